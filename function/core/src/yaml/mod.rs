@@ -1,0 +1,59 @@
+//! YAML as Kubernetes reads and writes it.
+//!
+//! Kubernetes speaks YAML 1.1 and `serde_yaml` speaks 1.2. They disagree on
+//! bare `no`, `0644` and `012345678901`, so this module settles those as
+//! Kubernetes does when reading, and quotes them when writing.
+
+mod read;
+mod scalar;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub use read::{MAX_BYTES, documents};
+pub use write::to_string;
+
+/// Why a text could not be read, and where. It never repeats a value, which
+/// could be a secret.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}, column {column}: {problem}")]
+pub struct Error {
+    /// Counted from 1.
+    pub line: usize,
+    /// Counted from 1, in characters.
+    pub column: usize,
+    /// What is wrong there.
+    pub problem: Problem,
+}
+
+/// What is wrong with a YAML text.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Problem {
+    /// The parser's own words.
+    #[error("{0}")]
+    Syntax(String),
+    /// YAML admits these only as escapes.
+    #[error("control characters are not allowed")]
+    ControlCharacter,
+    /// One of the two values would be lost.
+    #[error("the key `{0}` is repeated")]
+    RepeatedKey(String),
+    /// JSON, and so Kubernetes, has no such keys.
+    #[error("a key must be text, not a map or a list; quote text that starts with `{{` or `[`")]
+    ComplexKey,
+    /// `<<` was given something that has no keys.
+    #[error("`<<` takes a map or a list of maps")]
+    Merge,
+    /// A tag of an application's own, or a standard one on the wrong value.
+    #[error("this tag cannot be applied; quote text that starts with `!`")]
+    Tag,
+    /// `.inf` or `.nan`, which JSON lacks.
+    #[error("a number must be finite")]
+    NotFinite,
+    /// Past the limit on nesting.
+    #[error("nested more than {} levels deep", read::MAX_DEPTH)]
+    TooDeep,
+    /// Past [`MAX_BYTES`], or aliases that multiply out of all proportion.
+    #[error("too large: the limit is {} MB, with aliases expanded", MAX_BYTES >> 20)]
+    TooLarge,
+}
