@@ -1,0 +1,232 @@
+//! Serde over an encoded Struct. A field that the target type does not name costs one jump.
+
+use std::fmt::Display;
+
+use serde::de::value::BorrowedStrDeserializer;
+use serde::de::{self, Deserialize, DeserializeSeed, Expected, Unexpected, Visitor};
+
+use super::read::{Members, Node};
+use super::{Error, MAX_DEPTH, Mismatch};
+use crate::text::did_you_mean;
+
+/// Reads an encoded Struct as a `T`, which may borrow its text.
+///
+/// The protocol has only doubles, so whole ones are read as integers.
+pub fn decode<'a, T: Deserialize<'a>>(object: &'a [u8]) -> Result<T, Error> {
+    decode_at(object, &[])
+}
+
+/// Reads the value at `path` in an encoded Struct. What is absent reads as null.
+pub fn decode_at<'a, T: Deserialize<'a>>(object: &'a [u8], path: &[&str]) -> Result<T, Error> {
+    let mut node = Node::Object(Members(object));
+    for key in path {
+        node = match node {
+            Node::Object(members) => members.get(key)?,
+            _ => Node::Null,
+        };
+    }
+    let reader = Reader { node, depth: 0 };
+    // Tracking the path allocates at every field, so it is left to a second pass after a failure.
+    T::deserialize(reader).or_else(|_| {
+        serde_path_to_error::deserialize(reader).map_err(|error| {
+            let inner = error.path().iter().next().map(|_| error.path().to_string());
+            match error.into_inner() {
+                Error::Mismatch(Mismatch { problem, .. }) => {
+                    let steps = path.iter().copied().chain(inner.as_deref());
+                    let field = steps.collect::<Vec<_>>().join(".").replace(".[", "[");
+                    Error::Mismatch(Mismatch { field, problem })
+                }
+                damage => damage,
+            }
+        })
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    node: Node<'a>,
+    depth: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn enter(self, members: Members<'a>) -> Result<Children<'a>, Error> {
+        if self.depth == MAX_DEPTH {
+            let problem = format_args!("is nested more than {MAX_DEPTH} levels deep");
+            return Err(de::Error::custom(problem));
+        }
+        Ok(Children { members, value: &[], depth: self.depth + 1 })
+    }
+}
+
+/// Doubles hold every integer up to here.
+const MAX_EXACT: f64 = (1u64 << 53) as f64;
+
+impl<'a> de::Deserializer<'a> for Reader<'a> {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.node {
+            Node::Null => visitor.visit_unit(),
+            Node::Bool(flag) => visitor.visit_bool(flag),
+            Node::Number(n) if n.fract() == 0.0 && n.abs() <= MAX_EXACT => {
+                visitor.visit_i64(n as i64)
+            }
+            Node::Number(n) => visitor.visit_f64(n),
+            Node::Text(text) => visitor.visit_borrowed_str(text),
+            Node::Object(members) => visitor.visit_map(self.enter(members)?),
+            Node::List(members) => visitor.visit_seq(self.enter(members)?),
+        }
+    }
+
+    fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.node {
+            Node::Null => visitor.visit_none(),
+            _ => visitor.visit_some(self),
+        }
+    }
+
+    // Kubernetes treats null as absent, and YAML gives one for a key with nothing after it.
+    fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.node {
+            Node::Null => visitor.visit_seq(self.enter(Members(&[]))?),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.node {
+            Node::Null => visitor.visit_map(self.enter(Members(&[]))?),
+            // Serde would fill a struct from a list by position.
+            Node::List(_) => Err(de::Error::invalid_type(Unexpected::Seq, &"a map")),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_struct<V: Visitor<'a>>(
+        self,
+        _name: &'static str,
+        _fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        self.deserialize_map(visitor)
+    }
+
+    fn deserialize_enum<V: Visitor<'a>>(
+        self,
+        _name: &'static str,
+        _variants: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        match self.node {
+            Node::Text(text) => visitor.visit_enum(BorrowedStrDeserializer::new(text)),
+            _ => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'a>>(
+        self,
+        _name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_unit()
+    }
+
+    serde::forward_to_deserialize_any! {
+        <V: Visitor<'a>>
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf
+        unit unit_struct tuple tuple_struct identifier
+    }
+}
+
+struct Children<'a> {
+    members: Members<'a>,
+    /// The value of the key that was read last.
+    value: &'a [u8],
+    depth: usize,
+}
+
+impl<'a> Children<'a> {
+    fn read<T: DeserializeSeed<'a>>(&self, seed: T, value: &'a [u8]) -> Result<T::Value, Error> {
+        seed.deserialize(Reader { node: Node::read(value)?, depth: self.depth })
+    }
+}
+
+impl<'a> de::MapAccess<'a> for Children<'a> {
+    type Error = Error;
+
+    fn next_key_seed<K: DeserializeSeed<'a>>(
+        &mut self,
+        seed: K,
+    ) -> Result<Option<K::Value>, Error> {
+        let Some((key, value)) = self.members.next_entry()? else {
+            return Ok(None);
+        };
+        self.value = value;
+        seed.deserialize(BorrowedStrDeserializer::new(key)).map(Some)
+    }
+
+    fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, Error> {
+        self.read(seed, self.value)
+    }
+}
+
+impl<'a> de::SeqAccess<'a> for Children<'a> {
+    type Error = Error;
+
+    fn next_element_seed<T: DeserializeSeed<'a>>(
+        &mut self,
+        seed: T,
+    ) -> Result<Option<T::Value>, Error> {
+        self.members.next_item()?.map(|item| self.read(seed, item)).transpose()
+    }
+}
+
+/// Serde's complaints, in the words of someone who writes YAML.
+impl de::Error for Error {
+    fn custom<T: Display>(problem: T) -> Self {
+        Error::Mismatch(Mismatch { field: String::new(), problem: problem.to_string() })
+    }
+
+    fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
+        let expected = expected.to_string();
+        let expected = match expected.split(' ').next().unwrap_or_default() {
+            "struct" => "a map",
+            "enum" => "a string",
+            "u32" | "u64" | "i64" => "a whole number",
+            _ if expected == "a sequence" => "a list",
+            _ => &expected,
+        };
+        let (found, fix) = match found {
+            Unexpected::Str(_) => ("a string", ""),
+            Unexpected::Seq => ("a list", ""),
+            Unexpected::Map => ("a map", ""),
+            Unexpected::Unit => ("null", ""),
+            Unexpected::Bool(_) => ("a boolean", "; put it in quotes"),
+            Unexpected::Float(_) => ("a fraction", "; put it in quotes"),
+            _ => ("a number", "; put it in quotes"),
+        };
+        let fix = if expected.ends_with("string") { fix } else { "" };
+        Self::custom(format_args!("must be {expected}, not {found}{fix}"))
+    }
+
+    fn invalid_value(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
+        match found {
+            Unexpected::Signed(n) => Self::custom(format_args!("`{n}` is out of range")),
+            _ => Self::invalid_type(found, expected),
+        }
+    }
+
+    fn unknown_variant(name: &str, known: &'static [&'static str]) -> Self {
+        let fix = did_you_mean(name, known);
+        Self::custom(format_args!("unknown value `{name}`; {fix}"))
+    }
+
+    fn unknown_field(name: &str, known: &'static [&'static str]) -> Self {
+        let fix = did_you_mean(name, known);
+        Self::custom(format_args!("unknown field `{name}`; {fix}"))
+    }
+}

@@ -1,0 +1,85 @@
+//! Protobuf in and out.
+//!
+//! A request is mostly Kubernetes objects, and those are mostly `managedFields`. So every
+//! `google.protobuf.Struct` stays a slice of the request. [`decode`] reads the fields that a type
+//! names and steps over the rest, and [`merge`] changes an object without decoding what it leaves
+//! alone.
+
+mod de;
+mod read;
+mod write;
+
+pub use de::{decode, decode_at};
+pub use write::{encode, merge};
+
+/// The messages of Crossplane's function protocol.
+#[allow(missing_docs, clippy::all, reason = "generated")]
+pub mod proto {
+    include!(concat!(env!("OUT_DIR"), "/apiextensions.r#fn.proto.v1.rs"));
+}
+
+/// The `v1` protocol file and its imports, encoded as a `FileDescriptorSet`.
+pub const FILE_DESCRIPTOR_SET: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
+
+/// How deep [`decode`] follows objects and lists.
+pub const MAX_DEPTH: usize = 30;
+
+/// Why bytes could not be read.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The request's envelope is not protobuf.
+    #[error("damaged protobuf: {0}")]
+    Envelope(#[from] prost::DecodeError),
+    /// An object in the request is not a protobuf Struct.
+    #[error("damaged protobuf: {0}")]
+    Damaged(&'static str),
+    /// An object is sound, but not what its reader expects.
+    #[error("{0}")]
+    Mismatch(Mismatch),
+}
+
+/// A value of the wrong shape. It is described by its type, since the value may be a secret.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mismatch {
+    /// Where it is, such as `spec.jobParams.run`. Empty for the object itself.
+    pub field: String,
+    /// What is wrong with it.
+    pub problem: String,
+}
+
+impl std::fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.field.as_str() {
+            "" => f.write_str(&self.problem),
+            field => write!(f, "{field}: {}", self.problem),
+        }
+    }
+}
+
+/// Tells a user's mistake, which gets an answer, from damage, which fails the call.
+pub(crate) fn sound<T>(read: Result<T, Error>) -> Result<Result<T, Mismatch>, Error> {
+    match read {
+        Ok(value) => Ok(Ok(value)),
+        Err(Error::Mismatch(mismatch)) => Ok(Err(mismatch)),
+        Err(damage) => Err(damage),
+    }
+}
+
+// Field numbers of `google.protobuf.Value`.
+const NULL: u64 = 1;
+const NUMBER: u64 = 2;
+const TEXT: u64 = 3;
+const BOOL: u64 = 4;
+const OBJECT: u64 = 5;
+const LIST: u64 = 6;
+
+// Field numbers of a Struct's or ListValue's members, and of a map entry's parts.
+const MEMBER: u64 = 1;
+const KEY: u64 = 1;
+const VALUE: u64 = 2;
+
+// Wire types.
+const VARINT: u64 = 0;
+const FIXED64: u64 = 1;
+const DELIMITED: u64 = 2;
+const FIXED32: u64 = 5;
