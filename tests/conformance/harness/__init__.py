@@ -1,0 +1,1 @@
+"""What the conformance tests stand on. docs/testing.md gives the overview."""

@@ -1,0 +1,150 @@
+"""A claim on the live stack, with its composite and what was composed for it."""
+
+import re
+from typing import Any
+from uuid import uuid4
+
+from harness.aws import Aws
+from harness.manifests import RESOURCE_KEY, Object, annotation, condition, dig, manifest, merged
+from harness.stack import Stack
+from harness.waiting import wait_for
+
+
+class Claim:
+    """Every method and property reads the cluster anew."""
+
+    def __init__(self, stack: Stack, aws: Aws, applied: Object) -> None:
+        self.applied = applied
+        self.name: str = applied["metadata"]["name"]
+        self.namespace: str = applied["metadata"]["namespace"]
+        self._stack = stack
+        self._aws = aws
+        self._kube = stack.kube()
+
+    def get(self) -> Object:
+        return self._kube.get(self.applied) or {}
+
+    @property
+    def status(self) -> Object:
+        return self.get().get("status") or {}
+
+    def condition(self, kind: str) -> Object:
+        return condition(self.get(), kind)
+
+    def findings(self, check: str | None = None) -> list[Object]:
+        return [each for each in self.status.get("findings", []) if check in (None, each["check"])]
+
+    def composite(self) -> Object:
+        def bound() -> Object | None:
+            reference = dig(self.get(), "spec", "resourceRef")
+            return self._follow(reference) if reference else None
+
+        return wait_for(f"{self.name} to have a composite", bound)
+
+    def children(self) -> dict[str, Object]:
+        """The composed resources that exist, by their key in the function's response."""
+        found = map(self._follow, self.composite()["spec"].get("resourceRefs", []))
+        return {annotation(child, RESOURCE_KEY): child for child in found if child}
+
+    def uids(self) -> dict[str, str]:
+        """Equal before and after means that nothing was created, deleted or replaced."""
+        return {key: child["metadata"]["uid"] for key, child in self.children().items()}
+
+    def events(self) -> list[Object]:
+        """Those of the claim, the composite and its children."""
+        composite = self.composite()["metadata"]["name"]
+        uids = {self.get()["metadata"]["uid"], *self.uids().values()}
+        return [
+            event
+            for namespace in (self.namespace, "default")
+            for event in self._kube.all("v1", "Event", namespace)
+            if event["involvedObject"].get("uid") in uids or composite in event["involvedObject"]["name"]
+        ]
+
+    def columns(self) -> dict[str, str]:
+        """The claim's row in `kubectl get`."""
+        table = self._kube.kubectl("get", self.applied["kind"], self.name, f"--namespace={self.namespace}")
+        header, row = table.splitlines()
+        titles = list(re.finditer(r"\S+( \S+)*", header))
+        ends = [title.start() for title in titles[1:]] + [len(row)]
+        return {title[0]: row[title.start() : end].strip() for title, end in zip(titles, ends, strict=True)}
+
+    def edit(self, **spec: Any) -> None:
+        """Merges `spec` into the claim's, and waits until the composite has it."""
+        self._stack.kube("data-engineer").patch(self.applied, {"spec": spec})
+        wait_for("the edit to reach the composite", lambda: merged(now := self.composite()["spec"], spec) == now)
+
+    def delete(self) -> None:
+        self._kube.delete(self.applied)
+
+    def wait_for_phase(self, phase: str, run: int | None = None) -> Object:
+        """Returns `status.job`."""
+
+        def reached() -> Object | None:
+            status = self.status
+            return status if status.get("phase") == phase and run in (None, dig(status, "job", "run")) else None
+
+        return wait_for(f"the phase {phase}", reached).get("job") or {}
+
+    def wait_until_running(self, run: int | None = None) -> str:
+        """Returns the job's ID."""
+        return str(self.wait_for_phase("Running", run)["id"])
+
+    def wait_for_finding(self, check: str, saying: str = "") -> Object:
+        return wait_for(
+            f"the finding {check} {saying}",
+            lambda: next((each for each in self.findings(check) if saying in each["message"]), None),
+        )
+
+    def wait_until_dropped(self, key: str) -> None:
+        wait_for(f"{key} to be dropped", lambda: key not in self.children())
+
+    def reconcile(self) -> Object:
+        """Has Crossplane reconcile the composite now. Returns the composite as the nudge left it."""
+        composite = self.composite()
+        before = self._reconciles(composite)
+        nudged = self._kube.patch(composite, {"metadata": {"annotations": {"test/nudge": uuid4().hex}}})
+        wait_for("a reconcile of the composite", lambda: self._reconciles(composite) > before)
+        return nudged
+
+    def settle(self) -> None:
+        """Waits until the controllers have had their turns and changed nothing.
+
+        It is what makes "nothing happened" worth asserting: a slow machine
+        makes it take longer, but not prove less.
+        """
+
+        def quiet_round() -> bool:
+            before = self._outline()
+            # The first may have been under way already, with an older view.
+            self.reconcile()
+            self.reconcile()
+            self._wait_for_provider()
+            return self._outline() == before
+
+        wait_for(f"{self.name} to settle", quiet_round)
+
+    def _wait_for_provider(self) -> None:
+        polls = len(self._aws.calls("DescribeJobRun"))
+
+        def has_looked() -> bool:
+            children = self.children().values()
+            synced = [(child["kind"], condition(child, "Synced").get("status")) for child in children]
+            polled = len(self._aws.calls("DescribeJobRun")) > polls
+            return all(status for _, status in synced) and (polled or ("JobRun", "True") not in synced)
+
+        wait_for("the provider to look at every composed resource", has_looked)
+
+    def _outline(self) -> object:
+        children = {
+            key: (child["metadata"]["uid"], child["metadata"]["generation"], condition(child, "Ready"))
+            for key, child in self.children().items()
+        }
+        return self.status, self.composite().get("status"), children
+
+    def _reconciles(self, composite: Object) -> int:
+        audit = (self._stack.folder / "audit.jsonl").read_bytes()
+        return audit.count(f"/{composite['metadata']['name']}/status".encode())
+
+    def _follow(self, reference: Object) -> Object | None:
+        return self._kube.get(manifest(reference["apiVersion"], reference["kind"], reference["name"]))

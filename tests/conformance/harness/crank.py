@@ -1,0 +1,90 @@
+"""Crossplane's own CLI: `render` against our runner, and `beta validate`."""
+
+import subprocess
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import mkdtemp
+
+from harness.manifests import (
+    RESOURCE_KEY,
+    Object,
+    annotation,
+    job_run_composition,
+    manifest,
+    merged,
+    parse,
+    settings,
+    write,
+)
+from harness.paths import BIN, WORK
+from harness.waiting import TIMEOUT_SECONDS
+
+
+class Failed(Exception):
+    """A command's exit status was not 0. Holds all that it printed."""
+
+
+@dataclass
+class Rendered:
+    composite: Object
+    resources: dict[str, Object]
+    results: list[Object]
+
+    @classmethod
+    def parse(cls, output: str) -> "Rendered":
+        composite, *rest = parse(output)
+        resources = {key: each for each in rest if (key := annotation(each, RESOURCE_KEY))}
+        return cls(composite, resources, [each for each in rest if each["kind"] == "Result"])
+
+    @property
+    def status(self) -> Object:
+        return self.composite.get("status") or {}
+
+
+def output_of(*command: str | Path) -> str:
+    done = subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT_SECONDS)
+    if done.returncode != 0:
+        raise Failed(done.stdout + done.stderr)
+    return done.stdout
+
+
+class Crank:
+    def __init__(self, address: str) -> None:
+        self._address = address
+
+    def render(self, composite: Object, observed: Iterable[Object] = (), data: Object | None = None) -> Rendered:
+        """One reconcile with the packaged Composition, and `data` as the settings."""
+        folder = Path(mkdtemp(prefix="render-", dir=WORK))
+        return self.render_files(
+            write(folder / "composite.yaml", [composite]),
+            write(folder / "composition.yaml", [job_run_composition()]),
+            [manifest("pkg.crossplane.io/v1beta1", "Function", "function-emr", spec={"package": "unused"})],
+            f"--observed-resources={write(folder / 'observed.yaml', observed)}",
+            f"--extra-resources={write(folder / 'settings.yaml', [settings('function-emr', data or {})])}",
+            "--include-full-xr",
+        )
+
+    def render_files(self, composite: Path, composition: Path, functions: list[Object], *flags: str) -> Rendered:
+        """Every function is pointed at the runner under test."""
+        development = {
+            "render.crossplane.io/runtime": "Development",
+            "render.crossplane.io/runtime-development-target": self._address,
+        }
+        pointed = [merged(each, {"metadata": {"annotations": development}}) for each in functions]
+        file = write(Path(mkdtemp(prefix="functions-", dir=WORK)) / "functions.yaml", pointed)
+        arguments = ["--include-function-results", f"--timeout={TIMEOUT_SECONDS}s", *flags]
+        return Rendered.parse(output_of(BIN / "crank", "render", composite, composition, file, *arguments))
+
+
+def validate(schemas: Sequence[Object], objects: Sequence[Object]) -> str:
+    """Raises `Failed` unless each object has a schema and fits it."""
+    folder = Path(mkdtemp(prefix="validate-", dir=WORK))
+    # The CLI downloads Crossplane's image unless the cache has a folder for it.
+    (folder / "cache/no/image@v0.0.0").mkdir(parents=True)
+    return output_of(
+        *(BIN / "crank", "beta", "validate", "--error-on-missing-schemas"),
+        *(f"--cache-dir={folder / 'cache'}", "--crossplane-image=no/image:v0.0.0"),
+        write(folder / "schemas.yaml", schemas),
+        write(folder / "objects.yaml", objects),
+    )

@@ -1,0 +1,107 @@
+"""etcd and kube-apiserver: a cluster with no nodes."""
+
+from pathlib import Path
+
+from harness.kube import Kube
+from harness.manifests import write
+from harness.paths import BIN
+from harness.processes import Server, new_port
+
+# Each has its own name as its token. All may do anything: the suite tests no
+# RBAC, but admission policies and the audit log tell them apart.
+USERS = {
+    "admin": ("admin", "system:masters,platform-admins"),
+    "crossplane": ("system:serviceaccount:crossplane-system:crossplane", "system:masters"),
+    "data-engineer": ("data-engineer", "system:masters"),
+}
+
+# Crossplane ends every reconcile of a composite by updating its status, even
+# if nothing changed. The audit log is thus a record of finished reconciles.
+AUDIT_POLICY = {
+    "apiVersion": "audit.k8s.io/v1",
+    "kind": "Policy",
+    "omitStages": ["RequestReceived"],
+    "rules": [
+        {
+            "level": "Metadata",
+            "users": [USERS["crossplane"][0]],
+            "verbs": ["update"],
+            "resources": [{"group": group} for group in ("awsblueprints.io", "emr.crossplane.io")],
+        }
+    ],
+}
+
+
+def start(folder: Path, signing_key: Path) -> list[Server]:
+    """Leaves `audit.jsonl`, and a `<user>.kubeconfig` for each of USERS, in `folder`."""
+    etcd_port, peer_port, port = new_port(), new_port(), new_port()
+    etcd_url = f"http://127.0.0.1:{etcd_port}"
+    etcd = Server(
+        [
+            BIN / "etcd",
+            f"--data-dir={folder / 'etcd'}",
+            f"--listen-client-urls={etcd_url}",
+            f"--advertise-client-urls={etcd_url}",
+            f"--listen-peer-urls=http://127.0.0.1:{peer_port}",
+            "--unsafe-no-fsync",
+        ],
+        folder / "etcd.log",
+    )
+    etcd.wait_for_port(etcd_port)
+
+    tokens = folder / "tokens.csv"
+    tokens.write_text("".join(f'{token},{name},{token},"{groups}"\n' for token, (name, groups) in USERS.items()))
+    for user in USERS:
+        _write_kubeconfig(folder, user, port)
+    apiserver = Server(
+        [
+            BIN / "kube-apiserver",
+            f"--etcd-servers={etcd_url}",
+            "--bind-address=127.0.0.1",
+            "--advertise-address=127.0.0.1",
+            f"--secure-port={port}",
+            f"--cert-dir={folder / 'apiserver'}",
+            f"--token-auth-file={tokens}",
+            "--endpoint-reconciler-type=none",
+            "--service-account-issuer=https://kubernetes.default.svc",
+            f"--service-account-key-file={signing_key}",
+            f"--service-account-signing-key-file={signing_key}",
+            "--service-cluster-ip-range=10.0.0.0/24",
+            "--disable-admission-plugins=ServiceAccount",
+            f"--audit-policy-file={write(folder / 'audit-policy.yaml', [AUDIT_POLICY])}",
+            f"--audit-log-path={folder / 'audit.jsonl'}",
+        ],
+        folder / "kube-apiserver.log",
+    )
+    apiserver.wait_until("the API server", Kube(folder / "admin.kubeconfig").is_ready)
+    return [etcd, apiserver]
+
+
+def start_garbage_collector(folder: Path) -> Server:
+    """It is what deletes a composite's children. It finds new kinds every 30 s."""
+    return Server(
+        [
+            BIN / "kube-controller-manager",
+            f"--kubeconfig={folder / 'admin.kubeconfig'}",
+            "--controllers=garbagecollector",
+            "--leader-elect=false",
+            "--secure-port=0",
+        ],
+        folder / "kube-controller-manager.log",
+    )
+
+
+def _write_kubeconfig(folder: Path, user: str, port: int) -> None:
+    cluster = {
+        "server": f"https://127.0.0.1:{port}",
+        "certificate-authority": str(folder / "apiserver/apiserver.crt"),
+    }
+    config = {
+        "apiVersion": "v1",
+        "kind": "Config",
+        "clusters": [{"name": "test", "cluster": cluster}],
+        "users": [{"name": user, "user": {"token": user}}],
+        "contexts": [{"name": "test", "context": {"cluster": "test", "user": user}}],
+        "current-context": "test",
+    }
+    write(folder / f"{user}.kubeconfig", [config])

@@ -1,0 +1,90 @@
+"""Kubernetes objects as plain dictionaries."""
+
+from collections.abc import Iterable
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from harness.paths import CONFIGURATION, DATA
+
+Object = dict[str, Any]
+
+RESOURCE_KEY = "crossplane.io/composition-resource-name"
+EXTERNAL_NAME = "crossplane.io/external-name"
+PAUSED = "crossplane.io/paused"
+
+
+def parse(text: str) -> list[Object]:
+    return [document for document in yaml.load_all(text, yaml.CSafeLoader) if document]
+
+
+def read(path: Path) -> list[Object]:
+    return parse(path.read_text())
+
+
+def read_one(path: Path) -> Object:
+    (document,) = read(path)
+    return document
+
+
+def write(path: Path, objects: Iterable[Object]) -> Path:
+    path.write_text(yaml.dump_all(objects, Dumper=yaml.CSafeDumper))
+    return path
+
+
+def manifest(api_version: str, kind: str, name: str, **fields: Any) -> Object:
+    return merged({"apiVersion": api_version, "kind": kind, "metadata": {"name": name}}, fields)
+
+
+def merged(base: Object, patch: Object) -> Object:
+    """A copy of `base` under a JSON merge patch, in which None removes a key."""
+    result = deepcopy(base)
+    for key, value in patch.items():
+        if value is None:
+            result.pop(key, None)
+        elif isinstance(value, dict):
+            result[key] = merged(result.get(key) or {}, value)
+        else:
+            result[key] = deepcopy(value)
+    return result
+
+
+def dig(value: Any, *path: str) -> Any:
+    """The value at `path`, or None."""
+    for key in path:
+        value = (value or {}).get(key)
+    return value
+
+
+def annotation(obj: Object, key: str) -> str:
+    return str(dig(obj, "metadata", "annotations", key) or "")
+
+
+def condition(obj: Object | None, kind: str) -> Object:
+    """The condition of that type, or an empty one."""
+    conditions: list[Object] = dig(obj, "status", "conditions") or []
+    return next((each for each in conditions if each["type"] == kind), {})
+
+
+def is_true(obj: Object | None, kind: str) -> bool:
+    return condition(obj, kind).get("status") == "True"
+
+
+def settings(name: str, data: Object) -> Object:
+    return manifest("apiextensions.crossplane.io/v1beta1", "EnvironmentConfig", name, data=data)
+
+
+def packaged(suffix: str) -> list[Object]:
+    """The Configuration package's objects of one sort: `xrd` or `composition`."""
+    return [read_one(path) for path in sorted(CONFIGURATION.glob(f"*.{suffix}.yaml"))]
+
+
+def job_run_composition() -> Object:
+    return read_one(CONFIGURATION / "job-run.composition.yaml")
+
+
+def real_claim(name: str) -> Object:
+    """A claim that someone else wrote: `reported-job-run` or `upstream-job-run`."""
+    return read_one(DATA / f"claims/{name}.yaml")

@@ -1,0 +1,24 @@
+"""Where things are. The `run` script sets the environment that this reads."""
+
+import os
+from pathlib import Path
+
+
+def _from_environment(name: str) -> Path:
+    if name not in os.environ:
+        raise RuntimeError(f"{name} is not set: start the suite with tests/conformance/run")
+    return Path(os.environ[name])
+
+
+SUITE = Path(__file__).resolve().parents[1]
+REPOSITORY = SUITE.parents[1]
+CONFIGURATION = REPOSITORY / "package/configuration"
+EXAMPLES = REPOSITORY / "examples"
+DATA = REPOSITORY.parent / "shared/data"
+
+FUNCTION_EMR = _from_environment("FUNCTION_EMR")
+BIN = _from_environment("CONFORMANCE_BIN")
+WORK = _from_environment("CONFORMANCE_WORK")
+
+CROSSPLANE_CRDS = BIN.parent / "crossplane/crds"
+PROVIDER_AWS_CRDS = BIN.parent / "provider-aws/crds"

@@ -1,0 +1,40 @@
+"""What a failed scenario prints."""
+
+from collections.abc import Iterator
+
+import yaml
+
+from harness.claim import Claim
+from harness.manifests import Object, dig, merged
+from harness.processes import last_lines
+from harness.scenario import Scenario
+
+
+def sections(scenario: Scenario) -> Iterator[tuple[str, str]]:
+    """Titles and texts."""
+    for claim in scenario.claims:
+        if current := claim.get():
+            yield f"claim {claim.name}", _as_yaml([current])
+        if composite := dig(current, "spec", "resourceRef", "name"):
+            yield "its composite and children", _as_yaml([claim.composite(), *claim.children().values()])
+            yield "their events", _events(claim)
+            yield "Crossplane's log", last_lines(scenario.stack.folder / "crossplane.log", 12, composite)
+
+    writes = [
+        f"{call.status} {call.action} {call.path} {call.answer[:300] if call.is_refused else ''}"
+        for call in scenario.aws.writes()
+    ]
+    yield "AWS writes", "\n".join(writes)
+    for log in [*scenario.stack.folder.glob("function-*.log"), scenario.stack.folder / "provider-aws.log"]:
+        yield log.name, last_lines(log, 5)
+
+
+def _as_yaml(objects: list[Object]) -> str:
+    return yaml.safe_dump_all([merged(each, {"metadata": {"managedFields": None}}) for each in objects])
+
+
+def _events(claim: Claim) -> str:
+    return "\n".join(
+        f"{event['type']} {event['involvedObject']['kind']} {event['reason']} x{event['count']}: {event['message']}"
+        for event in claim.events()
+    )

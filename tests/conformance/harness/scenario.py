@@ -1,0 +1,87 @@
+"""One test's share of the live stack: a namespace, an AWS identity and its claims."""
+
+from typing import Any
+
+from harness.aws import Aws
+from harness.claim import Claim
+from harness.manifests import Object, job_run_composition, manifest, merged, settings
+from harness.stack import Stack
+
+REGION = "eu-west-1"
+ISSUER = f"oidc.eks.{REGION}.amazonaws.com/id/0F1E2D3C4B5A69788796A5B4C3D2E1F0"
+# moto knows only some of the real labels.
+RELEASE = "emr-7.5.0-latest"
+
+
+class Scenario:
+    def __init__(self, stack: Stack, name: str) -> None:
+        self.stack = stack
+        self.name = name
+        self.kube = stack.kube()
+        self.aws = Aws(stack.aws_url, stack.folder / "aws", caller=name, region=REGION)
+        self.claims: list[Claim] = []
+        self._composition: str | None = None
+
+    def submit(self, **spec: Any) -> Claim:
+        """Creates a plain job claim, with `spec` merged into it."""
+        return self.submit_claim(self.job_claim(**spec))
+
+    def job_claim(self, **spec: Any) -> Object:
+        plain: Object = {
+            "resourceConfig": {"providerConfigName": self.name, "region": REGION},
+            "eksOIDC": ISSUER,
+            "jobParams": {
+                "release": RELEASE,
+                "sparkEntryPoint": "s3://sales-code/jobs/report.py",
+                "virtualClusterId": self.aws.create_virtual_cluster(),
+            },
+        }
+        if self._composition:
+            plain["compositionRef"] = {"name": self._composition}
+        else:
+            plain["compositionSelector"] = {"matchLabels": job_run_composition()["metadata"]["labels"]}
+        claim = manifest("awsblueprints.io/v1alpha1", "EMRContainer", self.name, spec=merged(plain, spec))
+        return merged(claim, {"metadata": {"namespace": self.name}})
+
+    def submit_claim(self, claim: Object) -> Claim:
+        """Creates any claim, after its namespace and its provider config, which no other test may use."""
+        self.kube.apply(manifest("v1", "Namespace", claim["metadata"]["namespace"]))
+        self.create_provider_config(claim["spec"]["resourceConfig"]["providerConfigName"])
+        self.stack.kube("data-engineer").create(claim)
+        self.claims.append(Claim(self.stack, self.aws, claim))
+        return self.claims[-1]
+
+    def create_provider_config(self, name: str) -> None:
+        """Calls made through it reach the stand-in under this scenario's name."""
+        profile = f"[default]\naws_access_key_id = {self.name}\naws_secret_access_key = dummy\n"
+        place = {"namespace": "crossplane-system"}
+        self.kube.apply(manifest("v1", "Secret", name, metadata=place, stringData={"profile": profile}))
+        spec = {
+            "credentials": {"source": "Secret", "secretRef": {**place, "name": name, "key": "profile"}},
+            "endpoint": {"hostnameImmutable": True, "url": {"type": "Static", "static": self.aws.url}},
+        }
+        self.kube.apply(manifest("aws.crossplane.io/v1beta1", "ProviderConfig", name, spec=spec))
+
+    def use_settings(self, data: Object, function: str = "function-emr", earlier: Object | None = None) -> None:
+        """Gives later claims a copy of the packaged Composition, with settings that no other test shares.
+
+        `earlier` is a pipeline step to put first.
+        """
+        composition = merged(job_run_composition(), {"metadata": {"name": self.name, "labels": None}})
+        (step,) = composition["spec"]["pipeline"]
+        step = merged(step, {"functionRef": {"name": function}, "input": {"settingsFrom": self.name}})
+        composition["spec"]["pipeline"] = [earlier, step] if earlier else [step]
+        self.replace_settings(data)
+        self.stack.install_composition(composition)
+        self._composition = self.name
+
+    def replace_settings(self, data: Object) -> None:
+        self.kube.apply(settings(self.name, data))
+
+    def delete_settings(self) -> None:
+        self.kube.delete(settings(self.name, {}))
+
+    def close(self) -> None:
+        """Spares the other scenarios the cost of polling this one's resources."""
+        for claim in self.claims:
+            claim.delete()

@@ -1,0 +1,141 @@
+"""The live stack: Kubernetes, Crossplane, provider-aws's controllers and a stand-in for AWS."""
+
+import sys
+from functools import partial
+from pathlib import Path
+
+from harness import certificates, kubernetes
+from harness.kube import Kube
+from harness.manifests import PAUSED, Object, is_true, manifest, packaged, settings
+from harness.paths import BIN, CROSSPLANE_CRDS, FUNCTION_EMR, PROVIDER_AWS_CRDS
+from harness.processes import Command, Server, new_port
+from harness.waiting import wait_for
+
+PROVIDER_KINDS = [
+    "aws.crossplane.io_providerconfigs",
+    "aws.crossplane.io_providerconfigusages",
+    "emrcontainers.aws.crossplane.io_jobruns",
+    "emrcontainers.aws.crossplane.io_virtualclusters",
+    "iam.aws.crossplane.io_policies",
+    "iam.aws.crossplane.io_rolepolicyattachments",
+    "iam.aws.crossplane.io_roles",
+    "s3.aws.crossplane.io_buckets",
+]
+
+
+class Stack:
+    """All state is in `folder`, so any of pytest's workers can use a stack that another started."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.server_certificates = folder / "tls/server"
+        self._servers: list[Server] = []
+
+    def kube(self, user: str = "admin") -> Kube:
+        return Kube(self.folder / f"{user}.kubeconfig")
+
+    @property
+    def aws_url(self) -> str:
+        return (self.folder / "aws/url").read_text()
+
+    def start(self) -> None:
+        """Starts a control plane that has no function, XRD or Composition yet."""
+        (self.folder / "aws").mkdir(parents=True)
+        aws_port = new_port()
+        (self.folder / "aws/url").write_text(f"http://127.0.0.1:{aws_port}")
+        aws = self.run("aws", [sys.executable, "-m", "harness.aws_server", str(aws_port), self.folder / "aws"])
+
+        certificates.issue(self.folder / "tls")
+        self._servers += kubernetes.start(self.folder, signing_key=self.server_certificates / "tls.key")
+        self._install_crds()
+        self.kube().apply(manifest("v1", "Namespace", "crossplane-system"))
+        self._start_crossplane()
+        self.run(
+            "provider-aws",
+            [BIN / "provider-aws", "--poll=10s", "--job-poll=2s"],
+            KUBECONFIG=str(self.folder / "admin.kubeconfig"),
+        )
+        self._servers.append(kubernetes.start_garbage_collector(self.folder))
+        aws.wait_for_port(aws_port)
+
+    def stop(self) -> None:
+        """Kills what this object started."""
+        for server in reversed(self._servers):
+            server.kill()
+
+    def run(self, name: str, command: Command, **environment: str) -> Server:
+        server = Server(command, self.folder / f"{name}.log", environment)
+        self._servers.append(server)
+        return server
+
+    def install_from_source(self) -> None:
+        """Installs package/configuration, empty settings, and the binary under test as their function."""
+        kube = self.kube()
+        self.serve_function("function-emr")
+        kube.apply(settings("function-emr", {}))
+        xrds = [kube.apply(xrd) for xrd in packaged("xrd")]
+        for composition in packaged("composition"):
+            self.install_composition(composition)
+        for xrd in xrds:
+            wait_for(f"{xrd['metadata']['name']} to be offered", partial(_is_offered, kube, xrd))
+
+    def install_composition(self, composition: Object) -> None:
+        """Waits for its revision too: a composite that is early warns that there is none."""
+        kube, name = self.kube(), composition["metadata"]["name"]
+        kube.apply(composition)
+        wait_for(
+            f"a revision of {name}",
+            lambda: kube.all(
+                "apiextensions.crossplane.io/v1",
+                "CompositionRevision",
+                labelSelector=f"crossplane.io/composition-name={name}",
+            ),
+        )
+
+    def serve_function(self, name: str, program: Command = (FUNCTION_EMR, "--metrics-address=")) -> Server:
+        """Runs a function under mutual TLS, and makes it known to Crossplane without a package."""
+        port = new_port()
+        address = f"127.0.0.1:{port}"
+        server = self.run(name, [*program, f"--address={address}", f"--tls-certs-dir={self.server_certificates}"])
+        server.wait_for_port(port)
+
+        # Paused, so that the package manager leaves them as they are.
+        kube, version, image = self.kube(), "pkg.crossplane.io/v1", f"registry.invalid/{name}:v0.0.0"
+        metadata = {"annotations": {PAUSED: "true"}, "labels": {"pkg.crossplane.io/package": name}}
+        revision_spec = {"desiredState": "Active", "image": image, "revision": 1}
+        kube.apply(manifest(version, "Function", name, metadata=metadata, spec={"package": image}))
+        revision = kube.apply(manifest(version, "FunctionRevision", name, metadata=metadata, spec=revision_spec))
+        kube.patch(revision, {"status": {"endpoint": address}}, "status")
+        return server
+
+    def _install_crds(self) -> None:
+        files = [CROSSPLANE_CRDS, *(PROVIDER_AWS_CRDS / f"{kind}.yaml" for kind in PROVIDER_KINDS)]
+        kube = self.kube()
+        kube.kubectl("create", "--validate=false", *(f"--filename={file}" for file in files))
+        wait_for(
+            "the CRDs to be established",
+            lambda: all(
+                is_true(crd, "Established") for crd in kube.all("apiextensions.k8s.io/v1", "CustomResourceDefinition")
+            ),
+        )
+
+    def _start_crossplane(self) -> None:
+        (self.folder / "xpkg").mkdir()
+        health_port = new_port()
+        crossplane = self.run(
+            "crossplane",
+            [BIN / "crossplane", "core", "start", "--debug", "--package-runtime=External"],
+            KUBECONFIG=str(self.folder / "crossplane.kubeconfig"),
+            TLS_CLIENT_CERTS_DIR=str(self.folder / "tls/client"),
+            XPKG_CACHE_DIR=str(self.folder / "xpkg"),
+            ENABLE_WEBHOOKS="false",
+            METRICS_PORT=str(new_port()),
+            HEALTH_PROBE_PORT=str(health_port),
+        )
+        crossplane.wait_for_port(health_port)
+
+
+def _is_offered(kube: Kube, xrd: Object) -> bool:
+    return is_true(kube.get(xrd), "Established") and (
+        "claimNames" not in xrd["spec"] or is_true(kube.get(xrd), "Offered")
+    )

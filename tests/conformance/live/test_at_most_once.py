@@ -1,0 +1,150 @@
+"""Nothing but a higher `jobParams.run` starts a job again."""
+
+import pytest
+
+from harness.backup import back_up, lose
+from harness.manifests import condition
+from harness.waiting import wait_for
+
+
+@pytest.mark.parametrize("what", ["job", "tags", "virtual-cluster"])
+def test_editing(scenario, what):
+    claim = scenario.submit()
+    job = claim.wait_until_running()
+    uids, submitted = claim.uids(), claim.children()["job-run"]["spec"]
+
+    match what:
+        case "job":
+            claim.edit(jobParams={"sparkEntryPoint": "s3://sales-code/v2.py", "sparkEntryPointArgs": ["--new"]})
+            assert "run" in claim.wait_for_finding("job-edited")["message"]
+        case "tags":
+            claim.edit(resourceConfig={"tags": [{"key": "Team", "value": "sales"}]})
+            wait_for("the role to be tagged", lambda: scenario.aws.calls("TagRole"))
+        case "virtual-cluster":
+            claim.edit(jobParams={"virtualClusterId": scenario.aws.create_virtual_cluster()})
+            claim.wait_for_finding("job-edited")
+    claim.settle()
+
+    assert claim.uids() == uids
+    assert claim.children()["job-run"]["spec"] == submitted
+    assert claim.wait_until_running() == job
+    assert scenario.aws.started_jobs() == [job]
+
+
+def test_killing_the_function(scenario):
+    function = scenario.stack.serve_function(f"function-{scenario.name}")
+    scenario.use_settings({}, function=f"function-{scenario.name}")
+    claim = scenario.submit()
+    job = claim.wait_until_running()
+    uids = claim.uids()
+
+    function.kill()
+    scenario.aws.complete(job)
+    wait_for("the provider to see the end", lambda: job_state(claim) == "COMPLETED")
+    assert claim.status["phase"] == "Running"
+    assert claim.uids() == uids
+
+    function.start()
+    assert claim.wait_for_phase("Succeeded")["id"] == job
+    claim.settle()
+    assert scenario.aws.started_jobs() == [job]
+
+
+def test_aws_forgetting_the_ended_job(scenario):
+    claim = scenario.submit()
+    job = claim.wait_until_running()
+    scenario.aws.complete(job)
+    claim.wait_until_dropped("job-run")
+
+    scenario.aws.forget(job)
+    claim.settle()
+
+    assert "job-run" not in claim.children()
+    assert claim.wait_for_phase("Succeeded")["id"] == job
+    assert scenario.aws.started_jobs() == [job]
+
+
+def test_a_kept_job_run_does_start_again_once_forgotten(scenario):
+    """The documented price of `finishedRuns: Keep`, and proof that this suite can see a second start."""
+    scenario.use_settings({"finishedRuns": "Keep"})
+    claim = scenario.submit()
+    job = claim.wait_until_running()
+    scenario.aws.complete(job)
+    claim.wait_for_phase("Succeeded")
+    claim.settle()
+    assert job_state(claim) == "COMPLETED"
+
+    scenario.aws.forget(job)
+
+    wait_for("provider-aws to submit it again", lambda: len(scenario.aws.started_jobs()) == 2)
+
+
+def test_deleting_the_job_run_by_hand(scenario):
+    claim = scenario.submit()
+    job = claim.wait_until_running()
+
+    scenario.kube.delete(claim.children()["job-run"])
+    claim.wait_until_dropped("job-run")
+    claim.settle()
+
+    assert "job-run" not in claim.children()
+    assert claim.status["phase"] == "Cancelled"
+    assert scenario.aws.started_jobs() == [job]
+
+
+@pytest.mark.parametrize("phase", ["Running", "Succeeded"])
+def test_restoring_a_backup(scenario, phase):
+    claim = scenario.submit()
+    job = claim.wait_until_running()
+    if phase == "Succeeded":
+        scenario.aws.complete(job)
+        claim.wait_until_dropped("job-run")
+    claim.settle()
+    backup = back_up(claim)
+    lose(scenario.kube, backup)
+
+    # The composite comes back first, with a new uid and no status.
+    scenario.kube.create(backup.composite)
+    scenario.kube.create(backup.claim)
+    wait_for("restore-incomplete", lambda: "restore-incomplete" in claim.condition("Valid").get("message", ""))
+    assert condition(claim.composite(), "Synced")["status"] == "False"
+    assert claim.composite()["spec"]["resourceRefs"] == backup.composite["spec"]["resourceRefs"]
+    assert claim.children() == {}
+
+    # Then its children, kind by kind in Velero's order, with reconciles in between.
+    for child in sorted(backup.children.values(), key=lambda child: child["kind"]):
+        scenario.kube.create(child)
+        claim.reconcile()
+
+    assert claim.wait_for_phase(phase)["id"] == job
+    claim.settle()
+    assert names(claim.children()) == names(backup.children)
+    assert len(scenario.aws.calls("CreateRole")) == len(scenario.aws.calls("CreateBucket")) == 1
+    assert scenario.aws.started_jobs() == [job]
+
+
+def test_lowering_run(scenario):
+    claim = scenario.submit(jobParams={"run": 3})
+    job = claim.wait_until_running(run=3)
+
+    claim.edit(jobParams={"run": 2})
+    claim.wait_for_finding("run-lowered")
+    claim.settle()
+    assert claim.wait_until_running(run=3) == job
+
+    scenario.aws.complete(job)
+    claim.wait_until_dropped("job-run-3")
+    claim.settle()
+    claim.edit(jobParams={"run": 3})
+    claim.settle()
+
+    assert claim.findings("run-lowered") == []
+    assert scenario.aws.started_jobs() == [job]
+
+
+def job_state(claim):
+    return claim.children()["job-run"]["status"]["atProvider"]["state"]
+
+
+def names(children):
+    return {key: child["metadata"]["name"] for key, child in children.items()}

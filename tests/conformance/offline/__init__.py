@@ -1,0 +1,1 @@
+"""Tests that need no cluster: Crossplane's CLI and its Python SDK call the runner."""

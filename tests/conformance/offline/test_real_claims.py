@@ -1,0 +1,146 @@
+"""Claims that other people wrote, through `crank render` and `crank beta validate`, wave by wave."""
+
+import json
+from functools import cache
+
+import pytest
+
+from harness.crank import Failed, validate
+from harness.manifests import condition, is_true, merged, packaged, read_one, real_claim
+from harness.paths import DATA
+from harness.waves import JOB_ID, run_to_the_end
+
+CLAIMS = ["reported-job-run", "upstream-job-run"]
+CRDS = {"0.58.0": DATA / "crds/contrib", "0.37.1": DATA / "crds/contrib/v0.37.1"}
+PREPARED = {"s3-bucket", "policy", "role", "attachment-policy"}
+
+
+@cache
+def waves_of(crank, name):
+    return run_to_the_end(crank, real_claim(name))
+
+
+@cache
+def schemas(release):
+    return [read_one(path) for path in sorted(CRDS[release].glob("*.yaml"))] + packaged("xrd")
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_each_wave_follows_the_one_it_needs(crank, name):
+    waves = waves_of(crank, name)
+
+    created = [new for wave in waves if (new := wave.rendered.resources.keys() - wave.observed.keys())]
+    assert created == [{"s3-bucket", "policy"}, {"role"}, {"attachment-policy"}, {"job-run"}]
+
+    needs = {"role": {"policy"}, "attachment-policy": {"role", "policy"}, "job-run": PREPARED}
+    for wave in waves:
+        ready = {key for key, observed in wave.observed.items() if is_true(observed, "Ready")}
+        for key in wave.rendered.resources:
+            assert needs.get(key, set()) <= ready, key
+
+    end = waves[-1].rendered
+    assert end.resources.keys() == PREPARED
+    assert (end.status["phase"], end.status["job"]["id"]) == ("Succeeded", JOB_ID)
+
+
+@pytest.mark.parametrize("release", CRDS)
+@pytest.mark.parametrize("name", CLAIMS)
+def test_every_manifest_and_status_fits_its_schema(crank, name, release):
+    rendered = [wave.rendered for wave in waves_of(crank, name)]
+    objects = [obj for each in rendered for obj in (each.composite, *each.resources.values())]
+
+    assert f"{len(objects)} success cases, 0 failure cases" in validate(schemas(release), objects)
+
+
+@pytest.mark.parametrize(
+    ("key", "damage", "release", "complaint"),
+    [
+        ("role", {"spec": {"forProvider": {"region": "eu-west-1"}}}, "0.58.0", "unknown field"),
+        ("policy", {"spec": {"forProvider": {"document": None}}}, "0.58.0", "Required value"),
+        ("job-run", {"spec": {"forProvider": {"retryPolicyConfiguration": {}}}}, "0.37.1", "unknown field"),
+        ("composite", {"status": {"job": {"run": "one"}}}, "0.58.0", "status.job.run"),
+        ("role", {"kind": "Rule"}, "0.58.0", "could not find CRD/XRD"),
+    ],
+)
+def test_the_validation_can_fail(crank, key, damage, release, complaint):
+    running = next(wave.rendered for wave in waves_of(crank, "reported-job-run") if wave.job_state == "RUNNING")
+    sound = {**running.resources, "composite": running.composite}[key]
+
+    with pytest.raises(Failed, match=complaint):
+        validate(schemas(release), [merged(sound, damage)])
+
+
+@pytest.mark.parametrize("boundary", [None, "", " "])
+def test_a_blank_boundary_is_left_out(crank, boundary):
+    claim = merged(real_claim("reported-job-run"), {"spec": {"permissionsBoundaryArn": boundary}})
+
+    emitted = [wave.rendered.resources for wave in run_to_the_end(crank, claim)]
+
+    assert any("job-run" in resources for resources in emitted)
+    assert "permissionsBoundary" not in json.dumps(emitted)
+
+
+def test_a_claims_own_boundary_is_on_its_role_from_the_start(crank):
+    roles = [role for wave in waves_of(crank, "upstream-job-run") if (role := wave.rendered.resources.get("role"))]
+
+    boundaries = {role["spec"]["forProvider"]["permissionsBoundary"] for role in roles}
+    assert boundaries == {real_claim("upstream-job-run")["spec"]["permissionsBoundaryArn"]}
+
+
+def test_a_status_field_appears_when_its_source_is_ready(crank):
+    sources = {
+        "bucketName": "s3-bucket",
+        "bucketArn": "s3-bucket",
+        "outputUri": "s3-bucket",
+        "roleName": "role",
+        "roleArn": "role",
+        "accountId": "policy",
+        "readPolicyArn": "policy",
+        "writePolicyArn": "policy",
+    }
+    for wave in waves_of(crank, "reported-job-run"):
+        expected = {field for field, key in sources.items() if is_true(wave.observed.get(key), "Ready")}
+        assert wave.rendered.status.keys() & sources.keys() == expected
+
+
+def test_it_is_ready_from_when_the_job_runs(crank):
+    waves = waves_of(crank, "reported-job-run")
+    first_running = [wave.job_state for wave in waves].index("RUNNING")
+
+    readiness = [condition(wave.rendered.composite, "Ready")["status"] for wave in waves]
+    assert readiness == ["False"] * first_running + ["True"] * (len(waves) - first_running)
+
+
+def test_the_entry_point_in_another_region_is_warned_of_once(crank):
+    waves = waves_of(crank, "reported-job-run")
+
+    (warning,) = [
+        result for wave in waves for result in wave.rendered.results if "elasticmapreduce" in result["message"]
+    ]
+    assert warning["severity"] == "SEVERITY_WARNING"
+    assert "spec.jobParams.sparkEntryPoint" in warning["message"]
+    assert "s3://eu-central-1.elasticmapreduce" in warning["message"]
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_a_settled_claim_has_no_results(crank, name):
+    waves = waves_of(crank, name)
+
+    assert waves[0].rendered.results
+    assert waves[-1].rendered.results == []
+
+
+@pytest.mark.parametrize(
+    ("key", "status"),
+    [("role", None), ("policy", {"conditions": [{"type": "Ready", "status": "False", "reason": "Unavailable"}]})],
+)
+def test_a_dependency_that_falters_under_a_running_job_changes_nothing(crank, key, status):
+    running = next(wave for wave in waves_of(crank, "reported-job-run") if wave.job_state == "RUNNING")
+    composite = {**running.composite, "status": running.rendered.status}
+    observed = {**running.observed, key: merged(running.observed[key], {"status": status})}
+
+    healthy = crank.render(composite, running.observed.values())
+    faltering = crank.render(composite, observed.values())
+
+    assert faltering.resources == healthy.resources
+    assert merged(faltering.status, {"conditions": None}) == merged(healthy.status, {"conditions": None})
