@@ -1,0 +1,45 @@
+# Every target installs what it lacks. Caches live outside the checkout.
+export CARGO_TARGET_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/function-emr/target
+export FUNCTION_EMR_GUEST := require
+CARGO := scripts/cargo
+
+# Where the packages will be pushed: $(REPOSITORY)/function-emr and $(REPOSITORY)/configuration-emr.
+REPOSITORY ?= registry.example.com/platform
+
+# Only the last step differs, so `cargo build --release` and this share every dependency.
+STATIC := $(if $(filter Linux,$(shell uname -s)),-C target-feature=+crt-static)
+
+.PHONY: help setup demo test build package conformance lint generate fuzz
+
+help: ## List the targets
+	@sed -n 's/^\([a-z]*\):.*## /\1	/p' Makefile | expand -t 14
+
+setup: ## Install a Rust toolchain for wasm32, if there is none
+	@scripts/setup >/dev/null
+
+demo: ## Drive an example claim through the runner to a finished job
+	$(CARGO) build --locked
+	scripts/demo.sh "$(CARGO_TARGET_DIR)/debug/function-emr"
+
+test: ## Run the Rust tests
+	$(CARGO) test --locked --workspace
+
+build: ## Build dist/function-emr, which is static on Linux
+	$(CARGO) rustc --locked --release --bin function-emr -- $(STATIC)
+	mkdir -p dist
+	install -m 755 "$(CARGO_TARGET_DIR)/release/function-emr" dist/function-emr
+
+package: build ## Build the two xpkgs in dist/, for REPOSITORY
+	scripts/package "$(REPOSITORY)" dist/function-emr dist
+
+conformance: build ## Test against the real Crossplane, Kubernetes and provider-aws
+	tests/conformance/run
+
+lint: ## Check formatting, lints, licences, scripts and the workflow
+	$(CARGO) fmt --all --check
+	FUNCTION_EMR_GUEST=skip $(CARGO) clippy --locked --workspace --all-targets --all-features -- -D warnings
+	scripts/lint
+	tests/conformance/lint
+
+generate: ## Write the XRDs and the input's CRD from the Rust types
+	UPDATE=1 $(CARGO) test --locked -p function-emr-core --test package

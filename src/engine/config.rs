@@ -1,0 +1,10 @@
+//! Shared with build.rs: wasmtime loads machine code only under the settings that made it.
+
+/// The settings that shape the guest's machine code.
+pub fn shared() -> wasmtime::Config {
+    let mut config = wasmtime::Config::new();
+    config.epoch_interruption(true);
+    // The guest has no symbols for a backtrace to name.
+    config.wasm_backtrace_max_frames(None).generate_address_map(false);
+    config
+}

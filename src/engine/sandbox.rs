@@ -1,0 +1,159 @@
+//! The WebAssembly host. `function/guest` describes the three exports that it calls.
+
+use std::thread;
+use std::time::Duration;
+
+use bytes::Bytes;
+use wasmtime::{
+    Enabled, Instance, InstancePre, Linker, Memory, Module, PoolingAllocationConfig,
+    ResourceLimiter, Store, Trap,
+};
+
+use super::{Error, config};
+
+/// How many calls can run at once. A slot that was never used costs address space and no memory.
+pub const MAX_INSTANCES: u32 = 64;
+
+/// How often a running guest is checked against its deadline.
+const TICK: Duration = Duration::from_millis(100);
+
+/// A slot keeps this much between calls, zeroed, which is cheaper than faulting it in again. What
+/// a large call used beyond it goes back to the kernel.
+const KEEP_RESIDENT: usize = 1 << 20;
+
+/// What one call may use.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// Bytes of linear memory, which holds the request and the response too.
+    pub memory: usize,
+    /// Wall-clock time, from the start of the guest.
+    pub time: Duration,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { memory: 256 << 20, time: Duration::from_secs(5) }
+    }
+}
+
+/// A loaded guest, of which each call gets a fresh instance.
+pub struct Sandbox {
+    guest: InstancePre<Limits>,
+    limits: Limits,
+}
+
+impl Sandbox {
+    /// Loads a guest. One that imports anything is refused.
+    ///
+    /// # Safety
+    ///
+    /// `code` must be what build.rs precompiled: it is machine code, and runs unchecked.
+    #[expect(unsafe_code, reason = "loads precompiled code")]
+    pub unsafe fn load(code: &[u8], limits: Limits) -> Result<Self, Error> {
+        let mut pool = PoolingAllocationConfig::new();
+        pool.total_core_instances(MAX_INSTANCES)
+            .total_memories(MAX_INSTANCES)
+            .total_tables(MAX_INSTANCES)
+            .linear_memory_keep_resident(KEEP_RESIDENT)
+            .table_keep_resident(KEEP_RESIDENT)
+            .pagemap_scan(Enabled::Auto);
+        let engine = wasmtime::Engine::new(config::shared().allocation_strategy(pool));
+        let engine = engine.map_err(host)?;
+
+        // SAFETY: the caller vouches for `code`.
+        let module = unsafe { Module::deserialize(&engine, code) }.map_err(host)?;
+        let guest = Linker::new(&engine).instantiate_pre(&module).map_err(host)?;
+
+        let engine = engine.weak();
+        let clock = thread::Builder::new().name("deadline".into()).spawn(move || {
+            while engine.upgrade().map(|engine| engine.increment_epoch()).is_some() {
+                thread::sleep(TICK);
+            }
+        });
+        clock.map_err(host)?;
+        Ok(Self { guest, limits })
+    }
+
+    /// The names of what the guest imports.
+    pub fn imports(&self) -> impl Iterator<Item = &str> {
+        self.guest.module().imports().map(|import| import.name())
+    }
+
+    pub(super) fn call(&self, request: &[u8]) -> Result<Bytes, Error> {
+        let mut store = Store::new(self.guest.module().engine(), self.limits);
+        store.limiter(|limits| limits);
+        // One more, since the first tick may come at once.
+        store.set_epoch_deadline(self.limits.time.div_duration_f64(TICK).ceil() as u64 + 1);
+        let instance = self.guest.instantiate(&mut store).map_err(host)?;
+        let memory = instance.get_memory(&mut store, "memory");
+        let memory = memory.ok_or_else(|| host("the guest exports no memory"))?;
+
+        let mut call = Call { store, instance, memory };
+        match call.run(request) {
+            Ok((0, response)) => Ok(response),
+            Ok((_, damage)) => Err(Error::Damaged(String::from_utf8_lossy(&damage).into())),
+            Err(failure) => Err(call.explain(failure)),
+        }
+    }
+}
+
+struct Call {
+    store: Store<Limits>,
+    instance: Instance,
+    memory: Memory,
+}
+
+impl Call {
+    fn run(&mut self, request: &[u8]) -> wasmtime::Result<(u32, Bytes)> {
+        let Self { store, instance, memory } = self;
+        let limit = store.data().memory;
+        if request.len() > limit {
+            return Err(Error::Memory(limit).into());
+        }
+        let reserve = instance.get_typed_func::<u32, u32>(&mut *store, "reserve")?;
+        let address = reserve.call(&mut *store, request.len().try_into()?)?;
+        memory.write(&mut *store, address as usize, request)?;
+        let status = instance.get_typed_func(&mut *store, "run")?.call(store, ())?;
+        Ok((status, self.reply()?))
+    }
+
+    fn reply(&mut self) -> wasmtime::Result<Bytes> {
+        let reply = self.instance.get_typed_func::<(), u64>(&mut self.store, "reply")?;
+        let span = reply.call(&mut self.store, ())?;
+        let (address, length) = ((span >> 32) as usize, span as u32 as usize);
+        let reply = self.memory.data(&self.store).get(address..address.saturating_add(length));
+        let reply =
+            reply.ok_or_else(|| wasmtime::format_err!("its reply is outside its memory"))?;
+        Ok(Bytes::copy_from_slice(reply))
+    }
+
+    fn explain(&mut self, failure: wasmtime::Error) -> Error {
+        match failure.downcast_ref::<Trap>() {
+            Some(Trap::Interrupt) => Error::Time(self.store.data().time),
+            Some(trap @ Trap::UnreachableCodeReached) => Error::Crash(match self.reply() {
+                Ok(place) if !place.is_empty() => {
+                    format!("panic at {}", String::from_utf8_lossy(&place))
+                }
+                _ => trap.to_string(),
+            }),
+            Some(trap) => Error::Crash(trap.to_string()),
+            None => failure.downcast().unwrap_or_else(|other| Error::Crash(format!("{other:#}"))),
+        }
+    }
+}
+
+impl ResourceLimiter for Limits {
+    /// Traps, where a plain refusal would make the guest abort without a cause.
+    fn memory_growing(&mut self, _: usize, to: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+        if to > self.memory { Err(Error::Memory(self.memory).into()) } else { Ok(true) }
+    }
+
+    /// The pool bounds tables.
+    fn table_growing(&mut self, _: usize, _: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+        Ok(true)
+    }
+}
+
+fn host(cause: impl std::fmt::Display) -> Error {
+    Error::Host(format!("{cause:#}"))
+}

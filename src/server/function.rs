@@ -1,0 +1,170 @@
+//! `RunFunction`: wait for a turn, read the request, run the engine, answer.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+use http::header::CONTENT_TYPE;
+use http::{HeaderValue, Request, Response};
+use hyper::body::Incoming;
+use tokio::sync::Semaphore;
+use tonic::body::Body;
+use tonic::codec::{EncodeBody, SingleMessageCompressionOverride};
+use tonic::codegen::tokio_stream;
+use tonic::{Code, Status, Streaming};
+
+use super::Options;
+use super::metrics::{self, Counted, Metrics};
+use crate::engine::{self, Engine};
+use crate::rpc::{Api, Undecoded};
+
+/// How long a caller may take to send its request once it has its turn, which a caller that died
+/// half-way would otherwise keep.
+const READ_TIMEOUT: Duration = Duration::from_secs(10);
+
+pub struct Function {
+    engine: Engine,
+    metrics: Arc<Metrics>,
+    turns: Arc<Semaphore>,
+    max_request_mb: usize,
+}
+
+impl Function {
+    pub fn new(engine: Engine, metrics: Arc<Metrics>, options: &Options) -> Self {
+        let turns = Arc::new(Semaphore::new(options.max_concurrent_calls.into()));
+        Self { engine, metrics, turns, max_request_mb: options.max_recv_message_size.into() }
+    }
+
+    pub async fn serve(self: &Arc<Self>, api: Api, request: Request<Incoming>) -> Response<Body> {
+        let mut record = Record::start(&self.metrics, api);
+        match self.call(request, &mut record).await {
+            Ok(response) => {
+                record.outcome = Some(Ok(response.len()));
+                respond(response)
+            }
+            Err(status) => {
+                record.outcome = Some(Err(status.clone()));
+                status.into_http()
+            }
+        }
+    }
+
+    async fn call(
+        self: &Arc<Self>,
+        request: Request<Incoming>,
+        record: &mut Record<'_>,
+    ) -> Result<Bytes, Status> {
+        if request.headers().get("grpc-encoding").is_some_and(|name| name != "identity") {
+            return Err(Status::unimplemented("compressed requests are not supported"));
+        }
+
+        // The turn comes before the read. Until then HTTP/2's flow control keeps all but the first
+        // window of the request with the caller, so a burst queues without filling our memory.
+        let waiting = Counted::new(&self.metrics.waiting);
+        let turn = Arc::clone(&self.turns).acquire_owned().await;
+        let turn = turn.map_err(|_| Status::unavailable("the function is stopping"))?;
+        let turn = (turn, Counted::new(&self.metrics.running));
+        drop(waiting);
+
+        let request = tokio::time::timeout(READ_TIMEOUT, self.read(request.into_body())).await;
+        let request = request.map_err(|_| {
+            Status::deadline_exceeded(format!("the request took over {READ_TIMEOUT:?} to arrive"))
+        })??;
+        record.received(request.len());
+
+        // The thread holds the turn, since it runs on if the caller goes away.
+        let function = Arc::clone(self);
+        let thread = tokio::task::spawn_blocking(move || {
+            let _turn = turn;
+            function.run(request)
+        });
+        thread.await.unwrap_or_else(|_| Err(self.status(&engine::Error::Crash("panic".into()))))
+    }
+
+    async fn read(&self, body: Incoming) -> Result<Bytes, Status> {
+        let limit = self.max_request_mb;
+        let mut messages = Streaming::new_request(Undecoded, body, None, Some(limit << 20));
+        match messages.message().await {
+            Ok(Some(request)) if messages.message().await?.is_none() => Ok(request),
+            Ok(_) => Err(Status::internal("a call must hold exactly one request")),
+            // tonic's code for a message that is too large; every other gRPC library uses ours.
+            Err(status) if status.code() == Code::OutOfRange => Err(Status::resource_exhausted(
+                format!("the request is larger than {limit} MB: raise --max-recv-message-size"),
+            )),
+            Err(status) => Err(status),
+        }
+    }
+
+    fn run(&self, request: Bytes) -> Result<Bytes, Status> {
+        let start = Instant::now();
+        let response = self.engine.call(request);
+        self.metrics.guest_seconds.observe(start.elapsed().as_secs_f64());
+        response.map_err(|error| self.status(&error))
+    }
+
+    fn status(&self, error: &engine::Error) -> Status {
+        let (code, trap) = match error {
+            engine::Error::Damaged(_) => (Code::InvalidArgument, None),
+            engine::Error::Memory(_) => (Code::ResourceExhausted, Some("memory")),
+            engine::Error::Time(_) => (Code::DeadlineExceeded, Some("time")),
+            engine::Error::Crash(_) => (Code::Internal, Some("crash")),
+            engine::Error::Host(_) | engine::Error::NoGuest => (Code::Internal, None),
+        };
+        if let Some(cause) = trap {
+            self.metrics.trapped(cause);
+        }
+        Status::new(code, error.to_string())
+    }
+}
+
+fn respond(message: Bytes) -> Response<Body> {
+    let messages = tokio_stream::once(Ok(message));
+    let compression = SingleMessageCompressionOverride::default();
+    let body = EncodeBody::new_server(Undecoded, messages, None, compression, None);
+    let mut response = Response::new(Body::new(body));
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/grpc"));
+    response
+}
+
+/// Counts and logs a call when dropped, which covers one that the caller abandons. It knows the
+/// sizes of messages and never their contents.
+struct Record<'a> {
+    method: &'a metrics::Method,
+    api: Api,
+    start: Instant,
+    request_bytes: Option<usize>,
+    outcome: Option<Result<usize, Status>>,
+}
+
+impl<'a> Record<'a> {
+    fn start(metrics: &'a Metrics, api: Api) -> Self {
+        let method = metrics.method(api);
+        method.started.inc();
+        Self { method, api, start: Instant::now(), request_bytes: None, outcome: None }
+    }
+
+    fn received(&mut self, bytes: usize) {
+        self.method.received.inc();
+        self.request_bytes = Some(bytes);
+    }
+}
+
+impl Drop for Record<'_> {
+    fn drop(&mut self) {
+        let Self { method, request_bytes, .. } = *self;
+        let (api, seconds) = (self.api.package(), self.start.elapsed().as_secs_f64());
+        method.seconds.observe(seconds);
+        match self.outcome.take().unwrap_or_else(|| Err(Status::cancelled("the caller left"))) {
+            Ok(response_bytes) => {
+                method.sent.inc();
+                method.handled(Code::Ok);
+                tracing::debug!(api, seconds, request_bytes, response_bytes, "call answered");
+            }
+            Err(status) => {
+                method.handled(status.code());
+                let (code, error) = (metrics::code_name(status.code()), status.message());
+                tracing::warn!(api, seconds, request_bytes, code, error, "call failed");
+            }
+        }
+    }
+}
