@@ -57,11 +57,7 @@ fn bracket_heavy_prefix(text: &str) -> Option<&str> {
 
 fn error_after(before: &str, problem: Problem) -> Error {
     let last_line = before.rsplit('\n').next().unwrap_or_default();
-    Error {
-        line: before.matches('\n').count() + 1,
-        column: last_line.chars().count() + 1,
-        problem,
-    }
+    Error { line: before.matches('\n').count() + 1, column: last_line.chars().count() + 1, problem }
 }
 
 fn parse(text: &str) -> Result<Vec<Value>, Error> {
@@ -71,10 +67,7 @@ fn parse(text: &str) -> Result<Vec<Value>, Error> {
         values_left: Cell::new(text.len() + MAX_ALIASED_VALUES),
         refusal: Cell::new(None),
     };
-    let root = Node {
-        reader: &reader,
-        depth: 0,
-    };
+    let root = Node { reader: &reader, depth: 0 };
     serde_yaml::Deserializer::from_str(text)
         .map(|document| root.deserialize(document))
         .filter(|document| !matches!(document, Ok(Value::Null)))
@@ -105,21 +98,14 @@ impl Reader<'_> {
     /// Serde does not say how a scalar was written. But one that is borrowed
     /// from the text shows it by what stands before it.
     fn is_bare(&self, scalar: &str) -> bool {
-        let offset = scalar
-            .as_ptr()
-            .addr()
-            .checked_sub(self.text.as_ptr().addr());
-        offset
-            .and_then(|offset| self.text.get(..offset))
-            .is_some_and(|before| {
-                !before.ends_with(['"', '\'']) && !before.trim_end().ends_with("!!str")
-            })
+        let offset = scalar.as_ptr().addr().checked_sub(self.text.as_ptr().addr());
+        offset.and_then(|offset| self.text.get(..offset)).is_some_and(|before| {
+            !before.ends_with(['"', '\'']) && !before.trim_end().ends_with("!!str")
+        })
     }
 
     fn explain(&self, cause: &serde_yaml::Error) -> Error {
-        let (line, column) = cause
-            .location()
-            .map_or((1, 1), |at| (at.line(), at.column()));
+        let (line, column) = cause.location().map_or((1, 1), |at| (at.line(), at.column()));
         let words = cause.to_string();
         let problem = self.refusal.take().unwrap_or_else(|| {
             // These two are serde's, and quote the value.
@@ -134,11 +120,7 @@ impl Reader<'_> {
                 Problem::Syntax(words.replacen(&place, "", 1))
             }
         });
-        Error {
-            line,
-            column,
-            problem,
-        }
+        Error { line, column, problem }
     }
 }
 
@@ -153,10 +135,7 @@ impl Node<'_> {
         if self.depth == MAX_DEPTH {
             return Err(self.reader.refuse(Problem::TooDeep));
         }
-        Ok(Self {
-            depth: self.depth + 1,
-            ..self
-        })
+        Ok(Self { depth: self.depth + 1, ..self })
     }
 }
 

@@ -46,10 +46,7 @@ pub(super) fn is_ambiguous(text: &str) -> bool {
     }
     let unsigned = text.trim_start_matches(['+', '-']).as_bytes();
     let has_radix = matches!(unsigned, [b'0', radix, ..] if b"xXoObB_".contains(radix));
-    let is_date = matches!(
-        unsigned,
-        [b'0'..=b'9', _, _, b'0'..=b'9', b'-', b'0'..=b'9', ..]
-    );
+    let is_date = matches!(unsigned, [b'0'..=b'9', _, _, b'0'..=b'9', b'-', b'0'..=b'9', ..]);
     // `:` is there for base 60, as in `1:30`.
     let is_numeric = unsigned.iter().all(|c| b"0123456789_.:+-eE".contains(c));
     starts_like_a_number(text) && (has_radix || is_date || is_numeric || resolve(text).is_some())

@@ -57,34 +57,16 @@ fn empty_documents_are_skipped() {
 #[test]
 fn an_error_has_its_place_and_no_value() {
     for (text, message) in [
-        (
-            "a: 1\nb: 2\na: hunter2",
-            "line 3, column 1: the key `a` is repeated",
-        ),
-        (
-            "a: 1\n---\nb: hunter2: c",
-            "line 3, column 11: mapping values are not allowed",
-        ),
-        (
-            "a:\n  b: !!int hunter2",
-            "line 2, column 6: this tag cannot be applied",
-        ),
-        (
-            "a: !hunter2 b",
-            "line 1, column 4: this tag cannot be applied",
-        ),
+        ("a: 1\nb: 2\na: hunter2", "line 3, column 1: the key `a` is repeated"),
+        ("a: 1\n---\nb: hunter2: c", "line 3, column 11: mapping values are not allowed"),
+        ("a:\n  b: !!int hunter2", "line 2, column 6: this tag cannot be applied"),
+        ("a: !hunter2 b", "line 1, column 4: this tag cannot be applied"),
         ("a: *hunter2", "line 1, column 4: unknown anchor"),
         ("a: {{ hunter2 }}", "line 1, column 5: a key must be text"),
         ("a: {<<: hunter2}", "line 1, column 4: `<<` takes a map"),
         ("a: .inf", "line 1, column 4: a number must be finite"),
-        (
-            "a: 1\nb: hunter2\u{0}",
-            "line 2, column 11: control characters",
-        ),
-        (
-            "a: 'hunter2",
-            "line 1, column 12: found unexpected end of stream",
-        ),
+        ("a: 1\nb: hunter2\u{0}", "line 2, column 11: control characters"),
+        ("a: 'hunter2", "line 1, column 12: found unexpected end of stream"),
     ] {
         let error = documents(text).unwrap_err().to_string();
         assert!(error.starts_with(message), "{text}: {error}");
@@ -102,10 +84,7 @@ fn text_past_a_limit_is_refused() {
     for (text, problem) in [
         (laughs, Problem::TooLarge),
         (aliases(&"x".repeat(1 << 16), 600), Problem::TooLarge),
-        (
-            aliases(&format!("[{}]", "1,".repeat(1000)), 1000),
-            Problem::TooLarge,
-        ),
+        (aliases(&format!("[{}]", "1,".repeat(1000)), 1000), Problem::TooLarge),
         (" ".repeat(MAX_BYTES + 1), Problem::TooLarge),
         ("[".repeat(1_000_000), Problem::TooDeep),
         ("{a: ".repeat(100_000), Problem::TooDeep),
@@ -162,9 +141,7 @@ long: >-
 #[test]
 fn any_text_reads_back_the_same() {
     let (word, sentence) = ("w".repeat(1100), "some words ".repeat(10));
-    let mut pieces = vec![
-        " ", "\n", "\t", "\r", "\0", "\u{85}", "\u{a0}", "\u{2028}", "\u{feff}",
-    ];
+    let mut pieces = vec![" ", "\n", "\t", "\r", "\0", "\u{85}", "\u{a0}", "\u{2028}", "\u{feff}"];
     pieces.extend("- --- ... ? : # ' \" \\ | > [ & ! % << ~ 0 8 . e x _ + no é 😀".split(' '));
     pieces.extend(["", &word, &sentence]);
     for a in &pieces {

@@ -1,0 +1,223 @@
+//! One run of a Composition's steps.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use function_emr_core::wire::{self, proto};
+use prost::Message;
+use serde_json::{Value, json};
+
+use crate::explanation::CONTEXT_KEY;
+use crate::object::{condition, group_of};
+use crate::package::{Composition, Step};
+use crate::{CallError, Explanation, Function, Object};
+
+/// Crossplane calls a step at most this often for its requirements to settle.
+const MAX_CALLS: usize = 6;
+
+/// Why a pipeline did not get as far as a result.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The function gave no response.
+    #[error("cannot call the function")]
+    Call(#[source] CallError),
+    /// The response is not protobuf.
+    #[error("cannot decode the function's response")]
+    Response(#[from] prost::DecodeError),
+    /// An object in the response is damaged.
+    #[error("cannot decode an object in the function's response")]
+    Object(#[from] wire::Error),
+    /// Each answer made the function ask for something else.
+    #[error("the function's requirements still change after {MAX_CALLS} calls")]
+    Requirements,
+    /// Reconciling never stops writing.
+    #[error("the resources never stop changing")]
+    Restless,
+}
+
+/// A result that is not fatal. Crossplane makes a Kubernetes Event of it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Event {
+    /// The step that sent it.
+    pub step: String,
+    /// Normal, or a warning.
+    pub severity: proto::Severity,
+    /// Its text.
+    pub message: String,
+}
+
+/// What a pipeline asks of Crossplane.
+#[derive(Clone, Debug, Default)]
+pub struct Outcome {
+    /// The composite's status, without conditions.
+    pub status: Value,
+    /// The composed resources, by key.
+    pub resources: BTreeMap<String, Value>,
+    /// The keys of those that are not marked ready.
+    pub unready: Vec<String>,
+    /// The function's word on the composite, which overrides `unready`.
+    pub ready: Option<bool>,
+    /// Conditions for the composite.
+    pub conditions: Vec<Value>,
+    /// The results before any fatal one.
+    pub events: Vec<Event>,
+    /// Crossplane's message for a fatal result. Nothing is then desired.
+    pub fatal: Option<String>,
+    /// What each step explained, by its index, if it was asked to.
+    pub explanations: Vec<(usize, Explanation)>,
+}
+
+impl Outcome {
+    /// The Ready condition that follows from the composed resources alone.
+    pub(crate) fn readiness(&self) -> Value {
+        // Crossplane's own wording, down to its commas.
+        let unready = match self.unready.as_slice() {
+            [] => return condition("Ready", "True", "Available", ""),
+            [a, b, c] => format!("{a}, {b}, and {c}"),
+            [a, b, c, rest @ ..] => format!("{a}, {b}, {c}, and {} more", rest.len()),
+            few => few.join(", "),
+        };
+        condition("Ready", "False", "Creating", &format!("Unready resources: {unready}"))
+    }
+
+    fn report(&mut self, step: &Step, response: &proto::RunFunctionResponse) {
+        for sent in &response.conditions {
+            let status = match sent.status() {
+                proto::Status::ConditionTrue => "True",
+                proto::Status::ConditionFalse => "False",
+                _ => "Unknown",
+            };
+            if !super::reconcile::is_reserved(&sent.r#type) {
+                let made = condition(&sent.r#type, status, &sent.reason, sent.message());
+                self.conditions.push(made);
+            }
+        }
+        for result in &response.results {
+            let (step, message) = (step.name.to_owned(), result.message.clone());
+            let severity = result.severity();
+            if severity == proto::Severity::Fatal {
+                self.fatal =
+                    Some(format!("pipeline step {step:?} returned a fatal result: {message}"));
+                return;
+            }
+            self.events.push(Event { step, severity, message });
+        }
+    }
+
+    fn desire(&mut self, desired: proto::State) -> Result<(), Error> {
+        if let Some(composite) = desired.composite {
+            self.status = decode(&composite.resource)?.at_mut(&["status"]).take();
+            self.ready = match composite.ready() {
+                proto::Ready::Unspecified => None,
+                ready => Some(ready == proto::Ready::True),
+            };
+        }
+        for (key, resource) in desired.resources {
+            if resource.ready() != proto::Ready::True {
+                self.unready.push(key.clone());
+            }
+            self.resources.insert(key, decode(&resource.resource)?);
+        }
+        Ok(())
+    }
+}
+
+/// A Composition, and the objects that its steps may ask for.
+#[derive(Clone, Debug)]
+pub(crate) struct Pipeline {
+    pub(crate) composition: Composition,
+    pub(crate) settings: Vec<Arc<Value>>,
+    pub(crate) others: Arc<[Arc<Value>]>,
+    pub(crate) explain: bool,
+}
+
+impl Pipeline {
+    pub(crate) fn run(
+        &self,
+        function: &mut Function,
+        composite: &Value,
+        resources: &BTreeMap<String, Arc<Value>>,
+    ) -> Result<Outcome, Error> {
+        let resources = resources.iter().map(|(key, object)| (key.clone(), resource(object)));
+        let mut request = proto::RunFunctionRequest {
+            observed: Some(proto::State {
+                composite: Some(resource(composite)),
+                resources: resources.collect(),
+            }),
+            context: self.explain.then(|| encode(&json!({CONTEXT_KEY: true}))),
+            ..Default::default()
+        };
+        let mut outcome = Outcome::default();
+        for step in self.composition.steps().filter(|step| step.is_ours) {
+            request.input = step.input.is_object().then(|| encode(step.input));
+            let response = self.call(function, &mut request)?;
+            if self.explain {
+                let context = decode(response.context.as_deref().unwrap_or_default())?;
+                let explanation = serde::Deserialize::deserialize(context.at(&[CONTEXT_KEY]));
+                outcome.explanations.extend(explanation.map(|it| (step.index, it)));
+            }
+            outcome.report(&step, &response);
+            if outcome.fatal.is_some() {
+                return Ok(outcome);
+            }
+            (request.desired, request.context) = (response.desired, response.context);
+        }
+        outcome.desire(request.desired.unwrap_or_default())?;
+        Ok(outcome)
+    }
+
+    /// Calls a step until it asks for nothing new.
+    fn call(
+        &self,
+        function: &mut Function,
+        request: &mut proto::RunFunctionRequest,
+    ) -> Result<proto::RunFunctionResponse, Error> {
+        let mut asked = None;
+        request.extra_resources.clear();
+        for _ in 0..MAX_CALLS {
+            let bytes = function(request.encode_to_vec().into()).map_err(Error::Call)?;
+            let response = proto::RunFunctionResponse::decode(bytes)?;
+            let mut severities = response.results.iter().map(proto::Result::severity);
+            if response.requirements == asked || severities.any(|it| it == proto::Severity::Fatal) {
+                return Ok(response);
+            }
+            asked = response.requirements;
+            request.context = response.context;
+            request.extra_resources = (asked.iter().flat_map(|asked| &asked.extra_resources))
+                .map(|(name, selector)| (name.clone(), self.fetch(selector)))
+                .collect();
+        }
+        Err(Error::Requirements)
+    }
+
+    fn fetch(&self, selector: &proto::ResourceSelector) -> proto::Resources {
+        use proto::resource_selector::Match;
+        let selected = |object: &Value| match &selector.r#match {
+            Some(Match::MatchName(name)) => object.name() == name,
+            Some(Match::MatchLabels(wanted)) => (wanted.labels.iter())
+                .all(|(key, value)| object.at(&["metadata", "labels", key]) == value),
+            None => true,
+        };
+        let items = (self.settings.iter().chain(self.others.iter()))
+            .filter(|object| object.kind() == selector.kind)
+            // The API server converts between the versions of a kind.
+            .filter(|object| object.group() == group_of(&selector.api_version))
+            .filter(|object| selected(object))
+            .map(|object| resource(object))
+            .collect();
+        proto::Resources { items }
+    }
+}
+
+fn resource(object: &Value) -> proto::Resource {
+    proto::Resource { resource: encode(object), ..Default::default() }
+}
+
+fn encode(object: &Value) -> Bytes {
+    object.as_object().map(wire::encode).unwrap_or_default()
+}
+
+fn decode(bytes: &[u8]) -> Result<Value, wire::Error> {
+    wire::decode(bytes)
+}

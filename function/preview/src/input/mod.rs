@@ -1,0 +1,164 @@
+//! Files as people save them, and places in them.
+
+mod encoding;
+mod outline;
+pub(crate) mod schema;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use function_emr_core::{text, yaml};
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::Object;
+use outline::Outline;
+
+/// A position in a file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Place {
+    /// The file, as the user named it.
+    pub file: String,
+    /// Counted from 1.
+    pub line: usize,
+    /// Counted from 1, in characters.
+    pub column: usize,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+/// Input that cannot be used at all.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{place}: {message}")]
+pub struct Error {
+    /// Where the fault is.
+    pub place: Place,
+    /// The fault and its fix.
+    pub message: String,
+}
+
+impl Error {
+    fn new(file: &str, (line, column): (usize, usize), message: impl ToString) -> Self {
+        let file = file.to_owned();
+        Self { place: Place { file, line, column }, message: message.to_string() }
+    }
+}
+
+#[derive(Debug)]
+struct Source {
+    name: String,
+    text: String,
+    /// Made on first use: most files never have a finding.
+    outlines: OnceLock<Vec<Outline>>,
+}
+
+/// A Kubernetes object, and where it was read.
+#[derive(Clone, Debug)]
+pub struct Document {
+    /// The object.
+    pub object: Arc<Value>,
+    source: Arc<Source>,
+    index: usize,
+    /// The path of the object in its document: empty unless it is in a list.
+    prefix: String,
+}
+
+impl Document {
+    /// The place of a field, or else of the nearest field around it.
+    pub fn place(&self, field: &str) -> Place {
+        let source = &self.source;
+        let outlines = source.outlines.get_or_init(|| Outline::of(&source.text));
+        let path = format!("{}.{field}", self.prefix);
+        let (line, column) = outlines.get(self.index).map_or((1, 1), |root| root.find(&path));
+        let file = source.name.clone();
+        Place { file, line, column }
+    }
+
+    pub(crate) fn error(&self, field: &str, message: impl ToString) -> Error {
+        Error { place: self.place(field), message: message.to_string() }
+    }
+}
+
+/// Reads the objects in a file of YAML or JSON, in any Unicode encoding. A
+/// `List` stands for its items.
+pub fn read(name: &str, bytes: &[u8]) -> Result<Vec<Document>, Error> {
+    if bytes.len() > yaml::MAX_BYTES {
+        return Err(Error::new(name, (1, 1), yaml::Problem::TooLarge));
+    }
+    let text = encoding::decode(name, bytes)?;
+    let values = parse(name, &text)?;
+    let source = Arc::new(Source { name: name.to_owned(), text, outlines: OnceLock::new() });
+    let mut documents = Vec::new();
+    for (index, value) in values.into_iter().enumerate() {
+        for (prefix, object) in unpack(String::new(), value) {
+            documents.push(identified(Document {
+                object: Arc::new(object),
+                source: Arc::clone(&source),
+                index,
+                prefix,
+            })?);
+        }
+    }
+    Ok(documents)
+}
+
+fn parse(name: &str, text: &str) -> Result<Vec<Value>, Error> {
+    yaml::documents(text).or_else(|error| {
+        // JSON is YAML, but for surrogate pairs and for objects that follow
+        // one another, as jq prints them.
+        let is_syntax = matches!(error.problem, yaml::Problem::Syntax(_));
+        let json = || serde_json::Deserializer::from_str(text).into_iter().collect();
+        match is_syntax.then(json) {
+            Some(Ok(values)) => Ok(values),
+            _ => {
+                let line = text.lines().nth(error.line.saturating_sub(1));
+                let message = format!("{}{}", error.problem, hint(line.unwrap_or_default()));
+                Err(Error::new(name, (error.line, error.column), message))
+            }
+        }
+    })
+}
+
+/// Names the causes that cannot be seen in an editor.
+fn hint(line: &str) -> &'static str {
+    let mut indent = line.chars().take_while(|c| c.is_whitespace());
+    match indent.find(|c| *c != ' ') {
+        Some('\t') => "; indent with spaces, not tabs",
+        Some(_) => "; this line is indented with no-break spaces, so retype them",
+        None => "",
+    }
+}
+
+fn unpack(path: String, mut value: Value) -> Vec<(String, Value)> {
+    let is_list = value.kind().ends_with("List") && value.get("items").is_some();
+    match value {
+        Value::Array(items) => (items.into_iter().enumerate())
+            .flat_map(|(index, item)| unpack(format!("{path}[{index}]"), item))
+            .collect(),
+        Value::Null => Vec::new(),
+        _ if is_list => unpack(format!("{path}.items"), value.at_mut(&["items"]).take()),
+        _ => vec![(path, value)],
+    }
+}
+
+fn identified(document: Document) -> Result<Document, Error> {
+    let object = &document.object;
+    if !object.is_object() {
+        let message = "this is not a Kubernetes object: it needs `apiVersion` and `kind`";
+        return Err(document.error("", message));
+    }
+    for field in ["apiVersion", "kind"] {
+        if object.text(&[field]).is_empty() {
+            let keys = object.entries(&[]).map(|(key, _)| key.as_str());
+            return Err(match text::nearest(field, keys).filter(|key| *key != field) {
+                Some(key) => document.error(key, format!("`{key}` should be `{field}`")),
+                None => document.error(field, format!("this object needs `{field}`")),
+            });
+        }
+    }
+    Ok(document)
+}

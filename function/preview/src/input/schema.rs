@@ -1,0 +1,198 @@
+//! The API server's part: checking an object against a structural schema.
+//!
+//! Patterns, formats and CEL rules are not evaluated. The function checks
+//! values itself, and words the result better.
+
+use function_emr_core::text::nearest;
+use serde_json::Value;
+
+use crate::{Finding, Object};
+
+/// What the API server would refuse in an object.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Refusals {
+    pub(crate) findings: Vec<Finding>,
+    /// The fields that are absent only because of those findings.
+    casualties: Vec<String>,
+}
+
+impl Refusals {
+    /// Checks an object, fills in defaults, and removes nulls and whatever is
+    /// refused, so that the function can still judge the rest.
+    pub(crate) fn of(object: &mut Value, schema: &Value) -> Self {
+        let mut refusals = Self::default();
+        refusals.check(object, schema, "", schema);
+        refusals
+    }
+
+    /// Whether a finding on this field would only repeat one of these.
+    pub(crate) fn explain(&self, field: &str) -> bool {
+        self.casualties.iter().any(|casualty| {
+            let rest = field.strip_prefix(casualty);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+        })
+    }
+
+    fn refuse(&mut self, check: &str, field: &str, message: String) {
+        self.findings.push(Finding::blocking(check, field, message));
+        self.casualties.push(field.to_owned());
+    }
+
+    /// Returns whether the value may stay.
+    fn check(&mut self, value: &mut Value, schema: &Value, path: &str, root: &Value) -> bool {
+        if let Some(message) = wrong_type(value, schema).or_else(|| wrong_value(value, schema)) {
+            self.refuse("invalid-field", path, message);
+            return false;
+        }
+        match value {
+            Value::Array(items) => {
+                let mut all_stay = true;
+                for (index, item) in items.iter_mut().enumerate() {
+                    let path = format!("{path}[{index}]");
+                    all_stay &= self.check(item, schema.at(&["items"]), &path, root);
+                }
+                // Dropping one item would shift the paths of those after it.
+                if !all_stay {
+                    self.casualties.push(path.to_owned());
+                }
+                return all_stay;
+            }
+            Value::Object(_) if !schema.is_null() => self.check_map(value, schema, path, root),
+            _ => {}
+        }
+        true
+    }
+
+    fn check_map(&mut self, value: &mut Value, schema: &Value, path: &str, root: &Value) {
+        let Value::Object(map) = value else { return };
+        let is_open = schema.at(&["x-kubernetes-preserve-unknown-fields"]) == true;
+        map.retain(|key, value| {
+            let field = join(path, key);
+            let own = schema.at(&["properties"]).get(key);
+            match own.or_else(|| schema.get("additionalProperties")) {
+                Some(schema) => !value.is_null() && self.check(value, schema, &field, root),
+                None if is_open => true,
+                None => {
+                    self.refuse_unknown(key, schema, path, root);
+                    false
+                }
+            }
+        });
+        for (key, property) in schema.entries(&["properties"]) {
+            if let Some(default) = property.get("default") {
+                map.entry(key).or_insert_with(|| default.clone());
+            }
+        }
+        for key in schema.list(&["required"]).iter().filter_map(Value::as_str) {
+            let field = join(path, key);
+            if !map.contains_key(key) && !self.explain(&field) {
+                self.refuse("invalid-field", &field, format!("`{key}` is required"));
+            }
+        }
+    }
+
+    fn refuse_unknown(&mut self, key: &str, schema: &Value, path: &str, root: &Value) {
+        // A field that is right but for its place was most likely indented wrongly.
+        let moved = home(key, root, "").map(|home| (home.clone(), home));
+        let near = meant(key, schema).map(|near| (near.to_owned(), join(path, near)));
+        let fix = match near.or(moved) {
+            Some((shown, meant)) => {
+                self.casualties.push(meant);
+                format!("did you mean `{shown}`?")
+            }
+            None => format!("the fields here are {}", quoted(fields(schema))),
+        };
+        let message = format!("unknown field `{key}`; {fix}");
+        self.refuse("unknown-field", &join(path, key), message);
+    }
+}
+
+fn join(path: &str, key: &str) -> String {
+    if path.is_empty() { key.to_owned() } else { format!("{path}.{key}") }
+}
+
+pub(crate) fn quoted<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    let words: Vec<_> = words.map(|word| format!("`{word}`")).collect();
+    words.join(", ")
+}
+
+/// The field that was probably meant: one a slip away, or else a longer or
+/// shorter form, as `sparkEntryPoint` is of `entry_point`.
+fn meant<'a>(key: &str, schema: &'a Value) -> Option<&'a str> {
+    let fold = |text: &str| text.replace(['_', '-'], "").to_lowercase();
+    let folded = fold(key);
+    let overlapping = fields(schema).filter(|field| {
+        let field = fold(field);
+        field.len().min(folded.len()) >= 4 && (field.contains(&folded) || folded.contains(&field))
+    });
+    nearest(key, fields(schema)).or(overlapping.min_by_key(|it| it.len().abs_diff(key.len())))
+}
+
+fn fields(schema: &Value) -> impl Iterator<Item = &str> {
+    schema.entries(&["properties"]).map(|(key, _)| key.as_str())
+}
+
+/// The path of the field of this name that is nearest the top.
+fn home(key: &str, schema: &Value, path: &str) -> Option<String> {
+    if schema.at(&["properties"]).get(key).is_some() {
+        return Some(join(path, key));
+    }
+    let below = schema.entries(&["properties"]);
+    let homes = below.filter_map(|(name, child)| home(key, child, &join(path, name)));
+    homes.min_by_key(|home| home.matches('.').count())
+}
+
+/// Names types alone: the value could be a secret.
+fn wrong_type(value: &Value, schema: &Value) -> Option<String> {
+    let is_whole = value.as_f64().is_some_and(|number| number.fract() == 0.0);
+    let (fits, wanted) = match schema.text(&["type"]) {
+        "string" => (value.is_string(), "text"),
+        "integer" => (is_whole, "a whole number"),
+        "number" => (value.is_number(), "a number"),
+        "boolean" => (value.is_boolean(), "`true` or `false`"),
+        "array" => (value.is_array(), "a list"),
+        "object" => (value.is_object(), "a map"),
+        _ if schema.at(&["x-kubernetes-int-or-string"]) == true => {
+            (is_whole || value.is_string(), "text")
+        }
+        _ => return None,
+    };
+    let found = match value {
+        Value::Null => "nothing",
+        Value::Bool(_) => "a boolean",
+        Value::Number(_) => "a number",
+        Value::String(_) => "text",
+        Value::Array(_) => "a list",
+        Value::Object(_) => "a map",
+    };
+    let fix = match (wanted, value) {
+        ("text", Value::Bool(_) | Value::Number(_)) => "; put it in quotes",
+        ("a list", Value::String(_)) => "; start each entry with `- `",
+        (_, Value::String(text)) if text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok() => {
+            "; remove the quotes"
+        }
+        _ => "",
+    };
+    (!fits).then(|| format!("expected {wanted}, found {found}{fix}"))
+}
+
+fn wrong_value(value: &Value, schema: &Value) -> Option<String> {
+    let choices = schema.list(&["enum"]);
+    if !choices.is_empty() && !choices.contains(value) {
+        let choices = quoted(choices.iter().filter_map(Value::as_str));
+        return Some(format!("expected one of {choices}"));
+    }
+    let (size, least, most, unit) = match value {
+        Value::Number(number) => (number.as_f64()?, "minimum", "maximum", ""),
+        Value::String(text) => {
+            (text.chars().count() as f64, "minLength", "maxLength", " characters")
+        }
+        Value::Array(items) => (items.len() as f64, "minItems", "maxItems", " entries"),
+        _ => return None,
+    };
+    match (schema.at(&[least]).as_f64(), schema.at(&[most]).as_f64()) {
+        (Some(least), _) if size < least => Some(format!("expected at least {least}{unit}")),
+        (_, Some(most)) if size > most => Some(format!("expected at most {most}{unit}")),
+        _ => None,
+    }
+}

@@ -1,0 +1,28 @@
+//! An offline Crossplane, provider-aws and AWS, around any way of calling the
+//! function. It does no I/O and has no clock, so it also runs in a browser.
+//!
+//! - [`input`] reads files, and finds a field's place in them.
+//! - [`Scene`] matches claims with their Composition, settings and observed objects.
+//! - [`Plan`] runs a claim to its end, and [`Render`] reconciles it once.
+//! - [`World`] is the model under both. Tests step it one event at a time.
+
+pub mod crossplane;
+pub mod input;
+pub mod package;
+pub mod plan;
+pub mod provider;
+
+mod explanation;
+mod function;
+mod object;
+mod render;
+mod scene;
+mod world;
+
+pub use explanation::{Explanation, Finding, Grant, Level, Node};
+pub use function::{CallError, Function, native};
+pub use object::Object;
+pub use plan::Plan;
+pub use render::Render;
+pub use scene::{Case, Files, Scene};
+pub use world::{Backup, Target, World};

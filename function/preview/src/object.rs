@@ -1,0 +1,148 @@
+//! Reading and editing Kubernetes objects that have no Rust type.
+
+use serde_json::{Map, Value, json};
+
+/// The annotation that holds a composed resource's key.
+pub(crate) const KEY: &str = "crossplane.io/composition-resource-name";
+
+/// Conditions carry the time that `crossplane render` gives them.
+pub(crate) const EPOCH: &str = "2024-01-01T00:00:00Z";
+
+/// Paths into a JSON value. What is absent reads as null or empty.
+pub trait Object {
+    /// The value at a path.
+    fn at(&self, path: &[&str]) -> &Value;
+
+    /// The value at a path, which is made if need be.
+    fn at_mut(&mut self, path: &[&str]) -> &mut Value;
+
+    /// Removes the value at a path.
+    fn unset(&mut self, path: &[&str]);
+
+    /// Puts a value at a path.
+    fn set(&mut self, path: &[&str], value: impl Into<Value>) {
+        *self.at_mut(path) = value.into();
+    }
+
+    /// The text at a path.
+    fn text(&self, path: &[&str]) -> &str {
+        self.at(path).as_str().unwrap_or_default()
+    }
+
+    /// The list at a path.
+    fn list(&self, path: &[&str]) -> &[Value] {
+        self.at(path).as_array().map_or(&[], Vec::as_slice)
+    }
+
+    /// The entries of the map at a path.
+    fn entries<'a>(&'a self, path: &[&str]) -> impl Iterator<Item = (&'a String, &'a Value)> {
+        self.at(path).as_object().into_iter().flatten()
+    }
+
+    /// The API group, without its version.
+    fn group(&self) -> &str {
+        group_of(self.text(&["apiVersion"]))
+    }
+
+    /// `kind`.
+    fn kind(&self) -> &str {
+        self.text(&["kind"])
+    }
+
+    /// `metadata.name`.
+    fn name(&self) -> &str {
+        self.text(&["metadata", "name"])
+    }
+
+    /// An annotation.
+    fn annotation(&self, name: &str) -> &str {
+        self.text(&["metadata", "annotations", name])
+    }
+
+    /// Sets an annotation.
+    fn annotate(&mut self, name: &str, value: &str) {
+        self.set(&["metadata", "annotations", name], value);
+    }
+
+    /// A composed resource's key in its Composition.
+    fn key(&self) -> &str {
+        self.annotation(KEY)
+    }
+
+    /// The owner reference of the controller.
+    fn controller(&self) -> Option<&Value> {
+        let owners = self.list(&["metadata", "ownerReferences"]);
+        owners.iter().find(|owner| owner.at(&["controller"]) == true)
+    }
+
+    /// The condition of a type.
+    fn condition(&self, kind: &str) -> &Value {
+        let mut conditions = self.list(&["status", "conditions"]).iter();
+        let found = conditions.find(|condition| condition.text(&["type"]) == kind);
+        found.unwrap_or(&Value::Null)
+    }
+
+    /// Whether the condition of a type is true.
+    fn is(&self, kind: &str) -> bool {
+        self.condition(kind).text(&["status"]) == "True"
+    }
+
+    /// Adds a condition, or replaces the one of its type.
+    fn set_condition(&mut self, condition: Value) {
+        let mut all = self.list(&["status", "conditions"]).to_vec();
+        match all.iter_mut().find(|old| old.at(&["type"]) == condition.at(&["type"])) {
+            Some(old) => *old = condition,
+            None => all.push(condition),
+        }
+        self.set(&["status", "conditions"], all);
+    }
+}
+
+impl Object for Value {
+    fn at(&self, path: &[&str]) -> &Value {
+        let found = path.iter().try_fold(self, |value, key| value.get(key));
+        found.unwrap_or(&Value::Null)
+    }
+
+    fn at_mut(&mut self, path: &[&str]) -> &mut Value {
+        path.iter().fold(self, |value, key| {
+            if !value.is_object() {
+                *value = Map::new().into();
+            }
+            match value {
+                Value::Object(map) => map.entry(*key).or_insert(Value::Null),
+                other => other,
+            }
+        })
+    }
+
+    fn unset(&mut self, path: &[&str]) {
+        if let Some((last, parents)) = path.split_last()
+            && let Some(Value::Object(map)) =
+                parents.iter().try_fold(self, |value, key| value.get_mut(key))
+        {
+            map.remove(*last);
+        }
+    }
+}
+
+pub(crate) fn group_of(api_version: &str) -> &str {
+    api_version.split_once('/').map_or("", |(group, _)| group)
+}
+
+pub(crate) fn condition(kind: &str, status: &str, reason: &str, message: &str) -> Value {
+    let mut condition =
+        json!({"type": kind, "status": status, "reason": reason, "lastTransitionTime": EPOCH});
+    if !message.is_empty() {
+        condition.set(&["message"], message);
+    }
+    condition
+}
+
+/// The `Synced` condition, which Crossplane and its providers word alike.
+pub(crate) fn synced(error: Option<&str>) -> Value {
+    match error {
+        None => condition("Synced", "True", "ReconcileSuccess", ""),
+        Some(error) => condition("Synced", "False", "ReconcileError", error),
+    }
+}

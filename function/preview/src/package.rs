@@ -1,0 +1,147 @@
+//! XRDs and Compositions: the packaged ones, and a user's own.
+
+use serde_json::{Value, json};
+
+use crate::Object;
+use crate::input::{self, Document, Error};
+
+/// The names and texts of the files in `package/configuration`.
+pub const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/package.rs"));
+
+pub(crate) fn documents() -> Result<Vec<Document>, Error> {
+    let mut documents = Vec::new();
+    for (name, text) in FILES {
+        documents.extend(input::read(name, text.as_bytes())?);
+    }
+    Ok(documents)
+}
+
+/// One version of a composite kind.
+#[derive(Debug)]
+pub(crate) struct Definition {
+    pub(crate) api_version: String,
+    pub(crate) kind: String,
+    pub(crate) claim_kind: String,
+    /// The XRD's schema, with the fields that Kubernetes and Crossplane add.
+    pub(crate) schema: Value,
+}
+
+impl Definition {
+    pub(crate) fn all_in(xrd: &Value) -> impl Iterator<Item = Self> {
+        let group = xrd.text(&["spec", "group"]);
+        xrd.list(&["spec", "versions"]).iter().map(move |version| Self {
+            api_version: format!("{group}/{}", version.text(&["name"])),
+            kind: xrd.text(&["spec", "names", "kind"]).to_owned(),
+            claim_kind: xrd.text(&["spec", "claimNames", "kind"]).to_owned(),
+            schema: with_machinery(version.at(&["schema", "openAPIV3Schema"]).clone()),
+        })
+    }
+
+    /// Stands in for the XRD of a kind that only a Composition names.
+    pub(crate) fn unknown(composition: &Composition) -> Self {
+        let (api_version, kind) = composition.composite_type();
+        let spec = json!({"type": "object", "x-kubernetes-preserve-unknown-fields": true});
+        Self {
+            api_version: api_version.to_owned(),
+            kind: kind.to_owned(),
+            claim_kind: kind.strip_prefix('X').unwrap_or_default().to_owned(),
+            schema: with_machinery(json!({"properties": {"spec": spec}})),
+        }
+    }
+
+    pub(crate) fn defines(&self, object: &Value) -> bool {
+        object.text(&["apiVersion"]) == self.api_version
+            && (object.kind() == self.kind || object.kind() == self.claim_kind)
+    }
+}
+
+fn with_machinery(mut schema: Value) -> Value {
+    let text = json!({"type": "string"});
+    let texts = json!({"type": "object", "additionalProperties": text});
+    let named = json!({"type": "object", "properties": {"name": text}, "required": ["name"]});
+    let selector = json!({"type": "object", "properties": {"matchLabels": texts}});
+    let any = json!({"x-kubernetes-preserve-unknown-fields": true});
+    let metadata = json!({"type": "object", "properties": {
+        "name": text, "generateName": text, "namespace": text, "labels": texts,
+        "annotations": texts, "uid": text, "resourceVersion": any, "generation": any,
+        "creationTimestamp": any, "deletionTimestamp": any, "deletionGracePeriodSeconds": any,
+        "ownerReferences": any, "finalizers": any, "managedFields": any, "selfLink": any,
+    }});
+    let spec = json!({
+        "compositionRef": named, "compositionSelector": selector,
+        "compositionRevisionRef": named, "compositionRevisionSelector": selector,
+        "compositionUpdatePolicy": {"type": "string", "enum": ["Automatic", "Manual"]},
+        "compositeDeletePolicy": {"type": "string", "enum": ["Background", "Foreground"]},
+        "claimRef": any, "resourceRef": any, "resourceRefs": any,
+        "publishConnectionDetailsTo": any, "writeConnectionSecretToRef": any,
+    });
+    for (field, property) in spec.entries(&[]) {
+        schema.set(&["properties", "spec", "properties", field], property.clone());
+    }
+    let top = json!({"apiVersion": text, "kind": text, "metadata": metadata, "status": any});
+    for (field, property) in top.entries(&[]) {
+        schema.set(&["properties", field], property.clone());
+    }
+    schema.set(&["required"], json!(["metadata", "spec"]));
+    schema
+}
+
+/// A Composition in Pipeline mode.
+#[derive(Clone, Debug)]
+pub struct Composition(pub(crate) Document);
+
+/// A step of a pipeline.
+pub(crate) struct Step<'a> {
+    pub(crate) index: usize,
+    pub(crate) name: &'a str,
+    pub(crate) input: &'a Value,
+    /// Whether it calls function-emr. No other function can be run here.
+    pub(crate) is_ours: bool,
+}
+
+impl Composition {
+    pub(crate) fn new(document: Document) -> Result<Self, Error> {
+        let composition = Self(document);
+        if composition.steps().any(|step| step.is_ours) {
+            return Ok(composition);
+        }
+        let message = "no step of this Composition calls function-emr";
+        Err(composition.0.error("spec.pipeline", message))
+    }
+
+    /// The Composition itself.
+    pub fn object(&self) -> &Value {
+        &self.0.object
+    }
+
+    pub(crate) fn composite_type(&self) -> (&str, &str) {
+        let reference = self.object().at(&["spec", "compositeTypeRef"]);
+        (reference.text(&["apiVersion"]), reference.kind())
+    }
+
+    pub(crate) fn is_for(&self, definition: &Definition) -> bool {
+        self.composite_type() == (&definition.api_version, &definition.kind)
+    }
+
+    /// A reference wins over a selector, as in Crossplane.
+    pub(crate) fn is_selected_by(&self, spec: &Value) -> bool {
+        let labels = self.object().at(&["metadata", "labels"]);
+        match spec.text(&["compositionRef", "name"]) {
+            "" => (spec.entries(&["compositionSelector", "matchLabels"]))
+                .all(|(key, value)| labels.get(key) == Some(value)),
+            name => name == self.object().name(),
+        }
+    }
+
+    pub(crate) fn steps(&self) -> impl Iterator<Item = Step<'_>> {
+        let steps = self.object().list(&["spec", "pipeline"]).iter().enumerate();
+        steps.map(|(index, step)| Step {
+            index,
+            name: step.text(&["step"]),
+            input: step.at(&["input"]),
+            // A function that came as a dependency has its repository's owner for a prefix.
+            is_ours: step.text(&["functionRef", "name"]).ends_with("function-emr")
+                || step.at(&["input"]).group() == "emr.fn.crossplane.io",
+        })
+    }
+}

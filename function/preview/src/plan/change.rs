@@ -1,0 +1,117 @@
+//! What a write to a composed resource means in AWS.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::crossplane::Write;
+use crate::provider::{Aws, job_id};
+use crate::{Node, Object};
+
+/// What happens to a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    /// It is made.
+    Create,
+    /// Its spec changes.
+    Change,
+    /// It is deleted, in AWS too.
+    Delete,
+    /// Its object is deleted, and it stays in AWS.
+    Orphan,
+    /// A job starts.
+    Submit,
+    /// A job is stopped.
+    Cancel,
+    /// The JobRun of a job that has ended is dropped.
+    Retire,
+}
+
+/// One resource's part in a wave.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Change {
+    /// What happens.
+    pub action: Action,
+    /// The resource's key.
+    pub key: String,
+    /// Its Kubernetes kind.
+    pub kind: String,
+    /// Its Kubernetes name.
+    pub name: String,
+    /// For a new resource, the keys that must be Ready first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub waits_for: Vec<String>,
+    /// For a changed one, what changes.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub fields: Vec<FieldChange>,
+    /// What the function desires, unless the resource goes.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub manifest: Value,
+}
+
+/// A field's old and new values. Null stands for none.
+#[derive(Clone, Debug, Serialize)]
+pub struct FieldChange {
+    /// A path such as `spec.forProvider.tags`.
+    pub field: String,
+    /// The old value.
+    pub from: Value,
+    /// The new value.
+    pub to: Value,
+}
+
+impl Change {
+    /// `None` for a write to metadata alone, such as an entry in the ledger.
+    pub(super) fn of(
+        write: &Write,
+        node: Option<&Node>,
+        manifest: Option<&Value>,
+        aws: &Aws,
+    ) -> Option<Self> {
+        let object = write.after.as_ref().or(write.before.as_ref())?;
+        let (mut fields, mut waits_for) = (Vec::new(), Vec::new());
+        let action = match (&write.before, &write.after) {
+            (Some(before), Some(after)) => {
+                compare("spec", before.at(&["spec"]), after.at(&["spec"]), &mut fields);
+                (!fields.is_empty()).then_some(Action::Change)?
+            }
+            (Some(before), None) => removal(before, aws),
+            (None, _) => {
+                waits_for.extend(node.into_iter().flat_map(|node| node.waits_for.clone()));
+                if object.kind() == "JobRun" { Action::Submit } else { Action::Create }
+            }
+        };
+        Some(Self {
+            action,
+            key: write.key.clone(),
+            kind: object.kind().to_owned(),
+            name: object.name().to_owned(),
+            waits_for,
+            fields,
+            manifest: manifest.cloned().unwrap_or_default(),
+        })
+    }
+}
+
+fn removal(object: &Value, aws: &Aws) -> Action {
+    let job = job_id(object).and_then(|id| aws.jobs.get(id));
+    match job {
+        Some(job) if job.state.has_ended() => Action::Retire,
+        _ if object.text(&["spec", "deletionPolicy"]) == "Orphan" => Action::Orphan,
+        Some(_) => Action::Cancel,
+        None => Action::Delete,
+    }
+}
+
+fn compare(field: &str, from: &Value, to: &Value, changes: &mut Vec<FieldChange>) {
+    if let (Value::Object(old), Value::Object(new)) = (from, to) {
+        for key in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+            compare(&format!("{field}.{key}"), from.at(&[key]), to.at(&[key]), changes);
+        }
+    } else if from != to {
+        changes.push(FieldChange { field: field.to_owned(), from: from.clone(), to: to.clone() });
+    }
+}

@@ -1,0 +1,166 @@
+//! A claim run to its end, as data.
+
+mod change;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::crossplane::{Error, Reconciled};
+use crate::provider::{Aws, JobState};
+use crate::world::MAX_ROUNDS;
+use crate::{Case, Finding, Function, Grant, Node, Object, World};
+pub use change::{Action, Change, FieldChange};
+
+/// What stands in a plan for an account that only AWS can name.
+pub const ACCOUNT: &str = "<account from AWS>";
+
+/// What stands in a plan for the ID of a job that is not submitted yet.
+pub const JOB_ID: &str = "<job ID from AWS>";
+
+/// What applying a claim would do, if AWS accepts every call and every job succeeds.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Plan {
+    /// The kind of the claim or composite.
+    pub kind: String,
+    /// Its name.
+    pub name: String,
+    /// The claim's namespace.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub namespace: String,
+    /// The name of its Composition.
+    pub composition: String,
+    /// Whether a finding holds the claim.
+    pub blocked: bool,
+    /// The changes, in the order in which they can be made.
+    pub waves: Vec<Wave>,
+    /// The keys of the observed resources that stay as they are.
+    pub unchanged: Vec<String>,
+    /// The resources that the claim needs and does not get.
+    pub withheld: Vec<Node>,
+    /// What the role may do in the end.
+    pub grants: Vec<Grant>,
+    /// What is wrong, the blocking findings first.
+    pub findings: Vec<Finding>,
+    /// The claim's status in the end.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub status: Value,
+    /// Where the plan falls short of what a cluster would do.
+    pub notes: Vec<String>,
+}
+
+/// The changes of one reconcile.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Wave {
+    /// Whether they wait for a job to end.
+    pub after_job_ends: bool,
+    /// The changes, in the order of their keys.
+    pub changes: Vec<Change>,
+}
+
+impl Plan {
+    /// Runs a case against the stand-in provider until nothing is left to do.
+    pub fn of(case: &Case, function: &mut Function) -> Result<Self, Error> {
+        let mut plan = Self {
+            kind: case.document.object.kind().to_owned(),
+            name: case.document.object.name().to_owned(),
+            namespace: case.namespace().unwrap_or_default().to_owned(),
+            composition: case.composition().object().name().to_owned(),
+            notes: case.notes(),
+            ..Self::default()
+        };
+        let mut world = case.world();
+        world.pipeline.explain = true;
+        plan.run(case, &mut world, function)?;
+        plan.blocked = plan.findings.iter().any(Finding::blocks);
+        plan.unchanged = (case.observed.keys())
+            .filter(|key| plan.changes().all(|change| change.key != **key))
+            .cloned()
+            .collect();
+        plan.mark_unknown_values(&world.aws);
+        Ok(plan)
+    }
+
+    /// Every change, wave by wave.
+    pub fn changes(&self) -> impl Iterator<Item = &Change> {
+        self.waves.iter().flat_map(|wave| &wave.changes)
+    }
+
+    fn run(
+        &mut self,
+        case: &Case,
+        world: &mut World,
+        function: &mut Function,
+    ) -> Result<(), Error> {
+        let mut after_job_ends = false;
+        for _ in 0..MAX_ROUNDS {
+            let reconciled = world.reconcile(function)?;
+            case.gather_findings(&reconciled.outcome, &mut self.findings);
+            if case.is_refused() || reconciled.outcome.fatal.is_some() {
+                return Ok(());
+            }
+            let changes = self.record(&reconciled, &world.aws);
+            if !changes.is_empty() {
+                self.waves.push(Wave { after_job_ends, changes });
+                after_job_ends = false;
+            }
+            while world.aws.advance_jobs() {}
+            if world.provide_all() || !reconciled.is_quiet() {
+                continue;
+            }
+            after_job_ends = world.aws.end_jobs(JobState::Completed);
+            if !after_job_ends && !world.aws.advance_jobs() {
+                self.status = world.composite().at(&["status"]).clone();
+                return Ok(());
+            }
+            world.provide_all();
+        }
+        Err(Error::Restless)
+    }
+
+    fn record(&mut self, reconciled: &Reconciled, aws: &Aws) -> Vec<Change> {
+        let outcome = &reconciled.outcome;
+        let explanations = || outcome.explanations.iter().map(|(_, explanation)| explanation);
+        let nodes = || explanations().flat_map(|explanation| &explanation.resources);
+        self.grants = explanations().flat_map(|it| it.grants.iter().cloned()).collect();
+        self.withheld =
+            nodes().filter(|it| !outcome.resources.contains_key(&it.key)).cloned().collect();
+
+        let mut changes: Vec<_> = (reconciled.writes.iter())
+            .filter_map(|write| {
+                let node = nodes().find(|node| node.key == write.key);
+                Change::of(write, node, outcome.resources.get(&write.key), aws)
+            })
+            .collect();
+        changes.sort_by(|a, b| a.key.cmp(&b.key));
+        changes
+    }
+
+    /// Replaces what the stand-in made up, so that nobody takes it for real.
+    fn mark_unknown_values(&mut self, aws: &Aws) {
+        let jobs = (0..aws.accepted("StartJobRun").count()).map(|nth| (Aws::job_id(nth), JOB_ID));
+        let marks: Vec<_> = jobs.chain([(Case::UNKNOWN_ACCOUNT.to_owned(), ACCOUNT)]).collect();
+        let mark = |text: &mut String| {
+            for (made_up, mark) in &marks {
+                *text = text.replace(made_up, mark);
+            }
+        };
+        for change in self.waves.iter_mut().flat_map(|wave| &mut wave.changes) {
+            let fields = change.fields.iter_mut().flat_map(|it| [&mut it.from, &mut it.to]);
+            fields.chain([&mut change.manifest]).for_each(|value| each_text(value, &mark));
+        }
+        each_text(&mut self.status, &mark);
+        self.grants.iter_mut().for_each(|grant| mark(&mut grant.resource));
+        self.findings.iter_mut().for_each(|finding| mark(&mut finding.message));
+    }
+}
+
+fn each_text(value: &mut Value, visit: &impl Fn(&mut String)) {
+    match value {
+        Value::String(text) => visit(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| each_text(item, visit)),
+        Value::Object(map) => map.values_mut().for_each(|item| each_text(item, visit)),
+        _ => {}
+    }
+}

@@ -1,0 +1,158 @@
+//! As much of AWS as a job's resources meet.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// An AWS account. Reads are consistent at once, which the real ones are not.
+#[derive(Clone, Debug, Default)]
+pub struct Aws {
+    /// The account's ID.
+    pub account: String,
+    /// The partition that its ARNs name.
+    pub partition: String,
+    /// Buckets by name, each with the parameters that it was last given.
+    pub buckets: BTreeMap<String, Arc<Value>>,
+    /// Roles by name, likewise.
+    pub roles: BTreeMap<String, Arc<Value>>,
+    /// Policies by ARN, likewise.
+    pub policies: BTreeMap<String, Arc<Value>>,
+    /// Pairs of role name and policy ARN.
+    pub attachments: BTreeSet<(String, String)>,
+    /// The jobs that are not forgotten, by ID.
+    pub jobs: BTreeMap<String, Job>,
+    /// The calls to refuse, by the key of the resource that they are made for.
+    pub refusals: BTreeMap<String, Refusal>,
+    /// Every call that changes something, or would have.
+    pub calls: Vec<Arc<Call>>,
+}
+
+/// An error that AWS answers with.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// To calls that change something.
+    Writes(String),
+    /// To reads too.
+    Everything(String),
+}
+
+/// An entry in the log of calls.
+#[derive(Debug)]
+pub struct Call {
+    /// AWS's name for it, such as `StartJobRun`.
+    pub action: &'static str,
+    /// The object that the provider made it for.
+    pub object: Arc<Value>,
+    /// AWS's error, if it was refused.
+    pub error: Option<String>,
+}
+
+/// An EMR on EKS job run.
+#[derive(Clone, Debug)]
+pub struct Job {
+    /// The JobRun as it was when it was submitted.
+    pub object: Arc<Value>,
+    /// How far it has got.
+    pub state: JobState,
+}
+
+/// The states that EMR reports.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "SCREAMING_SNAKE_CASE")]
+pub enum JobState {
+    /// Accepted, and not yet handed to the cluster.
+    Pending,
+    /// Handed to the cluster.
+    Submitted,
+    /// Running.
+    Running,
+    /// Asked to stop.
+    CancelPending,
+    /// Stopped on request.
+    Cancelled,
+    /// Ended well.
+    Completed,
+    /// Ended badly.
+    Failed,
+}
+
+impl JobState {
+    /// Whether the state is final.
+    pub fn has_ended(self) -> bool {
+        matches!(self, Self::Cancelled | Self::Completed | Self::Failed)
+    }
+}
+
+impl Aws {
+    /// Moves every job that is starting or stopping on by one state. Returns
+    /// whether there was one.
+    pub fn advance_jobs(&mut self) -> bool {
+        self.move_jobs(|state| match state {
+            JobState::Pending => JobState::Submitted,
+            JobState::Submitted => JobState::Running,
+            JobState::CancelPending => JobState::Cancelled,
+            other => other,
+        })
+    }
+
+    /// Ends every job that has not ended. Returns whether there was one.
+    pub fn end_jobs(&mut self, outcome: JobState) -> bool {
+        self.move_jobs(|state| match state {
+            JobState::CancelPending => JobState::Cancelled,
+            ended if ended.has_ended() => ended,
+            _ => outcome,
+        })
+    }
+
+    /// Forgets every job that has ended, as AWS does after a time.
+    pub fn forget_jobs(&mut self) {
+        self.jobs.retain(|_, job| !job.state.has_ended());
+    }
+
+    /// The calls of one action that AWS accepted.
+    pub fn accepted<'a>(&'a self, action: &'a str) -> impl Iterator<Item = &'a Arc<Call>> {
+        self.calls.iter().filter(move |call| call.action == action && call.error.is_none())
+    }
+
+    /// The ID of the job that is started `nth`, from 0.
+    pub(crate) fn job_id(nth: usize) -> String {
+        format!("00000003standin{:04}", nth + 1)
+    }
+
+    fn move_jobs(&mut self, next: impl Fn(JobState) -> JobState) -> bool {
+        let mut moved = false;
+        for job in self.jobs.values_mut() {
+            moved |= next(job.state) != job.state;
+            job.state = next(job.state);
+        }
+        moved
+    }
+
+    pub(super) fn read(&self, key: &str) -> Result<(), String> {
+        match self.refusals.get(key) {
+            Some(Refusal::Everything(error)) => Err(error.clone()),
+            _ => Ok(()),
+        }
+    }
+
+    /// Logs a call, and refuses it if told to or if AWS itself has an objection.
+    pub(super) fn write(
+        &mut self,
+        action: &'static str,
+        object: &Arc<Value>,
+        objection: Option<&str>,
+    ) -> Result<(), String> {
+        let error = match self.refusals.get(crate::Object::key(&**object)) {
+            Some(Refusal::Writes(error) | Refusal::Everything(error)) => Some(error.clone()),
+            None => objection.map(str::to_owned),
+        };
+        self.calls.push(Arc::new(Call {
+            action,
+            object: Arc::clone(object),
+            error: error.clone(),
+        }));
+        error.map_or(Ok(()), Err)
+    }
+}

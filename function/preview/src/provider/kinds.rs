@@ -1,0 +1,283 @@
+//! What each of provider-aws's controllers asks of AWS.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Aws, Job, JobState};
+use crate::Object;
+use crate::world::is_deleted;
+
+pub(super) const EXTERNAL_NAME: &str = "crossplane.io/external-name";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Bucket,
+    Role,
+    Policy,
+    Attachment,
+    JobRun,
+}
+
+/// What a controller finds in AWS.
+pub(super) struct Found {
+    pub(super) at_provider: Value,
+    /// The reason of the Ready condition.
+    pub(super) readiness: &'static str,
+    /// The parameters that AWS holds, for kinds that can be updated.
+    pub(super) parameters: Option<Arc<Value>>,
+}
+
+fn parameter<'a>(object: &'a Value, name: &str) -> &'a str {
+    object.text(&["spec", "forProvider", name])
+}
+
+fn external_name(object: &Value) -> &str {
+    Some(object.annotation(EXTERNAL_NAME)).filter(|name| !name.is_empty()).unwrap_or(object.name())
+}
+
+/// The ID of the job that a JobRun has submitted.
+pub(crate) fn job_id(object: &Value) -> Option<&str> {
+    Some(external_name(object)).filter(|id| object.kind() == "JobRun" && *id != object.name())
+}
+
+fn pair(attachment: &Value) -> (String, String) {
+    (parameter(attachment, "roleName").to_owned(), parameter(attachment, "policyArn").to_owned())
+}
+
+fn iam_arn(aws: &Aws, kind: &str, object: &Value, name: &str) -> String {
+    let path = Some(parameter(object, "path")).filter(|path| !path.is_empty()).unwrap_or("/");
+    format!("arn:{}:iam::{}:{kind}{path}{name}", aws.partition, aws.account)
+}
+
+/// A policy that does not know its ARN yet is looked up by name, and so adopted.
+fn policy_arn(aws: &Aws, policy: &Value) -> String {
+    match policy.annotation(EXTERNAL_NAME) {
+        "" => iam_arn(aws, "policy", policy, parameter(policy, "name")),
+        arn => arn.to_owned(),
+    }
+}
+
+impl Kind {
+    pub(super) fn of(object: &Value) -> Option<Self> {
+        Some(match (object.group(), object.kind()) {
+            ("s3.aws.crossplane.io", "Bucket") => Self::Bucket,
+            ("iam.aws.crossplane.io", "Role") => Self::Role,
+            ("iam.aws.crossplane.io", "Policy") => Self::Policy,
+            ("iam.aws.crossplane.io", "RolePolicyAttachment") => Self::Attachment,
+            ("emrcontainers.aws.crossplane.io", "JobRun") => Self::JobRun,
+            _ => return None,
+        })
+    }
+
+    /// The parameters that the provider copies from AWS to a spec that lacks
+    /// them, each with AWS's default.
+    pub(super) fn late_initialised(self) -> Vec<(&'static str, Value)> {
+        match self {
+            Self::Role => vec![
+                ("description", Value::Null),
+                ("maxSessionDuration", json!(3600)),
+                ("path", json!("/")),
+                ("permissionsBoundary", Value::Null),
+                ("tags", Value::Null),
+            ],
+            Self::Bucket => {
+                let rule =
+                    json!({"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}});
+                vec![("serverSideEncryptionConfiguration", json!({"rules": [rule]}))]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The external name of an object that has none, before anything is created.
+    pub(super) fn initial_name(self, aws: &Aws, object: &Value) -> String {
+        if self == Self::Policy { policy_arn(aws, object) } else { object.name().to_owned() }
+    }
+
+    pub(super) fn observe(self, aws: &Aws, object: &Value) -> Option<Found> {
+        let name = external_name(object);
+        let (at_provider, parameters) = match self {
+            Self::Bucket => {
+                let arn = format!("arn:{}:s3:::{name}", aws.partition);
+                (json!({"arn": arn}), Some(aws.buckets.get(name)?))
+            }
+            Self::Role => {
+                let arn = iam_arn(aws, "role", object, name);
+                (json!({"arn": arn}), Some(aws.roles.get(name)?))
+            }
+            Self::Policy => {
+                let arn = policy_arn(aws, object);
+                (json!({"arn": arn}), Some(aws.policies.get(&arn)?))
+            }
+            Self::Attachment => {
+                let (_, arn) = aws.attachments.get(&pair(object))?;
+                (json!({"attachedPolicyArn": arn}), None)
+            }
+            Self::JobRun => return observe_job(aws, object),
+        };
+        Some(Found { at_provider, readiness: "Available", parameters: parameters.cloned() })
+    }
+
+    /// Returns the external name, if AWS is the one to choose it.
+    pub(super) fn create(
+        self,
+        aws: &mut Aws,
+        object: &Arc<Value>,
+    ) -> Result<Option<String>, String> {
+        let (action, objection) = match self {
+            Self::Bucket => ("CreateBucket", None),
+            Self::Role => ("CreateRole", None),
+            Self::Policy => ("CreatePolicy", None),
+            Self::Attachment => {
+                // Any policy is taken to exist, since a claim may name one of its own.
+                let lacks_role = !aws.roles.contains_key(parameter(object, "roleName"));
+                ("AttachRolePolicy", lacks_role.then_some("NoSuchEntity: no such role"))
+            }
+            Self::JobRun => ("StartJobRun", None),
+        };
+        let id = Aws::job_id(aws.accepted("StartJobRun").count());
+        aws.write(action, object, objection)?;
+        self.store(aws, object, &id, JobState::Pending);
+        Ok((self == Self::JobRun).then_some(id))
+    }
+
+    pub(super) fn update(self, aws: &mut Aws, object: &Arc<Value>) -> Result<(), String> {
+        let action = match self {
+            Self::Bucket => "PutBucketConfiguration",
+            Self::Role => "UpdateRole",
+            Self::Policy => "CreatePolicyVersion",
+            Self::Attachment | Self::JobRun => return Ok(()),
+        };
+        aws.write(action, object, None)?;
+        self.store(aws, object, "", JobState::Pending);
+        Ok(())
+    }
+
+    fn store(self, aws: &mut Aws, object: &Arc<Value>, job_id: &str, state: JobState) {
+        let name = external_name(object).to_owned();
+        let parameters = Arc::new(object.at(&["spec", "forProvider"]).clone());
+        match self {
+            Self::Bucket => _ = aws.buckets.insert(name, parameters),
+            Self::Role => _ = aws.roles.insert(name, parameters),
+            Self::Policy => _ = aws.policies.insert(policy_arn(aws, object), parameters),
+            Self::Attachment => _ = aws.attachments.insert(pair(object)),
+            Self::JobRun => {
+                let object = Arc::clone(object);
+                aws.jobs.insert(job_id.to_owned(), Job { object, state });
+            }
+        }
+    }
+
+    pub(super) fn delete(self, aws: &mut Aws, object: &Arc<Value>) -> Result<(), String> {
+        const ATTACHED: &str = "DeleteConflict: it is still attached";
+        let name = external_name(object);
+        match self {
+            Self::Bucket => {
+                aws.write("DeleteBucket", object, None)?;
+                aws.buckets.remove(name);
+            }
+            Self::Role => {
+                let attached = aws.attachments.iter().any(|(role, _)| role == name);
+                aws.write("DeleteRole", object, attached.then_some(ATTACHED))?;
+                aws.roles.remove(name);
+            }
+            Self::Policy => {
+                let arn = policy_arn(aws, object);
+                let attached = aws.attachments.iter().any(|(_, policy)| *policy == arn);
+                aws.write("DeletePolicy", object, attached.then_some(ATTACHED))?;
+                aws.policies.remove(&arn);
+            }
+            Self::Attachment => {
+                aws.write("DetachRolePolicy", object, None)?;
+                aws.attachments.remove(&pair(object));
+            }
+            Self::JobRun => {
+                aws.write("CancelJobRun", object, None)?;
+                if let Some(job) = aws.jobs.get_mut(name) {
+                    job.state = JobState::CancelPending;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A job is looked for where the spec says now. So one that is forgotten, or
+/// whose JobRun names another place, does not exist, and is submitted again.
+fn observe_job(aws: &Aws, object: &Value) -> Option<Found> {
+    let id = job_id(object)?;
+    let job = aws.jobs.get(id)?;
+    let moved = |path: &[&str]| object.at(path) != job.object.at(path);
+    if moved(&["spec", "forProvider", "region"])
+        || moved(&["spec", "forProvider", "virtualClusterId"])
+        || moved(&["spec", "providerConfigRef"])
+        || (is_deleted(object) && job.state.has_ended())
+    {
+        return None;
+    }
+    let (region, cluster) = (parameter(object, "region"), parameter(object, "virtualClusterId"));
+    let Aws { partition, account, .. } = aws;
+    let mut at_provider = json!({
+        "arn": format!("arn:{partition}:emr-containers:{region}:{account}:/virtualclusters/{cluster}/jobruns/{id}"),
+        "id": id,
+        "name": object.name(),
+        "state": job.state,
+        "virtualClusterID": cluster,
+    });
+    if job.state == JobState::Failed {
+        for (field, default) in
+            [("failureReason", "USER_ERROR"), ("stateDetails", "The driver failed")]
+        {
+            let known = job.object.at(&["status", "atProvider", field]).as_str();
+            at_provider.set(&[field], known.unwrap_or(default));
+        }
+    }
+    let readiness = match job.state {
+        JobState::Pending | JobState::Submitted => "Creating",
+        JobState::Running | JobState::Completed => "Available",
+        JobState::Failed | JobState::Cancelled => "Unavailable",
+        JobState::CancelPending => "Deleting",
+    };
+    Some(Found { at_provider, readiness, parameters: None })
+}
+
+/// Fills in the defaults of the provider's CRDs.
+pub(crate) fn apply_defaults(object: &mut Value) {
+    if Kind::of(object).is_none() {
+        return;
+    }
+    for (field, default) in [
+        ("deletionPolicy", json!("Delete")),
+        ("managementPolicies", json!(["*"])),
+        ("providerConfigRef", json!({"name": "default"})),
+    ] {
+        if object.at(&["spec", field]).is_null() {
+            object.set(&["spec", field], default);
+        }
+    }
+}
+
+/// Puts in AWS what an object from a real cluster stands for.
+pub(crate) fn import(aws: &mut Aws, object: &Value) {
+    let Some(kind) = Kind::of(object) else { return };
+    let id = job_id(object);
+    if id.is_some() || (kind != Kind::JobRun && object.is("Ready")) {
+        let state = JobState::deserialize(object.at(&["status", "atProvider", "state"]));
+        let state = state.unwrap_or(JobState::Pending);
+        kind.store(aws, &Arc::new(object.clone()), id.unwrap_or_default(), state);
+    }
+}
+
+/// What Crossplane is taken to have applied to an object from a real cluster:
+/// every parameter that the provider does not fill in. The managed fields
+/// would tell, but kubectl leaves them out.
+pub(crate) fn presumed_intent(object: &Value) -> Value {
+    let Some(kind) = Kind::of(object) else { return Value::Null };
+    let mut intent = json!({"spec": {"forProvider": object.at(&["spec", "forProvider"])}});
+    for (field, _) in kind.late_initialised() {
+        intent.unset(&["spec", "forProvider", field]);
+    }
+    intent
+}

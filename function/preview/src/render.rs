@@ -1,0 +1,65 @@
+//! One reconcile, as `crossplane render` 1.20 shows it.
+
+use serde_json::{Value, json};
+
+use crate::crossplane::{Error, claim};
+use crate::{Case, Finding, Function, Object};
+
+/// What one call of the pipeline desires.
+#[derive(Clone, Debug, Default)]
+pub struct Render {
+    /// The composite's identity and status. `None` after a fatal result, or if
+    /// the API server would refuse the claim.
+    pub composite: Option<Value>,
+    /// The composed resources, in the order of their keys.
+    pub resources: Vec<Value>,
+    /// The results, as `Result` objects.
+    pub results: Vec<Value>,
+    /// What is wrong.
+    pub findings: Vec<Finding>,
+}
+
+impl Render {
+    /// Runs the case's pipeline once.
+    pub fn of(case: &Case, function: &mut Function) -> Result<Self, Error> {
+        let outcome = case.pipeline.run(function, &case.composite, &case.observed)?;
+        let mut render = Self::default();
+        case.gather_findings(&outcome, &mut render.findings);
+        if outcome.fatal.is_some() || case.is_refused() {
+            return Ok(render);
+        }
+
+        let mut composite = json!({
+            "apiVersion": case.composite.at(&["apiVersion"]),
+            "kind": case.composite.kind(),
+            "metadata": {"name": case.composite.name()},
+            "status": outcome.status,
+        });
+        // Before 2.0, render ignores the function's word on the composite itself.
+        composite.set_condition(outcome.readiness());
+        for condition in outcome.conditions {
+            composite.set_condition(condition);
+        }
+        render.composite = Some(composite);
+
+        for (key, mut manifest) in outcome.resources {
+            match case.observed.get(&key).map(|observed| observed.name()) {
+                Some("") => manifest.unset(&["metadata", "name"]),
+                Some(name) => manifest.set(&["metadata", "name"], name),
+                None => {}
+            }
+            claim::adopt(&case.composite, &key, &mut manifest);
+            render.resources.push(manifest);
+        }
+        for event in outcome.events {
+            render.results.push(json!({
+                "apiVersion": "render.crossplane.io/v1beta1",
+                "kind": "Result",
+                "step": event.step,
+                "severity": event.severity.as_str_name(),
+                "message": event.message,
+            }));
+        }
+        Ok(render)
+    }
+}

@@ -1,0 +1,148 @@
+//! One claim, with all that it takes to run it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::crossplane::Outcome;
+use crate::crossplane::claim::CLAIM_NAMESPACE;
+use crate::crossplane::pipeline::Pipeline;
+use crate::input::schema::Refusals;
+use crate::input::{Document, Place};
+use crate::package::Composition;
+use crate::provider::Aws;
+use crate::{Finding, Object, World};
+
+/// A claim's composite, its Composition and settings, and what exists of it.
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub(crate) document: Document,
+    pub(super) settings: Vec<Document>,
+    pub(super) refusals: Refusals,
+    pub(super) is_unobserved: bool,
+    pub(crate) composite: Value,
+    pub(crate) observed: BTreeMap<String, Arc<Value>>,
+    pub(crate) pipeline: Pipeline,
+}
+
+impl Case {
+    /// The account that stands in where nothing names one.
+    pub const UNKNOWN_ACCOUNT: &str = "909090909090";
+
+    /// The composite, before any reconcile.
+    pub fn composite(&self) -> &Value {
+        &self.composite
+    }
+
+    /// The Composition in use.
+    pub fn composition(&self) -> &Composition {
+        &self.pipeline.composition
+    }
+
+    /// A cluster that holds the composite and what was observed. The function
+    /// is called in it as Crossplane calls it, with no request to explain.
+    pub fn world(&self) -> World {
+        let region = self.composite.text(&["spec", "resourceConfig", "region"]);
+        let partition = match region.split('-').collect::<Vec<_>>().as_slice() {
+            ["cn", ..] => "aws-cn",
+            ["us", "gov", ..] => "aws-us-gov",
+            ["eusc", ..] => "aws-eusc",
+            _ => "aws",
+        };
+        let aws = Aws {
+            account: self.account().unwrap_or(Self::UNKNOWN_ACCOUNT).to_owned(),
+            partition: partition.to_owned(),
+            ..Aws::default()
+        };
+        let pipeline = Pipeline { explain: false, ..self.pipeline.clone() };
+        World::new(pipeline, self.composite.clone(), &self.observed, aws)
+    }
+
+    /// Where this run falls short of what a cluster would do.
+    pub fn notes(&self) -> Vec<String> {
+        let foreign = self.composition().steps().filter(|step| !step.is_ours);
+        let mut notes: Vec<_> = foreign
+            .map(|step| {
+                format!("the step `{}` calls another function, and was left out", step.name)
+            })
+            .collect();
+        if self.is_unobserved {
+            notes.push("none of the observed objects was composed for this claim".to_owned());
+        }
+        if self.namespace().is_none() {
+            notes.push(
+                "no namespace is given; set `metadata.namespace`, or pass --namespace".into(),
+            );
+        }
+        notes
+    }
+
+    /// The namespace of the claim.
+    pub(crate) fn namespace(&self) -> Option<&str> {
+        let paths: [&[&str]; 3] = [
+            &["spec", "claimRef", "namespace"],
+            &["metadata", "labels", CLAIM_NAMESPACE],
+            &["metadata", "namespace"],
+        ];
+        paths.into_iter().map(|path| self.composite.text(path)).find(|name| !name.is_empty())
+    }
+
+    /// Whether the API server would refuse the claim as it is written.
+    pub(crate) fn is_refused(&self) -> bool {
+        !self.refusals.findings.is_empty()
+    }
+
+    fn account(&self) -> Option<&str> {
+        let arns = self.observed.values().map(|it| it.text(&["status", "atProvider", "arn"]));
+        let settings = self.pipeline.settings.iter().map(|config| config.at(&["data"]));
+        let settings = self.composition().steps().map(|step| step.input).chain(settings);
+        (arns.filter_map(|arn| arn.split(':').nth(4)))
+            .chain([self.composite.text(&["spec", "awsAccountID"]).trim()])
+            .chain(settings.map(|settings| settings.text(&["defaults", "awsAccountID"])))
+            .find(|account| !account.is_empty())
+    }
+
+    /// Adds the findings that are new, each with its place, and sorts the
+    /// blocking ones first.
+    pub(crate) fn gather_findings(&self, outcome: &Outcome, findings: &mut Vec<Finding>) {
+        let mut add = |step, finding: &Finding| {
+            let place = self.place(step, &finding.field);
+            let finding = Finding { place, ..finding.clone() };
+            if !findings.contains(&finding) {
+                findings.push(finding);
+            }
+        };
+        self.refusals.findings.iter().for_each(|finding| add(0, finding));
+        let mut is_explained = self.is_refused();
+        for (step, explanation) in &outcome.explanations {
+            for finding in &explanation.findings {
+                is_explained |= finding.blocks();
+                if !self.refusals.explain(&finding.field) {
+                    add(*step, finding);
+                }
+            }
+        }
+        if let Some(message) = outcome.fatal.clone().filter(|_| !is_explained) {
+            add(0, &Finding::blocking("fatal", "", message));
+        }
+        findings.sort_by(|a, b| (a.level, &a.place).cmp(&(b.level, &b.place)));
+    }
+
+    fn place(&self, step: usize, field: &str) -> Option<Place> {
+        let (root, rest) = field.split_at_checked(field.find(['.', '[']).unwrap_or(field.len()))?;
+        let composition = self.composition();
+        match root {
+            "" | "resources" => None,
+            "input" => Some(composition.0.place(&format!("spec.pipeline[{step}].input{rest}"))),
+            "settings" => {
+                let name = composition.steps().nth(step)?.input.text(&["settingsFrom"]);
+                match self.settings.iter().find(|config| config.object.name() == name) {
+                    Some(config) => Some(config.place(&format!("data{rest}"))),
+                    None => Some(self.settings.first()?.place("metadata.name")),
+                }
+            }
+            _ => Some(self.document.place(field)),
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! From the documents that a user gives to the cases that can be run.
+
+mod case;
+mod observed;
+
+use std::sync::Arc;
+
+use function_emr_core::text::nearest;
+use serde_json::{Value, json};
+
+use crate::crossplane::pipeline::Pipeline;
+use crate::input::schema::{Refusals, quoted};
+use crate::input::{Document, Error};
+use crate::object::group_of;
+use crate::package::{self, Composition, Definition};
+use crate::{Finding, Object};
+pub use case::Case;
+use observed::Observed;
+
+const SETTINGS_KIND: &str = "EnvironmentConfig";
+
+/// The documents around the claims. Any may be empty.
+#[derive(Debug, Default)]
+pub struct Files {
+    /// Compositions to use in place of the packaged ones, and XRDs for them.
+    pub compositions: Vec<Document>,
+    /// EnvironmentConfigs. Without any, the settings are empty.
+    pub settings: Vec<Document>,
+    /// What the cluster holds: composed resources, and perhaps their composites.
+    pub observed: Vec<Document>,
+    /// The namespace of claims that name none.
+    pub namespace: Option<String>,
+}
+
+/// Everything that claims share.
+#[derive(Debug)]
+pub struct Scene {
+    definitions: Vec<Definition>,
+    compositions: Vec<Composition>,
+    /// Whether the user chose the Compositions, which then need not be selected.
+    chosen: bool,
+    settings: Vec<Document>,
+    observed: Observed,
+    namespace: Option<String>,
+}
+
+fn of_kind<'a>(documents: &'a [Document], kind: &'a str) -> impl Iterator<Item = &'a Document> {
+    documents.iter().filter(move |document| document.object.kind() == kind)
+}
+
+/// The documents of a kind, from files that were given for that kind.
+fn expect(documents: &[Document], kind: &str) -> Result<Vec<Document>, Error> {
+    let found: Vec<_> = of_kind(documents, kind).cloned().collect();
+    match documents.first() {
+        Some(other) if found.is_empty() => {
+            let message = format!("expected the kind `{kind}`, found `{}`", other.object.kind());
+            Err(other.error("kind", message))
+        }
+        _ => Ok(found),
+    }
+}
+
+/// The EnvironmentConfigs that a Composition reads, each holding `data`.
+pub(crate) fn settings(composition: &Composition, data: &Value) -> Vec<Arc<Value>> {
+    let names = composition.steps().filter_map(|step| step.input.get("settingsFrom"));
+    let config = |name| {
+        Arc::new(json!({
+            "apiVersion": "apiextensions.crossplane.io/v1beta1",
+            "kind": SETTINGS_KIND,
+            "metadata": {"name": name},
+            "data": data,
+        }))
+    };
+    let mut configs: Vec<_> = names.map(config).collect();
+    configs.dedup();
+    configs
+}
+
+impl Scene {
+    /// Sorts the documents, and checks that they are of the kinds asked for.
+    pub fn new(files: Files) -> Result<Self, Error> {
+        const XRD: &str = "CompositeResourceDefinition";
+        let packaged = package::documents()?;
+        let chosen = !files.compositions.is_empty();
+        let compositions =
+            expect(if chosen { &files.compositions } else { &packaged }, "Composition")?;
+        let compositions: Vec<_> =
+            compositions.into_iter().map(Composition::new).collect::<Result<_, _>>()?;
+        // The first that fits is used.
+        let definitions = (of_kind(&files.compositions, XRD).chain(of_kind(&packaged, XRD)))
+            .flat_map(|xrd| Definition::all_in(&xrd.object))
+            .chain(compositions.iter().map(Definition::unknown))
+            .collect();
+        let mut settings = expect(&files.settings, SETTINGS_KIND)?;
+        if settings.is_empty() {
+            settings.extend(of_kind(&files.observed, SETTINGS_KIND).cloned());
+        }
+        for document in &settings {
+            check_settings(document)?;
+        }
+        Ok(Self {
+            definitions,
+            compositions,
+            chosen,
+            settings,
+            observed: Observed::new(&files.observed),
+            namespace: files.namespace,
+        })
+    }
+
+    /// The case of a claim or a composite, or `None` for an unrelated object.
+    pub fn case(&self, document: &Document) -> Result<Option<Case>, Error> {
+        let Some(definition) = self.definition(document)? else { return Ok(None) };
+        let mut object = Value::clone(&document.object);
+        let mut refusals = Refusals::of(&mut object, &definition.schema);
+        name(&mut object, &mut refusals);
+        if let Some(namespace) = &self.namespace {
+            default_namespace(&mut object, definition, namespace);
+        }
+        let composition = self.composition(document, definition, object.at(&["spec"]))?;
+        let (composite, observed) = self.observed.around(&object, definition);
+        let settings = if self.settings.is_empty() {
+            settings(composition, &json!({}))
+        } else {
+            self.settings.iter().map(|document| Arc::clone(&document.object)).collect()
+        };
+        Ok(Some(Case {
+            document: document.clone(),
+            settings: self.settings.clone(),
+            refusals,
+            composite,
+            is_unobserved: observed.is_empty() && !self.observed.is_empty(),
+            observed,
+            pipeline: Pipeline {
+                composition: composition.clone(),
+                settings,
+                others: self.observed.others(),
+                explain: true,
+            },
+        }))
+    }
+
+    /// The kinds of claim that can be run, for messages.
+    pub fn kinds(&self) -> String {
+        let mut kinds: Vec<_> = self.definitions.iter().map(|it| it.claim_kind.as_str()).collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        quoted(kinds.into_iter().filter(|kind| !kind.is_empty()))
+    }
+
+    /// An object that is nearly ours is an error, so that a slip of the finger
+    /// does not leave a claim out unnoticed.
+    fn definition(&self, document: &Document) -> Result<Option<&Definition>, Error> {
+        let object = &*document.object;
+        if let Some(definition) = self.definitions.iter().find(|it| it.defines(object)) {
+            return Ok(Some(definition));
+        }
+        let (api_version, kind) = (object.text(&["apiVersion"]), object.kind());
+        for definition in &self.definitions {
+            let kinds = [definition.claim_kind.as_str(), definition.kind.as_str()];
+            let right = &definition.api_version;
+            let is_near =
+                object.group() == group_of(right) || nearest(api_version, [&**right]).is_some();
+            if kinds.contains(&kind) && is_near {
+                let message = format!("`{kind}` has the apiVersion `{right}`, not `{api_version}`");
+                return Err(document.error("apiVersion", message));
+            }
+            if api_version == right
+                && let Some(near) = nearest(kind, kinds)
+            {
+                let message = format!("unknown kind `{kind}`; did you mean `{near}`?");
+                return Err(document.error("kind", message));
+            }
+        }
+        Ok(None)
+    }
+
+    fn composition(
+        &self,
+        document: &Document,
+        definition: &Definition,
+        spec: &Value,
+    ) -> Result<&Composition, Error> {
+        let all: Vec<_> = self.compositions.iter().filter(|it| it.is_for(definition)).collect();
+        let selected: Vec<_> = all.iter().copied().filter(|it| it.is_selected_by(spec)).collect();
+        let names = |some: &[&Composition]| quoted(some.iter().map(|it| it.object().name()));
+        let field = match spec.get("compositionRef") {
+            Some(_) => "spec.compositionRef",
+            None => "spec.compositionSelector",
+        };
+        let message = match (selected.as_slice(), all.as_slice()) {
+            ([only], _) => return Ok(only),
+            (_, [only]) if self.chosen => return Ok(only),
+            (_, []) => format!("no Composition is for `{}`", definition.kind),
+            ([], all) => format!(
+                "this selects none of {}; correct it, or give your own Composition",
+                names(all)
+            ),
+            (several, _) => format!("this selects each of {}; choose one", names(several)),
+        };
+        Err(document.error(field, message))
+    }
+}
+
+/// Settings beside `data` would be dropped without a word.
+fn check_settings(document: &Document) -> Result<(), Error> {
+    let known = ["apiVersion", "kind", "metadata", "data"];
+    match document.object.entries(&[]).find(|(key, _)| !known.contains(&key.as_str())) {
+        Some((key, _)) => {
+            Err(document.error(key, format!("unknown field `{key}`; settings go under `data`")))
+        }
+        None => Ok(()),
+    }
+}
+
+fn name(object: &mut Value, refusals: &mut Refusals) {
+    if object.name().is_empty() {
+        let prefix = object.text(&["metadata", "generateName"]);
+        if prefix.is_empty() && !refusals.explain("metadata.name") {
+            let message = "`name` is required".to_owned();
+            refusals.findings.push(Finding::blocking("invalid-field", "metadata.name", message));
+        }
+        object.set(&["metadata", "name"], format!("{prefix}00000"));
+    }
+}
+
+fn default_namespace(object: &mut Value, definition: &Definition, namespace: &str) {
+    use crate::crossplane::claim::CLAIM_NAMESPACE;
+    let path: &[&str] = if object.kind() == definition.kind {
+        &["metadata", "labels", CLAIM_NAMESPACE]
+    } else {
+        &["metadata", "namespace"]
+    };
+    if object.text(path).is_empty() && object.text(&["metadata", "namespace"]).is_empty() {
+        object.set(path, namespace);
+    }
+}

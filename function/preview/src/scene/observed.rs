@@ -1,0 +1,127 @@
+//! An export of a cluster, indexed so that each claim finds its part at once.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use super::SETTINGS_KIND;
+use crate::Object;
+use crate::crossplane::claim::{self, CLAIM_NAME, CLAIM_NAMESPACE, COMPOSITE};
+use crate::input::Document;
+use crate::package::Definition;
+
+/// A composite's kind, and its claim's namespace and name.
+type ClaimId = (String, String, String);
+
+#[derive(Debug, Default)]
+pub(super) struct Observed {
+    /// Composites, by kind and name.
+    composites: BTreeMap<(String, String), Arc<Value>>,
+    /// The name of each claim's composite.
+    bound: BTreeMap<ClaimId, String>,
+    /// Composed resources by their composite's name, which is empty if they
+    /// name none. Those count for every claim, as in `crossplane render`.
+    composed: BTreeMap<String, Vec<Arc<Value>>>,
+    /// What a function may require. Composed resources are among them, since
+    /// one claim's virtual cluster serves another's job.
+    all: Arc<[Arc<Value>]>,
+}
+
+fn claim_id(kind: &str, labelled: &Value) -> ClaimId {
+    let label = |name| labelled.text(&["metadata", "labels", name]).to_owned();
+    (kind.to_owned(), label(CLAIM_NAMESPACE), label(CLAIM_NAME))
+}
+
+impl Observed {
+    pub(super) fn new(documents: &[Document]) -> Self {
+        let objects = documents.iter().map(|document| Arc::clone(&document.object));
+        let all: Arc<[_]> = objects.filter(|object| object.kind() != SETTINGS_KIND).collect();
+        let mut index = Self::default();
+        for object in all.iter() {
+            let (kind, name) = (object.kind(), object.name());
+            if !object.key().is_empty() {
+                let owner = match object.controller() {
+                    Some(owner) => {
+                        let name = owner.text(&["name"]);
+                        let bound = index.bound.entry(claim_id(owner.kind(), object));
+                        bound.or_insert_with(|| name.to_owned());
+                        name
+                    }
+                    None => object.text(&["metadata", "labels", COMPOSITE]),
+                };
+                index.composed.entry(owner.to_owned()).or_default().push(Arc::clone(object));
+            }
+            if object.at(&["spec"]).get("forProvider").is_none() {
+                index.composites.insert((kind.to_owned(), name.to_owned()), Arc::clone(object));
+            }
+            if let Some(claim) = object.at(&["spec"]).get("claimRef") {
+                let part = |field| claim.text(&[field]).to_owned();
+                index
+                    .bound
+                    .insert((kind.to_owned(), part("namespace"), part("name")), name.to_owned());
+            }
+        }
+        Self { all, ..index }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.all.is_empty()
+    }
+
+    pub(super) fn others(&self) -> Arc<[Arc<Value>]> {
+        Arc::clone(&self.all)
+    }
+
+    /// The composite that applying a claim or composite would leave, and its
+    /// resources by key.
+    pub(super) fn around(
+        &self,
+        object: &Value,
+        definition: &Definition,
+    ) -> (Value, BTreeMap<String, Arc<Value>>) {
+        let kind = &definition.kind;
+        let is_claim = object.kind() != kind;
+        let namespace = object.text(&["metadata", "namespace"]);
+        let id = (kind.clone(), namespace.to_owned(), object.name().to_owned());
+        let name = match self.bound.get(&id) {
+            Some(name) if is_claim => name,
+            // In a cluster the name would gain five random characters.
+            _ => object.at(&["spec", "resourceRef", "name"]).as_str().unwrap_or(object.name()),
+        };
+
+        // Two namespaces may each have a claim of this name.
+        let is_ours = |resource: &&Arc<Value>| {
+            let theirs = resource.text(&["metadata", "labels", CLAIM_NAMESPACE]);
+            !is_claim || theirs.is_empty() || theirs == namespace
+        };
+        let resources = [name, ""].into_iter().filter_map(|owner| self.composed.get(owner));
+        let resources: BTreeMap<_, _> = (resources.flatten().filter(is_ours))
+            .map(|resource| (resource.key().to_owned(), Arc::clone(resource)))
+            .collect();
+
+        let existing = self.composites.get(&(kind.clone(), name.to_owned())).filter(is_ours);
+        let mut composite = match existing {
+            Some(existing) if is_claim => claim::bind(object, Value::clone(existing)),
+            None if is_claim => {
+                claim::bind(object, json!({"kind": kind, "metadata": {"name": name}}))
+            }
+            _ => object.clone(),
+        };
+        let owner = resources.values().find_map(|resource| resource.controller());
+        let mut inherit = |path: &[&str], value: Option<&Value>| {
+            if let Some(value) = value.filter(|value| !value.is_null() && **value != "")
+                && composite.at(path).is_null()
+            {
+                composite.set(path, value.clone());
+            }
+        };
+        for path in [&["metadata", "uid"][..], &["spec", "resourceRefs"], &["status"]] {
+            inherit(path, existing.map(|existing| existing.at(path)));
+        }
+        inherit(&["metadata", "uid"], owner.map(|owner| owner.at(&["uid"])));
+        // A claim from a cluster shows its composite's status.
+        inherit(&["status"], object.get("status"));
+        (composite, resources)
+    }
+}

@@ -1,0 +1,252 @@
+//! One composite, its resources and an AWS account, and what can happen to them.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::crossplane::pipeline::Pipeline;
+use crate::crossplane::store::{Id, Stored, reference};
+use crate::crossplane::{Error, Reconciled};
+use crate::object::EPOCH;
+use crate::provider::{self, Aws};
+use crate::{Function, Object};
+
+/// More rounds than the deepest chain of resources that a claim may have.
+pub(crate) const MAX_ROUNDS: usize = 300;
+
+/// The state of a cluster and of AWS. Nothing moves unless it is told to, and
+/// a clone is a cheap fork of history.
+#[derive(Clone, Debug)]
+pub struct World {
+    /// The AWS account, with its log of calls.
+    pub aws: Aws,
+    pub(crate) pipeline: Pipeline,
+    pub(crate) composite: Stored,
+    pub(crate) objects: BTreeMap<Id, Stored>,
+    pub(crate) cache: Cache,
+    /// The objects, as the provider read them, whose create call is under way.
+    pub(crate) creating: BTreeMap<Id, Arc<Value>>,
+    serial: u32,
+}
+
+/// The copies in Crossplane's cache that no longer follow the API server.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cache {
+    pub(crate) composite: Option<Arc<Value>>,
+    pub(crate) objects: BTreeMap<Id, Arc<Value>>,
+}
+
+/// An object that an event befalls.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// The composite.
+    Composite,
+    /// The composed resource with this key.
+    Resource(String),
+}
+
+/// The cluster's objects as a tool like Velero saves them: without status, uid
+/// or owner, and without those that are being deleted.
+#[derive(Clone, Debug)]
+pub struct Backup {
+    composite: Stored,
+    objects: BTreeMap<Id, Stored>,
+}
+
+impl Backup {
+    /// The keys of the composed resources that are still to be restored.
+    pub fn keys(&self) -> Vec<String> {
+        self.objects.values().map(|stored| stored.object.key().to_owned()).collect()
+    }
+}
+
+impl World {
+    /// AWS starts out with whatever the observed objects say that it has.
+    pub(crate) fn new(
+        pipeline: Pipeline,
+        mut composite: Value,
+        observed: &BTreeMap<String, Arc<Value>>,
+        mut aws: Aws,
+    ) -> Self {
+        let mut references = composite.list(&["spec", "resourceRefs"]).to_vec();
+        let mut objects = BTreeMap::new();
+        for object in observed.values() {
+            let mut object = Value::clone(object);
+            // It is this composite's even if it comes from a file that has no uids.
+            if object.controller().is_some() {
+                let key = object.key().to_owned();
+                crate::crossplane::claim::adopt(&composite, &key, &mut object);
+            }
+            provider::apply_defaults(&mut object);
+            provider::import(&mut aws, &object);
+            if !references.contains(&reference(&object)) {
+                references.push(reference(&object));
+            }
+            let applied = Arc::new(provider::presumed_intent(&object));
+            objects.insert(Id::of(&object), Stored { object: Arc::new(object), applied });
+        }
+        if !references.is_empty() {
+            composite.set(&["spec", "resourceRefs"], references);
+        }
+        let mut applied = json!({"status": composite.at(&["status"])});
+        applied.unset(&["status", "conditions"]);
+        Self {
+            aws,
+            pipeline,
+            composite: Stored { object: Arc::new(composite), applied: Arc::new(applied) },
+            objects,
+            cache: Cache::default(),
+            creating: BTreeMap::new(),
+            serial: 0,
+        }
+    }
+
+    /// The composite. Its status is what the claim shows.
+    pub fn composite(&self) -> &Value {
+        &self.composite.object
+    }
+
+    /// The composed resources, with those that are being deleted.
+    pub fn resources(&self) -> impl Iterator<Item = &Value> {
+        self.objects.values().map(|stored| &*stored.object)
+    }
+
+    /// The composed resource with this key.
+    pub fn resource(&self, key: &str) -> Option<&Value> {
+        self.resources().find(|object| object.key() == key)
+    }
+
+    /// Reconciles and lets the provider act until neither has anything to do.
+    /// Jobs stay in the state that they are in. Returns the last reconcile.
+    pub fn settle(&mut self, function: &mut Function) -> Result<Reconciled, Error> {
+        for _ in 0..MAX_ROUNDS {
+            let reconciled = self.reconcile(function)?;
+            if !self.provide_all() && reconciled.is_quiet() {
+                return Ok(reconciled);
+            }
+        }
+        Err(Error::Restless)
+    }
+
+    /// Edits the claim's spec, which Crossplane copies to the composite.
+    pub fn edit_spec(&mut self, edit: impl FnOnce(&mut Value)) {
+        self.composite.update(|composite| edit(composite.at_mut(&["spec"])));
+    }
+
+    /// Replaces the data of the settings' EnvironmentConfig, or deletes it.
+    pub fn set_settings(&mut self, data: Option<&Value>) {
+        let composition = &self.pipeline.composition;
+        self.pipeline.settings =
+            data.map_or_else(Vec::new, |it| crate::scene::settings(composition, it));
+    }
+
+    /// Takes away an object's status.
+    pub fn drop_status(&mut self, target: &Target) {
+        let drop = |stored: &mut Stored| _ = stored.update(|object| object.unset(&["status"]));
+        match target {
+            Target::Composite => drop(&mut self.composite),
+            Target::Resource(key) => (self.objects.values_mut())
+                .filter(|stored| stored.object.key() == key)
+                .for_each(drop),
+        }
+    }
+
+    /// Deletes a composed resource, as `kubectl delete` does.
+    pub fn delete_by_hand(&mut self, key: &str) {
+        for id in self.ids(key) {
+            self.delete(&id);
+        }
+    }
+
+    /// Makes Crossplane read the object as it is now, until [`Self::catch_up`].
+    /// Like a real cache, this one never goes back in time.
+    pub fn lag(&mut self, target: &Target) {
+        match target {
+            Target::Composite => {
+                self.cache.composite.get_or_insert_with(|| Arc::clone(&self.composite.object));
+            }
+            Target::Resource(key) => {
+                for (id, stored) in self.objects.iter().filter(|(_, it)| it.object.key() == key) {
+                    let cached = self.cache.objects.entry(id.clone());
+                    cached.or_insert_with(|| Arc::clone(&stored.object));
+                }
+            }
+        }
+    }
+
+    /// Ends all stale reads.
+    pub fn catch_up(&mut self) {
+        self.cache = Cache::default();
+    }
+
+    /// Saves the cluster's objects.
+    pub fn back_up(&self) -> Backup {
+        let save = |stored: &Stored| {
+            let mut saved = stored.clone();
+            saved.update(|object| {
+                object.unset(&["status"]);
+                object.unset(&["metadata", "ownerReferences"]);
+                object.set(&["metadata", "generation"], 1);
+            });
+            saved
+        };
+        let live = self.objects.iter().filter(|(_, stored)| !is_deleted(&stored.object));
+        Backup {
+            composite: save(&self.composite),
+            objects: live.map(|(id, stored)| (id.clone(), save(stored))).collect(),
+        }
+    }
+
+    /// Starts a new cluster that holds only the backup's composite, under a new uid.
+    pub fn restore_composite(&mut self, backup: &Backup) {
+        self.catch_up();
+        self.objects.clear();
+        self.creating.clear();
+        self.composite = self.with_new_uid(backup.composite.clone());
+    }
+
+    /// Moves a composed resource from the backup to the cluster, unless one of
+    /// its name is there already.
+    pub fn restore_resource(&mut self, backup: &mut Backup, key: &str) {
+        for (id, stored) in backup.objects.extract_if(.., |_, stored| stored.object.key() == key) {
+            let stored = self.with_new_uid(stored);
+            self.objects.entry(id).or_insert(stored);
+        }
+    }
+
+    fn with_new_uid(&mut self, mut stored: Stored) -> Stored {
+        stored.update(|object| object.set(&["metadata", "uid"], self.next_uid()));
+        stored
+    }
+
+    /// Returns the object, unless it was gone or going already. One that the
+    /// provider has seen stays until the provider lets it go.
+    pub(crate) fn delete(&mut self, id: &Id) -> Option<Arc<Value>> {
+        let stored = self.objects.get_mut(id).filter(|stored| !is_deleted(&stored.object))?;
+        let before = Arc::clone(&stored.object);
+        if before.list(&["metadata", "finalizers"]).is_empty() {
+            self.objects.remove(id);
+        } else {
+            stored.update(|object| object.set(&["metadata", "deletionTimestamp"], EPOCH));
+        }
+        Some(before)
+    }
+
+    pub(crate) fn ids(&self, key: &str) -> Vec<Id> {
+        self.resources().filter(|object| object.key() == key).map(Id::of).collect()
+    }
+
+    pub(crate) fn next_serial(&mut self) -> u32 {
+        self.serial += 1;
+        self.serial
+    }
+
+    pub(crate) fn next_uid(&mut self) -> String {
+        format!("00000000-0000-4000-8000-{:012x}", self.next_serial())
+    }
+}
+
+pub(crate) fn is_deleted(object: &Value) -> bool {
+    !object.at(&["metadata", "deletionTimestamp"]).is_null()
+}

@@ -1,0 +1,196 @@
+//! The model must do the harm that the real Crossplane and provider-aws do, or
+//! no test on it means anything. So here it meets a function with no care at all.
+
+#![allow(clippy::indexing_slicing, clippy::unwrap_used)]
+
+use bytes::Bytes;
+use function_emr_core::wire::{self, proto};
+use function_emr_preview::provider::{JobState, Refusal};
+use function_emr_preview::{CallError, Files, Object, Scene, Target, World, input};
+use prost::Message;
+use serde_json::{Value, json};
+
+/// Desires whatever the composite's spec lists.
+fn obedient(request: Bytes) -> Result<Bytes, CallError> {
+    let observed = proto::RunFunctionRequest::decode(request)?.observed.unwrap();
+    let composite: Value = wire::decode(&observed.composite.unwrap().resource)?;
+    let resource = |object: &Value| proto::Resource {
+        resource: wire::encode(object.as_object().unwrap()),
+        ..Default::default()
+    };
+    let resources = composite.entries(&["spec", "resources"]);
+    let status = json!({"status": {"sees": observed.resources.keys().collect::<Vec<_>>()}});
+    let mut response = proto::RunFunctionResponse {
+        desired: Some(proto::State {
+            composite: Some(resource(&status)),
+            resources: resources.map(|(key, object)| (key.clone(), resource(object))).collect(),
+        }),
+        ..Default::default()
+    };
+    if composite.at(&["spec", "fatal"]) == true {
+        let severity = proto::Severity::Fatal.into();
+        response.results.push(proto::Result { severity, ..Default::default() });
+    }
+    Ok(response.encode_to_vec().into())
+}
+
+fn settled() -> World {
+    let read = |text: &str| input::read("test", text.as_bytes()).unwrap();
+    let compositions = read(
+        "{apiVersion: apiextensions.crossplane.io/v1, kind: Composition, spec: {
+            compositeTypeRef: {apiVersion: example.org/v1, kind: XToy},
+            pipeline: [{step: toy, functionRef: {name: function-emr}}]}}",
+    );
+    let claim = read(
+        "{apiVersion: example.org/v1, kind: Toy, metadata: {name: toy}, spec: {resources: {
+            role: {apiVersion: iam.aws.crossplane.io/v1beta1, kind: Role,
+                metadata: {name: role, labels: {a: b}},
+                spec: {forProvider: {permissionsBoundary: boundary}}},
+            job: {apiVersion: emrcontainers.aws.crossplane.io/v1alpha1, kind: JobRun,
+                metadata: {name: job}, spec: {forProvider: {virtualClusterId: one}}}}}}",
+    );
+    let scene = Scene::new(Files { compositions, ..Files::default() }).unwrap();
+    let mut world = scene.case(&claim[0]).unwrap().unwrap().world();
+    settle(&mut world);
+    world
+}
+
+fn settle(world: &mut World) {
+    world.settle(&mut obedient).unwrap();
+}
+
+fn starts(world: &World) -> usize {
+    world.aws.accepted("StartJobRun").count()
+}
+
+#[test]
+fn a_job_is_ready_while_it_runs_and_once_it_has_completed() {
+    let mut world = settled();
+    let mut states = Vec::new();
+    for step in 0..4 {
+        world.provide("job");
+        let job = world.resource("job").unwrap();
+        states.push(json!([job.at(&["status", "atProvider", "state"]), job.is("Ready")]));
+        _ = if step < 2 {
+            world.aws.advance_jobs()
+        } else {
+            world.aws.end_jobs(JobState::Completed)
+        };
+    }
+    let expected =
+        json!([["PENDING", false], ["SUBMITTED", false], ["RUNNING", true], ["COMPLETED", true]]);
+    assert_eq!(json!(states), expected);
+    assert_eq!(starts(&world), 1);
+}
+
+#[test]
+fn each_known_quirk_starts_the_job_again() {
+    type Quirk = fn(&mut World);
+    let quirks: [(&str, Quirk); 5] = [
+        ("AWS forgets it", |world| {
+            world.aws.end_jobs(JobState::Completed);
+            world.aws.forget_jobs();
+        }),
+        ("the virtual cluster changes", |world| {
+            let path = ["resources", "job", "spec", "forProvider", "virtualClusterId"];
+            world.edit_spec(|spec| spec.set(&path, "two"));
+        }),
+        ("a stale external name is applied once", |world| {
+            let path = ["resources", "job", "metadata", "annotations"];
+            world.edit_spec(|spec| spec.set(&path, json!({"crossplane.io/external-name": "job"})));
+            world.reconcile(&mut obedient).unwrap();
+            world.provide_all();
+            world.edit_spec(|spec| spec.unset(&path));
+        }),
+        ("it is deleted by hand", |world| {
+            world.aws.end_jobs(JobState::Failed);
+            world.delete_by_hand("job");
+        }),
+        ("the composite is restored before it", |world| world.restore_composite(&world.back_up())),
+    ];
+    for (quirk, happen) in quirks {
+        let mut world = settled();
+        happen(&mut world);
+        settle(&mut world);
+        assert_eq!(starts(&world), 2, "{quirk}");
+    }
+}
+
+#[test]
+fn a_whole_restore_adopts_everything() {
+    let mut world = settled();
+    let (mut backup, calls) = (world.back_up(), world.aws.calls.len());
+    world.restore_composite(&backup);
+    assert_eq!(world.composite().at(&["status"]), &Value::Null);
+    backup.keys().iter().for_each(|key| world.restore_resource(&mut backup, key));
+    settle(&mut world);
+    let owner = world.resource("job").unwrap().controller().unwrap();
+    assert_eq!(owner.at(&["uid"]), world.composite().at(&["metadata", "uid"]));
+    assert_eq!(world.aws.calls.len(), calls);
+}
+
+#[test]
+fn what_is_omitted_is_deleted_unless_the_result_is_fatal() {
+    let mut world = settled();
+    world.edit_spec(|spec| *spec = json!({"fatal": true, "resourceRefs": spec["resourceRefs"]}));
+    settle(&mut world);
+    assert_eq!(world.resources().count(), 2);
+    assert!(!world.composite().is("Synced"));
+
+    world.edit_spec(|spec| spec.unset(&["fatal"]));
+    settle(&mut world);
+    assert_eq!(world.composite().at(&["status", "sees"]), &json!([]), "references go at once");
+    assert!(world.composite().is("Ready"), "nothing desired counts as all ready");
+    assert!(world.aws.roles.is_empty());
+    assert!(world.aws.jobs.values().all(|job| job.state == JobState::CancelPending));
+    world.aws.advance_jobs();
+    world.provide("job");
+    assert_eq!(world.resources().count(), 0);
+}
+
+#[test]
+fn an_omitted_field_goes_and_a_late_initialised_one_comes_back() {
+    let mut world = settled();
+    world.edit_spec(|spec| {
+        spec.unset(&["resources", "role", "metadata", "labels"]);
+        spec.unset(&["resources", "role", "spec", "forProvider", "permissionsBoundary"]);
+    });
+    world.reconcile(&mut obedient).unwrap();
+    let role = world.resource("role").unwrap();
+    assert_eq!(role["metadata"]["labels"].get("a"), None);
+    assert_eq!(role["spec"]["forProvider"], json!({"maxSessionDuration": 3600, "path": "/"}));
+    assert_eq!(role["metadata"]["generation"], 3);
+    assert_eq!(role.condition("Synced")["observedGeneration"], 2);
+
+    world.provide("role");
+    let role = world.resource("role").unwrap();
+    assert_eq!(role["spec"]["forProvider"]["permissionsBoundary"], "boundary");
+}
+
+#[test]
+fn a_refused_create_ties_with_its_pending_mark_and_is_tried_again() {
+    let mut world = settled();
+    world.aws.end_jobs(JobState::Failed);
+    world.delete_by_hand("job");
+    world.aws.refusals.insert("job".into(), Refusal::Writes("no such release".into()));
+    settle(&mut world);
+    let job = world.resource("job").unwrap();
+    let time = |mark| job.annotation(&format!("crossplane.io/external-create-{mark}"));
+    assert_eq!((time("failed"), time("succeeded")), (time("pending"), ""));
+    assert_eq!(job.annotation("crossplane.io/external-name"), "job");
+    assert_eq!(job.condition("Synced")["message"], "create failed: no such release");
+
+    world.aws.refusals.clear();
+    settle(&mut world);
+    assert_eq!(starts(&world), 2);
+}
+
+#[test]
+fn a_stale_read_shows_the_past_until_the_cache_catches_up() {
+    let mut world = settled();
+    world.lag(&Target::Resource("role".into()));
+    world.drop_status(&Target::Resource("role".into()));
+    assert!(world.reconcile(&mut obedient).unwrap().observed["role"].is("Ready"));
+    world.catch_up();
+    assert!(!world.reconcile(&mut obedient).unwrap().observed["role"].is("Ready"));
+}
