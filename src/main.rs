@@ -1,18 +1,36 @@
 //! The `function-emr` command.
 
+mod offline;
+
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{Parser, Subcommand};
 use function_emr::server;
 
-/// A Crossplane composition function for Spark on Amazon EMR.
+/// A Crossplane composition function for Spark on Amazon EMR
+///
+/// Without a command, it serves the function over gRPC.
 #[derive(Parser)]
-#[command(version = function_emr::VERSION)]
+#[command(version = function_emr::VERSION, args_conflicts_with_subcommands = true)]
 struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
     #[command(flatten)]
     serve: server::Options,
 }
 
+#[derive(Subcommand)]
+enum Command {
+    Plan(offline::plan::Command),
+    Render(offline::render::Command),
+}
+
 fn main() -> ExitCode {
-    server::run(&Cli::parse().serve)
+    let cli = Cli::parse();
+    match cli.command {
+        None => server::run(&cli.serve),
+        Some(Command::Plan(plan)) => offline::finish(plan.run()),
+        Some(Command::Render(render)) => offline::finish(render.run()),
+    }
 }

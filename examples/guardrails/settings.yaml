@@ -1,0 +1,22 @@
+# A boundary on every role, tags on every resource, and what each team may reach.
+apiVersion: apiextensions.crossplane.io/v1beta1
+kind: EnvironmentConfig
+metadata:
+  name: function-emr
+data:
+  defaults:
+    awsAccountID: "111122223333"
+    eksOIDC: oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E
+    release: emr-7.5.0-latest
+  guardrails:
+    permissionsBoundaryArn: arn:aws:iam::111122223333:policy/platform-boundary
+    rolePath: /data/
+    tags:
+      ManagedBy: platform
+    requiredTags:
+    - key: CostCenter
+      allowedValues: ["4711", "4712"]
+    allow:
+    - namespaces: [sales]
+      s3: ["s3://sales-*", "s3://shared-libs/"]
+      virtualClusterIds: [p8d2f6h0j4l7n1s5u9w3a6c0e]

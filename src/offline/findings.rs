@@ -1,0 +1,25 @@
+//! Findings, for people.
+//!
+//! The line at fault is named but not shown: it may hold a password, and this
+//! output ends up in CI logs.
+
+use anstyle::Style;
+use function_emr_preview::Finding;
+
+use super::style::{BAD, FAINT, STRONG, WARY, paint, plain, wrap};
+
+pub(super) fn finding(finding: &Finding) -> String {
+    let (style, level) = if finding.blocks() { (BAD, "error") } else { (WARY, "warning") };
+    let mut heading = vec![paint(style, &format!("{level}[{}]", finding.check))];
+    if !finding.field.is_empty() {
+        heading.push(paint(STRONG, &finding.field));
+    }
+    if let Some(place) = &finding.place {
+        heading.push(paint(FAINT, &format!("at {place}")));
+    }
+    format!("{}\n{}", heading.join(" "), wrap(Style::new(), 2, &finding.message))
+}
+
+pub(super) fn note(text: &str) -> String {
+    format!("{} {}\n", paint(STRONG, "note:"), plain(text))
+}

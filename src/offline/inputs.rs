@@ -1,0 +1,140 @@
+//! The arguments that `plan` and `render` share.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use function_emr::client::Client;
+use function_emr::engine::{Engine, Kind};
+use function_emr_core::yaml;
+use function_emr_preview::input::{self, Document};
+use function_emr_preview::{Case, Files, Function, Object, Scene, crossplane};
+
+use super::{Error, findings, remark};
+
+#[derive(Debug, clap::Args)]
+pub struct Inputs {
+    /// Files of claims or composites; `-` is standard input
+    #[arg(value_name = "CLAIM", required = true)]
+    claims: Vec<PathBuf>,
+
+    /// Your own Composition [default: the packaged one that the claim selects]
+    #[arg(long, value_name = "FILE")]
+    composition: Vec<PathBuf>,
+
+    /// The platform's EnvironmentConfig [default: an empty one]
+    #[arg(long, value_name = "FILE")]
+    settings: Vec<PathBuf>,
+
+    /// What the cluster holds, as `kubectl get -o yaml` prints it
+    #[arg(long, value_name = "FILE")]
+    observed: Vec<PathBuf>,
+
+    /// The namespace of claims that name none
+    #[arg(short, long, value_name = "NAME")]
+    namespace: Option<String>,
+
+    /// Call a server that runs with --insecure, in place of the built-in function
+    #[arg(long, value_name = "ADDRESS")]
+    function: Option<String>,
+}
+
+impl Inputs {
+    /// Runs every claim. No claim is run unless all the input can be read.
+    pub(super) fn run<T>(
+        &self,
+        run: impl Fn(&Case, &mut Function) -> Result<T, crossplane::Error>,
+    ) -> Result<Vec<(Case, T)>, Error> {
+        let cases = self.cases()?;
+        let mut function = self.function()?;
+        let results = cases.into_iter().map(|case| match run(&case, &mut function) {
+            Ok(result) => Ok((case, result)),
+            Err(source) => Err(Error::Run { claim: case.composite().name().to_owned(), source }),
+        });
+        results.collect()
+    }
+
+    fn cases(&self) -> Result<Vec<Case>, Error> {
+        let all = [&self.claims, &self.composition, &self.settings, &self.observed];
+        if all.into_iter().flatten().filter(|path| is_stdin(path)).count() > 1 {
+            return Err(Error::StdinTwice);
+        }
+        let claims = read_all(&self.claims, read_some)?;
+        let scene = Scene::new(Files {
+            compositions: read_all(&self.composition, read_some)?,
+            settings: read_all(&self.settings, read_some)?,
+            observed: read_all(&self.observed, read)?,
+            namespace: self.namespace.clone(),
+        })?;
+        let mut cases = Vec::new();
+        for document in &claims {
+            match scene.case(document)? {
+                Some(case) => cases.push(case),
+                None => remark(&findings::note(&skipped(document))),
+            }
+        }
+        if cases.is_empty() {
+            let files: Vec<_> = self.claims.iter().map(|it| format!("`{}`", name(it))).collect();
+            return Err(Error::NoClaim { files: files.join(", "), kinds: scene.kinds() });
+        }
+        Ok(cases)
+    }
+
+    fn function(&self) -> Result<Box<Function<'static>>, Error> {
+        Ok(match &self.function {
+            Some(address) => {
+                let client = Client::connect(address)?;
+                Box::new(move |request| Ok(client.call(request)?))
+            }
+            None => {
+                let engine = Engine::new(Kind::BEST)?;
+                Box::new(move |request| Ok(engine.call(request)?))
+            }
+        })
+    }
+}
+
+fn skipped(document: &Document) -> String {
+    let (place, kind) = (document.place(""), document.object.kind());
+    let flag = match kind {
+        "EnvironmentConfig" => "; give it with --settings",
+        "Composition" => "; give it with --composition",
+        _ => "",
+    };
+    format!("{place}: skipped this {kind}, which is not a claim{flag}")
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path == "-"
+}
+
+fn name(path: &Path) -> String {
+    if is_stdin(path) { "<stdin>".to_owned() } else { path.display().to_string() }
+}
+
+type Documents = Result<Vec<Document>, Error>;
+
+fn read_all(paths: &[PathBuf], read: fn(&Path) -> Documents) -> Documents {
+    let files: Result<Vec<_>, _> = paths.iter().map(|path| read(path)).collect();
+    Ok(files?.into_iter().flatten().collect())
+}
+
+/// An empty file is what a failed redirect leaves. Taken for "no settings", it
+/// would pass a claim that the platform's guardrails refuse.
+fn read_some(path: &Path) -> Documents {
+    let documents = read(path)?;
+    if documents.is_empty() { Err(Error::Empty(name(path))) } else { Ok(documents) }
+}
+
+fn read(path: &Path) -> Documents {
+    let failed = |source| Error::Read { file: name(path), source };
+    let source: Box<dyn Read> = if is_stdin(path) {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path).map_err(failed)?)
+    };
+    // One byte past the limit is enough to be refused for it.
+    let mut bytes = Vec::new();
+    source.take(yaml::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    Ok(input::read(&name(path), &bytes)?)
+}

@@ -1,0 +1,88 @@
+//! The commands that need no cluster.
+
+mod findings;
+mod inputs;
+pub mod plan;
+mod plan_text;
+pub mod render;
+mod style;
+
+use std::error::Error as _;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use function_emr::{client, engine};
+use function_emr_preview::{crossplane, input};
+
+use style::{BAD, paint};
+
+/// How a command that ran to its end went.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// Nothing blocks.
+    Fine,
+    /// A finding holds at least one claim.
+    Blocked,
+}
+
+/// Why a command did not run to its end.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot read `{file}`")]
+    Read { file: String, source: io::Error },
+    #[error("`-` is given twice, but standard input can be read only once")]
+    StdinTwice,
+    #[error("`{0}` holds no object")]
+    Empty(String),
+    #[error("found no claim or composite in {files}; the kinds of claim are {kinds}")]
+    NoClaim { files: String, kinds: String },
+    #[error(transparent)]
+    Input(#[from] input::Error),
+    #[error(transparent)]
+    Engine(#[from] engine::Error),
+    #[error(transparent)]
+    Client(#[from] client::Error),
+    #[error("cannot run `{claim}`")]
+    Run { claim: String, source: crossplane::Error },
+    #[error("cannot encode the plan")]
+    Encode(#[from] serde_json::Error),
+    #[error("cannot write the output")]
+    Write(#[source] io::Error),
+}
+
+/// Reports an error, if there is one, and gives the exit status.
+pub fn finish(result: Result<Verdict, Error>) -> ExitCode {
+    match result {
+        Ok(Verdict::Fine) => ExitCode::SUCCESS,
+        Ok(Verdict::Blocked) => ExitCode::from(1),
+        Err(error) => {
+            let causes = std::iter::successors(error.source(), |cause| (*cause).source());
+            let message = causes.fold(error.to_string(), |text, cause| format!("{text}: {cause}"));
+            remark(&format!("{} {}\n", paint(BAD, "error:"), style::plain(&message)));
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Writes text that has colours, which are dropped unless a terminal shows them.
+fn show(text: &str) -> Result<(), Error> {
+    write(anstream::stdout(), text)
+}
+
+/// Writes YAML or JSON, byte for byte.
+fn emit(text: &str) -> Result<(), Error> {
+    write(io::stdout(), text)
+}
+
+/// Writes to standard error. If that fails there is nowhere left to say so.
+fn remark(text: &str) {
+    _ = write(anstream::stderr(), text);
+}
+
+/// A reader that has seen enough, as `head` has, changes nothing in the verdict.
+fn write(mut to: impl Write, text: &str) -> Result<(), Error> {
+    match to.write_all(text.as_bytes()).and_then(|()| to.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::Write(error)),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,201 @@
+//! A plan, for people.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use anstyle::Style;
+use function_emr_preview::plan::{Action, Change, FieldChange};
+use function_emr_preview::{Grant, Object, Plan};
+use serde_json::Value;
+
+use super::findings;
+use super::style::{BAD, FAINT, GOOD, JOB, STRONG, WARY, WIDTH, paint, plain, wrap};
+
+/// Where a change's key starts, and its details under it.
+const DETAIL_INDENT: usize = 12;
+
+pub(super) fn plans(plans: &[Plan]) -> String {
+    let mut parts: Vec<_> = plans.iter().map(plan).collect();
+    if plans.len() > 1 {
+        let blocked = plans.iter().filter(|plan| plan.blocked).count();
+        let total = format!("{} claims, {blocked} blocked:", plans.len());
+        let changes = tally(plans.iter().flat_map(Plan::changes));
+        parts.push(format!("{} {changes}.\n", paint(STRONG, &total)));
+    }
+    parts.join("\n")
+}
+
+fn plan(plan: &Plan) -> String {
+    let slash = if plan.namespace.is_empty() { "" } else { "/" };
+    let title = format!("{} {}{slash}{}", plan.kind, plan.namespace, plan.name);
+    let title = format!("{}  {}\n", paint(STRONG, &title), paint(FAINT, &plan.composition));
+    let mut sections = vec![title, waves(plan), withheld(plan), grants(&plan.grants)];
+    sections.extend(plan.findings.iter().map(findings::finding));
+    sections.push(plan.notes.iter().map(|note| findings::note(note)).collect());
+    sections.push(summary(plan));
+    sections.retain(|section| !section.is_empty());
+    sections.join("\n")
+}
+
+fn heading(text: &str) -> String {
+    format!("{}\n", paint(STRONG, text))
+}
+
+fn widest<'a>(texts: impl Iterator<Item = &'a String>) -> usize {
+    texts.map(|text| text.chars().count()).max().unwrap_or(0)
+}
+
+fn waves(plan: &Plan) -> String {
+    let key_width = widest(plan.changes().map(|change| &change.key));
+    let mut text = String::new();
+    for (index, wave) in plan.waves.iter().enumerate() {
+        let awaited: BTreeSet<_> = wave.changes.iter().flat_map(|it| &it.waits_for).collect();
+        let awaited: Vec<_> = awaited.into_iter().map(String::as_str).collect();
+        let when = match awaited.as_slice() {
+            _ if wave.after_job_ends => "  once the job has ended".to_owned(),
+            [] => String::new(),
+            [one] => format!("  once {one} is Ready"),
+            [many @ .., last] => format!("  once {} and {last} are Ready", many.join(", ")),
+        };
+        text +=
+            &format!("{}{}\n", paint(STRONG, &format!("Wave {}", index + 1)), paint(FAINT, &when));
+        for change in &wave.changes {
+            let (style, sign, verb) = look(change.action);
+            let action = paint(style, &format!("{sign} {verb:<7}"));
+            let key = plain(&format!("{:key_width$}", change.key));
+            let name = paint(FAINT, &change.name);
+            text += &format!("  {action} {key}  {} {name}\n", plain(&change.kind));
+            for (style, line) in details(change) {
+                text += &format!("{:DETAIL_INDENT$}  {}\n", "", paint(style, &line));
+            }
+        }
+    }
+    text
+}
+
+fn look(action: Action) -> (Style, char, &'static str) {
+    match action {
+        Action::Create => (GOOD, '+', "create"),
+        Action::Change => (WARY, '~', "change"),
+        Action::Delete => (BAD, '-', "delete"),
+        Action::Orphan => (WARY, '-', "orphan"),
+        Action::Submit => (JOB, '>', "submit"),
+        Action::Cancel => (BAD, 'x', "cancel"),
+        Action::Retire => (FAINT, '-', "retire"),
+    }
+}
+
+/// The few values of a new resource that a reviewer looks for, or what changes
+/// in an old one.
+fn details(change: &Change) -> Vec<(Style, String)> {
+    const SHOWN: [(&str, &[&str]); 5] = [
+        ("boundary", &["permissionsBoundary"]),
+        ("entry point", &["jobDriver", "sparkSubmitJobDriver", "entryPoint"]),
+        ("release", &["releaseLabel"]),
+        ("virtual cluster", &["virtualClusterId"]),
+        ("role", &["executionRoleARN"]),
+    ];
+    if change.action == Action::Change {
+        return change.fields.iter().flat_map(field_change).collect();
+    }
+    let parameters = change.manifest.at(&["spec", "forProvider"]);
+    let shown =
+        SHOWN.iter().filter_map(|(label, path)| Some((label, parameters.at(path).as_str()?)));
+    shown.map(|(label, value)| (FAINT, format!("{label}: {value}"))).collect()
+}
+
+fn field_change(change: &FieldChange) -> Vec<(Style, String)> {
+    let field = change.field.trim_start_matches("spec.").trim_start_matches("forProvider.");
+    let mut lines = vec![(Style::new(), field.to_owned())];
+    // A job's arguments and parameters may hold passwords.
+    if !field.starts_with("jobDriver") {
+        let (from, to) = (parts(&change.from), parts(&change.to));
+        lines.extend(from.difference(&to).map(|part| (BAD, format!("  - {part}"))));
+        lines.extend(to.difference(&from).map(|part| (GOOD, format!("  + {part}"))));
+    }
+    lines
+}
+
+/// A value as a set of short lines: a tag each, or each action and resource of
+/// a policy document.
+fn parts(value: &Value) -> BTreeSet<String> {
+    match value {
+        Value::Null => BTreeSet::new(),
+        Value::String(text) => match serde_json::from_str(text) {
+            Ok(document @ Value::Object(_)) => parts(&document),
+            _ => [text.clone()].into(),
+        },
+        Value::Array(items) => items.iter().flat_map(parts).collect(),
+        Value::Object(map) if map.contains_key("key") => {
+            [format!("{}={}", value.text(&["key"]), value.text(&["value"]))].into()
+        }
+        Value::Object(map) => (map.iter())
+            .flat_map(|(key, value)| parts(value).into_iter().map(move |it| format!("{key}: {it}")))
+            .map(|line| line.trim_start_matches("Statement: ").to_owned())
+            .collect(),
+        other => [other.to_string()].into(),
+    }
+}
+
+fn withheld(plan: &Plan) -> String {
+    let keys: Vec<_> = plan.withheld.iter().map(|node| node.key.as_str()).collect();
+    if keys.is_empty() {
+        return String::new();
+    }
+    let why = plan.status.condition("Provisioned").text(&["message"]);
+    let why = if why.is_empty() { String::new() } else { wrap(FAINT, 2, why) };
+    heading("Held back") + &wrap(Style::new(), 2, &keys.join(", ")) + &why
+}
+
+fn grants(grants: &[Grant]) -> String {
+    if grants.is_empty() {
+        return String::new();
+    }
+    let access_width = widest(grants.iter().map(|grant| &grant.access));
+    let indent = 2 + access_width + 2;
+    let resource_width = widest(grants.iter().map(|grant| &grant.resource));
+    let fits = indent + resource_width + 2 + widest(grants.iter().map(|it| &it.reason)) <= WIDTH;
+    let mut text = heading("Grants");
+    for grant in grants {
+        let style = if grant.access.contains("write") { WARY } else { GOOD };
+        text += &format!("  {}  ", paint(style, &format!("{:access_width$}", grant.access)));
+        text += &if fits {
+            let resource = plain(&format!("{:resource_width$}", grant.resource));
+            format!("{resource}  {}\n", paint(FAINT, &grant.reason))
+        } else {
+            format!("{}\n{}", plain(&grant.resource), wrap(FAINT, indent + 2, &grant.reason))
+        };
+    }
+    text
+}
+
+/// Retiring is left out: it is housekeeping, and changes nothing in AWS.
+fn tally<'a>(changes: impl Iterator<Item = &'a Change>) -> String {
+    let mut keys = BTreeMap::<_, usize>::new();
+    for change in changes.filter(|change| change.action != Action::Retire) {
+        *keys.entry(change.action).or_default() += 1;
+    }
+    let counts = keys.into_iter().map(|(action, count)| format!("{count} to {}", look(action).2));
+    let counts: Vec<_> = counts.collect();
+    if counts.is_empty() { "no changes".to_owned() } else { counts.join(", ") }
+}
+
+fn summary(plan: &Plan) -> String {
+    let blocking = plan.findings.iter().filter(|finding| finding.blocks()).count();
+    let mut counts = vec![tally(plan.changes())];
+    if !plan.unchanged.is_empty() {
+        counts.push(format!("{} unchanged", plan.unchanged.len()));
+    }
+    for (count, noun) in [(blocking, "error"), (plan.findings.len() - blocking, "warning")] {
+        match count {
+            0 => {}
+            1 => counts.push(format!("1 {noun}")),
+            _ => counts.push(format!("{count} {noun}s")),
+        }
+    }
+    let verdict = if plan.blocked { paint(BAD, "Blocked:") } else { paint(STRONG, "Plan:") };
+    let ending = match plan.status.text(&["phase"]) {
+        "" => String::new(),
+        phase => format!(" The claim ends in the phase {}.", paint(STRONG, phase)),
+    };
+    format!("{verdict} {}.{ending}\n", counts.join(", "))
+}
