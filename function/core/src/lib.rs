@@ -1,5 +1,31 @@
 //! The logic of function-emr: a request in, a response out, and no I/O.
+//!
+//! Data flows one way, and a module uses only those listed before it:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`text`], [`yaml`], [`wire`] | Text, YAML and protobuf, in and out |
+//! | [`aws`] | Values that are valid by construction |
+//! | [`api`] | The input, and the composites' specs and statuses |
+//! | [`checks`] | Findings and their levels |
+//! | [`spark`] | Submit lines and EMR configurations |
+//! | `settings` | The platform's defaults and rules |
+//! | `plan` | The provider-neutral graph, and what was observed of it |
+//! | `blueprints` | Spec and observations to plan and status |
+//! | `providers` | Nodes to manifests and back |
+//! | `guardrails` | The boundary and tags, over all desired resources |
+//! | `compose` | The gate, the conditions and the response |
 
+pub mod api;
+pub mod aws;
+mod blueprints;
+pub mod checks;
+mod compose;
+mod guardrails;
+mod plan;
+mod providers;
+mod settings;
+pub mod spark;
 pub mod text;
 pub mod wire;
 pub mod yaml;
@@ -8,15 +34,14 @@ use bytes::Bytes;
 use prost::Message;
 
 /// Answers an encoded `RunFunctionRequest` with an encoded `RunFunctionResponse`.
+///
+/// The same request always gets the same bytes.
+///
+/// # Errors
+///
+/// Only for damaged protobuf. A mistake in a claim, the settings or the input gets a response that
+/// says what is wrong.
 pub fn run(request: Bytes) -> Result<Vec<u8>, wire::Error> {
     let request = wire::proto::RunFunctionRequest::decode(request)?;
-    let tag = request.meta.unwrap_or_default().tag;
-    let ttl = Some(prost_types::Duration { seconds: 60, nanos: 0 });
-    let response = wire::proto::RunFunctionResponse {
-        meta: Some(wire::proto::ResponseMeta { tag, ttl }),
-        desired: request.desired,
-        context: request.context,
-        ..Default::default()
-    };
-    Ok(response.encode_to_vec())
+    Ok(compose::respond(request)?.encode_to_vec())
 }

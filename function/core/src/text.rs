@@ -1,6 +1,10 @@
 //! Small helpers for users' text, and for messages about it.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 /// A value without the spaces around it, unless it is absent or blank.
 pub(crate) fn present(value: &Option<impl AsRef<str>>) -> Option<&str> {
@@ -31,5 +35,75 @@ pub(crate) fn quoted(values: impl IntoIterator<Item = impl Display>) -> String {
     match values.count() {
         0 => shown.join(", "),
         more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// A user's value as a message shows it: in backticks, on one line, cut short, and without the
+/// credentials that a URL may hold.
+pub(crate) fn shown(value: &str) -> String {
+    let value = match credentials(value) {
+        Some(secret) => value.replace(secret, HIDDEN),
+        None => value.to_owned(),
+    };
+    format!("`{}`", one_line(&value, 160))
+}
+
+/// What stands in for a secret.
+pub(crate) const HIDDEN: &str = "[hidden]";
+
+/// The `user:password` of a URL. An AWS secret key may hold a slash, so none ends the search.
+pub(crate) fn credentials(url: &str) -> Option<&str> {
+    let (user_info, _) = url.split_once("://")?.1.rsplit_once('@')?;
+    let (user, _) = user_info.split_once(':')?;
+    (!user.contains('/')).then_some(user_info)
+}
+
+/// `text` without control characters, and at most `limit` characters long.
+pub(crate) fn one_line(text: &str, limit: usize) -> String {
+    let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    let mut line: String = chars.by_ref().take(limit).collect();
+    line.extend(chars.next().map(|_| '…'));
+    line
+}
+
+/// Whether `text` has a length in `lengths`, and only ASCII letters, digits and `others`.
+pub(crate) fn made_of(text: &str, lengths: RangeInclusive<usize>, others: &str) -> bool {
+    lengths.contains(&text.len())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || others.contains(c))
+}
+
+/// Whether `text` matches `pattern`, in which `*` stands for any run of characters.
+pub(crate) fn glob(pattern: &str, text: &str) -> bool {
+    let mut parts = pattern.split('*');
+    let Some(rest) = parts.next().and_then(|first| text.strip_prefix(first)) else {
+        return false;
+    };
+    let Some(last) = parts.next_back() else {
+        return rest.is_empty();
+    };
+    let rest = parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1));
+    rest.is_some_and(|rest| rest.ends_with(last))
+}
+
+/// The first `digits` hex digits of the SHA-256 of `parts`. Names and the ledger are made from it,
+/// so it can never change.
+pub(crate) fn digest<'a>(parts: impl IntoIterator<Item = &'a str>, digits: usize) -> String {
+    let mut hash = Sha256::new();
+    for part in parts {
+        hash.update(part);
+        hash.update([0]);
+    }
+    let nibbles = hash.finalize().into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    nibbles.take(digits).filter_map(|nibble| char::from_digit(nibble.into(), 16)).collect()
+}
+
+/// A string, number or boolean as text. A number never gets an exponent.
+pub(crate) fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Bool(flag) => Some(flag.to_string()),
+        Value::Number(number) if number.is_f64() => number.as_f64().map(|n| n.to_string()),
+        Value::Number(number) => Some(number.to_string()),
+        Value::Null | Value::Array(_) | Value::Object(_) => None,
     }
 }

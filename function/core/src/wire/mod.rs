@@ -10,6 +10,7 @@ mod read;
 mod write;
 
 pub use de::{decode, decode_at};
+pub(crate) use write::omit_empty;
 pub use write::{encode, merge};
 
 /// The messages of Crossplane's function protocol.
@@ -47,6 +48,18 @@ pub struct Mismatch {
     pub problem: String,
 }
 
+impl Mismatch {
+    pub(crate) fn absent(field: &str, fix: &str) -> Self {
+        Self { field: field.into(), problem: format!("is required; {fix}") }
+    }
+
+    /// The same, with its place given from `parent`.
+    pub(crate) fn within(self, parent: &str) -> Self {
+        let dot = if self.field.is_empty() { "" } else { "." };
+        Self { field: format!("{parent}{dot}{}", self.field), ..self }
+    }
+}
+
 impl std::fmt::Display for Mismatch {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self.field.as_str() {
@@ -56,8 +69,11 @@ impl std::fmt::Display for Mismatch {
     }
 }
 
-/// Tells a user's mistake, which gets an answer, from damage, which fails the call.
-pub(crate) fn sound<T>(read: Result<T, Error>) -> Result<Result<T, Mismatch>, Error> {
+/// The outer error is damage, which fails the call. The inner is a mistake, which gets an answer.
+pub(crate) type Read<T> = Result<Result<T, Mismatch>, Error>;
+
+/// Tells damage from a user's mistake.
+pub(crate) fn sound<T>(read: Result<T, Error>) -> Read<T> {
     match read {
         Ok(value) => Ok(Ok(value)),
         Err(Error::Mismatch(mismatch)) => Ok(Err(mismatch)),

@@ -13,33 +13,63 @@ pub fn encode(object: &Map<String, Value>) -> Bytes {
     out.0.into()
 }
 
-/// Lays `patch` over an encoded Struct: objects are merged, and anything else is replaced.
-/// What the patch does not name is copied without being decoded.
-pub fn merge(base: &[u8], patch: &Map<String, Value>) -> Result<Bytes, Error> {
+/// Sets `fields` in the object at `path` in an encoded Struct, which is made if it is absent.
+/// Everything else is copied without being decoded.
+pub fn merge(base: &[u8], path: &[&str], fields: &Map<String, Value>) -> Result<Bytes, Error> {
     let mut out = Writer(Vec::with_capacity(base.len() + 512));
-    out.merged(Members(base), patch)?;
+    out.merged(Members(base), path, fields)?;
     Ok(out.0.into())
+}
+
+/// Removes each field that is null, blank, or a map or list with nothing left in it.
+///
+/// Whatever we generate passes through here, which is the promise that nothing is sent empty.
+pub(crate) fn omit_empty(object: &mut Map<String, Value>) {
+    fn has_content(value: &mut Value) -> bool {
+        match value {
+            Value::Null => false,
+            Value::String(text) => !text.trim().is_empty(),
+            Value::Object(object) => {
+                omit_empty(object);
+                !object.is_empty()
+            }
+            // An item's position has a meaning, so no item is removed.
+            Value::Array(items) => {
+                items.iter_mut().filter_map(Value::as_object_mut).for_each(omit_empty);
+                !items.is_empty()
+            }
+            Value::Bool(_) | Value::Number(_) => true,
+        }
+    }
+    object.retain(|_, value| has_content(value));
 }
 
 struct Writer(Vec<u8>);
 
 impl Writer {
-    fn merged(&mut self, base: Members<'_>, patch: &Map<String, Value>) -> Result<(), Error> {
+    fn merged(
+        &mut self,
+        base: Members<'_>,
+        path: &[&str],
+        fields: &Map<String, Value>,
+    ) -> Result<(), Error> {
+        let replaced =
+            |key| path.first().map_or_else(|| fields.contains_key(key), |next| *next == key);
         let mut entries = base;
         while let Some((key, value)) = entries.next_entry()? {
-            if !patch.contains_key(key) {
+            if !replaced(key) {
                 self.entry(key, |out| out.0.extend_from_slice(value));
             }
         }
-        for (key, value) in patch {
-            match (base.get(key)?, value) {
-                (Node::Object(base), Value::Object(patch)) => {
-                    self.entry(key, |out| out.delimited(OBJECT, |out| out.merged(base, patch)))?;
-                }
-                _ => self.entry(key, |out| out.value(value)),
-            }
-        }
-        Ok(())
+        let Some((key, path)) = path.split_first() else {
+            self.object(fields);
+            return Ok(());
+        };
+        let inner = match base.get(key)? {
+            Node::Object(inner) => inner,
+            _ => Members(&[]),
+        };
+        self.entry(key, |out| out.delimited(OBJECT, |out| out.merged(inner, path, fields)))
     }
 
     fn object(&mut self, object: &Map<String, Value>) {

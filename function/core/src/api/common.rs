@@ -1,0 +1,72 @@
+//! What all composites share.
+
+#[cfg(feature = "schema")]
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// What happens in AWS when a resource's object is deleted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+pub enum DeletionPolicy {
+    /// It is deleted too.
+    #[default]
+    Delete,
+    /// It stays.
+    Orphan,
+}
+
+/// Settings for all of the claim's AWS resources.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema), schemars(extend("required" = ["region"])))]
+#[serde(default, rename_all = "camelCase")]
+pub struct ResourceConfig {
+    /// Whether deleting the claim deletes its AWS resources. Delete if absent. A job's bucket always stays.
+    pub deletion_policy: Option<DeletionPolicy>,
+    /// The bucket's name, on an ObjectStorage claim. It has no effect on other kinds.
+    pub name: Option<String>,
+    /// The AWS ProviderConfig to use. If absent, the platform's default, or else `default`.
+    pub provider_config_name: Option<String>,
+    /// The AWS region, such as `eu-west-1`.
+    pub region: Option<String>,
+    /// Tags for every resource that takes them. The platform's own tags win over these.
+    pub tags: Vec<KeyValue>,
+}
+
+/// A tag.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema), schemars(extend("required" = ["key", "value"])))]
+#[serde(default)]
+pub struct KeyValue {
+    /// Up to 128 letters, digits, spaces and `_.:/=+-@`.
+    pub key: String,
+    /// Up to 256 of the same characters.
+    pub value: String,
+}
+
+/// The data that a role may use, beyond the job's own files and output.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Access {
+    /// S3 URIs to read and list, each with all that lies below it. `*` is not a wildcard.
+    pub read: Vec<String>,
+    /// S3 URIs to read, list, write and delete in.
+    pub write: Vec<String>,
+    /// ARNs of the KMS keys that the data is encrypted with.
+    pub kms_key_arns: Vec<String>,
+    /// Databases in the Glue catalog of the claim's account and region. Their data needs its own S3 entry.
+    pub glue: GlueAccess,
+    /// ARNs of existing managed policies to attach.
+    pub policy_arns: Vec<String>,
+}
+
+/// Glue databases, by name.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[serde(default)]
+pub struct GlueAccess {
+    /// Databases whose tables and partitions may be read.
+    pub read: Vec<String>,
+    /// Databases whose tables and partitions may also be created, changed and dropped.
+    pub write: Vec<String>,
+}

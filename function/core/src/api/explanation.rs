@@ -1,0 +1,46 @@
+//! The reasons behind a response, for `plan`.
+
+use serde::{Deserialize, Serialize};
+
+use super::Finding;
+
+/// A request whose context has this key gets an [`Explanation`] under it in the response's.
+pub const EXPLAIN: &str = "emr.fn.crossplane.io/explain";
+
+/// Why a response is as it is.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Explanation {
+    /// Every resource that the claim asks for, whether or not it is emitted yet.
+    pub resources: Vec<ExplainedResource>,
+    /// What the claim's role may do.
+    pub grants: Vec<ExplainedGrant>,
+    /// As in `status.findings`, but also when the result is fatal.
+    pub findings: Vec<Finding>,
+}
+
+/// A resource and its place in the order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ExplainedResource {
+    /// Its key among the composed resources.
+    pub key: String,
+    /// Its Kubernetes kind.
+    pub kind: String,
+    /// The keys that must be Ready before it is first emitted.
+    pub waits_for: Vec<String>,
+}
+
+/// A grant and its reason.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ExplainedGrant {
+    /// `read`, `write`, `decrypt`, `encrypt` or `attach`.
+    pub access: String,
+    /// What it is on.
+    pub resource: String,
+    /// Why the job has it.
+    pub reason: String,
+    /// The field of the claim that asks for it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
+}

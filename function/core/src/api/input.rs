@@ -1,0 +1,177 @@
+//! The pipeline step's input, and the platform's settings.
+
+use std::collections::BTreeMap;
+
+#[cfg(feature = "schema")]
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::Level;
+
+/// The input of a function-emr pipeline step.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Input {
+    /// Always `emr.fn.crossplane.io/v1beta1`.
+    pub api_version: String,
+    /// Always `Input`.
+    pub kind: String,
+    /// Not used.
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    pub metadata: Option<IgnoredAny>,
+    /// What to compose. If absent, the step only applies the guardrails to earlier steps' resources.
+    pub compose: Option<Compose>,
+    /// An EnvironmentConfig whose `data` holds the settings, in place of the other fields here.
+    pub settings_from: Option<String>,
+    /// Which providers make the resources.
+    pub providers: Option<Providers>,
+    /// Values for claims that give none.
+    pub defaults: Option<Defaults>,
+    /// What becomes of a JobRun once its job has ended.
+    pub finished_runs: Option<FinishedRuns>,
+    /// Rules that a claim cannot loosen.
+    pub guardrails: Option<Guardrails>,
+}
+
+impl Input {
+    /// The input's API version.
+    pub const API_VERSION: &str = "emr.fn.crossplane.io/v1beta1";
+}
+
+/// The `data` of the EnvironmentConfig that `settingsFrom` names. The fields are [`Input`]'s.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Settings {
+    /// Which providers make the resources.
+    pub providers: Option<Providers>,
+    /// Values for claims that give none.
+    pub defaults: Option<Defaults>,
+    /// What becomes of a JobRun once its job has ended.
+    pub finished_runs: Option<FinishedRuns>,
+    /// Rules that a claim cannot loosen.
+    pub guardrails: Option<Guardrails>,
+}
+
+/// What a step composes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+pub enum Compose {
+    /// A Spark job, with its role, policies and bucket.
+    JobRun,
+}
+
+/// Which providers make the resources.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Providers {
+    /// The provider of new IAM and S3 resources.
+    pub aws: Option<AwsProvider>,
+}
+
+/// A family of AWS providers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+pub enum AwsProvider {
+    /// crossplane-contrib/provider-aws.
+    #[default]
+    Contrib,
+}
+
+/// What becomes of a JobRun once its job has ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+pub enum FinishedRuns {
+    /// It is deleted, once its outcome is in the ledger.
+    Retire,
+    /// It stays, and provider-aws submits it again when AWS forgets the job.
+    Keep,
+}
+
+/// Values for claims that give none. They win over the environment's keys of the same names.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Defaults {
+    /// The AWS account.
+    #[serde(rename = "awsAccountID")]
+    pub aws_account_id: Option<String>,
+    /// The EKS cluster's OIDC issuer.
+    #[serde(rename = "eksOIDC")]
+    pub eks_oidc: Option<String>,
+    /// The AWS ProviderConfig.
+    pub provider_config_name: Option<String>,
+    /// provider-kubernetes's ProviderConfig.
+    pub kubernetes_provider_config_name: Option<String>,
+    /// The EMR release label.
+    pub release: Option<String>,
+}
+
+/// Rules that a claim cannot loosen.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Guardrails {
+    /// The permissions boundary of every IAM role and user.
+    pub permissions_boundary_arn: Option<String>,
+    /// The IAM path of new roles, such as `/data/`.
+    pub role_path: Option<String>,
+    /// Tags for every resource that takes them. They win over a claim's and a resource's own.
+    pub tags: BTreeMap<String, String>,
+    /// Tags that every such resource must have.
+    pub required_tags: Vec<RequiredTag>,
+    /// What the claims of each namespace may use. If absent, there is no limit.
+    // An `allow:` with nothing under it must not mean "no limit".
+    #[serde(deserialize_with = "even_if_null")]
+    pub allow: Option<Vec<Allow>>,
+    /// The level of each named check, in place of its default.
+    pub checks: BTreeMap<String, Level>,
+}
+
+fn even_if_null<'a, D: serde::Deserializer<'a>>(from: D) -> Result<Option<Vec<Allow>>, D::Error> {
+    Vec::deserialize(from).map(Some)
+}
+
+/// A tag that every taggable resource must have.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct RequiredTag {
+    /// The key, in exactly this case.
+    pub key: String,
+    /// The values that it may have. If absent, any that is not blank.
+    #[serde(default)]
+    pub allowed_values: Vec<String>,
+}
+
+/// What the claims of some namespaces may use. In every list, `*` matches any run of characters.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Allow {
+    /// The namespaces that this entry is for.
+    pub namespaces: Vec<String>,
+    /// S3 URIs, each with all that lies below it.
+    pub s3: Vec<String>,
+    /// KMS keys.
+    pub kms_key_arns: Vec<String>,
+    /// Glue databases.
+    pub glue_databases: Vec<String>,
+    /// Existing managed policies.
+    pub policy_arns: Vec<String>,
+    /// Names that a claim may give a bucket.
+    pub bucket_names: Vec<String>,
+    /// AWS ProviderConfigs.
+    pub provider_config_names: Vec<String>,
+    /// AWS accounts.
+    #[serde(rename = "awsAccountIDs")]
+    pub aws_account_ids: Vec<String>,
+    /// OIDC issuers.
+    #[serde(rename = "eksOIDCs")]
+    pub eks_oidcs: Vec<String>,
+    /// Virtual clusters.
+    pub virtual_cluster_ids: Vec<String>,
+}

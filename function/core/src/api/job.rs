@@ -1,0 +1,144 @@
+//! The composite `XEMRContainer`, and its claim `EMRContainer`.
+
+use std::collections::BTreeMap;
+
+#[cfg(feature = "schema")]
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Access, ResourceConfig};
+
+/// A Spark job on EMR on EKS, with the role, policies and bucket that it needs.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(extend("required" = ["resourceConfig"])))]
+#[serde(default, rename_all = "camelCase")]
+pub struct EmrContainerSpec {
+    /// The region, provider config, tags and deletion policy of the claim's AWS resources.
+    pub resource_config: ResourceConfig,
+    /// The AWS account. If absent, the platform's default, or else the account that the first policy is made in.
+    #[serde(rename = "awsAccountID")]
+    pub aws_account_id: Option<String>,
+    /// The EKS cluster that a virtual cluster is made on. It has no effect on a job.
+    pub eks_cluster_name: Option<String>,
+    /// The EKS cluster's OIDC issuer: bare, as a URL, or as the IAM provider's ARN. If absent, the platform's default.
+    #[serde(rename = "eksOIDC")]
+    pub eks_oidc: Option<String>,
+    /// The virtual cluster to run in, unless `jobParams.virtualClusterId` is set.
+    pub virtual_cluster_id: Option<String>,
+    /// The role's permissions boundary. Where the platform sets one, this must be absent or the same.
+    pub permissions_boundary_arn: Option<String>,
+    /// What to run, and when.
+    pub job_params: JobParams,
+    /// The S3 URI to write the output to. If absent, a private bucket is made for it.
+    pub output_uri: Option<String>,
+    /// The data that the job may use, beyond its own files and output. If absent, it may read its entry point's whole bucket, unless the platform has an allow-list.
+    pub access: Option<Access>,
+}
+
+/// What to run, and when.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[cfg_attr(feature = "schema", schemars(extend("required" = ["sparkEntryPoint"])))]
+#[serde(default, rename_all = "camelCase")]
+pub struct JobParams {
+    /// The run's number, 1 if absent. Raise it to run the job again: nothing else does.
+    #[cfg_attr(feature = "schema", schemars(range(min = 1, max = 2147483647)))]
+    pub run: Option<i64>,
+    /// Prepare everything and start nothing. It cancels an active run.
+    pub suspend: Option<bool>,
+    /// The EMR release label. If absent, the platform's default, or else `emr-6.4.0-latest`.
+    pub release: Option<String>,
+    /// The script or jar to run: an S3 URI, or `local://` for a file in the image.
+    pub spark_entry_point: Option<String>,
+    /// The job's arguments, in order.
+    pub spark_entry_point_args: Vec<String>,
+    /// Whether the output URI is passed before the other arguments. True if absent.
+    pub pass_output_uri: Option<bool>,
+    /// Options for `spark-submit`, passed on unchanged. The files that they name in S3 become readable.
+    pub spark_submit_parameters: Option<String>,
+    /// Spark properties, as strings, numbers or booleans. They win over `sparkSubmitParameters`.
+    #[cfg_attr(feature = "schema", schemars(schema_with = "super::scalars"))]
+    pub spark_conf: BTreeMap<String, Value>,
+    /// As in EMR's API, as a structure or as text. Only `spark-defaults` can be sent: provider-aws drops the rest.
+    #[cfg_attr(feature = "schema", schemars(schema_with = "super::anything"))]
+    pub configuration_overrides: Value,
+    /// How often EMR may start the driver within one run. It needs provider-aws 0.44 or later.
+    #[cfg_attr(feature = "schema", schemars(range(min = 1, max = 2147483647)))]
+    pub max_attempts: Option<i64>,
+    /// The virtual cluster to run in.
+    pub virtual_cluster_id: Option<String>,
+}
+
+/// What has been made, and how the job is doing. A field appears once its source is Ready.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[serde(default, rename_all = "camelCase")]
+pub struct EmrContainerStatus {
+    /// Where the run that the claim asks for has got to.
+    pub phase: Option<Phase>,
+    /// The latest run that was submitted or cancelled.
+    pub job: Option<Run>,
+    /// The last five such runs, oldest first. No number up to the highest is ever started again.
+    pub runs: Vec<Run>,
+    /// Where the job writes its output.
+    pub output_uri: Option<String>,
+    /// The virtual cluster's ID.
+    pub virtual_cluster_id: Option<String>,
+    /// The name of the job's role.
+    pub role_name: Option<String>,
+    /// The ARN of the job's role.
+    pub role_arn: Option<String>,
+    /// The name of the output bucket.
+    pub bucket_name: Option<String>,
+    /// The ARN of the output bucket.
+    pub bucket_arn: Option<String>,
+    /// The AWS account that the role and policies are in.
+    pub account_id: Option<String>,
+    /// The ARN of the job's first policy.
+    pub read_policy_arn: Option<String>,
+    /// The ARN of the job's first policy, which holds both reads and writes.
+    pub write_policy_arn: Option<String>,
+}
+
+/// Where a run has got to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+pub enum Phase {
+    /// It has not been submitted yet.
+    Provisioning,
+    /// `suspend` holds it back.
+    Suspended,
+    /// EMR has accepted it.
+    Submitted,
+    /// It is running.
+    Running,
+    /// It completed.
+    Succeeded,
+    /// It failed.
+    Failed,
+    /// Cancelling it was asked for.
+    Cancelled,
+}
+
+/// One run of the job.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Run {
+    /// The value of `jobParams.run` that started it.
+    pub run: u32,
+    /// EMR's ID for it. Absent if it was withdrawn before EMR accepted it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// EMR's state, as last seen, or CANCELLED once cancelling was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<String>,
+    /// EMR's reason for a failure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub failure_reason: Option<String>,
+    /// EMR's account of the state.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state_details: Option<String>,
+}

@@ -1,0 +1,32 @@
+//! What users write and read: the step's input, and the composites' specs and statuses.
+//!
+//! The XRDs and the input's CRD are generated from these types, so a doc comment here is what
+//! `kubectl explain` prints. Values stay plain text, and all fields are optional to serde, so that
+//! the checks can report every problem at once.
+
+mod common;
+mod explanation;
+mod finding;
+mod input;
+mod job;
+
+pub use common::*;
+pub use explanation::*;
+pub use finding::*;
+pub use input::*;
+pub use job::*;
+
+/// What the function's own annotations and context keys begin with.
+pub const PREFIX: &str = "emr.fn.crossplane.io/";
+
+/// The schema of a field that takes any YAML.
+#[cfg(feature = "schema")]
+fn anything(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    schemars::json_schema!({"x-kubernetes-preserve-unknown-fields": true})
+}
+
+/// The schema of a map of strings, numbers and booleans. Kubernetes has no closer type.
+#[cfg(feature = "schema")]
+fn scalars(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    schemars::json_schema!({"type": "object", "additionalProperties": anything(generator)})
+}

@@ -1,0 +1,123 @@
+//! Where things are and whose they are.
+
+use super::{checked_text, valid_if};
+use crate::text::made_of;
+
+/// A group of regions with an IAM of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Partition(&'static str);
+
+impl Partition {
+    /// The partition of China's regions.
+    pub const CHINA: Self = Self("aws-cn");
+
+    /// The name that ARNs use.
+    pub fn as_str(self) -> &'static str {
+        self.0
+    }
+}
+
+/// How the regions of each partition but `aws` begin, from botocore's `partitions.json`.
+const PARTITIONS: [(&str, Partition); 7] = [
+    ("cn-", Partition::CHINA),
+    ("us-gov-", Partition("aws-us-gov")),
+    ("eusc-", Partition("aws-eusc")),
+    ("us-iso-", Partition("aws-iso")),
+    ("us-isob-", Partition("aws-iso-b")),
+    ("eu-isoe-", Partition("aws-iso-e")),
+    ("us-isof-", Partition("aws-iso-f")),
+];
+
+checked_text!(
+    /// A region, such as `eu-west-1`. Only the shape is checked, so new regions need no release.
+    Region,
+    |text| {
+        let (place, number) = text.rsplit_once('-').unwrap_or_default();
+        let word = |word: &str| word.len() > 1 && word.bytes().all(|b| b.is_ascii_lowercase());
+        let valid = text.len() <= 32
+            && place.contains('-')
+            && place.split('-').all(word)
+            && digits(number, 2);
+        valid_if(valid, text, "is not a region; write one like `eu-west-1`")
+    }
+);
+
+impl Region {
+    /// The partition that the region is in.
+    pub fn partition(&self) -> Partition {
+        let known = PARTITIONS.into_iter().find(|(start, _)| self.0.starts_with(start));
+        known.map_or(Partition("aws"), |(_, partition)| partition)
+    }
+}
+
+checked_text!(
+    /// An account ID. A short one is let through, since published examples have them.
+    Account,
+    |text| valid_if(digits(text, 12), text, "is not an account ID; write its 12 digits in quotes")
+);
+
+checked_text!(
+    /// An EKS cluster's OIDC issuer, as IAM names it: without `https://`.
+    ///
+    /// It is also read from the URL that EKS returns, and from the IAM provider's ARN.
+    Issuer,
+    |text| {
+        let text = Issuer::bare(text);
+        let host = text.split('/').next().unwrap_or_default();
+        valid_if(
+            made_of(text, 1..=255, "./_-") && host.contains('.'),
+            text,
+            "is not an OIDC issuer; write it like `oidc.eks.eu-west-1.amazonaws.com/id/1A2B3C`",
+        )
+    }
+);
+
+impl Issuer {
+    /// Any of the three spellings, as IAM's.
+    pub fn bare(text: &str) -> &str {
+        let text = match text.split_once(":oidc-provider/") {
+            Some((start, issuer)) if start.starts_with("arn:") => issuer,
+            _ => text.strip_prefix("https://").unwrap_or(text),
+        };
+        text.trim_end_matches('/')
+    }
+}
+
+checked_text!(
+    /// A Kubernetes namespace.
+    Namespace,
+    |text| valid_if(
+        made_of(text, 1..=63, "-")
+            && text.trim_matches('-') == text
+            && !text.contains(char::is_uppercase),
+        text,
+        "is not a namespace; use up to 63 lower-case letters, digits and hyphens",
+    )
+);
+
+checked_text!(
+    /// An EMR release label. Only the API's pattern is checked.
+    Release,
+    |text| valid_if(
+        made_of(text, 1..=64, ".-_/"),
+        text,
+        "is not a release label; write one like `emr-7.5.0-latest`",
+    )
+);
+
+checked_text!(
+    /// An IAM path, such as `/data/`.
+    RolePath,
+    |text| valid_if(
+        text.len() <= 512
+            && text.starts_with('/')
+            && text.ends_with('/')
+            && text.bytes().all(|b| b.is_ascii_graphic()),
+        text,
+        "is not an IAM path; begin and end it with a slash, as in `/data/`",
+    )
+);
+
+fn digits(text: &str, most: usize) -> bool {
+    (1..=most).contains(&text.len()) && text.bytes().all(|b| b.is_ascii_digit())
+}

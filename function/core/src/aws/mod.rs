@@ -1,0 +1,63 @@
+//! AWS's values, valid by construction. Whatever reaches a policy has been through here.
+
+mod arn;
+mod grant;
+mod identity;
+mod policy;
+mod s3;
+mod tags;
+mod trust;
+
+pub use arn::{Arn, KeyArn, PolicyArn};
+pub use grant::{Database, Grant, Mode, Scope};
+pub use identity::{Account, Issuer, Namespace, Partition, Region, Release, RolePath};
+pub use policy::{Document, MAX_ATTACHMENTS, Permission};
+pub use s3::S3Uri;
+pub use tags::{Tag, Tags};
+pub use trust::Trust;
+
+/// Why some text is not the value it should be. It reads on from the text, and ends in the fix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Invalid(pub(crate) &'static str);
+
+/// Declares a string that can only be made by passing `$parse`.
+macro_rules! checked_text {
+    ($(#[$doc:meta])* $name:ident, $parse:expr) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub struct $name(String);
+
+        impl $name {
+            /// The text, in its one normal spelling.
+            pub fn as_str(&self) -> &str {
+                &self.0
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = $crate::aws::Invalid;
+
+            fn from_str(text: &str) -> Result<Self, Self::Err> {
+                let parse: fn(&str) -> Result<String, &'static str> = $parse;
+                parse(text).map(Self).map_err($crate::aws::Invalid)
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str(&self.0)
+            }
+        }
+    };
+}
+pub(crate) use checked_text;
+
+/// `text` if it is `valid`, else the `problem`.
+pub(crate) fn valid_if(
+    valid: bool,
+    text: &str,
+    problem: &'static str,
+) -> Result<String, &'static str> {
+    valid.then(|| text.to_owned()).ok_or(problem)
+}

@@ -1,0 +1,210 @@
+//! Policy documents, as sets of permissions that can be read back and split at IAM's limit.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+/// How many managed policies IAM attaches to a role, unless the account's quota was raised.
+pub const MAX_ATTACHMENTS: usize = 10;
+
+/// How many characters a managed policy may have.
+const MAX_LENGTH: usize = 6144;
+
+/// Some actions on one resource: the unit that moves between documents.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Permission {
+    /// Separated by spaces.
+    actions: Cow<'static, str>,
+    target: Target,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Target {
+    Resource(String),
+    Listing { bucket: String, prefix: String },
+}
+
+impl Permission {
+    pub(super) fn new(actions: &'static str, resource: String) -> Self {
+        Self { actions: actions.into(), target: Target::Resource(resource) }
+    }
+
+    /// The same on a bucket, but only for listings whose prefix matches.
+    pub(super) fn under(self, prefix: String) -> Self {
+        let (Target::Resource(bucket) | Target::Listing { bucket, .. }) = self.target;
+        Self { actions: self.actions, target: Target::Listing { bucket, prefix } }
+    }
+
+    /// What permissions of one statement have in common, and what this one adds to it.
+    fn split(&self) -> ((&str, Option<&str>), &str) {
+        match &self.target {
+            Target::Resource(resource) => ((&self.actions, None), resource),
+            Target::Listing { bucket, prefix } => ((&self.actions, Some(bucket)), prefix),
+        }
+    }
+}
+
+/// The permissions of one managed policy.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Document(BTreeSet<Permission>);
+
+impl Document {
+    /// Reads a document that [`Document::to_json`] wrote. Any other holds nothing that we know.
+    pub fn read(json: &str) -> Self {
+        let statements = serde_json::from_str::<Json>(json).map(|json| json.statement);
+        let mut permissions = BTreeSet::new();
+        for Statement { action, resource, condition, .. } in statements.unwrap_or_default() {
+            let actions = action.join(" ");
+            for resource in resource {
+                let target = Target::Resource(resource.into_owned());
+                let plain = Permission { actions: actions.clone().into(), target };
+                match &condition {
+                    Some(Condition { string_like: Prefixes { prefixes } }) => permissions.extend(
+                        prefixes.iter().map(|prefix| plain.clone().under(prefix.to_string())),
+                    ),
+                    None => permissions.extend([plain]),
+                }
+            }
+        }
+        Self(permissions)
+    }
+
+    /// Whether the document holds exactly this permission.
+    pub fn contains(&self, permission: &Permission) -> bool {
+        self.0.contains(permission)
+    }
+
+    /// Spreads permissions over numbered documents that each fit IAM's limit.
+    ///
+    /// A permission stays in the `existing` document that holds it. Two policies are never
+    /// updated at the same instant, so one that moved would be missing for a while.
+    pub fn split(
+        permissions: BTreeSet<Permission>,
+        existing: &BTreeMap<u32, Self>,
+    ) -> BTreeMap<u32, Self> {
+        let mut bins: BTreeMap<u32, Bin> = BTreeMap::new();
+        let mut new = Vec::new();
+        for permission in permissions {
+            match existing.iter().find(|(_, document)| document.contains(&permission)) {
+                Some((number, _)) => bins.entry(*number).or_default().add(permission),
+                None => new.push(permission),
+            }
+        }
+        for permission in new {
+            let fits = |n: &u32| bins.get(n).is_none_or(|bin| bin.with(&permission) <= MAX_LENGTH);
+            let number = (1..).find(fits).unwrap_or(1);
+            bins.entry(number).or_default().add(permission);
+        }
+        bins.into_iter().map(|(number, bin)| (number, bin.document)).collect()
+    }
+
+    /// The text for IAM. Old providers compare it as text, so its order never varies.
+    pub fn to_json(&self) -> String {
+        let mut statement: Vec<Statement> = Vec::new();
+        let mut last = None;
+        for permission in &self.0 {
+            let (shared, own) = permission.split();
+            if last.replace(shared) != Some(shared) {
+                statement.push(Statement::empty(shared));
+            }
+            match statement.last_mut() {
+                Some(Statement { condition: Some(condition), .. }) => {
+                    condition.string_like.prefixes.push(own.into());
+                }
+                Some(Statement { resource, .. }) => resource.push(own.into()),
+                None => {}
+            }
+        }
+        ascii_json(&Json { version: "2012-10-17".into(), statement })
+    }
+}
+
+/// A document that is being filled, and a bound on the length of its text.
+#[derive(Default)]
+struct Bin {
+    document: Document,
+    statements_length: usize,
+}
+
+impl Bin {
+    fn with(&self, permission: &Permission) -> usize {
+        r#"{"Version":"2012-10-17","Statement":[]}"#.len()
+            + self.statements_length
+            + self.cost(permission)
+    }
+
+    fn cost(&self, permission: &Permission) -> usize {
+        let (shared, own) = permission.split();
+        // Permissions of one statement sort next to each other.
+        let before = self.document.0.range(..permission).next_back();
+        let after = self.document.0.range(permission..).next();
+        let opened = before.into_iter().chain(after).any(|other| other.split().0 == shared);
+        let opening = if opened { 0 } else { ascii_json(&Statement::empty(shared)).len() + 1 };
+        opening + ascii_json(own).len() + 1
+    }
+
+    fn add(&mut self, permission: Permission) {
+        self.statements_length += self.cost(&permission);
+        self.document.0.insert(permission);
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Json<'a> {
+    version: Cow<'a, str>,
+    statement: Vec<Statement<'a>>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", deny_unknown_fields)]
+struct Statement<'a> {
+    effect: Effect,
+    action: Vec<Cow<'a, str>>,
+    resource: Vec<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    condition: Option<Condition<'a>>,
+}
+
+impl<'a> Statement<'a> {
+    fn empty((actions, bucket): (&'a str, Option<&'a str>)) -> Self {
+        Self {
+            effect: Effect::Allow,
+            action: actions.split(' ').map(Cow::from).collect(),
+            resource: bucket.into_iter().map(Cow::from).collect(),
+            condition: bucket.map(|_| Condition::default()),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+enum Effect {
+    Allow,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", deny_unknown_fields)]
+struct Condition<'a> {
+    string_like: Prefixes<'a>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Prefixes<'a> {
+    #[serde(rename = "s3:prefix")]
+    prefixes: Vec<Cow<'a, str>>,
+}
+
+/// JSON with everything beyond ASCII escaped: IAM refuses characters past U+00FF.
+fn ascii_json(value: &(impl Serialize + ?Sized)) -> String {
+    let json = serde_json::to_string(value).unwrap_or_default();
+    if json.is_ascii() {
+        return json;
+    }
+    let unit = |unit: u16| match u8::try_from(unit) {
+        Ok(byte) if byte.is_ascii() => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    json.encode_utf16().map(unit).collect()
+}

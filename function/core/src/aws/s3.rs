@@ -1,0 +1,89 @@
+//! Places in S3.
+
+use std::{fmt, str::FromStr};
+
+use super::{Invalid, Region};
+use crate::text::made_of;
+
+/// A bucket and a key in it. The key is text, never a pattern.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct S3Uri {
+    bucket: String,
+    key: String,
+}
+
+impl S3Uri {
+    /// What follows the scheme, if that is `s3`, or Hadoop's `s3a` or `s3n`.
+    pub fn strip_scheme(text: &str) -> Option<&str> {
+        let (scheme, rest) = text.split_once("://")?;
+        ["s3", "s3a", "s3n"].iter().any(|s3| s3.eq_ignore_ascii_case(scheme)).then_some(rest)
+    }
+
+    /// The whole of the bucket `name`.
+    pub fn of_bucket(name: &str) -> Result<Self, Invalid> {
+        // Capitals and underscores cannot be had any more, but old buckets have them.
+        let ends = name.trim_matches(|c: char| !c.is_ascii_alphanumeric());
+        if made_of(name, 3..=63, "._-") && ends == name {
+            return Ok(Self { bucket: name.to_owned(), key: String::new() });
+        }
+        Err(Invalid("does not name a bucket; use 3 to 63 letters, digits, dots and hyphens"))
+    }
+
+    /// The bucket's name.
+    pub fn bucket(&self) -> &str {
+        &self.bucket
+    }
+
+    /// The key as it was written. Empty for the whole bucket.
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+
+    /// The key without a closing slash.
+    pub fn stem(&self) -> &str {
+        self.key.strip_suffix('/').unwrap_or(&self.key)
+    }
+
+    /// The whole of the same bucket.
+    pub fn root(&self) -> Self {
+        Self { bucket: self.bucket.clone(), key: String::new() }
+    }
+
+    /// Whether `other` is this place or lies below it.
+    pub fn contains(&self, other: &Self) -> bool {
+        let rest = other.key.strip_prefix(self.stem());
+        self.bucket == other.bucket
+            && (self.key.is_empty() || rest.is_some_and(|r| r.is_empty() || r.starts_with('/')))
+    }
+
+    /// The region, if this is in one of AWS's public buckets of EMR samples.
+    pub fn sample_region(&self) -> Option<Region> {
+        self.bucket.strip_suffix(".elasticmapreduce")?.parse().ok()
+    }
+}
+
+impl FromStr for S3Uri {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let rest = Self::strip_scheme(text)
+            .ok_or(Invalid("is not an S3 URI; write `s3://BUCKET/PREFIX/`"))?;
+        let (bucket, key) = rest.split_once('/').unwrap_or((rest, ""));
+        let root = Self::of_bucket(bucket)?;
+        if key.len() > 1024 || key.contains(char::is_control) {
+            return Err(Invalid("is not an S3 key; use up to 1,024 bytes on one line"));
+        }
+        // Hadoop drops such segments and IAM does not, so the grant would be on another key.
+        let stem = key.strip_suffix('/').unwrap_or(key);
+        if !key.is_empty() && stem.split('/').any(|part| matches!(part, "" | "." | "..")) {
+            return Err(Invalid("has `//`, `.` or `..` in its path; write the plain path"));
+        }
+        Ok(Self { key: key.to_owned(), ..root })
+    }
+}
+
+impl fmt::Display for S3Uri {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "s3://{}/{}", self.bucket, self.key)
+    }
+}

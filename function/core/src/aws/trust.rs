@@ -1,0 +1,77 @@
+//! Who may assume a role.
+
+use serde_json::json;
+
+use super::{Account, Issuer, Namespace, Partition};
+
+/// The service accounts of one namespace of one EKS cluster.
+#[derive(Clone, Copy, Debug)]
+pub struct Trust<'a> {
+    /// The role's partition.
+    pub partition: Partition,
+    /// The role's account, which holds the OIDC provider.
+    pub account: &'a Account,
+    /// The cluster's issuer.
+    pub issuer: &'a Issuer,
+    /// The namespace of the service accounts.
+    pub namespace: &'a Namespace,
+}
+
+impl Trust<'_> {
+    /// The trust policy that admits the service accounts that EMR makes for the role `name`, and
+    /// not those of any other job in the namespace.
+    pub fn emr_jobs(self, name: &str) -> String {
+        self.service_accounts(&format!("emr-containers-sa-*-*-{}-{}", self.account, base36(name)))
+    }
+
+    fn service_accounts(self, pattern: &str) -> String {
+        let Self { partition, account, issuer, namespace } = self;
+        let subject = format!("system:serviceaccount:{namespace}:{pattern}");
+        let mut condition = json!({"StringLike": {format!("{issuer}:sub"): subject}});
+        // Reports of China's audience conflict. IAM still checks it against the provider's list.
+        if let (true, Some(tests)) = (partition != Partition::CHINA, condition.as_object_mut()) {
+            let audience = json!({format!("{issuer}:aud"): "sts.amazonaws.com"});
+            tests.insert("StringEquals".into(), audience);
+        }
+        let provider = format!("arn:{}:iam::{account}:oidc-provider/{issuer}", partition.as_str());
+        let statement = json!({
+            "Action": "sts:AssumeRoleWithWebIdentity",
+            "Condition": condition,
+            "Effect": "Allow",
+            "Principal": {"Federated": provider},
+        });
+        format!(r#"{{"Version":"2012-10-17","Statement":[{statement}]}}"#)
+    }
+}
+
+/// A name's bytes as one big-endian number in base 36, which is how EMR puts a role's name in a
+/// service account's.
+fn base36(name: &str) -> String {
+    let mut digits: Vec<u32> = Vec::new();
+    for byte in name.bytes() {
+        let mut carry = u32::from(byte);
+        for digit in &mut digits {
+            carry += *digit << 8;
+            (*digit, carry) = (carry % 36, carry / 36);
+        }
+        while carry > 0 {
+            digits.push(carry % 36);
+            carry /= 36;
+        }
+    }
+    digits.into_iter().rev().filter_map(|digit| char::from_digit(digit, 36)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn base36_gives_the_names_that_emr_gave_real_jobs() {
+        for (role, encoded) in [
+            ("myrole", "16o0gwny3p"),
+            ("etl-role", "1jjiytlaye5b9"),
+            ("temporary-dataops-emr", "2ooo6t3kb02vw53esycvm3axrbnwes036"),
+        ] {
+            assert_eq!(super::base36(role), encoded);
+        }
+    }
+}

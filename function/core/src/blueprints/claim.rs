@@ -1,0 +1,178 @@
+//! The fields that claims of every kind have, checked against the platform's rules.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::str::FromStr;
+
+use super::Scene;
+use crate::api::{DeletionPolicy, ResourceConfig};
+use crate::aws::{Account, Arn, Invalid, Issuer, Namespace, PolicyArn, Region, Tags};
+use crate::checks::{Check, Findings};
+use crate::plan::{Kind, Node, Resource};
+use crate::settings::{Allowed, List, ObjectName, Settings, read_tags};
+use crate::text::{present, shown};
+
+/// A claim's surroundings, and its `resourceConfig`. What is absent here has a blocking finding.
+pub struct Claim<'a> {
+    pub scene: &'a Scene<'a>,
+    pub settings: &'a Settings,
+    pub allowed: Allowed<'a>,
+    pub namespace: Option<Namespace>,
+    pub region: Option<Region>,
+    provider_config: String,
+    deletion: DeletionPolicy,
+    tags: Tags,
+}
+
+impl<'a> Claim<'a> {
+    pub fn read(
+        scene: &'a Scene<'a>,
+        settings: &'a Settings,
+        config: &ResourceConfig,
+        findings: &mut Findings,
+    ) -> Self {
+        let fix = "put the claim in a namespace";
+        let namespace = required("metadata.namespace", &scene.composite.namespace, fix, findings);
+        let fix = "name one, such as `eu-west-1`";
+        let mut claim = Self {
+            scene,
+            settings,
+            allowed: settings.allowed(namespace.as_ref()),
+            namespace,
+            region: required("spec.resourceConfig.region", &config.region, fix, findings),
+            provider_config: String::new(),
+            deletion: config.deletion_policy.unwrap_or_default(),
+            tags: read_tags("spec.resourceConfig.tags", &config.tags, &settings.tags, findings),
+        };
+        claim.provider_config = claim.read_provider_config(&config.provider_config_name, findings);
+        claim
+    }
+
+    fn read_provider_config(&self, own: &Option<String>, findings: &mut Findings) -> String {
+        let (field, list) = ("spec.resourceConfig.providerConfigName", List::PROVIDER_CONFIGS);
+        // Crossplane's `default` stands in for the platform's, until the platform names others.
+        let fallback = "default".parse().ok().filter(|_| !self.allowed.names_any(list));
+        let default = self.settings.defaults.provider_config.clone().or(fallback);
+        let own = present(own).or(default.is_none().then_some("default"));
+        let name = self.own_or_default::<ObjectName>(field, own, default.as_ref(), list, findings);
+        let name = name.map(|name| name.to_string()).unwrap_or_default();
+
+        let placed = self.scene.observed.values().filter(|seen| seen.may_exist());
+        let mut configs = placed
+            .filter(|seen| !seen.node.kind().is_launch())
+            .map(|seen| &seen.node.provider_config);
+        if let Some(old) = configs.find(|old| !name.is_empty() && **old != name) {
+            let message = format_args!(
+                "what exists in AWS stays with `{old}`, not `{name}`; to move it, make a new claim"
+            );
+            findings.add(Check::IGNORED_FIELD, field, message);
+        }
+        name
+    }
+
+    /// The claim's own value, which must be the platform's default or in `list`, or that default.
+    fn own_or_default<T: FromStr<Err = Invalid> + Clone + PartialEq + Display>(
+        &self,
+        field: &str,
+        own: Option<&str>,
+        default: Option<&T>,
+        list: List,
+        findings: &mut Findings,
+    ) -> Option<T> {
+        let Some(own) = own else {
+            return default.cloned();
+        };
+        let value: T = findings.parse(field, own)?;
+        if Some(&value) != default {
+            self.allowed.require(list, field, &value.to_string(), findings);
+        }
+        Some(value)
+    }
+
+    /// The account that the claim or the platform names, or else the one that its resources are in.
+    pub fn account(&self, own: &Option<String>, findings: &mut Findings) -> Option<Account> {
+        let (field, default) = ("spec.awsAccountID", self.settings.defaults.account.as_ref());
+        let stated = self.own_or_default(field, present(own), default, List::ACCOUNTS, findings);
+        let mut arns = self
+            .scene
+            .observed
+            .values()
+            .filter(|seen| matches!(seen.node.kind(), Kind::Role | Kind::Policy));
+        let real = arns.find_map(|seen| Arn::account_of(seen.arn.as_deref()?));
+        match (&stated, &real) {
+            (Some(stated), _) if stated.as_str().len() < 12 => {
+                let message =
+                    format_args!("`{stated}` has fewer than 12 digits; put in the real value");
+                findings.add(Check::PLACEHOLDER, field, message);
+            }
+            (Some(stated), Some(real)) if stated != real => {
+                let config = &self.provider_config;
+                let message = format_args!(
+                    "the role is to trust account `{stated}`, but the provider config `{config}` \
+                     works in `{real}`; correct one of them"
+                );
+                findings.add(Check::ACCOUNT_MISMATCH, field, message);
+            }
+            _ => {}
+        }
+        stated.or(real)
+    }
+
+    pub fn issuer(&self, own: &Option<String>, findings: &mut Findings) -> Option<Issuer> {
+        let (field, default) = ("spec.eksOIDC", self.settings.defaults.issuer.as_ref());
+        if present(own).is_none() && default.is_none() {
+            let message = "is required, since the platform has no default; `aws eks describe-cluster` \
+                           shows it as `identity.oidc.issuer`";
+            findings.invalid(field, message);
+        }
+        self.own_or_default(field, present(own), default, List::ISSUERS, findings)
+    }
+
+    /// The claim's own boundary. The guardrails put the platform's on every role in any case.
+    pub fn boundary(&self, own: &Option<String>, findings: &mut Findings) -> Option<PolicyArn> {
+        let field = "spec.permissionsBoundaryArn";
+        let own: PolicyArn = findings.parse_as(Check::BOUNDARY, field, present(own)?)?;
+        if let Some(platform) = self.settings.boundary.as_ref().filter(|platform| **platform != own)
+        {
+            let own = shown(own.as_str());
+            let message =
+                format_args!("{own} is not the platform's boundary, `{platform}`; remove it");
+            findings.add(Check::BOUNDARY, field, message);
+        }
+        Some(own)
+    }
+
+    /// A resource with the claim's provider config, deletion policy and tags.
+    pub fn node(&self, name: impl Into<String>, resource: Resource) -> Node {
+        let untagged = matches!(resource, Resource::Attachment(_));
+        Node {
+            name: name.into(),
+            external_name: None,
+            provider_config: self.provider_config.clone(),
+            deletion: self.deletion,
+            tags: if untagged { Tags::default() } else { self.tags.clone() },
+            annotations: BTreeMap::new(),
+            resource,
+        }
+    }
+}
+
+/// The value of a field that must be there, or else a finding.
+pub fn required<T: FromStr<Err = Invalid>>(
+    field: &str,
+    text: &Option<String>,
+    fix: &str,
+    findings: &mut Findings,
+) -> Option<T> {
+    if present(text).is_none() {
+        findings.invalid(field, format_args!("is required; {fix}"));
+    }
+    findings.optional(field, text)
+}
+
+/// Warns of a field that has no effect on this kind of claim.
+pub fn ignored(field: &str, text: &Option<String>, why: &str, findings: &mut Findings) {
+    if present(text).is_some() {
+        findings.add(Check::IGNORED_FIELD, field, format_args!("{why}; remove it"));
+    }
+}

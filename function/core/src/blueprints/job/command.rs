@@ -1,0 +1,182 @@
+//! What `jobParams` tells Spark to run, checked against EMR's limits.
+
+use crate::api::JobParams;
+use crate::aws::{Region, S3Uri};
+use crate::checks::{Check, Findings, placeholder};
+use crate::spark::{self, Overrides, Parameters, Property};
+use crate::text::{credentials, present, shown};
+
+pub const ENTRY_POINT: &str = "spec.jobParams.sparkEntryPoint";
+pub const ARGUMENTS: &str = "spec.jobParams.sparkEntryPointArgs";
+pub const PARAMETERS: &str = "spec.jobParams.sparkSubmitParameters";
+
+// EMR's limits, in characters.
+const MAX_ENTRY_POINT: usize = 256;
+const MAX_ARGUMENT: usize = 10_280;
+const MAX_PARAMETERS: usize = 102_400;
+/// Our own limit. It bounds the work that one claim can cause.
+const MAX_ARGUMENTS: usize = 1000;
+
+/// A `spark-submit` command.
+#[derive(Debug, Default)]
+pub struct Command {
+    pub entry_point: String,
+    /// The entry point, if it is in S3.
+    pub script: Option<S3Uri>,
+    pub arguments: Vec<String>,
+    /// The options as one line: `spark-defaults`, the user's own line and `sparkConf`. Spark takes
+    /// the last value of a property.
+    pub parameters: String,
+    /// What that line sets, each with the field that it comes from.
+    pub properties: Vec<(String, Property)>,
+}
+
+impl Command {
+    pub fn read(params: &JobParams, region: Option<&Region>, findings: &mut Findings) -> Self {
+        let mut command = Self::default();
+        command.read_entry_point(params, region, findings);
+        command.read_arguments(params, findings);
+        command.read_parameters(params, findings);
+        command
+    }
+
+    fn read_entry_point(
+        &mut self,
+        params: &JobParams,
+        region: Option<&Region>,
+        findings: &mut Findings,
+    ) {
+        let Some(text) = present(&params.spark_entry_point) else {
+            let message = "is required; name a script or jar, such as `s3://BUCKET/job.py`";
+            return findings.invalid(ENTRY_POINT, message);
+        };
+        self.entry_point = text.to_owned();
+        if !fits(ENTRY_POINT, text, MAX_ENTRY_POINT, findings) {
+            return;
+        }
+        if S3Uri::strip_scheme(text).is_none() {
+            if let Some(sign) = placeholder(text) {
+                let message = format_args!("{} {sign}; put in the real value", shown(text));
+                findings.add(Check::PLACEHOLDER, ENTRY_POINT, message);
+            }
+            if credentials(text).is_some() {
+                findings.add(Check::PLAIN_PASSWORD, ENTRY_POINT, plain_password("the URL"));
+            }
+            return;
+        }
+        self.script = findings.parse(ENTRY_POINT, text);
+        let Some(script) = &self.script else { return };
+        if script.stem() != script.key() || script.key().is_empty() {
+            let message = format_args!("{} is a folder; name the script or jar in it", shown(text));
+            findings.invalid(ENTRY_POINT, message);
+        }
+        if let (Some(theirs), Some(ours)) = (script.sample_region(), region)
+            && theirs != *ours
+        {
+            let message = format_args!(
+                "the sample is in {theirs} and the job runs in {ours}; use `s3://{ours}.elasticmapreduce/{}`",
+                script.key()
+            );
+            findings.add(Check::ENTRY_POINT_REGION, ENTRY_POINT, message);
+        }
+    }
+
+    fn read_arguments(&mut self, params: &JobParams, findings: &mut Findings) {
+        let arguments = &params.spark_entry_point_args;
+        if arguments.len() > MAX_ARGUMENTS {
+            let message =
+                format_args!("has more than {MAX_ARGUMENTS} entries; pass them in a file");
+            return findings.invalid(ARGUMENTS, message);
+        }
+        let mut valid = true;
+        for (index, argument) in arguments.iter().enumerate() {
+            let field = format!("{ARGUMENTS}[{index}]");
+            if argument.trim().is_empty() {
+                findings
+                    .invalid(&field, "is blank, which EMR refuses; remove it or give it a value");
+            }
+            valid &= fits(&field, argument, MAX_ARGUMENT, findings);
+        }
+        if valid {
+            self.arguments.clone_from(arguments);
+        }
+        for Property { name, .. } in spark::secrets("", &self.arguments) {
+            let name = if name.is_empty() { "a URL".into() } else { shown(&name) };
+            findings.add(Check::PLAIN_PASSWORD, ARGUMENTS, plain_password(&name));
+        }
+    }
+
+    fn read_parameters(&mut self, params: &JobParams, findings: &mut Findings) {
+        let defaults = spark_defaults(params, findings);
+        let conf = Property::read_map("spec.jobParams.sparkConf", &params.spark_conf, findings);
+        let own = params.spark_submit_parameters.as_ref().filter(|line| !line.trim().is_empty());
+        let option = |(_, property): &(String, Property)| spark::conf_option(property);
+        let parts = defaults.iter().map(option).chain(own.cloned()).chain(conf.iter().map(option));
+        let line = parts.collect::<Vec<_>>().join(" ");
+        if !fits(PARAMETERS, &line, MAX_PARAMETERS, findings) {
+            return;
+        }
+
+        let own = Parameters::read(own.map_or("", String::as_str));
+        if own.open_quote {
+            let message = "has a quote that is never closed, and swallows what follows; close it";
+            findings.add(Check::SPARK_CONF, PARAMETERS, message);
+        }
+        let own = own.properties.into_iter().map(|property| (PARAMETERS.to_owned(), property));
+        self.parameters = line;
+        self.properties = defaults.into_iter().chain(own).chain(conf).collect();
+        for (field, property) in &self.properties {
+            if let Some(meant) = spark::near_miss(&property.name) {
+                let name = shown(&property.name);
+                let message = format_args!("Spark ignores {name}; did you mean `{meant}`?");
+                findings.add(Check::SPARK_CONF, field, message);
+            }
+            if spark::is_secret(property) {
+                findings.add(Check::PLAIN_PASSWORD, field, plain_password(&shown(&property.name)));
+            }
+        }
+    }
+}
+
+/// What can be saved of `configurationOverrides`, which provider-aws accepts and never sends.
+fn spark_defaults(params: &JobParams, findings: &mut Findings) -> Vec<(String, Property)> {
+    let field = "spec.jobParams.configurationOverrides";
+    let overrides = Overrides::read(field, &params.configuration_overrides, findings);
+    if let Some(field) = overrides.monitoring {
+        let message = "provider-aws never sends this to EMR; remove it, and set \
+                       `spark.eventLog.dir` in `sparkConf` to keep Spark's history";
+        findings.add(Check::UNSUPPORTED_FIELD, field, message);
+    }
+    let mut defaults = Vec::new();
+    for classification in overrides.classifications {
+        if classification.name == "spark-defaults" && !classification.nested {
+            defaults.extend(classification.properties);
+        } else if !classification.properties.is_empty() {
+            let message = format_args!(
+                "provider-aws never sends {} to EMR, and only `spark-defaults` can be passed \
+                 another way; remove it, or set `spark.hadoop.NAME` in `sparkConf` for a Hadoop property",
+                shown(&classification.name)
+            );
+            findings.add(Check::UNSUPPORTED_FIELD, classification.field, message);
+        }
+    }
+    defaults
+}
+
+fn fits(field: &str, text: &str, limit: usize, findings: &mut Findings) -> bool {
+    let length = text.chars().count();
+    if length > limit {
+        findings.invalid(
+            field,
+            format_args!("has {length} characters, and EMR takes {limit}; shorten it"),
+        );
+    }
+    length <= limit
+}
+
+fn plain_password(name: &str) -> String {
+    format!(
+        "{name} holds a secret that anyone who can read the claim or describe the job can see; \
+         pass it with `spark.kubernetes.driver.secretKeyRef.NAME`"
+    )
+}

@@ -1,0 +1,283 @@
+//! A run's life, as one state machine. This is where a run starts at most once.
+//!
+//! ```text
+//!  (asked for) ──▶ Untried ──▶ Starting ──▶ Submitted ──▶ Ended ──▶ (retired)
+//!                     │          ▲ │            │
+//!                     │          │ ▼            │ suspend
+//!                     │        Refused          │
+//!                     │           │             ▼
+//!                     └───────────┴──────▶ Withdrawing ──▶ (dropped)
+//!                      suspend, or a higher run
+//! ```
+//!
+//! A number is spent once it is in the ledger, and a JobRun is let go only after the role's copy of
+//! the ledger is seen to hold its end. So whatever is lost next, one witness remains.
+
+use std::collections::BTreeMap;
+
+use super::RUNS;
+use super::fingerprint::Fingerprint;
+use super::ledger::{self, CANCELLED, Entry, Ledger, has_ended};
+use super::submission::Submission;
+use crate::api::{DeletionPolicy, PREFIX, Run};
+use crate::checks::{Check, Findings};
+use crate::plan::{Composite, Creation, Duty, Kind, Node, Observation, Observations, Plan};
+use crate::wire;
+
+const RUN: &str = "spec.jobParams.run";
+
+/// What the claim asks of its runs. It is read apart from the rest of the spec, so that a mistake
+/// elsewhere cannot stop a user from suspending.
+#[derive(Clone, Copy, Debug)]
+pub struct Order {
+    pub run: u32,
+    pub suspend: bool,
+}
+
+impl Order {
+    pub fn read(composite: &Composite<'_>, findings: &mut Findings) -> Result<Self, wire::Error> {
+        let run = composite.get::<i64>(&["spec", "jobParams", "run"])?.unwrap_or(1);
+        let valid = i32::try_from(run).ok().filter(|run| *run > 0).map(i32::unsigned_abs);
+        if valid.is_none() {
+            findings.invalid(
+                RUN,
+                format_args!("`{run}` is out of range; count from 1 to {}", i32::MAX),
+            );
+        }
+        let suspend = composite.get(&["spec", "jobParams", "suspend"])?.unwrap_or(false);
+        Ok(Self { run: valid.unwrap_or(1), suspend })
+    }
+}
+
+/// Where a JobRun that exists is in its life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Life {
+    /// The provider has not tried to submit it. It may be about to.
+    Untried,
+    /// AWS refused the last try. Only now is it safe to edit.
+    Refused,
+    /// A try is under way, so a job may exist.
+    Starting,
+    /// It has a job that has not ended.
+    Submitted,
+    /// Its number is spent, and it is on its way out.
+    Withdrawing,
+    /// Its job has ended.
+    Ended,
+}
+
+/// What is done with a JobRun.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Step {
+    Keep,
+    /// Spend its number, and have its deletion cancel the job.
+    Withdraw(&'static str),
+    Release,
+}
+
+/// All that is known of a claim's runs.
+pub struct Runs<'a> {
+    /// Every copy of the ledger and every JobRun, united.
+    pub ledger: Ledger,
+    /// The role's copy alone. Absent if it cannot be read, and then it is left as it is.
+    durable: Option<Ledger>,
+    keeper: &'static str,
+    pub existing: BTreeMap<u32, &'a Observation>,
+}
+
+impl<'a> Runs<'a> {
+    /// Reads the JobRuns, the ledger in status, and the ledger on the resource under `keeper`.
+    pub fn observe(
+        observed: &'a Observations,
+        keeper: &'static str,
+        published: &[Run],
+        findings: &mut Findings,
+    ) -> Self {
+        let text = observed.get(keeper).and_then(|seen| seen.node.annotation(ledger::ANNOTATION));
+        let durable = text.map_or_else(|| Some(Ledger::default()), Ledger::read);
+        if durable.is_none() {
+            let field = format_args!(
+                "resources[{keeper}].metadata.annotations[{PREFIX}{}]",
+                ledger::ANNOTATION
+            );
+            let message = "is not a ledger that this release can read; undo the edit, or return \
+                           to the release that wrote it";
+            findings.invalid(field, message);
+        }
+        let existing = RUNS.observed(observed);
+        let mut ledger = Ledger::default();
+        ledger.extend(published.iter().map(|run| Entry { run: run.clone(), fingerprint: None }));
+        ledger.extend(durable.iter().flat_map(Ledger::entries).cloned());
+        let submitted = existing.iter().filter(|(_, seen)| seen.creation == Creation::Done);
+        ledger.extend(submitted.map(|(number, seen)| entry(*number, seen)));
+        Self { ledger, durable, keeper, existing }
+    }
+
+    pub fn life(&self, number: u32) -> Option<Life> {
+        let seen = self.existing.get(&number)?;
+        let recorded = self.ledger.get(number).and_then(|entry| entry.run.state.as_deref());
+        Some(match seen.creation {
+            _ if has_ended(seen.progress.state.as_deref()) => Life::Ended,
+            _ if recorded == Some(CANCELLED) => Life::Withdrawing,
+            _ if has_ended(recorded) => Life::Ended,
+            Creation::Done => Life::Submitted,
+            // The ledger knows better than a JobRun that is read from a lagging cache.
+            _ if self.ledger.get(number).is_some() => Life::Submitted,
+            Creation::Pending => Life::Starting,
+            Creation::Refused => Life::Refused,
+            Creation::Untried => Life::Untried,
+        })
+    }
+
+    fn lives(&self) -> impl Iterator<Item = (u32, Life, &'a Observation)> {
+        self.existing
+            .iter()
+            .filter_map(|(number, seen)| Some((*number, self.life(*number)?, *seen)))
+    }
+
+    /// The JobRuns whose job is running, or may start at any moment.
+    pub fn unended(&self) -> impl Iterator<Item = &'a Node> {
+        self.lives().filter(|(_, life, _)| *life != Life::Ended).map(|(.., seen)| &seen.node)
+    }
+
+    /// Whether a job is running, or may be.
+    pub fn any_active(&self) -> bool {
+        self.lives().any(|(_, life, _)| matches!(life, Life::Starting | Life::Submitted))
+    }
+
+    /// The highest number that has been used, or 0.
+    pub fn highest(&self) -> u32 {
+        let existing = self.existing.keys().next_back().copied();
+        existing.max(self.ledger.latest().map(|run| run.run)).unwrap_or(0)
+    }
+
+    /// Wants the run that the claim names, if it is new or can still be mended.
+    pub fn request(
+        &self,
+        plan: &mut Plan,
+        order: Order,
+        wanted: Submission,
+        findings: &mut Findings,
+    ) {
+        let number = order.run;
+        let is_new = number > self.highest();
+        let is_mendable = self.life(number) == Some(Life::Refused);
+        if number == self.highest() && !findings.blocking() {
+            self.report_edits(number, &wanted, is_mendable, findings);
+        }
+        if !order.suspend && (is_new || is_mendable) {
+            let is_its_turn = is_mendable || self.unended().next().is_none();
+            let node = wanted.numbered(number).filter(|_| is_its_turn);
+            plan.want(&RUNS.key(number), Kind::JobRun, &plan.keys(), node);
+        }
+    }
+
+    fn report_edits(
+        &self,
+        number: u32,
+        wanted: &Submission,
+        mendable: bool,
+        findings: &mut Findings,
+    ) {
+        let frozen = match self.existing.get(&number) {
+            Some(seen) => Fingerprint::of(&seen.node),
+            None => self.ledger.get(number).and_then(|entry| entry.fingerprint.clone()),
+        };
+        let (Some(frozen), Some(now)) = (frozen, Fingerprint::of(&wanted.node)) else { return };
+        for field in frozen.differences(&now, mendable).filter(|f| !wanted.defaulted.contains(f)) {
+            let next = u64::from(number) + 1;
+            let message = format_args!(
+                "differs from what run {number} was given, and that run stays as it is; \
+                 set `{RUN}` to {next} to run the job with this"
+            );
+            findings.add(Check::JOB_EDITED, field, message);
+        }
+    }
+
+    /// Moves each JobRun on, and writes the ledger. All of this happens on a held claim too.
+    pub fn advance(
+        &mut self,
+        plan: &mut Plan,
+        order: Order,
+        retire: bool,
+        findings: &mut Findings,
+    ) {
+        let highest = self.highest();
+        if order.run < highest {
+            let (run, next) = (order.run, u64::from(highest) + 1);
+            let message = format_args!(
+                "`{run}` is below run {highest}, so nothing starts; set it back to {highest}, or \
+                 to {next} to run again"
+            );
+            findings.add(Check::RUN_LOWERED, RUN, message);
+        }
+        let held = findings.blocking();
+        for (number, life, seen) in self.lives().collect::<Vec<_>>() {
+            let key = RUNS.key(number);
+            let run =
+                self.ledger.get(number).map_or_else(|| entry(number, seen).run, |e| e.run.clone());
+            let is_durable = self.durable.as_ref().is_some_and(|durable| durable.holds(&run));
+            let cancels = seen.node.deletion == DeletionPolicy::Delete;
+
+            let step = match life {
+                // Someone deleted it. Desiring it would have Crossplane make it again.
+                _ if seen.deleting => Step::Release,
+                Life::Ended if retire && is_durable => Step::Release,
+                Life::Ended => Step::Keep,
+                Life::Withdrawing if is_durable && cancels => Step::Release,
+                Life::Withdrawing => Step::Withdraw("it was withdrawn"),
+                _ if order.suspend => Step::Withdraw("`suspend` was set"),
+                Life::Untried | Life::Refused if order.run > number && !held => {
+                    Step::Withdraw("a higher run replaced it before it was submitted")
+                }
+                Life::Untried | Life::Refused | Life::Starting | Life::Submitted => Step::Keep,
+            };
+
+            match step {
+                Step::Keep => {}
+                Step::Withdraw(why) => {
+                    self.spend(number, seen, Some(why));
+                    plan.duty(&key, Duty::DeleteWithObject);
+                }
+                Step::Release => {
+                    self.spend(number, seen, cancels.then_some("its JobRun was deleted"));
+                    plan.duty(&key, Duty::Release);
+                }
+            }
+            // The outcome speaks for the composite. An old failure must not keep it from Ready.
+            plan.duty(&key, Duty::Ready(self.counts_as_ready(number, order)));
+        }
+        if let (Some(_), Some(text)) = (&self.durable, self.ledger.to_annotation()) {
+            plan.duty(self.keeper, Duty::Annotate(ledger::ANNOTATION, text));
+        }
+    }
+
+    /// Enters a run in the ledger; as cancelled, if there is a reason and it has not ended.
+    fn spend(&mut self, number: u32, seen: &Observation, cancelled_because: Option<&str>) {
+        let mut entry = entry(number, seen);
+        let ended =
+            self.ledger.get(number).is_some_and(|entry| has_ended(entry.run.state.as_deref()));
+        if let (Some(why), false) = (cancelled_because, ended) {
+            entry.run.state = Some(CANCELLED.into());
+            entry.run.state_details = Some(why.into());
+        }
+        self.ledger.extend([entry]);
+    }
+
+    fn counts_as_ready(&self, number: u32, order: Order) -> bool {
+        let state = self.ledger.get(number).and_then(|entry| entry.run.state.as_deref());
+        number < self.highest().max(order.run)
+            || matches!(state, Some(ledger::RUNNING | ledger::COMPLETED))
+    }
+}
+
+fn entry(number: u32, seen: &Observation) -> Entry {
+    let run = Run {
+        run: number,
+        id: seen.id.clone(),
+        state: seen.progress.state.clone(),
+        failure_reason: seen.progress.failure_reason.clone(),
+        state_details: seen.progress.details.clone(),
+    };
+    Entry { run, fingerprint: Fingerprint::of(&seen.node) }
+}

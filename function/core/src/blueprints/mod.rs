@@ -1,0 +1,85 @@
+//! One blueprint for each value of `compose`: a spec and observations in, a plan and a status out.
+//! No module here knows a provider.
+
+mod access;
+mod claim;
+mod iam;
+mod job;
+mod restore;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use crate::api::{Compose, ExplainedGrant};
+use crate::checks::Findings;
+use crate::plan::{Composite, Kind, Names, Observations, Plan};
+use crate::settings::Settings;
+use crate::wire;
+
+/// A way to compose a composite.
+pub trait Blueprint {
+    /// The kind of resource that it keeps under `key`, if the key is one of its own.
+    fn kind_at(&self, key: &str) -> Option<Kind>;
+
+    /// Works out what the composite needs. It reports every problem that it can see, and plans as
+    /// much as it can in spite of them: the gate decides what is emitted.
+    fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error>;
+}
+
+/// The blueprint that a step asks for.
+pub fn blueprint(compose: Compose) -> &'static dyn Blueprint {
+    match compose {
+        Compose::JobRun => &job::Job,
+    }
+}
+
+/// All that a blueprint can see.
+pub struct Scene<'a> {
+    pub composite: &'a Composite<'a>,
+    pub observed: &'a Observations,
+    /// The kind and name of each composed resource that exists, other steps' too.
+    pub existing: Vec<(&'a str, &'a str)>,
+    pub names: Names,
+    /// Absent while they are missing or invalid. The claim is held then.
+    pub settings: Option<&'a Settings>,
+}
+
+/// A blueprint's answer.
+#[derive(Debug, Default)]
+pub struct Outcome {
+    pub plan: Plan,
+    /// Every status field that it owns. Null leaves a field as it was published.
+    pub status: Map<String, Value>,
+    /// Whether the composite is not Ready even when all of its resources are.
+    pub unfinished: bool,
+    pub conditions: Vec<Condition>,
+    /// Only what is new against the published status.
+    pub events: Vec<Event>,
+    pub grants: Vec<ExplainedGrant>,
+}
+
+/// A condition for the composite and its claim.
+#[derive(Debug)]
+pub struct Condition {
+    pub name: &'static str,
+    /// Absent for Unknown.
+    pub holds: Option<bool>,
+    pub reason: &'static str,
+    pub message: String,
+}
+
+/// A Kubernetes Event for the composite and its claim.
+#[derive(Debug)]
+pub struct Event {
+    pub is_warning: bool,
+    pub reason: &'static str,
+    pub message: String,
+}
+
+/// A status type as [`Outcome::status`].
+fn fields(status: &impl Serialize) -> Map<String, Value> {
+    match serde_json::to_value(status) {
+        Ok(Value::Object(fields)) => fields,
+        _ => Map::new(),
+    }
+}

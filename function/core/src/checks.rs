@@ -1,0 +1,178 @@
+//! The checks, and the findings of one call.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::str::FromStr;
+
+use crate::api::{Finding, Level};
+use crate::aws::{Arn, Invalid};
+use crate::text::{present, shown};
+use crate::wire::Mismatch;
+
+/// A kind of problem. `docs/checks.md` describes each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Check {
+    /// The name in findings and in `guardrails.checks`.
+    pub name: &'static str,
+    /// The level, unless the settings give another.
+    pub level: Level,
+    /// Whether the settings cannot give another.
+    pub fixed: bool,
+}
+
+macro_rules! checks {
+    ($($id:ident = $name:literal, $level:ident, $fixed:literal;)*) => {
+        impl Check {
+            $(
+                #[doc = concat!("`", $name, "`")]
+                pub const $id: Self = Self { name: $name, level: Level::$level, fixed: $fixed };
+            )*
+            /// Every check.
+            pub const ALL: &[Self] = &[$(Self::$id),*];
+        }
+    };
+}
+
+checks! {
+    INVALID_FIELD = "invalid-field", Block, true;
+    BOUNDARY = "boundary", Block, true;
+    NOT_ALLOWED = "not-allowed", Block, true;
+    RESTORE_INCOMPLETE = "restore-incomplete", Block, true;
+    SETTINGS = "settings", Block, true;
+    KEY_CLASH = "key-clash", Block, true;
+    REQUIRED_TAG = "required-tag", Block, false;
+    UNSUPPORTED_FIELD = "unsupported-field", Block, false;
+    // Blocking on this one would hold back the edit that mends it.
+    PROVIDER_ERROR = "provider-error", Warn, true;
+    ENTRY_POINT_REGION = "entry-point-region", Warn, false;
+    PLACEHOLDER = "placeholder", Warn, false;
+    ACCOUNT_MISMATCH = "account-mismatch", Warn, false;
+    UNGRANTED_ARGUMENT = "ungranted-argument", Warn, false;
+    LITERAL_WILDCARD = "literal-wildcard", Warn, false;
+    SPARK_CONF = "spark-conf", Warn, false;
+    PLAIN_PASSWORD = "plain-password", Warn, false;
+    IGNORED_FIELD = "ignored-field", Warn, false;
+    JOB_EDITED = "job-edited", Warn, false;
+    RUN_LOWERED = "run-lowered", Warn, false;
+    UNGOVERNED_RESOURCE = "ungoverned-resource", Warn, false;
+}
+
+/// The levels that the settings give.
+pub(crate) type Levels = BTreeMap<Check, Level>;
+
+/// How many findings are reported. A status must fit in etcd, and be read by a person.
+const MAX_FINDINGS: usize = 100;
+
+/// Collects findings, so that a user sees all problems at once.
+#[derive(Debug, Default)]
+pub(crate) struct Findings {
+    levels: Levels,
+    found: Vec<Finding>,
+    fatal: bool,
+}
+
+impl Findings {
+    pub fn set_levels(&mut self, levels: Levels) {
+        self.levels = levels;
+    }
+
+    pub fn level(&self, check: Check) -> Level {
+        self.levels.get(&check).copied().unwrap_or(check.level)
+    }
+
+    /// Reports a problem at `field`. The message is one lower-case line that ends in the fix.
+    pub fn add(&mut self, check: Check, field: impl Display, message: impl Display) {
+        let level = self.level(check);
+        if level != Level::Ignore {
+            let (check, field, message) =
+                (check.name.into(), field.to_string(), message.to_string());
+            self.found.push(Finding { level, field, check, message });
+        }
+    }
+
+    /// Reports a problem that holding the claim cannot make safe, so the pipeline must stop.
+    pub fn add_fatal(&mut self, check: Check, field: impl Display, message: impl Display) {
+        self.fatal |= self.level(check) == Level::Block;
+        self.add(check, field, message);
+    }
+
+    pub fn invalid(&mut self, field: impl Display, message: impl Display) {
+        self.add(Check::INVALID_FIELD, field, message);
+    }
+
+    /// The value that was read, or else a finding for its wrong shape.
+    pub fn shaped<T>(&mut self, read: Result<T, Mismatch>) -> Option<T> {
+        read.map_err(|Mismatch { field, problem }| self.invalid(field, problem)).ok()
+    }
+
+    /// The identifier that `text` spells, or else a finding.
+    pub fn parse<T: FromStr<Err = Invalid>>(&mut self, field: &str, text: &str) -> Option<T> {
+        self.parse_as(Check::INVALID_FIELD, field, text)
+    }
+
+    /// As [`Findings::parse`], for a field that may be absent or blank.
+    pub fn optional<T: FromStr<Err = Invalid>>(
+        &mut self,
+        field: &str,
+        text: &Option<String>,
+    ) -> Option<T> {
+        self.parse(field, present(text)?)
+    }
+
+    pub fn parse_as<T: FromStr<Err = Invalid>>(
+        &mut self,
+        check: Check,
+        field: &str,
+        text: &str,
+    ) -> Option<T> {
+        let text = text.trim();
+        if let Some(sign) = placeholder(text) {
+            let message = format_args!("{} {sign}; put in the real value", shown(text));
+            self.add(Check::PLACEHOLDER, field, message);
+        }
+        let parsed = text.parse();
+        parsed.map_err(|why| self.add(check, field, format_args!("{} {why}", shown(text)))).ok()
+    }
+
+    /// Whether the claim is held.
+    pub fn blocking(&self) -> bool {
+        self.found.iter().any(|finding| finding.level == Level::Block)
+    }
+
+    pub fn is_fatal(&self) -> bool {
+        self.fatal
+    }
+
+    /// How many findings there are so far.
+    pub fn count(&self) -> usize {
+        self.found.len()
+    }
+
+    /// Whether one of the findings after the first `count` blocks.
+    pub fn blocking_since(&self, count: usize) -> bool {
+        self.found.iter().skip(count).any(|finding| finding.level == Level::Block)
+    }
+
+    /// The findings in a fixed order, blocking ones first.
+    pub fn into_sorted(mut self) -> Vec<Finding> {
+        self.found.sort();
+        self.found.dedup();
+        let more = self.found.len().saturating_sub(MAX_FINDINGS);
+        self.found.truncate(MAX_FINDINGS);
+        if let (1.., Some(last)) = (more, self.found.last_mut()) {
+            last.message += &format!(" ({more} more findings are not shown)");
+        }
+        self.found
+    }
+}
+
+/// What makes an identifier look as if it was copied from an example.
+pub(crate) fn placeholder(text: &str) -> Option<&'static str> {
+    let between = |open, close| text.split_once(open).is_some_and(|(_, rest)| rest.contains(close));
+    if text.contains("XXXX") || between("<", '>') || between("${", '}') {
+        return Some("looks like a placeholder");
+    }
+    let account = Arn::split(text).map(|arn| arn.account).unwrap_or_default();
+    let short = (1..12).contains(&account.len()) && account != "aws";
+    short.then_some("has an account ID of fewer than 12 digits")
+}

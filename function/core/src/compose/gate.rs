@@ -1,0 +1,155 @@
+//! The gate between what a blueprint wants and what is emitted: nothing early, and nothing lost.
+//!
+//! Crossplane deletes whatever a response leaves out. So the gate starts from what exists, and
+//! only ever delays creation.
+
+use std::collections::BTreeMap;
+
+use crate::api::DeletionPolicy;
+use crate::guardrails;
+use crate::plan::{Duty, Kind, Node, Observations, Plan, Want};
+use crate::settings::Settings;
+use crate::text::quoted;
+
+pub struct Gate<'a> {
+    pub observed: &'a Observations,
+    pub settings: Option<&'a Settings>,
+    /// Whether a finding blocks, or the settings are unknown. Then only duties are done.
+    pub held: bool,
+}
+
+/// What passed the gate.
+#[derive(Debug, Default)]
+pub struct Passage {
+    pub emitted: BTreeMap<String, Emitted>,
+    /// What is not provisioned yet, and why, as sentences.
+    pub awaited: Vec<String>,
+    /// Whether nothing that is wanted was held back.
+    pub is_complete: bool,
+}
+
+#[derive(Debug)]
+pub struct Emitted {
+    pub node: Node,
+    pub ready: bool,
+    /// The uid of a launch that exists. If it is deleted between Crossplane's reading and its
+    /// writing, applying the manifest would otherwise make it anew, and start it again.
+    pub pin: Option<String>,
+}
+
+impl Gate<'_> {
+    pub fn pass(&self, plan: Plan) -> Passage {
+        let mut passage = Passage { is_complete: true, ..Passage::default() };
+        for (key, seen) in self.observed {
+            let pin = seen.uid.clone().filter(|_| seen.node.kind().is_launch());
+            passage
+                .emitted
+                .insert(key.clone(), Emitted { node: seen.node.clone(), ready: seen.ready, pin });
+        }
+        if !self.held {
+            // A launch is judged against the others' final state, so it comes after them.
+            let (launches, others): (Vec<_>, Vec<_>) =
+                plan.wanted.into_iter().partition(|(_, want)| want.kind.is_launch());
+            others.into_iter().for_each(|(key, want)| self.provision(&mut passage, key, want));
+            plan.unwanted.iter().for_each(|key| remove(&mut passage, key));
+            self.govern(&mut passage);
+            let revoking: Vec<_> =
+                plan.unwanted.iter().filter(|key| self.observed.contains_key(*key)).collect();
+            launches
+                .into_iter()
+                .for_each(|(key, want)| self.launch(&mut passage, key, want, &revoking));
+        } else {
+            self.govern(&mut passage);
+        }
+        plan.duties.into_iter().for_each(|(key, duty)| perform(&mut passage, &key, duty));
+        passage
+    }
+
+    /// Updates what exists, and creates what does not once all that it waits for is Ready.
+    fn provision(&self, passage: &mut Passage, key: String, want: Want) {
+        let unready: Vec<_> = want.waits_for.iter().filter(|key| !self.is_ready(key)).collect();
+        let exists = self.observed.contains_key(&key);
+        let kind = want.kind.name();
+        match want.node {
+            Some(node) if exists || unready.is_empty() => self.emit(passage, &key, node),
+            None if exists => {}
+            _ => {
+                let cause =
+                    if unready.is_empty() { "an ARN from AWS".into() } else { quoted(unready) };
+                passage.awaited.push(format!("{kind} `{key}` waits for {cause}."));
+                passage.is_complete = false;
+                return;
+            }
+        }
+        if !self.is_ready(&key) {
+            passage.awaited.push(
+                match self.observed.get(&key).and_then(|seen| seen.error.as_ref()) {
+                    Some(error) => format!("{kind} `{key}` failed: {error}"),
+                    None => format!("{kind} `{key}` is not Ready yet."),
+                },
+            );
+        }
+    }
+
+    /// Emits a launch, or an edit that makes a new try of one, once AWS has all that it relies on.
+    fn launch(&self, passage: &mut Passage, key: String, want: Want, revoking: &[&String]) {
+        let is_changing = |key: &&String| {
+            let both = self.observed.get(*key).zip(passage.emitted.get(*key));
+            both.is_some_and(|(seen, emitted)| seen.ready && !seen.has_applied(&emitted.node))
+        };
+        let changing: Vec<_> =
+            want.waits_for.iter().filter(is_changing).chain(revoking.iter().copied()).collect();
+        if !changing.is_empty() {
+            passage
+                .awaited
+                .push(format!("AWS has not applied the change to {} yet.", quoted(&changing)));
+        }
+        let is_clear = changing.is_empty() && want.waits_for.iter().all(|key| self.is_ready(key));
+        match want.node.filter(|_| is_clear) {
+            Some(mut node) => {
+                self.settings.inspect(|settings| guardrails::govern(&mut node, settings));
+                self.emit(passage, &key, node);
+            }
+            None => passage.is_complete = false,
+        }
+    }
+
+    fn emit(&self, passage: &mut Passage, key: &str, node: Node) {
+        match (self.observed.get(key), passage.emitted.get_mut(key)) {
+            (Some(seen), Some(emitted)) => emitted.node = seen.changed_to(node),
+            _ => passage
+                .emitted
+                .extend([(key.to_owned(), Emitted { node, ready: false, pin: None })]),
+        }
+    }
+
+    fn govern(&self, passage: &mut Passage) {
+        let Some(settings) = self.settings else { return };
+        let nodes = passage.emitted.values_mut().map(|emitted| &mut emitted.node);
+        nodes
+            .filter(|node| !node.kind().is_launch())
+            .for_each(|node| guardrails::govern(node, settings));
+    }
+
+    fn is_ready(&self, key: &str) -> bool {
+        self.observed.get(key).is_some_and(|seen| seen.ready)
+    }
+}
+
+/// An attachment that is orphaned would leave its policy on the role, so it goes in two steps.
+fn remove(passage: &mut Passage, key: &str) {
+    let node = passage.emitted.get(key).map(|emitted| &emitted.node);
+    let lingers =
+        node.is_some_and(|n| n.kind() == Kind::Attachment && n.deletion == DeletionPolicy::Orphan);
+    perform(passage, key, if lingers { Duty::DeleteWithObject } else { Duty::Release });
+}
+
+fn perform(passage: &mut Passage, key: &str, duty: Duty) {
+    let Some(emitted) = passage.emitted.get_mut(key) else { return };
+    match duty {
+        Duty::Annotate(name, value) => emitted.node.annotations.extend([(name.to_owned(), value)]),
+        Duty::DeleteWithObject => emitted.node.deletion = DeletionPolicy::Delete,
+        Duty::Ready(ready) => emitted.ready = ready,
+        Duty::Release => drop(passage.emitted.remove(key)),
+    }
+}

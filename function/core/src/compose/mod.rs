@@ -1,0 +1,155 @@
+//! One call, from request to response.
+
+mod gate;
+mod observed;
+mod report;
+mod response;
+mod step;
+
+use serde_json::{Map, Value};
+
+use crate::api::{EXPLAIN, ExplainedResource, Explanation, Finding};
+use crate::blueprints::{self, Blueprint, Outcome, Scene};
+use crate::checks::{Check, Findings};
+use crate::guardrails;
+use crate::plan::{Composite, Names};
+use crate::wire::proto::{RunFunctionRequest, RunFunctionResponse, State};
+use crate::wire::{self, Mismatch};
+use gate::Gate;
+use response::Response;
+use step::{Fetch, Step};
+
+/// Answers a request. The error is for damaged protobuf alone: a mistake gets a response.
+pub fn respond(mut request: RunFunctionRequest) -> Result<RunFunctionResponse, wire::Error> {
+    let mut response = Response::to(&mut request);
+    let mut findings = Findings::default();
+    let observed = request.observed.take().unwrap_or_default();
+    let object = observed.composite.as_ref().map(|composite| composite.resource.as_ref());
+
+    let composite = match object.filter(|object| !object.is_empty()) {
+        Some(object) => wire::sound(Composite::read(object))?,
+        None => Err(Mismatch::absent("observed.composite", "send the composite to compose")),
+    };
+    let composite = findings.shaped(composite);
+    let step = Step::read(&request, &mut response, &mut findings)?;
+    let explains = response.context_has(EXPLAIN)?;
+    let (Some(composite), Some(step)) = (composite, step) else {
+        let findings = findings.into_sorted();
+        response.fail(&findings);
+        return response.finish(explains.then(|| Explanation { findings, ..Default::default() }));
+    };
+
+    guardrails::govern_others(
+        response.resources(),
+        &observed.resources,
+        step.settings(),
+        &mut findings,
+    )?;
+    if matches!(step.fetch, Fetch::Unusable) {
+        refuse_new_resources(&mut response, &observed, &mut findings);
+    }
+    let call = Call { step: &step, composite: &composite, observed: &observed };
+    let explanation = match step.compose {
+        Some(compose) => call.compose(blueprints::blueprint(compose), &mut response, findings)?,
+        None => call.govern_only(&mut response, findings)?,
+    };
+    if matches!(step.fetch, Fetch::Pending) {
+        // Crossplane calls again with the settings, unless a fatal result ends the exchange.
+        response.withdraw_results();
+    }
+    response.finish(explains.then_some(explanation))
+}
+
+/// Without the settings, another step's new resource would be created ungoverned.
+fn refuse_new_resources(response: &mut Response, observed: &State, findings: &mut Findings) {
+    for key in response.resources().keys().filter(|key| !observed.resources.contains_key(*key)) {
+        let message = "cannot be created while the guardrails are unknown; mend the settings";
+        findings.add_fatal(Check::SETTINGS, format_args!("resources[{key}]"), message);
+    }
+}
+
+struct Call<'a> {
+    step: &'a Step,
+    composite: &'a Composite<'a>,
+    observed: &'a State,
+}
+
+impl Call<'_> {
+    fn compose(
+        &self,
+        blueprint: &dyn Blueprint,
+        response: &mut Response,
+        mut findings: Findings,
+    ) -> Result<Explanation, wire::Error> {
+        let Self { step, composite, .. } = *self;
+        let (observed, existing) =
+            observed::read(blueprint, self.observed, response.resources(), &mut findings)?;
+        let names = Names::of(composite).continuing(&observed);
+        let settings = step.settings();
+        let scene = Scene { composite, observed: &observed, existing, names, settings };
+        let Outcome { plan, status, unfinished, conditions, events, grants } =
+            blueprint.plan(&scene, &mut findings)?;
+
+        let resources = plan.wanted.iter().map(|(key, want)| ExplainedResource {
+            key: key.clone(),
+            kind: want.kind.name().into(),
+            waits_for: want.waits_for.clone(),
+        });
+        let resources = resources.collect();
+        let held = settings.is_none() || findings.blocking();
+        // With nothing to keep, a fatal result is the loudest answer, and fails `crossplane render`.
+        let is_fatal = findings.is_fatal()
+            || (held && settings.is_some() && self.observed.resources.is_empty());
+        let findings = findings.into_sorted();
+        let pending = matches!(step.fetch, Fetch::Pending);
+        response.condition(report::valid(&findings, pending));
+        if is_fatal && !pending {
+            response.fail(&findings);
+            return Ok(Explanation { resources, grants, findings });
+        }
+
+        let passage = Gate { observed: &observed, settings, held }.pass(plan);
+        response.condition(report::provisioned(&passage.awaited, held));
+        conditions.into_iter().for_each(|condition| response.condition(condition));
+        let published: Vec<Finding> = composite.get(&["status", "findings"])?.unwrap_or_default();
+        let new = findings.iter().filter(|finding| !published.contains(finding));
+        new.map(report::event).chain(events).for_each(|event| response.event(event));
+        response.status(self.status(status, if pending { &published } else { &findings })?)?;
+        let is_ready = !unfinished && !held && passage.is_complete;
+        response.emit(passage.emitted, is_ready);
+        Ok(Explanation { resources, grants, findings })
+    }
+
+    /// A blueprint's status, with what it no longer knows left as it was published: Crossplane
+    /// removes a field that is not sent again.
+    fn status(
+        &self,
+        mut status: Map<String, Value>,
+        findings: &[Finding],
+    ) -> Result<Map<String, Value>, wire::Error> {
+        for (name, value) in status.iter_mut().filter(|(_, value)| value.is_null()) {
+            *value = self.composite.get(&["status", name])?.unwrap_or_default();
+        }
+        status.insert("findings".into(), serde_json::to_value(findings).unwrap_or_default());
+        wire::omit_empty(&mut status);
+        Ok(status)
+    }
+
+    /// A step without `compose` may stand in any Composition, whose XRD has no fields for us.
+    fn govern_only(
+        &self,
+        response: &mut Response,
+        findings: Findings,
+    ) -> Result<Explanation, wire::Error> {
+        let is_fatal = findings.is_fatal();
+        let findings = findings.into_sorted();
+        let condition = report::governed(&findings, matches!(self.step.fetch, Fetch::Pending));
+        if is_fatal {
+            response.fail(&findings);
+        } else if !findings.is_empty() && !report::is_published(&condition, self.composite)? {
+            response.event(report::warning(&condition));
+        }
+        response.condition(condition);
+        Ok(Explanation { findings, ..Explanation::default() })
+    }
+}

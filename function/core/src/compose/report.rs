@@ -1,0 +1,95 @@
+//! The conditions and events that every blueprint has.
+
+use serde::Deserialize;
+
+use crate::api::{Finding, Level};
+use crate::blueprints::{Condition, Event};
+use crate::plan::Composite;
+use crate::wire;
+
+/// How many findings a message lists. Kubernetes limits a condition's to 32,768 characters.
+const MAX_LISTED: usize = 20;
+
+const FETCHING: &str = "The settings have not been fetched yet.";
+
+/// A fatal result writes no status, so this message is then all that the claim shows.
+pub fn valid(findings: &[Finding], pending: bool) -> Condition {
+    let (holds, reason, message) = match findings {
+        _ if pending => (None, "WaitingForSettings", FETCHING.into()),
+        [] => (Some(true), "NoFindings", String::new()),
+        _ if blocks(findings) => (Some(false), "Blocked", list(findings)),
+        _ => (Some(true), "Warnings", list(findings)),
+    };
+    Condition { name: "Valid", holds, reason, message }
+}
+
+pub fn provisioned(awaited: &[String], held: bool) -> Condition {
+    let (holds, reason, message) = match awaited {
+        _ if held => (
+            false,
+            "Held",
+            "What exists is kept, and nothing new is made until `Valid` is True.".into(),
+        ),
+        [] => (true, "Provisioned", String::new()),
+        _ => (
+            false,
+            "Waiting",
+            awaited.iter().take(MAX_LISTED).map(String::as_str).collect::<Vec<_>>().join(" "),
+        ),
+    };
+    Condition { name: "Provisioned", holds: Some(holds), reason, message }
+}
+
+pub fn governed(findings: &[Finding], pending: bool) -> Condition {
+    let valid = valid(findings, pending);
+    Condition { name: "Governed", ..valid }
+}
+
+pub fn event(finding: &Finding) -> Event {
+    let reason = if finding.level == Level::Block { "Blocked" } else { "Finding" };
+    Event { is_warning: true, reason, message: finding.to_string() }
+}
+
+/// The event that tells of a changed condition.
+pub fn warning(condition: &Condition) -> Event {
+    Event { is_warning: true, reason: condition.reason, message: condition.message.clone() }
+}
+
+/// Whether the composite shows this condition already.
+pub fn is_published(condition: &Condition, composite: &Composite<'_>) -> Result<bool, wire::Error> {
+    #[derive(Deserialize)]
+    struct Published<'a> {
+        r#type: &'a str,
+        message: Option<&'a str>,
+    }
+    let published: Vec<Published> = composite.get(&["status", "conditions"])?.unwrap_or_default();
+    Ok(published
+        .iter()
+        .any(|p| p.r#type == condition.name && p.message == Some(&condition.message)))
+}
+
+/// The findings as one message, blocking ones first.
+pub fn list(findings: &[Finding]) -> String {
+    let blocking = findings.iter().filter(|finding| finding.level == Level::Block).count();
+    let plural = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let mut message = match (blocking, findings.len() - blocking) {
+        (0, warnings) => format!("Found {}:", plural(warnings, "warning")),
+        (_, 0) => format!("Found {}:", plural(blocking, "blocking problem")),
+        (_, warnings) => format!(
+            "Found {} and {}:",
+            plural(blocking, "blocking problem"),
+            plural(warnings, "warning")
+        ),
+    };
+    for (number, finding) in (1..).zip(findings).take(MAX_LISTED) {
+        message += &format!(" ({number}) {finding}");
+    }
+    if findings.len() > MAX_LISTED {
+        message += " … `function-emr plan` shows the rest.";
+    }
+    message
+}
+
+fn blocks(findings: &[Finding]) -> bool {
+    findings.iter().any(|finding| finding.level == Level::Block)
+}

@@ -1,0 +1,140 @@
+//! The response. It begins as the request's desired state and context, so no path can lose an
+//! earlier step's work.
+
+use std::collections::BTreeMap;
+
+use prost::Message;
+use serde::de::IgnoredAny;
+use serde_json::{Map, Value};
+
+use super::gate::Emitted;
+use super::report;
+use crate::api::{EXPLAIN, Explanation, Finding};
+use crate::blueprints::{Condition, Event};
+use crate::wire::proto::{self, Ready, Resource, ResourceSelector, Severity, Status, Target};
+use crate::{providers, wire};
+
+/// Crossplane does not watch what a function requires, so this is how soon new settings apply.
+const TTL_SECONDS: i64 = 60;
+
+/// The largest message that Crossplane's gRPC client accepts.
+const MAX_BYTES: usize = 4 << 20;
+
+pub struct Response(proto::RunFunctionResponse);
+
+impl Response {
+    pub fn to(request: &mut proto::RunFunctionRequest) -> Self {
+        let tag = request.meta.take().unwrap_or_default().tag;
+        let ttl = Some(prost_types::Duration { seconds: TTL_SECONDS, nanos: 0 });
+        Self(proto::RunFunctionResponse {
+            meta: Some(proto::ResponseMeta { tag, ttl }),
+            desired: request.desired.take(),
+            context: request.context.take(),
+            ..Default::default()
+        })
+    }
+
+    pub fn context(&self) -> &[u8] {
+        self.0.context.as_deref().unwrap_or_default()
+    }
+
+    pub fn context_has(&self, key: &str) -> Result<bool, wire::Error> {
+        Ok(wire::decode_at::<Option<IgnoredAny>>(self.context(), &[key])?.is_some())
+    }
+
+    /// The desired resources: until [`Response::emit`], only the earlier steps'.
+    pub fn resources(&mut self) -> &mut BTreeMap<String, Resource> {
+        &mut self.0.desired.get_or_insert_default().resources
+    }
+
+    fn composite(&mut self) -> &mut Resource {
+        self.0.desired.get_or_insert_default().composite.get_or_insert_default()
+    }
+
+    /// Asks Crossplane for resources. Every release answers in `extra_resources`.
+    pub fn require(&mut self, name: &str, selector: ResourceSelector) {
+        self.0.requirements.get_or_insert_default().extra_resources.insert(name.into(), selector);
+    }
+
+    /// Adds our resources. A composite that may be Ready is left to its resources, since other
+    /// steps' count too.
+    pub fn emit(&mut self, mut emitted: BTreeMap<String, Emitted>, may_be_ready: bool) {
+        if !may_be_ready {
+            self.composite().set_ready(Ready::False);
+            // `crossplane render` before 2.0 looks only at the resources.
+            if emitted.values().all(|resource| resource.ready) {
+                emitted.values_mut().take(1).for_each(|resource| resource.ready = false);
+            }
+        }
+        for (key, Emitted { node, ready, pin }) in emitted {
+            let resource = wire::encode(&providers::manifest(&node, pin.as_deref()));
+            let ready = if ready { Ready::True } else { Ready::False }.into();
+            self.resources().insert(key, Resource { resource, ready, ..Default::default() });
+        }
+    }
+
+    /// Sets our fields of the composite's status, beside those of earlier steps.
+    pub fn status(&mut self, fields: Map<String, Value>) -> Result<(), wire::Error> {
+        let composite = self.composite();
+        composite.resource = wire::merge(&composite.resource, &["status"], &fields)?;
+        Ok(())
+    }
+
+    pub fn condition(&mut self, Condition { name, holds, reason, message }: Condition) {
+        let status = match holds {
+            Some(true) => Status::ConditionTrue,
+            Some(false) => Status::ConditionFalse,
+            None => Status::ConditionUnknown,
+        };
+        self.0.conditions.push(proto::Condition {
+            r#type: name.into(),
+            status: status.into(),
+            reason: reason.into(),
+            message: Some(message).filter(|message| !message.is_empty()),
+            target: Some(Target::CompositeAndClaim.into()),
+        });
+    }
+
+    pub fn event(&mut self, Event { is_warning, reason, message }: Event) {
+        self.result(if is_warning { Severity::Warning } else { Severity::Normal }, reason, message);
+    }
+
+    /// Stops the pipeline. Crossplane then applies nothing and deletes nothing.
+    pub fn fail(&mut self, findings: &[Finding]) {
+        self.result(Severity::Fatal, "Blocked", report::list(findings));
+    }
+
+    pub fn withdraw_results(&mut self) {
+        self.0.results.clear();
+    }
+
+    fn result(&mut self, severity: Severity, reason: &str, message: String) {
+        self.0.results.push(proto::Result {
+            severity: severity.into(),
+            message,
+            reason: Some(reason.into()),
+            target: Some(Target::CompositeAndClaim.into()),
+        });
+    }
+
+    pub fn finish(
+        mut self,
+        explanation: Option<Explanation>,
+    ) -> Result<proto::RunFunctionResponse, wire::Error> {
+        if let Some(explanation) = explanation {
+            let value = serde_json::to_value(explanation).unwrap_or_default();
+            let fields = Map::from_iter([(EXPLAIN.to_owned(), value)]);
+            self.0.context = Some(wire::merge(self.context(), &[], &fields)?);
+        }
+        let size = self.0.encoded_len();
+        if size > MAX_BYTES {
+            self.0 = proto::RunFunctionResponse { meta: self.0.meta, ..Default::default() };
+            let message = format!(
+                "The response would have {size} bytes, and Crossplane accepts 4 MiB. Compose fewer \
+                 or smaller resources in this pipeline."
+            );
+            self.result(Severity::Fatal, "ResponseTooLarge", message);
+        }
+        Ok(self.0)
+    }
+}

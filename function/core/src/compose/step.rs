@@ -1,0 +1,147 @@
+//! The step's input, and the settings that it holds or names.
+
+use serde_json::Value;
+
+use super::response::Response;
+use crate::api::{self, Compose, Input};
+use crate::checks::{Check, Findings};
+use crate::settings::Settings;
+use crate::text::{present, scalar, shown};
+use crate::wire::proto::resource_selector::Match;
+use crate::wire::proto::{ResourceSelector, RunFunctionRequest};
+use crate::wire::{self, Mismatch};
+
+/// The name under which the EnvironmentConfig is required.
+const SETTINGS: &str = "settings";
+const ENVIRONMENT: &str = "apiextensions.crossplane.io/environment";
+
+/// What a pipeline step is asked to do.
+pub struct Step {
+    pub compose: Option<Compose>,
+    pub fetch: Fetch,
+}
+
+/// What came of looking for the settings.
+pub enum Fetch {
+    /// Crossplane has not answered the requirement yet. That is not the same as missing.
+    Pending,
+    /// They are missing or invalid, and a finding says so.
+    Unusable,
+    Found(Box<Settings>),
+}
+
+impl Step {
+    /// Reads the input, unless it is unreadable, and requires the settings that it names.
+    pub fn read(
+        request: &RunFunctionRequest,
+        response: &mut Response,
+        findings: &mut Findings,
+    ) -> Result<Option<Self>, wire::Error> {
+        let input = match &request.input {
+            Some(input) => wire::sound(wire::decode(input))?.map_err(|m| m.within("input")),
+            // An input that was forgotten must not read as "compose nothing", which deletes all.
+            None => Err(Mismatch::absent(
+                "input",
+                "give the step an `Input`, such as one with `compose: JobRun`",
+            )),
+        };
+        let Some(input) = findings.shaped::<Input>(input) else {
+            return Ok(None);
+        };
+        let Input { api_version, kind, compose, settings_from, .. } = &input;
+        let (compose, source) = (*compose, present(settings_from).map(str::to_owned));
+        for (field, found, expected) in
+            [("apiVersion", api_version, Input::API_VERSION), ("kind", kind, "Input")]
+        {
+            if found != expected {
+                let message = format_args!("{} is not known; write `{expected}`", shown(found));
+                findings.invalid(format_args!("input.{field}"), message);
+            }
+        }
+        let Input { providers, defaults, finished_runs, guardrails, .. } = input;
+        let inline = api::Settings { providers, defaults, finished_runs, guardrails };
+        if source.is_some() && inline != api::Settings::default() {
+            let message =
+                "stands in place of the other settings; move them into the EnvironmentConfig";
+            findings.invalid("input.settingsFrom", message);
+        }
+        if findings.blocking() {
+            return Ok(None);
+        }
+
+        let (root, settings) = match source {
+            None => ("input", Some(inline)),
+            Some(name) => {
+                response.require(SETTINGS, environment_config(&name));
+                match request.extra_resources.get(SETTINGS) {
+                    None => return Ok(Some(Self { compose, fetch: Fetch::Pending })),
+                    Some(answer) => {
+                        let object = answer.items.first().map(|item| item.resource.as_ref());
+                        ("settings", fetched(&name, object, findings)?)
+                    }
+                }
+            }
+        };
+        let environment = environment(response)?;
+        let settings =
+            settings.and_then(|settings| Settings::check(root, settings, &environment, findings));
+        Ok(Some(Self {
+            compose,
+            fetch: settings.map(Box::new).map_or(Fetch::Unusable, Fetch::Found),
+        }))
+    }
+
+    pub fn settings(&self) -> Option<&Settings> {
+        match &self.fetch {
+            Fetch::Found(settings) => Some(settings),
+            Fetch::Pending | Fetch::Unusable => None,
+        }
+    }
+}
+
+fn environment_config(name: &str) -> ResourceSelector {
+    ResourceSelector {
+        api_version: "apiextensions.crossplane.io/v1beta1".into(),
+        kind: "EnvironmentConfig".into(),
+        r#match: Some(Match::MatchName(name.into())),
+        namespace: None,
+    }
+}
+
+fn fetched(
+    name: &str,
+    object: Option<&[u8]>,
+    findings: &mut Findings,
+) -> Result<Option<api::Settings>, wire::Error> {
+    let Some(object) = object else {
+        let message = format_args!(
+            "the EnvironmentConfig `{name}` does not exist; ask the platform team to apply it, \
+             with `data: {{}}` if there is nothing to set"
+        );
+        findings.add(Check::SETTINGS, "input.settingsFrom", message);
+        return Ok(None);
+    };
+    let settings = wire::sound(wire::decode_at(object, &["data"]))?;
+    let settings = settings.map_err(|Mismatch { field, problem }| {
+        let field = field.replacen("data", "settings", 1);
+        let message = format_args!("{problem} (in the EnvironmentConfig `{name}`)");
+        findings.add(Check::SETTINGS, field, message);
+    });
+    Ok(settings.ok())
+}
+
+/// The defaults in Crossplane's environment. Its other keys are other functions' business.
+fn environment(response: &Response) -> Result<api::Defaults, wire::Error> {
+    let key = |name| -> Result<Option<String>, wire::Error> {
+        let value =
+            wire::sound(wire::decode_at::<Value>(response.context(), &[ENVIRONMENT, name]))?;
+        Ok(value.ok().as_ref().and_then(scalar))
+    };
+    Ok(api::Defaults {
+        aws_account_id: key("awsAccountID")?,
+        eks_oidc: key("eksOIDC")?,
+        provider_config_name: key("providerConfigName")?,
+        kubernetes_provider_config_name: key("kubernetesProviderConfigName")?,
+        release: key("release")?,
+    })
+}

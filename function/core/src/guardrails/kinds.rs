@@ -1,0 +1,61 @@
+//! What we know of each kind that another step may desire.
+
+use super::shapes::Shape;
+
+/// One line for each provider family, service and way of keeping tags, followed by its kinds.
+/// `docs/guardrails.md` says how to update it.
+const TABLE: &str = include_str!("kinds.txt");
+
+/// What the guardrails can do for a kind.
+#[derive(Clone, Debug, Default)]
+pub struct Traits {
+    /// Where it keeps its tags.
+    pub tags: Vec<Shape>,
+    /// Whether only recent releases of the provider have that field, under the same API version.
+    pub tags_are_recent: bool,
+    /// Whether it takes a permissions boundary.
+    pub has_boundary: bool,
+    /// Why the guardrails may not reach all that it makes.
+    pub blind_spot: Option<&'static str>,
+}
+
+impl Traits {
+    pub fn of(api_version: &str, kind: &str) -> Self {
+        let group = api_version.split_once('/').map_or("", |(group, _)| group);
+        let (service, family) = match group.split_once('.') {
+            Some((service, "aws.crossplane.io")) => (service, "contrib"),
+            Some((service, "aws.upbound.io" | "aws.m.upbound.io")) => (service, "upjet"),
+            _ if is_inert(group, kind) => return Self::default(),
+            _ => return Self::blind("may make roles or other resources out of this step's sight"),
+        };
+        let start = format!("{family} {service} ");
+        let shapes = TABLE.lines().find_map(|line| {
+            let mut words = line.strip_prefix(&start)?.split(' ');
+            words.next().filter(|_| words.any(|known| known == kind))
+        });
+        let Some(shapes) = shapes else {
+            return Self::blind(
+                "is not in this release's table of tag fields, so it is left alone",
+            );
+        };
+        Self {
+            tags: shapes.split(',').filter_map(Shape::named).collect(),
+            tags_are_recent: shapes == "recent-map",
+            has_boundary: service == "iam" && matches!(kind, "Role" | "User"),
+            blind_spot: (service == "cloudformation")
+                .then_some("holds a template, which may make roles without the boundary"),
+        }
+    }
+
+    fn blind(why: &'static str) -> Self {
+        Self { blind_spot: Some(why), ..Self::default() }
+    }
+}
+
+/// Kubernetes' and Crossplane's own kinds, which make nothing in AWS.
+fn is_inert(group: &str, kind: &str) -> bool {
+    !group.contains('.')
+        || group.ends_with(".k8s.io")
+        || matches!(group, "apiextensions.crossplane.io" | "protection.crossplane.io")
+        || kind.ends_with("ProviderConfig")
+}

@@ -1,0 +1,167 @@
+//! Governing what earlier steps of the pipeline desire. Only the governed fields are decoded.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+use super::kinds::Traits;
+use super::shapes::Shape;
+use crate::checks::{Check, Findings};
+use crate::settings::Settings;
+use crate::text::shown;
+use crate::wire::{self, Mismatch, proto::Resource};
+
+const BOUNDARY: &str = "permissionsBoundary";
+
+/// Puts the boundary and tags on each of `desired`. Without `settings`, each keeps those that it
+/// was observed with, so that losing the settings lifts nothing.
+pub fn govern_others(
+    desired: &mut BTreeMap<String, Resource>,
+    observed: &BTreeMap<String, Resource>,
+    settings: Option<&Settings>,
+    findings: &mut Findings,
+) -> Result<(), wire::Error> {
+    if settings.is_some_and(|settings| settings.boundary.is_none() && settings.tags.is_empty()) {
+        return Ok(());
+    }
+    let mut known = BTreeMap::new();
+    for (key, resource) in desired {
+        let observed = observed.get(key).map(|observed| observed.resource.as_ref());
+        let mut other = Other { key, desired: &resource.resource, observed, settings, findings };
+        match wire::sound(other.changes(&mut known))? {
+            Ok(changes) if changes.is_empty() => {}
+            Ok(changes) => {
+                resource.resource =
+                    wire::merge(&resource.resource, &["spec", "forProvider"], &changes)?;
+            }
+            Err(mismatch) => {
+                let Mismatch { field, problem } = mismatch.within(&format!("resources[{key}]"));
+                findings.add_fatal(Check::INVALID_FIELD, field, problem);
+            }
+        }
+    }
+    Ok(())
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Head<'a> {
+    api_version: &'a str,
+    kind: &'a str,
+}
+
+struct Other<'a> {
+    key: &'a str,
+    desired: &'a [u8],
+    observed: Option<&'a [u8]>,
+    settings: Option<&'a Settings>,
+    findings: &'a mut Findings,
+}
+
+impl Other<'_> {
+    /// The fields of `spec.forProvider` to replace.
+    fn changes(
+        &mut self,
+        known: &mut BTreeMap<(String, String), Traits>,
+    ) -> Result<Map<String, Value>, wire::Error> {
+        let Head { api_version, kind } = wire::decode(self.desired)?;
+        let traits = known
+            .entry((api_version.to_owned(), kind.to_owned()))
+            .or_insert_with(|| Traits::of(api_version, kind));
+        if let (Some(why), Some(_)) = (traits.blind_spot, self.settings) {
+            self.name_as_ungoverned(format_args!("`{kind}` of `{api_version}` {why}"));
+        }
+        let mut changes = Map::new();
+        if traits.tags.is_empty() || self.is_only_observed()? {
+            return Ok(changes);
+        }
+        if traits.has_boundary {
+            changes.extend(self.boundary()?.map(|arn| (BOUNDARY.into(), arn.into())));
+        }
+        for shape in &traits.tags {
+            changes.extend(self.tags(*shape, traits)?.map(|tags| (shape.field.into(), tags)));
+        }
+        Ok(changes)
+    }
+
+    /// Whether the provider is told never to create or change it.
+    fn is_only_observed(&self) -> Result<bool, wire::Error> {
+        let policies: Vec<&str> = wire::decode_at(self.desired, &["spec", "managementPolicies"])?;
+        Ok(policies == ["Observe"])
+    }
+
+    fn boundary(&mut self) -> Result<Option<String>, wire::Error> {
+        let (own, observed) = self.parameter(BOUNDARY)?;
+        let Some(settings) = self.settings else {
+            return Ok(observed.as_str().map(str::to_owned));
+        };
+        let own = own.as_str().map(str::trim).filter(|own| !own.is_empty());
+        if let (Some(own), Some(platform)) = (own, &settings.boundary)
+            && own != platform.as_str()
+        {
+            let own = shown(own);
+            let message = format!("{own} is not the platform's boundary, `{platform}`; remove it");
+            self.violation(Check::BOUNDARY, BOUNDARY, message, self.observed.is_none());
+        }
+        Ok(settings.boundary.as_ref().map(ToString::to_string))
+    }
+
+    fn tags(&mut self, shape: Shape, traits: &Traits) -> Result<Option<Value>, wire::Error> {
+        let (value, observed) = self.parameter(shape.field)?;
+        let (own, observed) = (shape.read(&value), shape.read(&observed));
+        let mut tags = own.clone();
+        match self.settings.map(|settings| &settings.tags) {
+            None => tags.overlay(observed.iter()),
+            Some(rules) if rules.is_empty() => {}
+            Some(_) if traits.tags_are_recent && value.is_null() => self.name_as_ungoverned(
+                "old releases of its provider would refuse tags, so it gets the platform's only \
+                 once it has one of its own",
+            ),
+            Some(rules) => {
+                tags.overlay(rules.platform.iter());
+                let standing =
+                    self.observed.map(|_| rules.violations(&observed)).unwrap_or_default();
+                for violation in rules.violations(&tags) {
+                    let is_new = !standing.contains(&violation);
+                    self.violation(Check::REQUIRED_TAG, shape.field, violation, is_new);
+                }
+            }
+        }
+        if tags != own && shape.is_atomic() {
+            tags.overlay(observed.providers());
+        }
+        Ok((tags != own).then(|| shape.write(&value, &tags)))
+    }
+
+    /// A field of `spec.forProvider`, as desired and as observed.
+    fn parameter(&self, name: &str) -> Result<(Value, Value), wire::Error> {
+        let read = |object| wire::decode_at(object, &["spec", "forProvider", name]);
+        Ok((read(self.desired)?, read(self.observed.unwrap_or_default())?))
+    }
+
+    fn violation(&mut self, check: Check, name: &str, message: String, is_new: bool) {
+        self.report(
+            check,
+            format!("resources[{}].spec.forProvider.{name}", self.key),
+            message,
+            is_new,
+        );
+    }
+
+    fn name_as_ungoverned(&mut self, why: impl std::fmt::Display) {
+        let (field, message) =
+            (format!("resources[{}]", self.key), format!("{why}; govern it where it is made"));
+        self.report(Check::UNGOVERNED_RESOURCE, field, message, self.observed.is_none());
+    }
+
+    /// Only a fatal result keeps a new violation out of AWS. One that is there already, because the
+    /// rules were tightened, only holds the claim: a fatal result would also hide a job's end.
+    fn report(&mut self, check: Check, field: String, message: String, is_new: bool) {
+        if is_new {
+            self.findings.add_fatal(check, field, message);
+        } else {
+            self.findings.add(check, field, message);
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! The observed composite.
+
+use serde::Deserialize;
+
+use crate::text::present;
+use crate::wire::{self, Mismatch};
+
+/// Who a composite is. Its spec and status stay encoded until a blueprint reads them.
+#[derive(Debug)]
+pub struct Composite<'a> {
+    pub name: &'a str,
+    /// Empty under `crossplane render`.
+    pub uid: &'a str,
+    /// The claim's namespace, or a namespaced composite's own.
+    pub namespace: Option<String>,
+    /// The composed resources that Crossplane has on record.
+    pub references: Vec<Reference<'a>>,
+    object: &'a [u8],
+}
+
+/// An entry of `spec.resourceRefs`.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Reference<'a> {
+    pub api_version: &'a str,
+    pub kind: &'a str,
+    pub name: &'a str,
+}
+
+impl<'a> Composite<'a> {
+    pub fn read(object: &'a [u8]) -> Result<Self, wire::Error> {
+        let Object { metadata, spec } = wire::decode(object)?;
+        // A namespaced composite's author controls its labels and spec, so only its own counts.
+        let namespaces = [metadata.namespace, spec.claim_ref.namespace, metadata.labels.namespace];
+        let mut references = spec.resource_refs;
+        references.extend(spec.crossplane.resource_refs);
+        Ok(Self {
+            name: metadata.name.unwrap_or_default(),
+            uid: metadata.uid.unwrap_or_default(),
+            namespace: namespaces.iter().find_map(present).map(str::to_owned),
+            references,
+            object,
+        })
+    }
+
+    /// The value at `path`.
+    pub fn field<T: Deserialize<'a>>(&self, path: &[&str]) -> wire::Read<T> {
+        wire::sound(wire::decode_at(self.object, path))
+    }
+
+    /// The value at `path`, unless it is absent or has the wrong shape.
+    pub fn get<T: Deserialize<'a>>(&self, path: &[&str]) -> Result<Option<T>, wire::Error> {
+        let read: Result<Option<T>, Mismatch> = self.field(path)?;
+        Ok(read.ok().flatten())
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Object<'a> {
+    #[serde(borrow)]
+    metadata: Metadata<'a>,
+    spec: Spec<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Metadata<'a> {
+    name: Option<&'a str>,
+    uid: Option<&'a str>,
+    namespace: Option<&'a str>,
+    labels: Labels<'a>,
+}
+
+#[derive(Default, Deserialize)]
+struct Labels<'a> {
+    #[serde(rename = "crossplane.io/claim-namespace")]
+    namespace: Option<&'a str>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Spec<'a> {
+    #[serde(borrow)]
+    claim_ref: ClaimRef<'a>,
+    resource_refs: Vec<Reference<'a>>,
+    /// Where Crossplane 2 keeps its own fields on a composite that is not a legacy one.
+    crossplane: Machinery<'a>,
+}
+
+#[derive(Default, Deserialize)]
+struct ClaimRef<'a> {
+    namespace: Option<&'a str>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Machinery<'a> {
+    #[serde(borrow)]
+    resource_refs: Vec<Reference<'a>>,
+}

@@ -1,0 +1,93 @@
+//! The provider-neutral graph: what a claim wants, what each part waits for, and what exists.
+
+mod composite;
+mod names;
+mod node;
+mod observation;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use composite::{Composite, Reference};
+pub use names::Names;
+pub use node::*;
+pub use observation::*;
+
+/// What a blueprint asks for, by composed resource key.
+///
+/// Saying nothing about a key keeps what is there. So a blueprint that cannot work something out
+/// loses nothing, and deleting always takes a deliberate call.
+#[derive(Debug, Default)]
+pub struct Plan {
+    /// What should exist.
+    pub wanted: BTreeMap<String, Want>,
+    /// What the claim no longer asks for. It stays while the claim is held.
+    pub unwanted: BTreeSet<String>,
+    /// What is done even while the claim is held.
+    pub duties: Vec<(String, Duty)>,
+}
+
+/// A resource that should exist.
+#[derive(Debug)]
+pub struct Want {
+    pub kind: Kind,
+    /// What it should be. Absent while a value that it needs is unknown.
+    pub node: Option<Node>,
+    /// The keys that must be Ready before it is first emitted.
+    pub waits_for: Vec<String>,
+}
+
+/// Bookkeeping for a resource, which a mistake in the claim must not stop.
+#[derive(Debug)]
+pub enum Duty {
+    /// Set one of our annotations.
+    Annotate(&'static str, String),
+    /// Have the provider delete it in AWS when its object goes.
+    DeleteWithObject,
+    /// Let it go.
+    Release,
+    /// Count it as Ready or not, whatever its own condition says.
+    Ready(bool),
+}
+
+impl Plan {
+    pub fn want(&mut self, key: &str, kind: Kind, waits_for: &[String], node: Option<Node>) {
+        self.wanted.insert(key.to_owned(), Want { kind, node, waits_for: waits_for.to_vec() });
+    }
+
+    /// The keys that are wanted so far.
+    pub fn keys(&self) -> Vec<String> {
+        self.wanted.keys().cloned().collect()
+    }
+
+    pub fn duty(&mut self, key: &str, duty: Duty) {
+        self.duties.push((key.to_owned(), duty));
+    }
+}
+
+/// A family of keys: `policy`, `policy-2`, `policy-3` and so on.
+#[derive(Clone, Copy, Debug)]
+pub struct Series(pub &'static str);
+
+impl Series {
+    pub fn key(self, number: u32) -> String {
+        match number {
+            1 => self.0.to_owned(),
+            _ => format!("{}-{number}", self.0),
+        }
+    }
+
+    pub fn number(self, key: &str) -> Option<u32> {
+        match key.strip_prefix(self.0)? {
+            "" => Some(1),
+            rest => {
+                let digits = rest.strip_prefix('-').filter(|d| !d.starts_with(['0', '+']))?;
+                digits.parse().ok().filter(|number| *number > 1)
+            }
+        }
+    }
+
+    /// The members that exist, by number.
+    pub fn observed(self, observed: &Observations) -> BTreeMap<u32, &Observation> {
+        observed.iter().filter_map(|(key, seen)| Some((self.number(key)?, seen))).collect()
+    }
+}

@@ -1,0 +1,108 @@
+//! What is known of a resource that exists.
+
+use std::collections::BTreeMap;
+
+use super::{Node, Resource};
+
+/// Our composed resources that exist, by key.
+pub type Observations = BTreeMap<String, Observation>;
+
+/// A composed resource as its provider reports it.
+#[derive(Clone, Debug)]
+pub struct Observation {
+    /// Its spec. Emitting this keeps it.
+    pub node: Node,
+    pub uid: Option<String>,
+    pub ready: bool,
+    /// Whether the provider has acted on the spec as it is now, as far as it says.
+    pub synced: bool,
+    pub deleting: bool,
+    pub creation: Creation,
+    /// The provider's last error, fit to show.
+    pub error: Option<String>,
+    pub arn: Option<String>,
+    /// The ID that AWS assigned.
+    pub id: Option<String>,
+    pub progress: Progress,
+}
+
+/// How far the provider has got with creating a resource.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Creation {
+    /// It has not tried yet.
+    Untried,
+    /// Its last try failed.
+    Refused,
+    /// It is trying, or was stopped while it was. The resource may exist.
+    Pending,
+    /// The resource exists, or did.
+    Done,
+}
+
+/// What EMR says of a job.
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    pub state: Option<String>,
+    pub failure_reason: Option<String>,
+    pub details: Option<String>,
+}
+
+impl Observation {
+    /// Whether there may be something in AWS that the object points at.
+    pub fn may_exist(&self) -> bool {
+        matches!(self.creation, Creation::Pending | Creation::Done)
+    }
+
+    /// The ARN, once the resource is Ready.
+    pub fn ready_arn(&self) -> Option<&str> {
+        self.arn.as_deref().filter(|_| self.ready)
+    }
+
+    /// `wanted`, but for what cannot change on this resource.
+    ///
+    /// A provider does not refuse such a change. It looks in the new place, finds nothing, creates
+    /// the resource again and forgets the old one.
+    pub fn changed_to(&self, mut wanted: Node) -> Node {
+        let old = &self.node;
+        let placed = self.may_exist() || old.kind().is_launch();
+        wanted.name.clone_from(&old.name);
+        wanted.tags.overlay(old.tags.providers());
+        for (name, value) in &old.annotations {
+            wanted.annotations.entry(name.clone()).or_insert_with(|| value.clone());
+        }
+        if placed {
+            wanted.external_name.clone_from(&old.external_name);
+            wanted.provider_config.clone_from(&old.provider_config);
+        }
+        match (&mut wanted.resource, &old.resource) {
+            (Resource::Role(new), Resource::Role(old)) => {
+                // Leaving a boundary out does not lift it: the provider writes it back.
+                new.boundary = new.boundary.take().or_else(|| old.boundary.clone());
+                if placed {
+                    new.path.clone_from(&old.path);
+                }
+            }
+            (Resource::Policy(new), Resource::Policy(old)) => new.name.clone_from(&old.name),
+            (Resource::Attachment(new), Resource::Attachment(old)) => new.clone_from(old),
+            (Resource::Bucket(new), Resource::Bucket(old)) if placed => new.clone_from(old),
+            (Resource::JobRun(new), Resource::JobRun(old)) => {
+                new.region.clone_from(&old.region);
+                new.virtual_cluster.clone_from(&old.virtual_cluster);
+            }
+            _ => {}
+        }
+        wanted
+    }
+
+    /// Whether AWS has all of `desired` that decides what a job may do. A role or policy stays
+    /// Ready while it is being changed, so Ready alone does not say.
+    pub fn has_applied(&self, desired: &Node) -> bool {
+        match (&desired.resource, &self.node.resource) {
+            (Resource::Role(new), Resource::Role(old)) => {
+                self.synced && (&new.trust, &new.boundary) == (&old.trust, &old.boundary)
+            }
+            (Resource::Policy(new), Resource::Policy(old)) => self.synced && new == old,
+            _ => true,
+        }
+    }
+}

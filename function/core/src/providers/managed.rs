@@ -1,0 +1,191 @@
+//! What the managed resources of every provider have in common.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Map, Value, json};
+
+use super::errors;
+use crate::api::{DeletionPolicy, PREFIX};
+use crate::aws::Tags;
+use crate::plan::{Creation, Node, Observation, Progress, Resource};
+use crate::text::present;
+use crate::wire;
+
+const EXTERNAL_NAME: &str = "crossplane.io/external-name";
+
+/// A whole manifest around `parameters`.
+pub fn manifest(
+    api_version: &str,
+    node: &Node,
+    uid: Option<&str>,
+    parameters: Value,
+) -> Map<String, Value> {
+    let own = node.annotations.iter().map(|(name, value)| (format!("{PREFIX}{name}"), value));
+    let external_name = node.external_name.iter().map(|name| (EXTERNAL_NAME.to_owned(), name));
+    let annotations: BTreeMap<_, _> = own.chain(external_name).collect();
+    let mut spec = json!({
+        "deletionPolicy": node.deletion,
+        "providerConfigRef": {"name": node.provider_config},
+    });
+    if let Some(spec) = spec.as_object_mut() {
+        spec.insert("forProvider".into(), parameters);
+    }
+    let metadata = json!({"name": node.name, "uid": uid, "annotations": annotations});
+    let mut manifest = Map::from_iter([
+        ("apiVersion".into(), api_version.into()),
+        ("kind".into(), node.kind().name().into()),
+        ("metadata".into(), metadata),
+        ("spec".into(), spec),
+    ]);
+    wire::omit_empty(&mut manifest);
+    manifest
+}
+
+/// An observed managed resource, without its parameters.
+pub struct Managed<'a> {
+    head: Head<'a>,
+    object: &'a [u8],
+}
+
+impl<'a> Managed<'a> {
+    pub fn read(object: &'a [u8]) -> Result<Self, wire::Error> {
+        Ok(Self { head: wire::decode(object)?, object })
+    }
+
+    /// Whether it is a `kind` of the group of `api_version`, in any version.
+    pub fn is(&self, api_version: &str, kind: &str) -> bool {
+        self.head.kind == kind
+            && self.head.api_version.split('/').next() == api_version.split('/').next()
+    }
+
+    pub fn parameters<T: Deserialize<'a>>(&self) -> Result<T, wire::Error> {
+        wire::decode_at(self.object, &["spec", "forProvider"])
+    }
+
+    pub fn at_provider<T: Deserialize<'a>>(&self) -> Result<T, wire::Error> {
+        wire::decode_at(self.object, &["status", "atProvider"])
+    }
+
+    /// The external name, unless it is the default, which is `metadata.name`.
+    pub fn external_name(&self) -> Option<String> {
+        let name = self.annotation(EXTERNAL_NAME)?;
+        (name != self.head.metadata.name).then(|| name.to_owned())
+    }
+
+    /// What can be told without knowing the kind.
+    pub fn observation(&self, resource: Resource, tags: Tags) -> Observation {
+        let Head { metadata, spec, status, .. } = &self.head;
+        let annotations = metadata.annotations.iter().filter_map(|(key, value)| {
+            Some((key.strip_prefix(PREFIX)?.to_owned(), (*value)?.to_owned()))
+        });
+        let node = Node {
+            name: metadata.name.to_owned(),
+            external_name: None,
+            provider_config: present(&spec.provider_config_ref.name).unwrap_or("default").into(),
+            deletion: spec.deletion_policy.unwrap_or_default(),
+            tags,
+            annotations: annotations.collect(),
+            resource,
+        };
+        let deleting = metadata.deletion_timestamp.is_some();
+        let ready = !deleting && self.condition("Ready").is_some_and(|c| c.status == "True");
+        let synced = self.condition("Synced");
+        let current =
+            |c: &Condition| c.observed_generation.is_none_or(|g| Some(g) >= metadata.generation);
+        let error = synced.filter(|c| c.status == "False").and_then(|c| c.message.or(c.reason));
+        Observation {
+            node,
+            uid: present(&metadata.uid).map(str::to_owned),
+            ready,
+            synced: synced.is_none_or(|c| c.status == "True" && current(c)),
+            deleting,
+            creation: if ready { Creation::Done } else { self.creation() },
+            error: error.filter(|error| !errors::is_passing(error)).map(str::to_owned),
+            arn: present(&status.at_provider.arn).map(str::to_owned),
+            id: None,
+            progress: Progress::default(),
+        }
+    }
+
+    /// The provider stamps each try, to the second, in a format that sorts by time.
+    fn creation(&self) -> Creation {
+        let pending = self.annotation("crossplane.io/external-create-pending");
+        let failed = self.annotation("crossplane.io/external-create-failed");
+        let succeeded = self.annotation("crossplane.io/external-create-succeeded");
+        if succeeded.is_some() || present(&self.head.status.at_provider.arn).is_some() {
+            Creation::Done
+        } else if pending > failed {
+            Creation::Pending
+        } else if failed.is_some() {
+            Creation::Refused
+        } else {
+            Creation::Untried
+        }
+    }
+
+    fn annotation(&self, key: &str) -> Option<&str> {
+        present(self.head.metadata.annotations.get(key)?)
+    }
+
+    fn condition(&self, kind: &str) -> Option<&Condition<'a>> {
+        self.head.status.conditions.iter().find(|condition| condition.r#type == kind)
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Head<'a> {
+    api_version: &'a str,
+    kind: &'a str,
+    metadata: Metadata<'a>,
+    spec: Spec<'a>,
+    status: Status<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Metadata<'a> {
+    name: &'a str,
+    uid: Option<&'a str>,
+    generation: Option<i64>,
+    deletion_timestamp: Option<IgnoredAny>,
+    annotations: BTreeMap<&'a str, Option<&'a str>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Spec<'a> {
+    deletion_policy: Option<DeletionPolicy>,
+    #[serde(borrow)]
+    provider_config_ref: Named<'a>,
+}
+
+#[derive(Default, Deserialize)]
+struct Named<'a> {
+    name: Option<&'a str>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Status<'a> {
+    #[serde(borrow)]
+    conditions: Vec<Condition<'a>>,
+    at_provider: AtProvider<'a>,
+}
+
+#[derive(Default, Deserialize)]
+struct AtProvider<'a> {
+    arn: Option<&'a str>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Condition<'a> {
+    r#type: &'a str,
+    status: &'a str,
+    reason: Option<&'a str>,
+    message: Option<&'a str>,
+    observed_generation: Option<i64>,
+}

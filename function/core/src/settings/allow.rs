@@ -1,0 +1,126 @@
+//! The allow-list: what the claims of a namespace may use.
+
+use crate::api::Allow;
+use crate::aws::{Issuer, Namespace, S3Uri};
+use crate::checks::{Check, Findings};
+use crate::text::{glob, quoted, shown};
+
+/// One of the lists in an entry of `guardrails.allow`.
+#[derive(Clone, Copy)]
+pub struct List {
+    name: &'static str,
+    patterns: fn(&Allow) -> &Vec<String>,
+    matches: fn(&str, &str) -> bool,
+}
+
+impl List {
+    pub const S3: Self = Self::new("s3", |allow| &allow.s3).matching(s3_matches);
+    pub const KMS_KEYS: Self = Self::new("kmsKeyArns", |allow| &allow.kms_key_arns);
+    pub const DATABASES: Self = Self::new("glueDatabases", |allow| &allow.glue_databases)
+        .matching(|pattern, name| glob(&pattern.to_ascii_lowercase(), name));
+    pub const POLICIES: Self = Self::new("policyArns", |allow| &allow.policy_arns);
+    pub const PROVIDER_CONFIGS: Self =
+        Self::new("providerConfigNames", |allow| &allow.provider_config_names);
+    pub const ACCOUNTS: Self = Self::new("awsAccountIDs", |allow| &allow.aws_account_ids);
+    pub const ISSUERS: Self = Self::new("eksOIDCs", |allow| &allow.eks_oidcs)
+        .matching(|pattern, issuer| glob(Issuer::bare(pattern), issuer));
+    pub const VIRTUAL_CLUSTERS: Self =
+        Self::new("virtualClusterIds", |allow| &allow.virtual_cluster_ids);
+
+    const fn new(name: &'static str, patterns: fn(&Allow) -> &Vec<String>) -> Self {
+        Self { name, patterns, matches: glob }
+    }
+
+    const fn matching(self, matches: fn(&str, &str) -> bool) -> Self {
+        Self { matches, ..self }
+    }
+}
+
+/// The entries for one namespace, united.
+pub struct Allowed<'a> {
+    /// Absent where the platform sets no limit.
+    entries: Option<Vec<&'a Allow>>,
+    namespace: String,
+}
+
+impl<'a> Allowed<'a> {
+    pub(super) fn new(allow: Option<&'a [Allow]>, namespace: Option<&Namespace>) -> Self {
+        let applies = |entry: &&Allow| {
+            namespace.is_some_and(|name| entry.namespaces.iter().any(|p| glob(p, name.as_str())))
+        };
+        Self {
+            entries: allow.map(|allow| allow.iter().filter(applies).collect()),
+            namespace: namespace.map(Namespace::to_string).unwrap_or_default(),
+        }
+    }
+
+    /// Whether there is an allow-list.
+    pub fn is_limited(&self) -> bool {
+        self.entries.is_some()
+    }
+
+    /// Whether the namespace's entries have anything in `list`.
+    pub fn names_any(&self, list: List) -> bool {
+        self.patterns(list).next().is_some()
+    }
+
+    pub fn permits(&self, list: List, value: &str) -> bool {
+        !self.is_limited() || self.patterns(list).any(|pattern| (list.matches)(pattern, value))
+    }
+
+    /// Reports `value` unless it is permitted.
+    pub fn require(&self, list: List, field: &str, value: &str, findings: &mut Findings) {
+        if self.permits(list, value) {
+            return;
+        }
+        let choice = match quoted(self.patterns(list)) {
+            none if none.is_empty() => none,
+            patterns => format!("stay within {patterns}, or "),
+        };
+        let (value, namespace, list) = (shown(value), &self.namespace, list.name);
+        let message = format_args!(
+            "{value} is not allowed in the namespace `{namespace}`; \
+             {choice}ask the platform team to add it to `guardrails.allow[].{list}`"
+        );
+        findings.add(Check::NOT_ALLOWED, field, message);
+    }
+
+    fn patterns(&self, list: List) -> impl Iterator<Item = &'a str> {
+        let entries = self.entries.iter().flatten();
+        entries.flat_map(move |entry| (list.patterns)(entry)).map(|pattern| pattern.trim())
+    }
+}
+
+/// Whether a pattern covers a URI and all below it. Bucket and key are matched apart, or
+/// `s3://*-data/` would cover `s3://secrets/my-data/`.
+fn s3_matches(pattern: &str, uri: &str) -> bool {
+    let (Some((buckets, keys)), Some((bucket, key))) = (s3_parts(pattern), s3_parts(uri)) else {
+        return false;
+    };
+    let folder = |key: &str| if key.is_empty() { String::new() } else { format!("{key}/") };
+    let keys = if keys.ends_with('*') { keys.to_owned() } else { folder(keys) + "*" };
+    glob(buckets, bucket) && glob(&keys, &folder(key))
+}
+
+fn s3_parts(text: &str) -> Option<(&str, &str)> {
+    let rest = if text == "*" { text } else { S3Uri::strip_scheme(text)? };
+    let (bucket, key) = rest.split_once('/').unwrap_or((rest, ""));
+    Some((bucket, key.strip_suffix('/').unwrap_or(key)))
+}
+
+/// Reports entries that could never match, which a platform would only notice from its users.
+pub(super) fn check(field: &str, allow: &[Allow], findings: &mut Findings) {
+    for (index, entry) in allow.iter().enumerate() {
+        if entry.namespaces.is_empty() {
+            let field = format_args!("{field}[{index}].namespaces");
+            findings.invalid(field, "is empty; list the namespaces, or `*` for all");
+        }
+        for (place, pattern) in entry.s3.iter().enumerate() {
+            if s3_parts(pattern.trim()).is_none() {
+                let message =
+                    format_args!("{} is not an S3 URI; begin it with `s3://`", shown(pattern));
+                findings.invalid(format_args!("{field}[{index}].s3[{place}]"), message);
+            }
+        }
+    }
+}

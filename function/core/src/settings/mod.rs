@@ -1,0 +1,134 @@
+//! The platform's settings, checked and ready to apply.
+
+mod allow;
+mod tags;
+
+pub use allow::{Allowed, List};
+pub use tags::{TagRules, read_tags};
+
+use crate::api::{self, Allow, FinishedRuns, Level};
+use crate::aws::{
+    Account, Issuer, Namespace, PolicyArn, Release, RolePath, checked_text, valid_if,
+};
+use crate::checks::{Check, Findings, Levels};
+use crate::text::{did_you_mean, made_of, present, shown};
+
+checked_text!(
+    /// The name of a Kubernetes object, such as a ProviderConfig.
+    ObjectName,
+    |text| valid_if(
+        made_of(text, 1..=253, ".-") && !text.contains(char::is_uppercase),
+        text,
+        "is not an object's name; use lower-case letters, digits, dots and hyphens",
+    )
+);
+
+/// Settings without a mistake in them.
+#[derive(Debug)]
+pub struct Settings {
+    pub defaults: Defaults,
+    pub finished_runs: Option<FinishedRuns>,
+    pub boundary: Option<PolicyArn>,
+    /// Absent for `/`.
+    pub role_path: Option<RolePath>,
+    pub tags: TagRules,
+    allow: Option<Vec<Allow>>,
+}
+
+/// Values for claims that give none.
+#[derive(Debug, Default)]
+pub struct Defaults {
+    pub account: Option<Account>,
+    pub issuer: Option<Issuer>,
+    pub provider_config: Option<ObjectName>,
+    pub kubernetes_provider_config: Option<ObjectName>,
+    pub release: Option<Release>,
+}
+
+impl Settings {
+    /// Checks the settings that stand under the path `root`, and gives `findings` their levels.
+    /// One mistake makes all of them unusable: a guardrail must never be dropped silently.
+    pub fn check(
+        root: &str,
+        settings: api::Settings,
+        environment: &api::Defaults,
+        findings: &mut Findings,
+    ) -> Option<Self> {
+        let before = findings.count();
+        let guardrails = settings.guardrails.unwrap_or_default();
+        let at = |name: &str| format!("{root}.guardrails.{name}");
+        let levels = levels(&at("checks"), &guardrails, findings);
+        findings.set_levels(levels);
+
+        let boundary = present(&guardrails.permissions_boundary_arn)
+            .and_then(|arn| findings.parse_as(Check::BOUNDARY, &at("permissionsBoundaryArn"), arn));
+        let role_path = findings.optional::<RolePath>(&at("rolePath"), &guardrails.role_path);
+        let tags = TagRules::check(&format!("{root}.guardrails"), &guardrails, findings);
+        allow::check(&at("allow"), guardrails.allow.as_deref().unwrap_or_default(), findings);
+        let own = settings.defaults.unwrap_or_default();
+        let defaults = Defaults::check(root, &own, environment, findings);
+
+        (!findings.blocking_since(before)).then(|| Self {
+            defaults,
+            finished_runs: settings.finished_runs,
+            boundary,
+            role_path: role_path.filter(|path| path.as_str() != "/"),
+            tags,
+            allow: guardrails.allow,
+        })
+    }
+
+    /// What the claims of `namespace` may use.
+    pub fn allowed<'a>(&'a self, namespace: Option<&Namespace>) -> Allowed<'a> {
+        Allowed::new(self.allow.as_deref(), namespace)
+    }
+}
+
+impl Defaults {
+    fn check(
+        root: &str,
+        own: &api::Defaults,
+        environment: &api::Defaults,
+        findings: &mut Findings,
+    ) -> Self {
+        macro_rules! default {
+            ($field:ident, $name:literal) => {
+                match (present(&own.$field), present(&environment.$field)) {
+                    (Some(text), _) => findings.parse(&format!("{root}.defaults.{}", $name), text),
+                    (None, Some(text)) => findings.parse(concat!("environment.", $name), text),
+                    (None, None) => None,
+                }
+            };
+        }
+        Self {
+            account: default!(aws_account_id, "awsAccountID"),
+            issuer: default!(eks_oidc, "eksOIDC"),
+            provider_config: default!(provider_config_name, "providerConfigName"),
+            kubernetes_provider_config: default!(
+                kubernetes_provider_config_name,
+                "kubernetesProviderConfigName"
+            ),
+            release: default!(release, "release"),
+        }
+    }
+}
+
+fn levels(field: &str, guardrails: &api::Guardrails, findings: &mut Findings) -> Levels {
+    let mut levels = Levels::new();
+    for (name, level) in &guardrails.checks {
+        let field = format!("{field}.{name}");
+        match Check::ALL.iter().find(|check| check.name == name) {
+            Some(check) if check.fixed && check.level != *level => {
+                let fixed = if check.level == Level::Block { "blocks" } else { "warns" };
+                findings.invalid(field, format_args!("`{name}` always {fixed}; remove this entry"));
+            }
+            Some(check) => levels.extend([(*check, *level)]),
+            None => {
+                let names: Vec<_> = Check::ALL.iter().map(|check| check.name).collect();
+                let fix = did_you_mean(name, &names);
+                findings.invalid(field, format_args!("unknown check {}; {fix}", shown(name)));
+            }
+        }
+    }
+    levels
+}

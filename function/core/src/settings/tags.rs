@@ -1,0 +1,105 @@
+//! The platform's rules for tags, and a claim's tags under them.
+
+use crate::api::{Guardrails, KeyValue, RequiredTag};
+use crate::aws::{Tag, Tags};
+use crate::checks::{Check, Findings};
+use crate::text::{quoted, shown};
+
+/// The tags that the platform sets, and those that it demands.
+#[derive(Debug, Default)]
+pub struct TagRules {
+    pub platform: Tags,
+    required: Vec<RequiredTag>,
+}
+
+impl TagRules {
+    pub(super) fn check(field: &str, guardrails: &Guardrails, findings: &mut Findings) -> Self {
+        let mut platform = Tags::default();
+        for (key, value) in &guardrails.tags {
+            let field = format!("{field}.tags[{key}]");
+            add_tag(&mut platform, (&field, key), (&field, value), findings);
+        }
+        for (index, RequiredTag { key, .. }) in guardrails.required_tags.iter().enumerate() {
+            if let Err(why) = Tag::check_key(key) {
+                let field = format_args!("{field}.requiredTags[{index}].key");
+                findings.invalid(field, format_args!("{} {why}", shown(key)));
+            }
+        }
+        Self { platform, required: guardrails.required_tags.clone() }
+    }
+
+    /// Whether there are no rules.
+    pub fn is_empty(&self) -> bool {
+        self.platform.iter().len() == 0 && self.required.is_empty()
+    }
+
+    /// How `tags` break the rules, each with its fix.
+    pub fn violations(&self, tags: &Tags) -> Vec<String> {
+        let violation = |RequiredTag { key, allowed_values }: &RequiredTag| {
+            let choice = match allowed_values.as_slice() {
+                [] => "a value".to_owned(),
+                values => format!("one of {}", quoted(values)),
+            };
+            match tags.get(key).filter(|value| !value.trim().is_empty()) {
+                None => {
+                    Some(format!("the platform requires the tag `{key}`; add it, with {choice}"))
+                }
+                Some(_) if allowed_values.is_empty() => None,
+                Some(value) if allowed_values.iter().any(|allowed| allowed == value) => None,
+                Some(value) => {
+                    Some(format!("the tag `{key}` may not be {}; use {choice}", shown(value)))
+                }
+            }
+        };
+        self.required.iter().filter_map(violation).collect()
+    }
+}
+
+/// A claim's tags, with the platform's laid over them.
+pub fn read_tags(field: &str, own: &[KeyValue], rules: &TagRules, findings: &mut Findings) -> Tags {
+    let mut tags = Tags::default();
+    for (index, KeyValue { key, value }) in own.iter().enumerate().take(Tags::MAX + 1) {
+        let (key_field, value_field) =
+            (format!("{field}[{index}].key"), format!("{field}[{index}].value"));
+        add_tag(&mut tags, (&key_field, key), (&value_field, value), findings);
+        if let Some((key, winner)) = rules.platform.like(key).filter(|(_, winner)| winner != value)
+        {
+            let message = format_args!("the platform sets `{key}` to `{winner}`; remove this tag");
+            findings.add(Check::IGNORED_FIELD, value_field, message);
+        }
+    }
+    tags.overlay(rules.platform.iter());
+    if tags.iter().len().max(own.len()) > Tags::MAX {
+        let limit = Tags::MAX;
+        findings.invalid(
+            field,
+            format_args!("AWS takes {limit} tags, counting the platform's; remove some"),
+        );
+    }
+    for violation in rules.violations(&tags) {
+        findings.add(Check::REQUIRED_TAG, field, violation);
+    }
+    tags
+}
+
+fn add_tag(
+    tags: &mut Tags,
+    (key_field, key): (&str, &str),
+    (value_field, value): (&str, &str),
+    findings: &mut Findings,
+) {
+    if let Err(why) = Tag::check_key(key) {
+        findings.invalid(key_field, format_args!("{} {why}", shown(key)));
+    } else if let Some((other, _)) = tags.like(key) {
+        let message = format_args!("`{key}` repeats `{other}`, and IAM ignores case; keep one");
+        findings.invalid(key_field, message);
+    } else if let Err(why) = Tag::check_value(value) {
+        findings.invalid(value_field, format_args!("{} {why}", shown(value)));
+    } else if value.trim().is_empty() {
+        let message =
+            format_args!("EMR refuses a blank tag, so `{key}` is left out; give it a value");
+        findings.add(Check::IGNORED_FIELD, value_field, message);
+    } else {
+        tags.set(key, value);
+    }
+}

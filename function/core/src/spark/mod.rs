@@ -1,0 +1,12 @@
+//! Reading what users tell Spark. It is read to find files, slips and secrets; what is submitted
+//! is the user's own text.
+
+mod configuration;
+mod parameters;
+mod properties;
+mod secrets;
+
+pub(crate) use configuration::Overrides;
+pub use parameters::{Parameters, Property, conf_option};
+pub use properties::{Use, near_miss};
+pub use secrets::{is_secret, redact, secrets};

@@ -1,0 +1,92 @@
+//! What particular Spark properties mean.
+
+use super::Property;
+use crate::aws::S3Uri;
+
+/// What Spark does with a place that a property names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Use {
+    /// It fetches a file before the job starts. The text says what the file is.
+    Fetches(&'static str),
+    /// It writes its event log below it.
+    Logs,
+    /// Only the job knows.
+    Unknown,
+}
+
+impl Property {
+    /// The S3 URIs in the value, as written, and what Spark does with them.
+    pub fn s3_uris(&self) -> impl Iterator<Item = (Use, &str)> {
+        let usage = match self.name.as_str() {
+            "--jars" | "spark.jars" => Use::Fetches("a jar"),
+            "--files" | "spark.files" => Use::Fetches("a file"),
+            "--py-files" | "spark.submit.pyFiles" => Use::Fetches("a Python file"),
+            "--archives" | "spark.archives" => Use::Fetches("an archive"),
+            "spark.kubernetes.driver.podTemplateFile"
+            | "spark.kubernetes.executor.podTemplateFile" => Use::Fetches("a pod template"),
+            "spark.eventLog.dir" => Use::Logs,
+            _ => Use::Unknown,
+        };
+        let uris = self.value.split(',').map(str::trim);
+        uris.filter(|uri| S3Uri::strip_scheme(uri).is_some()).map(move |uri| match usage {
+            // What follows `#` is the name that the file gets in the pod.
+            Use::Fetches(_) => (usage, uri.split_once('#').map_or(uri, |(uri, _)| uri)),
+            _ => (usage, uri),
+        })
+    }
+}
+
+/// The well-known property that `name` is a slip for. Spark ignores a name that it does not know.
+pub fn near_miss(name: &str) -> Option<&'static str> {
+    if COMMON.contains(&name) {
+        return None;
+    }
+    let folded = name.to_ascii_lowercase();
+    let similar = COMMON.iter().filter(|known| known.len().abs_diff(name.len()) <= 2);
+    let distances = similar.map(|k| (strsim::osa_distance(&folded, &k.to_ascii_lowercase()), *k));
+    distances.min().filter(|(distance, _)| *distance <= 2).map(|(_, known)| known)
+}
+
+/// Properties that jobs often set. Where two real ones are within two edits, both are listed.
+const COMMON: &[&str] = &[
+    "spark.app.name",
+    "spark.archives",
+    "spark.default.parallelism",
+    "spark.driver.cores",
+    "spark.driver.extraClassPath",
+    "spark.driver.extraJavaOptions",
+    "spark.driver.maxResultSize",
+    "spark.driver.memory",
+    "spark.driver.memoryOverhead",
+    "spark.dynamicAllocation.enabled",
+    "spark.dynamicAllocation.initialExecutors",
+    "spark.dynamicAllocation.maxExecutors",
+    "spark.dynamicAllocation.minExecutors",
+    "spark.dynamicAllocation.shuffleTracking.enabled",
+    "spark.eventLog.dir",
+    "spark.eventLog.enabled",
+    "spark.executor.cores",
+    "spark.executor.extraClassPath",
+    "spark.executor.extraJavaOptions",
+    "spark.executor.instances",
+    "spark.executor.memory",
+    "spark.executor.memoryOverhead",
+    "spark.files",
+    "spark.jars",
+    "spark.jars.packages",
+    "spark.kubernetes.container.image",
+    "spark.kubernetes.driver.podTemplateFile",
+    "spark.kubernetes.executor.podTemplateFile",
+    "spark.memory.fraction",
+    "spark.network.timeout",
+    "spark.serializer",
+    "spark.speculation",
+    "spark.sql.adaptive.enabled",
+    "spark.sql.autoBroadcastJoinThreshold",
+    "spark.sql.catalogImplementation",
+    "spark.sql.extensions",
+    "spark.sql.shuffle.partitions",
+    "spark.sql.warehouse.dir",
+    "spark.submit.pyFiles",
+    "spark.task.maxFailures",
+];

@@ -1,0 +1,51 @@
+//! Keeping passwords out of messages.
+
+use super::Property;
+use super::parameters::{properties, words};
+use crate::text::{HIDDEN, credentials};
+
+/// Whether a property holds a secret itself, and does not just say where one is.
+pub fn is_secret(property: &Property) -> bool {
+    secret_in(property).is_some()
+}
+
+fn secret_in(Property { name, value }: &Property) -> Option<&str> {
+    let name = name.to_ascii_lowercase().replace(['.', '_', '-'], "");
+    let endings =
+        ["password", "passwd", "pwd", "secret", "secretkey", "accesskey", "token", "apikey"];
+    // These two name a Kubernetes Secret, which is the right way to pass one.
+    let reference = name.contains("secretkeyref")
+        || name.contains("kubernetesdriversecrets")
+        || name.contains("kubernetesexecutorsecrets");
+    if endings.iter().any(|ending| name.ends_with(ending)) && !reference {
+        return Some(value.as_str()).filter(|value| !value.is_empty());
+    }
+    // JDBC URLs and Java options carry one inside the value.
+    let start = value.to_ascii_lowercase().find("password=").map(|at| at + "password=".len());
+    let inner = start.and_then(|start| value.get(start..)?.split(['&', ';', ' ']).next());
+    inner.or_else(|| credentials(value)).filter(|secret| !secret.is_empty())
+}
+
+/// The secrets among a job's options and arguments, each with the name that it is given under.
+pub fn secrets(line: &str, arguments: &[String]) -> Vec<Property> {
+    // An argument may be one value with spaces in it, or several options in one string.
+    let mut all = properties(arguments.iter().map(String::as_str));
+    for line in arguments.iter().map(String::as_str).chain([line]) {
+        all.extend(properties(words(line).0.iter().map(String::as_str)));
+    }
+    let secret =
+        |p: &Property| Some(Property { name: p.name.clone(), value: secret_in(p)?.into() });
+    all.iter().filter_map(secret).collect()
+}
+
+/// `text` without any of `secrets`. AWS repeats a refused value in its error.
+pub fn redact(text: &str, secrets: &[Property]) -> String {
+    let mut spellings: Vec<String> = Vec::new();
+    for Property { value, .. } in secrets {
+        spellings.extend([value.replace('\\', r"\\").replace('"', r#"\""#), value.clone()]);
+    }
+    // Longest first, or hiding one secret would leave the rest of another that contains it.
+    spellings.sort_by_key(|spelling| std::cmp::Reverse(spelling.len()));
+    let hidden = spellings.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "\0"));
+    hidden.replace('\0', HIDDEN)
+}

@@ -1,0 +1,137 @@
+//! Generates the XRDs and the input's CRD from the API types, and fails when the files are stale.
+//! `make generate` rewrites them.
+
+use std::{env, fs, path::Path};
+
+use function_emr_core::{api, yaml};
+use schemars::JsonSchema;
+use schemars::generate::SchemaSettings;
+use serde_json::{Value, json};
+
+#[test]
+fn the_emr_container_xrd_is_current() {
+    let columns = json!([
+        column("PHASE", "string", ".status.phase"),
+        column("RUN", "integer", ".status.job.run"),
+        column("JOB-ID", "string", ".status.job.id"),
+    ]);
+    let schema = composite::<api::EmrContainerSpec, api::EmrContainerStatus>();
+    let xrd = xrd("awsblueprints.io", "EMRContainer", "emrcontainers", schema, columns);
+    assert_current("configuration/emr-container.xrd.yaml", &xrd);
+}
+
+#[test]
+fn the_input_crd_is_current() {
+    let mut schema = schema::<api::Input>();
+    schema["properties"]["metadata"] = json!({"type": "object"});
+    let crd = json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "CustomResourceDefinition",
+        "metadata": {"name": "inputs.emr.fn.crossplane.io"},
+        "spec": {
+            "group": "emr.fn.crossplane.io",
+            "names": {"kind": "Input", "listKind": "InputList", "plural": "inputs", "singular": "input"},
+            "scope": "Namespaced",
+            "versions": [
+                {"name": "v1beta1", "served": true, "storage": true, "schema": {"openAPIV3Schema": schema}},
+            ],
+        },
+    });
+    assert_current("function/input.crd.yaml", &crd);
+}
+
+fn column(name: &str, kind: &str, path: &str) -> Value {
+    json!({"name": name, "type": kind, "jsonPath": path})
+}
+
+fn xrd(group: &str, claim: &str, plural: &str, schema: Value, columns: Value) -> Value {
+    json!({
+        "apiVersion": "apiextensions.crossplane.io/v1",
+        "kind": "CompositeResourceDefinition",
+        "metadata": {"name": format!("x{plural}.{group}")},
+        "spec": {
+            "group": group,
+            "names": {"kind": format!("X{claim}"), "plural": format!("x{plural}")},
+            "claimNames": {"kind": claim, "plural": plural},
+            "versions": [{
+                "name": "v1alpha1",
+                "served": true,
+                "referenceable": true,
+                "additionalPrinterColumns": columns,
+                "schema": {"openAPIV3Schema": schema},
+            }],
+        },
+    })
+}
+
+/// Every composite's status also has the findings, which no blueprint writes itself.
+fn composite<Spec: JsonSchema, Status: JsonSchema>() -> Value {
+    let (spec, mut status) = (schema::<Spec>(), schema::<Status>());
+    status["properties"]["findings"] = json!({
+        "description": "Every problem that the function can see, blocking ones first.",
+        "type": "array",
+        "items": schema::<api::Finding>(),
+    });
+    json!({
+        "type": "object",
+        "description": spec["description"],
+        "properties": {"spec": spec, "status": status},
+    })
+}
+
+fn schema<T: JsonSchema>() -> Value {
+    let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
+    let mut schema = settings.into_generator().into_root_schema_for::<T>().to_value();
+    make_structural(&mut schema);
+    schema
+}
+
+/// Rewrites a JSON Schema in the subset that Kubernetes accepts.
+fn make_structural(schema: &mut Value) {
+    let object = schema.as_object_mut().unwrap();
+    // Kubernetes drops a null, so an option is just a field that is not required.
+    if let Some(Value::Array(choices)) = object.remove("anyOf") {
+        let some = choices.into_iter().find(|choice| choice["type"] != "null").unwrap();
+        for (key, value) in some.as_object().unwrap() {
+            object.entry(key).or_insert(value.clone());
+        }
+    }
+    if let Some(Value::Array(types)) = object.get("type") {
+        object.insert("type".into(), types[0].clone());
+    }
+    if let Some(Value::Array(variants)) = object.remove("oneOf") {
+        let text = |value: &Value| value.as_str().unwrap().to_owned();
+        let meanings =
+            variants.iter().map(|v| format!("{}: {}", text(&v["const"]), text(&v["description"])));
+        let description: Vec<_> =
+            object.get("description").map(text).into_iter().chain(meanings).collect();
+        object.insert("description".into(), description.join(" ").into());
+        object.insert("type".into(), "string".into());
+        object.insert("enum".into(), variants.iter().map(|v| v["const"].clone()).collect());
+    }
+    // A default in an XRD would be written into each claim, and hide the platform's.
+    object.retain(|key, value| {
+        !["$schema", "title", "default", "format"].contains(&key.as_str()) && *value != false
+    });
+    if let Some(Value::String(description)) = object.get_mut("description") {
+        *description = description.replace('\n', " ");
+    }
+    for (key, value) in object {
+        match key.as_str() {
+            "properties" => value.as_object_mut().unwrap().values_mut().for_each(make_structural),
+            "items" | "additionalProperties" => make_structural(value),
+            _ => {}
+        }
+    }
+}
+
+fn assert_current(name: &str, manifest: &Value) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../package").join(name);
+    let header = "# Generated from function/core/src/api by `make generate`. Do not edit.\n";
+    let expected = format!("{header}{}", yaml::to_string(manifest));
+    if env::var_os("UPDATE").is_some() {
+        fs::write(&path, &expected).unwrap();
+    }
+    let found = fs::read_to_string(&path).unwrap_or_default();
+    assert!(found == expected, "package/{name} is stale; run `make generate`");
+}

@@ -1,0 +1,183 @@
+# Generated from function/core/src/api by `make generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: inputs.emr.fn.crossplane.io
+spec:
+  group: emr.fn.crossplane.io
+  names:
+    kind: Input
+    listKind: InputList
+    plural: inputs
+    singular: input
+  scope: Namespaced
+  versions:
+  - name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: The input of a function-emr pipeline step.
+        properties:
+          apiVersion:
+            description: Always `emr.fn.crossplane.io/v1beta1`.
+            type: string
+          compose:
+            description: >-
+              What to compose. If absent, the step only applies the guardrails to
+              earlier steps' resources. JobRun: A Spark job, with its role, policies
+              and bucket.
+            enum:
+            - JobRun
+            type: string
+          defaults:
+            description: Values for claims that give none.
+            properties:
+              awsAccountID:
+                description: The AWS account.
+                type: string
+              eksOIDC:
+                description: The EKS cluster's OIDC issuer.
+                type: string
+              kubernetesProviderConfigName:
+                description: provider-kubernetes's ProviderConfig.
+                type: string
+              providerConfigName:
+                description: The AWS ProviderConfig.
+                type: string
+              release:
+                description: The EMR release label.
+                type: string
+            type: object
+          finishedRuns:
+            description: >-
+              What becomes of a JobRun once its job has ended. Retire: It is deleted,
+              once its outcome is in the ledger. Keep: It stays, and provider-aws
+              submits it again when AWS forgets the job.
+            enum:
+            - Retire
+            - Keep
+            type: string
+          guardrails:
+            description: Rules that a claim cannot loosen.
+            properties:
+              allow:
+                description: What the claims of each namespace may use. If absent, there is no limit.
+                items:
+                  description: What the claims of some namespaces may use. In every list, `*` matches any run of characters.
+                  properties:
+                    awsAccountIDs:
+                      description: AWS accounts.
+                      items:
+                        type: string
+                      type: array
+                    bucketNames:
+                      description: Names that a claim may give a bucket.
+                      items:
+                        type: string
+                      type: array
+                    eksOIDCs:
+                      description: OIDC issuers.
+                      items:
+                        type: string
+                      type: array
+                    glueDatabases:
+                      description: Glue databases.
+                      items:
+                        type: string
+                      type: array
+                    kmsKeyArns:
+                      description: KMS keys.
+                      items:
+                        type: string
+                      type: array
+                    namespaces:
+                      description: The namespaces that this entry is for.
+                      items:
+                        type: string
+                      type: array
+                    policyArns:
+                      description: Existing managed policies.
+                      items:
+                        type: string
+                      type: array
+                    providerConfigNames:
+                      description: AWS ProviderConfigs.
+                      items:
+                        type: string
+                      type: array
+                    s3:
+                      description: S3 URIs, each with all that lies below it.
+                      items:
+                        type: string
+                      type: array
+                    virtualClusterIds:
+                      description: Virtual clusters.
+                      items:
+                        type: string
+                      type: array
+                  type: object
+                type: array
+              checks:
+                additionalProperties:
+                  description: >-
+                    What a check's findings do. Block: Nothing new is made until it is
+                    mended. What exists is kept. Warn: It is reported, and the claim goes
+                    on. Ignore: It is not reported.
+                  enum:
+                  - Block
+                  - Warn
+                  - Ignore
+                  type: string
+                description: The level of each named check, in place of its default.
+                type: object
+              permissionsBoundaryArn:
+                description: The permissions boundary of every IAM role and user.
+                type: string
+              requiredTags:
+                description: Tags that every such resource must have.
+                items:
+                  description: A tag that every taggable resource must have.
+                  properties:
+                    allowedValues:
+                      description: The values that it may have. If absent, any that is not blank.
+                      items:
+                        type: string
+                      type: array
+                    key:
+                      description: The key, in exactly this case.
+                      type: string
+                  required:
+                  - key
+                  type: object
+                type: array
+              rolePath:
+                description: The IAM path of new roles, such as `/data/`.
+                type: string
+              tags:
+                additionalProperties:
+                  type: string
+                description: Tags for every resource that takes them. They win over a claim's and a resource's own.
+                type: object
+            type: object
+          kind:
+            description: Always `Input`.
+            type: string
+          metadata:
+            type: object
+          providers:
+            description: Which providers make the resources.
+            properties:
+              aws:
+                description: 'The provider of new IAM and S3 resources. Contrib: crossplane-contrib/provider-aws.'
+                enum:
+                - Contrib
+                type: string
+            type: object
+          settingsFrom:
+            description: An EnvironmentConfig whose `data` holds the settings, in place of the other fields here.
+            type: string
+        required:
+        - apiVersion
+        - kind
+        type: object
+    served: true
+    storage: true
