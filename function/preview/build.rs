@@ -9,7 +9,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed={}", folder.display());
 
     let mut entries = Vec::new();
-    for file in fs::read_dir(&folder).into_iter().flatten() {
+    for file in fs::read_dir(&folder)? {
         let file = file?;
         let name = file.file_name().to_string_lossy().into_owned();
         if name.ends_with(".xrd.yaml") || name.ends_with(".composition.yaml") {

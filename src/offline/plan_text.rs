@@ -3,15 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anstyle::Style;
+use function_emr_core::api::ExplainedGrant;
 use function_emr_preview::plan::{Action, Change, FieldChange};
-use function_emr_preview::{Grant, Object, Plan};
+use function_emr_preview::{Object, Plan};
 use serde_json::Value;
 
 use super::findings;
-use super::style::{BAD, FAINT, GOOD, JOB, STRONG, WARY, WIDTH, paint, plain, wrap};
+use super::style::{BAD, FAINT, GOOD, JOB, STRONG, WARY, paint, plain, wrap};
 
 /// Where a change's key starts, and its details under it.
 const DETAIL_INDENT: usize = 12;
+
+/// A longer resource has its reason on the next line, so that it does not push all reasons aside.
+const MAX_RESOURCE_COLUMN: usize = 48;
 
 pub(super) fn plans(plans: &[Plan]) -> String {
     let mut parts: Vec<_> = plans.iter().map(plan).collect();
@@ -54,6 +58,7 @@ fn waves(plan: &Plan) -> String {
             _ if wave.after_job_ends => "  once the job has ended".to_owned(),
             [] => String::new(),
             [one] => format!("  once {one} is Ready"),
+            [_, _, _, _, _, ..] => format!("  once {} resources are Ready", awaited.len()),
             [many @ .., last] => format!("  once {} and {last} are Ready", many.join(", ")),
         };
         text +=
@@ -146,24 +151,22 @@ fn withheld(plan: &Plan) -> String {
     heading("Held back") + &wrap(Style::new(), 2, &keys.join(", ")) + &why
 }
 
-fn grants(grants: &[Grant]) -> String {
+fn grants(grants: &[ExplainedGrant]) -> String {
     if grants.is_empty() {
         return String::new();
     }
     let access_width = widest(grants.iter().map(|grant| &grant.access));
-    let indent = 2 + access_width + 2;
-    let resource_width = widest(grants.iter().map(|grant| &grant.resource));
-    let fits = indent + resource_width + 2 + widest(grants.iter().map(|it| &it.reason)) <= WIDTH;
+    let resources = grants.iter().map(|grant| &grant.resource);
+    let resource_width = widest(resources.filter(|it| it.chars().count() <= MAX_RESOURCE_COLUMN));
     let mut text = heading("Grants");
     for grant in grants {
-        let style = if grant.access.contains("write") { WARY } else { GOOD };
-        text += &format!("  {}  ", paint(style, &format!("{:access_width$}", grant.access)));
-        text += &if fits {
-            let resource = plain(&format!("{:resource_width$}", grant.resource));
-            format!("{resource}  {}\n", paint(FAINT, &grant.reason))
-        } else {
-            format!("{}\n{}", plain(&grant.resource), wrap(FAINT, indent + 2, &grant.reason))
-        };
+        let style = if grant.access == "write" { WARY } else { GOOD };
+        let access = paint(style, &format!("{:access_width$}", grant.access));
+        text += &format!("  {access}  {}", plain(&format!("{:resource_width$}", grant.resource)));
+        if grant.resource.chars().count() > resource_width {
+            text += &format!("\n  {:access_width$}  {:resource_width$}", "", "");
+        }
+        text += &format!("  {}\n", paint(FAINT, &grant.reason));
     }
     text
 }

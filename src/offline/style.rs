@@ -11,7 +11,7 @@ pub(super) const JOB: Style = AnsiColor::Cyan.on_default();
 
 /// Prose is wrapped to this many columns, whatever the terminal, so that the
 /// same input always prints the same.
-pub(super) const WIDTH: usize = 100;
+const WIDTH: usize = 100;
 
 /// Spells out control characters, so that a claim cannot redraw the screen.
 pub(super) fn plain(text: &str) -> String {

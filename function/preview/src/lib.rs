@@ -12,14 +12,14 @@ pub mod package;
 pub mod plan;
 pub mod provider;
 
-mod explanation;
+mod finding;
 mod function;
 mod object;
 mod render;
 mod scene;
 mod world;
 
-pub use explanation::{Explanation, Finding, Grant, Level, Node};
+pub use finding::Finding;
 pub use function::{CallError, Function, native};
 pub use object::Object;
 pub use plan::Plan;

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bytes::Bytes;
+use function_emr_core::api::{EXPLAIN, Explanation};
 use function_emr_core::wire::{self, proto};
 use prost::Message;
 use serde_json::{Value, json};
 
-use crate::explanation::CONTEXT_KEY;
 use crate::object::{condition, group_of};
 use crate::package::{Composition, Step};
-use crate::{CallError, Explanation, Function, Object};
+use crate::{CallError, Function, Object};
 
 /// Crossplane calls a step at most this often for its requirements to settle.
 const MAX_CALLS: usize = 6;
@@ -107,7 +107,7 @@ impl Outcome {
 
     fn desire(&mut self, desired: proto::State) -> Result<(), Error> {
         if let Some(composite) = desired.composite {
-            self.status = decode(&composite.resource)?.at_mut(&["status"]).take();
+            self.status = wire::decode_at(&composite.resource, &["status"])?;
             self.ready = match composite.ready() {
                 proto::Ready::Unspecified => None,
                 ready => Some(ready == proto::Ready::True),
@@ -117,7 +117,7 @@ impl Outcome {
             if resource.ready() != proto::Ready::True {
                 self.unready.push(key.clone());
             }
-            self.resources.insert(key, decode(&resource.resource)?);
+            self.resources.insert(key, wire::decode(&resource.resource)?);
         }
         Ok(())
     }
@@ -145,17 +145,19 @@ impl Pipeline {
                 composite: Some(resource(composite)),
                 resources: resources.collect(),
             }),
-            context: self.explain.then(|| encode(&json!({CONTEXT_KEY: true}))),
+            context: self.explain.then(|| encode(&json!({EXPLAIN: true}))),
             ..Default::default()
         };
         let mut outcome = Outcome::default();
         for step in self.composition.steps().filter(|step| step.is_ours) {
             request.input = step.input.is_object().then(|| encode(step.input));
             let response = self.call(function, &mut request)?;
-            if self.explain {
-                let context = decode(response.context.as_deref().unwrap_or_default())?;
-                let explanation = serde::Deserialize::deserialize(context.at(&[CONTEXT_KEY]));
-                outcome.explanations.extend(explanation.map(|it| (step.index, it)));
+            let context = response.context.as_deref().unwrap_or_default();
+            // A step that explains nothing leaves the request's own mark there.
+            if let Some(Ok(explanation)) =
+                self.explain.then(|| wire::decode_at(context, &[EXPLAIN]))
+            {
+                outcome.explanations.push((step.index, explanation));
             }
             outcome.report(&step, &response);
             if outcome.fatal.is_some() {
@@ -216,8 +218,4 @@ fn resource(object: &Value) -> proto::Resource {
 
 fn encode(object: &Value) -> Bytes {
     object.as_object().map(wire::encode).unwrap_or_default()
-}
-
-fn decode(bytes: &[u8]) -> Result<Value, wire::Error> {
-    wire::decode(bytes)
 }

@@ -44,6 +44,11 @@ pub struct Write {
     pub after: Option<Arc<Value>>,
 }
 
+/// An apply named a uid that its object does not have. Crossplane gives up the
+/// reconcile there, and writes no status. It applies in no fixed order, and the
+/// model in the order of keys.
+struct Conflict;
+
 /// Whether a condition type is Crossplane's own, which no function can set.
 pub(super) fn is_reserved(kind: &str) -> bool {
     matches!(kind, "Ready" | "Synced" | "Healthy")
@@ -57,12 +62,10 @@ impl World {
         let observed = self.observe(&composite);
         let outcome = self.pipeline.run(function, &composite, &observed)?;
         let mut writes = Vec::new();
-        match &outcome.fatal {
-            Some(message) => self.record_failure(message, &outcome),
-            None => {
-                writes = self.write_resources(&composite, &observed, &outcome);
-                self.record_success(&outcome);
-            }
+        if let Some(message) = &outcome.fatal {
+            self.record_failure(message, &outcome);
+        } else if self.write_resources(&composite, &observed, &outcome, &mut writes).is_ok() {
+            self.record_success(&outcome);
         }
         Ok(Reconciled {
             composite,
@@ -91,8 +94,8 @@ impl World {
         composite: &Value,
         observed: &BTreeMap<String, Arc<Value>>,
         outcome: &Outcome,
-    ) -> Vec<Write> {
-        let mut writes = Vec::new();
+        writes: &mut Vec<Write>,
+    ) -> Result<(), Conflict> {
         for (key, object) in observed {
             if !outcome.resources.contains_key(key) {
                 writes.extend(self.delete(&Id::of(object)).map(|before| Write {
@@ -102,7 +105,7 @@ impl World {
                 }));
             }
         }
-        let mut references = Vec::new();
+        let mut manifests = Vec::new();
         for (key, manifest) in &outcome.resources {
             let mut manifest = manifest.clone();
             claim::adopt(composite, key, &mut manifest);
@@ -112,29 +115,37 @@ impl World {
                 let name = format!("{}-{:05}", composite.name(), self.next_serial());
                 manifest.set(&["metadata", "name"], name);
             }
-            references.push(reference(&manifest));
-            writes.extend(self.apply(key, manifest));
+            manifests.push((key, manifest));
         }
+        let references: Vec<_> =
+            manifests.iter().map(|(_, manifest)| reference(manifest)).collect();
         if self.composite.object.list(&["spec", "resourceRefs"]) != references {
             self.composite.update(|object| object.set(&["spec", "resourceRefs"], references));
         }
-        writes
+        for (key, manifest) in manifests {
+            writes.extend(self.apply(key, manifest)?);
+        }
+        Ok(())
     }
 
-    fn apply(&mut self, key: &str, manifest: Value) -> Option<Write> {
+    fn apply(&mut self, key: &str, mut manifest: Value) -> Result<Option<Write>, Conflict> {
         let id = Id::of(&manifest);
         let before = self.objects.get(&id).map(|stored| Arc::clone(&stored.object));
+        if let Some(uid) = manifest.at(&["metadata"]).get("uid")
+            && before.as_ref().is_none_or(|object| object.at(&["metadata", "uid"]) != uid)
+        {
+            return Err(Conflict);
+        }
+        // It is a precondition, and nobody's field.
+        manifest.unset(&["metadata", "uid"]);
         let uid = before.is_none().then(|| self.next_uid());
         let stored = self.objects.entry(id).or_default();
         let changed = stored.apply(manifest);
         if let Some(uid) = uid {
             stored.update(|object| object.set(&["metadata", "uid"], uid));
         }
-        changed.then(|| Write {
-            key: key.to_owned(),
-            before,
-            after: Some(Arc::clone(&stored.object)),
-        })
+        let after = Some(Arc::clone(&stored.object));
+        Ok(changed.then(|| Write { key: key.to_owned(), before, after }))
     }
 
     fn record_success(&mut self, outcome: &Outcome) {

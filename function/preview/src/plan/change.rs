@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use function_emr_core::api::ExplainedResource;
 use serde::Serialize;
 use serde_json::Value;
 
+use crate::Object;
 use crate::crossplane::Write;
 use crate::provider::{Aws, job_id};
-use crate::{Node, Object};
 
 /// What happens to a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -67,7 +68,7 @@ impl Change {
     /// `None` for a write to metadata alone, such as an entry in the ledger.
     pub(super) fn of(
         write: &Write,
-        node: Option<&Node>,
+        node: Option<&ExplainedResource>,
         manifest: Option<&Value>,
         aws: &Aws,
     ) -> Option<Self> {

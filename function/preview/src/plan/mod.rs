@@ -2,13 +2,14 @@
 
 mod change;
 
+use function_emr_core::api::{ExplainedGrant, ExplainedResource};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::crossplane::{Error, Reconciled};
 use crate::provider::{Aws, JobState};
 use crate::world::MAX_ROUNDS;
-use crate::{Case, Finding, Function, Grant, Node, Object, World};
+use crate::{Case, Finding, Function, Object, World};
 pub use change::{Action, Change, FieldChange};
 
 /// What stands in a plan for an account that only AWS can name.
@@ -37,9 +38,9 @@ pub struct Plan {
     /// The keys of the observed resources that stay as they are.
     pub unchanged: Vec<String>,
     /// The resources that the claim needs and does not get.
-    pub withheld: Vec<Node>,
+    pub withheld: Vec<ExplainedResource>,
     /// What the role may do in the end.
-    pub grants: Vec<Grant>,
+    pub grants: Vec<ExplainedGrant>,
     /// What is wrong, the blocking findings first.
     pub findings: Vec<Finding>,
     /// The claim's status in the end.
@@ -78,6 +79,10 @@ impl Plan {
             .filter(|key| plan.changes().all(|change| change.key != **key))
             .cloned()
             .collect();
+        let has_uid = !case.composite.text(&["metadata", "uid"]).is_empty();
+        if !has_uid && plan.changes().any(|change| change.action == Action::Create) {
+            plan.notes.push("new names will end differently, once the composite has a uid".into());
+        }
         plan.mark_unknown_values(&world.aws);
         Ok(plan)
     }

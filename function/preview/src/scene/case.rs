@@ -106,17 +106,13 @@ impl Case {
     /// Adds the findings that are new, each with its place, and sorts the
     /// blocking ones first.
     pub(crate) fn gather_findings(&self, outcome: &Outcome, findings: &mut Vec<Finding>) {
-        let mut add = |step, finding: &Finding| {
-            let place = self.place(step, &finding.field);
-            let finding = Finding { place, ..finding.clone() };
-            if !findings.contains(&finding) {
-                findings.push(finding);
-            }
+        let mut add = |step, finding: Finding| {
+            findings.push(Finding { place: self.place(step, &finding.field), ..finding });
         };
-        self.refusals.findings.iter().for_each(|finding| add(0, finding));
+        self.refusals.findings.iter().for_each(|finding| add(0, finding.clone()));
         let mut is_explained = self.is_refused();
         for (step, explanation) in &outcome.explanations {
-            for finding in &explanation.findings {
+            for finding in explanation.findings.iter().cloned().map(Finding::from) {
                 is_explained |= finding.blocks();
                 if !self.refusals.explain(&finding.field) {
                     add(*step, finding);
@@ -124,9 +120,10 @@ impl Case {
             }
         }
         if let Some(message) = outcome.fatal.clone().filter(|_| !is_explained) {
-            add(0, &Finding::blocking("fatal", "", message));
+            add(0, Finding::blocking("fatal", "", message));
         }
-        findings.sort_by(|a, b| (a.level, &a.place).cmp(&(b.level, &b.place)));
+        findings.sort();
+        findings.dedup();
     }
 
     fn place(&self, step: usize, field: &str) -> Option<Place> {

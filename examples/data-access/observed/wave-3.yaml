@@ -1,0 +1,119 @@
+# Generated from claim.yaml and settings.yaml by `UPDATE=1 cargo test`.
+---
+apiVersion: iam.aws.crossplane.io/v1beta1
+kind: RolePolicyAttachment
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: attachment-policy
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: daily-revenue-c6102f795603-policy
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: daily-revenue
+    crossplane.io/claim-namespace: sales
+    crossplane.io/composite: daily-revenue
+  name: daily-revenue-c6102f795603-policy
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    policyArn: arn:aws:iam::111122223333:policy/daily-revenue-c6102f795603
+    roleName: daily-revenue-c6102f795603
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    attachedPolicyArn: arn:aws:iam::111122223333:policy/daily-revenue-c6102f795603
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: iam.aws.crossplane.io/v1beta1
+kind: Policy
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: policy
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: arn:aws:iam::111122223333:policy/daily-revenue-c6102f795603
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: daily-revenue
+    crossplane.io/claim-namespace: sales
+    crossplane.io/composite: daily-revenue
+  name: daily-revenue-c6102f795603
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    document: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["glue:BatchCreatePartition","glue:BatchDeletePartition","glue:BatchUpdatePartition","glue:CreatePartition","glue:CreateTable","glue:DeletePartition","glue:DeleteTable","glue:UpdatePartition","glue:UpdateTable"],"Resource":["arn:aws:glue:eu-west-1:111122223333:catalog","arn:aws:glue:eu-west-1:111122223333:database/revenue","arn:aws:glue:eu-west-1:111122223333:table/revenue/*"]},{"Effect":"Allow","Action":["glue:BatchGetPartition","glue:GetDatabase","glue:GetDatabases","glue:GetPartition","glue:GetPartitions","glue:GetTable","glue:GetTables","glue:GetUserDefinedFunction","glue:GetUserDefinedFunctions"],"Resource":["arn:aws:glue:eu-west-1:111122223333:catalog","arn:aws:glue:eu-west-1:111122223333:database/orders","arn:aws:glue:eu-west-1:111122223333:database/revenue","arn:aws:glue:eu-west-1:111122223333:table/orders/*","arn:aws:glue:eu-west-1:111122223333:table/revenue/*","arn:aws:glue:eu-west-1:111122223333:userDefinedFunction/orders/*","arn:aws:glue:eu-west-1:111122223333:userDefinedFunction/revenue/*"]},{"Effect":"Allow","Action":["glue:GetDatabase"],"Resource":["arn:aws:glue:eu-west-1:111122223333:database/default"]},{"Effect":"Allow","Action":["kms:Decrypt"],"Resource":["arn:aws:kms:eu-west-1:111122223333:key/7d3f1c52-8a64-4b09-9e27-c5a0f6b1d843"]},{"Effect":"Allow","Action":["kms:GenerateDataKey"],"Resource":["arn:aws:kms:eu-west-1:111122223333:key/7d3f1c52-8a64-4b09-9e27-c5a0f6b1d843"]},{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::sales-marts/revenue/*","arn:aws:s3:::sales-marts/revenue_$folder$"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::finance-rates/daily","arn:aws:s3:::finance-rates/daily/*","arn:aws:s3:::finance-rates/daily_$folder$","arn:aws:s3:::sales-jobs/revenue/lib.zip","arn:aws:s3:::sales-jobs/revenue/main.py","arn:aws:s3:::sales-marts/revenue","arn:aws:s3:::sales-marts/revenue/*","arn:aws:s3:::sales-marts/revenue_$folder$","arn:aws:s3:::sales-orders/2026","arn:aws:s3:::sales-orders/2026/*","arn:aws:s3:::sales-orders/2026_$folder$","arn:aws:s3:::sales-refunds/*"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::sales-refunds"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::finance-rates"],"Condition":{"StringLike":{"s3:prefix":["daily/*"]}}},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::sales-marts"],"Condition":{"StringLike":{"s3:prefix":["revenue/*"]}}},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::sales-orders"],"Condition":{"StringLike":{"s3:prefix":["2026/*"]}}},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::sales-marts"]}]}'
+    name: daily-revenue-c6102f795603
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    arn: arn:aws:iam::111122223333:policy/daily-revenue-c6102f795603
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: iam.aws.crossplane.io/v1beta1
+kind: Role
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: role
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: daily-revenue-c6102f795603
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 2
+  labels:
+    crossplane.io/claim-name: daily-revenue
+    crossplane.io/claim-namespace: sales
+    crossplane.io/composite: daily-revenue
+  name: daily-revenue-c6102f795603
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    assumeRolePolicyDocument: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRoleWithWebIdentity","Condition":{"StringEquals":{"oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E:aud":"sts.amazonaws.com"},"StringLike":{"oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E:sub":"system:serviceaccount:sales:emr-containers-sa-*-*-111122223333-whwv3de184c1qobm0ars8b2d5owvuuu5plef4j03"}},"Effect":"Allow","Principal":{"Federated":"arn:aws:iam::111122223333:oidc-provider/oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E"}}]}'
+    maxSessionDuration: 3600
+    path: /
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    arn: arn:aws:iam::111122223333:role/daily-revenue-c6102f795603
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 2
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced

@@ -1,0 +1,128 @@
+//! What a plan says.
+
+use function_emr_core::yaml;
+use function_emr_preview::{Case, Object};
+use serde_json::{Value, json};
+
+use crate::{CLAIM, File, command, output, plan_of, run};
+
+const EXAMPLE: &str = include_str!("../../examples/wordcount/claim.yaml");
+const RUNNING: &str = "examples/wordcount/observed/running.yaml";
+
+/// Each wave as `action key` strings.
+fn waves(plan: &Value) -> Value {
+    let change = |it: &Value| format!("{} {}", it.text(&["action"]), it.text(&["key"]));
+    let wave = |it: &Value| it.list(&["changes"]).iter().map(change).collect::<Value>();
+    plan.list(&["waves"]).iter().map(wave).collect()
+}
+
+#[test]
+fn a_new_claim_runs_wave_by_wave_to_its_end() {
+    let (status, plan) = plan_of(&format!("{CLAIM}  awsAccountID: '111122223333'\n"), &[]);
+    let expected = json!([
+        ["create policy", "create role", "create s3-bucket"],
+        ["create attachment-policy"],
+        ["submit job-run"],
+        ["retire job-run"],
+    ]);
+    assert_eq!((status, waves(&plan)), (0, expected));
+    assert_eq!(plan["status"]["phase"], "Succeeded");
+    assert!(plan["status"].text(&["roleArn"]).starts_with("arn:aws:iam::111122223333:role/"));
+}
+
+#[test]
+fn values_that_only_aws_can_give_are_marked() {
+    let (_, plan) = plan_of(CLAIM, &[]);
+    assert!(plan["status"].text(&["roleArn"]).starts_with("arn:aws:iam::<account from AWS>:role/"));
+    assert_eq!(plan["status"]["job"]["id"], "<job ID from AWS>");
+    assert!(!plan.to_string().contains(Case::UNKNOWN_ACCOUNT), "{plan:#}");
+}
+
+#[test]
+fn yaml_and_json_hold_the_same_data() {
+    let json: Value =
+        serde_json::from_str(&run(&["plan", "-", "-o", "json"], CLAIM).stdout).unwrap();
+    assert_eq!(run(&["plan", "-", "-o", "yaml"], CLAIM).documents(), [json]);
+}
+
+#[test]
+fn colour_is_for_terminals() {
+    let plain = run(&["plan", "-"], CLAIM).stdout;
+    let coloured = output(command(&["plan", "-"]).env("CLICOLOR_FORCE", "1"), CLAIM).stdout;
+    assert!(coloured.contains('\u{1b}'));
+    assert_eq!(anstream::adapter::strip_str(&coloured).to_string(), plain);
+}
+
+#[test]
+fn against_a_running_job_only_what_the_edit_causes_is_shown() {
+    for (edit, expected) in [
+        ("", json!([["retire job-run"]])),
+        ("    suspend: true\n", json!([["cancel job-run"]])),
+        ("  access: {read: ['s3://more/']}\n", json!([["change policy"], ["retire job-run"]])),
+    ] {
+        let (status, plan) = plan_of(&format!("{EXAMPLE}{edit}"), &["--observed", RUNNING]);
+        assert_eq!((status, waves(&plan)), (0, expected), "{edit}");
+    }
+}
+
+#[test]
+fn a_higher_run_is_submitted_after_the_active_one_ends() {
+    let (_, plan) = plan_of(&format!("{EXAMPLE}    run: 2\n"), &["--observed", RUNNING]);
+    let first = &plan["waves"][0];
+    assert_eq!(first["afterJobEnds"], true, "{plan:#}");
+    assert_eq!(waves(&plan).to_string().matches("submit").count(), 1);
+    assert!(waves(&plan).to_string().contains("submit job-run-2"));
+}
+
+#[test]
+fn a_claim_is_matched_with_its_own_part_of_a_clusters_export() {
+    let mut export = yaml::documents(&std::fs::read_to_string(RUNNING).unwrap()).unwrap();
+    let owner =
+        json!({"kind": "XEMRContainer", "name": "wordcount-7xk2p", "uid": "1", "controller": true});
+    for resource in &mut export {
+        resource.set(&["metadata", "ownerReferences"], json!([owner]));
+        resource.set(&["metadata", "labels", "crossplane.io/composite"], "wordcount-7xk2p");
+    }
+    let export =
+        File::new(&json!({"apiVersion": "v1", "kind": "List", "items": export}).to_string());
+
+    let (_, ours) = plan_of(EXAMPLE, &["--observed", export.path()]);
+    assert_eq!(waves(&ours), json!([["retire job-run"]]));
+    let (_, namesake) =
+        plan_of(&EXAMPLE.replace("analytics", "sales"), &["--observed", export.path()]);
+    assert_eq!(waves(&namesake), waves(&plan_of(EXAMPLE, &[]).1));
+    assert_eq!(namesake["notes"][0], "none of the observed objects was composed for this claim");
+}
+
+#[test]
+fn a_suspended_claim_prepares_everything_and_submits_nothing() {
+    let (status, plan) = plan_of(&format!("{CLAIM}    suspend: yes\n"), &[]);
+    assert_eq!((status, plan["status"].text(&["phase"])), (0, "Suspended"));
+    assert_eq!(waves(&plan).as_array().unwrap().last(), Some(&json!(["create attachment-policy"])));
+}
+
+#[test]
+fn a_composition_of_ones_own_is_used_and_its_foreign_steps_are_named() {
+    let composition = File::new(
+        "apiVersion: apiextensions.crossplane.io/v1
+kind: Composition
+metadata: {name: mine}
+spec:
+  compositeTypeRef: {apiVersion: awsblueprints.io/v1alpha1, kind: XEMRContainer}
+  mode: Pipeline
+  pipeline:
+  - {step: ready, functionRef: {name: function-auto-ready}}
+  - step: job
+    functionRef: {name: acme-function-emr}
+    input:
+      apiVersion: emr.fn.crossplane.io/v1beta1
+      kind: Input
+      compose: JobRun
+      defaults: {release: emr-7.1.0-latest}
+",
+    );
+    let output = run(&["plan", "-", "--composition", composition.path()], CLAIM);
+    assert_eq!(output.status, 0, "{output:?}");
+    assert!(output.stdout.contains("release: emr-7.1.0-latest"), "{output:?}");
+    assert!(output.stdout.contains("note: the step `ready` calls another function"), "{output:?}");
+}
