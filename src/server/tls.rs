@@ -82,6 +82,10 @@ impl Files {
         for authority in certificates(&self.authorities, folder.join("ca.crt"))? {
             roots.add(authority).map_err(|cause| unusable(cause.to_string()))?;
         }
+        #[expect(
+            deprecated,
+            reason = "ring lacks post-quantum key exchange, but is far smaller than aws-lc"
+        )]
         let crypto = Arc::new(rustls::crypto::ring::default_provider());
         let clients = WebPkiClientVerifier::builder_with_provider(roots.into(), crypto.clone());
         let clients = clients.build().map_err(|cause| unusable(cause.to_string()))?;

@@ -1,0 +1,13 @@
+//! The runner as a caller meets it: over gRPC, with the real binary unless a test needs a guest
+//! that misbehaves.
+
+#![cfg(test)]
+
+mod client;
+mod lifecycle;
+mod limits;
+mod load;
+mod observability;
+mod specification;
+mod support;
+mod tls;
