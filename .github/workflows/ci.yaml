@@ -1,0 +1,116 @@
+name: CI
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 90
+    steps:
+      # `make conformance` reads other projects' claims and CRDs from ../shared/data.
+      - name: Check that the test data is named
+        if: vars.CONFORMANCE_DATA == ''
+        run: |
+          echo "::error::Set the variable CONFORMANCE_DATA to the repository that holds data/"
+          exit 1
+      - uses: actions/checkout@v5
+        with:
+          repository: ${{ vars.CONFORMANCE_DATA }}
+          path: shared
+          persist-credentials: false
+      - uses: actions/checkout@v5
+        with:
+          path: function-emr
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache-dependency-path: function-emr/tests/conformance/programs/*/go.sum
+      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/cache@v4
+        with:
+          path: |
+            ~/.cache/function-emr
+            ~/.cargo/registry
+          key: ci-${{ hashFiles('function-emr/Cargo.lock', 'function-emr/scripts/*', 'function-emr/tests/conformance/install', 'function-emr/tests/conformance/requirements.txt', 'function-emr/tests/conformance/programs/**') }}
+          restore-keys: ci-
+      - name: Allow the user namespaces that the live tests run in
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - run: .ci/run
+        working-directory: function-emr
+
+  advisories:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: mamba-org/setup-micromamba@v2
+      - run: |
+          PATH=$(scripts/setup):$(scripts/tools):$PATH
+          cargo-deny --locked check advisories
+
+  package:
+    if: github.ref_type == 'tag'
+    needs: test
+    strategy:
+      matrix:
+        include:
+          - { architecture: amd64, runner: ubuntu-24.04 }
+          - { architecture: arm64, runner: ubuntu-24.04-arm }
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
+      - run: make package REPOSITORY="ghcr.io/${GITHUB_REPOSITORY_OWNER,,}"
+      - name: Check that the tag is the version, and that the guest runs on this architecture
+        run: |
+          test "$(dist/function-emr --version)" = "function-emr ${GITHUB_REF_NAME#v}"
+          scripts/demo.sh dist/function-emr
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.architecture }}
+          path: dist/*.xpkg
+
+  push:
+    needs: package
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: read
+      packages: write
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v6
+        with:
+          go-version: stable
+          cache: false
+      - uses: actions/download-artifact@v5
+        with:
+          path: dist
+      - uses: docker/login-action@v3
+        with:
+          registry: ghcr.io
+          username: ${{ github.actor }}
+          password: ${{ github.token }}
+      - name: Push the function, then the configuration that depends on it
+        run: |
+          crank=$(tests/conformance/install crank)/crank
+          repository=ghcr.io/${GITHUB_REPOSITORY_OWNER,,}
+          "$crank" xpkg push --package-files=dist/amd64/function-emr.xpkg,dist/arm64/function-emr.xpkg \
+            "$repository/function-emr:$GITHUB_REF_NAME"
+          "$crank" xpkg push --package-files=dist/amd64/configuration-emr.xpkg \
+            "$repository/configuration-emr:$GITHUB_REF_NAME"

@@ -1,0 +1,165 @@
+"""The two packages: what they hold, and that Crossplane's package manager installs them."""
+
+import json
+import os
+import shutil
+import subprocess
+import tarfile
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+
+from harness.crank import Failed, output_of
+from harness.manifests import dig, is_true, manifest, merged, packaged, parse, settings
+from harness.paths import BIN, DATA, FUNCTION_EMR, REPOSITORY, WORK
+from harness.processes import Server, new_port
+from harness.waiting import wait_for
+
+PACKAGES = ("function-emr", "configuration-emr")
+# Every kind of character that Crossplane changes when it makes a name from a path.
+ORGANISATION, FUNCTION = "acme.io/data_platform", "acme-io-dataplatform-function-emr"
+
+
+def build(repository, folder, binary=FUNCTION_EMR):
+    """Returns the commands that push the packages."""
+    return output_of(REPOSITORY / "scripts/package", repository, binary, folder).splitlines()
+
+
+@dataclass
+class Pushed:
+    function: str
+    configuration: str
+
+
+@pytest.fixture
+def pushed(tmp_path):
+    port = new_port()
+    registry = Server([BIN / "crane", "registry", "serve", f"--address=127.0.0.1:{port}"], WORK / f"registry-{port}.log")
+    try:
+        registry.wait_for_port(port)
+        commands = [line.split() for line in build(f"127.0.0.1:{port}/{ORGANISATION}", tmp_path)]
+        for _, *arguments in commands:
+            output_of(BIN / "crank", *arguments)
+        yield Pushed(*(command[-1] for command in commands))
+    finally:
+        registry.kill()
+
+
+def crane(*arguments):
+    return subprocess.run([BIN / "crane", *arguments], capture_output=True, check=True).stdout
+
+
+def files_of(image):
+    return tarfile.open(fileobj=BytesIO(crane("export", image, "-")))
+
+
+def base_layer(image):
+    layers = json.loads(crane("manifest", image))["layers"]
+    (base,) = [each for each in layers if dig(each, "annotations", "io.crossplane.xpkg") == "base"]
+    layer = tarfile.open(fileobj=BytesIO(crane("blob", f"{image}@{base['digest']}")))
+    assert layer.getnames() == ["package.yaml"]
+    stream = layer.extractfile("package.yaml")
+    assert stream
+    return parse(stream.read().decode())
+
+
+def test_the_same_inputs_give_the_same_bytes(tmp_path):
+    copy = shutil.copyfile(FUNCTION_EMR, tmp_path / "renamed")
+    copy.chmod(0o700)
+    os.utime(copy, (1, 1))
+    build("registry.example.com/platform", tmp_path / "first")
+    build("registry.example.com/platform/", tmp_path / "second", copy)
+    for name in PACKAGES:
+        assert (tmp_path / f"first/{name}.xpkg").read_bytes() == (tmp_path / f"second/{name}.xpkg").read_bytes()
+
+
+def test_a_bad_repository_or_binary_is_refused(tmp_path):
+    for repository in ("", "acme", "acme/team", "https://a.example", "a.example/Team", "a.example/team:v1"):
+        with pytest.raises(Failed, match="write a registry and a path"):
+            build(repository, tmp_path)
+    with pytest.raises(Failed, match="longer than 63"):
+        build("a.example/" + "x" * 51, tmp_path)
+    with pytest.raises(Failed, match="not a Linux binary"):
+        build("a.example", tmp_path, REPOSITORY / "scripts/package")
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_must_be_an_xpkg_named_function_and_should_annotate_its_base_layer(pushed):
+    meta, crd = base_layer(pushed.function)
+    assert (meta["kind"], meta["metadata"]["name"]) == ("Function", "function-emr")
+    assert crd["spec"]["group"] == "emr.fn.crossplane.io"
+
+    image, _, version = pushed.function.rpartition(":")
+    assert base_layer(pushed.configuration)[0]["spec"]["dependsOn"] == [{"function": image, "version": version}]
+
+
+def test_the_image_is_one_binary_for_uid_2000_under_10_mb(pushed):
+    assert sum(layer["size"] for layer in json.loads(crane("manifest", pushed.function))["layers"]) < 10_000_000
+    config = json.loads(crane("config", pushed.function))["config"]
+    assert (config["Entrypoint"], config["User"], config.get("Cmd")) == (["/function-emr"], "2000:2000", None)
+    files = {file.name: (file.uid, file.mode) for file in files_of(pushed.function)}
+    assert files == {"function-emr": (0, 0o755), "package.yaml": (0, 0o644)}
+
+
+def as_pod(root):
+    """The start of a command that runs as uid 2000, with `root` as a read-only file system."""
+    has_uid_2000 = Path("/proc/self/uid_map").read_text().split()[2] != "1"
+    enter = "chroot --userspec=2000:2000" if has_uid_2000 else "unshare --map-user=2000 --map-group=2000 --root"
+    script = f'mount --bind -o ro "$0" "$0" && exec {enter} "$0" "$@"'
+    return ["unshare", "--mount", "sh", "-c", script, root]
+
+
+def test_one_configuration_installs_both_and_the_image_serves_a_claim(bare_scenario, pushed, tmp_path):
+    scenario, kube = bare_scenario, bare_scenario.kube
+    # What Crossplane's Helm chart and its package runtime would have made.
+    system = {"namespace": "crossplane-system"}
+    kube.apply(manifest("pkg.crossplane.io/v1beta1", "Lock", "lock"))
+    kube.apply(manifest("v1", "ServiceAccount", "crossplane", metadata=system))
+    kube.apply(manifest("v1", "Secret", f"{FUNCTION}-tls-server", metadata=system))
+
+    packages = "pkg.crossplane.io/v1"
+    configuration = manifest(packages, "Configuration", "configuration-emr", spec={"package": pushed.configuration})
+    function = manifest(packages, "Function", FUNCTION)
+    kube.apply(configuration)
+
+    def is_healthy(package):
+        return is_true(kube.get(package), "Installed") and is_true(kube.get(package), "Healthy")
+
+    wait_for("both packages to be healthy", lambda: is_healthy(function) and is_healthy(configuration))
+    assert kube.get(function)["spec"]["package"] == pushed.function
+    for source in packaged("composition"):
+        steps = [merged(step, {"functionRef": {"name": FUNCTION}}) for step in source["spec"]["pipeline"]]
+        assert kube.get(source)["spec"]["pipeline"] == steps
+    for xrd in packaged("xrd"):
+        wait_for("the XRD to be established", lambda xrd=xrd: is_true(kube.get(xrd), "Established"))
+
+    root = tmp_path / "root"
+    files_of(pushed.function).extractall(root, filter="tar")
+    shutil.copytree(scenario.stack.server_certificates, root / "tls/server")
+    shutil.copy(DATA / "claims/reported-job-run.yaml", root / "claim.yaml")
+    output_of("chmod", "-R", "a+rX", root)
+    assert "job-run" in output_of(*as_pod(root), "/function-emr", "plan", "/claim.yaml")
+
+    # As in a pod: no arguments, so the default ports.
+    pod = scenario.stack.run("pod", [*as_pod(root), "/function-emr"], TLS_SERVER_CERTS_DIR="/tls/server")
+    pod.wait_for_port(9443)
+    pod.wait_for_port(8080)
+    (revision,) = kube.all(packages, "FunctionRevision")
+    kube.patch(revision, {"status": {"endpoint": "127.0.0.1:9443"}}, "status")
+    kube.apply(settings("function-emr", {}))
+
+    claim = scenario.submit()
+    job = claim.wait_until_running()
+    assert scenario.aws.started_jobs() == [job]
+    assert scenario.aws.refused_writes() == []
+    (line,) = map(json.loads, pod.log.read_text().splitlines())
+    assert (line["engine"], line["tls"]) == ("wasm", True)
+
+    # The install page warns of this.
+    kube.delete(configuration)
+    wait_for("the XRDs to go", lambda: not any(map(kube.get, packaged("xrd"))))
+    wait_for("the role to go", lambda: scenario.aws.calls("DeleteRole"))
+    assert scenario.aws.calls("DeleteBucket") == []
+    assert kube.get(function)
