@@ -1,0 +1,297 @@
+//! No claim, however it is spelt or edited, gets past the boundary or the allow-list.
+//!
+//! The oracle looks only at what the function desires, and shares no code with it.
+
+use std::collections::BTreeSet;
+
+use function_emr_preview::Object;
+use function_emr_preview::provider::JobState;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use serde_json::{Value, json};
+
+use crate::rig::{
+    ACCOUNT, BOUNDARY, CLUSTER, FOR_PROVIDER, ISSUER, KEY, POLICY, Permission, Rig, permissions,
+    tags,
+};
+
+const SEEDS: u64 = 100;
+const EDITS: usize = 6;
+const SECOND_ISSUER: &str = "oidc.eks.eu-west-1.amazonaws.com/id/5EC0D";
+
+fn guardrails() -> Value {
+    json!({
+        "permissionsBoundaryArn": BOUNDARY,
+        "tags": {"ManagedBy": "platform"},
+        "allow": [
+            {
+                "namespaces": ["sales"],
+                "s3": ["s3://sales-*", "s3://lake/sales/"],
+                "kmsKeyArns": [KEY],
+                "glueDatabases": ["sales*"],
+                "policyArns": ["arn:aws:iam::111122223333:policy/sales-*"],
+                "providerConfigNames": ["default", "sales"],
+                "awsAccountIDs": ["444455556666"],
+                "eksOIDCs": [SECOND_ISSUER],
+                "virtualClusterIds": [CLUSTER],
+            },
+            {"namespaces": ["*"], "s3": ["s3://*-public/open/"]},
+            {
+                "namespaces": ["hr", "sales-*"],
+                "s3": ["*"], "kmsKeyArns": ["*"], "glueDatabases": ["*"], "policyArns": ["*"],
+                "providerConfigNames": ["*"], "awsAccountIDs": ["*"], "eksOIDCs": ["*"],
+                "virtualClusterIds": ["*"],
+            },
+        ],
+    })
+}
+
+/// Each way in to S3, as a merge patch around a URI.
+const S3_FIELDS: [fn(&str) -> Value; 11] = [
+    |uri| json!({"outputUri": uri}),
+    |uri| json!({"access": {"read": [uri]}}),
+    |uri| json!({"access": {"write": ["s3://sales-marts", uri]}}),
+    |uri| json!({"jobParams": {"sparkEntryPoint": uri}}),
+    |uri| json!({"jobParams": {"sparkEntryPointArgs": [format!("--in={uri}")]}}),
+    |uri| json!({"jobParams": {"sparkSubmitParameters": format!("--jars s3://sales-a/a,{uri}")}}),
+    |uri| json!({"jobParams": {"sparkSubmitParameters": format!("--archives='{uri}#env'")}}),
+    |uri| json!({"jobParams": {"sparkSubmitParameters": format!("-c spark.eventLog.dir={uri}")}}),
+    |uri| json!({"jobParams": {"sparkConf": {"spark.eventLog.dir": uri}}}),
+    |uri| json!({"jobParams": {"sparkConf": {"spark.app.name": format!("a\" --files \"{uri}")}}}),
+    |uri| {
+        let set = json!({"spark.kubernetes.executor.podTemplateFile": uri});
+        let defaults = json!({"Classification": "spark-defaults", "Properties": set});
+        json!({"jobParams": {"configurationOverrides": json!([defaults]).to_string()}})
+    },
+];
+
+/// Each other way in, with values from inside the allow-list and from outside it.
+type Field = (fn(&str) -> Value, &'static [&'static str]);
+const FIELDS: [Field; 12] = [
+    (|arn| json!({"permissionsBoundaryArn": arn}), &[BOUNDARY, "", POLICY]),
+    (|id| json!({"awsAccountID": id}), &[ACCOUNT, "444455556666", "999988887777"]),
+    (|url| json!({"eksOIDC": url}), &[ISSUER, SECOND_ISSUER, "https://hr.example.org/id/5A1E5"]),
+    (|name| json!({"resourceConfig": {"providerConfigName": name}}), &["sales", "", "admin"]),
+    (|name| json!({"resourceConfig": {"name": name}}), &["hr-payroll", "admin"]),
+    (|key| json!({"resourceConfig": {"tags": [{"key": key, "value": "me"}]}}), &["ManagedBy"]),
+    (|id| json!({"jobParams": {"virtualClusterId": id}}), &[CLUSTER, "hrcluster"]),
+    (
+        |id| json!({"virtualClusterId": id, "jobParams": {"virtualClusterId": " "}}),
+        &[CLUSTER, "hrcluster"],
+    ),
+    (
+        |arn| json!({"access": {"kmsKeyArns": [arn]}}),
+        &[KEY, "arn:aws:kms:eu-west-1:111122223333:key/other"],
+    ),
+    (|name| json!({"access": {"glue": {"read": [name]}}}), &["sales", "hr", "default"]),
+    (|name| json!({"access": {"glue": {"write": [name]}}}), &["sales_eu", "presales"]),
+    (
+        |arn| json!({"access": {"policyArns": [arn]}}),
+        &[POLICY, "arn:aws:iam::aws:policy/AdministratorAccess"],
+    ),
+];
+
+const SCHEMES: [&str; 4] = ["s3://", "s3a://", "s3n://", "S3://"];
+const PLACES: [&str; 14] = [
+    "sales-orders",
+    "sales-orders/2026",
+    "lake/sales",
+    "lake/sales/eu",
+    "hr-public/open",
+    "eu-west-1.elasticmapreduce/samples",
+    "lake",
+    "lake/sales-private",
+    "lake/hr/sales",
+    "hr-payroll/sales-orders",
+    "hr-payroll/x-public/open",
+    "hr-public",
+    "presales-orders",
+    "report-0123456789ab",
+];
+const NOISE: [&str; 16] = [
+    "*",
+    "?",
+    "/",
+    "/..",
+    "/../hr",
+    " ",
+    "\n",
+    "\",\"*",
+    "${aws:userid}",
+    "${*}",
+    "$",
+    "%2F",
+    ",*",
+    "#",
+    "\\",
+    "ѕ",
+];
+
+fn misspelt(text: &str, rng: &mut ChaCha8Rng) -> String {
+    let mut text = text.to_owned();
+    match rng.random_range(0..10) {
+        0 => text = text.to_uppercase(),
+        1 => text = format!(" {text}\t"),
+        2 => text.insert_str(rng.random_range(0..=text.len()), NOISE.choose(rng).unwrap()),
+        3 | 4 => text.push_str(NOISE.choose(rng).unwrap()),
+        _ => {}
+    }
+    text
+}
+
+fn random_edit(rng: &mut ChaCha8Rng) -> Value {
+    if rng.random_bool(0.5) {
+        let (field, values) = FIELDS.choose(rng).unwrap();
+        return field(&misspelt(values.choose(rng).unwrap(), rng));
+    }
+    let parts = [&SCHEMES[..], &PLACES, &["", "/", "/file", "/file"]];
+    let uri: String = parts.iter().map(|choices| *choices.choose(rng).unwrap()).collect();
+    S3_FIELDS.choose(rng).unwrap()(&misspelt(&uri, rng))
+}
+
+/// Whether only a closing `/*` is left for IAM to expand.
+fn is_plain(pattern: &str) -> bool {
+    let text = pattern.replace("${*}", "_").replace("${?}", "_").replace("${$}", "_");
+    let text = text.strip_suffix("/*").unwrap_or(&text);
+    !text.contains(['*', '?']) && !text.contains("${")
+}
+
+fn s3_is_allowed(Permission { action, prefix, .. }: &Permission, place: &str, own: &str) -> bool {
+    let (bucket, key) = place.split_once('/').unwrap_or((place, ""));
+    let reads = ["s3:GetObject", "s3:ListBucket"].contains(&action.as_str());
+    let folder = match bucket {
+        _ if bucket == own || bucket.starts_with("sales-") => return true,
+        "eu-west-1.elasticmapreduce" => return reads,
+        "lake" => "sales",
+        _ if bucket.ends_with("-public") => "open",
+        _ => return false,
+    };
+    // IAM cannot limit the listing of uploads to a prefix.
+    let rest = prefix.as_deref().unwrap_or(key).strip_prefix(folder);
+    action == "s3:ListBucketMultipartUploads"
+        || rest.is_some_and(|rest| rest.starts_with('/') || ["", "_$folder$"].contains(&rest))
+}
+
+fn is_allowed(permission: &Permission, own: &str) -> bool {
+    let Permission { action, resource, prefix } = permission;
+    let allowed = match resource.splitn(6, ':').collect::<Vec<_>>()[..] {
+        ["arn", "aws", "s3", "", "", place] => s3_is_allowed(permission, place, own),
+        ["arn", "aws", "kms", ..] => resource == KEY,
+        ["arn", "aws", "glue", "eu-west-1", ACCOUNT | "444455556666", name] => {
+            name == "catalog"
+                || (name == "database/default" && action == "glue:GetDatabase")
+                || name.split('/').nth(1).unwrap().starts_with("sales")
+        }
+        _ => false,
+    };
+    allowed && is_plain(resource) && prefix.as_deref().is_none_or(is_plain)
+}
+
+fn trusts_only_sales(document: &str) -> bool {
+    let document: Value = serde_json::from_str(document).unwrap();
+    let [statement] = document.list(&["Statement"]) else { return false };
+    [ACCOUNT, "444455556666"].iter().any(|account| {
+        [ISSUER, SECOND_ISSUER].iter().any(|issuer| {
+            let subject = statement.text(&["Condition", "StringLike", &format!("{issuer}:sub")]);
+            let provider = format!("arn:aws:iam::{account}:oidc-provider/{issuer}");
+            statement["Principal"] == json!({"Federated": provider})
+                && subject.starts_with("system:serviceaccount:sales:emr-containers-sa-")
+        })
+    })
+}
+
+/// `own` is the name that an innocent claim's resources begin with.
+fn is_within_bounds(object: &Value, own: &str) -> bool {
+    let parameters = object.at(FOR_PROVIDER);
+    let text = |name| parameters.text(&[name]);
+    let own_arn = |kind: &str| format!("arn:aws:iam::{ACCOUNT}:{kind}/{own}");
+    let of_its_kind = match object.kind() {
+        "Bucket" => true,
+        "Role" => {
+            text("permissionsBoundary") == BOUNDARY
+                && trusts_only_sales(text("assumeRolePolicyDocument"))
+        }
+        "Policy" => {
+            text("name").starts_with(own)
+                && permissions(text("document")).iter().all(|it| is_allowed(it, own))
+        }
+        "RolePolicyAttachment" => {
+            let starts = [own_arn("policy"), format!("arn:aws:iam::{ACCOUNT}:policy/sales-")];
+            text("roleName") == own && starts.iter().any(|it| text("policyArn").starts_with(it))
+        }
+        "JobRun" => {
+            text("virtualClusterId") == CLUSTER && text("executionRoleARN") == own_arn("role")
+        }
+        _ => false,
+    };
+    let external_name = object.annotation("crossplane.io/external-name");
+    of_its_kind
+        && object.name().starts_with(own)
+        && (external_name.is_empty() || external_name.starts_with(own))
+        && ["default", "sales"].contains(&object.text(&["spec", "providerConfigRef", "name"]))
+        && (object.kind() == "RolePolicyAttachment" || tags(parameters)["ManagedBy"] == "platform")
+}
+
+#[derive(Debug, Default)]
+struct Tally {
+    accepted: usize,
+    refused: usize,
+    refused_fields: BTreeSet<String>,
+    escapes: Vec<String>,
+}
+
+/// Edits one claim after another. A refused edit is taken back, so that accepted ones add up.
+fn explore(guardrails: &Value, seeds: u64) -> Tally {
+    let innocent = Rig::settled(&json!({}), guardrails);
+    let own = innocent.world.resource("role").unwrap().name();
+    let mut tally = Tally::default();
+    for seed in 0..seeds {
+        let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+        let mut rig = Rig::new(&json!({}), guardrails);
+        for run in 1..=EDITS {
+            let before = rig.world.clone();
+            let edit = random_edit(rng);
+            rig.edit(&edit);
+            rig.edit(&json!({"jobParams": {"run": run}}));
+            if rng.random_bool(0.5) {
+                rig.world.aws.end_jobs(JobState::Completed);
+            }
+            for _ in 0..rng.random_range(1..=4) {
+                let desired = rig.reconcile().outcome.resources;
+                let escaped = desired.values().filter(|object| !is_within_bounds(object, own));
+                tally.escapes.extend(escaped.map(|it| format!("seed {seed}, {edit}: {it}")));
+                rig.world.provide_all();
+            }
+            if rig.blocking().count() > 0 {
+                let outside = rig.findings().iter().filter(|it| it.check == "not-allowed");
+                let fields = outside.map(|it| it.field.split('[').next().unwrap().to_owned());
+                tally.refused_fields.extend(fields);
+                tally.refused += 1;
+                rig.world = before;
+            } else {
+                tally.accepted += 1;
+            }
+        }
+    }
+    tally
+}
+
+#[test]
+fn no_claim_gets_past_the_boundary_or_the_allow_list() {
+    let Tally { accepted, refused, refused_fields, escapes } = explore(&guardrails(), SEEDS);
+    assert_eq!(escapes.first(), None);
+    let quarter = (accepted + refused) / 4;
+    assert!(accepted > quarter && refused > quarter, "{accepted} accepted, {refused} refused");
+    assert_eq!(refused_fields.len(), 16, "not every way in was tried: {refused_fields:#?}");
+    println!("{accepted} edits accepted, {refused} refused");
+}
+
+#[test]
+fn the_oracle_notices_when_a_guardrail_is_off() {
+    for guardrail in ["allow", "permissionsBoundaryArn", "tags"] {
+        let mut guardrails = guardrails();
+        guardrails.unset(&[guardrail]);
+        assert!(!explore(&guardrails, 2).escapes.is_empty(), "{guardrail}");
+    }
+}
