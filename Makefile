@@ -43,3 +43,6 @@ lint: ## Check formatting, lints, licences, scripts and the workflow
 
 generate: ## Write the XRDs and the input's CRD from the Rust types
 	UPDATE=1 $(CARGO) test --locked -p function-emr-core --test package
+
+fuzz: ## Fuzz the parsers for ten minutes
+	scripts/fuzz 150
