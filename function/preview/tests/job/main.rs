@@ -1,0 +1,16 @@
+//! What a job claim does, one example at a time, on the model of Crossplane and provider-aws.
+
+#![allow(clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
+
+mod claim;
+mod command;
+mod findings;
+mod harness;
+mod provider_errors;
+mod provisioning;
+mod restore;
+mod runs;
+mod settings;
+mod step;
+mod stored;
+mod suspend;

@@ -1,0 +1,78 @@
+//! AWS's own errors, on the claim.
+
+use crate::harness::*;
+
+#[test]
+fn a_refusal_of_any_resource_reaches_the_claim_and_goes_when_aws_relents() {
+    for key in PREPARED.into_iter().chain(["job-run"]) {
+        let mut job = Job::new(json!({}));
+        job.refuse(key, "AccessDenied: not today");
+        assert_eq!(job.findings(), [format!("Warn provider-error resources[{key}]")]);
+        let condition = if key == "job-run" { "Succeeded" } else { "Provisioned" };
+        assert_says(job.message(condition), "AccessDenied: not today");
+        assert_eq!((job.phase(), job.is_ready()), ("Provisioning", false));
+
+        assert_eq!(job.relent().start().findings(), NOTHING);
+        assert_eq!(job.started(), ["job-run"]);
+    }
+}
+
+#[test]
+fn what_differs_between_two_tries_causes_no_write_and_no_event() {
+    for error in [
+        "operation error IAM: CreateRole, StatusCode: 403, RequestID: 9f0#-4b1e, api error Denied",
+        "StatusCode: 403, RequestID: 7QK#, HostID: aB+/#c==, api error Denied",
+        "Denied: no\n\tstatus code: 403, request id: 9f0#-4b1e",
+        "Denied: read tcp 10.0.0.7:5123#->192.0.2.1:443: read: connection reset by peer",
+    ] {
+        let mut job = Job::new(json!({}));
+        let first = job.refuse("role", &error.replace('#', "1")).status().clone();
+        job.refuse("role", &error.replace('#', "2"));
+        assert_says(
+            &job.resource("role").to_string(),
+            &error.replace('#', "2").replace("\n\t", r"\n\t"),
+        );
+        assert_eq!(*job.status(), first);
+        assert_says(job.message("Provisioned"), "Denied");
+        assert_eq!(job.events(Severity::Warning).len(), 1);
+    }
+}
+
+#[test]
+fn an_error_in_reading_a_running_job_is_shown_and_changes_nothing() {
+    let mut job = Job::running(json!({}));
+    let before = job.specs();
+    job.world.aws.refusals.insert("job-run".into(), Refusal::Everything("Throttling".into()));
+    assert_eq!(job.settle().findings(), ["Warn provider-error resources[job-run]"]);
+    assert_eq!((job.phase(), job.specs()), ("Running", before));
+}
+
+#[test]
+fn a_long_error_is_cut_short() {
+    let job = Job::refused(json!({}), &"é".repeat(50_000));
+    assert!((100..2000).contains(&job.message("Succeeded").chars().count()));
+}
+
+fn refused_with_a_secret() -> Job {
+    let spec = json!({"jobParams": {"sparkConf": {"db.password": "hunter2"}}});
+    Job::refused(spec, "ValidationException: '--conf db.password=hunter2' is too odd")
+}
+
+#[test]
+fn a_secret_that_aws_repeats_is_hidden() {
+    let job = refused_with_a_secret();
+    assert_says(job.message("Succeeded"), "db.password=[hidden]");
+    assert!(!job.shown().contains("hunter2"));
+}
+
+#[test]
+fn a_secret_in_emrs_account_of_a_failure_stays_out_of_the_status_and_the_ledger() {
+    let job = Job::running(json!({"jobParams": {"sparkEntryPointArgs": ["--token", "hunter2"]}}));
+    let failed = json!({"state": "FAILED", "stateDetails": "bad argument hunter2"});
+    let response = job.respond_seeing("job-run", json!({"status": {"atProvider": failed}}));
+    assert_says(desired(&response)["role"].annotation(LEDGER), "bad argument [hidden]");
+    let composite = response.desired.unwrap().composite.unwrap();
+    let shown =
+        format!("{} {:?} {:?}", decode(&composite.resource), response.conditions, response.results);
+    assert!(!shown.contains("hunter2"), "{shown}");
+}

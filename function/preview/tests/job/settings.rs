@@ -1,0 +1,167 @@
+//! Where the platform's settings come from, and what happens without them.
+
+use crate::harness::*;
+
+const BOUNDARY: &str = "arn:aws:iam::111122223333:policy/boundary";
+
+fn governed() -> Job {
+    let mut job = Job::new(json!({}));
+    let guardrails = json!({"permissionsBoundaryArn": BOUNDARY, "tags": {"Owner": "platform"}});
+    job.settings(json!({"guardrails": guardrails})).start();
+    job
+}
+
+fn values(n: u8) -> Value {
+    json!({
+        "awsAccountID": format!("00000000000{n}"),
+        "eksOIDC": format!("oidc.example.org/id/{n}"),
+        "providerConfigName": format!("config-{n}"),
+        "release": format!("emr-7.{n}.0-latest"),
+    })
+}
+
+#[test]
+fn the_claim_wins_over_the_defaults_and_those_over_the_environment() {
+    let claim = |own: Value| {
+        json!({
+            "awsAccountID": own["awsAccountID"],
+            "eksOIDC": own["eksOIDC"],
+            "resourceConfig": {"providerConfigName": own["providerConfigName"]},
+            "jobParams": {"release": own["release"]},
+        })
+    };
+    let blanks: Value = values(0).entries(&[]).map(|(key, _)| (key, " ")).collect();
+    for (own, defaults, n) in [
+        (values(1), values(2), 1),
+        (json!({}), values(2), 2),
+        (blanks.clone(), values(2), 2),
+        (json!({}), json!({}), 3),
+        (json!({}), blanks, 3),
+    ] {
+        let mut job = Job::new(claim(own));
+        job.world.set_settings(Some(&json!({"defaults": defaults})));
+        let mut environment = values(3);
+        environment["others"] = json!({"keys": [1]});
+        let context = encode(&json!({"apiextensions.crossplane.io/environment": environment}));
+        let mut function = |request| {
+            let request: RunFunctionRequest = prost::Message::decode(request)?;
+            let response =
+                respond(&RunFunctionRequest { context: Some(context.clone()), ..request });
+            Ok(prost::Message::encode_to_vec(&response).into())
+        };
+        job.world.settle(&mut function).unwrap();
+
+        let provider = format!("::00000000000{n}:oidc-provider/oidc.example.org/id/{n}");
+        assert_says(job.for_provider("role").text(&["assumeRolePolicyDocument"]), &provider);
+        assert_eq!(job.for_provider("job-run")["releaseLabel"], values(n)["release"]);
+        for spec in job.specs().values() {
+            assert_eq!(spec["providerConfigRef"]["name"], values(n)["providerConfigName"]);
+        }
+    }
+}
+
+#[test]
+fn without_any_default_the_release_and_provider_config_are_upstreams() {
+    let job = Job::running(json!({"jobParams": {"release": null}}));
+    assert_eq!(job.for_provider("job-run")["releaseLabel"], "emr-6.4.0-latest");
+    assert_eq!(job.resource("job-run")["spec"]["providerConfigRef"]["name"], "default");
+}
+
+#[test]
+fn settings_in_the_input_compose_the_same_and_require_nothing() {
+    let settings = json!({"guardrails": {"permissionsBoundaryArn": BOUNDARY}, "providers": {"aws": "Contrib"}});
+    let mut job = Job::new(json!({}));
+    job.world.set_settings(Some(&settings));
+    let mut request = job.request();
+    let fetched = respond(&request);
+
+    let mut input = decode(&request.input.unwrap());
+    input.unset(&["settingsFrom"]);
+    patch(&mut input, &settings);
+    (request.input, request.extra_resources) = (Some(encode(&input)), Default::default());
+    assert_eq!(desired(&fetched)["role"]["spec"]["forProvider"]["permissionsBoundary"], BOUNDARY);
+    assert_eq!(respond(&request), RunFunctionResponse { requirements: None, ..fetched });
+}
+
+#[test]
+fn settings_that_are_not_fetched_yet_keep_everything_and_send_no_result() {
+    let mut restored = governed();
+    restored.world.restore_composite(&restored.world.back_up());
+    for job in [Job::new(json!({})), Job::new(json!({"eksOIDC": "?"})), governed(), restored] {
+        let mut request = job.request();
+        let answered = respond(&request);
+        request.extra_resources.clear();
+        let pending = respond(&request);
+
+        assert_eq!(pending.results, []);
+        assert_eq!(desired(&pending).into_keys().collect::<Vec<_>>(), job.keys());
+        for (key, manifest) in desired(&pending) {
+            assert_eq!(manifest, desired(&answered)[key]);
+        }
+        assert_eq!(pending.requirements, answered.requirements, "or Crossplane calls again");
+        let selector = &pending.requirements.unwrap().extra_resources["settings"];
+        assert_eq!(selector.kind, "EnvironmentConfig");
+        let name = proto::resource_selector::Match::MatchName("function-emr".into());
+        assert_eq!(selector.r#match, Some(name));
+    }
+}
+
+fn unusable() -> [(Option<Value>, &'static str); 6] {
+    [
+        (None, "input.settingsFrom"),
+        (Some(json!({"guardrail": {}})), "settings.guardrail"),
+        (Some(json!({"finishedRuns": "keep"})), "settings.finishedRuns"),
+        (
+            Some(json!({"defaults": {"awsAccountID": 111_122_223_333_u64}})),
+            "settings.defaults.awsAccountID",
+        ),
+        (Some(json!({"defaults": {"release": "emr 7"}})), "settings.defaults.release"),
+        (
+            Some(json!({"guardrails": {"checks": {"placeholders": "Block"}}})),
+            "settings.guardrails.checks.placeholders",
+        ),
+    ]
+}
+
+#[test]
+fn missing_or_invalid_settings_hold_a_new_claim_and_say_so() {
+    for (data, field) in unusable() {
+        let mut job = Job::new(json!({}));
+        job.world.set_settings(data.as_ref());
+        job.settle();
+        assert_eq!((job.fatal(), job.keys().len(), job.is_ready()), (None, 0, false));
+        assert_eq!(job.condition("Valid"), "False");
+        assert_eq!(job.status()["findings"][0]["field"], field);
+        job.settings(json!({})).start();
+    }
+}
+
+#[test]
+fn without_settings_the_guardrails_stay_and_the_ledger_works_but_nothing_is_retired() {
+    let before = governed();
+    for (data, field) in unusable() {
+        let mut job = before.clone();
+        job.world.set_settings(data.as_ref());
+        job.settle().end(JobState::Completed);
+        assert_eq!(job.specs(), before.specs(), "{field}");
+        assert_eq!(
+            (job.phase(), &job.ledger()["runs"][0]["state"]),
+            ("Succeeded", &json!("COMPLETED"))
+        );
+        assert_eq!(job.params(json!({"run": 2})).started(), ["job-run"]);
+    }
+}
+
+#[test]
+fn missing_settings_are_fatal_only_if_an_earlier_step_wants_something_new() {
+    let mut job = governed();
+    job.world.set_settings(None);
+    let mut request = job.request();
+    let queue = resource(&json!({"apiVersion": "sqs.aws.crossplane.io/v1beta1", "kind": "Queue"}));
+    request.desired.get_or_insert_default().resources.insert("queue".into(), queue.clone());
+    assert_says(fatal(&respond(&request)).unwrap(), "resources[queue]");
+
+    request.observed.as_mut().unwrap().resources.insert("queue".into(), queue);
+    let response = respond(&request);
+    assert_eq!((fatal(&response), desired(&response).len()), (None, 6));
+}
