@@ -26,10 +26,16 @@ spec:
     referenceable: true
     schema:
       openAPIV3Schema:
-        description: A Spark job on EMR on EKS, with the role, policies and bucket that it needs.
+        description: >-
+          A Spark job on EMR on EKS with the role, policies and bucket that it
+          needs, or a virtual cluster to run such jobs in. The Composition decides
+          which.
         properties:
           spec:
-            description: A Spark job on EMR on EKS, with the role, policies and bucket that it needs.
+            description: >-
+              A Spark job on EMR on EKS with the role, policies and bucket that it
+              needs, or a virtual cluster to run such jobs in. The Composition decides
+              which.
             properties:
               access:
                 description: >-
@@ -129,7 +135,10 @@ spec:
                     description: Prepare everything and start nothing. It cancels an active run.
                     type: boolean
                   virtualClusterId:
-                    description: The virtual cluster to run in.
+                    description: >-
+                      The virtual cluster to run in. If absent here and in the spec, the one
+                      that Crossplane manages for the claim's namespace, region and provider
+                      config.
                     type: string
                 required:
                 - sparkEntryPoint
@@ -180,6 +189,32 @@ spec:
                 required:
                 - region
                 type: object
+              resources:
+                description: >-
+                  Kubernetes objects that the job needs. They are made in the claim's
+                  namespace, and the job waits for them.
+                items:
+                  description: A Kubernetes object that a job needs. The platform must list its kind.
+                  properties:
+                    dependsOn:
+                      description: The entries that must be Ready before this one is made.
+                      items:
+                        type: string
+                      type: array
+                    inlined:
+                      description: The object as YAML text, in place of `manifest`.
+                      type: string
+                    manifest:
+                      description: The object. Of its metadata, only the name, labels and annotations pass.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    name:
+                      description: The entry's name, which `dependsOn` uses. It is the object's too, unless that has its own.
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
               virtualClusterId:
                 description: The virtual cluster to run in, unless `jobParams.virtualClusterId` is set.
                 type: string
@@ -268,7 +303,7 @@ spec:
                 - Cancelled
                 type: string
               readPolicyArn:
-                description: The ARN of the job's first policy.
+                description: 'The ARN of the policy that reads the output: the job''s first.'
                 type: string
               roleArn:
                 description: The ARN of the job's role.
@@ -303,7 +338,7 @@ spec:
                 description: The virtual cluster's ID.
                 type: string
               writePolicyArn:
-                description: The ARN of the job's first policy, which holds both reads and writes.
+                description: The ARN of the policy that writes the output. Only in the old layout is it another one.
                 type: string
             type: object
         type: object

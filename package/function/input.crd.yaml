@@ -24,9 +24,21 @@ spec:
             description: >-
               What to compose. If absent, the step only applies the guardrails to
               earlier steps' resources. JobRun: A Spark job, with its role, policies
-              and bucket.
+              and bucket. VirtualCluster: An EMR virtual cluster for the claim's
+              namespace, with the RBAC that EMR needs there. IRSA: A role for one
+              service account, with its policies attached, and that service account.
+              IRSARoleOnly: Only a role for service accounts. S3ReadPolicy: A policy
+              that reads a bucket, attached to a role. S3WritePolicy: A policy that
+              writes to a bucket, attached to a role. Bucket: A private, encrypted
+              bucket.
             enum:
             - JobRun
+            - VirtualCluster
+            - IRSA
+            - IRSARoleOnly
+            - S3ReadPolicy
+            - S3WritePolicy
+            - Bucket
             type: string
           defaults:
             description: Values for claims that give none.
@@ -62,7 +74,9 @@ spec:
               allow:
                 description: What the claims of each namespace may use. If absent, there is no limit.
                 items:
-                  description: What the claims of some namespaces may use. In every list, `*` matches any run of characters.
+                  description: >-
+                    What the claims of some namespaces may use. In every list but `kinds`,
+                    `*` matches any run of characters.
                   properties:
                     awsAccountIDs:
                       description: AWS accounts.
@@ -83,6 +97,28 @@ spec:
                       description: Glue databases.
                       items:
                         type: string
+                      type: array
+                    kinds:
+                      description: The kinds that a job may bring in `resources`. Listing one asserts that it is namespaced.
+                      items:
+                        description: A kind of Kubernetes object that a job may bring.
+                        properties:
+                          apiVersion:
+                            description: The group and version, such as `kafka.strimzi.io/v1beta2`.
+                            type: string
+                          kind:
+                            description: The kind, such as `KafkaTopic`.
+                            type: string
+                          plural:
+                            description: The resource's name in RBAC, where it is not the kind's regular plural.
+                            type: string
+                          ready:
+                            description: The type of the condition that must be True before the job starts. `Exists` if absent.
+                            type: string
+                        required:
+                        - apiVersion
+                        - kind
+                        type: object
                       type: array
                     kmsKeyArns:
                       description: KMS keys.
@@ -167,9 +203,13 @@ spec:
             description: Which providers make the resources.
             properties:
               aws:
-                description: 'The provider of new IAM and S3 resources. Contrib: crossplane-contrib/provider-aws.'
+                description: >-
+                  The provider of new IAM and S3 resources. Contrib:
+                  crossplane-contrib/provider-aws. Upjet:
+                  crossplane-contrib/provider-upjet-aws, with cluster-scoped resources.
                 enum:
                 - Contrib
+                - Upjet
                 type: string
             type: object
           settingsFrom:

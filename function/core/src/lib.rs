@@ -30,6 +30,8 @@ pub mod text;
 pub mod wire;
 pub mod yaml;
 
+pub use blueprints::rbac::cluster_role;
+
 use bytes::Bytes;
 use prost::Message;
 

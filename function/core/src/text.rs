@@ -39,20 +39,29 @@ pub(crate) fn quoted(values: impl IntoIterator<Item = impl Display>) -> String {
 }
 
 /// A user's value as a message shows it: in backticks, on one line, cut short, and without the
-/// credentials that a URL may hold.
+/// secret that a URL may hold.
 pub(crate) fn shown(value: &str) -> String {
-    let value = match credentials(value) {
-        Some(secret) => value.replace(secret, HIDDEN),
-        None => value.to_owned(),
-    };
+    let value = embedded_secret(value).map_or(value.into(), |secret| value.replace(secret, HIDDEN));
     format!("`{}`", one_line(&value, 160))
 }
 
 /// What stands in for a secret.
 pub(crate) const HIDDEN: &str = "[hidden]";
 
+/// A secret inside a longer value. URLs and Java options carry them.
+pub(crate) fn embedded_secret(value: &str) -> Option<&str> {
+    let start = value.to_ascii_lowercase().find("password=").map(|at| at + "password=".len());
+    let inner = start.and_then(|start| value.get(start..)?.split(['&', ';', ' ']).next());
+    inner.or_else(|| credentials(value)).filter(|secret| !secret.is_empty())
+}
+
+/// A key up to where a value may have slipped into it, as in `password=hunter2`.
+pub(crate) fn key_only(key: &str) -> &str {
+    key.split(|c: char| c == '=' || c.is_whitespace()).next().unwrap_or_default()
+}
+
 /// The `user:password` of a URL. An AWS secret key may hold a slash, so none ends the search.
-pub(crate) fn credentials(url: &str) -> Option<&str> {
+fn credentials(url: &str) -> Option<&str> {
     let (user_info, _) = url.split_once("://")?.1.rsplit_once('@')?;
     let (user, _) = user_info.split_once(':')?;
     (!user.contains('/')).then_some(user_info)
@@ -106,4 +115,9 @@ pub(crate) fn scalar(value: &Value) -> Option<String> {
         Value::Number(number) => Some(number.to_string()),
         Value::Null | Value::Array(_) | Value::Object(_) => None,
     }
+}
+
+/// The group of an `apiVersion`. Kubernetes' core group is empty.
+pub(crate) fn api_group(api_version: &str) -> &str {
+    api_version.split_once('/').map_or("", |(group, _)| group)
 }

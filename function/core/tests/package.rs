@@ -17,7 +17,41 @@ fn the_emr_container_xrd_is_current() {
     ]);
     let schema = composite::<api::EmrContainerSpec, api::EmrContainerStatus>();
     let xrd = xrd("awsblueprints.io", "EMRContainer", "emrcontainers", schema, columns);
-    assert_current("configuration/emr-container.xrd.yaml", &xrd);
+    assert_current(
+        "configuration/emr-container.xrd.yaml",
+        &defaulting_to(xrd, "job-run.emr-containers"),
+    );
+}
+
+#[test]
+fn the_irsa_xrd_is_current() {
+    let schema = composite::<api::IrsaSpec, api::IrsaStatus>();
+    let columns = json!([column("ROLE", "string", ".status.roleName")]);
+    assert_current(
+        "configuration/irsa.xrd.yaml",
+        &defaulting_to(xrd("awsblueprints.io", "IRSA", "irsas", schema, columns), "irsa-exact"),
+    );
+}
+
+#[test]
+fn the_iam_policy_xrd_is_current() {
+    let schema = composite::<api::IamPolicySpec, api::IamPolicyStatus>();
+    let columns = json!([column("POLICY", "string", ".status.policyArn")]);
+    let mut xrd = xrd("awsblueprints.io", "IAMPolicy", "iampolicies", schema, columns);
+    // It attaches a policy to any role that it names, so it is not offered as a claim.
+    xrd["spec"].as_object_mut().unwrap().remove("claimNames");
+    assert_current("configuration/iam-policy.xrd.yaml", &xrd);
+}
+
+#[test]
+fn the_object_storage_xrd_is_current() {
+    let schema = composite::<api::ObjectStorageSpec, api::ObjectStorageStatus>();
+    let columns = json!([column("BUCKET", "string", ".status.bucketName")]);
+    let mut xrd = xrd("awsblueprints.io", "ObjectStorage", "objectstorages", schema, columns);
+    // `s3-put-policy` is for upstream's multi-tenant Composition, which works under this XRD too.
+    xrd["spec"]["connectionSecretKeys"] =
+        json!(["region", "bucket-name", "bucketName", "s3-put-policy"]);
+    assert_current("configuration/object-storage.xrd.yaml", &defaulting_to(xrd, "s3bucket"));
 }
 
 #[test]
@@ -38,6 +72,13 @@ fn the_input_crd_is_current() {
         },
     });
     assert_current("function/input.crd.yaml", &crd);
+}
+
+/// Crossplane picks at random for a claim that selects no Composition.
+fn defaulting_to(mut xrd: Value, composition: &str) -> Value {
+    xrd["spec"]["defaultCompositionRef"] =
+        json!({"name": format!("{composition}.awsblueprints.io")});
+    xrd
 }
 
 fn column(name: &str, kind: &str, path: &str) -> Value {

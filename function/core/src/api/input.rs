@@ -61,6 +61,20 @@ pub struct Settings {
 pub enum Compose {
     /// A Spark job, with its role, policies and bucket.
     JobRun,
+    /// An EMR virtual cluster for the claim's namespace, with the RBAC that EMR needs there.
+    VirtualCluster,
+    /// A role for one service account, with its policies attached, and that service account.
+    #[serde(rename = "IRSA")]
+    Irsa,
+    /// Only a role for service accounts.
+    #[serde(rename = "IRSARoleOnly")]
+    IrsaRoleOnly,
+    /// A policy that reads a bucket, attached to a role.
+    S3ReadPolicy,
+    /// A policy that writes to a bucket, attached to a role.
+    S3WritePolicy,
+    /// A private, encrypted bucket.
+    Bucket,
 }
 
 /// Which providers make the resources.
@@ -79,6 +93,8 @@ pub enum AwsProvider {
     /// crossplane-contrib/provider-aws.
     #[default]
     Contrib,
+    /// crossplane-contrib/provider-upjet-aws, with cluster-scoped resources.
+    Upjet,
 }
 
 /// What becomes of a JobRun once its job has ended.
@@ -147,7 +163,7 @@ pub struct RequiredTag {
     pub allowed_values: Vec<String>,
 }
 
-/// What the claims of some namespaces may use. In every list, `*` matches any run of characters.
+/// What the claims of some namespaces may use. In every list but `kinds`, `*` matches any run of characters.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
@@ -174,4 +190,21 @@ pub struct Allow {
     pub eks_oidcs: Vec<String>,
     /// Virtual clusters.
     pub virtual_cluster_ids: Vec<String>,
+    /// The kinds that a job may bring in `resources`. Listing one asserts that it is namespaced.
+    pub kinds: Vec<AllowedKind>,
+}
+
+/// A kind of Kubernetes object that a job may bring.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct AllowedKind {
+    /// The group and version, such as `kafka.strimzi.io/v1beta2`.
+    pub api_version: String,
+    /// The kind, such as `KafkaTopic`.
+    pub kind: String,
+    /// The type of the condition that must be True before the job starts. `Exists` if absent.
+    pub ready: Option<String>,
+    /// The resource's name in RBAC, where it is not the kind's regular plural.
+    pub plural: Option<String>,
 }

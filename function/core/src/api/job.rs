@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{Access, ResourceConfig};
 
-/// A Spark job on EMR on EKS, with the role, policies and bucket that it needs.
+/// A Spark job on EMR on EKS with the role, policies and bucket that it needs, or a virtual cluster to run such jobs in. The Composition decides which.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[cfg_attr(feature = "schema", schemars(extend("required" = ["resourceConfig"])))]
@@ -35,6 +35,24 @@ pub struct EmrContainerSpec {
     pub output_uri: Option<String>,
     /// The data that the job may use, beyond its own files and output. If absent, it may read its entry point's whole bucket, unless the platform has an allow-list.
     pub access: Option<Access>,
+    /// Kubernetes objects that the job needs. They are made in the claim's namespace, and the job waits for them.
+    pub resources: Vec<KubernetesObject>,
+}
+
+/// A Kubernetes object that a job needs. The platform must list its kind.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema), schemars(extend("required" = ["name"])))]
+#[serde(default, rename_all = "camelCase")]
+pub struct KubernetesObject {
+    /// The entry's name, which `dependsOn` uses. It is the object's too, unless that has its own.
+    pub name: Option<String>,
+    /// The object. Of its metadata, only the name, labels and annotations pass.
+    #[cfg_attr(feature = "schema", schemars(schema_with = "super::any_object"))]
+    pub manifest: Value,
+    /// The object as YAML text, in place of `manifest`.
+    pub inlined: Option<String>,
+    /// The entries that must be Ready before this one is made.
+    pub depends_on: Vec<String>,
 }
 
 /// What to run, and when.
@@ -67,7 +85,7 @@ pub struct JobParams {
     /// How often EMR may start the driver within one run. It needs provider-aws 0.44 or later.
     #[cfg_attr(feature = "schema", schemars(range(min = 1, max = 2147483647)))]
     pub max_attempts: Option<i64>,
-    /// The virtual cluster to run in.
+    /// The virtual cluster to run in. If absent here and in the spec, the one that Crossplane manages for the claim's namespace, region and provider config.
     pub virtual_cluster_id: Option<String>,
 }
 
@@ -96,9 +114,9 @@ pub struct EmrContainerStatus {
     pub bucket_arn: Option<String>,
     /// The AWS account that the role and policies are in.
     pub account_id: Option<String>,
-    /// The ARN of the job's first policy.
+    /// The ARN of the policy that reads the output: the job's first.
     pub read_policy_arn: Option<String>,
-    /// The ARN of the job's first policy, which holds both reads and writes.
+    /// The ARN of the policy that writes the output. Only in the old layout is it another one.
     pub write_policy_arn: Option<String>,
 }
 

@@ -9,12 +9,14 @@ mod explanation;
 mod finding;
 mod input;
 mod job;
+mod standalone;
 
 pub use common::*;
 pub use explanation::*;
 pub use finding::*;
 pub use input::*;
 pub use job::*;
+pub use standalone::*;
 
 /// What the function's own annotations and context keys begin with.
 pub const PREFIX: &str = "emr.fn.crossplane.io/";
@@ -23,6 +25,12 @@ pub const PREFIX: &str = "emr.fn.crossplane.io/";
 #[cfg(feature = "schema")]
 fn anything(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
     schemars::json_schema!({"x-kubernetes-preserve-unknown-fields": true})
+}
+
+/// The schema of a whole Kubernetes object. It is not marked as embedded, since a name is optional.
+#[cfg(feature = "schema")]
+fn any_object(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    schemars::json_schema!({"type": "object", "x-kubernetes-preserve-unknown-fields": true})
 }
 
 /// The schema of a map of strings, numbers and booleans. Kubernetes has no closer type.

@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::{Account, KeyArn, Permission, Region, S3Uri, checked_text, valid_if};
+use super::{
+    Account, Document, KeyArn, Partition, Permission, Region, S3Uri, checked_text, valid_if,
+};
 use crate::text::made_of;
 
 checked_text!(
@@ -79,7 +81,7 @@ impl Grant {
     /// The permissions that make up the grant.
     pub fn permissions(&self, scope: Scope<'_>) -> Vec<Permission> {
         let partition = scope.region.partition().as_str();
-        let bucket = |uri: &S3Uri| format!("arn:{partition}:s3:::{}", uri.bucket());
+        let bucket = |uri: &S3Uri| uri.root().arn(scope.region.partition());
         match self {
             Self::File(uri) => {
                 vec![Permission::new(GET, format!("{}/{}", bucket(uri), literal(uri.key())))]
@@ -117,6 +119,25 @@ fn folder(mode: Mode, uri: &S3Uri, bucket: String) -> Vec<Permission> {
         permissions.push(Permission::new(LIST_UPLOADS, bucket.clone()));
     }
     permissions
+}
+
+/// What a policy of its own needs to read a folder, or to write to it and not read it.
+///
+/// Such policies serve any application, not just Spark, so reading also covers old versions and
+/// the bucket's location and lifecycle, as it does in awslabs/crossplane-on-eks.
+pub fn one_way(mode: Mode, uri: &S3Uri, partition: Partition) -> Document {
+    let bucket = uri.root().arn(partition);
+    let reads = folder(Mode::Read, uri, bucket.clone());
+    if mode == Mode::Write {
+        return folder(mode, uri, bucket).into_iter().filter(|p| !reads.contains(p)).collect();
+    }
+    let slash = if uri.key().is_empty() { "" } else { "/" };
+    let versions = format!("{bucket}/{}{slash}*", literal(uri.stem()));
+    let more = [
+        Permission::new("s3:GetObjectVersion", versions),
+        Permission::new("s3:GetBucketLocation s3:GetLifecycleConfiguration", bucket),
+    ];
+    reads.into_iter().chain(more).collect()
 }
 
 fn database(mode: Mode, name: &Database, glue: &str) -> Vec<Permission> {

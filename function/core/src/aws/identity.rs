@@ -106,6 +106,16 @@ checked_text!(
 );
 
 checked_text!(
+    /// The name of an IAM role. It is also read from the role's ARN, or with its path.
+    RoleName,
+    |text| {
+        let name = text.rsplit('/').next().unwrap_or_default();
+        let problem = "is not a role's name; use up to 64 letters, digits and `_+=,.@-`";
+        valid_if(made_of(name, 1..=64, "_+=,.@-"), name, problem)
+    }
+);
+
+checked_text!(
     /// An IAM path, such as `/data/`.
     RolePath,
     |text| valid_if(

@@ -9,10 +9,10 @@ mod tags;
 mod trust;
 
 pub use arn::{Arn, KeyArn, PolicyArn};
-pub use grant::{Database, Grant, Mode, Scope};
-pub use identity::{Account, Issuer, Namespace, Partition, Region, Release, RolePath};
+pub use grant::{Database, Grant, Mode, Scope, one_way};
+pub use identity::{Account, Issuer, Namespace, Partition, Region, Release, RoleName, RolePath};
 pub use policy::{Document, MAX_ATTACHMENTS, Permission};
-pub use s3::S3Uri;
+pub use s3::{BucketArn, BucketName, S3Uri};
 pub use tags::{Tag, Tags};
 pub use trust::Trust;
 
@@ -46,7 +46,7 @@ macro_rules! checked_text {
 
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str(&self.0)
+                f.write_str(self.as_str())
             }
         }
     };

@@ -120,6 +120,12 @@ impl Document {
     }
 }
 
+impl FromIterator<Permission> for Document {
+    fn from_iter<I: IntoIterator<Item = Permission>>(permissions: I) -> Self {
+        Self(permissions.into_iter().collect())
+    }
+}
+
 /// A document that is being filled, and a bound on the length of its text.
 #[derive(Default)]
 struct Bin {

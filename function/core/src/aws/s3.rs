@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{Invalid, Region};
+use super::{Arn, Invalid, Partition, Region, checked_text, valid_if};
 use crate::text::made_of;
 
 /// A bucket and a key in it. The key is text, never a pattern.
@@ -56,9 +56,21 @@ impl S3Uri {
             && (self.key.is_empty() || rest.is_some_and(|r| r.is_empty() || r.starts_with('/')))
     }
 
+    /// Its ARN, as plain text.
+    pub fn arn(&self, partition: Partition) -> String {
+        let slash = if self.key.is_empty() { "" } else { "/" };
+        format!("arn:{}:s3:::{}{slash}{}", partition.as_str(), self.bucket, self.stem())
+    }
+
     /// The region, if this is in one of AWS's public buckets of EMR samples.
     pub fn sample_region(&self) -> Option<Region> {
-        self.bucket.strip_suffix(".elasticmapreduce")?.parse().ok()
+        let region = self.bucket.strip_suffix(".elasticmapreduce")?;
+        // Anyone may make a bucket whose name merely has a region's shape.
+        let areas = ["af", "ap", "ca", "cn", "eu", "eusc", "il", "me", "mx", "sa", "us"];
+        region
+            .parse()
+            .ok()
+            .filter(|_| region.split('-').next().is_some_and(|area| areas.contains(&area)))
     }
 }
 
@@ -85,5 +97,42 @@ impl FromStr for S3Uri {
 impl fmt::Display for S3Uri {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "s3://{}/{}", self.bucket, self.key)
+    }
+}
+
+/// A bucket, or a folder in one, that was named by its ARN.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BucketArn(pub S3Uri);
+
+impl FromStr for BucketArn {
+    type Err = Invalid;
+
+    fn from_str(text: &str) -> Result<Self, Invalid> {
+        let arn =
+            Arn::split(text).filter(|arn| (arn.service, arn.region, arn.account) == ("s3", "", ""));
+        let arn = arn.ok_or(Invalid("is not a bucket's ARN; write `arn:aws:s3:::BUCKET`"))?;
+        format!("s3://{}", arn.resource).parse().map(Self)
+    }
+}
+
+checked_text!(
+    /// A name that S3 gives to a new bucket.
+    BucketName,
+    |text| valid_if(
+        S3Uri::of_bucket(text).is_ok()
+            && !text.contains(|c: char| c == '_' || c.is_uppercase())
+            && !text.contains("..")
+            && text.parse::<std::net::Ipv4Addr>().is_err()
+            && !BucketName::has_reserved_start(text)
+            && !["-s3alias", "--ol-s3", ".mrap", "--x-s3", "--table-s3"].iter().any(|end| text.ends_with(end)),
+        text,
+        "is not a name that S3 accepts; use 3 to 63 lower-case letters, digits, dots and hyphens",
+    )
+);
+
+impl BucketName {
+    /// Whether `text` begins in a way that S3 keeps for itself.
+    pub fn has_reserved_start(text: &str) -> bool {
+        ["xn--", "sthree-", "amzn-s3-demo-"].iter().any(|start| text.starts_with(start))
     }
 }

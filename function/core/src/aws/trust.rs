@@ -1,5 +1,7 @@
 //! Who may assume a role.
 
+use std::collections::BTreeMap;
+
 use serde_json::json;
 
 use super::{Account, Issuer, Namespace, Partition};
@@ -24,24 +26,45 @@ impl Trust<'_> {
         self.service_accounts(&format!("emr-containers-sa-*-*-{}-{}", self.account, base36(name)))
     }
 
-    fn service_accounts(self, pattern: &str) -> String {
-        let Self { partition, account, issuer, namespace } = self;
-        let subject = format!("system:serviceaccount:{namespace}:{pattern}");
-        let mut condition = json!({"StringLike": {format!("{issuer}:sub"): subject}});
+    /// The trust policy that admits the service accounts that match `pattern`.
+    pub fn service_accounts(self, pattern: &str) -> String {
+        let issuer = self.issuer;
+        let mut claims = vec![(operator(pattern), "sub", self.subject(pattern))];
         // Reports of China's audience conflict. IAM still checks it against the provider's list.
-        if let (true, Some(tests)) = (partition != Partition::CHINA, condition.as_object_mut()) {
-            let audience = json!({format!("{issuer}:aud"): "sts.amazonaws.com"});
-            tests.insert("StringEquals".into(), audience);
+        if self.partition != Partition::CHINA {
+            claims.push(("StringEquals", "aud", "sts.amazonaws.com".into()));
         }
-        let provider = format!("arn:{}:iam::{account}:oidc-provider/{issuer}", partition.as_str());
+        let mut condition: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
+        for (operator, claim, value) in claims {
+            condition.entry(operator).or_default().insert(format!("{issuer}:{claim}"), value);
+        }
         let statement = json!({
             "Action": "sts:AssumeRoleWithWebIdentity",
             "Condition": condition,
             "Effect": "Allow",
-            "Principal": {"Federated": provider},
+            "Principal": {"Federated": self.provider()},
         });
         format!(r#"{{"Version":"2012-10-17","Statement":[{statement}]}}"#)
     }
+
+    /// Whether a trust policy that is there already is the one for `pattern`, however it is laid out.
+    pub fn is_said_by(self, document: &str, pattern: &str) -> bool {
+        let parts = [self.provider(), operator(pattern).into(), self.subject(pattern)];
+        parts.iter().all(|part| document.contains(&format!("\"{part}\"")))
+    }
+
+    fn provider(self) -> String {
+        let Self { partition, account, issuer, .. } = self;
+        format!("arn:{}:iam::{account}:oidc-provider/{issuer}", partition.as_str())
+    }
+
+    fn subject(self, pattern: &str) -> String {
+        format!("system:serviceaccount:{}:{pattern}", self.namespace)
+    }
+}
+
+fn operator(pattern: &str) -> &'static str {
+    if pattern.contains('*') { "StringLike" } else { "StringEquals" }
 }
 
 /// A name's bytes as one big-endian number in base 36, which is how EMR puts a role's name in a

@@ -8,7 +8,7 @@ use super::Scene;
 use crate::api::{DeletionPolicy, ResourceConfig};
 use crate::aws::{Account, Arn, Invalid, Issuer, Namespace, PolicyArn, Region, Tags};
 use crate::checks::{Check, Findings};
-use crate::plan::{Kind, Node, Resource};
+use crate::plan::{Kind, Node, Object, Resource};
 use crate::settings::{Allowed, List, ObjectName, Settings, read_tags};
 use crate::text::{present, shown};
 
@@ -17,9 +17,9 @@ pub struct Claim<'a> {
     pub scene: &'a Scene<'a>,
     pub settings: &'a Settings,
     pub allowed: Allowed<'a>,
-    pub namespace: Option<Namespace>,
+    namespace: Option<Namespace>,
     pub region: Option<Region>,
-    provider_config: String,
+    pub provider_config: String,
     deletion: DeletionPolicy,
     tags: Tags,
 }
@@ -31,13 +31,16 @@ impl<'a> Claim<'a> {
         config: &ResourceConfig,
         findings: &mut Findings,
     ) -> Self {
-        let fix = "put the claim in a namespace";
-        let namespace = required("metadata.namespace", &scene.composite.namespace, fix, findings);
+        let namespace = findings.optional("metadata.namespace", &scene.composite.namespace);
+        let allowed = match scene.composite.is_nested_in_job {
+            true => Allowed::unlimited(),
+            false => settings.allowed(namespace.as_ref()),
+        };
         let fix = "name one, such as `eu-west-1`";
         let mut claim = Self {
             scene,
             settings,
-            allowed: settings.allowed(namespace.as_ref()),
+            allowed,
             namespace,
             region: required("spec.resourceConfig.region", &config.region, fix, findings),
             provider_config: String::new(),
@@ -46,6 +49,14 @@ impl<'a> Claim<'a> {
         };
         claim.provider_config = claim.read_provider_config(&config.provider_config_name, findings);
         claim
+    }
+
+    /// The namespace, for a blueprint that cannot do without one.
+    pub fn namespace(&self, findings: &mut Findings) -> Option<&Namespace> {
+        if self.scene.composite.namespace.is_none() {
+            findings.invalid("metadata.namespace", "is required; put the claim in a namespace");
+        }
+        self.namespace.as_ref()
     }
 
     fn read_provider_config(&self, own: &Option<String>, findings: &mut Findings) -> String {
@@ -59,7 +70,7 @@ impl<'a> Claim<'a> {
 
         let placed = self.scene.observed.values().filter(|seen| seen.may_exist());
         let mut configs = placed
-            .filter(|seen| !seen.node.kind().is_launch())
+            .filter(|seen| !matches!(seen.node.kind(), Kind::JobRun | Kind::Object))
             .map(|seen| &seen.node.provider_config);
         if let Some(old) = configs.find(|old| !name.is_empty() && **old != name) {
             let message = format_args!(
@@ -93,11 +104,12 @@ impl<'a> Claim<'a> {
     pub fn account(&self, own: &Option<String>, findings: &mut Findings) -> Option<Account> {
         let (field, default) = ("spec.awsAccountID", self.settings.defaults.account.as_ref());
         let stated = self.own_or_default(field, present(own), default, List::ACCOUNTS, findings);
-        let mut arns = self
-            .scene
-            .observed
-            .values()
-            .filter(|seen| matches!(seen.node.kind(), Kind::Role | Kind::Policy));
+        let mut arns = self.scene.observed.values().filter(|seen| {
+            matches!(
+                seen.node.kind(),
+                Kind::Role | Kind::Policy | Kind::NestedRole | Kind::NestedPolicy
+            )
+        });
         let real = arns.find_map(|seen| Arn::account_of(seen.arn.as_deref()?));
         match (&stated, &real) {
             (Some(stated), _) if stated.as_str().len() < 12 => {
@@ -144,16 +156,22 @@ impl<'a> Claim<'a> {
 
     /// A resource with the claim's provider config, deletion policy and tags.
     pub fn node(&self, name: impl Into<String>, resource: Resource) -> Node {
-        let untagged = matches!(resource, Resource::Attachment(_));
         Node {
             name: name.into(),
             external_name: None,
             provider_config: self.provider_config.clone(),
             deletion: self.deletion,
-            tags: if untagged { Tags::default() } else { self.tags.clone() },
+            tags: if resource.kind().is_tagged() { self.tags.clone() } else { Tags::default() },
             annotations: BTreeMap::new(),
             resource,
         }
+    }
+
+    /// A Kubernetes object, under provider-kubernetes's config.
+    pub fn object(&self, name: String, object: Object) -> Node {
+        let config = self.settings.defaults.kubernetes_provider_config.as_ref();
+        let provider_config = config.map_or("default", ObjectName::as_str).to_owned();
+        Node { provider_config, ..self.node(name, Resource::Object(object)) }
     }
 }
 
@@ -168,6 +186,13 @@ pub fn required<T: FromStr<Err = Invalid>>(
         findings.invalid(field, format_args!("is required; {fix}"));
     }
     findings.optional(field, text)
+}
+
+/// Warns of `resourceConfig.name`, which upstream makes the external name of resources that read
+/// it as an ARN or an ID.
+pub fn ignore_name(config: &ResourceConfig, findings: &mut Findings) {
+    let why = "names are derived here, so that no claim can take over another's resources";
+    ignored("spec.resourceConfig.name", &config.name, why, findings);
 }
 
 /// Warns of a field that has no effect on this kind of claim.

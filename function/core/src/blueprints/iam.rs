@@ -17,9 +17,9 @@ const ARN_DIGITS: usize = 12;
 
 /// The kind under a key of this module's.
 pub fn kind_at(key: &str) -> Option<Kind> {
-    let is_hash = |of: &str| of.len() == ARN_DIGITS && of.bytes().all(|b| b.is_ascii_hexdigit());
     match key.strip_prefix(ATTACHMENT) {
-        Some(of) => (POLICIES.number(of).is_some() || is_hash(of)).then_some(Kind::Attachment),
+        Some(of) => (POLICIES.number(of).is_some() || is_existing_attachment(key))
+            .then_some(Kind::Attachment),
         None if key == ROLE => Some(Kind::Role),
         None => POLICIES.number(key).map(|_| Kind::Policy),
     }
@@ -51,10 +51,6 @@ pub fn plan_policies<'a>(
     findings: &mut Findings,
 ) {
     let (observed, names) = (claim.scene.observed, &claim.scene.names);
-    let attachment = |suffix: &str, arn: &str| {
-        let attachment = Attachment { role: role_name(claim, ROLE).into(), policy_arn: arn.into() };
-        claim.node(names.with(suffix), Resource::Attachment(attachment))
-    };
     for (number, document) in documents {
         let key = POLICIES.key(number);
         let name = if number == 1 { names.base().to_owned() } else { names.with(number) };
@@ -62,26 +58,57 @@ pub fn plan_policies<'a>(
         plan.want(&key, Kind::Policy, &[], Some(claim.node(name, Resource::Policy(policy))));
 
         let arn = observed.get(&key).and_then(|policy| policy.arn.as_deref());
-        let node = arn.map(|arn| attachment(&key, arn));
+        let node = arn.map(|arn| attachment(claim, names.with(&key), role_name(claim, ROLE), arn));
         plan.want(&format!("{ATTACHMENT}{key}"), Kind::Attachment, &[key, ROLE.into()], node);
     }
-    // The key follows the ARN, not its place in the list: a changed attachment attaches the new
-    // policy and leaves the old one on the role.
-    for arn in existing {
-        let hash = digest([arn.as_str()], ARN_DIGITS);
-        let node = attachment(&hash, arn.as_str());
-        plan.want(&format!("{ATTACHMENT}{hash}"), Kind::Attachment, &[ROLE.into()], Some(node));
-    }
+    attach_existing(plan, claim, ROLE, existing);
+    check_quota(plan, "spec.access", findings);
+    plan.unwanted.extend(leftovers(plan, observed));
+}
 
+/// Plans the attachment of each of `arns` to the role under `role`.
+///
+/// A key follows its ARN, not a place in a list: a changed attachment attaches the new policy and
+/// leaves the old one on the role. So one that exists for the ARN keeps whatever key it has.
+pub fn attach_existing<'a>(
+    plan: &mut Plan,
+    claim: &Claim<'_>,
+    role: &str,
+    arns: impl Iterator<Item = &'a PolicyArn>,
+) {
+    let scene = claim.scene;
+    for arn in arns.map(PolicyArn::as_str) {
+        let attaches =
+            |seen: &Observation| seen.node.attachment().is_some_and(|a| a.policy_arn == arn);
+        let key = match scene.observed.iter().find(|(_, seen)| attaches(seen)) {
+            Some((key, _)) => key.clone(),
+            None => format!("{ATTACHMENT}{}", digest([arn], ARN_DIGITS)),
+        };
+        let node = attachment(claim, scene.names.for_text(arn), role_name(claim, role), arn);
+        plan.want(&key, Kind::Attachment, &[role.into()], Some(node));
+    }
+}
+
+/// Whether `key` is one that [`attach_existing`] makes.
+pub fn is_existing_attachment(key: &str) -> bool {
+    let hash = key.strip_prefix(ATTACHMENT).unwrap_or_default();
+    hash.len() == ARN_DIGITS && hash.bytes().all(|b| b.is_ascii_hexdigit())
+}
+
+pub fn attachment(claim: &Claim<'_>, name: String, role: &str, arn: &str) -> Node {
+    claim.node(name, Resource::Attachment(Attachment { role: role.into(), policy_arn: arn.into() }))
+}
+
+/// Reports a plan with more attachments than IAM gives a role.
+pub fn check_quota(plan: &Plan, field: &str, findings: &mut Findings) {
     let count = plan.wanted.values().filter(|want| want.kind == Kind::Attachment).count();
     if count > MAX_ATTACHMENTS {
         let message = format_args!(
             "needs {count} policies, and IAM attaches {MAX_ATTACHMENTS} to a role; grant common \
              folders, or list fewer `policyArns`"
         );
-        findings.invalid("spec.access", message);
+        findings.invalid(field, message);
     }
-    plan.unwanted.extend(leftovers(plan, observed));
 }
 
 /// The attachments and policies that are no longer wanted. A policy goes after its attachment.

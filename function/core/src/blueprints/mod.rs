@@ -2,17 +2,24 @@
 //! No module here knows a provider.
 
 mod access;
+mod bucket;
 mod claim;
 mod iam;
+mod irsa;
 mod job;
+mod objects;
+pub mod rbac;
 mod restore;
+mod s3_policy;
+mod virtual_cluster;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::api::{Compose, ExplainedGrant};
+use crate::aws::Mode;
 use crate::checks::Findings;
-use crate::plan::{Composite, Kind, Names, Observations, Plan};
+use crate::plan::{Composite, Kind, Names, Observation, Observations, Plan};
 use crate::settings::Settings;
 use crate::wire;
 
@@ -20,6 +27,15 @@ use crate::wire;
 pub trait Blueprint {
     /// The kind of resource that it keeps under `key`, if the key is one of its own.
     fn kind_at(&self, key: &str) -> Option<Kind>;
+
+    /// The kind whose resources, other composites' too, it has to see for this composite.
+    fn looks_up(
+        &self,
+        _: &Composite<'_>,
+        _: Option<&Settings>,
+    ) -> Result<Option<Kind>, wire::Error> {
+        Ok(None)
+    }
 
     /// Works out what the composite needs. It reports every problem that it can see, and plans as
     /// much as it can in spite of them: the gate decides what is emitted.
@@ -30,6 +46,12 @@ pub trait Blueprint {
 pub fn blueprint(compose: Compose) -> &'static dyn Blueprint {
     match compose {
         Compose::JobRun => &job::Job,
+        Compose::VirtualCluster => &virtual_cluster::VirtualClusterBlueprint,
+        Compose::Irsa => &irsa::Irsa::Exact,
+        Compose::IrsaRoleOnly => &irsa::Irsa::RoleOnly,
+        Compose::S3ReadPolicy => &s3_policy::S3Policy(Mode::Read),
+        Compose::S3WritePolicy => &s3_policy::S3Policy(Mode::Write),
+        Compose::Bucket => &bucket::BucketBlueprint,
     }
 }
 
@@ -39,9 +61,29 @@ pub struct Scene<'a> {
     pub observed: &'a Observations,
     /// The kind and name of each composed resource that exists, other steps' too.
     pub existing: Vec<(&'a str, &'a str)>,
+    /// The answer to [`Blueprint::looks_up`].
+    pub looked_up: Option<Vec<Observation>>,
     pub names: Names,
     /// Absent while they are missing or invalid. The claim is held then.
     pub settings: Option<&'a Settings>,
+}
+
+impl<'a> Scene<'a> {
+    /// The settings and the spec, if both can be used. The claim is held otherwise.
+    fn spec<T: Deserialize<'a>>(
+        &self,
+        findings: &mut Findings,
+    ) -> Result<Option<(&'a Settings, T)>, wire::Error> {
+        let Some(settings) = self.settings else {
+            return Ok(None);
+        };
+        Ok(findings.shaped(self.composite.field(&["spec"])?).map(|spec| (settings, spec)))
+    }
+
+    /// The resource under `key`, if it is Ready.
+    fn ready(&self, key: &str) -> Option<&'a Observation> {
+        self.observed.get(key).filter(|seen| seen.ready)
+    }
 }
 
 /// A blueprint's answer.
@@ -52,6 +94,9 @@ pub struct Outcome {
     pub status: Map<String, Value>,
     /// Whether the composite is not Ready even when all of its resources are.
     pub unfinished: bool,
+    /// What it waits for besides its own resources, as sentences.
+    pub awaited: Vec<String>,
+    pub connection_details: Vec<(&'static str, String)>,
     pub conditions: Vec<Condition>,
     /// Only what is new against the published status.
     pub events: Vec<Event>,

@@ -1,39 +1,62 @@
 //! Telling a composite that is being restored from one that is new.
+//!
+//! A restore drops the status and changes the uid, so the composite looks new. It would get new
+//! resources, and a job would run again. Only its references tell, and only a fatal result keeps
+//! them until the resources are back.
 
 use super::Scene;
 use crate::checks::{Check, Findings};
 use crate::plan::{Names, Reference};
 use crate::text::quoted;
+use crate::wire;
 
-/// Stops the pipeline until the resources that remember a composite's past are back.
-///
-/// A restore drops the status and changes the uid, so the composite looks new, and would get a new
-/// role and run its job again. Only its references tell, and only a fatal result keeps them.
-/// Call this only for a composite that has no status of ours.
-pub fn wait_for_children(scene: &Scene<'_>, findings: &mut Findings) {
+/// For a job with no status of ours: waits for whatever remembers its runs, whoever made it.
+pub fn wait_for_witnesses(scene: &Scene<'_>, findings: &mut Findings) {
+    let remembers = |reference: &Reference<'_>| match reference.kind {
+        "Role" => reference.api_version.starts_with("iam."),
+        kind => matches!(kind, "XIRSA" | "XIAMPolicy" | "JobRun"),
+    };
+    wait_for(scene, remembers, "if the job may run again", findings);
+}
+
+/// For a composite that has not published `status.<field>`: waits for what we made under another
+/// uid. Upstream's references do not count, since it also records what it failed to create.
+pub fn wait_for_own(
+    scene: &Scene<'_>,
+    field: &str,
+    findings: &mut Findings,
+) -> Result<(), wire::Error> {
+    if scene.observed.is_empty() && scene.composite.get::<&str>(&["status", field])?.is_none() {
+        wait_for(
+            scene,
+            |reference| scene.names.resembles(reference.name),
+            "to have it made anew",
+            findings,
+        );
+    }
+    Ok(())
+}
+
+fn wait_for(
+    scene: &Scene<'_>,
+    matters: impl Fn(&Reference<'_>) -> bool,
+    cost: &str,
+    findings: &mut Findings,
+) {
     let references = &scene.composite.references;
     // A name of this uid's means that an earlier reconcile got past this check.
     let own = Names::of(scene.composite);
     if references.iter().any(|reference| own.yields(reference.name)) {
         return;
     }
-    let missing = references.iter().filter(|reference| remembers(reference));
-    let missing: Vec<_> = missing
-        .filter(|reference| !scene.existing.contains(&(reference.kind, reference.name)))
-        .collect();
+    let is_missing = |child: &&Reference<'_>| !scene.existing.contains(&(child.kind, child.name));
+    let missing = references.iter().filter(|child| matters(child)).filter(is_missing);
+    let missing = quoted(missing.map(|child| format!("{}/{}", child.kind, child.name)));
     if !missing.is_empty() {
-        let missing = quoted(missing.iter().map(|child| format!("{}/{}", child.kind, child.name)));
         let message = format_args!(
             "the composite has no status, as after a restore, and is waiting for {missing}; \
-             restore what is missing, or remove its entry if the job may run again"
+             restore what is missing, or remove its entry {cost}"
         );
         findings.add_fatal(Check::RESTORE_INCOMPLETE, "spec.resourceRefs", message);
-    }
-}
-
-fn remembers(reference: &Reference<'_>) -> bool {
-    match reference.kind {
-        "Role" => reference.api_version.starts_with("iam."),
-        kind => matches!(kind, "XIRSA" | "JobRun"),
     }
 }

@@ -32,19 +32,15 @@ pub struct Passage {
 pub struct Emitted {
     pub node: Node,
     pub ready: bool,
-    /// The uid of a launch that exists. If it is deleted between Crossplane's reading and its
-    /// writing, applying the manifest would otherwise make it anew, and start it again.
-    pub pin: Option<String>,
 }
 
 impl Gate<'_> {
     pub fn pass(&self, plan: Plan) -> Passage {
         let mut passage = Passage { is_complete: true, ..Passage::default() };
         for (key, seen) in self.observed {
-            let pin = seen.uid.clone().filter(|_| seen.node.kind().is_launch());
             passage
                 .emitted
-                .insert(key.clone(), Emitted { node: seen.node.clone(), ready: seen.ready, pin });
+                .insert(key.clone(), Emitted { node: seen.node.clone(), ready: seen.ready });
         }
         if !self.held {
             // A launch is judged against the others' final state, so it comes after them.
@@ -117,9 +113,7 @@ impl Gate<'_> {
     fn emit(&self, passage: &mut Passage, key: &str, node: Node) {
         match (self.observed.get(key), passage.emitted.get_mut(key)) {
             (Some(seen), Some(emitted)) => emitted.node = seen.changed_to(node),
-            _ => passage
-                .emitted
-                .extend([(key.to_owned(), Emitted { node, ready: false, pin: None })]),
+            _ => passage.emitted.extend([(key.to_owned(), Emitted { node, ready: false })]),
         }
     }
 

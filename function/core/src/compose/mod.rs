@@ -12,7 +12,8 @@ use crate::api::{EXPLAIN, ExplainedResource, Explanation, Finding};
 use crate::blueprints::{self, Blueprint, Outcome, Scene};
 use crate::checks::{Check, Findings};
 use crate::guardrails;
-use crate::plan::{Composite, Names};
+use crate::plan::{Composite, Names, Observation};
+use crate::providers::Families;
 use crate::wire::proto::{RunFunctionRequest, RunFunctionResponse, State};
 use crate::wire::{self, Mismatch};
 use gate::Gate;
@@ -33,11 +34,22 @@ pub fn respond(mut request: RunFunctionRequest) -> Result<RunFunctionResponse, w
     let composite = findings.shaped(composite);
     let step = Step::read(&request, &mut response, &mut findings)?;
     let explains = response.context_has(EXPLAIN)?;
-    let (Some(composite), Some(step)) = (composite, step) else {
+    let (Some(composite), Some(mut step)) = (composite, step) else {
         let findings = findings.into_sorted();
         response.fail(&findings);
         return response.finish(explains.then(|| Explanation { findings, ..Default::default() }));
     };
+
+    let blueprint = step.compose.map(blueprints::blueprint);
+    let mut looked_up = None;
+    if let Some(kind) =
+        blueprint.map_or(Ok(None), |blueprint| blueprint.looks_up(&composite, step.settings()))?
+    {
+        looked_up = observed::look_up(kind, &request.extra_resources, &mut response)?;
+        if looked_up.is_none() {
+            step.fetch = Fetch::Pending;
+        }
+    }
 
     guardrails::govern_others(
         response.resources(),
@@ -49,12 +61,12 @@ pub fn respond(mut request: RunFunctionRequest) -> Result<RunFunctionResponse, w
         refuse_new_resources(&mut response, &observed, &mut findings);
     }
     let call = Call { step: &step, composite: &composite, observed: &observed };
-    let explanation = match step.compose {
-        Some(compose) => call.compose(blueprints::blueprint(compose), &mut response, findings)?,
+    let explanation = match blueprint {
+        Some(blueprint) => call.compose(blueprint, looked_up, &mut response, findings)?,
         None => call.govern_only(&mut response, findings)?,
     };
     if matches!(step.fetch, Fetch::Pending) {
-        // Crossplane calls again with the settings, unless a fatal result ends the exchange.
+        // Crossplane calls again with its answers, unless a fatal result ends the exchange.
         response.withdraw_results();
     }
     response.finish(explains.then_some(explanation))
@@ -78,6 +90,7 @@ impl Call<'_> {
     fn compose(
         &self,
         blueprint: &dyn Blueprint,
+        looked_up: Option<Vec<Observation>>,
         response: &mut Response,
         mut findings: Findings,
     ) -> Result<Explanation, wire::Error> {
@@ -86,9 +99,19 @@ impl Call<'_> {
             observed::read(blueprint, self.observed, response.resources(), &mut findings)?;
         let names = Names::of(composite).continuing(&observed);
         let settings = step.settings();
-        let scene = Scene { composite, observed: &observed, existing, names, settings };
-        let Outcome { plan, status, unfinished, conditions, events, grants } =
-            blueprint.plan(&scene, &mut findings)?;
+        let scene = Scene { composite, observed: &observed, existing, looked_up, names, settings };
+        let Outcome {
+            mut plan,
+            status,
+            unfinished,
+            awaited,
+            connection_details,
+            conditions,
+            events,
+            grants,
+        } = blueprint.plan(&scene, &mut findings)?;
+        let families = Families::new(&observed, settings.map(|settings| settings.aws_provider));
+        families.complete(&mut plan);
 
         let resources = plan.wanted.iter().map(|(key, want)| ExplainedResource {
             key: key.clone(),
@@ -109,14 +132,17 @@ impl Call<'_> {
         }
 
         let passage = Gate { observed: &observed, settings, held }.pass(plan);
-        response.condition(report::provisioned(&passage.awaited, held));
+        response.condition(report::provisioned(&[awaited, passage.awaited].concat(), held));
         conditions.into_iter().for_each(|condition| response.condition(condition));
         let published: Vec<Finding> = composite.get(&["status", "findings"])?.unwrap_or_default();
         let new = findings.iter().filter(|finding| !published.contains(finding));
         new.map(report::event).chain(events).for_each(|event| response.event(event));
         response.status(self.status(status, if pending { &published } else { &findings })?)?;
         let is_ready = !unfinished && !held && passage.is_complete;
-        response.emit(passage.emitted, is_ready);
+        response.emit(passage.emitted, families, is_ready);
+        connection_details
+            .into_iter()
+            .for_each(|(name, value)| response.connection_detail(name, value));
         Ok(Explanation { resources, grants, findings })
     }
 

@@ -4,11 +4,14 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::response::Response;
+use crate::api::AwsProvider;
 use crate::blueprints::Blueprint;
 use crate::checks::{Check, Findings};
-use crate::plan::Observations;
+use crate::plan::{Kind, Observation, Observations};
 use crate::providers;
-use crate::wire::proto::{Resource, State};
+use crate::wire::proto::resource_selector::Match;
+use crate::wire::proto::{MatchLabels, Resource, ResourceSelector, Resources, State};
 use crate::wire::{self, Mismatch};
 
 #[derive(Default, Deserialize)]
@@ -35,7 +38,8 @@ pub fn read<'a>(
     others: &BTreeMap<String, Resource>,
     findings: &mut Findings,
 ) -> Result<(Observations, Existing<'a>), wire::Error> {
-    for key in others.keys().filter(|key| blueprint.kind_at(key).is_some()) {
+    let kind_at = |key: &str| providers::kind_at(key, |key| blueprint.kind_at(key));
+    for key in others.keys().filter(|key| kind_at(key).is_some()) {
         let message = "is a key of this step's, and an earlier step uses it; rename it there";
         findings.add_fatal(Check::KEY_CLASH, format_args!("resources[{key}]"), message);
     }
@@ -44,7 +48,7 @@ pub fn read<'a>(
         let Identity { kind: found, metadata } =
             wire::sound(wire::decode(resource))?.unwrap_or_default();
         existing.push((found, metadata.name));
-        let Some(kind) = blueprint.kind_at(key) else { continue };
+        let Some(kind) = kind_at(key) else { continue };
         let field = format_args!("resources[{key}]");
         match wire::sound(providers::observe(kind, resource))? {
             Ok(Some(seen)) => {
@@ -68,4 +72,28 @@ pub fn read<'a>(
         }
     }
     Ok((ours, existing))
+}
+
+/// Requires every resource of `kind` in the cluster, and reads the answer once there is one.
+pub fn look_up(
+    kind: Kind,
+    answers: &BTreeMap<String, Resources>,
+    response: &mut Response,
+) -> Result<Option<Vec<Observation>>, wire::Error> {
+    let selector = ResourceSelector {
+        api_version: providers::api_version(kind, AwsProvider::default()).into(),
+        kind: kind.name().into(),
+        r#match: Some(Match::MatchLabels(MatchLabels::default())),
+        namespace: None,
+    };
+    response.require(kind.name(), selector);
+    let Some(answer) = answers.get(kind.name()) else {
+        return Ok(None);
+    };
+    let mut found = Vec::new();
+    for item in &answer.items {
+        // Someone else's malformed resource is not this claim's problem.
+        found.extend(wire::sound(providers::observe(kind, &item.resource))?.ok().flatten());
+    }
+    Ok(Some(found))
 }

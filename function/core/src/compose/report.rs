@@ -10,7 +10,7 @@ use crate::wire;
 /// How many findings a message lists. Kubernetes limits a condition's to 32,768 characters.
 const MAX_LISTED: usize = 20;
 
-const FETCHING: &str = "The settings have not been fetched yet.";
+const FETCHING: &str = "Crossplane has not fetched the resources that the step requires yet.";
 
 /// A fatal result writes no status, so this message is then all that the claim shows.
 pub fn valid(findings: &[Finding], pending: bool) -> Condition {

@@ -11,8 +11,9 @@ use super::gate::Emitted;
 use super::report;
 use crate::api::{EXPLAIN, Explanation, Finding};
 use crate::blueprints::{Condition, Event};
+use crate::providers::{self, Families};
+use crate::wire;
 use crate::wire::proto::{self, Ready, Resource, ResourceSelector, Severity, Status, Target};
-use crate::{providers, wire};
 
 /// Crossplane does not watch what a function requires, so this is how soon new settings apply.
 const TTL_SECONDS: i64 = 60;
@@ -58,7 +59,12 @@ impl Response {
 
     /// Adds our resources. A composite that may be Ready is left to its resources, since other
     /// steps' count too.
-    pub fn emit(&mut self, mut emitted: BTreeMap<String, Emitted>, may_be_ready: bool) {
+    pub fn emit(
+        &mut self,
+        mut emitted: BTreeMap<String, Emitted>,
+        families: Families<'_>,
+        may_be_ready: bool,
+    ) {
         if !may_be_ready {
             self.composite().set_ready(Ready::False);
             // `crossplane render` before 2.0 looks only at the resources.
@@ -66,8 +72,8 @@ impl Response {
                 emitted.values_mut().take(1).for_each(|resource| resource.ready = false);
             }
         }
-        for (key, Emitted { node, ready, pin }) in emitted {
-            let resource = wire::encode(&providers::manifest(&node, pin.as_deref()));
+        for (key, Emitted { node, ready }) in emitted {
+            let resource = wire::encode(&providers::manifest(&node, families.of(&key)));
             let ready = if ready { Ready::True } else { Ready::False }.into();
             self.resources().insert(key, Resource { resource, ready, ..Default::default() });
         }
@@ -78,6 +84,10 @@ impl Response {
         let composite = self.composite();
         composite.resource = wire::merge(&composite.resource, &["status"], &fields)?;
         Ok(())
+    }
+
+    pub fn connection_detail(&mut self, name: &str, value: String) {
+        self.composite().connection_details.insert(name.into(), value.into());
     }
 
     pub fn condition(&mut self, Condition { name, holds, reason, message }: Condition) {

@@ -23,7 +23,7 @@ pub struct Step {
 
 /// What came of looking for the settings.
 pub enum Fetch {
-    /// Crossplane has not answered the requirement yet. That is not the same as missing.
+    /// Crossplane has not answered a requirement yet. That is not the same as missing.
     Pending,
     /// They are missing or invalid, and a finding says so.
     Unusable,

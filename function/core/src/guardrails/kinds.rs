@@ -1,6 +1,7 @@
 //! What we know of each kind that another step may desire.
 
 use super::shapes::Shape;
+use crate::text::api_group;
 
 /// One line for each provider family, service and way of keeping tags, followed by its kinds.
 /// `docs/guardrails.md` says how to update it.
@@ -21,7 +22,7 @@ pub struct Traits {
 
 impl Traits {
     pub fn of(api_version: &str, kind: &str) -> Self {
-        let group = api_version.split_once('/').map_or("", |(group, _)| group);
+        let group = api_group(api_version);
         let (service, family) = match group.split_once('.') {
             Some((service, "aws.crossplane.io")) => (service, "contrib"),
             Some((service, "aws.upbound.io" | "aws.m.upbound.io")) => (service, "upjet"),

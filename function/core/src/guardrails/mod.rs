@@ -6,15 +6,18 @@ mod shapes;
 
 pub use others::govern_others;
 
-use crate::plan::{Kind, Node, Resource};
+use crate::plan::{NestedRole, Node, Resource, Role};
 use crate::settings::Settings;
 
 /// Puts the boundary and tags on one of our own resources, whatever its blueprint made of it.
 pub fn govern(node: &mut Node, settings: &Settings) {
-    if node.kind() != Kind::Attachment {
+    if node.kind().is_tagged() {
         node.tags.overlay(settings.tags.platform.iter());
     }
-    if let (Resource::Role(role), Some(boundary)) = (&mut node.resource, &settings.boundary) {
-        role.boundary = Some(boundary.to_string());
+    if let Resource::Role(Role { boundary, .. }) | Resource::NestedRole(NestedRole { boundary, .. }) =
+        &mut node.resource
+        && let Some(platform) = &settings.boundary
+    {
+        *boundary = Some(platform.to_string());
     }
 }

@@ -109,7 +109,12 @@ impl Other<'_> {
 
     fn tags(&mut self, shape: Shape, traits: &Traits) -> Result<Option<Value>, wire::Error> {
         let (value, observed) = self.parameter(shape.field)?;
-        let (own, observed) = (shape.read(&value), shape.read(&observed));
+        let (Some(own), observed) = (shape.read(&value), shape.read(&observed).unwrap_or_default())
+        else {
+            let message = "does not have the shape that this kind's CRD gives its tags; mend the step that sets it";
+            self.violation(Check::INVALID_FIELD, shape.field, message.into(), true);
+            return Ok(None);
+        };
         let mut tags = own.clone();
         match self.settings.map(|settings| &settings.tags) {
             None => tags.overlay(observed.iter()),

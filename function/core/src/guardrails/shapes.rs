@@ -48,8 +48,8 @@ impl Shape {
         !matches!(self.form, Form::Map)
     }
 
-    /// The tags in the field's value.
-    pub fn read(self, value: &Value) -> Tags {
+    /// The tags in the field's value, unless it has another shape.
+    pub fn read(self, value: &Value) -> Option<Tags> {
         self.form.read(value)
     }
 
@@ -60,18 +60,20 @@ impl Shape {
 }
 
 impl Form {
-    fn read(self, value: &Value) -> Tags {
-        let text = |value| scalar(value).unwrap_or_default();
+    fn read(self, value: &Value) -> Option<Tags> {
+        let text = |value: &Value| scalar(value).or(value.is_null().then(String::new));
         match self {
-            Self::Map => {
-                value.as_object().into_iter().flatten().map(|(k, v)| (k, text(v))).collect()
+            _ if value.is_null() => Some(Tags::default()),
+            Self::Map => value.as_object()?.iter().map(|(k, v)| Some((k, text(v)?))).collect(),
+            Self::List(k, v) => {
+                list_of(value)?.map(|tag| Some((scalar(&tag[k])?, text(&tag[v])?))).collect()
             }
-            Self::List(k, v) => items(value).map(|tag| (text(&tag[k]), text(&tag[v]))).collect(),
             Self::Propagating => KEY_VALUE.read(value),
-            Self::TagSet => KEY_VALUE.read(&value["tagSet"]),
-            Self::Specifications(of) => items(value)
-                .find(|entry| entry["resourceType"] == of)
-                .map_or_else(Tags::default, |entry| KEY_VALUE.read(&entry["tags"])),
+            Self::TagSet => KEY_VALUE.read(value.as_object()?.get("tagSet").unwrap_or_default()),
+            Self::Specifications(of) => {
+                let own = list_of(value)?.find(|entry| entry["resourceType"] == of);
+                KEY_VALUE.read(own.map_or(&Value::Null, |entry| &entry["tags"]))
+            }
         }
     }
 
@@ -95,6 +97,11 @@ impl Form {
             }
         }
     }
+}
+
+/// The items of a list, which may be absent.
+fn list_of(value: &Value) -> Option<impl Iterator<Item = &Value>> {
+    (value.is_array() || value.is_null()).then(|| items(value))
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {

@@ -13,6 +13,10 @@ pub struct Composite<'a> {
     pub uid: &'a str,
     /// The claim's namespace, or a namespaced composite's own.
     pub namespace: Option<String>,
+    /// The annotation `crossplane.io/external-name`, which Crossplane copies from the claim.
+    pub external_name: Option<String>,
+    /// Whether it is part of a job's composite in the old layout.
+    pub is_nested_in_job: bool,
     /// The composed resources that Crossplane has on record.
     pub references: Vec<Reference<'a>>,
     object: &'a [u8],
@@ -30,14 +34,20 @@ pub struct Reference<'a> {
 impl<'a> Composite<'a> {
     pub fn read(object: &'a [u8]) -> Result<Self, wire::Error> {
         let Object { metadata, spec } = wire::decode(object)?;
-        // A namespaced composite's author controls its labels and spec, so only its own counts.
+        // A namespaced composite's author controls its labels and spec, so only its own
+        // namespace counts, and no owner that it claims.
         let namespaces = [metadata.namespace, spec.claim_ref.namespace, metadata.labels.namespace];
+        let mut owners = metadata.owner_references.iter().filter(|_| metadata.namespace.is_none());
+        let is_nested_in_job =
+            owners.any(|owner| owner.controller && owner.kind == "XEMRContainer");
         let mut references = spec.resource_refs;
         references.extend(spec.crossplane.resource_refs);
         Ok(Self {
             name: metadata.name.unwrap_or_default(),
             uid: metadata.uid.unwrap_or_default(),
             namespace: namespaces.iter().find_map(present).map(str::to_owned),
+            external_name: present(&metadata.annotations.external_name).map(str::to_owned),
+            is_nested_in_job,
             references,
             object,
         })
@@ -64,12 +74,27 @@ struct Object<'a> {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 struct Metadata<'a> {
     name: Option<&'a str>,
     uid: Option<&'a str>,
     namespace: Option<&'a str>,
     labels: Labels<'a>,
+    annotations: Annotations<'a>,
+    owner_references: Vec<Owner<'a>>,
+}
+
+#[derive(Default, Deserialize)]
+struct Annotations<'a> {
+    #[serde(rename = "crossplane.io/external-name")]
+    external_name: Option<&'a str>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Owner<'a> {
+    kind: &'a str,
+    controller: bool,
 }
 
 #[derive(Default, Deserialize)]

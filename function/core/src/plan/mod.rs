@@ -54,6 +54,13 @@ impl Plan {
         self.wanted.insert(key.to_owned(), Want { kind, node, waits_for: waits_for.to_vec() });
     }
 
+    /// Wants a resource in place of the one under `key`, which cannot be changed into it. That one
+    /// goes first, and this one comes once it is no longer observed.
+    pub fn replace(&mut self, key: &str, kind: Kind) {
+        self.want(key, kind, &[], None);
+        self.unwanted.insert(key.to_owned());
+    }
+
     /// The keys that are wanted so far.
     pub fn keys(&self) -> Vec<String> {
         self.wanted.keys().cloned().collect()

@@ -1,14 +1,12 @@
 //! The names of composed resources. Clusters hold them, so the derivation can never change.
 
 use super::{Composite, Observations};
+use crate::aws::BucketName;
 use crate::text::digest;
 
 /// With the hash and the longest suffix, this fills the 63 characters of a bucket's name.
 const MAX_STEM: usize = 36;
 const HASH_DIGITS: usize = 12;
-
-/// What S3 does not let a bucket's name begin with.
-const RESERVED: [&str; 2] = ["sthree-", "amzn-s3-demo-"];
 
 /// Makes `STEM-HASH` and `STEM-HASH-SUFFIX`.
 ///
@@ -26,7 +24,7 @@ impl Names {
         let name = composite.name.to_ascii_lowercase();
         let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty());
         let mut stem: String = words.flat_map(|word| [word, "-"]).collect();
-        if stem.is_empty() || RESERVED.iter().any(|start| stem.starts_with(start)) {
+        if stem.is_empty() || BucketName::has_reserved_start(&stem) {
             stem.insert_str(0, "emr-");
         }
         stem.truncate(MAX_STEM);
@@ -50,6 +48,16 @@ impl Names {
     /// The name of one of several. The suffix has at most 13 characters.
     pub fn with(&self, suffix: impl std::fmt::Display) -> String {
         format!("{}-{suffix}", self.base)
+    }
+
+    /// The name of one of several, told apart by some text of the user's.
+    pub fn for_text(&self, text: &str) -> String {
+        self.with(digest([text], HASH_DIGITS))
+    }
+
+    /// Whether `name` is derived like these, from this uid or another.
+    pub fn resembles(&self, name: &str) -> bool {
+        self.base_of(name).is_some()
     }
 
     /// Whether `name` is one of these names.

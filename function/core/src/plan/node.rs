@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::Value;
+
 use crate::api::DeletionPolicy;
-use crate::aws::Tags;
+use crate::aws::{Mode, Tags};
+use crate::text::api_group;
 
 /// A composed resource. A provider turns it into a manifest, and an observed object back into it.
 /// Nothing else is copied from an observed object, so keeping one cannot replay stale state.
@@ -23,6 +26,10 @@ pub struct Node {
 }
 
 impl Node {
+    pub fn kind(&self) -> Kind {
+        self.resource.kind()
+    }
+
     /// What AWS calls it.
     pub fn aws_name(&self) -> &str {
         self.external_name.as_deref().unwrap_or(&self.name)
@@ -34,36 +41,52 @@ impl Node {
 }
 
 macro_rules! resources {
-    ($($kind:ident $accessor:ident),* $(,)?) => {
+    ($($kind:ident($type:ty) $name:literal $(as $accessor:ident)?,)*) => {
         /// What is particular to a node's kind.
         #[derive(Clone, Debug, PartialEq)]
-        pub enum Resource { $($kind($kind)),* }
+        pub enum Resource { $($kind($type)),* }
 
         /// The kinds of node.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Kind { $($kind),* }
 
-        impl Node {
+        impl Resource {
             pub fn kind(&self) -> Kind {
-                match self.resource { $(Resource::$kind(_) => Kind::$kind),* }
+                match self { $(Self::$kind(_) => Kind::$kind),* }
             }
+        }
 
-            $(pub fn $accessor(&self) -> Option<&$kind> {
+        impl Kind {
+            /// The Kubernetes kind, which is the same in every provider family.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$kind => $name),* }
+            }
+        }
+
+        impl Node {
+            $($(pub fn $accessor(&self) -> Option<&$type> {
                 match &self.resource {
                     Resource::$kind(resource) => Some(resource),
                     _ => None,
                 }
-            })*
+            })?)*
         }
     };
 }
 
 resources! {
-    Role role,
-    Policy policy,
-    Attachment attachment,
-    Bucket bucket,
-    JobRun job_run,
+    Role(Role) "Role" as role,
+    Policy(Policy) "Policy" as policy,
+    Attachment(Attachment) "RolePolicyAttachment" as attachment,
+    Bucket(Bucket) "Bucket" as bucket,
+    PublicAccess(BucketSetting) "BucketPublicAccessBlock",
+    Ownership(BucketSetting) "BucketOwnershipControls",
+    Encryption(BucketSetting) "BucketServerSideEncryptionConfiguration",
+    JobRun(JobRun) "JobRun" as job_run,
+    VirtualCluster(VirtualCluster) "VirtualCluster" as virtual_cluster,
+    Object(Object) "Object" as object,
+    NestedRole(NestedRole) "XIRSA" as nested_role,
+    NestedPolicy(NestedPolicy) "XIAMPolicy" as nested_policy,
 }
 
 /// An IAM role.
@@ -89,6 +112,13 @@ pub struct Attachment {
     pub policy_arn: String,
 }
 
+impl Attachment {
+    /// Upstream makes attachments that never get a role or a policy, and attach nothing.
+    pub fn is_complete(&self) -> bool {
+        !self.role.is_empty() && !self.policy_arn.is_empty()
+    }
+}
+
 /// An S3 bucket. It is always private and encrypted.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bucket {
@@ -108,21 +138,65 @@ pub struct JobRun {
     pub max_attempts: Option<i64>,
 }
 
-impl Kind {
-    /// The Kubernetes kind, which is the same in every provider family.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Role => "Role",
-            Self::Policy => "Policy",
-            Self::Attachment => "RolePolicyAttachment",
-            Self::Bucket => "Bucket",
-            Self::JobRun => "JobRun",
-        }
-    }
+/// Part of what makes a bucket private, where a provider has a resource for that part.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BucketSetting {
+    pub bucket: String,
+    pub region: String,
+}
 
+/// An EMR virtual cluster.
+#[derive(Clone, Debug, PartialEq)]
+pub struct VirtualCluster {
+    pub region: String,
+    pub eks_cluster: String,
+    pub namespace: String,
+}
+
+/// An object in a namespace. Crossplane 1 cannot compose one itself.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Object {
+    pub manifest: Value,
+    /// The type of the condition that makes it Ready. Without one, existing does.
+    pub ready_when: Option<String>,
+}
+
+impl Object {
+    /// The group, kind and name. A manifest that differs in these is another object.
+    pub fn identity(&self) -> [&str; 3] {
+        let text = |path| self.manifest.pointer(path).and_then(Value::as_str).unwrap_or_default();
+        [api_group(text("/apiVersion")), text("/kind"), text("/metadata/name")]
+    }
+}
+
+/// The composite that holds a job's role in the old layout.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NestedRole {
+    pub region: String,
+    pub account: String,
+    pub issuer: String,
+    pub service_account: String,
+    pub boundary: Option<String>,
+}
+
+/// A composite that holds one of a job's policies, and its attachment, in the old layout.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NestedPolicy {
+    pub region: String,
+    pub mode: Mode,
+    pub bucket_arn: String,
+    pub role: Option<String>,
+}
+
+impl Kind {
     /// Whether creating one sets something going that cannot be taken back. It must find
     /// everything else in its final state, and once it exists no guardrail changes it.
     pub fn is_launch(self) -> bool {
         self == Self::JobRun
+    }
+
+    pub fn is_tagged(self) -> bool {
+        use Kind::*;
+        !matches!(self, Attachment | PublicAccess | Ownership | Encryption | Object)
     }
 }

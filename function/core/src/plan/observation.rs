@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::Value;
+
 use super::{Node, Resource};
+use crate::api::AwsProvider;
 
 /// Our composed resources that exist, by key.
 pub type Observations = BTreeMap<String, Observation>;
@@ -12,7 +15,8 @@ pub type Observations = BTreeMap<String, Observation>;
 pub struct Observation {
     /// Its spec. Emitting this keeps it.
     pub node: Node,
-    pub uid: Option<String>,
+    /// The family that makes it, for the kinds that more than one can make.
+    pub family: Option<AwsProvider>,
     pub ready: bool,
     /// Whether the provider has acted on the spec as it is now, as far as it says.
     pub synced: bool,
@@ -53,9 +57,12 @@ impl Observation {
         matches!(self.creation, Creation::Pending | Creation::Done)
     }
 
-    /// The ARN, once the resource is Ready.
-    pub fn ready_arn(&self) -> Option<&str> {
-        self.arn.as_deref().filter(|_| self.ready)
+    /// What AWS calls a role, or the role in a nested composite.
+    pub fn role_name(&self) -> Option<String> {
+        match self.node.resource {
+            Resource::Role(_) => Some(self.node.aws_name().to_owned()),
+            _ => self.arn.as_deref()?.rsplit('/').next().map(str::to_owned),
+        }
     }
 
     /// `wanted`, but for what cannot change on this resource.
@@ -83,7 +90,15 @@ impl Observation {
                 }
             }
             (Resource::Policy(new), Resource::Policy(old)) => new.name.clone_from(&old.name),
-            (Resource::Attachment(new), Resource::Attachment(old)) => new.clone_from(old),
+            (Resource::Attachment(new), Resource::Attachment(old)) if old.is_complete() => {
+                new.clone_from(old);
+            }
+            (Resource::VirtualCluster(new), Resource::VirtualCluster(old)) if placed => {
+                new.clone_from(old)
+            }
+            (Resource::NestedRole(new), Resource::NestedRole(old)) => {
+                new.boundary = new.boundary.take().or_else(|| old.boundary.clone());
+            }
             (Resource::Bucket(new), Resource::Bucket(old)) if placed => new.clone_from(old),
             (Resource::JobRun(new), Resource::JobRun(old)) => {
                 new.region.clone_from(&old.region);
@@ -102,7 +117,27 @@ impl Observation {
                 self.synced && (&new.trust, &new.boundary) == (&old.trust, &old.boundary)
             }
             (Resource::Policy(new), Resource::Policy(old)) => self.synced && new == old,
+            (Resource::Object(new), Resource::Object(old)) => {
+                self.synced && same_once_stored(&new.manifest, &old.manifest)
+            }
+            (new @ (Resource::NestedRole(_) | Resource::NestedPolicy(_)), old) => {
+                self.synced && new == old
+            }
             _ => true,
         }
+    }
+}
+
+/// Whether two values are equal but for what storing one loses: a null field, or the `.0` of `1.0`.
+fn same_once_stored(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Object(x), Value::Object(y)) => {
+            x.keys().chain(y.keys()).all(|k| same_once_stored(&a[k], &b[k]))
+        }
+        (Value::Array(x), Value::Array(y)) => {
+            x.len() == y.len() && x.iter().zip(y).all(|(a, b)| same_once_stored(a, b))
+        }
+        (Value::Number(x), Value::Number(y)) => x.as_f64() == y.as_f64(),
+        _ => a == b,
     }
 }

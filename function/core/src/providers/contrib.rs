@@ -6,7 +6,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::Provider;
-use super::managed::Managed;
+use super::managed::{self, Fields, Managed, from_tag_list, tag_list};
+use crate::api::KeyValue;
 use crate::aws::Tags;
 use crate::plan::*;
 use crate::text::present;
@@ -19,15 +20,15 @@ impl Provider for Contrib {
         match kind {
             Kind::Role | Kind::Policy | Kind::Attachment => Some("iam.aws.crossplane.io/v1beta1"),
             Kind::Bucket => Some("s3.aws.crossplane.io/v1beta1"),
-            Kind::JobRun => Some("emrcontainers.aws.crossplane.io/v1alpha1"),
+            Kind::JobRun | Kind::VirtualCluster => Some("emrcontainers.aws.crossplane.io/v1alpha1"),
+            _ => None,
         }
     }
 
-    fn parameters(&self, node: &Node) -> Value {
-        let tags = node.tags.iter();
-        let list =
-            || -> Value { node.tags.iter().map(|(k, v)| json!({"key": k, "value": v})).collect() };
-        match &node.resource {
+    fn spec(&self, node: &Node) -> Fields {
+        let list = || tag_list(&node.tags);
+        let map = || Value::from_iter(node.tags.iter());
+        let parameters = match &node.resource {
             Resource::Role(role) => json!({
                 "assumeRolePolicyDocument": role.trust,
                 "permissionsBoundary": role.boundary,
@@ -70,9 +71,20 @@ impl Provider for Contrib {
                     "sparkSubmitParameters": job.parameters,
                 }},
                 "retryPolicyConfiguration": {"maxAttempts": job.max_attempts},
-                "tags": Value::from_iter(tags),
+                "tags": map(),
             }),
-        }
+            Resource::VirtualCluster(cluster) => json!({
+                "region": cluster.region,
+                "containerProvider": {
+                    "id": cluster.eks_cluster,
+                    "type_": "EKS",
+                    "info": {"eksInfo": {"namespace": cluster.namespace}},
+                },
+                "tags": map(),
+            }),
+            _ => Value::Null,
+        };
+        managed::spec(node, parameters)
     }
 
     fn observe(
@@ -86,19 +98,10 @@ impl Provider for Contrib {
             Kind::Attachment => attachment(object)?,
             Kind::Bucket => bucket(object)?,
             Kind::JobRun => job_run(object)?,
+            Kind::VirtualCluster => virtual_cluster(object)?,
+            _ => return Ok(None),
         }))
     }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Tag {
-    key: String,
-    value: String,
-}
-
-fn tags(list: Vec<Tag>) -> Tags {
-    list.into_iter().map(|Tag { key, value }| (key, value)).collect()
 }
 
 fn role(object: &Managed<'_>) -> Result<Observation, wire::Error> {
@@ -108,7 +111,7 @@ fn role(object: &Managed<'_>) -> Result<Observation, wire::Error> {
         assume_role_policy_document: String,
         permissions_boundary: Option<String>,
         path: Option<String>,
-        tags: Vec<Tag>,
+        tags: Vec<KeyValue>,
     }
     let read: Parameters = object.parameters()?;
     let role = Role {
@@ -117,7 +120,7 @@ fn role(object: &Managed<'_>) -> Result<Observation, wire::Error> {
         // The provider fills in the default.
         path: read.path.filter(|path| path != "/"),
     };
-    let mut seen = object.observation(Resource::Role(role), tags(read.tags));
+    let mut seen = object.observation(Resource::Role(role), from_tag_list(read.tags));
     seen.node.external_name = object.external_name();
     Ok(seen)
 }
@@ -128,10 +131,11 @@ fn policy(object: &Managed<'_>) -> Result<Observation, wire::Error> {
     struct Parameters {
         name: String,
         document: String,
-        tags: Vec<Tag>,
+        tags: Vec<KeyValue>,
     }
     let Parameters { name, document, tags: list } = object.parameters()?;
-    let mut seen = object.observation(Resource::Policy(Policy { name, document }), tags(list));
+    let mut seen =
+        object.observation(Resource::Policy(Policy { name, document }), from_tag_list(list));
     // The external name is the ARN too, and outlasts a lost status.
     seen.arn = seen.arn.or_else(|| object.external_name());
     Ok(seen)
@@ -158,10 +162,11 @@ fn bucket(object: &Managed<'_>) -> Result<Observation, wire::Error> {
     #[derive(Default, Deserialize)]
     #[serde(default, rename_all = "camelCase")]
     struct Tagging {
-        tag_set: Vec<Tag>,
+        tag_set: Vec<KeyValue>,
     }
     let Parameters { location_constraint: region, tagging } = object.parameters()?;
-    let mut seen = object.observation(Resource::Bucket(Bucket { region }), tags(tagging.tag_set));
+    let mut seen =
+        object.observation(Resource::Bucket(Bucket { region }), from_tag_list(tagging.tag_set));
     seen.node.external_name = object.external_name();
     Ok(seen)
 }
@@ -199,7 +204,6 @@ fn job_run(object: &Managed<'_>) -> Result<Observation, wire::Error> {
     #[derive(Deserialize)]
     #[serde(rename_all = "camelCase")]
     struct AtProvider {
-        id: Option<String>,
         state: Option<String>,
         failure_reason: Option<String>,
         state_details: Option<String>,
@@ -220,12 +224,35 @@ fn job_run(object: &Managed<'_>) -> Result<Observation, wire::Error> {
     let mut seen = object.observation(Resource::JobRun(job), read.tags.into_iter().collect());
     let status: AtProvider = object.at_provider()?;
     let text = |value| present(&value).map(str::to_owned);
-    seen.id = object.external_name().or(text(status.id));
     seen.progress = Progress {
         state: text(status.state),
         failure_reason: text(status.failure_reason),
         details: text(status.state_details),
     };
+    identified(seen, object)
+}
+
+fn virtual_cluster(object: &Managed<'_>) -> Result<Observation, wire::Error> {
+    let text = |path: &[&str]| -> Result<String, wire::Error> {
+        let path = [&["spec", "forProvider"], path].concat();
+        Ok(object.field::<Option<String>>(&path)?.unwrap_or_default())
+    };
+    let cluster = VirtualCluster {
+        region: text(&["region"])?,
+        eks_cluster: text(&["containerProvider", "id"])?,
+        namespace: text(&["containerProvider", "info", "eksInfo", "namespace"])?,
+    };
+    let tags: BTreeMap<String, String> = object.field(&["spec", "forProvider", "tags"])?;
+    identified(
+        object.observation(Resource::VirtualCluster(cluster), tags.into_iter().collect()),
+        object,
+    )
+}
+
+/// EMR's resources have their own name for an external name until AWS gives them an ID.
+fn identified(mut seen: Observation, object: &Managed<'_>) -> Result<Observation, wire::Error> {
+    let id: Option<&str> = object.field(&["status", "atProvider", "id"])?;
+    seen.id = object.external_name().or(present(&id).map(str::to_owned));
     if seen.id.is_some() {
         seen.creation = Creation::Done;
     }

@@ -1,6 +1,6 @@
 //! Making what providers and AWS say fit to stand in a claim's status.
 
-use crate::plan::Observation;
+use crate::plan::{Kind, Observation};
 use crate::spark;
 use crate::text::one_line;
 
@@ -8,6 +8,25 @@ const MAX_LENGTH: usize = 1024;
 
 /// What the AWS SDKs put before an ID that is different in each answer.
 const REQUEST_IDS: [&str; 4] = ["RequestID: ", "request id: ", "HostID: ", "host id: "];
+
+/// The errors that say too little: the kind, some words of the error, and the fix.
+const FIXES: [(Kind, &str, &str); 6] = [
+    (Kind::Object, "is forbidden", NO_RBAC),
+    (Kind::Object, "no matches for", NO_CRD),
+    (Kind::Object, "could not find the requested resource", NO_CRD),
+    (Kind::VirtualCluster, "read namespace", NO_ACCESS),
+    (Kind::VirtualCluster, "Unauthorized", NO_ACCESS),
+    (Kind::VirtualCluster, "already exists", TAKEN),
+];
+const NO_RBAC: &str = "ask the platform team to give provider-kubernetes the ClusterRole that \
+    `function-emr rbac` prints, and this recovers by itself";
+const NO_CRD: &str =
+    "ask the platform team to install this kind's CRD, and this recovers by itself";
+const NO_ACCESS: &str = "let EMR into the EKS cluster: set its authentication mode to \
+    `API_AND_CONFIG_MAP`, or map `AWSServiceRoleForAmazonEMRContainers` to the user \
+    `emr-containers` in `aws-auth`, and check that `spec.eksClusterName` is the cluster that has this namespace";
+const TAKEN: &str = "a namespace takes one virtual cluster, so run jobs in that one and delete \
+    this claim, which leaves the other untouched";
 
 /// Whether an error is only a lost race for a Kubernetes object, which the next try wins.
 pub fn is_passing(error: &str) -> bool {
@@ -19,10 +38,21 @@ pub fn is_passing(error: &str) -> bool {
 pub fn fit_to_show(mut seen: Observation) -> Observation {
     let job = seen.node.job_run();
     for text in [&mut seen.error, &mut seen.progress.details].into_iter().flatten() {
-        let secrets = job.map(|job| spark::secrets(&job.parameters, &job.arguments));
-        let redacted = spark::redact(text, &secrets.unwrap_or_default());
+        let mut secrets =
+            job.map_or_else(Vec::new, |job| spark::secrets(&job.parameters, &job.arguments));
+        secrets.extend(job.into_iter().flat_map(|job| spark::secrets(&job.entry_point, &[])));
+        // The text may quote an earlier spec's options, in quotes of its own.
+        secrets.extend(spark::secrets(&text.replace(['"', '\''], " "), &[]));
+        let redacted = spark::redact(text, &secrets);
         let steady = without_local_ports(&without_request_ids(redacted));
         *text = one_line(&steady.split_whitespace().collect::<Vec<_>>().join(" "), MAX_LENGTH);
+    }
+    let kind = seen.node.kind();
+    if let Some(error) = &mut seen.error {
+        let fix = FIXES.iter().find(|(of, sign, _)| *of == kind && error.contains(sign));
+        if let Some((.., fix)) = fix {
+            *error = format!("{}; {fix}", error.trim_end_matches('.'));
+        }
     }
     seen
 }

@@ -7,40 +7,56 @@ use serde::de::IgnoredAny;
 use serde_json::{Map, Value, json};
 
 use super::errors;
-use crate::api::{DeletionPolicy, PREFIX};
+use crate::api::{DeletionPolicy, KeyValue, PREFIX};
 use crate::aws::Tags;
 use crate::plan::{Creation, Node, Observation, Progress, Resource};
-use crate::text::present;
+use crate::text::{api_group, present};
 use crate::wire;
 
 const EXTERNAL_NAME: &str = "crossplane.io/external-name";
 
-/// A whole manifest around `parameters`.
-pub fn manifest(
-    api_version: &str,
-    node: &Node,
-    uid: Option<&str>,
-    parameters: Value,
-) -> Map<String, Value> {
+/// A whole manifest around `spec`.
+pub fn manifest(api_version: &str, node: &Node, spec: Fields) -> Fields {
     let own = node.annotations.iter().map(|(name, value)| (format!("{PREFIX}{name}"), value));
     let external_name = node.external_name.iter().map(|name| (EXTERNAL_NAME.to_owned(), name));
     let annotations: BTreeMap<_, _> = own.chain(external_name).collect();
-    let mut spec = json!({
+    let mut manifest = fields(json!({
+        "apiVersion": api_version,
+        "kind": node.kind().name(),
+        "metadata": {"name": node.name, "annotations": annotations},
+    }));
+    manifest.insert("spec".into(), spec.into());
+    manifest
+}
+
+/// The spec of a managed resource, around its `parameters`.
+pub fn spec(node: &Node, parameters: Value) -> Fields {
+    let mut spec = fields(json!({
         "deletionPolicy": node.deletion,
         "providerConfigRef": {"name": node.provider_config},
-    });
-    if let Some(spec) = spec.as_object_mut() {
-        spec.insert("forProvider".into(), parameters);
-    }
-    let metadata = json!({"name": node.name, "uid": uid, "annotations": annotations});
-    let mut manifest = Map::from_iter([
-        ("apiVersion".into(), api_version.into()),
-        ("kind".into(), node.kind().name().into()),
-        ("metadata".into(), metadata),
-        ("spec".into(), spec),
-    ]);
-    wire::omit_empty(&mut manifest);
-    manifest
+    }));
+    spec.insert("forProvider".into(), fields(parameters).into());
+    spec
+}
+
+pub type Fields = Map<String, Value>;
+
+/// The fields of an object that have something in them.
+pub fn fields(object: Value) -> Fields {
+    let Value::Object(mut fields) = object else {
+        return Fields::new();
+    };
+    wire::omit_empty(&mut fields);
+    fields
+}
+
+/// Tags as a list of keys and values.
+pub fn tag_list(tags: &Tags) -> Value {
+    tags.iter().map(|(key, value)| json!({"key": key, "value": value})).collect()
+}
+
+pub fn from_tag_list(list: Vec<KeyValue>) -> Tags {
+    list.into_iter().map(|KeyValue { key, value }| (key, value)).collect()
 }
 
 /// An observed managed resource, without its parameters.
@@ -56,22 +72,30 @@ impl<'a> Managed<'a> {
 
     /// Whether it is a `kind` of the group of `api_version`, in any version.
     pub fn is(&self, api_version: &str, kind: &str) -> bool {
-        self.head.kind == kind
-            && self.head.api_version.split('/').next() == api_version.split('/').next()
+        self.head.kind == kind && api_group(self.head.api_version) == api_group(api_version)
+    }
+
+    pub fn field<T: Deserialize<'a>>(&self, path: &[&str]) -> Result<T, wire::Error> {
+        wire::decode_at(self.object, path)
     }
 
     pub fn parameters<T: Deserialize<'a>>(&self) -> Result<T, wire::Error> {
-        wire::decode_at(self.object, &["spec", "forProvider"])
+        self.field(&["spec", "forProvider"])
     }
 
     pub fn at_provider<T: Deserialize<'a>>(&self) -> Result<T, wire::Error> {
-        wire::decode_at(self.object, &["status", "atProvider"])
+        self.field(&["status", "atProvider"])
     }
 
     /// The external name, unless it is the default, which is `metadata.name`.
     pub fn external_name(&self) -> Option<String> {
         let name = self.annotation(EXTERNAL_NAME)?;
         (name != self.head.metadata.name).then(|| name.to_owned())
+    }
+
+    /// What AWS calls a resource that is named by its external name.
+    pub fn aws_name(&self) -> String {
+        self.external_name().unwrap_or_else(|| self.head.metadata.name.to_owned())
     }
 
     /// What can be told without knowing the kind.
@@ -94,10 +118,11 @@ impl<'a> Managed<'a> {
         let synced = self.condition("Synced");
         let current =
             |c: &Condition| c.observed_generation.is_none_or(|g| Some(g) >= metadata.generation);
-        let error = synced.filter(|c| c.status == "False").and_then(|c| c.message.or(c.reason));
+        // An error about an older spec may repeat a secret that is no longer there to hide it by.
+        let error = self.complaint("Synced").filter(|_| synced.is_some_and(current));
         Observation {
             node,
-            uid: present(&metadata.uid).map(str::to_owned),
+            family: None,
             ready,
             synced: synced.is_none_or(|c| c.status == "True" && current(c)),
             deleting,
@@ -107,6 +132,12 @@ impl<'a> Managed<'a> {
             id: None,
             progress: Progress::default(),
         }
+    }
+
+    /// What a condition says, if it is False.
+    pub fn complaint(&self, kind: &str) -> Option<&'a str> {
+        let condition = self.condition(kind).filter(|condition| condition.status == "False")?;
+        Some(condition.message.or(condition.reason).unwrap_or_default())
     }
 
     /// The provider stamps each try, to the second, in a format that sorts by time.
@@ -148,7 +179,6 @@ struct Head<'a> {
 #[serde(default, rename_all = "camelCase")]
 struct Metadata<'a> {
     name: &'a str,
-    uid: Option<&'a str>,
     generation: Option<i64>,
     deletion_timestamp: Option<IgnoredAny>,
     annotations: BTreeMap<&'a str, Option<&'a str>>,

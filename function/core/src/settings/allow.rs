@@ -1,6 +1,7 @@
 //! The allow-list: what the claims of a namespace may use.
 
-use crate::api::Allow;
+use super::kinds;
+use crate::api::{Allow, AllowedKind};
 use crate::aws::{Issuer, Namespace, S3Uri};
 use crate::checks::{Check, Findings};
 use crate::text::{glob, quoted, shown};
@@ -19,6 +20,7 @@ impl List {
     pub const DATABASES: Self = Self::new("glueDatabases", |allow| &allow.glue_databases)
         .matching(|pattern, name| glob(&pattern.to_ascii_lowercase(), name));
     pub const POLICIES: Self = Self::new("policyArns", |allow| &allow.policy_arns);
+    pub const BUCKET_NAMES: Self = Self::new("bucketNames", |allow| &allow.bucket_names);
     pub const PROVIDER_CONFIGS: Self =
         Self::new("providerConfigNames", |allow| &allow.provider_config_names);
     pub const ACCOUNTS: Self = Self::new("awsAccountIDs", |allow| &allow.aws_account_ids);
@@ -45,13 +47,20 @@ pub struct Allowed<'a> {
 
 impl<'a> Allowed<'a> {
     pub(super) fn new(allow: Option<&'a [Allow]>, namespace: Option<&Namespace>) -> Self {
-        let applies = |entry: &&Allow| {
-            namespace.is_some_and(|name| entry.namespaces.iter().any(|p| glob(p, name.as_str())))
-        };
-        Self {
-            entries: allow.map(|allow| allow.iter().filter(applies).collect()),
-            namespace: namespace.map(Namespace::to_string).unwrap_or_default(),
-        }
+        // A composite without a claim has no namespace, and so only the entries for `*`.
+        let namespace = namespace.map(Namespace::to_string).unwrap_or_default();
+        let applies = |entry: &&Allow| entry.namespaces.iter().any(|p| glob(p.trim(), &namespace));
+        Self { entries: allow.map(|allow| allow.iter().filter(applies).collect()), namespace }
+    }
+
+    /// No limit, for a composite whose parent has checked all that it passes down.
+    pub fn unlimited() -> Self {
+        Self::new(None, None)
+    }
+
+    /// The kinds that a job may bring. Without an allow-list there are none.
+    pub fn kinds(&self) -> impl Iterator<Item = &'a AllowedKind> {
+        self.entries.iter().flatten().flat_map(|entry| &entry.kinds)
     }
 
     /// Whether there is an allow-list.
@@ -114,6 +123,9 @@ pub(super) fn check(field: &str, allow: &[Allow], findings: &mut Findings) {
         if entry.namespaces.is_empty() {
             let field = format_args!("{field}[{index}].namespaces");
             findings.invalid(field, "is empty; list the namespaces, or `*` for all");
+        }
+        for (place, kind) in entry.kinds.iter().enumerate() {
+            kinds::check(&format!("{field}[{index}].kinds[{place}]"), kind, findings);
         }
         for (place, pattern) in entry.s3.iter().enumerate() {
             if s3_parts(pattern.trim()).is_none() {

@@ -1,12 +1,13 @@
 //! The platform's settings, checked and ready to apply.
 
 mod allow;
+pub mod kinds;
 mod tags;
 
 pub use allow::{Allowed, List};
 pub use tags::{TagRules, read_tags};
 
-use crate::api::{self, Allow, FinishedRuns, Level};
+use crate::api::{self, Allow, AwsProvider, FinishedRuns, Level};
 use crate::aws::{
     Account, Issuer, Namespace, PolicyArn, Release, RolePath, checked_text, valid_if,
 };
@@ -26,6 +27,7 @@ checked_text!(
 /// Settings without a mistake in them.
 #[derive(Debug)]
 pub struct Settings {
+    pub aws_provider: AwsProvider,
     pub defaults: Defaults,
     pub finished_runs: Option<FinishedRuns>,
     pub boundary: Option<PolicyArn>,
@@ -69,6 +71,10 @@ impl Settings {
         let defaults = Defaults::check(root, &own, environment, findings);
 
         (!findings.blocking_since(before)).then(|| Self {
+            aws_provider: settings
+                .providers
+                .and_then(|providers| providers.aws)
+                .unwrap_or_default(),
             defaults,
             finished_runs: settings.finished_runs,
             boundary,

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 
 use super::Property;
 use crate::checks::Findings;
-use crate::text::{did_you_mean, scalar, shown};
+use crate::text::{did_you_mean, key_only, scalar, shown};
 use crate::{wire, yaml};
 
 /// One classification, without those nested in it.
@@ -123,6 +123,7 @@ impl Reader<'_> {
     ) -> [Option<(String, &'v Value)>; N] {
         let mut found = [const { None }; N];
         for (key, value) in object {
+            let key = key_only(key);
             let place = format!("{field}.{key}");
             let slots = names.iter().zip(&mut found);
             match slots.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(key)) {
@@ -151,12 +152,10 @@ impl Property {
     ) -> Vec<(String, Self)> {
         let mut properties = Vec::new();
         for (name, value) in map.into_iter().filter(|(_, value)| !value.is_null()) {
-            if name.is_empty() || name.contains(|c: char| c == '=' || c.is_whitespace()) {
-                // What follows the name may be a secret.
-                let start = name.split(['=', ' ']).next().unwrap_or_default();
+            if name.is_empty() || key_only(name) != name {
                 let message =
                     "begins a name that is empty or has `=` or a space; write `name: value`";
-                findings.invalid(field, format_args!("{} {message}", shown(start)));
+                findings.invalid(field, format_args!("{} {message}", shown(key_only(name))));
                 continue;
             }
             let place = format!("{field}[{name}]");

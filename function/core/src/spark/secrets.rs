@@ -2,7 +2,7 @@
 
 use super::Property;
 use super::parameters::{properties, words};
-use crate::text::{HIDDEN, credentials};
+use crate::text::{HIDDEN, embedded_secret};
 
 /// Whether a property holds a secret itself, and does not just say where one is.
 pub fn is_secret(property: &Property) -> bool {
@@ -20,16 +20,14 @@ fn secret_in(Property { name, value }: &Property) -> Option<&str> {
     if endings.iter().any(|ending| name.ends_with(ending)) && !reference {
         return Some(value.as_str()).filter(|value| !value.is_empty());
     }
-    // JDBC URLs and Java options carry one inside the value.
-    let start = value.to_ascii_lowercase().find("password=").map(|at| at + "password=".len());
-    let inner = start.and_then(|start| value.get(start..)?.split(['&', ';', ' ']).next());
-    inner.or_else(|| credentials(value)).filter(|secret| !secret.is_empty())
+    embedded_secret(value)
 }
 
 /// The secrets among a job's options and arguments, each with the name that it is given under.
 pub fn secrets(line: &str, arguments: &[String]) -> Vec<Property> {
     // An argument may be one value with spaces in it, or several options in one string.
     let mut all = properties(arguments.iter().map(String::as_str));
+    all.retain(|property| !property.name.contains(char::is_whitespace));
     for line in arguments.iter().map(String::as_str).chain([line]) {
         all.extend(properties(words(line).0.iter().map(String::as_str)));
     }

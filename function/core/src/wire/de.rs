@@ -6,7 +6,7 @@ use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{self, Deserialize, DeserializeSeed, Expected, Unexpected, Visitor};
 
 use super::read::{Members, Node};
-use super::{Error, MAX_DEPTH, Mismatch};
+use super::{Error, MAX_DEPTH, MAX_EXACT, Mismatch};
 use crate::text::did_you_mean;
 
 /// Reads an encoded Struct as a `T`, which may borrow its text.
@@ -57,9 +57,6 @@ impl<'a> Reader<'a> {
         Ok(Children { members, value: &[], depth: self.depth + 1 })
     }
 }
-
-/// Doubles hold every integer up to here.
-const MAX_EXACT: f64 = (1u64 << 53) as f64;
 
 impl<'a> de::Deserializer<'a> for Reader<'a> {
     type Error = Error;

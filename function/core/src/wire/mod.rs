@@ -25,6 +25,9 @@ pub const FILE_DESCRIPTOR_SET: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "
 /// How deep [`decode`] follows objects and lists.
 pub const MAX_DEPTH: usize = 30;
 
+/// The protocol has only doubles, which hold every integer up to here.
+pub(crate) const MAX_EXACT: f64 = (1u64 << 53) as f64;
+
 /// Why bytes could not be read.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -5,26 +5,21 @@ use serde::{Deserialize, Serialize};
 use crate::plan::Node;
 use crate::text::digest;
 
-/// The claim's fields that make up a run. The order is part of the ledger's format.
-const FIELDS: [&str; 8] = [
-    "spec.resourceConfig.region",
-    "spec.resourceConfig.providerConfigName",
-    "spec.jobParams.virtualClusterId",
-    "spec.jobParams.release",
-    "spec.jobParams.sparkEntryPoint",
-    "spec.jobParams.sparkEntryPointArgs",
-    "spec.jobParams.sparkSubmitParameters",
-    "spec.jobParams.maxAttempts",
-];
+/// The parts of a run, each with the field that it comes from.
+pub type Sources = [Option<&'static str>; PARTS];
 
-/// How many of the first fields say where the run is. Changing one of those on a JobRun makes the
+/// The region, provider config, virtual cluster, release, entry point, arguments, parameters and
+/// number of attempts. The order is part of the ledger's format.
+const PARTS: usize = 8;
+
+/// How many of the first parts say where the run is. Changing one of those on a JobRun makes the
 /// provider look for the job in the wrong place, and start it again.
 const PLACE: usize = 3;
 
 /// Too few to help anyone guess a password in the parameters. A collision only costs a warning.
 const DIGITS: usize = 4;
 
-/// A digest of each of [`FIELDS`], joined by dots.
+/// A digest of each part, joined by dots.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fingerprint(String);
 
@@ -32,7 +27,7 @@ impl Fingerprint {
     pub fn of(node: &Node) -> Option<Self> {
         let job = node.job_run()?;
         let one = |text: &str| digest([text], DIGITS);
-        let parts: [String; FIELDS.len()] = [
+        let parts: [String; PARTS] = [
             one(&job.region),
             one(&node.provider_config),
             one(&job.virtual_cluster),
@@ -45,14 +40,16 @@ impl Fingerprint {
         Some(Self(parts.join(".")))
     }
 
-    /// The fields in which two runs differ; with `place_only`, of those that say where they are.
+    /// The `sources` of the parts in which two runs differ; with `place_only`, just of those that
+    /// say where they are.
     pub fn differences(
         &self,
         other: &Self,
+        sources: Sources,
         place_only: bool,
     ) -> impl Iterator<Item = &'static str> {
-        let fields = FIELDS.into_iter().take(if place_only { PLACE } else { FIELDS.len() });
+        let sources = sources.into_iter().take(if place_only { PLACE } else { PARTS });
         let pairs = self.0.split('.').zip(other.0.split('.'));
-        fields.zip(pairs).filter(|(_, (a, b))| a != b).map(|(field, _)| field)
+        sources.zip(pairs).filter(|(_, (a, b))| a != b).filter_map(|(source, _)| source)
     }
 }

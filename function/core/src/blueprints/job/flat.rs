@@ -1,41 +1,21 @@
-//! What a job needs before it starts: its bucket, policies, role and attachments.
+//! A job's role, policies and attachments, as resources of its own composite.
 
-use super::runs::Runs;
-use super::{BUCKET, grants};
-use crate::api::{DeletionPolicy, EmrContainerSpec};
+use super::{JobClaim, grants};
 use crate::aws::{Document, Scope, Trust};
 use crate::blueprints::access::Grants;
-use crate::blueprints::claim::Claim;
 use crate::blueprints::iam::{self, POLICIES, ROLE};
 use crate::checks::Findings;
-use crate::plan::{Bucket, Kind, Node, Plan, Resource};
+use crate::plan::{Kind, Plan};
 use crate::text::present;
 
-/// Plans them, and returns the role's ARN once that is known.
-pub fn plan(
-    plan: &mut Plan,
-    claim: &Claim<'_>,
-    spec: &EmrContainerSpec,
-    grants: &Grants<'_>,
-    runs: &Runs<'_>,
-    findings: &mut Findings,
-) -> Option<String> {
+pub fn plan(plan: &mut Plan, job: JobClaim<'_>, grants: &Grants<'_>, findings: &mut Findings) {
+    let JobClaim { claim, spec, runs, .. } = job;
     let observed = claim.scene.observed;
+    let namespace = claim.namespace(findings);
     let account = claim.account(&spec.aws_account_id, findings);
     let issuer = claim.issuer(&spec.eks_oidc, findings);
     let boundary = claim.boundary(&spec.permissions_boundary_arn, findings);
-    let region = claim.region.as_ref()?;
-
-    if present(&spec.output_uri).is_none() {
-        let bucket = Resource::Bucket(Bucket { region: region.to_string() });
-        let bucket = claim.node(claim.scene.names.base(), bucket);
-        plan.want(
-            BUCKET,
-            Kind::Bucket,
-            &[],
-            Some(Node { deletion: DeletionPolicy::Orphan, ..bucket }),
-        );
-    }
+    let Some(region) = &claim.region else { return };
 
     let scope = Scope { region, account: account.as_ref() };
     let existing = iam::documents(observed);
@@ -49,14 +29,11 @@ pub fn plan(
     // A running job renews its credentials through the trust that it started with.
     let in_use = observed.get(ROLE).filter(|_| runs.any_active()).and_then(|seen| seen.node.role());
     let trust = in_use.map(|role| role.trust.clone()).or_else(|| {
-        let (account, issuer, namespace) =
-            (account.as_ref()?, issuer.as_ref()?, claim.namespace.as_ref()?);
+        let (account, issuer, namespace) = (account.as_ref()?, issuer.as_ref()?, namespace?);
         let trust = Trust { partition: region.partition(), account, issuer, namespace };
         Some(trust.emr_jobs(iam::role_name(claim, ROLE)))
     });
     let told = present(&spec.aws_account_id).is_some() || claim.settings.defaults.account.is_some();
     let waits_for = if told { Vec::new() } else { vec![first_policy] };
     plan.want(ROLE, Kind::Role, &waits_for, trust.map(|t| iam::role(claim, t, boundary.as_ref())));
-
-    observed.get(ROLE)?.arn.clone()
 }

@@ -1,12 +1,11 @@
 //! The grants that follow from what a job runs, so that nobody has to declare them.
 
-use super::Output;
 use super::command::{ARGUMENTS, Command, ENTRY_POINT};
+use super::output::Output;
 use super::submission::OUTPUT_ANNOTATION;
-use crate::api::EmrContainerSpec;
+use super::{JobClaim, Layout};
 use crate::aws::{Grant, Mode, S3Uri};
 use crate::blueprints::access::Grants;
-use crate::blueprints::claim::Claim;
 use crate::checks::{Check, Findings};
 use crate::plan::Node;
 use crate::spark::{Parameters, Use};
@@ -16,12 +15,13 @@ const SAMPLES: &str = "AWS's public samples read their input from their own buck
 
 /// All that the claim's job may use.
 pub fn of_claim<'a>(
-    claim: &'a Claim<'a>,
-    spec: &EmrContainerSpec,
+    job: JobClaim<'a>,
     command: &Command,
     output: Option<&Output>,
     findings: &mut Findings,
 ) -> Grants<'a> {
+    let JobClaim { claim, spec, layout, .. } = job;
+    let is_flat = layout == Layout::Flat;
     let mut grants = Grants::new(claim);
     match output {
         Some(Output { place, is_own: true, .. }) => {
@@ -35,6 +35,9 @@ pub fn of_claim<'a>(
     }
     if let Some(script) = &command.script {
         let (grant, reason) = match fetch(script) {
+            Grant::File(_) if !is_flat => {
+                (whole_bucket(script), "the entry point's bucket, as in the old layout")
+            }
             Grant::File(_) if spec.access.is_none() && !claim.allowed.is_limited() => {
                 (whole_bucket(script), "the entry point's bucket, since the claim has no `access`")
             }
@@ -48,7 +51,7 @@ pub fn of_claim<'a>(
     for (field, property) in &command.properties {
         for (usage, text) in property.s3_uris() {
             let name = &property.name;
-            match usage {
+            match if is_flat { usage } else { Use::Unknown } {
                 Use::Fetches(what) => {
                     let Some(uri) = findings.parse::<S3Uri>(field, text) else { continue };
                     // Spark expands a pattern by listing its folder, which has to be declared.
@@ -71,20 +74,24 @@ pub fn of_claim<'a>(
             }
         }
     }
-    for (field, uri) in mentioned.iter().filter(|(_, uri)| uri.sample_region().is_some()) {
+    for (field, uri) in mentioned.iter().filter(|(_, uri)| is_flat && uri.sample_region().is_some())
+    {
         grants.add(whole_bucket(uri), field, SAMPLES, findings);
     }
-    if let Some(access) = &spec.access {
+    if let Some(access) = spec.access.as_ref().filter(|_| is_flat) {
         grants.declare(access, findings);
     }
 
     // An existing policy may grant anything, so with one there is no telling.
+    let fix = match layout {
+        Layout::Flat => "add it, or its folder, to `spec.access.read` or `spec.access.write`",
+        Layout::Nested => {
+            "move it to the entry point's bucket, or make a new claim, which can have `access`"
+        }
+    };
     let checkable = grants.policies().next().is_none();
     for (field, uri) in mentioned.iter().filter(|(_, uri)| checkable && !grants.cover(uri)) {
-        let message = format_args!(
-            "no grant covers {}; add it, or its folder, to `spec.access.read` or `spec.access.write`",
-            shown(&uri.to_string())
-        );
+        let message = format!("no grant covers {}; {fix}", shown(&uri.to_string()));
         findings.add(Check::UNGRANTED_ARGUMENT, field, message);
     }
     grants

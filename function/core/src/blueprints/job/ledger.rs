@@ -42,9 +42,11 @@ impl Ledger {
     /// Reads the annotation, unless it is damaged or a later release's.
     pub fn read(text: &str) -> Option<Self> {
         let stored: Stored<Entry> = serde_json::from_str(text).ok()?;
+        let is_sound =
+            stored.version == VERSION && stored.runs.iter().all(|entry| entry.run.run > 0);
         let mut ledger = Self::default();
         ledger.extend(stored.runs);
-        (stored.version == VERSION).then_some(ledger)
+        is_sound.then_some(ledger)
     }
 
     pub fn to_annotation(&self) -> Option<String> {

@@ -5,18 +5,22 @@ mod fingerprint;
 mod flat;
 mod grants;
 mod ledger;
+mod nested;
+mod output;
+mod placement;
 mod runs;
 mod status;
 mod submission;
 
-use super::claim::{Claim, ignored};
-use super::{Blueprint, Outcome, Scene, fields, iam, restore};
+use super::claim::{Claim, ignore_name, ignored};
+use super::{Blueprint, Outcome, Scene, fields, iam, objects, restore};
 use crate::api::{EmrContainerSpec, EmrContainerStatus, FinishedRuns};
-use crate::aws::S3Uri;
 use crate::checks::{Check, Findings};
-use crate::plan::{Kind, Series};
+use crate::plan::{Composite, Kind, Observations, Series};
+use crate::settings::Settings;
 use crate::wire::{self, Mismatch};
 use command::Command;
+use output::Output;
 use runs::{Order, Runs};
 use submission::Submission;
 
@@ -25,14 +29,56 @@ const RUNS: Series = Series("job-run");
 
 pub struct Job;
 
+/// How a job's role and policies are composed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Layout {
+    /// As resources of the job's own composite.
+    Flat,
+    /// In nested composites, as awslabs/crossplane-on-eks made them.
+    Nested,
+}
+
+impl Layout {
+    /// A layout never changes: flattening a nested composite deletes all that is in it.
+    fn of(observed: &Observations) -> Self {
+        if observed.keys().any(|key| nested::kind_at(key).is_some()) {
+            Self::Nested
+        } else {
+            Self::Flat
+        }
+    }
+
+    fn role(self) -> &'static str {
+        match self {
+            Self::Flat => iam::ROLE,
+            Self::Nested => nested::ROLE,
+        }
+    }
+
+    /// After a rollback, upstream's Composition would make a retired JobRun again.
+    fn finished_runs(self) -> FinishedRuns {
+        match self {
+            Self::Flat => FinishedRuns::Retire,
+            Self::Nested => FinishedRuns::Keep,
+        }
+    }
+}
+
 impl Blueprint for Job {
     fn kind_at(&self, key: &str) -> Option<Kind> {
-        match key {
-            BUCKET => Some(Kind::Bucket),
-            // Composing afresh would delete the nested composite that holds the job's role.
-            "irsa-role-only" => Some(Kind::Role),
-            _ => RUNS.number(key).map(|_| Kind::JobRun).or_else(|| iam::kind_at(key)),
-        }
+        let own =
+            if key == BUCKET { Some(Kind::Bucket) } else { RUNS.number(key).map(|_| Kind::JobRun) };
+        own.or_else(|| iam::kind_at(key))
+            .or_else(|| nested::kind_at(key))
+            .or_else(|| objects::kind_at(key))
+    }
+
+    fn looks_up(
+        &self,
+        composite: &Composite<'_>,
+        settings: Option<&Settings>,
+    ) -> Result<Option<Kind>, wire::Error> {
+        Ok(placement::must_search(composite, settings)?.then_some(Kind::VirtualCluster))
     }
 
     fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
@@ -46,26 +92,25 @@ impl Blueprint for Job {
         // Upstream leaves a claim without tags stuck with a bucket, and references to nothing.
         let left_stuck = published.bucket_name.is_some() && published.role_arn.is_none();
         if published.phase.is_none() && !left_stuck {
-            restore::wait_for_children(scene, findings);
+            restore::wait_for_witnesses(scene, findings);
         }
 
+        let layout = Layout::of(scene.observed);
         let order = Order::read(scene.composite, findings)?;
-        let mut runs = Runs::observe(scene.observed, iam::ROLE, &published.runs, findings);
+        let mut runs = Runs::observe(scene.observed, layout.role(), &published.runs, findings);
         let mut outcome = Outcome::default();
         let mut output = None;
-        if let Some(settings) = scene.settings
-            && let Some(spec) =
-                findings.shaped::<EmrContainerSpec>(scene.composite.field(&["spec"])?)
-        {
+        if let Some((settings, spec)) = scene.spec::<EmrContainerSpec>(findings)? {
             let claim = Claim::read(scene, settings, &spec.resource_config, findings);
-            output = plan_claim(&mut outcome, &claim, &spec, order, &runs, findings);
+            let job = JobClaim { claim: &claim, spec: &spec, layout, runs: &runs };
+            output = job.plan(&mut outcome, order, findings);
         }
 
-        let retire = scene.settings.is_some_and(|s| s.finished_runs != Some(FinishedRuns::Keep));
-        runs.advance(&mut outcome.plan, order, retire, findings);
+        let finished = scene.settings.map(|s| s.finished_runs.unwrap_or(layout.finished_runs()));
+        runs.advance(&mut outcome.plan, order, finished == Some(FinishedRuns::Retire), findings);
         let report = status::Report::of(&runs, order);
         let output = output.filter(|_| !findings.blocking());
-        outcome.status = fields(&report.status(scene.observed, output));
+        outcome.status = fields(&report.status(scene, layout, output));
         outcome.unfinished = !report.is_ready();
         outcome.events.extend(report.event(&published));
         outcome.conditions.push(report.into_condition());
@@ -73,54 +118,42 @@ impl Blueprint for Job {
     }
 }
 
-/// Plans all that the spec asks for, and returns the job's output URI.
-fn plan_claim(
-    outcome: &mut Outcome,
-    claim: &Claim<'_>,
-    spec: &EmrContainerSpec,
-    order: Order,
-    runs: &Runs<'_>,
-    findings: &mut Findings,
-) -> Option<String> {
-    let derived = "a job's names are derived, so that no claim can take over another's resources";
-    ignored("spec.resourceConfig.name", &spec.resource_config.name, derived, findings);
-    ignored(
-        "spec.eksClusterName",
-        &spec.eks_cluster_name,
-        "only a virtual cluster uses it",
-        findings,
-    );
-
-    let command = Command::read(&spec.job_params, claim.region.as_ref(), findings);
-    let output = Output::read(claim, spec, findings);
-    let grants = grants::of_claim(claim, spec, &command, output.as_ref(), findings);
-    let role_arn = flat::plan(&mut outcome.plan, claim, spec, &grants, runs, findings);
-    outcome.grants = grants.explain();
-
-    let submission = Submission::read(claim, spec, command, output.as_ref(), role_arn, findings);
-    runs.request(&mut outcome.plan, order, submission, findings);
-    output.map(|output| output.uri)
+/// A job's claim, with what is known of its past.
+#[derive(Clone, Copy)]
+struct JobClaim<'a> {
+    claim: &'a Claim<'a>,
+    spec: &'a EmrContainerSpec,
+    layout: Layout,
+    runs: &'a Runs<'a>,
 }
 
-/// Where the job writes.
-struct Output {
-    /// As the job is told it.
-    uri: String,
-    /// What the job may write in.
-    place: S3Uri,
-    /// Whether a bucket is made for it.
-    is_own: bool,
-}
+impl JobClaim<'_> {
+    /// Plans all that the spec asks for, and returns the job's output URI.
+    fn plan(self, outcome: &mut Outcome, order: Order, findings: &mut Findings) -> Option<String> {
+        let Self { claim, spec, layout, runs } = self;
+        ignore_name(&spec.resource_config, findings);
+        ignored(
+            "spec.eksClusterName",
+            &spec.eks_cluster_name,
+            "only a virtual cluster uses it",
+            findings,
+        );
 
-impl Output {
-    fn read(claim: &Claim<'_>, spec: &EmrContainerSpec, findings: &mut Findings) -> Option<Self> {
-        if let Some(uri) = crate::text::present(&spec.output_uri) {
-            let place = findings.parse("spec.outputUri", uri)?;
-            return Some(Self { uri: uri.to_owned(), place, is_own: false });
+        let command = Command::read(&spec.job_params, claim.region.as_ref(), findings);
+        let output = Output::read(self, findings);
+        let grants = grants::of_claim(self, &command, output.as_ref(), findings);
+        let plan = &mut outcome.plan;
+        output.iter().for_each(|output| output.plan_bucket(plan, claim));
+        match layout {
+            Layout::Flat => flat::plan(plan, self, &grants, findings),
+            Layout::Nested => nested::plan(plan, self, &command, output.as_ref(), findings),
         }
-        let scene = claim.scene;
-        let name = scene.observed.get(BUCKET).map_or(scene.names.base(), |b| b.node.aws_name());
-        let place = findings.parse(&format!("resources[{BUCKET}]"), &format!("s3://{name}"))?;
-        Some(Self { uri: format!("s3://{name}/job_output"), place, is_own: true })
+        objects::plan(plan, claim, &spec.resources, runs.unended().next().is_some(), findings);
+
+        let cluster = placement::virtual_cluster(self, &mut outcome.awaited, findings);
+        let submission = Submission::read(self, command, output.as_ref(), cluster, findings);
+        runs.request(plan, order, submission, findings);
+        outcome.grants = grants.explain();
+        output.map(|output| output.uri)
     }
 }

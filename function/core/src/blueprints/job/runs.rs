@@ -184,7 +184,7 @@ impl<'a> Runs<'a> {
             None => self.ledger.get(number).and_then(|entry| entry.fingerprint.clone()),
         };
         let (Some(frozen), Some(now)) = (frozen, Fingerprint::of(&wanted.node)) else { return };
-        for field in frozen.differences(&now, mendable).filter(|f| !wanted.defaulted.contains(f)) {
+        for field in frozen.differences(&now, wanted.sources, mendable) {
             let next = u64::from(number) + 1;
             let message = format_args!(
                 "differs from what run {number} was given, and that run stays as it is; \

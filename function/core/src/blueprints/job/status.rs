@@ -1,13 +1,13 @@
 //! What a job claim shows: its status, its phase and the condition `Succeeded`.
 
-use super::BUCKET;
 use super::ledger::{CANCEL_PENDING, CANCELLED, COMPLETED, FAILED, RUNNING};
 use super::runs::{Life, Order, Runs};
+use super::{BUCKET, Layout, nested};
 use crate::api::{EmrContainerStatus, Phase, Run};
 use crate::aws::Arn;
-use crate::blueprints::iam::{POLICIES, ROLE};
-use crate::blueprints::{Condition, Event};
-use crate::plan::{Observation, Observations};
+use crate::blueprints::iam::POLICIES;
+use crate::blueprints::{Condition, Event, Scene};
+use crate::plan::Observation;
 
 /// Where the run that the claim asks for has got to.
 pub struct Report<'a> {
@@ -59,19 +59,27 @@ impl<'a> Report<'a> {
 
     pub fn status(
         &self,
-        observed: &Observations,
+        scene: &Scene<'_>,
+        layout: Layout,
         output_uri: Option<String>,
     ) -> EmrContainerStatus {
-        let ready = |key: &str| observed.get(key).filter(|seen| seen.ready);
-        let name = |seen: &Observation| seen.node.aws_name().to_owned();
-        let arn = |seen: &Observation| seen.ready_arn().map(str::to_owned);
-        let (role, bucket) = (ready(ROLE), ready(BUCKET));
-        let policy_arn = POLICIES.observed(observed).into_values().next().and_then(arn);
-        let role_arn = role.and_then(arn);
-        let account = role_arn.iter().chain(&policy_arn).find_map(|arn| Arn::account_of(arn));
+        let arn = |key: &str| scene.ready(key)?.arn.clone();
+        let (read_policy_arn, write_policy_arn) = match layout {
+            Layout::Flat => {
+                let first = POLICIES.observed(scene.observed).into_keys().next().unwrap_or(1);
+                (arn(&POLICIES.key(first)), arn(&POLICIES.key(first)))
+            }
+            Layout::Nested => (arn(nested::READ_POLICY), arn(nested::WRITE_POLICY)),
+        };
+        let role_arn = arn(layout.role());
+        let account = role_arn.iter().chain(&read_policy_arn).find_map(|arn| Arn::account_of(arn));
         let submitted = self.runs.existing.values().rev().find(|seen| seen.id.is_some());
-        let output_is_ready =
-            if observed.contains_key(BUCKET) { bucket.is_some() } else { policy_arn.is_some() };
+        let bucket = scene.ready(BUCKET);
+        let output_is_ready = if scene.observed.contains_key(BUCKET) {
+            bucket.is_some()
+        } else {
+            write_policy_arn.is_some()
+        };
         EmrContainerStatus {
             phase: Some(self.phase),
             job: self.runs.ledger.latest().cloned(),
@@ -79,13 +87,13 @@ impl<'a> Report<'a> {
             output_uri: output_uri.filter(|_| output_is_ready),
             virtual_cluster_id: submitted
                 .and_then(|s| Some(s.node.job_run()?.virtual_cluster.clone())),
-            role_name: role.map(name),
+            role_name: scene.ready(layout.role()).and_then(Observation::role_name),
             role_arn,
-            bucket_name: bucket.map(name),
-            bucket_arn: bucket.and_then(arn),
+            bucket_name: bucket.map(|bucket| bucket.node.aws_name().to_owned()),
+            bucket_arn: arn(BUCKET),
             account_id: account.map(|account| account.to_string()),
-            read_policy_arn: policy_arn.clone(),
-            write_policy_arn: policy_arn,
+            read_policy_arn,
+            write_policy_arn,
         }
     }
 

@@ -1,14 +1,14 @@
 //! The JobRun that the claim asks for.
 
-use super::Output;
-use super::command::Command;
+use super::JobClaim;
+use super::command::{ARGUMENTS, Command, ENTRY_POINT, PARAMETERS};
+use super::fingerprint::Sources;
+use super::output::Output;
 use crate::api::EmrContainerSpec;
-use crate::aws::{Release, checked_text, valid_if};
-use crate::blueprints::claim::Claim;
-use crate::checks::{Check, Findings, placeholder};
+use crate::aws::Release;
+use crate::checks::Findings;
 use crate::plan::{JobRun, Node, Resource};
-use crate::settings::List;
-use crate::text::{made_of, present};
+use crate::text::present;
 
 /// The annotation that says where a run may write, so that it keeps that grant until it ends.
 pub const OUTPUT_ANNOTATION: &str = "output";
@@ -16,34 +16,24 @@ pub const OUTPUT_ANNOTATION: &str = "output";
 /// What upstream's XRD defaulted to.
 const FALLBACK_RELEASE: &str = "emr-6.4.0-latest";
 
-checked_text!(
-    /// A virtual cluster's ID, or a placeholder for one.
-    ClusterId,
-    |text| valid_if(
-        made_of(text, 1..=64, "") && (!text.contains(char::is_uppercase) || placeholder(text).is_some()),
-        text,
-        "is not a virtual cluster's ID; `aws emr-containers list-virtual-clusters` shows them",
-    )
-);
-
 /// What would be submitted now.
 pub struct Submission {
     /// The JobRun, under the name that each run's own is made from. Values that are not known yet
     /// are blank.
     pub node: Node,
-    /// The fields that the claim leaves to the platform. A new default is not an edit.
-    pub defaulted: Vec<&'static str>,
+    pub sources: Sources,
 }
 
 impl Submission {
     pub fn read(
-        claim: &Claim<'_>,
-        spec: &EmrContainerSpec,
+        job: JobClaim<'_>,
         command: Command,
         output: Option<&Output>,
-        role_arn: Option<String>,
+        virtual_cluster: Option<String>,
         findings: &mut Findings,
     ) -> Self {
+        let JobClaim { claim, spec, layout, .. } = job;
+        let role_arn = claim.scene.observed.get(layout.role()).and_then(|role| role.arn.clone());
         let params = &spec.job_params;
         let release = findings.optional::<Release>("spec.jobParams.release", &params.release);
         let release = release.as_ref().or(claim.settings.defaults.release.as_ref());
@@ -56,7 +46,7 @@ impl Submission {
         let passed = output.filter(|_| params.pass_output_uri.unwrap_or(true));
         let job = JobRun {
             region: claim.region.as_ref().map(ToString::to_string).unwrap_or_default(),
-            virtual_cluster: virtual_cluster(claim, spec, findings).unwrap_or_default(),
+            virtual_cluster: virtual_cluster.unwrap_or_default(),
             role_arn: role_arn.unwrap_or_default(),
             release: release.map_or(FALLBACK_RELEASE, Release::as_str).to_owned(),
             entry_point: command.entry_point,
@@ -71,13 +61,7 @@ impl Submission {
         let mut node = claim.node(claim.scene.names.with("run"), Resource::JobRun(job));
         node.annotations
             .extend(output.map(|output| (OUTPUT_ANNOTATION.into(), output.place.to_string())));
-
-        let optional = [
-            (&params.release, "spec.jobParams.release"),
-            (&spec.resource_config.provider_config_name, "spec.resourceConfig.providerConfigName"),
-        ];
-        let defaulted = optional.into_iter().filter(|(own, _)| present(own).is_none());
-        Self { node, defaulted: defaulted.map(|(_, field)| field).collect() }
+        Self { node, sources: sources(spec) }
     }
 
     /// The JobRun for run `number`, once all of it is known. Its name is fixed, so emitting it
@@ -89,34 +73,35 @@ impl Submission {
     }
 }
 
-fn virtual_cluster(
-    claim: &Claim<'_>,
-    spec: &EmrContainerSpec,
-    findings: &mut Findings,
-) -> Option<String> {
-    let (inner, outer) = ("spec.jobParams.virtualClusterId", "spec.virtualClusterId");
-    let (field, text) =
-        match (present(&spec.job_params.virtual_cluster_id), present(&spec.virtual_cluster_id)) {
-            (Some(text), other) => {
-                if other.is_some_and(|other| other != text) {
-                    findings.add(
-                        Check::IGNORED_FIELD,
-                        outer,
-                        format_args!("`{inner}` wins; remove one"),
-                    );
-                }
-                (inner, text)
-            }
-            (None, Some(text)) => (outer, text),
-            (None, None) => {
-                findings.invalid(
-                    inner,
-                    "is required; `aws emr-containers list-virtual-clusters` shows the IDs",
-                );
-                return None;
-            }
-        };
-    let id: ClusterId = findings.parse(field, text)?;
-    claim.allowed.require(List::VIRTUAL_CLUSTERS, field, id.as_str(), findings);
-    Some(id.to_string())
+/// The field to blame for a change in each part of a run. There is none for a part that the claim
+/// leaves to the platform, since a new default is not an edit.
+fn sources(spec: &EmrContainerSpec) -> Sources {
+    let params = &spec.job_params;
+    let set = |text: &Option<String>, field| present(text).map(|_| field);
+    let arguments = [
+        (!params.spark_entry_point_args.is_empty()).then_some(ARGUMENTS),
+        set(&spec.output_uri, "spec.outputUri"),
+        params.pass_output_uri.map(|_| "spec.jobParams.passOutputUri"),
+    ];
+    let parameters = [
+        set(&params.spark_submit_parameters, PARAMETERS),
+        (!params.spark_conf.is_empty()).then_some("spec.jobParams.sparkConf"),
+        (!params.configuration_overrides.is_null())
+            .then_some("spec.jobParams.configurationOverrides"),
+    ];
+    let mut parameters = parameters.into_iter().flatten();
+    [
+        Some("spec.resourceConfig.region"),
+        set(&spec.resource_config.provider_config_name, "spec.resourceConfig.providerConfigName"),
+        set(&params.virtual_cluster_id, "spec.jobParams.virtualClusterId")
+            .or(set(&spec.virtual_cluster_id, "spec.virtualClusterId")),
+        set(&params.release, "spec.jobParams.release"),
+        Some(ENTRY_POINT),
+        arguments.into_iter().flatten().next().or(Some(ARGUMENTS)),
+        match (parameters.next(), parameters.next()) {
+            (only, None) => only.or(Some(PARAMETERS)),
+            _ => Some("spec.jobParams"),
+        },
+        Some("spec.jobParams.maxAttempts"),
+    ]
 }

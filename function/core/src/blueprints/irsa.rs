@@ -1,0 +1,146 @@
+//! `compose: IRSA` and `compose: IRSARoleOnly`: an IAM role for service accounts.
+
+use k8s_openapi::api::core::v1::ServiceAccount;
+
+use super::access::Grants;
+use super::claim::{Claim, ignore_name};
+use super::{Blueprint, Outcome, Scene, fields, iam, rbac, restore};
+use crate::api::{IrsaSpec, IrsaStatus};
+use crate::aws::{Namespace, Trust};
+use crate::checks::{Check, Findings};
+use crate::plan::{Kind, Object, Observation, Plan};
+use crate::settings::ObjectName;
+use crate::text::present;
+use crate::wire;
+
+const ROLE: &str = "iam-role";
+const SERVICE_ACCOUNT: &str = "service-account";
+const NAME: &str = "spec.serviceAccountName";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Irsa {
+    /// The role, its attachments and the one service account.
+    Exact,
+    RoleOnly,
+}
+
+impl Blueprint for Irsa {
+    // Both know all the keys, so that a change of Composition detaches and deletes nothing.
+    fn kind_at(&self, key: &str) -> Option<Kind> {
+        match key {
+            ROLE => Some(Kind::Role),
+            SERVICE_ACCOUNT => Some(Kind::Object),
+            "policy-attachment-1" | "policy-attachment-2" => Some(Kind::Attachment),
+            _ => iam::is_existing_attachment(key).then_some(Kind::Attachment),
+        }
+    }
+
+    fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
+        restore::wait_for_own(scene, "roleArn", findings)?;
+        let mut outcome = Outcome::default();
+        if let Some((settings, spec)) = scene.spec::<IrsaSpec>(findings)? {
+            let claim = Claim::read(scene, settings, &spec.resource_config, findings);
+            ignore_name(&spec.resource_config, findings);
+            self.plan_claim(&mut outcome, &claim, &spec, findings);
+        }
+        let role = scene.ready(ROLE);
+        outcome.status = fields(&IrsaStatus {
+            role_arn: role.and_then(|role| role.arn.clone()),
+            role_name: role.and_then(Observation::role_name),
+        });
+        Ok(outcome)
+    }
+}
+
+impl Irsa {
+    fn plan_claim(
+        self,
+        outcome: &mut Outcome,
+        claim: &Claim<'_>,
+        spec: &IrsaSpec,
+        findings: &mut Findings,
+    ) {
+        let plan = &mut outcome.plan;
+        let accounts = self.service_accounts(spec, findings);
+        let namespace = claim.namespace(findings);
+        plan_role(plan, claim, spec, namespace.zip(accounts), findings);
+
+        if self == Self::RoleOnly {
+            if !spec.policy_arns.is_empty() {
+                let message = "the role-only Composition attaches nothing; remove it, or select `irsa-exact.awsblueprints.io`";
+                findings.add(Check::IGNORED_FIELD, "spec.policyArns", message);
+            }
+            return;
+        }
+        let mut grants = Grants::new(claim);
+        grants.attach("spec.policyArns", &spec.policy_arns, findings);
+        iam::attach_existing(plan, claim, ROLE, grants.policies());
+        iam::check_quota(plan, "spec.policyArns", findings);
+        let attachments =
+            claim.scene.observed.iter().filter(|(_, seen)| seen.node.kind() == Kind::Attachment);
+        let leftovers: Vec<_> =
+            attachments.map(|(key, _)| key).filter(|key| !plan.wanted.contains_key(*key)).collect();
+        plan.unwanted.extend(leftovers.into_iter().cloned());
+        if let Some((namespace, name)) = namespace.zip(accounts) {
+            plan_service_account(plan, claim, namespace, name);
+        }
+        outcome.grants = grants.explain();
+    }
+
+    /// The service account's name, or for a role alone perhaps the start of some and a `*`.
+    fn service_accounts<'a>(self, spec: &'a IrsaSpec, findings: &mut Findings) -> Option<&'a str> {
+        let Some(text) = present(&spec.service_account_name) else {
+            findings
+                .invalid(NAME, "is required; name the service account that may assume the role");
+            return None;
+        };
+        let name = text.strip_suffix('*').filter(|_| self == Self::RoleOnly).unwrap_or(text);
+        (name.is_empty() || findings.parse::<ObjectName>(NAME, name).is_some()).then_some(text)
+    }
+}
+
+fn plan_role(
+    plan: &mut Plan,
+    claim: &Claim<'_>,
+    spec: &IrsaSpec,
+    accounts: Option<(&Namespace, &str)>,
+    findings: &mut Findings,
+) {
+    let account = claim.account(&spec.aws_account_id, findings);
+    if account.is_none() && present(&spec.aws_account_id).is_none() {
+        findings.invalid(
+            "spec.awsAccountID",
+            "is required, since the platform has no default; write its 12 digits in quotes",
+        );
+    }
+    let issuer = claim.issuer(&spec.eks_oidc, findings);
+    let boundary = claim.boundary(&spec.permissions_boundary_arn, findings);
+    let (Some(region), Some(account), Some(issuer), Some((namespace, pattern))) =
+        (&claim.region, &account, &issuer, accounts)
+    else {
+        return;
+    };
+    let trust = Trust { partition: region.partition(), account, issuer, namespace };
+    // Upstream's text says the same but for the audience, and an existing role keeps what it allows.
+    let existing = claim.scene.observed.get(ROLE).and_then(|seen| seen.node.role());
+    let existing =
+        existing.map(|role| role.trust.clone()).filter(|text| trust.is_said_by(text, pattern));
+    let text = existing.unwrap_or_else(|| trust.service_accounts(pattern));
+    plan.want(ROLE, Kind::Role, &[], Some(iam::role(claim, text, boundary.as_ref())));
+}
+
+/// It comes last, so that a pod which finds it also finds its permissions.
+fn plan_service_account(plan: &mut Plan, claim: &Claim<'_>, namespace: &Namespace, name: &str) {
+    let observed = claim.scene.observed;
+    let existing = observed.get(SERVICE_ACCOUNT).and_then(|seen| seen.node.object());
+    if existing.is_some_and(|object| object.identity() != ["", "ServiceAccount", name]) {
+        return plan.replace(SERVICE_ACCOUNT, Kind::Object);
+    }
+    let node = observed.get(ROLE).and_then(|role| role.arn.clone()).map(|arn| {
+        let mut metadata = rbac::metadata(name, Some(namespace.as_str()));
+        metadata.annotations = Some([("eks.amazonaws.com/role-arn".into(), arn)].into());
+        let manifest = rbac::to_value(ServiceAccount { metadata, ..ServiceAccount::default() });
+        claim.object(claim.scene.names.for_text(name), Object { manifest, ready_when: None })
+    });
+    plan.want(SERVICE_ACCOUNT, Kind::Object, &plan.keys(), node);
+}

@@ -1,0 +1,159 @@
+//! `spec.resources`: the Kubernetes objects that a job brings, as part of a plan.
+
+mod manifest;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::claim::{Claim, required};
+use crate::api::KubernetesObject;
+use crate::aws::{checked_text, valid_if};
+use crate::checks::Findings;
+use crate::plan::{Kind, Object, Plan};
+use crate::text::{did_you_mean, made_of, quoted, shown};
+
+const KEY: &str = "resource-";
+const MAX_ENTRIES: usize = 200;
+
+checked_text!(
+    /// The name of an entry.
+    EntryName,
+    |text| valid_if(
+        made_of(text, 1..=63, ".-") && !text.contains(char::is_uppercase),
+        text,
+        "is not a name for an entry; use up to 63 lower-case letters, digits, dots and hyphens",
+    )
+);
+
+pub fn kind_at(key: &str) -> Option<Kind> {
+    key.starts_with(KEY).then_some(Kind::Object)
+}
+
+struct Entry<'a> {
+    field: String,
+    depends_on: &'a [String],
+    object: Option<Object>,
+}
+
+/// Plans `entries`. While the objects are `in_use` by a run, none is taken away.
+pub fn plan(
+    plan: &mut Plan,
+    claim: &Claim<'_>,
+    entries: &[KubernetesObject],
+    in_use: bool,
+    findings: &mut Findings,
+) {
+    if entries.len() > MAX_ENTRIES {
+        let message = format_args!("has {} entries, and the limit is {MAX_ENTRIES}", entries.len());
+        return findings.invalid("spec.resources", message);
+    }
+    let entries = read(claim, entries, findings);
+    check_order(&entries, findings);
+    check_identities(claim, &entries, findings);
+    for (name, Entry { depends_on, object, .. }) in entries {
+        let waits_for: Vec<_> =
+            depends_on.iter().map(|other| format!("{KEY}{}", other.trim())).collect();
+        let key = format!("{KEY}{name}");
+        let node = object.map(|object| claim.object(claim.scene.names.for_text(&key), object));
+        plan.want(&key, Kind::Object, &waits_for, node);
+    }
+    let removed = claim
+        .scene
+        .observed
+        .keys()
+        .filter(|key| kind_at(key).is_some() && !plan.wanted.contains_key(*key));
+    plan.unwanted.extend(removed.filter(|_| !in_use).cloned().collect::<Vec<_>>());
+}
+
+fn read<'a>(
+    claim: &Claim<'_>,
+    entries: &'a [KubernetesObject],
+    findings: &mut Findings,
+) -> BTreeMap<String, Entry<'a>> {
+    let mut read = BTreeMap::new();
+    for (index, entry) in entries.iter().enumerate() {
+        let field = format!("spec.resources[{index}]");
+        let name: Option<EntryName> =
+            required(&format!("{field}.name"), &entry.name, "name the entry", findings);
+        let object = manifest::read(claim, &field, entry, findings);
+        let Some(name) = name.map(|name| name.to_string()) else { continue };
+        if let Some(Entry { field: first, .. }) = read.get(&name) {
+            let message = format_args!("`{name}` is also the name of `{first}`; rename one");
+            findings.invalid(format_args!("{field}.name"), message);
+        } else {
+            read.insert(name, Entry { field, depends_on: &entry.depends_on, object });
+        }
+    }
+    read
+}
+
+/// Reports dependencies that do not exist, and those that go round in a circle.
+fn check_order(entries: &BTreeMap<String, Entry<'_>>, findings: &mut Findings) {
+    let names: Vec<_> = entries.keys().map(String::as_str).collect();
+    let mut waiting: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    for (name, Entry { field, depends_on, .. }) in entries {
+        for (index, other) in depends_on.iter().map(|other| other.trim()).enumerate() {
+            if entries.contains_key(other) {
+                waiting.entry(name).or_default().insert(other);
+            } else {
+                let message = format_args!(
+                    "no entry is named {}; {}",
+                    shown(other),
+                    did_you_mean(other, &names)
+                );
+                findings.invalid(format_args!("{field}.dependsOn[{index}]"), message);
+            }
+        }
+    }
+    // Take away whatever waits for nothing that is left, or is awaited by nothing that is left.
+    while let Some(free) = waiting.keys().copied().find(|name| {
+        let waits = waiting
+            .get(name)
+            .is_some_and(|others| others.iter().any(|other| waiting.contains_key(other)));
+        !waits || !waiting.values().any(|others| others.contains(name))
+    }) {
+        waiting.remove(free);
+    }
+    if let Some(Entry { field, .. }) = waiting.keys().find_map(|name| entries.get(*name)) {
+        let message = format_args!(
+            "is part of a cycle among {}, so none can go first; remove a dependency",
+            quoted(waiting.keys())
+        );
+        findings.invalid(format_args!("{field}.dependsOn"), message);
+    }
+}
+
+/// The provider deletes an object with its `Object`, and forgets it when the manifest names another.
+/// So each object must have one entry, for all of its life.
+fn check_identities(
+    claim: &Claim<'_>,
+    entries: &BTreeMap<String, Entry<'_>>,
+    findings: &mut Findings,
+) {
+    let observed = claim.scene.observed.iter();
+    let existing = observed
+        .filter_map(|(key, seen)| Some((key.strip_prefix(KEY)?, seen.node.object()?.identity())));
+    let existing: BTreeMap<_, _> = existing.collect();
+    let mut owners: BTreeMap<_, _> =
+        existing.iter().map(|(name, identity)| (*identity, *name)).collect();
+    for (name, Entry { field, object, .. }) in entries {
+        let Some(identity @ [_, kind, object]) = object.as_ref().map(Object::identity) else {
+            continue;
+        };
+        if let Some([_, old_kind, old_name]) =
+            existing.get(name.as_str()).filter(|old| **old != identity)
+        {
+            let message = format_args!(
+                "made the {old_kind} `{old_name}`, and cannot turn it into the {kind} `{object}`; \
+                 give the entry a new name, which deletes the old object"
+            );
+            findings.invalid(field, message);
+        }
+        let owner = *owners.entry(identity).or_insert(name);
+        if owner != name {
+            let message = format_args!(
+                "the {kind} `{object}` belongs to the entry `{owner}`; keep that entry, and only that"
+            );
+            findings.invalid(field, message);
+        }
+    }
+}

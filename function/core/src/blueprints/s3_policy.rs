@@ -1,0 +1,109 @@
+//! `compose: S3ReadPolicy` and `compose: S3WritePolicy`: one policy for one bucket, on a role.
+
+use super::access::Grants;
+use super::claim::{Claim, ignore_name, required};
+use super::{Blueprint, Outcome, Scene, fields, iam, restore};
+use crate::api::{IamPolicySpec, IamPolicyStatus};
+use crate::aws::{BucketArn, Grant, Mode, RoleName, one_way};
+use crate::checks::Findings;
+use crate::plan::{Kind, Plan, Policy, Resource};
+use crate::text::present;
+use crate::wire;
+
+const ATTACHMENT: &str = "policy-attachment";
+const RESOURCE: &str = "spec.resourceArn";
+
+pub struct S3Policy(pub Mode);
+
+impl Blueprint for S3Policy {
+    fn kind_at(&self, key: &str) -> Option<Kind> {
+        match key {
+            ATTACHMENT => Some(Kind::Attachment),
+            _ => (key == self.key()).then_some(Kind::Policy),
+        }
+    }
+
+    fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
+        restore::wait_for_own(scene, "policyArn", findings)?;
+        let mut outcome = Outcome::default();
+        let policy = scene.ready(self.key());
+        let mut status = IamPolicyStatus {
+            policy_arn: policy.and_then(|policy| policy.arn.clone()),
+            ..Default::default()
+        };
+        if let Some((settings, spec)) = scene.spec::<IamPolicySpec>(findings)? {
+            let claim = Claim::read(scene, settings, &spec.resource_config, findings);
+            ignore_name(&spec.resource_config, findings);
+            self.plan_policy(&mut outcome, &claim, &spec, findings);
+            let role = findings.optional::<RoleName>("spec.roleName", &spec.role_name);
+            self.plan_attachment(&mut outcome.plan, &claim, role.as_ref());
+
+            // A job in the old layout reads these two to know that its grants are in place.
+            let wanted = outcome.plan.wanted.get(self.key()).and_then(|want| want.node.clone());
+            let applied = policy
+                .zip(wanted)
+                .is_some_and(|(seen, node)| seen.has_applied(&seen.changed_to(node)));
+            let attached = scene.ready(ATTACHMENT).and_then(|seen| seen.node.attachment());
+            let attached =
+                attached.zip(role).is_some_and(|(attached, role)| attached.role == role.as_str());
+            status.granted_arn = spec.resource_arn.filter(|_| applied);
+            status.attached_to = spec.role_name.filter(|_| attached);
+            outcome.unfinished = !applied;
+        }
+        outcome.status = fields(&status);
+        Ok(outcome)
+    }
+}
+
+impl S3Policy {
+    fn key(&self) -> &'static str {
+        match self.0 {
+            Mode::Read => "read-policy",
+            Mode::Write => "write-policy",
+        }
+    }
+
+    fn plan_policy(
+        &self,
+        outcome: &mut Outcome,
+        claim: &Claim<'_>,
+        spec: &IamPolicySpec,
+        findings: &mut Findings,
+    ) {
+        let bucket = required(RESOURCE, &spec.resource_arn, "give a bucket's ARN", findings);
+        let (Some(BucketArn(uri)), Some(region)) = (bucket, &claim.region) else { return };
+        let mut grants = Grants::new(claim);
+        grants.add(
+            Grant::Folder(self.0, uri.clone()),
+            RESOURCE,
+            "the composite asks for it",
+            findings,
+        );
+        outcome.grants = grants.explain();
+
+        // An existing policy keeps what it allows for as long as it is for the same resource.
+        let objects = format!("\"{}/*\"", present(&spec.resource_arn).unwrap_or_default());
+        let existing = claim.scene.observed.get(self.key()).and_then(|seen| seen.node.policy());
+        let existing =
+            existing.map(|policy| policy.document.clone()).filter(|text| text.contains(&objects));
+        let document =
+            existing.unwrap_or_else(|| one_way(self.0, &uri, region.partition()).to_json());
+        let name = claim.scene.names.base();
+        let node = claim.node(name, Resource::Policy(Policy { name: name.into(), document }));
+        outcome.plan.want(self.key(), Kind::Policy, &[], Some(node));
+    }
+
+    fn plan_attachment(&self, plan: &mut Plan, claim: &Claim<'_>, role: Option<&RoleName>) {
+        let scene = claim.scene;
+        let existing = scene.observed.get(ATTACHMENT).and_then(|seen| seen.node.attachment());
+        let Some(role) = role.map(RoleName::as_str) else {
+            return plan.unwanted.extend(existing.map(|_| ATTACHMENT.to_owned()));
+        };
+        if existing.is_some_and(|existing| existing.is_complete() && existing.role != role) {
+            return plan.replace(ATTACHMENT, Kind::Attachment);
+        }
+        let arn = scene.observed.get(self.key()).and_then(|policy| policy.arn.as_deref());
+        let node = arn.map(|arn| iam::attachment(claim, scene.names.for_text(role), role, arn));
+        plan.want(ATTACHMENT, Kind::Attachment, &[self.key().into()], node);
+    }
+}

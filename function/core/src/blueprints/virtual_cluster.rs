@@ -1,0 +1,115 @@
+//! `compose: VirtualCluster`: EMR's RBAC in the claim's namespace, and then a virtual cluster there.
+
+use super::claim::{Claim, ignore_name, ignored, required};
+use super::{Blueprint, Outcome, Scene, rbac, restore};
+use crate::api::{EmrContainerSpec, JobParams};
+use crate::aws::{checked_text, valid_if};
+use crate::checks::{Check, Findings};
+use crate::plan::{Kind, Object, Plan, Resource, VirtualCluster};
+use crate::text::made_of;
+use crate::wire;
+
+const ROLE: &str = "role";
+const BINDING: &str = "role-binding";
+const CLUSTER: &str = "virtual-cluster";
+
+checked_text!(
+    /// The name of an EKS cluster. It is also read from the cluster's ARN.
+    EksName,
+    |text| {
+        let name = text.split_once(":cluster/").map_or(text, |(_, name)| name);
+        let valid = made_of(name, 1..=100, "-_") && !name.starts_with(['-', '_']);
+        valid_if(valid, name, "is not an EKS cluster's name; `aws eks list-clusters` shows them")
+    }
+);
+
+pub struct VirtualClusterBlueprint;
+
+impl Blueprint for VirtualClusterBlueprint {
+    fn kind_at(&self, key: &str) -> Option<Kind> {
+        match key {
+            ROLE | BINDING => Some(Kind::Object),
+            CLUSTER => Some(Kind::VirtualCluster),
+            _ => None,
+        }
+    }
+
+    fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
+        restore::wait_for_own(scene, "virtualClusterId", findings)?;
+        let mut outcome = Outcome::default();
+        if let Some((settings, spec)) = scene.spec::<EmrContainerSpec>(findings)? {
+            let claim = Claim::read(scene, settings, &spec.resource_config, findings);
+            ignore_job_fields(&spec, findings);
+            plan(&mut outcome.plan, &claim, &spec, findings);
+        }
+        let id = scene.ready(CLUSTER).and_then(|cluster| cluster.id.clone());
+        outcome.status.insert("virtualClusterId".into(), id.into());
+        Ok(outcome)
+    }
+}
+
+fn plan(plan: &mut Plan, claim: &Claim<'_>, spec: &EmrContainerSpec, findings: &mut Findings) {
+    let (scene, field) = (claim.scene, "spec.eksClusterName");
+    let fix = "name the EKS cluster that has this namespace";
+    let eks: Option<EksName> = required(field, &spec.eks_cluster_name, fix, findings);
+    let (Some(namespace), Some(eks), Some(region)) =
+        (claim.namespace(findings), eks, &claim.region)
+    else {
+        return;
+    };
+    let namespace = namespace.as_str();
+
+    // provider-kubernetes takes over whatever has the name, and deletes it with the claim. So each
+    // claim has a Role and RoleBinding of its own, and only upstream's keep the common name.
+    let own = format!("{}-{}", rbac::EMR_USER, scene.names.base());
+    let name = |key| {
+        let existing = scene.observed.get(key).and_then(|seen| seen.node.object());
+        existing.map(Object::identity).map_or(own.as_str(), |[.., name]| name)
+    };
+    for (key, waits_for, manifest) in [
+        (ROLE, vec![], rbac::emr_role(name(ROLE), namespace)),
+        (BINDING, vec![ROLE.into()], rbac::emr_binding(name(BINDING), name(ROLE), namespace)),
+    ] {
+        let node = claim.object(scene.names.with(key), Object { manifest, ready_when: None });
+        plan.want(key, Kind::Object, &waits_for, Some(node));
+    }
+
+    let cluster = VirtualCluster {
+        region: region.to_string(),
+        eks_cluster: eks.to_string(),
+        namespace: namespace.into(),
+    };
+    let existing = scene.observed.get(CLUSTER).filter(|seen| seen.may_exist());
+    if let Some(old) =
+        existing.and_then(|seen| seen.node.virtual_cluster()).filter(|old| **old != cluster)
+    {
+        let field = if old.region == cluster.region { field } else { "spec.resourceConfig.region" };
+        let VirtualCluster { eks_cluster, region, .. } = old;
+        let message = format_args!(
+            "the virtual cluster stays on `{eks_cluster}` in {region}; to move it, make a new claim"
+        );
+        findings.add(Check::IGNORED_FIELD, field, message);
+    }
+    let node = claim.node(scene.names.base(), Resource::VirtualCluster(cluster));
+    plan.want(CLUSTER, Kind::VirtualCluster, &plan.keys(), Some(node));
+}
+
+/// Jobs and virtual clusters share an XRD. A claim with a job's fields has selected the wrong
+/// Composition, or none and got this one by chance.
+fn ignore_job_fields(spec: &EmrContainerSpec, findings: &mut Findings) {
+    ignore_name(&spec.resource_config, findings);
+    let why = "only a job uses it, and this claim's Composition makes a virtual cluster";
+    ignored("spec.virtualClusterId", &spec.virtual_cluster_id, why, findings);
+    ignored("spec.outputUri", &spec.output_uri, why, findings);
+    ignored("spec.permissionsBoundaryArn", &spec.permissions_boundary_arn, why, findings);
+    let parts = [
+        ("spec.jobParams", spec.job_params != JobParams::default()),
+        ("spec.access", spec.access.is_some()),
+        ("spec.resources", !spec.resources.is_empty()),
+    ];
+    for (field, _) in parts.into_iter().filter(|(_, is_set)| *is_set) {
+        let message =
+            format_args!("{why}; select `awsblueprints.io/type: job-run` in a claim of its own");
+        findings.add(Check::IGNORED_FIELD, field, message);
+    }
+}

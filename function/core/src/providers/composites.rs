@@ -1,0 +1,129 @@
+//! The composites that are nested in a job's in the old layout. Crossplane itself makes these.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Provider;
+use super::managed::{Fields, Managed, fields, from_tag_list, tag_list};
+use crate::api::{Finding, IamPolicySpec, IrsaSpec, Level, ResourceConfig};
+use crate::aws::Mode;
+use crate::checks::Check;
+use crate::plan::{Creation, Kind, NestedPolicy, NestedRole, Node, Observation, Resource};
+use crate::text::present;
+use crate::wire;
+
+pub struct Composites;
+
+const POLICY_TYPE: &str = "iam.awsblueprints.io/policy-type";
+
+impl Provider for Composites {
+    fn api_version(&self, kind: Kind) -> Option<&'static str> {
+        matches!(kind, Kind::NestedRole | Kind::NestedPolicy).then_some("awsblueprints.io/v1alpha1")
+    }
+
+    fn spec(&self, node: &Node) -> Fields {
+        let config = |region: &str| {
+            json!({
+                "region": region,
+                "providerConfigName": node.provider_config,
+                "deletionPolicy": node.deletion,
+                "tags": tag_list(&node.tags),
+            })
+        };
+        fields(match &node.resource {
+            Resource::NestedRole(role) => json!({
+                "compositionSelector": {"matchLabels": {
+                    "awsblueprints.io/environment": "dev",
+                    "awsblueprints.io/type": "role-only",
+                }},
+                "resourceConfig": config(&role.region),
+                "awsAccountID": role.account,
+                "eksOIDC": role.issuer,
+                "serviceAccountName": role.service_account,
+                "permissionsBoundaryArn": role.boundary,
+            }),
+            Resource::NestedPolicy(policy) => json!({
+                "compositionSelector": {"matchLabels": {
+                    POLICY_TYPE: if policy.mode == Mode::Write { "write" } else { "read" },
+                    "iam.awsblueprints.io/service": "s3-bucket",
+                    "iam.awsblueprints.io/attach-policy": "true",
+                }},
+                "resourceConfig": config(&policy.region),
+                "resourceArn": policy.bucket_arn,
+                "roleName": policy.role,
+            }),
+            _ => Value::Null,
+        })
+    }
+
+    fn observe(
+        &self,
+        kind: Kind,
+        object: &Managed<'_>,
+    ) -> Result<Option<Observation>, wire::Error> {
+        let status: Status = object.field(&["status"])?;
+        let mut seen = match kind {
+            Kind::NestedRole => role(object)?,
+            _ => policy(object, &status)?,
+        };
+        seen.arn = present(&status.role_arn).or(present(&status.policy_arn)).map(str::to_owned);
+        if seen.arn.is_some() {
+            seen.creation = Creation::Done;
+        }
+        // Nobody looks at a nested composite, so what stops it must reach the claim.
+        let stops = |f: &&Finding| f.level == Level::Block || f.check == Check::PROVIDER_ERROR.name;
+        seen.error = status.findings.iter().find(stops).map(Finding::to_string).or(seen.error);
+        Ok(Some(seen))
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Status {
+    role_arn: Option<String>,
+    policy_arn: Option<String>,
+    granted_arn: Option<String>,
+    attached_to: Option<String>,
+    findings: Vec<Finding>,
+}
+
+fn role(object: &Managed<'_>) -> Result<Observation, wire::Error> {
+    let spec: IrsaSpec = object.field(&["spec"])?;
+    let role = NestedRole {
+        region: spec.resource_config.region.clone().unwrap_or_default(),
+        account: spec.aws_account_id.unwrap_or_default(),
+        issuer: spec.eks_oidc.unwrap_or_default(),
+        service_account: spec.service_account_name.unwrap_or_default(),
+        boundary: present(&spec.permissions_boundary_arn).map(str::to_owned),
+    };
+    Ok(observation(object, Resource::NestedRole(role), spec.resource_config))
+}
+
+fn policy(object: &Managed<'_>, status: &Status) -> Result<Observation, wire::Error> {
+    let spec: IamPolicySpec = object.field(&["spec"])?;
+    let labels: BTreeMap<&str, &str> =
+        object.field(&["spec", "compositionSelector", "matchLabels"])?;
+    let policy = NestedPolicy {
+        region: spec.resource_config.region.clone().unwrap_or_default(),
+        mode: if labels.get(POLICY_TYPE) == Some(&"write") { Mode::Write } else { Mode::Read },
+        bucket_arn: spec.resource_arn.unwrap_or_default(),
+        role: present(&spec.role_name).map(str::to_owned),
+    };
+    // Under upstream's Composition there are no such fields, and Ready is all there is to go by.
+    let applied = status
+        .granted_arn
+        .as_ref()
+        .is_none_or(|granted| *granted == policy.bucket_arn && status.attached_to == policy.role);
+    let mut seen = observation(object, Resource::NestedPolicy(policy), spec.resource_config);
+    seen.synced &= applied;
+    Ok(seen)
+}
+
+fn observation(object: &Managed<'_>, resource: Resource, config: ResourceConfig) -> Observation {
+    let mut seen = object.observation(resource, from_tag_list(config.tags));
+    seen.node.provider_config = config.provider_config_name.unwrap_or(seen.node.provider_config);
+    seen.node.deletion = config.deletion_policy.unwrap_or_default();
+    seen
+}

@@ -1,0 +1,46 @@
+//! crossplane-contrib/provider-kubernetes, which makes any object that is wrapped in an `Object`.
+
+use serde_json::{Value, json};
+
+use super::Provider;
+use super::managed::{self, Fields, Managed};
+use crate::aws::Tags;
+use crate::plan::{Kind, Node, Object, Observation, Resource};
+use crate::wire;
+
+pub struct Kubernetes;
+
+// The provider's own test is used, and not the object's status as it reports it, because it polls
+// an Object that is not Ready every 30 seconds and one that is every 10 minutes.
+const QUERY_START: &str = "has(object.status) && has(object.status.conditions) && \
+                           object.status.conditions.exists(c, c.type == '";
+const QUERY_END: &str = "' && c.status == 'True')";
+
+impl Provider for Kubernetes {
+    fn api_version(&self, kind: Kind) -> Option<&'static str> {
+        (kind == Kind::Object).then_some("kubernetes.crossplane.io/v1alpha2")
+    }
+
+    fn spec(&self, node: &Node) -> Fields {
+        let mut spec = managed::spec(node, Value::Null);
+        if let Some(Object { manifest, ready_when }) = node.object() {
+            // The manifest is not ours to tidy: `{}` and `""` mean something in it.
+            spec.insert("forProvider".into(), json!({"manifest": manifest}));
+            spec.extend(ready_when.as_ref().map(|condition| {
+                let query = format!("{QUERY_START}{condition}{QUERY_END}");
+                ("readiness".into(), json!({"policy": "DeriveFromCelQuery", "celQuery": query}))
+            }));
+        }
+        spec
+    }
+
+    fn observe(&self, _: Kind, object: &Managed<'_>) -> Result<Option<Observation>, wire::Error> {
+        let query: Option<&str> = object.field(&["spec", "readiness", "celQuery"])?;
+        let condition =
+            query.and_then(|query| query.strip_prefix(QUERY_START)?.strip_suffix(QUERY_END));
+        let manifest = object.field(&["spec", "forProvider", "manifest"])?;
+        let resource =
+            Resource::Object(Object { manifest, ready_when: condition.map(str::to_owned) });
+        Ok(Some(object.observation(resource, Tags::default())))
+    }
+}

@@ -1,0 +1,155 @@
+//! crossplane-contrib/provider-upjet-aws, with its cluster-scoped resources.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Provider;
+use super::managed::{self, Fields, Managed};
+use crate::aws::Tags;
+use crate::plan::*;
+use crate::text::present;
+use crate::wire;
+
+pub struct Upjet;
+
+/// What makes a bucket private is three more resources here, each with the end of its key and name.
+const BUCKET_SETTINGS: [(&str, Kind, fn(BucketSetting) -> Resource); 3] = [
+    ("-public-access", Kind::PublicAccess, Resource::PublicAccess),
+    ("-ownership", Kind::Ownership, Resource::Ownership),
+    ("-encryption", Kind::Encryption, Resource::Encryption),
+];
+
+/// The kind under `key`: one of a blueprint's own, or a setting of one of its buckets.
+pub fn kind_at(key: &str, own: impl Fn(&str) -> Option<Kind>) -> Option<Kind> {
+    let of_bucket = |end| key.strip_suffix(end).and_then(&own) == Some(Kind::Bucket);
+    own(key).or_else(|| {
+        BUCKET_SETTINGS.iter().find(|(end, ..)| of_bucket(*end)).map(|(_, kind, _)| *kind)
+    })
+}
+
+/// Wants the settings of the bucket under `key`. Whatever waits for the bucket waits for them too.
+pub fn add_bucket_settings(plan: &mut Plan, key: &str, observed: Option<&Observation>) {
+    let wanted = plan.wanted.get(key).and_then(|want| want.node.clone());
+    let bucket = wanted.map(|node| observed.map_or(node.clone(), |seen| seen.changed_to(node)));
+    for want in
+        plan.wanted.values_mut().filter(|want| want.waits_for.iter().any(|other| other == key))
+    {
+        want.waits_for.extend(BUCKET_SETTINGS.map(|(end, ..)| format!("{key}{end}")));
+    }
+    for (end, kind, resource) in BUCKET_SETTINGS {
+        // Each takes the bucket's deletion policy: deleting one would open a bucket that stays.
+        let node = bucket.as_ref().and_then(|bucket| {
+            let region = bucket.bucket()?.region.clone();
+            Some(Node {
+                name: format!("{}{end}", bucket.name),
+                external_name: None,
+                tags: Tags::default(),
+                resource: resource(BucketSetting { bucket: bucket.aws_name().into(), region }),
+                ..bucket.clone()
+            })
+        });
+        plan.want(&format!("{key}{end}"), kind, &[key.into()], node);
+    }
+}
+
+impl Provider for Upjet {
+    fn api_version(&self, kind: Kind) -> Option<&'static str> {
+        match kind {
+            Kind::Role | Kind::Policy | Kind::Attachment => Some("iam.aws.upbound.io/v1beta1"),
+            Kind::Bucket | Kind::Ownership | Kind::Encryption => Some("s3.aws.upbound.io/v1beta2"),
+            Kind::PublicAccess => Some("s3.aws.upbound.io/v1beta1"),
+            _ => None,
+        }
+    }
+
+    fn spec(&self, node: &Node) -> Fields {
+        let tags = Value::from_iter(node.tags.iter());
+        let parameters = match &node.resource {
+            Resource::Role(role) => json!({
+                "assumeRolePolicy": role.trust,
+                "permissionsBoundary": role.boundary,
+                "path": role.path,
+                "tags": tags,
+            }),
+            Resource::Policy(policy) => json!({"policy": policy.document, "tags": tags}),
+            Resource::Attachment(attachment) => {
+                json!({"role": attachment.role, "policyArn": attachment.policy_arn})
+            }
+            Resource::Bucket(bucket) => json!({"region": bucket.region, "tags": tags}),
+            Resource::PublicAccess(BucketSetting { bucket, region }) => json!({
+                "bucket": bucket,
+                "region": region,
+                "blockPublicAcls": true,
+                "blockPublicPolicy": true,
+                "ignorePublicAcls": true,
+                "restrictPublicBuckets": true,
+            }),
+            Resource::Ownership(BucketSetting { bucket, region }) => json!({
+                "bucket": bucket,
+                "region": region,
+                "rule": {"objectOwnership": "BucketOwnerEnforced"},
+            }),
+            Resource::Encryption(BucketSetting { bucket, region }) => json!({
+                "bucket": bucket,
+                "region": region,
+                "rule": [{"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}}],
+            }),
+            _ => Value::Null,
+        };
+        managed::spec(node, parameters)
+    }
+
+    fn observe(
+        &self,
+        kind: Kind,
+        object: &Managed<'_>,
+    ) -> Result<Option<Observation>, wire::Error> {
+        let read: Parameters = object.parameters()?;
+        let setting = || BucketSetting { bucket: read.bucket.clone(), region: read.region.clone() };
+        let resource = match kind {
+            Kind::Role => Resource::Role(Role {
+                trust: read.assume_role_policy,
+                boundary: present(&read.permissions_boundary).map(str::to_owned),
+                // The provider fills in the default.
+                path: read.path.filter(|path| path != "/"),
+            }),
+            Kind::Policy => {
+                Resource::Policy(Policy { name: object.aws_name(), document: read.policy })
+            }
+            Kind::Attachment => {
+                Resource::Attachment(Attachment { role: read.role, policy_arn: read.policy_arn })
+            }
+            Kind::Bucket => Resource::Bucket(Bucket { region: read.region }),
+            Kind::PublicAccess => Resource::PublicAccess(setting()),
+            Kind::Ownership => Resource::Ownership(setting()),
+            Kind::Encryption => Resource::Encryption(setting()),
+            _ => return Ok(None),
+        };
+        let mut seen = object.observation(resource, read.tags.into_iter().collect());
+        if matches!(kind, Kind::Role | Kind::Policy | Kind::Bucket) {
+            seen.node.external_name = object.external_name();
+        }
+        // Calls to AWS run in the background, and `Synced` may be True before they end or fail.
+        let failure = object.complaint("LastAsyncOperation");
+        seen.synced &= failure.is_none() && object.complaint("AsyncOperation").is_none();
+        seen.error = seen.error.or(failure.map(str::to_owned));
+        Ok(Some(seen))
+    }
+}
+
+/// The parameters that we write, of all kinds.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Parameters {
+    assume_role_policy: String,
+    permissions_boundary: Option<String>,
+    path: Option<String>,
+    policy: String,
+    role: String,
+    policy_arn: String,
+    bucket: String,
+    region: String,
+    tags: BTreeMap<String, String>,
+}

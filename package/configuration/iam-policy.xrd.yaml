@@ -1,0 +1,120 @@
+# Generated from function/core/src/api by `make generate`. Do not edit.
+apiVersion: apiextensions.crossplane.io/v1
+kind: CompositeResourceDefinition
+metadata:
+  name: xiampolicies.awsblueprints.io
+spec:
+  group: awsblueprints.io
+  names:
+    kind: XIAMPolicy
+    plural: xiampolicies
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.policyArn
+      name: POLICY
+      type: string
+    name: v1alpha1
+    referenceable: true
+    schema:
+      openAPIV3Schema:
+        description: A managed policy for one resource, attached to a role. The Composition decides what it allows.
+        properties:
+          spec:
+            description: A managed policy for one resource, attached to a role. The Composition decides what it allows.
+            properties:
+              resourceArn:
+                description: The resource. For the S3 Compositions, the ARN of a bucket or of a folder in one.
+                type: string
+              resourceConfig:
+                description: The region, provider config, tags and deletion policy of the policy.
+                properties:
+                  deletionPolicy:
+                    description: >-
+                      Whether deleting the claim deletes its AWS resources. Delete if absent.
+                      A job's bucket always stays. Delete: It is deleted too. Orphan: It
+                      stays.
+                    enum:
+                    - Delete
+                    - Orphan
+                    type: string
+                  name:
+                    description: The bucket's name, on an ObjectStorage claim. It has no effect on other kinds.
+                    type: string
+                  providerConfigName:
+                    description: The AWS ProviderConfig to use. If absent, the platform's default, or else `default`.
+                    type: string
+                  region:
+                    description: The AWS region, such as `eu-west-1`.
+                    type: string
+                  tags:
+                    description: Tags for every resource that takes them. The platform's own tags win over these.
+                    items:
+                      description: A tag.
+                      properties:
+                        key:
+                          description: Up to 128 letters, digits, spaces and `_.:/=+-@`.
+                          type: string
+                        value:
+                          description: Up to 256 of the same characters.
+                          type: string
+                      required:
+                      - key
+                      - value
+                      type: object
+                    type: array
+                required:
+                - region
+                type: object
+              roleName:
+                description: The role to attach the policy to. If absent, it is attached to none.
+                type: string
+            required:
+            - resourceArn
+            - resourceConfig
+            type: object
+          status:
+            description: The policy, once it is Ready.
+            properties:
+              attachedTo:
+                description: The last `spec.roleName` that the policy was seen attached to.
+                type: string
+              findings:
+                description: Every problem that the function can see, blocking ones first.
+                items:
+                  description: A problem with the claim, the settings or a composed resource.
+                  properties:
+                    check:
+                      description: The name of the check that found it.
+                      type: string
+                    field:
+                      description: The path of the field that causes it.
+                      type: string
+                    level:
+                      description: >-
+                        Whether it holds the claim. Block: Nothing new is made until it is
+                        mended. What exists is kept. Warn: It is reported, and the claim goes
+                        on. Ignore: It is not reported.
+                      enum:
+                      - Block
+                      - Warn
+                      - Ignore
+                      type: string
+                    message:
+                      description: What is wrong, and the fix.
+                      type: string
+                  required:
+                  - level
+                  - field
+                  - check
+                  - message
+                  type: object
+                type: array
+              grantedArn:
+                description: The last `spec.resourceArn` that AWS was seen to have applied.
+                type: string
+              policyArn:
+                description: The policy's ARN.
+                type: string
+            type: object
+        type: object
+    served: true

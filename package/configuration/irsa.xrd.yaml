@@ -1,0 +1,133 @@
+# Generated from function/core/src/api by `make generate`. Do not edit.
+apiVersion: apiextensions.crossplane.io/v1
+kind: CompositeResourceDefinition
+metadata:
+  name: xirsas.awsblueprints.io
+spec:
+  claimNames:
+    kind: IRSA
+    plural: irsas
+  group: awsblueprints.io
+  names:
+    kind: XIRSA
+    plural: xirsas
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.roleName
+      name: ROLE
+      type: string
+    name: v1alpha1
+    referenceable: true
+    schema:
+      openAPIV3Schema:
+        description: An IAM role that service accounts of the claim's namespace may assume.
+        properties:
+          spec:
+            description: An IAM role that service accounts of the claim's namespace may assume.
+            properties:
+              awsAccountID:
+                description: The AWS account. If absent, the platform's default.
+                type: string
+              eksOIDC:
+                description: >-
+                  The EKS cluster's OIDC issuer: bare, as a URL, or as the IAM provider's
+                  ARN. If absent, the platform's default.
+                type: string
+              permissionsBoundaryArn:
+                description: The role's permissions boundary. Where the platform sets one, this must be absent or the same.
+                type: string
+              policyArns:
+                description: ARNs of existing managed policies to attach. The role-only Composition attaches none.
+                items:
+                  type: string
+                type: array
+              resourceConfig:
+                description: The region, provider config, tags and deletion policy of the claim's AWS resources.
+                properties:
+                  deletionPolicy:
+                    description: >-
+                      Whether deleting the claim deletes its AWS resources. Delete if absent.
+                      A job's bucket always stays. Delete: It is deleted too. Orphan: It
+                      stays.
+                    enum:
+                    - Delete
+                    - Orphan
+                    type: string
+                  name:
+                    description: The bucket's name, on an ObjectStorage claim. It has no effect on other kinds.
+                    type: string
+                  providerConfigName:
+                    description: The AWS ProviderConfig to use. If absent, the platform's default, or else `default`.
+                    type: string
+                  region:
+                    description: The AWS region, such as `eu-west-1`.
+                    type: string
+                  tags:
+                    description: Tags for every resource that takes them. The platform's own tags win over these.
+                    items:
+                      description: A tag.
+                      properties:
+                        key:
+                          description: Up to 128 letters, digits, spaces and `_.:/=+-@`.
+                          type: string
+                        value:
+                          description: Up to 256 of the same characters.
+                          type: string
+                      required:
+                      - key
+                      - value
+                      type: object
+                    type: array
+                required:
+                - region
+                type: object
+              serviceAccountName:
+                description: The service account. With the role-only Composition it may end in `*`.
+                type: string
+            required:
+            - resourceConfig
+            - serviceAccountName
+            type: object
+          status:
+            description: The role, once it is Ready.
+            properties:
+              findings:
+                description: Every problem that the function can see, blocking ones first.
+                items:
+                  description: A problem with the claim, the settings or a composed resource.
+                  properties:
+                    check:
+                      description: The name of the check that found it.
+                      type: string
+                    field:
+                      description: The path of the field that causes it.
+                      type: string
+                    level:
+                      description: >-
+                        Whether it holds the claim. Block: Nothing new is made until it is
+                        mended. What exists is kept. Warn: It is reported, and the claim goes
+                        on. Ignore: It is not reported.
+                      enum:
+                      - Block
+                      - Warn
+                      - Ignore
+                      type: string
+                    message:
+                      description: What is wrong, and the fix.
+                      type: string
+                  required:
+                  - level
+                  - field
+                  - check
+                  - message
+                  type: object
+                type: array
+              roleArn:
+                description: The role's ARN.
+                type: string
+              roleName:
+                description: The role's name.
+                type: string
+            type: object
+        type: object
+    served: true

@@ -1,0 +1,118 @@
+# Generated from function/core/src/api by `make generate`. Do not edit.
+apiVersion: apiextensions.crossplane.io/v1
+kind: CompositeResourceDefinition
+metadata:
+  name: xobjectstorages.awsblueprints.io
+spec:
+  claimNames:
+    kind: ObjectStorage
+    plural: objectstorages
+  connectionSecretKeys:
+  - region
+  - bucket-name
+  - bucketName
+  - s3-put-policy
+  group: awsblueprints.io
+  names:
+    kind: XObjectStorage
+    plural: xobjectstorages
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.bucketName
+      name: BUCKET
+      type: string
+    name: v1alpha1
+    referenceable: true
+    schema:
+      openAPIV3Schema:
+        description: A private, encrypted S3 bucket.
+        properties:
+          spec:
+            description: A private, encrypted S3 bucket.
+            properties:
+              resourceConfig:
+                description: The bucket's name, region, provider config, tags and deletion policy.
+                properties:
+                  deletionPolicy:
+                    description: >-
+                      Whether deleting the claim deletes its AWS resources. Delete if absent.
+                      A job's bucket always stays. Delete: It is deleted too. Orphan: It
+                      stays.
+                    enum:
+                    - Delete
+                    - Orphan
+                    type: string
+                  name:
+                    description: The bucket's name, on an ObjectStorage claim. It has no effect on other kinds.
+                    type: string
+                  providerConfigName:
+                    description: The AWS ProviderConfig to use. If absent, the platform's default, or else `default`.
+                    type: string
+                  region:
+                    description: The AWS region, such as `eu-west-1`.
+                    type: string
+                  tags:
+                    description: Tags for every resource that takes them. The platform's own tags win over these.
+                    items:
+                      description: A tag.
+                      properties:
+                        key:
+                          description: Up to 128 letters, digits, spaces and `_.:/=+-@`.
+                          type: string
+                        value:
+                          description: Up to 256 of the same characters.
+                          type: string
+                      required:
+                      - key
+                      - value
+                      type: object
+                    type: array
+                required:
+                - region
+                type: object
+            required:
+            - resourceConfig
+            type: object
+          status:
+            description: The bucket, once it is Ready.
+            properties:
+              bucketArn:
+                description: The bucket's ARN.
+                type: string
+              bucketName:
+                description: The bucket's name.
+                type: string
+              findings:
+                description: Every problem that the function can see, blocking ones first.
+                items:
+                  description: A problem with the claim, the settings or a composed resource.
+                  properties:
+                    check:
+                      description: The name of the check that found it.
+                      type: string
+                    field:
+                      description: The path of the field that causes it.
+                      type: string
+                    level:
+                      description: >-
+                        Whether it holds the claim. Block: Nothing new is made until it is
+                        mended. What exists is kept. Warn: It is reported, and the claim goes
+                        on. Ignore: It is not reported.
+                      enum:
+                      - Block
+                      - Warn
+                      - Ignore
+                      type: string
+                    message:
+                      description: What is wrong, and the fix.
+                      type: string
+                  required:
+                  - level
+                  - field
+                  - check
+                  - message
+                  type: object
+                type: array
+            type: object
+        type: object
+    served: true
