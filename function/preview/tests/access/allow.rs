@@ -71,6 +71,12 @@ fn the_platforms_defaults_and_reading_awss_samples_need_no_entry() {
 }
 
 #[test]
+fn a_bucket_that_is_only_named_like_awss_samples_needs_an_entry() {
+    let spec = json!({"access": {"read": ["s3://hr-payroll-1.elasticmapreduce/"]}});
+    assert!(!permits(&json!([]), &spec));
+}
+
+#[test]
 fn listing_provider_configs_withdraws_the_one_named_default() {
     let entries = json!([{"namespaces": ["sales"], "providerConfigNames": ["sales"]}]);
     assert!(permits(&entries, &json!({"resourceConfig": {"providerConfigName": "sales"}})));

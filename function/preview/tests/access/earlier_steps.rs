@@ -67,6 +67,23 @@ fn a_composing_step_governs_earlier_ones_too() {
 }
 
 #[test]
+fn tags_that_cannot_be_read_are_refused_and_not_dropped() {
+    let table = [
+        (CONTRIB, json!({"Team": "sales"})),
+        (CONTRIB, json!([{"Key": "Team", "Value": "sales"}])),
+        (UPJET, json!([{"key": "Team", "value": "sales"}])),
+    ];
+    for (api_version, tags) in table {
+        let role = managed(api_version, "Role", &json!({"tags": tags}));
+        let mut rig = step_after(&role, &guardrails());
+        assert!(rig.reconcile().outcome.fatal.is_some(), "{tags}");
+        assert!(
+            rig.found()[0].starts_with("invalid-field resources[theirs].spec.forProvider.tags")
+        );
+    }
+}
+
+#[test]
 fn what_is_only_observed_is_left_alone() {
     let mut role = managed(UPJET, "Role", &json!({}));
     for (policies, governed) in [(json!(["Observe"]), false), (json!(["Observe", "Create"]), true)]
