@@ -160,6 +160,7 @@ fn a_secret_in_a_malformed_value_is_not_repeated_either() {
         json!({"jobParams": {"sparkEntryPointArgs": [uri]}}),
         json!({"jobParams": {"sparkSubmitParameters": format!("--jars {uri}")}}),
         json!({"jobParams": {"sparkConf": {"db.password=hunter2": ""}}}),
+        json!({"jobParams": {"sparkConf": {"db.password\thunter2": ""}}}),
     ] {
         let mut job = running.clone();
         assert_ne!(job.edit(spec).findings(), NOTHING);

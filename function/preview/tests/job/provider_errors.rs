@@ -66,6 +66,16 @@ fn a_secret_that_aws_repeats_is_hidden() {
 }
 
 #[test]
+fn a_secret_stays_hidden_once_it_is_taken_out_of_the_refused_job() {
+    let mut job = refused_with_a_secret();
+    job.world.edit_spec(|spec| spec.unset(&["jobParams", "sparkConf"]));
+    // The provider has not tried again, so its error is still that of the old spec.
+    job.reconcile();
+    job.reconcile();
+    assert!(!job.shown().contains("hunter2"), "{}", job.message("Valid"));
+}
+
+#[test]
 fn a_secret_in_emrs_account_of_a_failure_stays_out_of_the_status_and_the_ledger() {
     let job = Job::running(json!({"jobParams": {"sparkEntryPointArgs": ["--token", "hunter2"]}}));
     let failed = json!({"state": "FAILED", "stateDetails": "bad argument hunter2"});

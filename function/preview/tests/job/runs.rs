@@ -108,6 +108,21 @@ fn an_edit_leaves_a_submitted_run_as_it_is_and_says_to_raise_run() {
 }
 
 #[test]
+fn an_edit_is_reported_at_a_field_that_the_claim_has() {
+    for (edit, field) in [
+        (json!({"jobParams": {"sparkConf": {"a": 1}}}), "spec.jobParams.sparkConf"),
+        (
+            json!({"virtualClusterId": "vc2", "jobParams": {"virtualClusterId": null}}),
+            "spec.virtualClusterId",
+        ),
+        (json!({"outputUri": "s3://acme-lake/orders"}), "spec.outputUri"),
+    ] {
+        let mut job = Job::running(json!({}));
+        assert_eq!(job.edit(edit).findings(), [format!("Warn job-edited {field}")]);
+    }
+}
+
+#[test]
 fn a_run_is_frozen_from_the_moment_that_the_provider_may_be_submitting_it() {
     for provider_turns in 0..3 {
         let mut job = Job::new(json!({}));

@@ -80,7 +80,12 @@ fn of_two_copies_the_one_that_is_further_on_wins() {
 
 #[test]
 fn a_damaged_or_newer_ledger_holds_the_claim_and_is_left_as_it_is() {
-    for text in [r#"{"version":2,"runs":[]}"#, r#"{"version":1,"runs":[{"run":"#, "[]"] {
+    for text in [
+        r#"{"version":2,"runs":[]}"#,
+        r#"{"version":1,"runs":[{"run":"#,
+        "[]",
+        r#"{"version":1,"runs":[{}]}"#,
+    ] {
         let mut job = with_ledger(text);
         job.settle().end(JobState::Completed).params(json!({"run": 9}));
         let field = format!("resources[role].metadata.annotations[{LEDGER}]");
