@@ -7,6 +7,8 @@ spec:
   claimNames:
     kind: EMRContainer
     plural: emrcontainers
+  defaultCompositionRef:
+    name: job-run.emr-containers.awsblueprints.io
   group: awsblueprints.io
   names:
     kind: XEMRContainer

@@ -7,6 +7,8 @@ spec:
   claimNames:
     kind: IRSA
     plural: irsas
+  defaultCompositionRef:
+    name: irsa-exact.awsblueprints.io
   group: awsblueprints.io
   names:
     kind: XIRSA

@@ -12,6 +12,8 @@ spec:
   - bucket-name
   - bucketName
   - s3-put-policy
+  defaultCompositionRef:
+    name: s3bucket.awsblueprints.io
   group: awsblueprints.io
   names:
     kind: XObjectStorage

@@ -22,6 +22,8 @@ pub(crate) struct Definition {
     pub(crate) api_version: String,
     pub(crate) kind: String,
     pub(crate) claim_kind: String,
+    /// The Composition for a claim that selects none. Empty if there is none.
+    pub(crate) default_composition: String,
     /// The XRD's schema, with the fields that Kubernetes and Crossplane add.
     pub(crate) schema: Value,
 }
@@ -33,6 +35,7 @@ impl Definition {
             api_version: format!("{group}/{}", version.text(&["name"])),
             kind: xrd.text(&["spec", "names", "kind"]).to_owned(),
             claim_kind: xrd.text(&["spec", "claimNames", "kind"]).to_owned(),
+            default_composition: xrd.text(&["spec", "defaultCompositionRef", "name"]).to_owned(),
             schema: with_machinery(version.at(&["schema", "openAPIV3Schema"]).clone()),
         })
     }
@@ -45,6 +48,7 @@ impl Definition {
             api_version: api_version.to_owned(),
             kind: kind.to_owned(),
             claim_kind: kind.strip_prefix('X').unwrap_or_default().to_owned(),
+            default_composition: String::new(),
             schema: with_machinery(json!({"properties": {"spec": spec}})),
         }
     }

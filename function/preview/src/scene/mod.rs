@@ -182,7 +182,12 @@ impl Scene {
         spec: &Value,
     ) -> Result<&Composition, Error> {
         let all: Vec<_> = self.compositions.iter().filter(|it| it.is_for(definition)).collect();
-        let selected: Vec<_> = all.iter().copied().filter(|it| it.is_selected_by(spec)).collect();
+        let mut selected: Vec<_> =
+            all.iter().copied().filter(|it| it.is_selected_by(spec)).collect();
+        let is_default = |it: &&Composition| it.object().name() == definition.default_composition;
+        if spec.get("compositionSelector").is_none() && selected.iter().any(is_default) {
+            selected.retain(is_default);
+        }
         let names = |some: &[&Composition]| quoted(some.iter().map(|it| it.object().name()));
         let field = match spec.get("compositionRef") {
             Some(_) => "spec.compositionRef",
