@@ -3,6 +3,7 @@
 import subprocess
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -13,12 +14,16 @@ from harness.manifests import (
     job_run_composition,
     manifest,
     merged,
+    packaged,
     parse,
+    read_one,
     settings,
     write,
 )
-from harness.paths import BIN, WORK
+from harness.paths import BIN, DATA, WORK
 from harness.waiting import TIMEOUT_SECONDS
+
+PROVIDER_CRDS = {"0.58.0": DATA / "crds/contrib", "0.37.1": DATA / "crds/contrib/v0.37.1"}
 
 
 class Failed(Exception):
@@ -77,7 +82,13 @@ class Crank:
         return Rendered.parse(output_of(BIN / "crank", "render", composite, composition, file, *arguments))
 
 
-def validate(schemas: Sequence[Object], objects: Sequence[Object]) -> str:
+@cache
+def schemas(release: str) -> list[Object]:
+    """The CRDs of that release of provider-aws, and our XRDs."""
+    return [read_one(path) for path in sorted(PROVIDER_CRDS[release].glob("*.yaml"))] + packaged("xrd")
+
+
+def validate(definitions: Sequence[Object], objects: Sequence[Object]) -> str:
     """Raises `Failed` unless each object has a schema and fits it."""
     folder = Path(mkdtemp(prefix="validate-", dir=WORK))
     # The CLI downloads Crossplane's image unless the cache has a folder for it.
@@ -85,6 +96,6 @@ def validate(schemas: Sequence[Object], objects: Sequence[Object]) -> str:
     return output_of(
         *(BIN / "crank", "beta", "validate", "--error-on-missing-schemas"),
         *(f"--cache-dir={folder / 'cache'}", "--crossplane-image=no/image:v0.0.0"),
-        write(folder / "schemas.yaml", schemas),
+        write(folder / "schemas.yaml", definitions),
         write(folder / "objects.yaml", objects),
     )

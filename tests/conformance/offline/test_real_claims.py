@@ -5,24 +5,17 @@ from functools import cache
 
 import pytest
 
-from harness.crank import Failed, validate
-from harness.manifests import condition, is_true, merged, packaged, read_one, real_claim
-from harness.paths import DATA
+from harness.crank import PROVIDER_CRDS, Failed, schemas, validate
+from harness.manifests import condition, is_true, merged, real_claim
 from harness.waves import JOB_ID, run_to_the_end
 
 CLAIMS = ["reported-job-run", "upstream-job-run"]
-CRDS = {"0.58.0": DATA / "crds/contrib", "0.37.1": DATA / "crds/contrib/v0.37.1"}
 PREPARED = {"s3-bucket", "policy", "role", "attachment-policy"}
 
 
 @cache
 def waves_of(crank, name):
     return run_to_the_end(crank, real_claim(name))
-
-
-@cache
-def schemas(release):
-    return [read_one(path) for path in sorted(CRDS[release].glob("*.yaml"))] + packaged("xrd")
 
 
 @pytest.mark.parametrize("name", CLAIMS)
@@ -43,7 +36,7 @@ def test_each_wave_follows_the_one_it_needs(crank, name):
     assert (end.status["phase"], end.status["job"]["id"]) == ("Succeeded", JOB_ID)
 
 
-@pytest.mark.parametrize("release", CRDS)
+@pytest.mark.parametrize("release", PROVIDER_CRDS)
 @pytest.mark.parametrize("name", CLAIMS)
 def test_every_manifest_and_status_fits_its_schema(crank, name, release):
     rendered = [wave.rendered for wave in waves_of(crank, name)]
