@@ -20,7 +20,7 @@ from xml.sax.saxutils import escape
 from moto.emrcontainers.models import emrcontainers_backends
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from werkzeug import Request, Response
-from werkzeug.serving import make_server
+from werkzeug.serving import WSGIRequestHandler, make_server
 
 from harness.aws import ACCOUNT, Call, Rules
 
@@ -82,6 +82,12 @@ class StandIn:
         return response
 
 
+class WholeResponses(WSGIRequestHandler):
+    # Under load, the provider's AWS SDK now and then closes a connection between a response's
+    # headers and its body, and reports an error. Buffering sends the two together.
+    wbufsize = 1 << 16
+
+
 def _describe(service: str, request: Request) -> tuple[str, dict[str, Any]]:
     body = request.get_data(as_text=True)
     if service == "emr-containers":
@@ -107,4 +113,5 @@ def _access_denied(service: str, message: str) -> Response:
 
 if __name__ == "__main__":
     logging.getLogger("werkzeug").setLevel(logging.WARNING)
-    make_server("127.0.0.1", int(sys.argv[1]), StandIn(Path(sys.argv[2])), threaded=True).serve_forever()
+    port, stand_in = int(sys.argv[1]), StandIn(Path(sys.argv[2]))
+    make_server("127.0.0.1", port, stand_in, threaded=True, request_handler=WholeResponses).serve_forever()

@@ -5,6 +5,7 @@ from typing import Any
 from uuid import uuid4
 
 from harness.aws import Aws
+from harness.events import Event, recorded
 from harness.manifests import RESOURCE_KEY, Object, annotation, condition, dig, manifest, merged
 from harness.stack import Stack
 from harness.waiting import wait_for
@@ -50,16 +51,14 @@ class Claim:
         """Equal before and after means that nothing was created, deleted or replaced."""
         return {key: child["metadata"]["uid"] for key, child in self.children().items()}
 
-    def events(self) -> list[Object]:
-        """Those of the claim, the composite and its children."""
+    def events(self) -> list[Event]:
+        """Those of the claim, the composite and its children, past ones too."""
         composite = self.composite()["metadata"]["name"]
         uids = {self.get()["metadata"]["uid"], *self.uids().values()}
-        return [
-            event
-            for namespace in (self.namespace, "default")
-            for event in self._kube.all("v1", "Event", namespace)
-            if event["involvedObject"].get("uid") in uids or composite in event["involvedObject"]["name"]
-        ]
+        return [event for event in recorded(self._stack.folder) if event.uid in uids or composite in event.name]
+
+    def describe(self) -> str:
+        return self._kube.kubectl("describe", self.applied["kind"], self.name, f"--namespace={self.namespace}")
 
     def columns(self) -> dict[str, str]:
         """The claim's row in `kubectl get`."""
@@ -99,11 +98,15 @@ class Claim:
     def wait_until_dropped(self, key: str) -> None:
         wait_for(f"{key} to be dropped", lambda: key not in self.children())
 
+    def nudge(self) -> Object:
+        """Asks for a reconcile of the composite, and returns it."""
+        return self._kube.patch(self.composite(), {"metadata": {"annotations": {"test/nudge": uuid4().hex}}})
+
     def reconcile(self) -> Object:
         """Has Crossplane reconcile the composite now. Returns the composite as the nudge left it."""
         composite = self.composite()
         before = self._reconciles(composite)
-        nudged = self._kube.patch(composite, {"metadata": {"annotations": {"test/nudge": uuid4().hex}}})
+        nudged = self.nudge()
         wait_for("a reconcile of the composite", lambda: self._reconciles(composite) > before)
         return nudged
 

@@ -16,15 +16,15 @@ TRUST = {
 
 class Notifier(fn_grpc.FunctionRunnerServiceServicer):
     async def RunFunction(self, request: fn.RunFunctionRequest, _: grpc.ServicerContext) -> fn.RunFunctionResponse:
-        composite = resource.struct_to_dict(request.observed.composite.resource)
+        config = resource.struct_to_dict(request.observed.composite.resource)["spec"]["resourceConfig"]
         role = {
             "apiVersion": "iam.aws.crossplane.io/v1beta1",
             "kind": "Role",
             "spec": {
-                "providerConfigRef": {"name": composite["spec"]["resourceConfig"]["providerConfigName"]},
+                "providerConfigRef": {"name": config["providerConfigName"]},
                 "forProvider": {
                     "assumeRolePolicyDocument": json.dumps(TRUST),
-                    "tags": [{"key": "Purpose", "value": "notifier"}],
+                    "tags": [{"key": "Purpose", "value": "notifier"}, *config.get("tags", [])],
                 },
             },
         }

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import signal
 import socket
 import subprocess
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -39,6 +40,12 @@ def is_listening(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def unread_bytes(port: int) -> int:
+    """How much has been sent to the server on `port` that it has not read."""
+    rows = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()[1:]]
+    return sum(int(row[4].partition(":")[2], 16) for row in rows if row[1].endswith(f":{port:04X}"))
+
+
 def last_lines(log: Path, count: int = 20, containing: str = "") -> str:
     lines = log.read_text(errors="replace").splitlines()
     return "\n".join([line[:600] for line in lines if containing in line][-count:])
@@ -46,6 +53,9 @@ def last_lines(log: Path, count: int = 20, containing: str = "") -> str:
 
 class Server:
     """A running program, whose output goes to `log`."""
+
+    # Known once `wait_for_port` has returned.
+    port: int
 
     def __init__(self, command: Command, log: Path, environment: Mapping[str, str] | None = None) -> None:
         self.command = command
@@ -68,6 +78,14 @@ class Server:
         self._process.kill()
         self._process.wait()
 
+    @contextmanager
+    def frozen(self) -> Iterator[None]:
+        self._process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._process.send_signal(signal.SIGCONT)
+
     def wait_until(self, what: str, probe: Callable[[], object]) -> None:
         """Like `wait_for`, but gives up as soon as the program exits."""
 
@@ -80,3 +98,4 @@ class Server:
 
     def wait_for_port(self, port: int) -> None:
         self.wait_until(f"port {port} to open", lambda: is_listening(port))
+        self.port = port

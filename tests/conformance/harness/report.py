@@ -1,5 +1,6 @@
 """What a failed scenario prints."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import yaml
@@ -18,14 +19,15 @@ def sections(scenario: Scenario) -> Iterator[tuple[str, str]]:
         if composite := dig(current, "spec", "resourceRef", "name"):
             yield "its composite and children", _as_yaml([claim.composite(), *claim.children().values()])
             yield "their events", _events(claim)
-            yield "Crossplane's log", last_lines(scenario.stack.folder / "crossplane.log", 12, composite)
+            for program in ("crossplane", "provider-aws"):
+                yield f"{program}.log", last_lines(scenario.stack.folder / f"{program}.log", 10, composite)
 
     writes = [
         f"{call.status} {call.action} {call.path} {call.answer[:300] if call.is_refused else ''}"
         for call in scenario.aws.writes()
     ]
     yield "AWS writes", "\n".join(writes)
-    for log in [*scenario.stack.folder.glob("function-*.log"), scenario.stack.folder / "provider-aws.log"]:
+    for log in scenario.stack.folder.glob("function-*.log"):
         yield log.name, last_lines(log, 5)
 
 
@@ -34,7 +36,5 @@ def _as_yaml(objects: list[Object]) -> str:
 
 
 def _events(claim: Claim) -> str:
-    return "\n".join(
-        f"{event['type']} {event['involvedObject']['kind']} {event['reason']} x{event['count']}: {event['message']}"
-        for event in claim.events()
-    )
+    counts = Counter(f"{event.type} {event.kind} {event.reason}: {event.message}" for event in claim.events())
+    return "\n".join(f"{count} x {text}" for text, count in counts.items())

@@ -2,8 +2,10 @@
 
 import pytest
 
+from harness.aws import Rules
 from harness.backup import back_up, lose
 from harness.manifests import condition
+from harness.processes import unread_bytes
 from harness.waiting import wait_for
 
 
@@ -82,13 +84,43 @@ def test_a_kept_job_run_does_start_again_once_forgotten(scenario):
 def test_deleting_the_job_run_by_hand(scenario):
     claim = scenario.submit()
     job = claim.wait_until_running()
+    job_run = claim.children()["job-run"]
 
-    scenario.kube.delete(claim.children()["job-run"])
-    claim.wait_until_dropped("job-run")
+    # The JobRun lingers until the function has seen it deleted. The next test covers the other order.
+    scenario.aws.enforce(Rules(denied_actions=["CancelJobRun"]))
+    scenario.kube.delete(job_run)
+    claim.wait_for_phase("Cancelled")
+    scenario.aws.enforce(Rules())
+    wait_for("the JobRun to go", lambda: not scenario.kube.get(job_run))
     claim.settle()
 
     assert "job-run" not in claim.children()
     assert claim.status["phase"] == "Cancelled"
+    assert scenario.aws.started_jobs() == [job]
+
+
+@pytest.mark.xfail(
+    strict=True,
+    raises=AssertionError,
+    reason="a known limit (docs/jobs.md): a function cannot make Crossplane's apply depend on the object existing",
+)
+def test_deleting_the_job_run_in_the_middle_of_a_reconcile(scenario):
+    """The response still desires the JobRun that its request saw, and applying it makes a new one."""
+    function = scenario.stack.serve_function(f"function-{scenario.name}")
+    scenario.use_settings({}, function=f"function-{scenario.name}")
+    claim = scenario.submit()
+    job = claim.wait_until_running()
+    claim.settle()
+    job_run = claim.children()["job-run"]
+
+    with function.frozen():
+        claim.nudge()
+        # More than any of HTTP/2's own frames.
+        wait_for("a request to be on its way", lambda: unread_bytes(function.port) > 1000)
+        scenario.kube.delete(job_run)
+        wait_for("the JobRun to go", lambda: not scenario.kube.get(job_run))
+    claim.settle()
+
     assert scenario.aws.started_jobs() == [job]
 
 

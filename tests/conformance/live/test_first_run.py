@@ -1,5 +1,7 @@
 """From a new claim to its job, and to its deletion."""
 
+import re
+
 import pytest
 
 from harness.aws import Rules
@@ -34,10 +36,11 @@ def test_real_claims_run_once_with_nothing_refused(scenario, name, expected_find
 
     findings = claim.findings()
     assert {finding["check"] for finding in findings} == expected_findings
-    warnings = [event["message"] for event in claim.events() if event["type"] == "Warning"]
+    warnings = [event.message for event in claim.events() if event.type == "Warning"]
     assert warnings
     assert [text for text in warnings if not any(each["message"] in text for each in findings)] == []
 
+    wait_for("the warning to show as an event", lambda: re.search(r"Warning +Finding ", claim.describe()))
     row = claim.columns()
     assert (row["READY"], row["PHASE"], row["RUN"]) == ("True", "Running", "1")
     assert job in row.values()
@@ -114,12 +117,12 @@ def test_a_settled_claim_causes_no_writes_and_no_events(scenario):
 
     def snapshot():
         versions = [version(each) for each in (claim.get(), *claim.children().values())]
-        events = {event["metadata"]["name"]: event["count"] for event in claim.events()}
-        return versions, events, scenario.aws.writes()
+        return versions, claim.events(), scenario.aws.writes()
 
     wait_for_polls(1)
     claim.settle()
     before = snapshot()
+    assert {"EMRContainer", "XEMRContainer", "JobRun"} <= {event.kind for event in claim.events()}
 
     for _ in range(3):
         nudged = claim.reconcile()

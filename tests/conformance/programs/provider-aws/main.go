@@ -32,7 +32,8 @@ func main() {
 	jobPoll := flag.Duration("job-poll", time.Minute, "how often EMR resources are compared with AWS")
 	flag.Parse()
 
-	logger := zap.New()
+	// At this level the log holds every event.
+	logger := zap.New(zap.UseDevMode(true), zap.JSONEncoder())
 	ctrl.SetLogger(logger)
 
 	config := ctrl.GetConfigOrDie()
