@@ -41,8 +41,9 @@ lint: ## Check formatting, lints, licences, scripts and the workflow
 	scripts/lint
 	tests/conformance/lint
 
-generate: ## Write the XRDs and the input's CRD from the Rust types
+generate: ## Write the XRDs, the input's CRD and the examples' generated files
 	UPDATE=1 $(CARGO) test --locked -p function-emr-core --test package
+	UPDATE=1 $(CARGO) test --locked --test commands examples
 
 fuzz: ## Fuzz the parsers for ten minutes
 	scripts/fuzz 150

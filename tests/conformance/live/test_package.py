@@ -36,7 +36,9 @@ class Pushed:
 @pytest.fixture
 def pushed(tmp_path):
     port = new_port()
-    registry = Server([BIN / "crane", "registry", "serve", f"--address=127.0.0.1:{port}"], WORK / f"registry-{port}.log")
+    registry = Server(
+        [BIN / "crane", "registry", "serve", f"--address=127.0.0.1:{port}"], WORK / f"registry-{port}.log"
+    )
     try:
         registry.wait_for_port(port)
         commands = [line.split() for line in build(f"127.0.0.1:{port}/{ORGANISATION}", tmp_path)]
@@ -117,7 +119,8 @@ def test_one_configuration_installs_both_and_the_image_serves_a_claim(bare_scena
     system = {"namespace": "crossplane-system"}
     kube.apply(manifest("pkg.crossplane.io/v1beta1", "Lock", "lock"))
     kube.apply(manifest("v1", "ServiceAccount", "crossplane", metadata=system))
-    kube.apply(manifest("v1", "Secret", f"{FUNCTION}-tls-server", metadata=system))
+    certificates = {file.name: file.read_text() for file in scenario.stack.server_certificates.iterdir()}
+    kube.apply(manifest("v1", "Secret", f"{FUNCTION}-tls-server", metadata=system, stringData=certificates))
 
     packages = "pkg.crossplane.io/v1"
     configuration = manifest(packages, "Configuration", "configuration-emr", spec={"package": pushed.configuration})
@@ -132,8 +135,8 @@ def test_one_configuration_installs_both_and_the_image_serves_a_claim(bare_scena
     for source in packaged("composition"):
         steps = [merged(step, {"functionRef": {"name": FUNCTION}}) for step in source["spec"]["pipeline"]]
         assert kube.get(source)["spec"]["pipeline"] == steps
-    for xrd in packaged("xrd"):
-        wait_for("the XRD to be established", lambda xrd=xrd: is_true(kube.get(xrd), "Established"))
+    xrds = packaged("xrd")
+    wait_for("the XRDs to be established", lambda: all(is_true(kube.get(xrd), "Established") for xrd in xrds))
 
     root = tmp_path / "root"
     files_of(pushed.function).extractall(root, filter="tar")
@@ -159,7 +162,7 @@ def test_one_configuration_installs_both_and_the_image_serves_a_claim(bare_scena
 
     # The install page warns of this.
     kube.delete(configuration)
-    wait_for("the XRDs to go", lambda: not any(map(kube.get, packaged("xrd"))))
+    wait_for("the XRDs to go", lambda: not any(map(kube.get, xrds)))
     wait_for("the role to go", lambda: scenario.aws.calls("DeleteRole"))
     assert scenario.aws.calls("DeleteBucket") == []
     assert kube.get(function)
