@@ -132,6 +132,18 @@ fn keys_and_names_are_these() {
 }
 
 #[test]
+fn an_objects_key_and_name_follow_its_entrys_name() {
+    let manifest = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}});
+    let kinds = json!([{"apiVersion": "v1", "kind": "ConfigMap"}]);
+    let mut job = Job::new(json!({"resources": [{"name": "orders", "manifest": manifest}]}));
+    let allow = json!([{"namespaces": ["sales"], "kinds": kinds, "s3": ["s3://acme-code"],
+        "awsAccountIDs": [ACCOUNT], "eksOIDCs": [ISSUER], "virtualClusterIds": ["vc1"]}]);
+    job.world.set_settings(Some(&json!({"guardrails": {"allow": allow}})));
+    let object = job.until_emitted("resource-orders").resource("resource-orders");
+    assert_eq!(object.name(), "orders-x7k2p-b77a064776aa-edc5698a12ed");
+}
+
+#[test]
 fn a_name_comes_from_the_composites_name_and_uid_and_fits_every_limit() {
     let uid = "6f1c2a9e-3b7d-4e58-9a40-d2c5b8e17f03";
     for (name, uid, base) in [
