@@ -3,10 +3,11 @@
 import re
 import zlib
 from collections.abc import Generator, Iterator
+from pathlib import Path
 
 import pytest
 
-from harness import report
+from harness import packages, report
 from harness.crank import Crank
 from harness.paths import FUNCTION_EMR, WORK
 from harness.processes import Server, exclusive, new_port
@@ -63,6 +64,12 @@ def bare_scenario(request: pytest.FixtureRequest) -> Iterator[Scenario]:
         yield Scenario(stack, name)
     finally:
         stack.stop()
+
+
+@pytest.fixture
+def pushed(tmp_path: Path) -> Iterator[packages.Pushed]:
+    with packages.in_a_registry(tmp_path) as pushed:
+        yield pushed
 
 
 @pytest.hookimpl(wrapper=True)

@@ -5,7 +5,6 @@ import os
 import shutil
 import subprocess
 import tarfile
-from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 
@@ -13,40 +12,11 @@ import pytest
 
 from harness.crank import Failed, output_of
 from harness.manifests import dig, is_true, manifest, merged, packaged, parse, settings
-from harness.paths import BIN, DATA, FUNCTION_EMR, REPOSITORY, WORK
-from harness.processes import Server, new_port
+from harness.packages import FUNCTION, build, prepare_package_manager
+from harness.paths import BIN, DATA, FUNCTION_EMR, REPOSITORY
 from harness.waiting import wait_for
 
 PACKAGES = ("function-emr", "configuration-emr")
-# Every kind of character that Crossplane changes when it makes a name from a path.
-ORGANISATION, FUNCTION = "acme.io/data_platform", "acme-io-dataplatform-function-emr"
-
-
-def build(repository, folder, binary=FUNCTION_EMR):
-    """Returns the commands that push the packages."""
-    return output_of(REPOSITORY / "scripts/package", repository, binary, folder).splitlines()
-
-
-@dataclass
-class Pushed:
-    function: str
-    configuration: str
-
-
-@pytest.fixture
-def pushed(tmp_path):
-    port = new_port()
-    registry = Server(
-        [BIN / "crane", "registry", "serve", f"--address=127.0.0.1:{port}"], WORK / f"registry-{port}.log"
-    )
-    try:
-        registry.wait_for_port(port)
-        commands = [line.split() for line in build(f"127.0.0.1:{port}/{ORGANISATION}", tmp_path)]
-        for _, *arguments in commands:
-            output_of(BIN / "crank", *arguments)
-        yield Pushed(*(command[-1] for command in commands))
-    finally:
-        registry.kill()
 
 
 def crane(*arguments):
@@ -115,12 +85,7 @@ def as_pod(root):
 
 def test_one_configuration_installs_both_and_the_image_serves_a_claim(bare_scenario, pushed, tmp_path):
     scenario, kube = bare_scenario, bare_scenario.kube
-    # What Crossplane's Helm chart and its package runtime would have made.
-    system = {"namespace": "crossplane-system"}
-    kube.apply(manifest("pkg.crossplane.io/v1beta1", "Lock", "lock"))
-    kube.apply(manifest("v1", "ServiceAccount", "crossplane", metadata=system))
-    certificates = {file.name: file.read_text() for file in scenario.stack.server_certificates.iterdir()}
-    kube.apply(manifest("v1", "Secret", f"{FUNCTION}-tls-server", metadata=system, stringData=certificates))
+    prepare_package_manager(scenario.stack)
 
     packages = "pkg.crossplane.io/v1"
     configuration = manifest(packages, "Configuration", "configuration-emr", spec={"package": pushed.configuration})
