@@ -44,6 +44,20 @@ pub fn redact(text: &str, secrets: &[Property]) -> String {
     }
     // Longest first, or hiding one secret would leave the rest of another that contains it.
     spellings.sort_by_key(|spelling| std::cmp::Reverse(spelling.len()));
-    let hidden = spellings.iter().fold(text.to_owned(), |text, secret| text.replace(secret, "\0"));
+    let hidden = spellings.iter().fold(text.to_owned(), |text, secret| hide(&text, secret));
     hidden.replace('\0', HIDDEN)
+}
+
+/// Puts a NUL in place of `secret`. A very short one only counts as a whole word, or a password
+/// `a` would leave nothing of the text.
+fn hide(text: &str, secret: &str) -> String {
+    let mut parts = text.split(secret);
+    let mut hidden = parts.next().unwrap_or_default().to_owned();
+    for after in parts {
+        let in_word =
+            hidden.ends_with(char::is_alphanumeric) || after.starts_with(char::is_alphanumeric);
+        hidden += if in_word && secret.len() < 4 { secret } else { "\0" };
+        hidden += after;
+    }
+    hidden
 }
