@@ -24,6 +24,7 @@ struct Cli {
 enum Command {
     Plan(offline::plan::Command),
     Render(offline::render::Command),
+    Rbac(offline::rbac::Command),
 }
 
 fn main() -> ExitCode {
@@ -32,5 +33,6 @@ fn main() -> ExitCode {
         None => server::run(&cli.serve),
         Some(Command::Plan(plan)) => offline::finish(plan.run()),
         Some(Command::Render(render)) => offline::finish(render.run()),
+        Some(Command::Rbac(rbac)) => offline::finish(rbac.run()),
     }
 }

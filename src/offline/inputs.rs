@@ -56,9 +56,7 @@ impl Inputs {
 
     fn cases(&self) -> Result<Vec<Case>, Error> {
         let all = [&self.claims, &self.composition, &self.settings, &self.observed];
-        if all.into_iter().flatten().filter(|path| is_stdin(path)).count() > 1 {
-            return Err(Error::StdinTwice);
-        }
+        stdin_once(all.into_iter().flatten())?;
         let claims = read_all(&self.claims, read_some)?;
         let scene = Scene::new(Files {
             compositions: read_all(&self.composition, read_some)?,
@@ -108,20 +106,25 @@ fn is_stdin(path: &Path) -> bool {
     path == "-"
 }
 
+pub(super) fn stdin_once<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Error> {
+    let uses = paths.into_iter().filter(|path| is_stdin(path)).count();
+    if uses > 1 { Err(Error::StdinTwice) } else { Ok(()) }
+}
+
 fn name(path: &Path) -> String {
     if is_stdin(path) { "<stdin>".to_owned() } else { path.display().to_string() }
 }
 
 type Documents = Result<Vec<Document>, Error>;
 
-fn read_all(paths: &[PathBuf], read: fn(&Path) -> Documents) -> Documents {
+pub(super) fn read_all(paths: &[PathBuf], read: fn(&Path) -> Documents) -> Documents {
     let files: Result<Vec<_>, _> = paths.iter().map(|path| read(path)).collect();
     Ok(files?.into_iter().flatten().collect())
 }
 
 /// An empty file is what a failed redirect leaves. Taken for "no settings", it
 /// would pass a claim that the platform's guardrails refuse.
-fn read_some(path: &Path) -> Documents {
+pub(super) fn read_some(path: &Path) -> Documents {
     let documents = read(path)?;
     if documents.is_empty() { Err(Error::Empty(name(path))) } else { Ok(documents) }
 }

@@ -4,6 +4,7 @@ mod findings;
 mod inputs;
 pub mod plan;
 mod plan_text;
+pub mod rbac;
 pub mod render;
 mod style;
 
@@ -38,6 +39,8 @@ pub enum Error {
     NoClaim { files: String, kinds: String },
     #[error(transparent)]
     Input(#[from] input::Error),
+    #[error(transparent)]
+    Rbac(#[from] function_emr_preview::rbac::Error),
     #[error(transparent)]
     Engine(#[from] engine::Error),
     #[error(transparent)]

@@ -92,17 +92,22 @@ fn look(action: Action) -> (Style, char, &'static str) {
 /// The few values of a new resource that a reviewer looks for, or what changes
 /// in an old one.
 fn details(change: &Change) -> Vec<(Style, String)> {
-    const SHOWN: [(&str, &[&str]); 5] = [
+    const SHOWN: [(&str, &[&str]); 6] = [
         ("boundary", &["permissionsBoundary"]),
         ("entry point", &["jobDriver", "sparkSubmitJobDriver", "entryPoint"]),
         ("release", &["releaseLabel"]),
         ("virtual cluster", &["virtualClusterId"]),
+        ("EKS cluster", &["containerProvider", "id"]),
         ("role", &["executionRoleARN"]),
     ];
     if change.action == Action::Change {
         return change.fields.iter().flat_map(field_change).collect();
     }
     let parameters = change.manifest.at(&["spec", "forProvider"]);
+    if let Some(object) = parameters.get("manifest") {
+        let namespace = object.text(&["metadata", "namespace"]);
+        return vec![(FAINT, format!("{} {namespace}/{}", object.kind(), object.name()))];
+    }
     let shown =
         SHOWN.iter().filter_map(|(label, path)| Some((label, parameters.at(path).as_str()?)));
     shown.map(|(label, value)| (FAINT, format!("{label}: {value}"))).collect()

@@ -11,6 +11,7 @@ pub mod input;
 pub mod package;
 pub mod plan;
 pub mod provider;
+pub mod rbac;
 
 mod finding;
 mod function;

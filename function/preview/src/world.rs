@@ -9,7 +9,7 @@ use crate::crossplane::pipeline::Pipeline;
 use crate::crossplane::store::{Id, Stored, reference};
 use crate::crossplane::{Error, Reconciled};
 use crate::object::EPOCH;
-use crate::provider::{self, Aws};
+use crate::provider::{self, Aws, Kubernetes};
 use crate::{Function, Object};
 
 /// More rounds than the deepest chain of resources that a claim may have.
@@ -21,6 +21,8 @@ pub(crate) const MAX_ROUNDS: usize = 300;
 pub struct World {
     /// The AWS account, with its log of calls.
     pub aws: Aws,
+    /// What provider-kubernetes has made.
+    pub kubernetes: Kubernetes,
     pub(crate) pipeline: Pipeline,
     pub(crate) composite: Stored,
     pub(crate) objects: BTreeMap<Id, Stored>,
@@ -93,6 +95,7 @@ impl World {
         applied.unset(&["status", "conditions"]);
         Self {
             aws,
+            kubernetes: Kubernetes::default(),
             pipeline,
             composite: Stored { object: Arc::new(composite), applied: Arc::new(applied) },
             objects,
@@ -139,6 +142,11 @@ impl World {
         let composition = &self.pipeline.composition;
         self.pipeline.settings =
             data.map_or_else(Vec::new, |it| crate::scene::settings(composition, it));
+    }
+
+    /// Replaces the objects that a step may look up, such as other claims' virtual clusters.
+    pub fn set_others(&mut self, objects: impl IntoIterator<Item = Value>) {
+        self.pipeline.others = objects.into_iter().map(Arc::new).collect();
     }
 
     /// Takes away an object's status.

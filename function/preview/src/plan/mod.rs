@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::crossplane::{Error, Reconciled};
-use crate::provider::{Aws, JobState};
+use crate::provider::{Aws, JobState, virtual_cluster};
 use crate::world::MAX_ROUNDS;
 use crate::{Case, Finding, Function, Object, World};
 pub use change::{Action, Change, FieldChange};
@@ -17,6 +17,12 @@ pub const ACCOUNT: &str = "<account from AWS>";
 
 /// What stands in a plan for the ID of a job that is not submitted yet.
 pub const JOB_ID: &str = "<job ID from AWS>";
+
+/// What stands in a plan for the ID of a virtual cluster that is not made yet.
+pub const NEW_CLUSTER_ID: &str = "<virtual cluster ID from AWS>";
+
+/// What stands in a plan for the ID of a virtual cluster that is taken to exist.
+pub const OWN_CLUSTER_ID: &str = "<the namespace's own, from the cluster>";
 
 /// What applying a claim would do, if AWS accepts every call and every job succeeds.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -73,7 +79,16 @@ impl Plan {
         };
         let mut world = case.world();
         world.pipeline.explain = true;
+        if let Some(cluster) = virtual_cluster::presumed(case) {
+            world.set_others([cluster]);
+        }
         plan.run(case, &mut world, function)?;
+        let cluster = ["spec", "forProvider", "virtualClusterId"];
+        if plan.changes().any(|it| it.manifest.text(&cluster) == virtual_cluster::PRESUMED_ID) {
+            let note = "the namespace is taken to have one virtual cluster; to check that, \
+                        give the cluster's VirtualClusters with --observed";
+            plan.notes.push(note.into());
+        }
         plan.blocked = plan.findings.iter().any(Finding::blocks);
         plan.unchanged = (case.observed.keys())
             .filter(|key| plan.changes().all(|change| change.key != **key))
@@ -145,7 +160,13 @@ impl Plan {
     /// Replaces what the stand-in made up, so that nobody takes it for real.
     fn mark_unknown_values(&mut self, aws: &Aws) {
         let jobs = (0..aws.accepted("StartJobRun").count()).map(|nth| (Aws::job_id(nth), JOB_ID));
-        let marks: Vec<_> = jobs.chain([(Case::UNKNOWN_ACCOUNT.to_owned(), ACCOUNT)]).collect();
+        let clusters = (0..aws.accepted("CreateVirtualCluster").count())
+            .map(|nth| (Aws::virtual_cluster_id(nth), NEW_CLUSTER_ID));
+        let fixed = [
+            (Case::UNKNOWN_ACCOUNT.to_owned(), ACCOUNT),
+            (virtual_cluster::PRESUMED_ID.to_owned(), OWN_CLUSTER_ID),
+        ];
+        let marks: Vec<_> = jobs.chain(clusters).chain(fixed).collect();
         let mark = |text: &mut String| {
             for (made_up, mark) in &marks {
                 *text = text.replace(made_up, mark);

@@ -21,6 +21,10 @@ pub struct Aws {
     pub policies: BTreeMap<String, Arc<Value>>,
     /// Pairs of role name and policy ARN.
     pub attachments: BTreeSet<(String, String)>,
+    /// Virtual clusters by ID, each with the parameters that it was last given.
+    pub virtual_clusters: BTreeMap<String, Arc<Value>>,
+    /// What Upjet sets on buckets, by kind and bucket name.
+    pub bucket_settings: BTreeSet<(String, String)>,
     /// The jobs that are not forgotten, by ID.
     pub jobs: BTreeMap<String, Job>,
     /// The calls to refuse, by the key of the resource that they are made for.
@@ -119,6 +123,11 @@ impl Aws {
     /// The ID of the job that is started `nth`, from 0.
     pub(crate) fn job_id(nth: usize) -> String {
         format!("00000003standin{:04}", nth + 1)
+    }
+
+    /// The ID of the virtual cluster that is made `nth`, from 0.
+    pub(crate) fn virtual_cluster_id(nth: usize) -> String {
+        format!("standin0virtualcluster{:03}", nth + 1)
     }
 
     fn move_jobs(&mut self, next: impl Fn(JobState) -> JobState) -> bool {

@@ -1,11 +1,13 @@
-//! What each of provider-aws's controllers asks of AWS.
+//! What each controller of provider-aws asks of AWS. Upjet's are taken to do the same, under
+//! their own field names.
 
 use std::sync::Arc;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Aws, Job, JobState};
+use super::kubernetes::is_wrapper;
+use super::{Aws, Job, JobState, virtual_cluster};
 use crate::Object;
 use crate::world::is_deleted;
 
@@ -14,10 +16,13 @@ pub(super) const EXTERNAL_NAME: &str = "crossplane.io/external-name";
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
     Bucket,
+    /// One of the resources that Upjet has for a part of a bucket.
+    BucketSetting,
     Role,
     Policy,
     Attachment,
     JobRun,
+    VirtualCluster,
 }
 
 /// What a controller finds in AWS.
@@ -29,11 +34,11 @@ pub(super) struct Found {
     pub(super) parameters: Option<Arc<Value>>,
 }
 
-fn parameter<'a>(object: &'a Value, name: &str) -> &'a str {
+pub(super) fn parameter<'a>(object: &'a Value, name: &str) -> &'a str {
     object.text(&["spec", "forProvider", name])
 }
 
-fn external_name(object: &Value) -> &str {
+pub(super) fn external_name(object: &Value) -> &str {
     Some(object.annotation(EXTERNAL_NAME)).filter(|name| !name.is_empty()).unwrap_or(object.name())
 }
 
@@ -42,8 +47,17 @@ pub(crate) fn job_id(object: &Value) -> Option<&str> {
     Some(external_name(object)).filter(|id| object.kind() == "JobRun" && *id != object.name())
 }
 
+fn is_upjet(object: &Value) -> bool {
+    object.group().ends_with(".upbound.io")
+}
+
 fn pair(attachment: &Value) -> (String, String) {
-    (parameter(attachment, "roleName").to_owned(), parameter(attachment, "policyArn").to_owned())
+    let role = parameter(attachment, if is_upjet(attachment) { "role" } else { "roleName" });
+    (role.to_owned(), parameter(attachment, "policyArn").to_owned())
+}
+
+fn setting(object: &Value) -> (String, String) {
+    (object.kind().to_owned(), parameter(object, "bucket").to_owned())
 }
 
 fn iam_arn(aws: &Aws, kind: &str, object: &Value, name: &str) -> String {
@@ -54,6 +68,7 @@ fn iam_arn(aws: &Aws, kind: &str, object: &Value, name: &str) -> String {
 /// A policy that does not know its ARN yet is looked up by name, and so adopted.
 fn policy_arn(aws: &Aws, policy: &Value) -> String {
     match policy.annotation(EXTERNAL_NAME) {
+        _ if is_upjet(policy) => iam_arn(aws, "policy", policy, external_name(policy)),
         "" => iam_arn(aws, "policy", policy, parameter(policy, "name")),
         arn => arn.to_owned(),
     }
@@ -62,19 +77,29 @@ fn policy_arn(aws: &Aws, policy: &Value) -> String {
 impl Kind {
     pub(super) fn of(object: &Value) -> Option<Self> {
         Some(match (object.group(), object.kind()) {
-            ("s3.aws.crossplane.io", "Bucket") => Self::Bucket,
-            ("iam.aws.crossplane.io", "Role") => Self::Role,
-            ("iam.aws.crossplane.io", "Policy") => Self::Policy,
-            ("iam.aws.crossplane.io", "RolePolicyAttachment") => Self::Attachment,
+            ("s3.aws.crossplane.io" | "s3.aws.upbound.io", "Bucket") => Self::Bucket,
+            (
+                "s3.aws.upbound.io",
+                "BucketPublicAccessBlock"
+                | "BucketOwnershipControls"
+                | "BucketServerSideEncryptionConfiguration",
+            ) => Self::BucketSetting,
+            ("iam.aws.crossplane.io" | "iam.aws.upbound.io", "Role") => Self::Role,
+            ("iam.aws.crossplane.io" | "iam.aws.upbound.io", "Policy") => Self::Policy,
+            ("iam.aws.crossplane.io" | "iam.aws.upbound.io", "RolePolicyAttachment") => {
+                Self::Attachment
+            }
             ("emrcontainers.aws.crossplane.io", "JobRun") => Self::JobRun,
+            ("emrcontainers.aws.crossplane.io", "VirtualCluster") => Self::VirtualCluster,
             _ => return None,
         })
     }
 
     /// The parameters that the provider copies from AWS to a spec that lacks
     /// them, each with AWS's default.
-    pub(super) fn late_initialised(self) -> Vec<(&'static str, Value)> {
+    pub(super) fn late_initialised(self, object: &Value) -> Vec<(&'static str, Value)> {
         match self {
+            Self::Policy if is_upjet(object) => vec![("path", json!("/"))],
             Self::Role => vec![
                 ("description", Value::Null),
                 ("maxSessionDuration", json!(3600)),
@@ -82,7 +107,7 @@ impl Kind {
                 ("permissionsBoundary", Value::Null),
                 ("tags", Value::Null),
             ],
-            Self::Bucket => {
+            Self::Bucket if !is_upjet(object) => {
                 let rule =
                     json!({"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}});
                 vec![("serverSideEncryptionConfiguration", json!({"rules": [rule]}))]
@@ -93,7 +118,10 @@ impl Kind {
 
     /// The external name of an object that has none, before anything is created.
     pub(super) fn initial_name(self, aws: &Aws, object: &Value) -> String {
-        if self == Self::Policy { policy_arn(aws, object) } else { object.name().to_owned() }
+        match self {
+            Self::Policy if !is_upjet(object) => policy_arn(aws, object),
+            _ => object.name().to_owned(),
+        }
     }
 
     pub(super) fn observe(self, aws: &Aws, object: &Value) -> Option<Found> {
@@ -115,7 +143,12 @@ impl Kind {
                 let (_, arn) = aws.attachments.get(&pair(object))?;
                 (json!({"attachedPolicyArn": arn}), None)
             }
+            Self::BucketSetting => {
+                let (_, bucket) = aws.bucket_settings.get(&setting(object))?;
+                (json!({"id": bucket}), None)
+            }
             Self::JobRun => return observe_job(aws, object),
+            Self::VirtualCluster => return virtual_cluster::observe(aws, object),
         };
         Some(Found { at_provider, readiness: "Available", parameters: parameters.cloned() })
     }
@@ -132,15 +165,26 @@ impl Kind {
             Self::Policy => ("CreatePolicy", None),
             Self::Attachment => {
                 // Any policy is taken to exist, since a claim may name one of its own.
-                let lacks_role = !aws.roles.contains_key(parameter(object, "roleName"));
+                let lacks_role = !aws.roles.contains_key(&pair(object).0);
                 ("AttachRolePolicy", lacks_role.then_some("NoSuchEntity: no such role"))
             }
+            Self::BucketSetting => {
+                let lacks_bucket = !aws.buckets.contains_key(parameter(object, "bucket"));
+                ("PutBucketConfiguration", lacks_bucket.then_some("NoSuchBucket: no such bucket"))
+            }
             Self::JobRun => ("StartJobRun", None),
+            Self::VirtualCluster => {
+                ("CreateVirtualCluster", virtual_cluster::objection(aws, object))
+            }
         };
-        let id = Aws::job_id(aws.accepted("StartJobRun").count());
+        let id = match self {
+            Self::JobRun => Some(Aws::job_id(aws.accepted(action).count())),
+            Self::VirtualCluster => Some(Aws::virtual_cluster_id(aws.accepted(action).count())),
+            _ => None,
+        };
         aws.write(action, object, objection)?;
-        self.store(aws, object, &id, JobState::Pending);
-        Ok((self == Self::JobRun).then_some(id))
+        self.store(aws, object, id.as_deref().unwrap_or_default(), JobState::Pending);
+        Ok(id)
     }
 
     pub(super) fn update(self, aws: &mut Aws, object: &Arc<Value>) -> Result<(), String> {
@@ -148,14 +192,15 @@ impl Kind {
             Self::Bucket => "PutBucketConfiguration",
             Self::Role => "UpdateRole",
             Self::Policy => "CreatePolicyVersion",
-            Self::Attachment | Self::JobRun => return Ok(()),
+            Self::VirtualCluster => "TagResource",
+            Self::Attachment | Self::BucketSetting | Self::JobRun => return Ok(()),
         };
         aws.write(action, object, None)?;
-        self.store(aws, object, "", JobState::Pending);
+        self.store(aws, object, external_name(object), JobState::Pending);
         Ok(())
     }
 
-    fn store(self, aws: &mut Aws, object: &Arc<Value>, job_id: &str, state: JobState) {
+    fn store(self, aws: &mut Aws, object: &Arc<Value>, id: &str, state: JobState) {
         let name = external_name(object).to_owned();
         let parameters = Arc::new(object.at(&["spec", "forProvider"]).clone());
         match self {
@@ -163,9 +208,11 @@ impl Kind {
             Self::Role => _ = aws.roles.insert(name, parameters),
             Self::Policy => _ = aws.policies.insert(policy_arn(aws, object), parameters),
             Self::Attachment => _ = aws.attachments.insert(pair(object)),
+            Self::BucketSetting => _ = aws.bucket_settings.insert(setting(object)),
+            Self::VirtualCluster => _ = aws.virtual_clusters.insert(id.to_owned(), parameters),
             Self::JobRun => {
                 let object = Arc::clone(object);
-                aws.jobs.insert(job_id.to_owned(), Job { object, state });
+                aws.jobs.insert(id.to_owned(), Job { object, state });
             }
         }
     }
@@ -192,6 +239,14 @@ impl Kind {
             Self::Attachment => {
                 aws.write("DetachRolePolicy", object, None)?;
                 aws.attachments.remove(&pair(object));
+            }
+            Self::BucketSetting => {
+                aws.write("DeleteBucketConfiguration", object, None)?;
+                aws.bucket_settings.remove(&setting(object));
+            }
+            Self::VirtualCluster => {
+                aws.write("DeleteVirtualCluster", object, None)?;
+                aws.virtual_clusters.remove(name);
             }
             Self::JobRun => {
                 aws.write("CancelJobRun", object, None)?;
@@ -245,7 +300,7 @@ fn observe_job(aws: &Aws, object: &Value) -> Option<Found> {
 
 /// Fills in the defaults of the provider's CRDs.
 pub(crate) fn apply_defaults(object: &mut Value) {
-    if Kind::of(object).is_none() {
+    if Kind::of(object).is_none() && !is_wrapper(object) {
         return;
     }
     for (field, default) in [
@@ -262,7 +317,8 @@ pub(crate) fn apply_defaults(object: &mut Value) {
 /// Puts in AWS what an object from a real cluster stands for.
 pub(crate) fn import(aws: &mut Aws, object: &Value) {
     let Some(kind) = Kind::of(object) else { return };
-    let id = job_id(object);
+    let id =
+        if kind == Kind::VirtualCluster { virtual_cluster::id(object) } else { job_id(object) };
     if id.is_some() || (kind != Kind::JobRun && object.is("Ready")) {
         let state = JobState::deserialize(object.at(&["status", "atProvider", "state"]));
         let state = state.unwrap_or(JobState::Pending);
@@ -274,9 +330,12 @@ pub(crate) fn import(aws: &mut Aws, object: &Value) {
 /// every parameter that the provider does not fill in. The managed fields
 /// would tell, but kubectl leaves them out.
 pub(crate) fn presumed_intent(object: &Value) -> Value {
-    let Some(kind) = Kind::of(object) else { return Value::Null };
+    let kind = Kind::of(object);
+    if kind.is_none() && !is_wrapper(object) {
+        return Value::Null;
+    }
     let mut intent = json!({"spec": {"forProvider": object.at(&["spec", "forProvider"])}});
-    for (field, _) in kind.late_initialised() {
+    for (field, _) in kind.into_iter().flat_map(|kind| kind.late_initialised(object)) {
         intent.unset(&["spec", "forProvider", field]);
     }
     intent

@@ -6,17 +6,19 @@ use serde_json::{Value, json};
 
 use super::Aws;
 use super::kinds::{EXTERNAL_NAME, Found, Kind};
+use super::kubernetes::is_wrapper;
 use crate::crossplane::store::Id;
 use crate::object::{EPOCH, condition, synced};
 use crate::world::{MAX_ROUNDS, is_deleted};
 use crate::{Object, World};
 
+pub(super) const FINALIZER: &str = "finalizer.managedresource.crossplane.io";
 const PENDING: &str = "crossplane.io/external-create-pending";
 const SUCCEEDED: &str = "crossplane.io/external-create-succeeded";
 const FAILED: &str = "crossplane.io/external-create-failed";
 
 /// How a pass over a managed resource ends, if without an error.
-enum Pass {
+pub(super) enum Pass {
     Done,
     /// It is marked pending, and the create call comes next.
     Creating,
@@ -69,6 +71,7 @@ impl World {
             result = match (Kind::of(object), under_way) {
                 (Some(kind), Some(read)) => create(kind, aws, &read, object),
                 (Some(kind), None) => reconcile(kind, aws, object),
+                (None, _) if is_wrapper(object) => self.kubernetes.reconcile(object),
                 (None, _) => Ok(stand_in(object)),
             };
         });
@@ -129,7 +132,7 @@ fn reconcile(kind: Kind, aws: &mut Aws, object: &mut Value) -> Result<Pass, Stri
         let deleted = kind.delete(aws, &Arc::new(object.clone()));
         return deleted.map(|()| Pass::Done).map_err(|error| format!("delete failed: {error}"));
     }
-    object.set(&["metadata", "finalizers"], vec!["finalizer.managedresource.crossplane.io"]);
+    object.set(&["metadata", "finalizers"], vec![FINALIZER]);
     match found {
         Some(found) => update(kind, aws, &found, object),
         None => {
@@ -163,7 +166,7 @@ fn create(
 fn update(kind: Kind, aws: &mut Aws, found: &Found, object: &mut Value) -> Result<Pass, String> {
     let Some(parameters) = &found.parameters else { return Ok(Pass::Done) };
     let mut actual = Value::clone(parameters);
-    for (field, default) in kind.late_initialised() {
+    for (field, default) in kind.late_initialised(object) {
         let value = actual.get(field).cloned().unwrap_or(default);
         if !value.is_null() {
             if object.at(&["spec", "forProvider", field]).is_null() {
@@ -179,7 +182,7 @@ fn update(kind: Kind, aws: &mut Aws, found: &Found, object: &mut Value) -> Resul
     Ok(Pass::Done)
 }
 
-fn set_ready(object: &mut Value, reason: &str) {
+pub(super) fn set_ready(object: &mut Value, reason: &str) {
     if object.condition("Ready").text(&["reason"]) != reason {
         let status = if reason == "Available" { "True" } else { "False" };
         object.set_condition(condition("Ready", status, reason, ""));

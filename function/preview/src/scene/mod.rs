@@ -208,7 +208,7 @@ impl Scene {
 }
 
 /// Settings beside `data` would be dropped without a word.
-fn check_settings(document: &Document) -> Result<(), Error> {
+pub(crate) fn check_settings(document: &Document) -> Result<(), Error> {
     let known = ["apiVersion", "kind", "metadata", "data"];
     match document.object.entries(&[]).find(|(key, _)| !known.contains(&key.as_str())) {
         Some((key, _)) => {

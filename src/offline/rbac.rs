@@ -1,0 +1,46 @@
+//! `function-emr rbac`.
+
+use std::path::PathBuf;
+
+use function_emr_core::yaml;
+use function_emr_preview::rbac;
+
+use super::inputs::{read_all, read_some, stdin_once};
+use super::{Error, Verdict, emit, findings, remark};
+
+/// Print the ClusterRole that provider-kubernetes needs for all that may be composed
+///
+/// Bind it to the provider's ServiceAccount. Print and apply it again when the allowed kinds change.
+#[derive(Debug, clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub struct Command {
+    /// Compositions, or the settings alone for all packaged Compositions; `-` is standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+
+    /// The EnvironmentConfig that a Composition names in `settingsFrom`
+    #[arg(long, value_name = "FILE")]
+    settings: Vec<PathBuf>,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  function-emr rbac examples/kafka/settings.yaml | kubectl apply -f -
+  function-emr rbac examples/kafka/composition.yaml --settings examples/kafka/settings.yaml
+
+Exit status: 0 fine, 1 invalid settings, 2 unreadable input or usage.";
+
+impl Command {
+    pub fn run(&self) -> Result<Verdict, Error> {
+        let paths = [&*self.files, &*self.settings].concat();
+        stdin_once(&paths)?;
+        match rbac::for_documents(&read_all(&paths, read_some)?) {
+            Ok(role) => emit(&yaml::to_string(&role)).map(|()| Verdict::Fine),
+            Err(rbac::Error::Invalid(all)) => {
+                all.iter().for_each(|finding| remark(&findings::finding(finding)));
+                Ok(Verdict::Blocked)
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+}
