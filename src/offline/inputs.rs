@@ -4,13 +4,18 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use bytes::Bytes;
 use function_emr::client::Client;
 use function_emr::engine::{Engine, Kind};
 use function_emr_core::yaml;
 use function_emr_preview::input::{self, Document};
-use function_emr_preview::{Case, Files, Function, Object, Scene, crossplane};
+use function_emr_preview::{CallError, Case, Files, Function, Object, Scene, crossplane};
 
+use super::progress::Progress;
 use super::{Error, findings, remark};
+
+/// The function, for any number of threads.
+type Shared = Box<dyn Fn(Bytes) -> Result<Bytes, CallError> + Sync>;
 
 #[derive(Debug, clap::Args)]
 pub struct Inputs {
@@ -54,16 +59,24 @@ impl Inputs {
         results.collect()
     }
 
-    fn cases(&self) -> Result<Vec<Case>, Error> {
+    pub(super) fn has_claims(&self) -> bool {
+        !self.claims.is_empty()
+    }
+
+    pub(super) fn scene(&self) -> Result<Scene, Error> {
         let all = [&self.claims, &self.composition, &self.settings, &self.observed];
         stdin_once(all.into_iter().flatten())?;
-        let claims = read_all(&self.claims, read_some)?;
-        let scene = Scene::new(Files {
+        Ok(Scene::new(Files {
             compositions: read_all(&self.composition, read_some)?,
             settings: read_all(&self.settings, read_some)?,
-            observed: read_all(&self.observed, read)?,
+            observed: read_all(&self.observed, read_export)?,
             namespace: self.namespace.clone(),
-        })?;
+        })?)
+    }
+
+    fn cases(&self) -> Result<Vec<Case>, Error> {
+        let scene = self.scene()?;
+        let claims = read_all(&self.claims, read_some)?;
         let mut cases = Vec::new();
         for document in &claims {
             match scene.case(document)? {
@@ -78,7 +91,7 @@ impl Inputs {
         Ok(cases)
     }
 
-    fn function(&self) -> Result<Box<Function<'static>>, Error> {
+    pub(super) fn function(&self) -> Result<Shared, Error> {
         Ok(match &self.function {
             Some(address) => {
                 let client = Client::connect(address)?;
@@ -125,11 +138,17 @@ pub(super) fn read_all(paths: &[PathBuf], read: fn(&Path) -> Documents) -> Docum
 /// An empty file is what a failed redirect leaves. Taken for "no settings", it
 /// would pass a claim that the platform's guardrails refuse.
 pub(super) fn read_some(path: &Path) -> Documents {
-    let documents = read(path)?;
+    let documents = input::read(&name(path), &read(path, yaml::MAX_BYTES)?)?;
     if documents.is_empty() { Err(Error::Empty(name(path))) } else { Ok(documents) }
 }
 
-fn read(path: &Path) -> Documents {
+fn read_export(path: &Path) -> Documents {
+    let (bytes, progress) = (read(path, input::MAX_EXPORT_BYTES)?, Progress::new());
+    let mut show = |count| progress.show(format_args!("Read {count} objects"));
+    Ok(input::read_export(&name(path), bytes, &mut show)?)
+}
+
+fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
     let failed = |source| Error::Read { file: name(path), source };
     let source: Box<dyn Read> = if is_stdin(path) {
         Box::new(io::stdin())
@@ -138,6 +157,6 @@ fn read(path: &Path) -> Documents {
     };
     // One byte past the limit is enough to be refused for it.
     let mut bytes = Vec::new();
-    source.take(yaml::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
-    Ok(input::read(&name(path), &bytes)?)
+    source.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    Ok(bytes)
 }

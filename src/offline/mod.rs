@@ -1,9 +1,11 @@
 //! The commands that need no cluster.
 
 mod findings;
+mod fleet;
 mod inputs;
 pub mod plan;
 mod plan_text;
+mod progress;
 pub mod rbac;
 pub mod render;
 mod style;
@@ -37,6 +39,8 @@ pub enum Error {
     Empty(String),
     #[error("found no claim or composite in {files}; the kinds of claim are {kinds}")]
     NoClaim { files: String, kinds: String },
+    #[error("found no composite; export them with `kubectl get composite,managed -o yaml`")]
+    NoComposite,
     #[error(transparent)]
     Input(#[from] input::Error),
     #[error(transparent)]

@@ -1,18 +1,21 @@
 //! `function-emr plan`.
 
 use function_emr_core::yaml;
-use function_emr_preview::Plan;
-use serde_json::json;
+use function_emr_preview::{Object, Plan};
+use serde_json::{Value, json};
 
+use super::fleet::Preview;
 use super::inputs::Inputs;
 use super::{Error, Verdict, emit, plan_text, show};
 
 /// Show what a claim would create, in which order, and what its job may reach
 ///
 /// Runs the claim to its end against a stand-in for Crossplane and AWS. With --observed, shows what
-/// would be created, changed, deleted or submitted in that cluster.
+/// would be created, changed, deleted or submitted in that cluster. With --observed and no claim,
+/// previews the migration of every claim in that cluster.
 #[derive(Debug, clap::Args)]
 #[command(after_help = AFTER_HELP)]
+#[command(mut_arg("claims", |claims| claims.required(false).required_unless_present("observed")))]
 pub struct Command {
     #[command(flatten)]
     inputs: Inputs,
@@ -20,6 +23,10 @@ pub struct Command {
     /// How to print the plan; yaml and json include the manifests
     #[arg(short, long, value_enum, value_name = "FORMAT", default_value = "text")]
     output: Format,
+
+    /// In the preview of a whole cluster, also show each claim's plan
+    #[arg(long)]
+    details: bool,
 }
 
 const AFTER_HELP: &str = "\
@@ -27,6 +34,7 @@ Examples:
   function-emr plan examples/wordcount/claim.yaml
   function-emr plan claim.yaml --settings settings.yaml
   kubectl get composite,managed -o yaml | function-emr plan claim.yaml --observed -
+  kubectl get composite,managed,environmentconfigs -o yaml | function-emr plan --observed -
 
 Exit status: 0 fine, 1 blocking findings, 2 unreadable input or usage.";
 
@@ -39,10 +47,29 @@ enum Format {
 
 impl Command {
     pub fn run(&self) -> Result<Verdict, Error> {
+        if !self.inputs.has_claims() {
+            let preview = Preview::of(&self.inputs)?;
+            let data = json!({"leftAlone": preview.left_alone});
+            return self.print(&preview.plans, data, || preview.text(self.details));
+        }
         let plans: Vec<_> = self.inputs.run(Plan::of)?.into_iter().map(|(_, plan)| plan).collect();
-        let data = || serde_json::to_value(&plans).map(|plans| json!({"plans": plans}));
+        self.print(&plans, json!({}), || plan_text::plans(&plans))
+    }
+
+    fn print(
+        &self,
+        plans: &[Plan],
+        mut data: Value,
+        text: impl FnOnce() -> String,
+    ) -> Result<Verdict, Error> {
+        let data = || {
+            serde_json::to_value(plans).map(|plans| {
+                data.set(&["plans"], plans);
+                data
+            })
+        };
         match self.output {
-            Format::Text => show(&plan_text::plans(&plans))?,
+            Format::Text => show(&text())?,
             Format::Yaml => emit(&yaml::to_string(&data()?))?,
             Format::Json => emit(&format!("{:#}\n", data()?))?,
         }

@@ -22,15 +22,19 @@ pub(super) fn plans(plans: &[Plan]) -> String {
     if plans.len() > 1 {
         let blocked = plans.iter().filter(|plan| plan.blocked).count();
         let total = format!("{} claims, {blocked} blocked:", plans.len());
-        let changes = tally(plans.iter().flat_map(Plan::changes));
+        let changes = tally(plans);
         parts.push(format!("{} {changes}.\n", paint(STRONG, &total)));
     }
     parts.join("\n")
 }
 
-fn plan(plan: &Plan) -> String {
+pub(super) fn name(plan: &Plan) -> String {
     let slash = if plan.namespace.is_empty() { "" } else { "/" };
-    let title = format!("{} {}{slash}{}", plan.kind, plan.namespace, plan.name);
+    format!("{}{slash}{}", plan.namespace, plan.name)
+}
+
+pub(super) fn plan(plan: &Plan) -> String {
+    let title = format!("{} {}", plan.kind, name(plan));
     let title = format!("{}  {}\n", paint(STRONG, &title), paint(FAINT, &plan.composition));
     let mut sections = vec![title, waves(plan), withheld(plan), grants(&plan.grants)];
     sections.extend(plan.findings.iter().map(findings::finding));
@@ -44,7 +48,7 @@ fn heading(text: &str) -> String {
     format!("{}\n", paint(STRONG, text))
 }
 
-fn widest<'a>(texts: impl Iterator<Item = &'a String>) -> usize {
+pub(super) fn widest<'a>(texts: impl Iterator<Item = &'a String>) -> usize {
     texts.map(|text| text.chars().count()).max().unwrap_or(0)
 }
 
@@ -177,19 +181,31 @@ fn grants(grants: &[ExplainedGrant]) -> String {
 }
 
 /// Retiring is left out: it is housekeeping, and changes nothing in AWS.
-fn tally<'a>(changes: impl Iterator<Item = &'a Change>) -> String {
-    let mut keys = BTreeMap::<_, usize>::new();
-    for change in changes.filter(|change| change.action != Action::Retire) {
-        *keys.entry(change.action).or_default() += 1;
+pub(super) fn counts<'a>(plans: impl IntoIterator<Item = &'a Plan>) -> BTreeMap<Action, usize> {
+    let mut counts = BTreeMap::new();
+    for plan in plans {
+        // A resource that changes in two waves counts once.
+        let changes: BTreeSet<_> = plan.changes().map(|it| (it.action, &it.key)).collect();
+        for (action, _) in changes.into_iter().filter(|(action, _)| *action != Action::Retire) {
+            *counts.entry(action).or_default() += 1;
+        }
     }
-    let counts = keys.into_iter().map(|(action, count)| format!("{count} to {}", look(action).2));
+    counts
+}
+
+pub(super) fn spell(counts: &BTreeMap<Action, usize>) -> String {
+    let counts = counts.iter().map(|(action, count)| format!("{count} to {}", look(*action).2));
     let counts: Vec<_> = counts.collect();
     if counts.is_empty() { "no changes".to_owned() } else { counts.join(", ") }
 }
 
+pub(super) fn tally<'a>(plans: impl IntoIterator<Item = &'a Plan>) -> String {
+    spell(&counts(plans))
+}
+
 fn summary(plan: &Plan) -> String {
     let blocking = plan.findings.iter().filter(|finding| finding.blocks()).count();
-    let mut counts = vec![tally(plan.changes())];
+    let mut counts = vec![tally([plan])];
     if !plan.unchanged.is_empty() {
         counts.push(format!("{} unchanged", plan.unchanged.len()));
     }

@@ -25,5 +25,5 @@ pub use function::{CallError, Function, native};
 pub use object::Object;
 pub use plan::Plan;
 pub use render::Render;
-pub use scene::{Case, Files, Scene};
+pub use scene::{Case, Files, Fleet, Scene};
 pub use world::{Backup, Target, World};

@@ -76,7 +76,7 @@ fn with_machinery(mut schema: Value) -> Value {
         "compositionRevisionRef": named, "compositionRevisionSelector": selector,
         "compositionUpdatePolicy": {"type": "string", "enum": ["Automatic", "Manual"]},
         "compositeDeletePolicy": {"type": "string", "enum": ["Background", "Foreground"]},
-        "claimRef": any, "resourceRef": any, "resourceRefs": any,
+        "claimRef": any, "resourceRef": any, "resourceRefs": any, "environmentConfigRefs": any,
         "publishConnectionDetailsTo": any, "writeConnectionSecretToRef": any,
     });
     for (field, property) in spec.entries(&[]) {
@@ -125,6 +125,12 @@ impl Composition {
 
     pub(crate) fn is_for(&self, definition: &Definition) -> bool {
         self.composite_type() == (&definition.api_version, &definition.kind)
+    }
+
+    /// Whether it is for this composite's kind, and selected by it.
+    pub(crate) fn composes(&self, composite: &Value) -> bool {
+        self.composite_type() == (composite.text(&["apiVersion"]), composite.kind())
+            && self.is_selected_by(composite.at(&["spec"]))
     }
 
     /// A reference wins over a selector, as in Crossplane.

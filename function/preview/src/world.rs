@@ -9,8 +9,12 @@ use crate::crossplane::pipeline::Pipeline;
 use crate::crossplane::store::{Id, Stored, reference};
 use crate::crossplane::{Error, Reconciled};
 use crate::object::EPOCH;
+use crate::package::Composition;
 use crate::provider::{self, Aws, Kubernetes};
-use crate::{Function, Object};
+use crate::{Case, Function, Object};
+
+/// A composite's resources, by key.
+pub(crate) type Resources = BTreeMap<String, Arc<Value>>;
 
 /// More rounds than the deepest chain of resources that a claim may have.
 pub(crate) const MAX_ROUNDS: usize = 300;
@@ -24,6 +28,8 @@ pub struct World {
     /// What provider-kubernetes has made.
     pub kubernetes: Kubernetes,
     pub(crate) pipeline: Pipeline,
+    /// Those that a nested composite may select.
+    pub(crate) compositions: Arc<[Composition]>,
     pub(crate) composite: Stored,
     pub(crate) objects: BTreeMap<Id, Stored>,
     pub(crate) cache: Cache,
@@ -59,49 +65,61 @@ pub struct Backup {
 impl Backup {
     /// The keys of the composed resources that are still to be restored.
     pub fn keys(&self) -> Vec<String> {
-        self.objects.values().map(|stored| stored.object.key().to_owned()).collect()
+        self.objects.values().map(Stored::path).collect()
     }
 }
 
 impl World {
     /// AWS starts out with whatever the observed objects say that it has.
-    pub(crate) fn new(
-        pipeline: Pipeline,
-        mut composite: Value,
-        observed: &BTreeMap<String, Arc<Value>>,
-        mut aws: Aws,
-    ) -> Self {
+    pub(crate) fn new(case: &Case, aws: Aws) -> Self {
+        let mut world = Self {
+            aws,
+            kubernetes: Kubernetes::default(),
+            pipeline: Pipeline { explain: false, ..case.pipeline.clone() },
+            compositions: Arc::clone(&case.library),
+            composite: Stored::default(),
+            objects: BTreeMap::new(),
+            cache: Cache::default(),
+            creating: BTreeMap::new(),
+            serial: 0,
+        };
+        let mut composite = case.composite.clone();
+        world.import(&mut composite, "", &case.observed);
+        world.composite.applied = Arc::new(presumed_status(&composite));
+        world.composite.object = Arc::new(composite);
+        for (key, resources) in &case.nested {
+            let Some(id) = world.ids(key).pop() else { continue };
+            let Some(mut stored) = world.objects.remove(&id) else { continue };
+            world.import(Arc::make_mut(&mut stored.object), key, resources);
+            stored.published = Arc::new(presumed_status(&stored.object));
+            world.objects.insert(id, stored);
+        }
+        world
+    }
+
+    fn import(&mut self, composite: &mut Value, within: &str, resources: &Resources) {
         let mut references = composite.list(&["spec", "resourceRefs"]).to_vec();
-        let mut objects = BTreeMap::new();
-        for object in observed.values() {
+        for object in resources.values() {
             let mut object = Value::clone(object);
             // It is this composite's even if it comes from a file that has no uids.
             if object.controller().is_some() {
                 let key = object.key().to_owned();
-                crate::crossplane::claim::adopt(&composite, &key, &mut object);
+                crate::crossplane::claim::adopt(composite, &key, &mut object);
             }
             provider::apply_defaults(&mut object);
-            provider::import(&mut aws, &object);
+            provider::import(&mut self.aws, &object);
             if !references.contains(&reference(&object)) {
                 references.push(reference(&object));
             }
-            let applied = Arc::new(provider::presumed_intent(&object));
-            objects.insert(Id::of(&object), Stored { object: Arc::new(object), applied });
+            let mut stored = Stored { within: within.into(), ..Stored::default() };
+            if !awaits_migration(composite) {
+                stored.applied = Arc::new(provider::presumed_intent(&object));
+            }
+            stored.object = Arc::new(object);
+            self.objects.insert(Id::of(&stored.object), stored);
         }
         if !references.is_empty() {
             composite.set(&["spec", "resourceRefs"], references);
-        }
-        let mut applied = json!({"status": composite.at(&["status"])});
-        applied.unset(&["status", "conditions"]);
-        Self {
-            aws,
-            kubernetes: Kubernetes::default(),
-            pipeline,
-            composite: Stored { object: Arc::new(composite), applied: Arc::new(applied) },
-            objects,
-            cache: Cache::default(),
-            creating: BTreeMap::new(),
-            serial: 0,
         }
     }
 
@@ -115,9 +133,9 @@ impl World {
         self.objects.values().map(|stored| &*stored.object)
     }
 
-    /// The composed resource with this key.
+    /// The composed resource with this key, or with two, as in `irsa-role-only/iam-role`.
     pub fn resource(&self, key: &str) -> Option<&Value> {
-        self.resources().find(|object| object.key() == key)
+        self.objects.values().find(|stored| stored.is_at(key)).map(|stored| &*stored.object)
     }
 
     /// Reconciles and lets the provider act until neither has anything to do.
@@ -125,7 +143,11 @@ impl World {
     pub fn settle(&mut self, function: &mut Function) -> Result<Reconciled, Error> {
         for _ in 0..MAX_ROUNDS {
             let reconciled = self.reconcile(function)?;
-            if !self.provide_all() && reconciled.is_quiet() {
+            let mut is_quiet = reconciled.is_quiet();
+            for key in self.nested_keys() {
+                is_quiet &= self.reconcile_nested(&key, function)?.is_some_and(|it| it.is_quiet());
+            }
+            if !self.provide_all() && is_quiet {
                 return Ok(reconciled);
             }
         }
@@ -154,9 +176,9 @@ impl World {
         let drop = |stored: &mut Stored| _ = stored.update(|object| object.unset(&["status"]));
         match target {
             Target::Composite => drop(&mut self.composite),
-            Target::Resource(key) => (self.objects.values_mut())
-                .filter(|stored| stored.object.key() == key)
-                .for_each(drop),
+            Target::Resource(key) => {
+                (self.objects.values_mut()).filter(|stored| stored.is_at(key)).for_each(drop)
+            }
         }
     }
 
@@ -175,7 +197,7 @@ impl World {
                 self.cache.composite.get_or_insert_with(|| Arc::clone(&self.composite.object));
             }
             Target::Resource(key) => {
-                for (id, stored) in self.objects.iter().filter(|(_, it)| it.object.key() == key) {
+                for (id, stored) in self.objects.iter().filter(|(_, it)| it.is_at(key)) {
                     let cached = self.cache.objects.entry(id.clone());
                     cached.or_insert_with(|| Arc::clone(&stored.object));
                 }
@@ -217,7 +239,7 @@ impl World {
     /// Moves a composed resource from the backup to the cluster, unless one of
     /// its name is there already.
     pub fn restore_resource(&mut self, backup: &mut Backup, key: &str) {
-        for (id, stored) in backup.objects.extract_if(.., |_, stored| stored.object.key() == key) {
+        for (id, stored) in backup.objects.extract_if(.., |_, stored| stored.is_at(key)) {
             let stored = self.with_new_uid(stored);
             self.objects.entry(id).or_insert(stored);
         }
@@ -242,7 +264,7 @@ impl World {
     }
 
     pub(crate) fn ids(&self, key: &str) -> Vec<Id> {
-        self.resources().filter(|object| object.key() == key).map(Id::of).collect()
+        self.objects.iter().filter(|(_, it)| it.is_at(key)).map(|(id, _)| id.clone()).collect()
     }
 
     pub(crate) fn next_serial(&mut self) -> u32 {
@@ -257,4 +279,19 @@ impl World {
 
 pub(crate) fn is_deleted(object: &Value) -> bool {
     !object.at(&["metadata", "deletionTimestamp"]).is_null()
+}
+
+/// Whether Crossplane has reconciled the composite, but never through this function. On the
+/// switch from Resources mode it gives up every field, so one that is left out then stays.
+pub(crate) fn awaits_migration(composite: &Value) -> bool {
+    !composite.condition("Synced").is_null() && composite.condition("Valid").is_null()
+}
+
+fn presumed_status(composite: &Value) -> Value {
+    if awaits_migration(composite) {
+        return Value::Null;
+    }
+    let mut applied = json!({"status": composite.at(&["status"])});
+    applied.unset(&["status", "conditions"]);
+    applied
 }

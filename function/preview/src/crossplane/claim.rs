@@ -47,6 +47,14 @@ pub(crate) fn adopt(composite: &Value, key: &str, manifest: &mut Value) {
     manifest.annotate(crate::object::KEY, key);
     manifest.set(&["metadata", "generateName"], format!("{name}-"));
     manifest.set(&["metadata", "labels", COMPOSITE], name);
+    // A nested composite hands down the labels that it got.
+    if !composite.key().is_empty() {
+        for label in [COMPOSITE, CLAIM_NAME, CLAIM_NAMESPACE] {
+            if let Some(value) = composite.at(&["metadata", "labels"]).get(label) {
+                manifest.set(&["metadata", "labels", label], value.clone());
+            }
+        }
+    }
     if let Some(claim) = composite.at(&["spec"]).get("claimRef") {
         manifest.set(&["metadata", "labels", CLAIM_NAME], claim.text(&["name"]));
         manifest.set(&["metadata", "labels", CLAIM_NAMESPACE], claim.text(&["namespace"]));

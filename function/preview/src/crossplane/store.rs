@@ -33,9 +33,26 @@ pub(crate) struct Stored {
     pub(crate) object: Arc<Value>,
     /// What Crossplane last applied, which stands for its managed fields.
     pub(crate) applied: Arc<Value>,
+    /// For a nested composite, the status that its own pipeline last applied.
+    pub(crate) published: Arc<Value>,
+    /// The key of the nested composite that composed it, if one did.
+    pub(crate) within: Arc<str>,
 }
 
 impl Stored {
+    /// Its key, after that of the nested composite that composed it.
+    pub(crate) fn path(&self) -> String {
+        match &*self.within {
+            "" => self.object.key().to_owned(),
+            within => format!("{within}/{}", self.object.key()),
+        }
+    }
+
+    pub(crate) fn is_at(&self, path: &str) -> bool {
+        let (within, key) = path.split_once('/').unwrap_or(("", path));
+        *self.within == *within && self.object.key() == key
+    }
+
     /// Returns whether the object changed.
     pub(crate) fn update(&mut self, edit: impl FnOnce(&mut Value)) -> bool {
         let mut object = Value::clone(&self.object);

@@ -1,6 +1,7 @@
 //! Files as people save them, and places in them.
 
 mod encoding;
+mod export;
 mod outline;
 pub(crate) mod schema;
 
@@ -12,6 +13,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::Object;
+pub use export::{MAX_EXPORT_BYTES, read_export};
 use outline::Outline;
 
 /// A position in a file.
@@ -52,6 +54,8 @@ impl Error {
 struct Source {
     name: String,
     text: String,
+    /// The lines of the file before `text`, which may be a piece of it.
+    lines_before: usize,
     /// Made on first use: most files never have a finding.
     outlines: OnceLock<Vec<Outline>>,
 }
@@ -75,7 +79,7 @@ impl Document {
         let path = format!("{}.{field}", self.prefix);
         let (line, column) = outlines.get(self.index).map_or((1, 1), |root| root.find(&path));
         let file = source.name.clone();
-        Place { file, line, column }
+        Place { file, line: source.lines_before + line, column }
     }
 
     pub(crate) fn error(&self, field: &str, message: impl ToString) -> Error {
@@ -91,7 +95,17 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Vec<Document>, Error> {
     }
     let text = encoding::decode(name, bytes)?;
     let values = parse(name, &text)?;
-    let source = Arc::new(Source { name: name.to_owned(), text, outlines: OnceLock::new() });
+    documents(name, text, 0, values)
+}
+
+fn documents(
+    name: &str,
+    text: String,
+    lines_before: usize,
+    values: Vec<Value>,
+) -> Result<Vec<Document>, Error> {
+    let name = name.to_owned();
+    let source = Arc::new(Source { name, text, lines_before, outlines: OnceLock::new() });
     let mut documents = Vec::new();
     for (index, value) in values.into_iter().enumerate() {
         for (prefix, object) in unpack(String::new(), value) {

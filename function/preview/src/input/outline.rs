@@ -62,6 +62,13 @@ impl Outline {
     /// dots, so the longest one that fits is taken.
     pub(super) fn find(&self, path: &str) -> (usize, usize) {
         let path = path.trim_start_matches(['.', '[', ']', '"']);
+        // An export's list is too long to search.
+        if let Some((index, rest)) = path.split_once(']')
+            && let Some(item) = index.parse().ok().and_then(|at: usize| self.children.get(at))
+            && item.name == index
+        {
+            return item.find(rest);
+        }
         let steps = self.children.iter().filter_map(|child| {
             let rest = path.strip_prefix(&child.name)?;
             (rest.is_empty() || rest.starts_with(['.', '[', ']', '"'])).then_some((child, rest))

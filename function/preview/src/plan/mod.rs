@@ -2,13 +2,15 @@
 
 mod change;
 
+use std::collections::BTreeMap;
+
 use function_emr_core::api::{ExplainedGrant, ExplainedResource};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::crossplane::{Error, Reconciled};
 use crate::provider::{Aws, JobState, virtual_cluster};
-use crate::world::MAX_ROUNDS;
+use crate::world::{MAX_ROUNDS, awaits_migration};
 use crate::{Case, Finding, Function, Object, World};
 pub use change::{Action, Change, FieldChange};
 
@@ -35,10 +37,17 @@ pub struct Plan {
     /// The claim's namespace.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub namespace: String,
+    /// The name of its composite.
+    pub composite: String,
     /// The name of its Composition.
     pub composition: String,
     /// Whether a finding holds the claim.
     pub blocked: bool,
+    /// Whether the claim is yet to be migrated, has no job, and would start one.
+    pub stuck: bool,
+    /// The kinds of resource that the composite has and the observed objects lack.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<String>,
     /// The changes, in the order in which they can be made.
     pub waves: Vec<Wave>,
     /// The keys of the observed resources that stay as they are.
@@ -74,6 +83,8 @@ impl Plan {
             name: case.document.object.name().to_owned(),
             namespace: case.namespace().unwrap_or_default().to_owned(),
             composition: case.composition().object().name().to_owned(),
+            composite: case.composite.name().to_owned(),
+            missing: case.missing_kinds(),
             notes: case.notes(),
             ..Self::default()
         };
@@ -90,15 +101,30 @@ impl Plan {
             plan.notes.push(note.into());
         }
         plan.blocked = plan.findings.iter().any(Finding::blocks);
-        plan.unchanged = (case.observed.keys())
-            .filter(|key| plan.changes().all(|change| change.key != **key))
-            .cloned()
+        plan.unchanged = (case.observed_keys())
+            .filter(|key| plan.changes().all(|change| change.key != *key))
             .collect();
+        plan.stuck = awaits_migration(&case.composite)
+            && plan.changes().any(|change| change.action == Action::Submit);
+        if !plan.missing.is_empty() {
+            let kinds = plan.missing.join(", ");
+            plan.notes
+                .push(format!("the observed objects lack its {kinds}, so this plan is wrong"));
+        }
         let has_uid = !case.composite.text(&["metadata", "uid"]).is_empty();
         if !has_uid && plan.changes().any(|change| change.action == Action::Create) {
             plan.notes.push("new names will end differently, once the composite has a uid".into());
         }
         plan.mark_unknown_values(&world.aws);
+        Ok(plan)
+    }
+
+    /// The plan of a composite from a cluster, under the name of its claim if it has one.
+    pub fn of_exported(case: &Case, function: &mut Function) -> Result<Self, Error> {
+        let mut plan = Self::of(case, function)?;
+        if let Some(claim) = case.composite.at(&["spec"]).get("claimRef") {
+            (plan.kind, plan.name) = (claim.kind().to_owned(), claim.text(&["name"]).to_owned());
+        }
         Ok(plan)
     }
 
@@ -114,19 +140,33 @@ impl Plan {
         function: &mut Function,
     ) -> Result<(), Error> {
         let mut after_job_ends = false;
+        let mut last_inputs = BTreeMap::new();
         for _ in 0..MAX_ROUNDS {
             let reconciled = world.reconcile(function)?;
             case.gather_findings(&reconciled.outcome, &mut self.findings);
             if case.is_refused() || reconciled.outcome.fatal.is_some() {
                 return Ok(());
             }
-            let changes = self.record(&reconciled, &world.aws);
+            let mut changes = self.record(&reconciled, &world.aws);
+            let mut is_quiet = reconciled.is_quiet();
+            for key in world.nested_keys() {
+                // The same request gets the same response, and most of an export's calls are these.
+                let inputs = world.objects_under(&key);
+                if last_inputs.insert(key.clone(), inputs.clone()) == Some(inputs) {
+                    continue;
+                }
+                let nested = world.reconcile_nested(&key, function)?;
+                is_quiet &= nested.as_ref().is_some_and(Reconciled::is_quiet);
+                changes
+                    .extend(nested.iter().flat_map(|it| self.record_nested(&key, it, &world.aws)));
+            }
+            changes.sort_by(|a, b| a.key.cmp(&b.key));
             if !changes.is_empty() {
                 self.waves.push(Wave { after_job_ends, changes });
                 after_job_ends = false;
             }
             while world.aws.advance_jobs() {}
-            if world.provide_all() || !reconciled.is_quiet() {
+            if world.provide_all() || !is_quiet {
                 continue;
             }
             after_job_ends = world.aws.end_jobs(JobState::Completed);
@@ -146,14 +186,17 @@ impl Plan {
         self.grants = explanations().flat_map(|it| it.grants.iter().cloned()).collect();
         self.withheld =
             nodes().filter(|it| !outcome.resources.contains_key(&it.key)).cloned().collect();
+        changes_in(reconciled, aws)
+    }
 
-        let mut changes: Vec<_> = (reconciled.writes.iter())
-            .filter_map(|write| {
-                let node = nodes().find(|node| node.key == write.key);
-                Change::of(write, node, outcome.resources.get(&write.key), aws)
-            })
-            .collect();
-        changes.sort_by(|a, b| a.key.cmp(&b.key));
+    fn record_nested(&mut self, key: &str, reconciled: &Reconciled, aws: &Aws) -> Vec<Change> {
+        Case::gather_nested_findings(key, &reconciled.outcome, &mut self.findings);
+        let mut changes = changes_in(reconciled, aws);
+        for change in &mut changes {
+            for own in change.waits_for.iter_mut().chain([&mut change.key]) {
+                *own = format!("{key}/{own}");
+            }
+        }
         changes
     }
 
@@ -180,6 +223,15 @@ impl Plan {
         self.grants.iter_mut().for_each(|grant| mark(&mut grant.resource));
         self.findings.iter_mut().for_each(|finding| mark(&mut finding.message));
     }
+}
+
+fn changes_in(Reconciled { outcome, writes, .. }: &Reconciled, aws: &Aws) -> Vec<Change> {
+    let nodes = || outcome.explanations.iter().flat_map(|(_, explanation)| &explanation.resources);
+    let changes = writes.iter().filter_map(|write| {
+        let node = nodes().find(|node| node.key == write.key);
+        Change::of(write, node, outcome.resources.get(&write.key), aws)
+    });
+    changes.collect()
 }
 
 fn each_text(value: &mut Value, visit: &impl Fn(&mut String)) {

@@ -64,6 +64,9 @@ impl World {
     }
 
     fn provide_one(&mut self, id: &Id) -> bool {
+        if self.is_nested(id) {
+            return false;
+        }
         let Some(stored) = self.objects.get_mut(id) else { return false };
         let (aws, under_way) = (&mut self.aws, self.creating.remove(id));
         let mut result = Ok(Pass::Done);

@@ -12,6 +12,7 @@ use crate::input::schema::Refusals;
 use crate::input::{Document, Place};
 use crate::package::Composition;
 use crate::provider::Aws;
+use crate::world::Resources;
 use crate::{Finding, Object, World};
 
 /// A claim's composite, its Composition and settings, and what exists of it.
@@ -22,7 +23,10 @@ pub struct Case {
     pub(super) refusals: Refusals,
     pub(super) is_unobserved: bool,
     pub(crate) composite: Value,
-    pub(crate) observed: BTreeMap<String, Arc<Value>>,
+    pub(crate) observed: Resources,
+    /// The resources of each nested composite, by its key.
+    pub(crate) nested: BTreeMap<String, Resources>,
+    pub(crate) library: Arc<[Composition]>,
     pub(crate) pipeline: Pipeline,
 }
 
@@ -55,8 +59,34 @@ impl Case {
             partition: partition.to_owned(),
             ..Aws::default()
         };
-        let pipeline = Pipeline { explain: false, ..self.pipeline.clone() };
-        World::new(pipeline, self.composite.clone(), &self.observed, aws)
+        World::new(self, aws)
+    }
+
+    /// The keys of all that is observed, at every level.
+    pub(crate) fn observed_keys(&self) -> impl Iterator<Item = String> {
+        let nested = self.nested.iter().flat_map(|(within, resources)| {
+            resources.keys().map(move |key| format!("{within}/{key}"))
+        });
+        self.observed.keys().cloned().chain(nested)
+    }
+
+    /// The kinds of resource that a Ready composite has and the observed objects lack. An
+    /// unready one may also name what it has failed to create.
+    pub(crate) fn missing_kinds(&self) -> Vec<String> {
+        let nested =
+            self.nested.iter().filter_map(|(key, it)| Some((&**self.observed.get(key)?, it)));
+        let mut kinds = Vec::new();
+        for (composite, resources) in nested.chain([(&self.composite, &self.observed)]) {
+            let references = composite.list(&["spec", "resourceRefs"]).iter();
+            let missing = references.filter(|reference| {
+                let name = reference.text(&["name"]);
+                composite.is("Ready") && resources.values().all(|it| it.name() != name)
+            });
+            kinds.extend(missing.map(|reference| reference.kind().to_owned()));
+        }
+        kinds.sort();
+        kinds.dedup();
+        kinds
     }
 
     /// Where this run falls short of what a cluster would do.
@@ -94,7 +124,8 @@ impl Case {
     }
 
     fn account(&self) -> Option<&str> {
-        let arns = self.observed.values().map(|it| it.text(&["status", "atProvider", "arn"]));
+        let all = self.nested.values().chain([&self.observed]).flat_map(Resources::values);
+        let arns = all.map(|it| it.text(&["status", "atProvider", "arn"]));
         let settings = self.pipeline.settings.iter().map(|config| config.at(&["data"]));
         let settings = self.composition().steps().map(|step| step.input).chain(settings);
         (arns.filter_map(|arn| arn.split(':').nth(4)))
@@ -121,6 +152,21 @@ impl Case {
         }
         if let Some(message) = outcome.fatal.clone().filter(|_| !is_explained) {
             add(0, Finding::blocking("fatal", "", message));
+        }
+        findings.sort();
+        findings.dedup();
+    }
+
+    /// Adds what holds a nested composite. Its warnings repeat the claim's own.
+    pub(crate) fn gather_nested_findings(
+        key: &str,
+        outcome: &Outcome,
+        findings: &mut Vec<Finding>,
+    ) {
+        let all = outcome.explanations.iter().flat_map(|(_, it)| it.findings.iter().cloned());
+        for finding in all.map(Finding::from).filter(Finding::blocks) {
+            let field = format!("resources[{key}].{}", finding.field);
+            findings.push(Finding { field, ..finding });
         }
         findings.sort();
         findings.dedup();

@@ -1,6 +1,7 @@
 //! From the documents that a user gives to the cases that can be run.
 
 mod case;
+mod fleet;
 mod observed;
 
 use std::sync::Arc;
@@ -15,6 +16,7 @@ use crate::object::group_of;
 use crate::package::{self, Composition, Definition};
 use crate::{Finding, Object};
 pub use case::Case;
+pub use fleet::Fleet;
 use observed::Observed;
 
 const SETTINGS_KIND: &str = "EnvironmentConfig";
@@ -40,6 +42,9 @@ pub struct Scene {
     /// Whether the user chose the Compositions, which then need not be selected.
     chosen: bool,
     settings: Vec<Document>,
+    /// The user's Compositions and then the packaged ones, for what is in a cluster already.
+    library: Arc<[Composition]>,
+    exported: Vec<Document>,
     observed: Observed,
     namespace: Option<String>,
 }
@@ -86,6 +91,8 @@ impl Scene {
             expect(if chosen { &files.compositions } else { &packaged }, "Composition")?;
         let compositions: Vec<_> =
             compositions.into_iter().map(Composition::new).collect::<Result<_, _>>()?;
+        let others = of_kind(&packaged, "Composition").filter(|_| chosen).cloned().map(Composition);
+        let library = compositions.iter().cloned().chain(others).collect();
         // The first that fits is used.
         let definitions = (of_kind(&files.compositions, XRD).chain(of_kind(&packaged, XRD)))
             .flat_map(|xrd| Definition::all_in(&xrd.object))
@@ -103,13 +110,23 @@ impl Scene {
             compositions,
             chosen,
             settings,
+            library,
             observed: Observed::new(&files.observed),
+            exported: files.observed,
             namespace: files.namespace,
         })
     }
 
     /// The case of a claim or a composite, or `None` for an unrelated object.
     pub fn case(&self, document: &Document) -> Result<Option<Case>, Error> {
+        self.case_under(document, None)
+    }
+
+    fn case_under(
+        &self,
+        document: &Document,
+        composition: Option<&Composition>,
+    ) -> Result<Option<Case>, Error> {
         let Some(definition) = self.definition(document)? else { return Ok(None) };
         let mut object = Value::clone(&document.object);
         let mut refusals = Refusals::of(&mut object, &definition.schema);
@@ -117,10 +134,15 @@ impl Scene {
         if let Some(namespace) = &self.namespace {
             default_namespace(&mut object, definition, namespace);
         }
-        let composition = self.composition(document, definition, object.at(&["spec"]))?;
+        let selected = || self.composition(document, definition, object.at(&["spec"]));
+        let composition = composition.map_or_else(selected, Ok)?;
         let (composite, observed) = self.observed.around(&object, definition);
         let settings = if self.settings.is_empty() {
-            settings(composition, &json!({}))
+            let mut all: Vec<_> =
+                self.library.iter().flat_map(|it| settings(it, &json!({}))).collect();
+            all.sort_by(|a, b| a.name().cmp(b.name()));
+            all.dedup();
+            all
         } else {
             self.settings.iter().map(|document| Arc::clone(&document.object)).collect()
         };
@@ -130,6 +152,8 @@ impl Scene {
             refusals,
             composite,
             is_unobserved: observed.is_empty() && !self.observed.is_empty(),
+            nested: self.observed.nested(&observed),
+            library: Arc::clone(&self.library),
             observed,
             pipeline: Pipeline {
                 composition: composition.clone(),

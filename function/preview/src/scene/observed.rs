@@ -10,6 +10,7 @@ use crate::Object;
 use crate::crossplane::claim::{self, CLAIM_NAME, CLAIM_NAMESPACE, COMPOSITE};
 use crate::input::Document;
 use crate::package::Definition;
+use crate::world::Resources;
 
 /// A composite's kind, and its claim's namespace and name.
 type ClaimId = (String, String, String);
@@ -23,9 +24,9 @@ pub(super) struct Observed {
     /// Composed resources by their composite's name, which is empty if they
     /// name none. Those count for every claim, as in `crossplane render`.
     composed: BTreeMap<String, Vec<Arc<Value>>>,
-    /// What a function may require. Composed resources are among them, since
-    /// one claim's virtual cluster serves another's job.
-    all: Arc<[Arc<Value>]>,
+    /// What the function may require besides its settings. Each call searches these.
+    virtual_clusters: Arc<[Arc<Value>]>,
+    is_empty: bool,
 }
 
 fn claim_id(kind: &str, labelled: &Value) -> ClaimId {
@@ -62,24 +63,32 @@ impl Observed {
                     .insert((kind.to_owned(), part("namespace"), part("name")), name.to_owned());
             }
         }
-        Self { all, ..index }
+        let clusters = all.iter().filter(|object| object.kind() == "VirtualCluster");
+        Self { virtual_clusters: clusters.cloned().collect(), is_empty: all.is_empty(), ..index }
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.all.is_empty()
+        self.is_empty
     }
 
     pub(super) fn others(&self) -> Arc<[Arc<Value>]> {
-        Arc::clone(&self.all)
+        Arc::clone(&self.virtual_clusters)
+    }
+
+    /// The resources of those among `resources` that are composites themselves.
+    pub(super) fn nested(&self, resources: &Resources) -> BTreeMap<String, Resources> {
+        let of = |composite: &Value| {
+            let children = self.composed.get(composite.name()).into_iter().flatten();
+            children.map(|child| (child.key().to_owned(), Arc::clone(child))).collect()
+        };
+        let composites =
+            resources.iter().filter(|(_, it)| it.at(&["spec", "resourceRefs"]).is_array());
+        composites.map(|(key, composite)| (key.clone(), of(composite))).collect()
     }
 
     /// The composite that applying a claim or composite would leave, and its
     /// resources by key.
-    pub(super) fn around(
-        &self,
-        object: &Value,
-        definition: &Definition,
-    ) -> (Value, BTreeMap<String, Arc<Value>>) {
+    pub(super) fn around(&self, object: &Value, definition: &Definition) -> (Value, Resources) {
         let kind = &definition.kind;
         let is_claim = object.kind() != kind;
         let namespace = object.text(&["metadata", "namespace"]);

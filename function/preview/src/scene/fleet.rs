@@ -1,0 +1,90 @@
+//! Every composite in an export of a cluster.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::{Case, Scene};
+use crate::Object;
+use crate::input::{Document, Error};
+use crate::world::is_deleted;
+
+/// The composites that installing the package would switch, and those that it would not.
+#[derive(Debug, Default)]
+pub struct Fleet {
+    /// The composites on our Compositions, but for those that are nested in one
+    /// of them, in the order of their claims' namespaces and names.
+    pub composites: Vec<Document>,
+    /// How many composites are left alone, by their Composition or another reason.
+    pub left_alone: BTreeMap<String, usize>,
+}
+
+impl Scene {
+    /// Sorts the composites among the observed objects.
+    pub fn fleet(&self) -> Fleet {
+        let mut fleet = Fleet::default();
+        let mut bound = BTreeSet::new();
+        for document in self.exported.iter().filter(|document| is_composite(&document.object)) {
+            let object = &*document.object;
+            bound.insert(identity(object.kind(), object.name()));
+            let reason = match object.text(&["spec", "compositionRef", "name"]) {
+                _ if is_deleted(object) => "being deleted",
+                _ if self.library.iter().any(|composition| composition.composes(object)) => {
+                    fleet.composites.push(document.clone());
+                    continue;
+                }
+                "" => "no Composition",
+                name => name,
+            };
+            *fleet.left_alone.entry(reason.to_owned()).or_default() += 1;
+        }
+        for document in &self.exported {
+            let composite = document.object.at(&["spec", "resourceRef"]);
+            if !composite.is_null() && !bound.contains(&referred_to(composite)) {
+                let reason = "claims whose composite is not in the export";
+                *fleet.left_alone.entry(reason.to_owned()).or_default() += 1;
+            }
+        }
+
+        let ours = fleet.composites.iter().map(|it| identity(it.object.kind(), it.object.name()));
+        let ours: BTreeSet<_> = ours.collect();
+        fleet.composites.retain(|document| {
+            document.object.controller().is_none_or(|owner| !ours.contains(&referred_to(owner)))
+        });
+        fleet.composites.sort_by_cached_key(|document| {
+            let claim = |field| document.object.text(&["spec", "claimRef", field]).to_owned();
+            (claim("namespace"), claim("name"), document.object.name().to_owned())
+        });
+        // Two exports may overlap.
+        fleet.composites.dedup_by_key(|it| identity(it.object.kind(), it.object.name()));
+        fleet
+    }
+
+    /// The case of one of a [`Fleet`]'s composites.
+    pub fn exported_case(&self, document: &Document) -> Result<Option<Case>, Error> {
+        let composition = self.library.iter().find(|it| it.composes(&document.object));
+        self.case_under(document, composition)
+    }
+
+    /// Whether an EnvironmentConfig was given, or is among the observed objects.
+    pub fn has_settings(&self) -> bool {
+        !self.settings.is_empty()
+    }
+}
+
+/// A claim has a namespace, and names its Composition too.
+fn is_composite(object: &Value) -> bool {
+    let has = |field| !object.at(&["spec", field]).is_null();
+    object.text(&["metadata", "namespace"]).is_empty()
+        && ["compositionRef", "compositionSelector", "resourceRefs", "claimRef"]
+            .into_iter()
+            .any(has)
+}
+
+fn identity(kind: &str, name: &str) -> (String, String) {
+    (kind.to_owned(), name.to_owned())
+}
+
+fn referred_to(reference: &Value) -> (String, String) {
+    identity(reference.kind(), reference.text(&["name"]))
+}
