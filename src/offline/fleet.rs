@@ -101,7 +101,8 @@ impl Preview {
         if names.is_empty() {
             return names;
         }
-        let advice = "To hold one back, set `spec.jobParams.suspend: true` before you unpin it.";
+        let advice = "Installing the package may start these, even if they are pinned. Pause their \
+                      composites first, as docs/migration.md shows.";
         let heading = paint(JOB, "Stuck claims whose job would start");
         format!("{heading}\n{names}{}", wrap(FAINT, 2, advice))
     }

@@ -107,12 +107,23 @@ fn removal(object: &Value, aws: &Aws) -> Action {
     }
 }
 
+/// Tags have no order, and a resource that names no deletion policy is deleted.
+fn means_the_same(field: &str, from: &Value, to: &Value) -> bool {
+    match (field.rsplit('.').next(), from, to) {
+        (Some("tags" | "tagSet"), Value::Array(old), Value::Array(new)) => {
+            old.len() == new.len() && old.iter().all(|tag| new.contains(tag))
+        }
+        (Some("deletionPolicy"), Value::Null, new) => new == "Delete",
+        _ => false,
+    }
+}
+
 fn compare(field: &str, from: &Value, to: &Value, changes: &mut Vec<FieldChange>) {
     if let (Value::Object(old), Value::Object(new)) = (from, to) {
         for key in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
             compare(&format!("{field}.{key}"), from.at(&[key]), to.at(&[key]), changes);
         }
-    } else if from != to {
+    } else if from != to && !means_the_same(field, from, to) {
         changes.push(FieldChange { field: field.to_owned(), from: from.clone(), to: to.clone() });
     }
 }
