@@ -1,7 +1,7 @@
 //! One run of a Composition's steps.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
 use function_emr_core::api::{EXPLAIN, Explanation};
@@ -130,6 +130,9 @@ pub(crate) struct Pipeline {
     pub(crate) settings: Vec<Arc<Value>>,
     pub(crate) others: Arc<[Arc<Value>]>,
     pub(crate) explain: bool,
+    /// If present, what a step first asked for. Later calls are given that unasked, which ends in
+    /// the same response with half of the calls that Crossplane makes.
+    pub(crate) foreseen: Option<OnceLock<proto::Requirements>>,
 }
 
 impl Pipeline {
@@ -175,9 +178,11 @@ impl Pipeline {
         function: &mut Function,
         request: &mut proto::RunFunctionRequest,
     ) -> Result<proto::RunFunctionResponse, Error> {
-        let mut asked = None;
-        request.extra_resources.clear();
+        let mut asked = self.foreseen.as_ref().and_then(OnceLock::get).cloned();
         for _ in 0..MAX_CALLS {
+            request.extra_resources = (asked.iter().flat_map(|asked| &asked.extra_resources))
+                .map(|(name, selector)| (name.clone(), self.fetch(selector)))
+                .collect();
             let bytes = function(request.encode_to_vec().into()).map_err(Error::Call)?;
             let response = proto::RunFunctionResponse::decode(bytes)?;
             let mut severities = response.results.iter().map(proto::Result::severity);
@@ -186,9 +191,9 @@ impl Pipeline {
             }
             asked = response.requirements;
             request.context = response.context;
-            request.extra_resources = (asked.iter().flat_map(|asked| &asked.extra_resources))
-                .map(|(name, selector)| (name.clone(), self.fetch(selector)))
-                .collect();
+            if let Some((foreseen, asked)) = self.foreseen.as_ref().zip(asked.as_ref()) {
+                foreseen.get_or_init(|| asked.clone());
+            }
         }
         Err(Error::Requirements)
     }

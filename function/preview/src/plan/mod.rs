@@ -3,6 +3,7 @@
 mod change;
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use function_emr_core::api::{ExplainedGrant, ExplainedResource};
 use serde::Serialize;
@@ -90,6 +91,7 @@ impl Plan {
         };
         let mut world = case.world();
         world.pipeline.explain = true;
+        world.pipeline.foreseen = Some(OnceLock::new());
         if let Some(cluster) = virtual_cluster::presumed(case) {
             world.set_others([cluster]);
         }

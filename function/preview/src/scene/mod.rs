@@ -160,6 +160,7 @@ impl Scene {
                 settings,
                 others: self.observed.others(),
                 explain: true,
+                foreseen: None,
             },
         }))
     }
