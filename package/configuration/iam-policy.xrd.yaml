@@ -75,9 +75,9 @@ spec:
           status:
             description: The policy, once it is Ready.
             properties:
-              attachedTo:
-                description: The last `spec.roleName` that the policy was seen attached to.
-                type: string
+              appliedGeneration:
+                description: The last `metadata.generation` that AWS was seen to have applied whole.
+                type: integer
               findings:
                 description: Every problem that the function can see, blocking ones first.
                 items:
@@ -109,9 +109,6 @@ spec:
                   - message
                   type: object
                 type: array
-              grantedArn:
-                description: The last `spec.resourceArn` that AWS was seen to have applied.
-                type: string
               policyArn:
                 description: The policy's ARN.
                 type: string

@@ -93,6 +93,9 @@ spec:
           status:
             description: The role, once it is Ready.
             properties:
+              appliedGeneration:
+                description: The last `metadata.generation` that AWS was seen to have applied whole.
+                type: integer
               findings:
                 description: Every problem that the function can see, blocking ones first.
                 items:

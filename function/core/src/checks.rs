@@ -143,6 +143,11 @@ impl Findings {
         self.fatal
     }
 
+    /// Whether there are as many as are reported. A fix that is costly to find is then not worth it.
+    pub fn is_full(&self) -> bool {
+        self.found.len() >= MAX_FINDINGS
+    }
+
     /// How many findings there are so far.
     pub fn count(&self) -> usize {
         self.found.len()

@@ -24,13 +24,14 @@ mod compose;
 mod guardrails;
 mod plan;
 mod providers;
+mod rbac;
 mod settings;
 pub mod spark;
 pub mod text;
 pub mod wire;
 pub mod yaml;
 
-pub use blueprints::rbac::cluster_role;
+pub use rbac::cluster_role;
 
 use bytes::Bytes;
 use prost::Message;

@@ -41,18 +41,23 @@ pub(crate) fn quoted(values: impl IntoIterator<Item = impl Display>) -> String {
 /// A user's value as a message shows it: in backticks, on one line, cut short, and without the
 /// secret that a URL may hold.
 pub(crate) fn shown(value: &str) -> String {
-    let value = embedded_secret(value).map_or(value.into(), |secret| value.replace(secret, HIDDEN));
+    let value = embedded_secrets(value)
+        .iter()
+        .fold(value.to_owned(), |value, secret| value.replace(secret, HIDDEN));
     format!("`{}`", one_line(&value, 160))
 }
 
 /// What stands in for a secret.
 pub(crate) const HIDDEN: &str = "[hidden]";
 
-/// A secret inside a longer value. URLs and Java options carry them.
-pub(crate) fn embedded_secret(value: &str) -> Option<&str> {
-    let start = value.to_ascii_lowercase().find("password=").map(|at| at + "password=".len());
-    let inner = start.and_then(|start| value.get(start..)?.split(['&', ';', ' ']).next());
-    inner.or_else(|| credentials(value)).filter(|secret| !secret.is_empty())
+/// The secrets inside a longer value, longest first. URLs and Java options carry them.
+pub(crate) fn embedded_secrets(value: &str) -> Vec<&str> {
+    let folded = value.to_ascii_lowercase();
+    let starts = folded.match_indices("password=").map(|(at, label)| at + label.len());
+    let inner = starts.filter_map(|start| value.get(start..)?.split(['&', ';', ' ']).next());
+    let mut secrets: Vec<_> = inner.chain(credentials(value)).filter(|s| !s.is_empty()).collect();
+    secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+    secrets
 }
 
 /// A key up to where a value may have slipped into it, as in `password=hunter2`.

@@ -37,6 +37,8 @@ pub struct IrsaStatus {
     pub role_arn: Option<String>,
     /// The role's name.
     pub role_name: Option<String>,
+    /// The last `metadata.generation` that AWS was seen to have applied whole.
+    pub applied_generation: Option<i64>,
 }
 
 /// A managed policy for one resource, attached to a role. The Composition decides what it allows.
@@ -60,10 +62,8 @@ pub struct IamPolicySpec {
 pub struct IamPolicyStatus {
     /// The policy's ARN.
     pub policy_arn: Option<String>,
-    /// The last `spec.resourceArn` that AWS was seen to have applied.
-    pub granted_arn: Option<String>,
-    /// The last `spec.roleName` that the policy was seen attached to.
-    pub attached_to: Option<String>,
+    /// The last `metadata.generation` that AWS was seen to have applied whole.
+    pub applied_generation: Option<i64>,
 }
 
 /// A private, encrypted S3 bucket.

@@ -70,6 +70,11 @@ impl Document {
         Self(permissions)
     }
 
+    /// What the document grants.
+    pub fn permissions(&self) -> impl Iterator<Item = &Permission> {
+        self.0.iter()
+    }
+
     /// Whether the document holds exactly this permission.
     pub fn contains(&self, permission: &Permission) -> bool {
         self.0.contains(permission)

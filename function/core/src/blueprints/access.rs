@@ -12,6 +12,9 @@ use crate::text::shown;
 /// How many entries `access` may have in all.
 const MAX_ENTRIES: usize = 200;
 
+/// More than ten policies can hold. It bounds the work that one claim can cause.
+pub const MAX_GRANTS: usize = 2000;
+
 /// What a role may use, and why.
 pub struct Grants<'a> {
     claim: &'a Claim<'a>,
@@ -41,6 +44,11 @@ impl<'a> Grants<'a> {
 
     /// Grants what `field` asks for, or reports that the namespace may not have it.
     pub fn add(&mut self, grant: Grant, field: &str, reason: &str, findings: &mut Findings) {
+        if self.granted.len() >= MAX_GRANTS {
+            let message =
+                format_args!("needs more than {MAX_GRANTS} grants; put the files in one archive");
+            return findings.invalid(field, message);
+        }
         let limited = match &grant {
             Grant::File(uri) | Grant::Folder(_, uri) => {
                 if uri.key().contains(['*', '?']) {

@@ -62,7 +62,7 @@ impl<'a> Claim<'a> {
     fn read_provider_config(&self, own: &Option<String>, findings: &mut Findings) -> String {
         let (field, list) = ("spec.resourceConfig.providerConfigName", List::PROVIDER_CONFIGS);
         // Crossplane's `default` stands in for the platform's, until the platform names others.
-        let fallback = "default".parse().ok().filter(|_| !self.allowed.names_any(list));
+        let fallback = "default".parse().ok().filter(|_| !self.settings.lists_any(list));
         let default = self.settings.defaults.provider_config.clone().or(fallback);
         let own = present(own).or(default.is_none().then_some("default"));
         let name = self.own_or_default::<ObjectName>(field, own, default.as_ref(), list, findings);
@@ -72,13 +72,16 @@ impl<'a> Claim<'a> {
         let mut configs = placed
             .filter(|seen| !matches!(seen.node.kind(), Kind::JobRun | Kind::Object))
             .map(|seen| &seen.node.provider_config);
-        if let Some(old) = configs.find(|old| !name.is_empty() && **old != name) {
-            let message = format_args!(
-                "what exists in AWS stays with `{old}`, not `{name}`; to move it, make a new claim"
-            );
-            findings.add(Check::IGNORED_FIELD, field, message);
-        }
-        name
+        let Some(old) = configs.find(|old| !name.is_empty() && **old != name) else {
+            return name;
+        };
+        // What is new joins what exists. In another account it would not find the role.
+        let message = format_args!(
+            "the claim's resources stay with `{old}`, not `{name}`; to move them, make a new claim"
+        );
+        findings.add(Check::IGNORED_FIELD, field, message);
+        self.own_or_default(field, Some(old), default.as_ref(), list, findings);
+        old.clone()
     }
 
     /// The claim's own value, which must be the platform's default or in `list`, or that default.

@@ -1,6 +1,6 @@
 //! A role, its policies and their attachments, as part of a plan.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::claim::Claim;
 use crate::aws::{Document, MAX_ATTACHMENTS, Permission, PolicyArn};
@@ -63,7 +63,11 @@ pub fn plan_policies<'a>(
     }
     attach_existing(plan, claim, ROLE, existing);
     check_quota(plan, "spec.access", findings);
-    plan.unwanted.extend(leftovers(plan, observed));
+    // A policy goes after its attachment.
+    plan.drop_others(observed, |key, kind| match kind {
+        Kind::Policy => !observed.contains_key(&format!("{ATTACHMENT}{key}")),
+        kind => kind == Kind::Attachment,
+    });
 }
 
 /// Plans the attachment of each of `arns` to the role under `role`.
@@ -80,12 +84,16 @@ pub fn attach_existing<'a>(
     for arn in arns.map(PolicyArn::as_str) {
         let attaches =
             |seen: &Observation| seen.node.attachment().is_some_and(|a| a.policy_arn == arn);
-        let key = match scene.observed.iter().find(|(_, seen)| attaches(seen)) {
-            Some((key, _)) => key.clone(),
-            None => format!("{ATTACHMENT}{}", digest([arn], ARN_DIGITS)),
-        };
-        let node = attachment(claim, scene.names.for_text(arn), role_name(claim, role), arn);
-        plan.want(&key, Kind::Attachment, &[role.into()], Some(node));
+        let existing = scene.observed.iter().filter(|(_, seen)| attaches(seen));
+        let mut keys: Vec<_> = existing.map(|(key, _)| key.clone()).collect();
+        if keys.is_empty() {
+            keys.push(format!("{ATTACHMENT}{}", digest([arn], ARN_DIGITS)));
+        }
+        // Upstream's two fixed attachments may have one ARN, and deleting either detaches it.
+        for key in keys {
+            let node = attachment(claim, scene.names.for_text(arn), role_name(claim, role), arn);
+            plan.want(&key, Kind::Attachment, &[role.into()], Some(node));
+        }
     }
 }
 
@@ -109,16 +117,6 @@ pub fn check_quota(plan: &Plan, field: &str, findings: &mut Findings) {
         );
         findings.invalid(field, message);
     }
-}
-
-/// The attachments and policies that are no longer wanted. A policy goes after its attachment.
-fn leftovers(plan: &Plan, observed: &Observations) -> BTreeSet<String> {
-    let goes = |key: &&String| match kind_at(key) {
-        Some(Kind::Attachment) => true,
-        Some(Kind::Policy) => !observed.contains_key(&format!("{ATTACHMENT}{key}")),
-        _ => false,
-    };
-    observed.keys().filter(|key| !plan.wanted.contains_key(*key)).filter(goes).cloned().collect()
 }
 
 /// Those of `permissions` that the role has now.

@@ -1,10 +1,8 @@
 //! `compose: IRSA` and `compose: IRSARoleOnly`: an IAM role for service accounts.
 
-use k8s_openapi::api::core::v1::ServiceAccount;
-
 use super::access::Grants;
 use super::claim::{Claim, ignore_name};
-use super::{Blueprint, Outcome, Scene, fields, iam, rbac, restore};
+use super::{Blueprint, Outcome, Scene, fields, iam, kubernetes, restore};
 use crate::api::{IrsaSpec, IrsaStatus};
 use crate::aws::{Namespace, Trust};
 use crate::checks::{Check, Findings};
@@ -44,9 +42,11 @@ impl Blueprint for Irsa {
             self.plan_claim(&mut outcome, &claim, &spec, findings);
         }
         let role = scene.ready(ROLE);
+        let applied_generation = scene.applied_generation(&mut outcome, findings)?;
         outcome.status = fields(&IrsaStatus {
             role_arn: role.and_then(|role| role.arn.clone()),
             role_name: role.and_then(Observation::role_name),
+            applied_generation,
         });
         Ok(outcome)
     }
@@ -76,11 +76,7 @@ impl Irsa {
         grants.attach("spec.policyArns", &spec.policy_arns, findings);
         iam::attach_existing(plan, claim, ROLE, grants.policies());
         iam::check_quota(plan, "spec.policyArns", findings);
-        let attachments =
-            claim.scene.observed.iter().filter(|(_, seen)| seen.node.kind() == Kind::Attachment);
-        let leftovers: Vec<_> =
-            attachments.map(|(key, _)| key).filter(|key| !plan.wanted.contains_key(*key)).collect();
-        plan.unwanted.extend(leftovers.into_iter().cloned());
+        plan.drop_others(claim.scene.observed, |_, kind| kind == Kind::Attachment);
         if let Some((namespace, name)) = namespace.zip(accounts) {
             plan_service_account(plan, claim, namespace, name);
         }
@@ -137,9 +133,7 @@ fn plan_service_account(plan: &mut Plan, claim: &Claim<'_>, namespace: &Namespac
         return plan.replace(SERVICE_ACCOUNT, Kind::Object);
     }
     let node = observed.get(ROLE).and_then(|role| role.arn.clone()).map(|arn| {
-        let mut metadata = rbac::metadata(name, Some(namespace.as_str()));
-        metadata.annotations = Some([("eks.amazonaws.com/role-arn".into(), arn)].into());
-        let manifest = rbac::to_value(ServiceAccount { metadata, ..ServiceAccount::default() });
+        let manifest = kubernetes::service_account(name, namespace.as_str(), arn);
         claim.object(claim.scene.names.for_text(name), Object { manifest, ready_when: None })
     });
     plan.want(SERVICE_ACCOUNT, Kind::Object, &plan.keys(), node);

@@ -7,8 +7,8 @@ mod claim;
 mod iam;
 mod irsa;
 mod job;
+pub mod kubernetes;
 mod objects;
-pub mod rbac;
 mod restore;
 mod s3_policy;
 mod virtual_cluster;
@@ -27,6 +27,11 @@ use crate::wire;
 pub trait Blueprint {
     /// The kind of resource that it keeps under `key`, if the key is one of its own.
     fn kind_at(&self, key: &str) -> Option<Kind>;
+
+    /// Keys that show the composite to be another blueprint's, of the same XRD.
+    fn rival_keys(&self) -> &'static [&'static str] {
+        &[]
+    }
 
     /// The kind whose resources, other composites' too, it has to see for this composite.
     fn looks_up(
@@ -78,6 +83,19 @@ impl<'a> Scene<'a> {
             return Ok(None);
         };
         Ok(findings.shaped(self.composite.field(&["spec"])?).map(|spec| (settings, spec)))
+    }
+
+    /// The composite's generation, once AWS has applied all of `outcome`'s plan. Until then it is
+    /// not Ready. A job in the old layout waits for this in each of its nested composites.
+    fn applied_generation(
+        &self,
+        outcome: &mut Outcome,
+        findings: &Findings,
+    ) -> Result<Option<i64>, wire::Error> {
+        outcome.unfinished = self.settings.is_none()
+            || findings.blocking()
+            || !outcome.plan.is_applied(self.observed);
+        Ok(self.composite.get(&["metadata", "generation"])?.filter(|_| !outcome.unfinished))
     }
 
     /// The resource under `key`, if it is Ready.

@@ -6,7 +6,7 @@
 
 use super::Scene;
 use crate::checks::{Check, Findings};
-use crate::plan::{Names, Reference};
+use crate::plan::{Kind, Names, Reference};
 use crate::text::quoted;
 use crate::wire;
 
@@ -14,6 +14,10 @@ use crate::wire;
 pub fn wait_for_witnesses(scene: &Scene<'_>, findings: &mut Findings) {
     let remembers = |reference: &Reference<'_>| match reference.kind {
         "Role" => reference.api_version.starts_with("iam."),
+        // Upstream's name for it was random, and the job's policies would move to a new one.
+        "Bucket" => {
+            reference.api_version.starts_with("s3.") && !scene.names.resembles(reference.name)
+        }
         kind => matches!(kind, "XIRSA" | "XIAMPolicy" | "JobRun"),
     };
     wait_for(scene, remembers, "if the job may run again", findings);
@@ -26,13 +30,13 @@ pub fn wait_for_own(
     field: &str,
     findings: &mut Findings,
 ) -> Result<(), wire::Error> {
-    if scene.observed.is_empty() && scene.composite.get::<&str>(&["status", field])?.is_none() {
-        wait_for(
-            scene,
-            |reference| scene.names.resembles(reference.name),
-            "to have it made anew",
-            findings,
-        );
+    // Once one resource is back, the others get their old names. But no name finds an ID again.
+    let is_needed = |child: &Reference<'_>| {
+        scene.names.resembles(child.name)
+            && (scene.observed.is_empty() || child.kind == Kind::VirtualCluster.name())
+    };
+    if scene.composite.get::<&str>(&["status", field])?.is_none() {
+        wait_for(scene, is_needed, "to have it made anew", findings);
     }
     Ok(())
 }

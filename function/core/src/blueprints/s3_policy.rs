@@ -23,34 +23,26 @@ impl Blueprint for S3Policy {
         }
     }
 
+    fn rival_keys(&self) -> &'static [&'static str] {
+        match self.0 {
+            Mode::Read => &["write-policy"],
+            Mode::Write => &["read-policy"],
+        }
+    }
+
     fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
         restore::wait_for_own(scene, "policyArn", findings)?;
         let mut outcome = Outcome::default();
-        let policy = scene.ready(self.key());
-        let mut status = IamPolicyStatus {
-            policy_arn: policy.and_then(|policy| policy.arn.clone()),
-            ..Default::default()
-        };
         if let Some((settings, spec)) = scene.spec::<IamPolicySpec>(findings)? {
             let claim = Claim::read(scene, settings, &spec.resource_config, findings);
             ignore_name(&spec.resource_config, findings);
             self.plan_policy(&mut outcome, &claim, &spec, findings);
             let role = findings.optional::<RoleName>("spec.roleName", &spec.role_name);
             self.plan_attachment(&mut outcome.plan, &claim, role.as_ref());
-
-            // A job in the old layout reads these two to know that its grants are in place.
-            let wanted = outcome.plan.wanted.get(self.key()).and_then(|want| want.node.clone());
-            let applied = policy
-                .zip(wanted)
-                .is_some_and(|(seen, node)| seen.has_applied(&seen.changed_to(node)));
-            let attached = scene.ready(ATTACHMENT).and_then(|seen| seen.node.attachment());
-            let attached =
-                attached.zip(role).is_some_and(|(attached, role)| attached.role == role.as_str());
-            status.granted_arn = spec.resource_arn.filter(|_| applied);
-            status.attached_to = spec.role_name.filter(|_| attached);
-            outcome.unfinished = !applied;
         }
-        outcome.status = fields(&status);
+        let policy_arn = scene.ready(self.key()).and_then(|policy| policy.arn.clone());
+        let applied_generation = scene.applied_generation(&mut outcome, findings)?;
+        outcome.status = fields(&IamPolicyStatus { policy_arn, applied_generation });
         Ok(outcome)
     }
 }

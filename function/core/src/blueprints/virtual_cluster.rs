@@ -1,7 +1,7 @@
 //! `compose: VirtualCluster`: EMR's RBAC in the claim's namespace, and then a virtual cluster there.
 
 use super::claim::{Claim, ignore_name, ignored, required};
-use super::{Blueprint, Outcome, Scene, rbac, restore};
+use super::{Blueprint, Outcome, Scene, kubernetes, restore};
 use crate::api::{EmrContainerSpec, JobParams};
 use crate::aws::{checked_text, valid_if};
 use crate::checks::{Check, Findings};
@@ -34,6 +34,10 @@ impl Blueprint for VirtualClusterBlueprint {
         }
     }
 
+    fn rival_keys(&self) -> &'static [&'static str] {
+        &["job-run", "irsa-role-only", "read-policy-entrypoint", "attachment-policy"]
+    }
+
     fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
         restore::wait_for_own(scene, "virtualClusterId", findings)?;
         let mut outcome = Outcome::default();
@@ -61,14 +65,14 @@ fn plan(plan: &mut Plan, claim: &Claim<'_>, spec: &EmrContainerSpec, findings: &
 
     // provider-kubernetes takes over whatever has the name, and deletes it with the claim. So each
     // claim has a Role and RoleBinding of its own, and only upstream's keep the common name.
-    let own = format!("{}-{}", rbac::EMR_USER, scene.names.base());
+    let own = format!("{}-{}", kubernetes::EMR_USER, scene.names.base());
     let name = |key| {
         let existing = scene.observed.get(key).and_then(|seen| seen.node.object());
         existing.map(Object::identity).map_or(own.as_str(), |[.., name]| name)
     };
     for (key, waits_for, manifest) in [
-        (ROLE, vec![], rbac::emr_role(name(ROLE), namespace)),
-        (BINDING, vec![ROLE.into()], rbac::emr_binding(name(BINDING), name(ROLE), namespace)),
+        (ROLE, vec![], kubernetes::emr_role(name(ROLE), namespace)),
+        (BINDING, vec![ROLE.into()], kubernetes::emr_binding(name(BINDING), name(ROLE), namespace)),
     ] {
         let node = claim.object(scene.names.with(key), Object { manifest, ready_when: None });
         plan.want(key, Kind::Object, &waits_for, Some(node));

@@ -48,12 +48,18 @@ pub fn read<'a>(
         let Identity { kind: found, metadata } =
             wire::sound(wire::decode(resource))?.unwrap_or_default();
         existing.push((found, metadata.name));
-        let Some(kind) = kind_at(key) else { continue };
+        let observation = match kind_at(key) {
+            Some(kind) => wire::sound(providers::observe(kind, resource))?,
+            None if blueprint.rival_keys().contains(&key.as_str()) && !others.contains_key(key) => {
+                Ok(None)
+            }
+            None => continue,
+        };
         let field = format_args!("resources[{key}]");
-        match wire::sound(providers::observe(kind, resource))? {
+        match observation {
             Ok(Some(seen)) => {
                 if let Some(error) = &seen.error {
-                    let message = format_args!("{} `{}`: {error}", kind.name(), seen.node.name);
+                    let message = format_args!("{found} `{}`: {error}", seen.node.name);
                     findings.add(Check::PROVIDER_ERROR, field, message);
                 }
                 ours.insert(key.clone(), seen);

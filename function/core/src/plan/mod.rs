@@ -61,6 +61,24 @@ impl Plan {
         self.unwanted.insert(key.to_owned());
     }
 
+    /// Gives up each resource that exists, is not wanted, and `goes` by its key and kind.
+    pub fn drop_others(&mut self, observed: &Observations, goes: impl Fn(&str, Kind) -> bool) {
+        let others = observed.iter().filter(|(key, _)| !self.wanted.contains_key(*key));
+        let going = others.filter(|(key, seen)| goes(key, seen.node.kind()));
+        self.unwanted.extend(going.map(|(key, _)| key.clone()));
+    }
+
+    /// Whether AWS has all of the plan, and nothing that it gives up.
+    pub fn is_applied(&self, observed: &Observations) -> bool {
+        let is_applied = |(key, want): (&String, &Want)| match (observed.get(key), &want.node) {
+            (Some(seen), Some(node)) => {
+                seen.ready && seen.has_applied(&seen.changed_to(node.clone()))
+            }
+            _ => false,
+        };
+        self.unwanted.is_empty() && self.wanted.iter().all(is_applied)
+    }
+
     /// The keys that are wanted so far.
     pub fn keys(&self) -> Vec<String> {
         self.wanted.keys().cloned().collect()

@@ -66,12 +66,15 @@ impl Provider for Composites {
         let status: Status = object.field(&["status"])?;
         let mut seen = match kind {
             Kind::NestedRole => role(object)?,
-            _ => policy(object, &status)?,
+            _ => policy(object)?,
         };
         seen.arn = present(&status.role_arn).or(present(&status.policy_arn)).map(str::to_owned);
         if seen.arn.is_some() {
             seen.creation = Creation::Done;
         }
+        // Under upstream's Composition there is no such field, and Ready is all there is to go by.
+        let generation: Option<i64> = object.field(&["metadata", "generation"])?;
+        seen.synced &= status.applied_generation.is_none_or(|applied| Some(applied) >= generation);
         // Nobody looks at a nested composite, so what stops it must reach the claim.
         let stops = |f: &&Finding| f.level == Level::Block || f.check == Check::PROVIDER_ERROR.name;
         seen.error = status.findings.iter().find(stops).map(Finding::to_string).or(seen.error);
@@ -84,8 +87,7 @@ impl Provider for Composites {
 struct Status {
     role_arn: Option<String>,
     policy_arn: Option<String>,
-    granted_arn: Option<String>,
-    attached_to: Option<String>,
+    applied_generation: Option<i64>,
     findings: Vec<Finding>,
 }
 
@@ -101,7 +103,7 @@ fn role(object: &Managed<'_>) -> Result<Observation, wire::Error> {
     Ok(observation(object, Resource::NestedRole(role), spec.resource_config))
 }
 
-fn policy(object: &Managed<'_>, status: &Status) -> Result<Observation, wire::Error> {
+fn policy(object: &Managed<'_>) -> Result<Observation, wire::Error> {
     let spec: IamPolicySpec = object.field(&["spec"])?;
     let labels: BTreeMap<&str, &str> =
         object.field(&["spec", "compositionSelector", "matchLabels"])?;
@@ -111,14 +113,7 @@ fn policy(object: &Managed<'_>, status: &Status) -> Result<Observation, wire::Er
         bucket_arn: spec.resource_arn.unwrap_or_default(),
         role: present(&spec.role_name).map(str::to_owned),
     };
-    // Under upstream's Composition there are no such fields, and Ready is all there is to go by.
-    let applied = status
-        .granted_arn
-        .as_ref()
-        .is_none_or(|granted| *granted == policy.bucket_arn && status.attached_to == policy.role);
-    let mut seen = observation(object, Resource::NestedPolicy(policy), spec.resource_config);
-    seen.synced &= applied;
-    Ok(seen)
+    Ok(observation(object, Resource::NestedPolicy(policy), spec.resource_config))
 }
 
 fn observation(object: &Managed<'_>, resource: Resource, config: ResourceConfig) -> Observation {

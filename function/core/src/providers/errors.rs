@@ -36,11 +36,12 @@ pub fn is_passing(error: &str) -> bool {
 /// Takes secrets out of an observation's texts, and whatever differs between two tries: a message
 /// that changes rewrites the composite, and so causes another reconcile and another event.
 pub fn fit_to_show(mut seen: Observation) -> Observation {
-    let job = seen.node.job_run();
+    let (job, object) = (seen.node.job_run(), seen.node.object());
     for text in [&mut seen.error, &mut seen.progress.details].into_iter().flatten() {
         let mut secrets =
             job.map_or_else(Vec::new, |job| spark::secrets(&job.parameters, &job.arguments));
         secrets.extend(job.into_iter().flat_map(|job| spark::secrets(&job.entry_point, &[])));
+        secrets.extend(object.into_iter().flat_map(|o| spark::secrets_in_object("", &o.manifest)));
         // The text may quote an earlier spec's options, in quotes of its own.
         secrets.extend(spark::secrets(&text.replace(['"', '\''], " "), &[]));
         let redacted = spark::redact(text, &secrets);

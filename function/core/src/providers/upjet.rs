@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::Provider;
 use super::managed::{self, Fields, Managed};
+use crate::api::DeletionPolicy;
 use crate::aws::Tags;
 use crate::plan::*;
 use crate::text::present;
@@ -39,12 +40,14 @@ pub fn add_bucket_settings(plan: &mut Plan, key: &str, observed: Option<&Observa
         want.waits_for.extend(BUCKET_SETTINGS.map(|(end, ..)| format!("{key}{end}")));
     }
     for (end, kind, resource) in BUCKET_SETTINGS {
-        // Each takes the bucket's deletion policy: deleting one would open a bucket that stays.
+        // Deleting one would open a bucket that stays, as one that is not empty does. A bucket
+        // that goes takes its settings along.
         let node = bucket.as_ref().and_then(|bucket| {
             let region = bucket.bucket()?.region.clone();
             Some(Node {
                 name: format!("{}{end}", bucket.name),
                 external_name: None,
+                deletion: DeletionPolicy::Orphan,
                 tags: Tags::default(),
                 resource: resource(BucketSetting { bucket: bucket.aws_name().into(), region }),
                 ..bucket.clone()

@@ -33,6 +33,10 @@ impl List {
         Self { name, patterns, matches: glob }
     }
 
+    pub(super) fn is_in(self, entry: &Allow) -> bool {
+        !(self.patterns)(entry).is_empty()
+    }
+
     const fn matching(self, matches: fn(&str, &str) -> bool) -> Self {
         Self { matches, ..self }
     }
@@ -66,11 +70,6 @@ impl<'a> Allowed<'a> {
     /// Whether there is an allow-list.
     pub fn is_limited(&self) -> bool {
         self.entries.is_some()
-    }
-
-    /// Whether the namespace's entries have anything in `list`.
-    pub fn names_any(&self, list: List) -> bool {
-        self.patterns(list).next().is_some()
     }
 
     pub fn permits(&self, list: List, value: &str) -> bool {

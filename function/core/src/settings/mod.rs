@@ -84,6 +84,11 @@ impl Settings {
         })
     }
 
+    /// Whether the entry for any namespace has something in `list`.
+    pub fn lists_any(&self, list: List) -> bool {
+        self.allow.iter().flatten().any(|entry| list.is_in(entry))
+    }
+
     /// What the claims of `namespace` may use.
     pub fn allowed<'a>(&'a self, namespace: Option<&Namespace>) -> Allowed<'a> {
         Allowed::new(self.allow.as_deref(), namespace)

@@ -9,4 +9,4 @@ mod secrets;
 pub(crate) use configuration::Overrides;
 pub use parameters::{Parameters, Property, conf_option};
 pub use properties::{Use, near_miss};
-pub use secrets::{is_secret, redact, secrets};
+pub use secrets::{is_secret, redact, secrets, secrets_in_object};

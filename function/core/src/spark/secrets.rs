@@ -1,15 +1,17 @@
 //! Keeping passwords out of messages.
 
+use serde_json::Value;
+
 use super::Property;
 use super::parameters::{properties, words};
-use crate::text::{HIDDEN, embedded_secret};
+use crate::text::{HIDDEN, embedded_secrets};
 
 /// Whether a property holds a secret itself, and does not just say where one is.
 pub fn is_secret(property: &Property) -> bool {
-    secret_in(property).is_some()
+    !secrets_in(property).is_empty()
 }
 
-fn secret_in(Property { name, value }: &Property) -> Option<&str> {
+fn secrets_in(Property { name, value }: &Property) -> Vec<&str> {
     let name = name.to_ascii_lowercase().replace(['.', '_', '-'], "");
     let endings =
         ["password", "passwd", "pwd", "secret", "secretkey", "accesskey", "token", "apikey"];
@@ -18,9 +20,9 @@ fn secret_in(Property { name, value }: &Property) -> Option<&str> {
         || name.contains("kubernetesdriversecrets")
         || name.contains("kubernetesexecutorsecrets");
     if endings.iter().any(|ending| name.ends_with(ending)) && !reference {
-        return Some(value.as_str()).filter(|value| !value.is_empty());
+        return if value.is_empty() { Vec::new() } else { vec![value] };
     }
-    embedded_secret(value)
+    embedded_secrets(value)
 }
 
 /// The secrets among a job's options and arguments, each with the name that it is given under.
@@ -31,9 +33,28 @@ pub fn secrets(line: &str, arguments: &[String]) -> Vec<Property> {
     for line in arguments.iter().map(String::as_str).chain([line]) {
         all.extend(properties(words(line).0.iter().map(String::as_str)));
     }
-    let secret =
-        |p: &Property| Some(Property { name: p.name.clone(), value: secret_in(p)?.into() });
-    all.iter().filter_map(secret).collect()
+    all.iter().flat_map(named_secrets).collect()
+}
+
+/// The secrets anywhere in a Kubernetes object, under the field `name`.
+pub fn secrets_in_object(name: &str, value: &Value) -> Vec<Property> {
+    match value {
+        Value::String(value) => {
+            named_secrets(&Property { name: name.into(), value: value.clone() })
+        }
+        Value::Array(items) => {
+            items.iter().flat_map(|item| secrets_in_object(name, item)).collect()
+        }
+        Value::Object(object) => {
+            object.iter().flat_map(|(name, value)| secrets_in_object(name, value)).collect()
+        }
+        Value::Null | Value::Bool(_) | Value::Number(_) => Vec::new(),
+    }
+}
+
+fn named_secrets(property: &Property) -> Vec<Property> {
+    let named = |secret: &str| Property { name: property.name.clone(), value: secret.into() };
+    secrets_in(property).into_iter().map(named).collect()
 }
 
 /// `text` without any of `secrets`. AWS repeats a refused value in its error.

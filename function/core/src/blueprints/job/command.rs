@@ -4,7 +4,7 @@ use crate::api::JobParams;
 use crate::aws::{Region, S3Uri};
 use crate::checks::{Check, Findings, placeholder};
 use crate::spark::{self, Overrides, Parameters, Property};
-use crate::text::{embedded_secret, present, shown};
+use crate::text::{embedded_secrets, present, shown};
 
 pub const ENTRY_POINT: &str = "spec.jobParams.sparkEntryPoint";
 pub const ARGUMENTS: &str = "spec.jobParams.sparkEntryPointArgs";
@@ -59,7 +59,7 @@ impl Command {
                 let message = format_args!("{} {sign}; put in the real value", shown(text));
                 findings.add(Check::PLACEHOLDER, ENTRY_POINT, message);
             }
-            if embedded_secret(text).is_some() {
+            if !embedded_secrets(text).is_empty() {
                 findings.add(Check::PLAIN_PASSWORD, ENTRY_POINT, plain_password("the URL"));
             }
             return;

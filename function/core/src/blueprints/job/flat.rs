@@ -22,12 +22,16 @@ pub fn plan(plan: &mut Plan, job: JobClaim<'_>, grants: &Grants<'_>, findings: &
     let mut permissions = grants.permissions(scope);
     let in_use = runs.unended().flat_map(grants::of_run).flat_map(|grant| grant.permissions(scope));
     permissions.extend(iam::already_granted(&existing, in_use));
+    if account.is_none() && observed.contains_key(ROLE) {
+        // The account was known once, and a lost status must not revoke the grants that need it.
+        permissions.extend(existing.values().flat_map(Document::permissions).cloned());
+    }
     let documents = Document::split(permissions, &existing);
     let first_policy = POLICIES.key(documents.keys().next().copied().unwrap_or(1));
     iam::plan_policies(plan, claim, documents, grants.policies(), findings);
 
     // A running job renews its credentials through the trust that it started with.
-    let in_use = observed.get(ROLE).filter(|_| runs.any_active()).and_then(|seen| seen.node.role());
+    let in_use = observed.get(ROLE).filter(|_| runs.any_frozen()).and_then(|seen| seen.node.role());
     let trust = in_use.map(|role| role.trust.clone()).or_else(|| {
         let (account, issuer, namespace) = (account.as_ref()?, issuer.as_ref()?, namespace?);
         let trust = Trust { partition: region.partition(), account, issuer, namespace };

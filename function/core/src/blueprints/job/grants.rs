@@ -5,7 +5,7 @@ use super::output::Output;
 use super::submission::OUTPUT_ANNOTATION;
 use super::{JobClaim, Layout};
 use crate::aws::{Grant, Mode, S3Uri};
-use crate::blueprints::access::Grants;
+use crate::blueprints::access::{Grants, MAX_GRANTS};
 use crate::checks::{Check, Findings};
 use crate::plan::Node;
 use crate::spark::{Parameters, Use};
@@ -74,6 +74,7 @@ pub fn of_claim<'a>(
             }
         }
     }
+    mentioned.truncate(MAX_GRANTS);
     for (field, uri) in mentioned.iter().filter(|(_, uri)| is_flat && uri.sample_region().is_some())
     {
         grants.add(whole_bucket(uri), field, SAMPLES, findings);

@@ -57,7 +57,7 @@ pub fn plan(
     let granted = observed.get(ENTRY_POINT_POLICY).and_then(|seen| seen.node.nested_policy());
     let granted = granted.map(|policy| policy.bucket_arn.clone()).filter(|arn| !arn.is_empty());
     let script = command.script.as_ref().map(bucket_arn);
-    let script = if runs.any_active() { granted.or(script) } else { script.or(granted) };
+    let script = if runs.any_frozen() { granted.or(script) } else { script.or(granted) };
     for (key, suffix, mode, arn) in [
         (ENTRY_POINT_POLICY, "entrypoint", Mode::Read, script),
         (READ_POLICY, "read", Mode::Read, own.clone()),
@@ -80,13 +80,15 @@ pub fn plan(
         );
     }
 
-    let in_use =
-        observed.get(ROLE).filter(|_| runs.any_active()).and_then(|seen| seen.node.nested_role());
-    let identity = match in_use {
+    let existing = observed.get(ROLE).and_then(|seen| seen.node.nested_role());
+    // Upstream's claims name no account, and a platform's default must not move their trust.
+    let theirs = existing.map(|role| role.account.clone()).filter(|account| !account.is_empty());
+    let account = theirs
+        .filter(|_| present(&spec.aws_account_id).is_none())
+        .or(account.map(|a| a.to_string()));
+    let identity = match existing.filter(|_| runs.any_frozen()) {
         Some(role) => Some((role.account.clone(), role.issuer.clone())),
-        None => {
-            account.zip(issuer).map(|(account, issuer)| (account.to_string(), issuer.to_string()))
-        }
+        None => account.zip(issuer.map(|issuer| issuer.to_string())),
     };
     let node = identity.map(|(account, issuer)| {
         let (region, boundary) = (region.to_string(), boundary.map(|arn| arn.to_string()));

@@ -81,6 +81,8 @@ pub struct Runs<'a> {
     pub ledger: Ledger,
     /// The role's copy alone. Absent if it cannot be read, and then it is left as it is.
     durable: Option<Ledger>,
+    /// The copy in status alone, where the role cannot be counted on for one.
+    fallback: Option<Ledger>,
     keeper: &'static str,
     pub existing: BTreeMap<u32, &'a Observation>,
 }
@@ -107,10 +109,12 @@ impl<'a> Runs<'a> {
         let existing = RUNS.observed(observed);
         let mut ledger = Ledger::default();
         ledger.extend(published.iter().map(|run| Entry { run: run.clone(), fingerprint: None }));
+        let fallback =
+            (durable.is_none() || !observed.contains_key(keeper)).then(|| ledger.clone());
         ledger.extend(durable.iter().flat_map(Ledger::entries).cloned());
         let submitted = existing.iter().filter(|(_, seen)| seen.creation == Creation::Done);
         ledger.extend(submitted.map(|(number, seen)| entry(*number, seen)));
-        Self { ledger, durable, keeper, existing }
+        Self { ledger, durable, fallback, keeper, existing }
     }
 
     pub fn life(&self, number: u32) -> Option<Life> {
@@ -140,9 +144,9 @@ impl<'a> Runs<'a> {
         self.lives().filter(|(_, life, _)| *life != Life::Ended).map(|(.., seen)| &seen.node)
     }
 
-    /// Whether a job is running, or may be.
-    pub fn any_active(&self) -> bool {
-        self.lives().any(|(_, life, _)| matches!(life, Life::Starting | Life::Submitted))
+    /// Whether a job is running, or may start, with what it was given and not what the claim says.
+    pub fn any_frozen(&self) -> bool {
+        self.lives().any(|(_, life, _)| !matches!(life, Life::Refused | Life::Ended))
     }
 
     /// The highest number that has been used, or 0.
@@ -217,6 +221,8 @@ impl<'a> Runs<'a> {
             let run =
                 self.ledger.get(number).map_or_else(|| entry(number, seen).run, |e| e.run.clone());
             let is_durable = self.durable.as_ref().is_some_and(|durable| durable.holds(&run));
+            // A held claim cannot mend its role, and must still be able to cancel.
+            let is_noted = held && self.fallback.as_ref().is_some_and(|status| status.holds(&run));
             let cancels = seen.node.deletion == DeletionPolicy::Delete;
 
             let step = match life {
@@ -224,7 +230,7 @@ impl<'a> Runs<'a> {
                 _ if seen.deleting => Step::Release,
                 Life::Ended if retire && is_durable => Step::Release,
                 Life::Ended => Step::Keep,
-                Life::Withdrawing if is_durable && cancels => Step::Release,
+                Life::Withdrawing if (is_durable || is_noted) && cancels => Step::Release,
                 Life::Withdrawing => Step::Withdraw("it was withdrawn"),
                 _ if order.suspend => Step::Withdraw("`suspend` was set"),
                 Life::Untried | Life::Refused if order.run > number && !held => {

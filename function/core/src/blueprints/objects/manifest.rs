@@ -7,31 +7,31 @@ use crate::blueprints::claim::Claim;
 use crate::checks::{Check, Findings};
 use crate::plan::Object;
 use crate::settings::{ObjectName, kinds};
-use crate::text::{api_group, present, quoted, shown};
+use crate::text::{api_group, quoted, shown};
 use crate::{wire, yaml};
 
 /// The object that an entry asks for, in the claim's namespace and otherwise unchanged.
 pub fn read(
     claim: &Claim<'_>,
     field: &str,
-    entry: &KubernetesObject,
+    manifest: Value,
+    entry: Option<&str>,
     findings: &mut Findings,
 ) -> Option<Object> {
-    let (field, manifest) = source(field, entry, findings)?;
-    check_values(&field, &manifest, 0, findings);
+    check_values(field, &manifest, 0, findings);
     let Value::Object(mut manifest) = manifest else {
         findings.invalid(field, "must be a Kubernetes object, with an `apiVersion` and a `kind`");
         return None;
     };
     let own = manifest.remove("metadata").unwrap_or_default();
-    let metadata =
-        metadata(claim, &format!("{field}.metadata"), own, present(&entry.name), findings);
-    let ready_when = listing(claim, &field, &manifest, findings)?.ready_when().map(str::to_owned);
+    let metadata = metadata(claim, &format!("{field}.metadata"), own, entry, findings);
+    let ready_when = listing(claim, field, &manifest, findings)?.ready_when().map(str::to_owned);
     manifest.insert("metadata".into(), metadata?.into());
     Some(Object { manifest: manifest.into(), ready_when })
 }
 
-fn source(
+/// What an entry holds, and the field that it is in.
+pub fn source(
     field: &str,
     entry: &KubernetesObject,
     findings: &mut Findings,
@@ -57,6 +57,16 @@ fn source(
     };
     findings.invalid(field, problem);
     None
+}
+
+/// About how many bytes a value takes in a response.
+pub fn size(value: &Value) -> usize {
+    8 + match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(size).sum(),
+        Value::Object(object) => object.iter().map(|(key, value)| key.len() + size(value)).sum(),
+        Value::Null | Value::Bool(_) | Value::Number(_) => 0,
+    }
 }
 
 /// Reports what would not arrive as it was written. Crossplane passes every number as a double.

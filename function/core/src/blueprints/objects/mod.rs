@@ -9,10 +9,12 @@ use crate::api::KubernetesObject;
 use crate::aws::{checked_text, valid_if};
 use crate::checks::Findings;
 use crate::plan::{Kind, Object, Plan};
-use crate::text::{did_you_mean, made_of, quoted, shown};
+use crate::text::{did_you_mean, made_of, present, quoted, shown};
 
 const KEY: &str = "resource-";
 const MAX_ENTRIES: usize = 200;
+/// Half of the largest response that Crossplane accepts.
+const MAX_BYTES: usize = 2 << 20;
 
 checked_text!(
     /// The name of an entry.
@@ -56,12 +58,7 @@ pub fn plan(
         let node = object.map(|object| claim.object(claim.scene.names.for_text(&key), object));
         plan.want(&key, Kind::Object, &waits_for, node);
     }
-    let removed = claim
-        .scene
-        .observed
-        .keys()
-        .filter(|key| kind_at(key).is_some() && !plan.wanted.contains_key(*key));
-    plan.unwanted.extend(removed.filter(|_| !in_use).cloned().collect::<Vec<_>>());
+    plan.drop_others(claim.scene.observed, |_, kind| kind == Kind::Object && !in_use);
 }
 
 fn read<'a>(
@@ -69,12 +66,23 @@ fn read<'a>(
     entries: &'a [KubernetesObject],
     findings: &mut Findings,
 ) -> BTreeMap<String, Entry<'a>> {
-    let mut read = BTreeMap::new();
+    let (mut read, mut bytes) = (BTreeMap::new(), 0);
     for (index, entry) in entries.iter().enumerate() {
         let field = format!("spec.resources[{index}]");
         let name: Option<EntryName> =
             required(&format!("{field}.name"), &entry.name, "name the entry", findings);
-        let object = manifest::read(claim, &field, entry, findings);
+        let source = manifest::source(&field, entry, findings);
+        bytes += source.as_ref().map_or(0, |(_, value)| manifest::size(value));
+        if bytes > MAX_BYTES {
+            findings.invalid(
+                field,
+                "brings the objects past 2 MiB, with aliases expanded; keep large data in S3",
+            );
+            break;
+        }
+        let object = source.and_then(|(place, value)| {
+            manifest::read(claim, &place, value, present(&entry.name), findings)
+        });
         let Some(name) = name.map(|name| name.to_string()) else { continue };
         if let Some(Entry { field: first, .. }) = read.get(&name) {
             let message = format_args!("`{name}` is also the name of `{first}`; rename one");
@@ -94,6 +102,11 @@ fn check_order(entries: &BTreeMap<String, Entry<'_>>, findings: &mut Findings) {
         for (index, other) in depends_on.iter().map(|other| other.trim()).enumerate() {
             if entries.contains_key(other) {
                 waiting.entry(name).or_default().insert(other);
+            } else if findings.is_full() {
+                findings.invalid(
+                    format_args!("{field}.dependsOn"),
+                    "names an entry that does not exist",
+                );
             } else {
                 let message = format_args!(
                     "no entry is named {}; {}",
