@@ -20,7 +20,7 @@ impl Blueprint for BucketBlueprint {
     }
 
     fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
-        restore::wait_for_own(scene, "bucketName", findings)?;
+        restore::wait_for_all(scene, findings)?;
         let mut outcome = Outcome::default();
         if let Some((settings, spec)) = scene.spec::<ObjectStorageSpec>(findings)? {
             let claim = Claim::read(scene, settings, &spec.resource_config, findings);
@@ -72,7 +72,6 @@ fn plan(plan: &mut Plan, claim: &Claim<'_>, config: &ResourceConfig, findings: &
             format_args!("the bucket stays in {}; for another, make a new claim", old.region);
         findings.add(Check::IGNORED_FIELD, "spec.resourceConfig.region", message);
     }
-    let node =
-        claim.node(scene.names.base(), Resource::Bucket(Bucket { region: region.to_string() }));
+    let node = claim.node(scene.names.base(), Resource::Bucket(Bucket::new(region)));
     plan.want(BUCKET, Kind::Bucket, &[], Some(Node { external_name, ..node }));
 }

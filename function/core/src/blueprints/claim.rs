@@ -19,7 +19,11 @@ pub struct Claim<'a> {
     pub allowed: Allowed<'a>,
     namespace: Option<Namespace>,
     pub region: Option<Region>,
+    /// The one that the claim names. A run is submitted under it.
     pub provider_config: String,
+    /// The one that its other resources were made under, which new ones join: in another account
+    /// they would not find the role.
+    home_config: String,
     deletion: DeletionPolicy,
     tags: Tags,
 }
@@ -44,10 +48,11 @@ impl<'a> Claim<'a> {
             namespace,
             region: required("spec.resourceConfig.region", &config.region, fix, findings),
             provider_config: String::new(),
+            home_config: String::new(),
             deletion: config.deletion_policy.unwrap_or_default(),
             tags: read_tags("spec.resourceConfig.tags", &config.tags, &settings.tags, findings),
         };
-        claim.provider_config = claim.read_provider_config(&config.provider_config_name, findings);
+        claim.read_provider_config(&config.provider_config_name, findings);
         claim
     }
 
@@ -59,7 +64,7 @@ impl<'a> Claim<'a> {
         self.namespace.as_ref()
     }
 
-    fn read_provider_config(&self, own: &Option<String>, findings: &mut Findings) -> String {
+    fn read_provider_config(&mut self, own: &Option<String>, findings: &mut Findings) {
         let (field, list) = ("spec.resourceConfig.providerConfigName", List::PROVIDER_CONFIGS);
         // Crossplane's `default` stands in for the platform's, until the platform names others.
         let fallback = "default".parse().ok().filter(|_| !self.settings.lists_any(list));
@@ -72,16 +77,16 @@ impl<'a> Claim<'a> {
         let mut configs = placed
             .filter(|seen| !matches!(seen.node.kind(), Kind::JobRun | Kind::Object))
             .map(|seen| &seen.node.provider_config);
-        let Some(old) = configs.find(|old| !name.is_empty() && **old != name) else {
-            return name;
-        };
-        // What is new joins what exists. In another account it would not find the role.
-        let message = format_args!(
-            "the claim's resources stay with `{old}`, not `{name}`; to move them, make a new claim"
-        );
-        findings.add(Check::IGNORED_FIELD, field, message);
-        self.own_or_default(field, Some(old), default.as_ref(), list, findings);
-        old.clone()
+        let old = configs.find(|old| !name.is_empty() && **old != name);
+        if let Some(old) = old {
+            let message = format_args!(
+                "what exists in AWS stays with `{old}`, not `{name}`; to move it, make a new claim"
+            );
+            findings.add(Check::IGNORED_FIELD, field, message);
+            self.own_or_default(field, Some(old), default.as_ref(), list, findings);
+        }
+        self.home_config = old.unwrap_or(&name).clone();
+        self.provider_config = name;
     }
 
     /// The claim's own value, which must be the platform's default or in `list`, or that default.
@@ -121,7 +126,7 @@ impl<'a> Claim<'a> {
                 findings.add(Check::PLACEHOLDER, field, message);
             }
             (Some(stated), Some(real)) if stated != real => {
-                let config = &self.provider_config;
+                let config = &self.home_config;
                 let message = format_args!(
                     "the role is to trust account `{stated}`, but the provider config `{config}` \
                      works in `{real}`; correct one of them"
@@ -162,7 +167,12 @@ impl<'a> Claim<'a> {
         Node {
             name: name.into(),
             external_name: None,
-            provider_config: self.provider_config.clone(),
+            provider_config: if resource.kind().is_launch() {
+                &self.provider_config
+            } else {
+                &self.home_config
+            }
+            .clone(),
             deletion: self.deletion,
             tags: if resource.kind().is_tagged() { self.tags.clone() } else { Tags::default() },
             annotations: BTreeMap::new(),

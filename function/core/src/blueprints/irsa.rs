@@ -34,7 +34,7 @@ impl Blueprint for Irsa {
     }
 
     fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
-        restore::wait_for_own(scene, "roleArn", findings)?;
+        restore::wait_for_all(scene, findings)?;
         let mut outcome = Outcome::default();
         if let Some((settings, spec)) = scene.spec::<IrsaSpec>(findings)? {
             let claim = Claim::read(scene, settings, &spec.resource_config, findings);

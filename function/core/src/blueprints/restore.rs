@@ -6,7 +6,7 @@
 
 use super::Scene;
 use crate::checks::{Check, Findings};
-use crate::plan::{Kind, Names, Reference};
+use crate::plan::{Names, Reference};
 use crate::text::quoted;
 use crate::wire;
 
@@ -23,20 +23,12 @@ pub fn wait_for_witnesses(scene: &Scene<'_>, findings: &mut Findings) {
     wait_for(scene, remembers, "if the job may run again", findings);
 }
 
-/// For a composite that has not published `status.<field>`: waits for what we made under another
-/// uid. Upstream's references do not count, since it also records what it failed to create.
-pub fn wait_for_own(
-    scene: &Scene<'_>,
-    field: &str,
-    findings: &mut Findings,
-) -> Result<(), wire::Error> {
-    // Once one resource is back, the others get their old names. But no name finds an ID again.
-    let is_needed = |child: &Reference<'_>| {
-        scene.names.resembles(child.name)
-            && (scene.observed.is_empty() || child.kind == Kind::VirtualCluster.name())
-    };
-    if scene.composite.get::<&str>(&["status", field])?.is_none() {
-        wait_for(scene, is_needed, "to have it made anew", findings);
+/// For any other composite: waits for all that it refers to, until it has a `Ready` condition.
+/// Every reconcile but a fatal one writes that, so one that upstream left with references to what
+/// it failed to create has it, and a restored one does not.
+pub fn wait_for_all(scene: &Scene<'_>, findings: &mut Findings) -> Result<(), wire::Error> {
+    if scene.composite.condition("Ready")?.is_none() {
+        wait_for(scene, |_| true, "to have it made anew", findings);
     }
     Ok(())
 }

@@ -31,7 +31,7 @@ impl Blueprint for S3Policy {
     }
 
     fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
-        restore::wait_for_own(scene, "policyArn", findings)?;
+        restore::wait_for_all(scene, findings)?;
         let mut outcome = Outcome::default();
         if let Some((settings, spec)) = scene.spec::<IamPolicySpec>(findings)? {
             let claim = Claim::read(scene, settings, &spec.resource_config, findings);

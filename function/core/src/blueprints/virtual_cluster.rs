@@ -39,7 +39,7 @@ impl Blueprint for VirtualClusterBlueprint {
     }
 
     fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
-        restore::wait_for_own(scene, "virtualClusterId", findings)?;
+        restore::wait_for_all(scene, findings)?;
         let mut outcome = Outcome::default();
         if let Some((settings, spec)) = scene.spec::<EmrContainerSpec>(findings)? {
             let claim = Claim::read(scene, settings, &spec.resource_config, findings);

@@ -172,7 +172,9 @@ impl Call<'_> {
         let condition = report::governed(&findings, matches!(self.step.fetch, Fetch::Pending));
         if is_fatal {
             response.fail(&findings);
-        } else if !findings.is_empty() && !report::is_published(&condition, self.composite)? {
+        } else if !findings.is_empty()
+            && self.composite.condition(condition.name)? != Some(&condition.message)
+        {
             response.event(report::warning(&condition));
         }
         response.condition(condition);

@@ -1,11 +1,7 @@
 //! The conditions and events that every blueprint has.
 
-use serde::Deserialize;
-
 use crate::api::{Finding, Level};
 use crate::blueprints::{Condition, Event};
-use crate::plan::Composite;
-use crate::wire;
 
 /// How many findings a message lists. Kubernetes limits a condition's to 32,768 characters.
 const MAX_LISTED: usize = 20;
@@ -53,19 +49,6 @@ pub fn event(finding: &Finding) -> Event {
 /// The event that tells of a changed condition.
 pub fn warning(condition: &Condition) -> Event {
     Event { is_warning: true, reason: condition.reason, message: condition.message.clone() }
-}
-
-/// Whether the composite shows this condition already.
-pub fn is_published(condition: &Condition, composite: &Composite<'_>) -> Result<bool, wire::Error> {
-    #[derive(Deserialize)]
-    struct Published<'a> {
-        r#type: &'a str,
-        message: Option<&'a str>,
-    }
-    let published: Vec<Published> = composite.get(&["status", "conditions"])?.unwrap_or_default();
-    Ok(published
-        .iter()
-        .any(|p| p.r#type == condition.name && p.message == Some(&condition.message)))
 }
 
 /// The findings as one message, blocking ones first.

@@ -63,6 +63,13 @@ impl<'a> Composite<'a> {
         let read: Result<Option<T>, Mismatch> = self.field(path)?;
         Ok(read.ok().flatten())
     }
+
+    /// The message of the condition of type `name`, if the composite has one.
+    pub fn condition(&self, name: &str) -> Result<Option<&'a str>, wire::Error> {
+        let conditions: Vec<Condition> = self.get(&["status", "conditions"])?.unwrap_or_default();
+        let condition = conditions.into_iter().find(|condition| condition.r#type == name);
+        Ok(condition.map(|condition| condition.message.unwrap_or_default()))
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -123,4 +130,10 @@ struct ClaimRef<'a> {
 struct Machinery<'a> {
     #[serde(borrow)]
     resource_refs: Vec<Reference<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Condition<'a> {
+    r#type: &'a str,
+    message: Option<&'a str>,
 }

@@ -123,6 +123,15 @@ impl Attachment {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Bucket {
     pub region: String,
+    /// Only on a bucket that upstream made with ACLs on. Turning them off would fail a job that
+    /// sends one, and shut out whoever one lets in.
+    pub has_acls: bool,
+}
+
+impl Bucket {
+    pub fn new(region: impl ToString) -> Self {
+        Self { region: region.to_string(), has_acls: false }
+    }
 }
 
 /// One run of a Spark job on EMR on EKS.

@@ -48,7 +48,8 @@ impl Provider for Contrib {
                 "locationConstraint": bucket.region,
                 // Without this the provider either puts an ACL, which new buckets refuse, or
                 // turns ACLs back on, depending on its version.
-                "objectOwnership": "BucketOwnerEnforced",
+                "objectOwnership": (!bucket.has_acls).then_some("BucketOwnerEnforced"),
+                "acl": bucket.has_acls.then_some("private"),
                 "publicAccessBlockConfiguration": {
                     "blockPublicAcls": true,
                     "blockPublicPolicy": true,
@@ -157,6 +158,8 @@ fn bucket(object: &Managed<'_>) -> Result<Observation, wire::Error> {
     #[serde(default, rename_all = "camelCase")]
     struct Parameters {
         location_constraint: String,
+        acl: Option<String>,
+        object_ownership: Option<String>,
         tagging: Tagging,
     }
     #[derive(Default, Deserialize)]
@@ -164,9 +167,16 @@ fn bucket(object: &Managed<'_>) -> Result<Observation, wire::Error> {
     struct Tagging {
         tag_set: Vec<KeyValue>,
     }
-    let Parameters { location_constraint: region, tagging } = object.parameters()?;
+    let read: Parameters = object.parameters()?;
+    // Before 0.52.4 the provider leaves ACLs off, and then fails to put upstream's for ever.
+    let refused = object
+        .complaint("Synced")
+        .is_some_and(|error| error.contains("AccessControlListNotSupported"));
+    let has_acls =
+        read.acl.as_deref() == Some("private") && read.object_ownership.is_none() && !refused;
+    let bucket = Bucket { region: read.location_constraint, has_acls };
     let mut seen =
-        object.observation(Resource::Bucket(Bucket { region }), from_tag_list(tagging.tag_set));
+        object.observation(Resource::Bucket(bucket), from_tag_list(read.tagging.tag_set));
     seen.node.external_name = object.external_name();
     Ok(seen)
 }

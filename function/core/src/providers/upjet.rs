@@ -124,7 +124,7 @@ impl Provider for Upjet {
             Kind::Attachment => {
                 Resource::Attachment(Attachment { role: read.role, policy_arn: read.policy_arn })
             }
-            Kind::Bucket => Resource::Bucket(Bucket { region: read.region }),
+            Kind::Bucket => Resource::Bucket(Bucket::new(read.region)),
             Kind::PublicAccess => Resource::PublicAccess(setting()),
             Kind::Ownership => Resource::Ownership(setting()),
             Kind::Encryption => Resource::Encryption(setting()),

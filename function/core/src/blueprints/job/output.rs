@@ -32,7 +32,7 @@ impl Output {
     /// Wants the job's own bucket. It holds the job's results, so it outlives the claim.
     pub fn plan_bucket(&self, plan: &mut Plan, claim: &Claim<'_>) {
         if let (true, Some(region)) = (self.is_own, &claim.region) {
-            let bucket = Resource::Bucket(Bucket { region: region.to_string() });
+            let bucket = Resource::Bucket(Bucket::new(region));
             let bucket = Node {
                 deletion: DeletionPolicy::Orphan,
                 ..claim.node(claim.scene.names.base(), bucket)
