@@ -56,6 +56,7 @@ fn in_pieces(
     progress: &mut dyn FnMut(usize),
 ) -> Result<Vec<Document>, Error> {
     let mut all = Vec::new();
+    let (mut itemised, mut lists) = (0, 0);
     for piece in pieces(text) {
         let shifted = |mut error: Error| {
             error.place.line += piece.lines_before;
@@ -67,6 +68,8 @@ fn in_pieces(
             return Err(shifted(Error::new(name, (1, 1), yaml::Problem::TooLarge)));
         }
         if piece.is_envelope {
+            itemised += values.iter().filter(|it| it.get("items").is_some()).count();
+            lists += values.iter().filter(|it| it.kind().ends_with("List")).count();
             continue;
         }
         for mut document in documents(name, piece.text.to_owned(), piece.lines_before, values)? {
@@ -75,6 +78,11 @@ fn in_pieces(
             all.push(document);
         }
         progress(all.len());
+    }
+    // kubectl prints the kind last.
+    if itemised != lists {
+        let message = "the items are not followed by `kind: List`; was the export cut short?";
+        return Err(Error::new(name, (text.lines().count(), 1), message));
     }
     Ok(all)
 }
