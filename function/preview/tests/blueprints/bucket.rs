@@ -1,0 +1,105 @@
+//! `compose: Bucket`, and what Upjet needs beside any bucket.
+
+use function_emr_core::wire::proto::RunFunctionResponse;
+use function_emr_preview::{Object, native};
+use prost::Message;
+use serde_json::json;
+
+use crate::rig::Blueprint::{Bucket, Job};
+use crate::rig::{FAMILIES, Rig};
+
+const SETTINGS: [&str; 3] =
+    ["s3-bucket-encryption", "s3-bucket-ownership", "s3-bucket-public-access"];
+const BLOCKS: [&str; 4] =
+    ["blockPublicAcls", "blockPublicPolicy", "ignorePublicAcls", "restrictPublicBuckets"];
+
+#[test]
+fn on_contrib_it_is_private_and_encrypted_with_no_acl_or_region() {
+    let rig = Rig::settled(Bucket, "Contrib");
+    let bucket = rig.parameters("s3-bucket");
+    assert_eq!(bucket["objectOwnership"], "BucketOwnerEnforced");
+    assert_eq!(bucket["locationConstraint"], "eu-west-1");
+    assert!(BLOCKS.iter().all(|block| bucket["publicAccessBlockConfiguration"][block] == true));
+    assert!(bucket["serverSideEncryptionConfiguration"].to_string().contains("AES256"));
+    assert!(bucket.get("acl").or(bucket.get("region")).is_none());
+}
+
+#[test]
+fn on_upjet_three_more_resources_make_it_so_and_the_claim_waits_for_them() {
+    let mut rig = Rig::new(Bucket, "Upjet");
+    rig.edit(json!({"resourceConfig": {"name": "sales-reports"}})).step();
+    rig.provide_all();
+    let new: Vec<_> = rig.step().writes.into_iter().map(|write| write.key).collect();
+    assert_eq!((new, rig.composite().is("Ready")), (SETTINGS.map(String::from).into(), false));
+
+    assert!(rig.rest().composite().is("Ready"));
+    let [encryption, ownership, access] = SETTINGS.map(|key| rig.parameters(key));
+    assert!([encryption, ownership, access].iter().all(|it| it["bucket"] == "sales-reports"));
+    assert!(encryption["rule"].to_string().contains("AES256"));
+    assert_eq!(ownership["rule"]["objectOwnership"], "BucketOwnerEnforced");
+    assert!(BLOCKS.iter().all(|block| access[block] == true));
+}
+
+#[test]
+fn upjets_settings_are_orphaned_with_their_bucket_and_a_job_waits_for_them() {
+    let mut rig = Rig::new(Job, "Upjet");
+    rig.step();
+    rig.provide_all();
+    for _ in 0..4 {
+        let keys = rig.step().outcome.resources.into_keys();
+        for key in keys.filter(|key| key != SETTINGS[2]) {
+            while rig.provide(&key) {}
+        }
+    }
+    assert!(rig.resource("job-run").is_none());
+    assert_eq!(rig.rest().status("phase"), "Running");
+    for key in SETTINGS {
+        assert_eq!(rig.resource(key).unwrap()["spec"]["deletionPolicy"], "Orphan");
+    }
+}
+
+#[test]
+fn it_takes_the_name_that_is_asked_for_and_keeps_it() {
+    for family in FAMILIES {
+        let mut rig = Rig::new(Bucket, family);
+        rig.edit(json!({"resourceConfig": {"name": "sales-reports"}})).rest();
+        assert_eq!(rig.status("bucketArn"), "arn:aws:s3:::sales-reports");
+
+        let before = rig.parameters("s3-bucket").clone();
+        rig.edit(json!({"resourceConfig": {"name": "hr-payroll", "region": "us-east-1"}})).rest();
+        assert_eq!(rig.aws.buckets.keys().collect::<Vec<_>>(), ["sales-reports"]);
+        assert_eq!(
+            (rig.status("bucketName"), rig.parameters("s3-bucket")),
+            ("sales-reports", &before)
+        );
+        let ignored =
+            ["name", "region"].map(|it| format!("ignored-field spec.resourceConfig.{it}"));
+        assert_eq!(rig.findings(), ignored);
+    }
+}
+
+#[test]
+fn a_name_that_s3_would_refuse_is_refused() {
+    for name in ["Reports", "ab", "10.0.0.1", "xn--reports", "reports-s3alias"] {
+        let mut rig = Rig::new(Bucket, "Contrib");
+        rig.edit(json!({"resourceConfig": {"name": name}}));
+        rig.assert_refused("invalid-field", "spec.resourceConfig.name");
+    }
+}
+
+#[test]
+fn its_name_and_region_are_connection_details() {
+    for family in FAMILIES {
+        let mut rig = Rig::settled(Bucket, family);
+        let mut response = RunFunctionResponse::default();
+        let mut overhear = |request| {
+            let bytes = native(request)?;
+            response = RunFunctionResponse::decode(bytes.clone())?;
+            Ok(bytes)
+        };
+        rig.reconcile(&mut overhear).unwrap();
+        let details = response.desired.unwrap().composite.unwrap().connection_details;
+        assert_eq!(details["bucket-name"], rig.status("bucketName").as_bytes());
+        assert_eq!(details["region"], b"eu-west-1"[..]);
+    }
+}

@@ -1,0 +1,163 @@
+//! What holds for each of the five blueprints beside a job, on each provider.
+
+use function_emr_preview::Object;
+use serde_json::json;
+
+use crate::rig::Blueprint::{self, Bucket, Irsa, Job, Read, RoleOnly, Write};
+use crate::rig::{ACCOUNT, BOUNDARY, FAMILIES, ISSUER, Rig, STANDALONE, policy, tags};
+
+fn each() -> impl Iterator<Item = (Blueprint, &'static str)> {
+    STANDALONE.into_iter().flat_map(|blueprint| FAMILIES.map(|family| (blueprint, family)))
+}
+
+#[test]
+fn the_setting_chooses_the_provider_of_all_but_the_job() {
+    for (blueprint, family) in each().chain(FAMILIES.map(|family| (Job, family))) {
+        for resource in Rig::settled(blueprint, family).resources() {
+            let is_upjet = family == "Upjet" && !["JobRun", "Object"].contains(&resource.kind());
+            assert_eq!(resource.group().ends_with(".upbound.io"), is_upjet, "{resource}");
+        }
+    }
+}
+
+#[test]
+fn the_provider_of_what_exists_wins_over_the_setting() {
+    for (blueprint, family) in each().chain(FAMILIES.map(|family| (Job, family))) {
+        let mut rig = Rig::settled(blueprint, family);
+        rig.family = FAMILIES.into_iter().find(|other| *other != family).unwrap();
+        assert!(rig.guardrails(json!({})).step().is_quiet(), "{blueprint:?} from {family}");
+    }
+}
+
+#[test]
+fn tags_and_the_boundary_are_there_from_the_first_reconcile() {
+    for (blueprint, family) in each() {
+        let mut rig = Rig::new(blueprint, family);
+        let own = json!([{"key": "team", "value": "sales"}, {"key": "Owner", "value": "me"}]);
+        rig.edit(json!({"resourceConfig": {"tags": own}}));
+        rig.guardrails(json!({
+            "permissionsBoundaryArn": BOUNDARY, "rolePath": "/data/", "tags": {"Owner": "platform"},
+        }));
+        let (_, first) = rig.step().outcome.resources.pop_first().unwrap();
+        let parameters = &first["spec"]["forProvider"];
+        assert_eq!(tags(parameters), json!({"Owner": "platform", "team": "sales"}), "{first}");
+        if first.kind() == "Role" {
+            assert_eq!(
+                (&parameters["permissionsBoundary"], &parameters["path"]),
+                (&json!(BOUNDARY), &json!("/data/"))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_missing_tag_and_another_boundary_are_refused() {
+    for (blueprint, family) in each() {
+        let mut rig = Rig::new(blueprint, family);
+        rig.guardrails(json!({"requiredTags": [{"key": "CostCenter"}]}));
+        rig.assert_refused("required-tag", "spec.resourceConfig.tags");
+    }
+    for blueprint in [Irsa, RoleOnly] {
+        let mut rig = Rig::new(blueprint, "Upjet");
+        rig.guardrails(json!({"permissionsBoundaryArn": BOUNDARY}));
+        rig.edit(json!({"permissionsBoundaryArn": policy("wide")}));
+        rig.assert_refused("boundary", "spec.permissionsBoundaryArn");
+    }
+}
+
+#[test]
+fn allow_covers_every_way_in() {
+    let allow = json!({"allow": [{
+        "namespaces": ["sales"], "s3": ["s3://sales-*"], "policyArns": [policy("a")],
+        "bucketNames": ["sales-*"], "awsAccountIDs": [ACCOUNT], "eksOIDCs": [ISSUER],
+    }]});
+    for (blueprint, family) in each() {
+        let mut rig = Rig::new(blueprint, family);
+        assert!(
+            rig.guardrails(allow.clone()).rest().composite().is("Ready"),
+            "{:?}",
+            rig.findings()
+        );
+    }
+    let payroll = json!({"resourceArn": "arn:aws:s3:::hr-payroll"});
+    for (blueprint, edit, field) in [
+        (Irsa, json!({"policyArns": [policy("a"), policy("admin")]}), "spec.policyArns[1]"),
+        (RoleOnly, json!({"awsAccountID": "999988887777"}), "spec.awsAccountID"),
+        (RoleOnly, json!({"eksOIDC": format!("{ISSUER}0")}), "spec.eksOIDC"),
+        (Read, payroll.clone(), "spec.resourceArn"),
+        (Write, payroll, "spec.resourceArn"),
+        (Bucket, json!({"resourceConfig": {"name": "hr-payroll"}}), "spec.resourceConfig.name"),
+        (Bucket, json!({"resourceConfig": {"providerConfigName": "hr"}}), "providerConfigName"),
+    ] {
+        let mut rig = Rig::new(blueprint, "Contrib");
+        rig.guardrails(allow.clone()).edit(edit).assert_refused("not-allowed", field);
+    }
+    let mut annotated = Bucket.composite();
+    annotated.annotate("crossplane.io/external-name", "hr-payroll");
+    Rig::of(&[annotated], "Upjet").guardrails(allow).assert_refused("not-allowed", "external-name");
+}
+
+#[test]
+fn only_a_composite_that_a_job_controls_skips_allow() {
+    for (kind, controller, skips) in
+        [("XEMRContainer", true, true), ("XEMRContainer", false, false), ("XApp", true, false)]
+    {
+        let mut composite = Read.composite();
+        composite["metadata"]["ownerReferences"] = json!([{
+            "apiVersion": "awsblueprints.io/v1alpha1", "kind": kind, "name": "job", "controller": controller,
+        }]);
+        let mut rig = Rig::of(&[composite], "Contrib");
+        rig.guardrails(json!({"allow": [{"namespaces": ["sales"]}]}));
+        assert_eq!(rig.step().outcome.fatal.is_none(), skips, "{kind} {controller}");
+    }
+}
+
+#[test]
+fn tightening_allow_revokes_nothing() {
+    for (blueprint, family) in each() {
+        let mut rig = Rig::settled(blueprint, family);
+        rig.guardrails(json!({"allow": [{"namespaces": ["hr"]}]}));
+        assert!(rig.step().writes.is_empty(), "{blueprint:?} on {family}");
+    }
+}
+
+#[test]
+fn no_blueprint_but_the_bucket_takes_a_name() {
+    for (blueprint, family) in each().filter(|(blueprint, _)| *blueprint != Bucket) {
+        let mut composite = blueprint.composite();
+        composite.annotate("crossplane.io/external-name", "admin");
+        let mut rig = Rig::of(&[composite], family);
+        rig.edit(json!({"resourceConfig": {"name": "admin"}})).rest();
+        assert!(rig.resources().all(|it| !it.to_string().contains("admin")));
+        assert!(rig.findings().contains(&"ignored-field spec.resourceConfig.name".into()));
+    }
+}
+
+#[test]
+fn a_restored_composite_waits_for_its_resources_and_makes_no_others() {
+    for (blueprint, family) in each() {
+        for backwards in [false, true] {
+            let mut rig = Rig::settled(blueprint, family);
+            let before = (rig.identities(), rig.composite()["status"].clone());
+            let mut backup = rig.back_up();
+            rig.restore_composite(&backup);
+            rig.aws.calls.clear();
+            assert!(rig.step().outcome.fatal.unwrap().contains("restore-incomplete"));
+
+            let mut keys = backup.keys();
+            if backwards {
+                keys.reverse();
+            }
+            for key in keys {
+                rig.restore_resource(&mut backup, &key);
+                rig.rest();
+            }
+            let context = format!("{blueprint:?} on {family}, backwards: {backwards}");
+            assert_eq!((rig.identities(), rig.upheavals()), (before.0, vec![]), "{context}");
+            for field in ["roleArn", "policyArn", "bucketName"] {
+                assert_eq!(rig.status(field), before.1.text(&[field]), "{context}");
+            }
+            assert!(rig.composite().is("Ready"), "{context}");
+        }
+    }
+}

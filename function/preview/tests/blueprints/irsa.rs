@@ -1,0 +1,160 @@
+//! `compose: IRSA` and `compose: IRSARoleOnly`.
+
+use function_emr_preview::Object;
+use serde_json::json;
+
+use crate::rig::Blueprint::{Irsa, RoleOnly};
+use crate::rig::{ACCOUNT, FAMILIES, ISSUER, Rig, policy, upstream};
+
+#[test]
+fn the_service_account_comes_last_and_names_the_role() {
+    for family in FAMILIES {
+        let mut rig = Rig::new(Irsa, family);
+        let waves = rig.waves();
+        assert!(
+            matches!(&waves[..], [role, attachment, account] if role == "iam-role"
+            && attachment.contains("attachment")
+            && account == "service-account"),
+            "{waves:?}"
+        );
+
+        let name = rig.rest().resource("iam-role").unwrap().name().to_owned();
+        let arn = format!("arn:aws:iam::{ACCOUNT}:role/{name}");
+        assert_eq!((rig.status("roleName"), rig.status("roleArn")), (&*name, &*arn));
+        let account = &rig.parameters("service-account")["manifest"];
+        assert_eq!((account.kind(), account.name()), ("ServiceAccount", "etl"));
+        assert_eq!(account["metadata"]["namespace"], "sales");
+        assert_eq!(account.annotation("eks.amazonaws.com/role-arn"), arn);
+        assert!(rig.composite().is("Ready"));
+    }
+}
+
+#[test]
+fn the_role_trusts_one_service_account_however_the_issuer_is_written() {
+    let provider = format!("arn:aws:iam::{ACCOUNT}:oidc-provider/{ISSUER}");
+    let expected = json!([{
+        "Effect": "Allow",
+        "Action": "sts:AssumeRoleWithWebIdentity",
+        "Principal": {"Federated": provider},
+        "Condition": {"StringEquals": {
+            format!("{ISSUER}:aud"): "sts.amazonaws.com",
+            format!("{ISSUER}:sub"): "system:serviceaccount:sales:etl",
+        }},
+    }]);
+    for family in FAMILIES {
+        for issuer in [ISSUER, &format!("https://{ISSUER}"), &provider] {
+            let mut rig = Rig::new(Irsa, family);
+            assert_eq!(
+                rig.edit(json!({"eksOIDC": issuer})).rest().statements("iam-role"),
+                expected
+            );
+        }
+    }
+}
+
+#[test]
+fn the_trust_names_the_regions_partition() {
+    let mut rig = Rig::new(RoleOnly, "Contrib");
+    rig.edit(json!({"resourceConfig": {"region": "us-gov-west-1"}})).step();
+    assert!(rig.document("iam-role").contains("\"arn:aws-us-gov:iam::"));
+}
+
+#[test]
+fn text_that_would_widen_the_trust_is_refused() {
+    for (blueprint, field, text) in [
+        (Irsa, "serviceAccountName", "etl*"),
+        (RoleOnly, "serviceAccountName", "e*l"),
+        (RoleOnly, "serviceAccountName", "et?"),
+        (RoleOnly, "serviceAccountName", "${aws:userid}"),
+        (Irsa, "serviceAccountName", " "),
+        (Irsa, "eksOIDC", r#"oidc.eks/id/1","AWS":"*"#),
+        (Irsa, "awsAccountID", "*"),
+    ] {
+        let mut rig = Rig::new(blueprint, "Contrib");
+        rig.edit(json!({field: text})).assert_refused("invalid-field", &format!("spec.{field}"));
+    }
+}
+
+#[test]
+fn a_role_alone_takes_a_trailing_star_and_attaches_nothing() {
+    for family in FAMILIES {
+        let mut rig = Rig::new(RoleOnly, family);
+        rig.edit(json!({"serviceAccountName": "spark-*", "policyArns": [policy("a")]}));
+        assert_eq!(rig.waves(), ["iam-role"]);
+        let like = &rig.statements("iam-role")[0]["Condition"]["StringLike"];
+        assert_eq!(*like, json!({format!("{ISSUER}:sub"): "system:serviceaccount:sales:spark-*"}));
+        assert_eq!(rig.findings(), ["ignored-field spec.policyArns"]);
+    }
+}
+
+#[test]
+fn any_number_of_policies_is_attached_and_none_leaves_an_empty_attachment() {
+    for family in FAMILIES {
+        for names in [&[][..], &["a"], &["a", "b", "c"]] {
+            let arns: Vec<_> = names.iter().map(|name| policy(name)).collect();
+            let mut rig = Rig::new(Irsa, family);
+            rig.edit(json!({"policyArns": arns})).rest();
+            assert_eq!((rig.attached(), rig.resources().count()), (names.into(), names.len() + 2));
+        }
+    }
+}
+
+#[test]
+fn a_policy_that_is_taken_out_is_detached_even_under_orphan() {
+    for family in FAMILIES {
+        let mut rig = Rig::new(Irsa, family);
+        rig.edit(json!({"resourceConfig": {"deletionPolicy": "Orphan"}})).rest();
+        rig.edit(json!({"policyArns": [policy("b")]})).rest();
+        assert_eq!(rig.attached(), ["b"]);
+    }
+}
+
+#[test]
+fn upstreams_attachments_keep_their_keys_while_their_policies_are_wanted() {
+    let attachment = |key, arn| {
+        upstream("RolePolicyAttachment", key, key, json!({"roleName": "old", "policyArn": arn}))
+    };
+    for family in FAMILIES {
+        let objects = [
+            Irsa.composite(),
+            upstream("Role", "iam-role", "old", json!({"assumeRolePolicyDocument": "{}"})),
+            attachment("policy-attachment-1", policy("a")),
+            attachment("policy-attachment-2", policy("b")),
+        ];
+        let mut rig = Rig::of(&objects, family);
+        rig.edit(json!({"policyArns": [policy("b"), policy("a")]})).rest();
+        assert_eq!(rig.parameters("policy-attachment-1")["policyArn"], policy("a"));
+        assert_eq!((rig.upheavals(), rig.status("roleName")), (vec![], "old"));
+
+        rig.edit(json!({"policyArns": [policy("c"), policy("b")]})).rest();
+        assert_eq!(rig.attached(), ["b", "c"]);
+        assert_eq!(rig.parameters("policy-attachment-2")["policyArn"], policy("b"));
+    }
+}
+
+#[test]
+fn upstreams_empty_second_attachment_does_not_keep_the_claim_unready() {
+    let mut empty = upstream(
+        "RolePolicyAttachment",
+        "policy-attachment-2",
+        "empty",
+        json!({"roleName": "old"}),
+    );
+    empty.unset(&["status"]);
+    let role = upstream("Role", "iam-role", "old", json!({"assumeRolePolicyDocument": "{}"}));
+    let mut rig = Rig::of(&[Irsa.composite(), role, empty], "Contrib");
+    assert!(rig.rest().resource("policy-attachment-2").is_none());
+    assert!(rig.composite().is("Ready"));
+}
+
+#[test]
+fn another_service_account_replaces_the_first_in_the_trust_and_the_cluster() {
+    for family in FAMILIES {
+        let mut rig = Rig::settled(Irsa, family);
+        rig.edit(json!({"serviceAccountName": "loader"})).rest();
+        assert!(rig.document("iam-role").contains("sales:loader\""));
+        assert!(!rig.document("iam-role").contains("sales:etl"));
+        assert_eq!(rig.parameters("service-account")["manifest"].name(), "loader");
+        assert_eq!(rig.resources().count(), 3);
+    }
+}

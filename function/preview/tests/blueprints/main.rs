@@ -1,0 +1,12 @@
+//! IRSA, the S3 policies, the bucket and a job's old layout, on both AWS providers.
+
+#![allow(clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
+
+mod bucket;
+mod export;
+mod families;
+mod irsa;
+mod old_layout;
+mod policies;
+mod promises;
+mod rig;

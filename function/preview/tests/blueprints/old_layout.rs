@@ -1,0 +1,185 @@
+//! A job that upstream composed, with its role and policies in nested composites.
+
+use function_emr_preview::provider::JobState;
+use function_emr_preview::{Object, Target};
+use serde_json::{Value, json};
+
+use crate::rig::Blueprint::{Job, OldJob};
+use crate::rig::{BOUNDARY, FAMILIES, Rig, old_layout, tags};
+
+const ROLE: &str = "irsa-role-only/iam-role";
+const ENTRY_POINT: &str = "read-policy-entrypoint/read-policy";
+const DOCUMENTS: [&str; 4] =
+    [ROLE, ENTRY_POINT, "read-policy/read-policy", "write-policy/write-policy"];
+
+fn starts(rig: &Rig) -> usize {
+    rig.aws.accepted("StartJobRun").count()
+}
+
+fn finished(family: &'static str) -> Rig {
+    let mut rig = Rig::settled(OldJob, family);
+    rig.aws.end_jobs(JobState::Completed);
+    rig.rest();
+    rig
+}
+
+/// What upstream leaves of a claim that it could not complete.
+pub fn stuck(kept: &[&str]) -> Vec<Value> {
+    let mut objects = old_layout();
+    objects.retain(|it| {
+        it.kind() == "XEMRContainer" || kept.iter().any(|end| it.name().contains(end))
+    });
+    for field in ["roleArn", "roleName", "accountId"] {
+        objects[0].unset(&["status", field]);
+    }
+    objects[0].set_condition(json!({"type": "Ready", "status": "False"}));
+    objects
+}
+
+#[test]
+fn switching_keeps_every_object_every_document_and_the_job() {
+    for family in FAMILIES {
+        let (before, mut rig) = (Rig::new(OldJob, family), Rig::settled(OldJob, family));
+        assert_eq!((rig.status("phase"), rig.composite().is("Ready")), ("Running", true));
+        rig.aws.end_jobs(JobState::Completed);
+        assert_eq!(rig.rest().status("phase"), "Succeeded");
+
+        assert_eq!((rig.identities(), rig.upheavals()), (before.identities(), vec![]));
+        assert_eq!(
+            DOCUMENTS.map(|key| rig.document(key)),
+            DOCUMENTS.map(|key| before.document(key))
+        );
+        assert_eq!(
+            rig.resource("job-run").unwrap()["spec"],
+            before.resource("job-run").unwrap()["spec"]
+        );
+        assert_eq!(rig.aws.attachments, before.aws.attachments);
+        for field in ["roleArn", "roleName", "bucketName", "accountId"] {
+            assert_eq!(rig.status(field), before.status(field));
+        }
+    }
+}
+
+#[test]
+fn a_new_composite_is_flat() {
+    for family in FAMILIES {
+        assert!(Rig::settled(Job, family).resources().all(|it| it.group() != "awsblueprints.io"));
+    }
+}
+
+#[test]
+fn the_ledger_is_on_the_nested_role_and_outlasts_the_job_run_and_the_status() {
+    let mut rig = finished("Contrib");
+    let ledger = rig.resource("irsa-role-only").unwrap().annotation("emr.fn.crossplane.io/runs");
+    assert!(ledger.contains("000000031upstream01") && ledger.contains("COMPLETED"), "{ledger}");
+
+    rig.delete_by_hand("job-run");
+    rig.rest().drop_status(&Target::Composite);
+    assert_eq!((rig.rest().status("phase").to_owned(), starts(&rig)), ("Succeeded".into(), 0));
+}
+
+#[test]
+fn an_ended_job_run_is_retired_only_if_the_platform_says_so() {
+    let mut rig = finished("Contrib");
+    assert!(rig.resource("job-run").is_some());
+    rig.set_settings(Some(&json!({"finishedRuns": "Retire"})));
+    assert!(rig.rest().resource("job-run").is_none());
+    assert_eq!((rig.status("phase"), rig.upheavals()), ("Succeeded", vec![]));
+}
+
+#[test]
+fn the_boundary_and_tags_go_through_the_nested_specs() {
+    let mut rig = Rig::new(OldJob, "Contrib");
+    rig.guardrails(json!({"permissionsBoundaryArn": BOUNDARY, "rolePath": "/data/", "tags": {"Owner": "platform"}}));
+    let expected = json!({"Owner": "platform", "team": "sales"});
+    let nested = &rig.step().outcome.resources["irsa-role-only"]["spec"];
+    assert_eq!(
+        (tags(&nested["resourceConfig"]), &nested["permissionsBoundaryArn"]),
+        (expected.clone(), &json!(BOUNDARY))
+    );
+
+    let role = rig.rest().parameters(ROLE);
+    assert_eq!((&role["permissionsBoundary"], &role["path"]), (&json!(BOUNDARY), &json!("/")));
+    for key in DOCUMENTS.into_iter().chain(["s3-bucket"]) {
+        assert_eq!(tags(rig.parameters(key)), expected, "{key}");
+    }
+    assert_eq!((rig.findings(), rig.upheavals()), (vec![], vec![]));
+}
+
+#[test]
+fn access_is_unsupported_and_costs_nothing() {
+    let mut rig = Rig::settled(OldJob, "Contrib");
+    assert!(rig.edit(json!({"access": {"read": ["s3://lake/"]}})).step().writes.is_empty());
+    assert_eq!(rig.findings(), ["unsupported-field spec.access"]);
+}
+
+#[test]
+fn the_job_checks_against_allow_what_its_nested_composites_skip() {
+    let allow = json!({"allow": [{
+        "namespaces": ["sales"], "s3": ["s3://sales-jobs", "s3://libs/sales/"],
+        "eksOIDCs": ["*"], "virtualClusterIds": ["*"],
+    }]});
+    let mut rig = Rig::new(OldJob, "Contrib");
+    rig.guardrails(allow).rest().aws.end_jobs(JobState::Completed);
+    assert_eq!(rig.rest().findings(), [""; 0]);
+
+    // The nested policy is for the entry point's whole bucket, so a folder of it is not enough.
+    for script in ["s3://hr-payroll/job.py", "s3://libs/sales/job.py"] {
+        let mut rig = rig.clone();
+        rig.edit(json!({"jobParams": {"run": 2, "sparkEntryPoint": script}})).rest();
+        assert_eq!(rig.findings(), ["not-allowed spec.jobParams.sparkEntryPoint"], "{script}");
+        assert!(rig.document(ENTRY_POINT).contains("sales-jobs") && starts(&rig) == 0);
+    }
+}
+
+#[test]
+fn a_running_job_keeps_its_entry_point_and_the_next_waits_for_the_new_one() {
+    let mut rig = Rig::settled(OldJob, "Contrib");
+    rig.edit(json!({"jobParams": {"run": 2, "sparkEntryPoint": "s3://new-jobs/job.py"}})).rest();
+    assert!(rig.document(ENTRY_POINT).contains("sales-jobs") && starts(&rig) == 0);
+
+    rig.aws.end_jobs(JobState::Completed);
+    for _ in 0..4 {
+        rig.provide_all();
+        rig.step();
+    }
+    assert_eq!(starts(&rig), 0, "the nested composite has not been reconciled");
+    assert_eq!(starts(rig.rest()), 1);
+    let actions: Vec<_> = rig.aws.calls.iter().map(|call| call.action).collect();
+    assert!(actions.ends_with(&["CreatePolicyVersion", "StartJobRun"]), "{actions:?}");
+}
+
+#[test]
+fn a_stuck_claim_goes_flat_around_its_bucket_and_runs_once() {
+    for family in FAMILIES {
+        let mut rig = Rig::of(&stuck(&["-bucket"]), family);
+        rig.rest();
+        assert_eq!(rig.status("phase"), "Running", "{:?}", rig.findings());
+        assert_eq!(rig.aws.buckets.keys().collect::<Vec<_>>(), ["orders-x7k2p-bucket"]);
+        assert!(rig.resource("role").is_some() && rig.nested_keys().is_empty());
+        rig.aws.end_jobs(JobState::Completed);
+        rig.rest().aws.forget_jobs();
+        assert_eq!(starts(rig.rest()), 1);
+    }
+}
+
+#[test]
+fn a_stuck_claim_with_a_nested_composite_completes_the_old_layout() {
+    for family in FAMILIES {
+        let mut objects = stuck(&["-bucket", "-read"]);
+        objects.retain(|it| it.kind() != "RolePolicyAttachment");
+        objects.iter_mut().for_each(|it| it.unset(&["spec", "roleName"]));
+        let mut rig = Rig::of(&objects, family);
+        rig.rest();
+        assert_eq!(rig.status("phase"), "Running", "{:?}", rig.findings());
+        assert_eq!((rig.nested_keys().len(), rig.attached().len()), (4, 3));
+        assert_eq!((starts(&rig), rig.upheavals().pop()), (1, Some("StartJobRun")));
+    }
+}
+
+#[test]
+fn a_suspended_stuck_claim_starts_nothing() {
+    let mut rig = Rig::of(&stuck(&["-bucket"]), "Contrib");
+    rig.edit(json!({"jobParams": {"suspend": true}})).rest();
+    assert_eq!((rig.status("phase"), starts(&rig)), ("Suspended", 0));
+}

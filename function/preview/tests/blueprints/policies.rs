@@ -1,0 +1,121 @@
+//! `compose: S3ReadPolicy` and `compose: S3WritePolicy`.
+
+use std::collections::BTreeSet;
+
+use function_emr_preview::Object;
+use serde_json::json;
+
+use crate::rig::Blueprint::{Read, Write};
+use crate::rig::{FAMILIES, ROLE, Rig};
+
+const BOTH: [(crate::rig::Blueprint, &str); 2] = [(Read, "read-policy"), (Write, "write-policy")];
+
+fn all(rig: &Rig, key: &str, field: &str) -> BTreeSet<String> {
+    let statements = rig.statements(key);
+    let texts = statements.list(&[]).iter().flat_map(|statement| statement.list(&[field]));
+    texts.map(|text| text.text(&[]).to_owned()).collect()
+}
+
+#[test]
+fn the_policy_comes_before_its_attachment_and_its_arn_is_published() {
+    for family in FAMILIES {
+        for (blueprint, key) in BOTH {
+            let mut rig = Rig::new(blueprint, family);
+            assert_eq!(rig.waves(), [key, "policy-attachment"]);
+            let pair = (ROLE.to_owned(), rig.rest().status("policyArn").to_owned());
+            assert!(rig.aws.policies.contains_key(&pair.1) && rig.composite().is("Ready"));
+            assert_eq!(rig.aws.attachments, [pair].into());
+        }
+    }
+}
+
+#[test]
+fn writing_can_abort_an_upload_but_not_open_or_expire_objects() {
+    for family in FAMILIES {
+        let actions = all(&Rig::settled(Write, family), "write-policy", "Action");
+        let expected = [
+            "s3:AbortMultipartUpload",
+            "s3:DeleteObject",
+            "s3:ListBucketMultipartUploads",
+            "s3:ListMultipartUploadParts",
+            "s3:PutObject",
+        ];
+        assert_eq!(actions, expected.map(str::to_owned).into());
+    }
+}
+
+#[test]
+fn reading_changes_nothing() {
+    for family in FAMILIES {
+        let actions = all(&Rig::settled(Read, family), "read-policy", "Action");
+        assert!(actions.contains("s3:GetObject") && actions.contains("s3:ListBucket"));
+        assert!(actions.iter().all(|it| it.starts_with("s3:Get") || it.starts_with("s3:List")));
+    }
+}
+
+#[test]
+fn a_folder_does_not_reach_its_neighbours_and_the_partition_is_the_regions() {
+    for (blueprint, key) in BOTH {
+        let mut rig = Rig::new(blueprint, "Contrib");
+        let config = json!({"region": "cn-north-1"});
+        rig.edit(json!({"resourceArn": "arn:aws-cn:s3:::lake/orders", "resourceConfig": config}));
+        rig.step();
+        let resources = all(&rig, key, "Resource");
+        assert!(resources.contains("arn:aws-cn:s3:::lake/orders/*"), "{resources:?}");
+        for resource in &resources {
+            let rest = resource.strip_prefix("arn:aws-cn:s3:::lake").unwrap();
+            assert!(
+                ["", "/orders", "/orders/*", "/orders_$folder$", "/orders_${$}folder${$}"]
+                    .contains(&rest),
+                "{resource}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_blank_or_wild_resource_is_refused() {
+    for arn in ["", "*", "arn:aws:s3:::", "arn:aws:s3:::*", "arn:aws:s3:::sales-*", "s3://sales"] {
+        let mut rig = Rig::new(Read, "Contrib");
+        rig.edit(json!({"resourceArn": arn})).assert_refused("invalid-field", "spec.resourceArn");
+    }
+}
+
+#[test]
+fn another_role_or_none_detaches_the_first() {
+    for family in FAMILIES {
+        let mut rig = Rig::new(Read, family);
+        rig.edit(json!({"resourceConfig": {"deletionPolicy": "Orphan"}})).rest();
+        rig.aws.roles.insert("audit".into(), json!({}).into());
+        rig.edit(json!({"roleName": "audit"})).rest();
+        assert_eq!(rig.aws.attachments.iter().map(|it| &it.0).collect::<Vec<_>>(), ["audit"]);
+
+        rig.edit(json!({"roleName": null})).rest();
+        assert!(rig.aws.attachments.is_empty() && rig.composite().is("Ready"));
+    }
+}
+
+#[test]
+fn another_resource_replaces_the_first_in_the_same_policy() {
+    for family in FAMILIES {
+        for (blueprint, key) in BOTH {
+            let mut rig = Rig::settled(blueprint, family);
+            let before = rig.identities();
+            rig.edit(json!({"resourceArn": "arn:aws:s3:::sales-archive"})).step();
+            assert!(!rig.composite().is("Ready"), "AWS does not have the change yet");
+            assert!(all(rig.rest(), key, "Resource").iter().all(|it| it.contains("sales-archive")));
+            assert_eq!((rig.identities(), rig.composite().is("Ready")), (before, true));
+        }
+    }
+}
+
+#[test]
+fn a_policy_for_a_folder_is_narrowed_and_widened_with_its_resource() {
+    let mut rig = Rig::settled(Read, "Contrib");
+    for arn in ["arn:aws:s3:::sales-data/eu", "arn:aws:s3:::sales-data"] {
+        let mut new = Rig::new(Read, "Contrib");
+        let edit = json!({"resourceArn": arn});
+        let expected = new.edit(edit.clone()).rest().document("read-policy");
+        assert_eq!(rig.edit(edit).rest().document("read-policy"), expected);
+    }
+}
