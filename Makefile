@@ -23,6 +23,7 @@ demo: ## Drive an example claim through the runner to a finished job
 
 test: ## Run the Rust tests
 	$(CARGO) test --locked --workspace
+	$(CARGO) test --locked --profile histories -p function-emr-preview --test histories
 
 build: ## Build dist/function-emr, which is static on Linux
 	$(CARGO) rustc --locked --release --bin function-emr -- $(STATIC)

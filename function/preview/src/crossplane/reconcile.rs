@@ -44,10 +44,8 @@ pub struct Write {
     pub after: Option<Arc<Value>>,
 }
 
-/// An apply named a uid that its object does not have. Crossplane gives up the
-/// reconcile there, and writes no status. It applies in no fixed order, and the
-/// model in the order of keys.
-struct Conflict;
+/// Crossplane copies a desired uid into the references, whose schema has no such field.
+const UID_REFUSED: &str = "cannot update composite resource spec.resourceRefs: field not declared";
 
 /// Whether a condition type is Crossplane's own, which no function can set.
 pub(super) fn is_reserved(kind: &str) -> bool {
@@ -64,7 +62,10 @@ impl World {
         let mut writes = Vec::new();
         if let Some(message) = &outcome.fatal {
             self.record_failure(message, &outcome);
-        } else if self.write_resources(&composite, &observed, &outcome, &mut writes).is_ok() {
+        } else if outcome.resources.values().any(|it| !it.at(&["metadata", "uid"]).is_null()) {
+            self.record_failure(UID_REFUSED, &outcome);
+        } else {
+            writes = self.write_resources(&composite, &observed, &outcome);
             self.record_success(&outcome);
         }
         Ok(Reconciled {
@@ -94,8 +95,8 @@ impl World {
         composite: &Value,
         observed: &BTreeMap<String, Arc<Value>>,
         outcome: &Outcome,
-        writes: &mut Vec<Write>,
-    ) -> Result<(), Conflict> {
+    ) -> Vec<Write> {
+        let mut writes = Vec::new();
         for (key, object) in observed {
             if !outcome.resources.contains_key(key) {
                 writes.extend(self.delete(&Id::of(object)).map(|before| Write {
@@ -123,21 +124,14 @@ impl World {
             self.composite.update(|object| object.set(&["spec", "resourceRefs"], references));
         }
         for (key, manifest) in manifests {
-            writes.extend(self.apply(key, manifest)?);
+            writes.extend(self.apply(key, manifest));
         }
-        Ok(())
+        writes
     }
 
-    fn apply(&mut self, key: &str, mut manifest: Value) -> Result<Option<Write>, Conflict> {
+    fn apply(&mut self, key: &str, manifest: Value) -> Option<Write> {
         let id = Id::of(&manifest);
         let before = self.objects.get(&id).map(|stored| Arc::clone(&stored.object));
-        if let Some(uid) = manifest.at(&["metadata"]).get("uid")
-            && before.as_ref().is_none_or(|object| object.at(&["metadata", "uid"]) != uid)
-        {
-            return Err(Conflict);
-        }
-        // It is a precondition, and nobody's field.
-        manifest.unset(&["metadata", "uid"]);
         let uid = before.is_none().then(|| self.next_uid());
         let stored = self.objects.entry(id).or_default();
         let changed = stored.apply(manifest);
@@ -145,7 +139,7 @@ impl World {
             stored.update(|object| object.set(&["metadata", "uid"], uid));
         }
         let after = Some(Arc::clone(&stored.object));
-        Ok(changed.then(|| Write { key: key.to_owned(), before, after }))
+        changed.then(|| Write { key: key.to_owned(), before, after })
     }
 
     fn record_success(&mut self, outcome: &Outcome) {

@@ -1,0 +1,158 @@
+//! What can happen, and how often it does.
+
+use function_emr_preview::provider::JobState;
+use function_emr_preview::{Object, Target, World};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+use serde_json::{Value, json};
+
+/// An event that makes no sense when its turn comes does nothing, so any can
+/// be taken out of a history.
+#[derive(Clone, Debug)]
+pub enum Event {
+    Reconcile,
+    Provide(String),
+    /// A reconcile, and then the provider on every resource.
+    Round,
+    /// Rounds, with fresh reads, until nothing changes.
+    Settle,
+    RefuseWrites(String),
+    RefuseEverything(String),
+    Relent,
+    AdvanceJobs,
+    EndJobs(JobState),
+    ForgetJobs,
+    /// Sets a field of the claim's spec, or removes it with null.
+    Edit(&'static str, Value),
+    Configure(Settings),
+    DropStatus(Target),
+    DeleteByHand(String),
+    Lag(Target),
+    CatchUp,
+    /// A backup, and its composite restored to an empty cluster.
+    Restore,
+    RestoreResource(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Settings {
+    Empty,
+    Defaults,
+    Governed,
+    Tightened,
+    Keep,
+    Invalid,
+    Missing,
+}
+
+impl Settings {
+    pub fn data(self) -> Option<Value> {
+        let boundary = "arn:aws:iam::111122223333:policy/boundary";
+        Some(match self {
+            Self::Empty => json!({}),
+            Self::Defaults => json!({"defaults": {
+                "awsAccountID": "111122223333",
+                "providerConfigName": "platform",
+                "release": "emr-7.5.0-latest",
+            }}),
+            Self::Governed => json!({"guardrails": {
+                "permissionsBoundaryArn": boundary,
+                "rolePath": "/data/",
+                "tags": {"ManagedBy": "platform"},
+            }}),
+            Self::Tightened => json!({"guardrails": {
+                "requiredTags": [{"key": "CostCenter"}],
+                "allow": [{"namespaces": ["sales"], "s3": ["s3://elsewhere/"]}],
+            }}),
+            Self::Keep => json!({"finishedRuns": "Keep"}),
+            Self::Invalid => json!({"guardrails": {"permissionsBoundaryArn": 7}}),
+            Self::Missing => return None,
+        })
+    }
+
+    /// Under any other settings an ended JobRun stays, for the provider to submit again.
+    pub fn retire(self) -> bool {
+        !matches!(self, Self::Keep | Self::Invalid | Self::Missing)
+    }
+}
+
+pub const CLAIM: &str = "
+apiVersion: awsblueprints.io/v1alpha1
+kind: EMRContainer
+metadata: {name: etl, namespace: sales}
+spec:
+  awsAccountID: '111122223333'
+  eksOIDC: oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E
+  resourceConfig: {region: eu-west-1}
+  jobParams: {virtualClusterId: cluster1, sparkEntryPoint: 's3://jobs/a.py'}
+";
+
+/// Grants that do not fit in one policy.
+fn many_reads() -> Value {
+    (0..12).map(|n| format!("s3://lake/{n}/{}/", "deep".repeat(70))).collect()
+}
+
+pub fn edit(random: &mut ChaCha8Rng) -> Event {
+    let policy = |name| format!("arn:aws:iam::111122223333:policy/{name}");
+    let (field, values) = match random.random_range(0..28) {
+        0..=6 => ("jobParams.run", json!([null, 1, 2, 2, 2, 3, 3, 4, 9])),
+        7..=11 => ("jobParams.suspend", json!([true, true, false, null])),
+        12 | 13 => ("jobParams.sparkEntryPoint", json!(["s3://jobs/a.py", "s3://other/b.py"])),
+        14 => ("jobParams.sparkEntryPoint", json!(["s3://", "s3://jobs/a.py", " "])),
+        15 | 16 => ("jobParams.virtualClusterId", json!(["cluster1", "cluster2"])),
+        17 => ("jobParams.sparkEntryPointArgs", json!([null, [], ["--day", "2"]])),
+        18 => ("jobParams.sparkSubmitParameters", json!([null, "", " ", "--jars s3://libs/a.jar"])),
+        19 => ("resourceConfig.region", json!(["eu-west-1", "eu-central-1"])),
+        20 => ("resourceConfig.providerConfigName", json!([null, "", "team"])),
+        21 => ("resourceConfig.tags", json!([null, [], [{"key": "team", "value": "sales"}]])),
+        22 => ("resourceConfig.deletionPolicy", json!([null, "Orphan", "Orphan", "Delete"])),
+        23 => ("permissionsBoundaryArn", json!([null, "", " ", policy("boundary"), "no-arn"])),
+        24 => ("awsAccountID", json!([null, "", "111122223333"])),
+        25 => ("access.policyArns", json!([[], [policy("a")], [policy("b"), policy("a")]])),
+        26 => ("access.read", json!([null, [], ["s3://orders/2026/"], many_reads()])),
+        _ => ("outputUri", json!([null, "", "s3://marts/out/"])),
+    };
+    Event::Edit(field, values.list(&[]).choose(random).unwrap().clone())
+}
+
+/// The next event, about the resources that exist or are still to be restored.
+pub fn next(random: &mut ChaCha8Rng, world: &World, unrestored: &[String]) -> Event {
+    use Settings::{Defaults, Empty, Governed, Invalid, Keep, Missing, Tightened};
+
+    if let Some(key) = unrestored.choose(random).filter(|_| random.random_ratio(1, 2)) {
+        return Event::RestoreResource(key.clone());
+    }
+    // Most of the danger is around the job and the role, which holds the ledger.
+    let weight = |object: &Value| match object.kind() {
+        "JobRun" => 4,
+        "Role" => 2,
+        _ => 1,
+    };
+    let keys = world.resources().flat_map(|it| std::iter::repeat_n(it.key(), weight(it)));
+    let key = keys.collect::<Vec<_>>().choose(random).map_or("role", |key| key).to_owned();
+    let target =
+        if random.random_ratio(1, 3) { Target::Composite } else { Target::Resource(key.clone()) };
+    match random.random_range(0..100) {
+        0..20 => Event::Reconcile,
+        20..36 => Event::Provide(key),
+        36..44 => Event::Round,
+        44..46 => Event::Settle,
+        46..48 => Event::RefuseWrites(key),
+        48 => Event::RefuseEverything(key),
+        49..51 => Event::Relent,
+        51..54 => Event::AdvanceJobs,
+        54..58 => Event::EndJobs(*[JobState::Completed, JobState::Failed].choose(random).unwrap()),
+        58..61 => Event::ForgetJobs,
+        61..78 => edit(random),
+        78..82 => {
+            let all = [Empty, Empty, Defaults, Governed, Tightened, Keep, Invalid, Missing];
+            Event::Configure(*all.choose(random).unwrap())
+        }
+        82..86 => Event::DropStatus(target),
+        86..90 => Event::DeleteByHand(key),
+        90..95 => Event::Lag(target),
+        95..98 => Event::CatchUp,
+        _ => Event::Restore,
+    }
+}

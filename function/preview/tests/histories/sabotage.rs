@@ -1,0 +1,47 @@
+//! The real function, blinded. The judge must catch each of these.
+
+use bytes::Bytes;
+use function_emr_core::wire::{self, proto};
+use function_emr_preview::{CallError, Object, native};
+use prost::Message;
+use serde_json::{Value, json};
+
+/// Sees neither copy of the ledger.
+pub fn without_ledger(request: Bytes) -> Result<Bytes, CallError> {
+    showing(request, |object| {
+        object.unset(&["status", "runs"]);
+        object.unset(&["metadata", "annotations", "emr.fn.crossplane.io/runs"]);
+    })
+}
+
+/// Is told that every resource is Ready.
+pub fn without_gate(request: Bytes) -> Result<Bytes, CallError> {
+    showing(request, |object| {
+        if !object.key().is_empty() {
+            object.set_condition(json!({"type": "Ready", "status": "True", "reason": "Available"}));
+        }
+    })
+}
+
+/// Withholds the attachment whenever it is not Ready, as a naive gate would.
+pub fn forgetful(request: Bytes) -> Result<Bytes, CallError> {
+    let observed = proto::RunFunctionRequest::decode(request.clone())?.observed.unwrap_or_default();
+    let mut response = proto::RunFunctionResponse::decode(native(request)?)?;
+    if let Some(attachment) = observed.resources.get("attachment-policy")
+        && !wire::decode::<Value>(&attachment.resource)?.is("Ready")
+    {
+        response.desired.get_or_insert_default().resources.remove("attachment-policy");
+    }
+    Ok(response.encode_to_vec().into())
+}
+
+fn showing(request: Bytes, alter: impl Fn(&mut Value)) -> Result<Bytes, CallError> {
+    let mut request = proto::RunFunctionRequest::decode(request)?;
+    let observed = request.observed.get_or_insert_default();
+    for resource in observed.composite.iter_mut().chain(observed.resources.values_mut()) {
+        let mut object = wire::decode(&resource.resource)?;
+        alter(&mut object);
+        resource.resource = wire::encode(object.as_object().unwrap());
+    }
+    native(request.encode_to_vec().into())
+}
