@@ -135,8 +135,7 @@ pub(super) fn read_all(paths: &[PathBuf], read: fn(&Path) -> Documents) -> Docum
     Ok(files?.into_iter().flatten().collect())
 }
 
-/// An empty file is what a failed redirect leaves. Taken for "no settings", it
-/// would pass a claim that the platform's guardrails refuse.
+/// Only a cluster's export may be an empty `List`.
 pub(super) fn read_some(path: &Path) -> Documents {
     let documents = input::read(&name(path), &read(path, yaml::MAX_BYTES)?)?;
     if documents.is_empty() { Err(Error::Empty(name(path))) } else { Ok(documents) }
@@ -158,5 +157,9 @@ fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
     // One byte past the limit is enough to be refused for it.
     let mut bytes = Vec::new();
     source.take(limit as u64 + 1).read_to_end(&mut bytes).map_err(failed)?;
+    // A failed redirect leaves this. It must not pass for no settings, or for an empty cluster.
+    if bytes.is_empty() {
+        return Err(Error::Empty(name(path)));
+    }
     Ok(bytes)
 }

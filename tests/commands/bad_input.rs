@@ -51,6 +51,7 @@ fn a_wrong_flag_or_file_exits_with_2() {
     for (flags, message) in [
         (["--settings", "absent.yaml"], "cannot read `absent.yaml`: No such file"),
         (["--settings", empty.path()], "holds no object"),
+        (["--observed", empty.path()], "holds no object"),
         (["--settings", claim], "expected the kind `EnvironmentConfig`, found `EMRContainer`"),
         (
             ["--settings", misplaced.path()],
@@ -132,4 +133,12 @@ fn text_output_holds_neither_a_password_nor_a_claims_escape_codes() {
 
     let output = run(&["plan", "-"], format!("{CLAIM}  \"\\e[2J\": 1\n"));
     assert!(output.stdout.contains(r"unknown field `\u{1b}[2J`"), "{output:?}");
+}
+
+#[test]
+fn a_name_that_the_cluster_would_refuse_blocks() {
+    for name in ["Wordcount", "word_count", "caf\u{e9}", "word-", &"w".repeat(64)] {
+        let (status, plan) = plan_of(&CLAIM.replace("wordcount", name), &[]);
+        assert_eq!((status, &plan["findings"][0]["field"]), (1, &json!("metadata.name")), "{name}");
+    }
 }

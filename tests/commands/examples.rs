@@ -142,3 +142,22 @@ fn renders(folder: &str, stage: &str, mut keys: Vec<String>) {
     assert_eq!(documents[1..].iter().map(Object::key).collect::<Vec<_>>(), keys, "{observed}");
     assert_eq!(documents[0].is("Ready"), !stage.starts_with("wave"), "{observed}");
 }
+
+#[test]
+fn the_manual_shows_what_the_commands_print() {
+    const PAGE: &str = "docs/commands.md";
+    const PROMPT: &str = "```console\n$ function-emr ";
+    let page = fs::read_to_string(PAGE).unwrap();
+    let mut parts: Vec<_> = page.split(PROMPT).map(str::to_owned).collect();
+    assert!(parts.len() > 1);
+    for part in &mut parts[1..] {
+        let (command, rest) = part.split_once('\n').unwrap();
+        let output = run(&command.split(' ').collect::<Vec<_>>(), "").stdout;
+        *part = format!("{command}\n{output}```{}", rest.split_once("```").unwrap().1);
+    }
+    if std::env::var_os("UPDATE").is_some() {
+        fs::write(PAGE, parts.join(PROMPT)).unwrap();
+    } else {
+        assert!(page == parts.join(PROMPT), "{PAGE} is stale: run `make generate`");
+    }
+}

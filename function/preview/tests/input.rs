@@ -85,7 +85,9 @@ items:
 
 #[test]
 fn unreadable_input_is_refused_with_its_place_and_cause() {
-    let cases: [(&[u8], &str, &str); 8] = [
+    let cases: [(&[u8], &str, &str); 10] = [
+        (b"```yaml\na: 1\n```", "f:1:1", "remove the Markdown fences"),
+        (b"a:\xc2\xa01\nb: 2", "f:2:2", "has a no-break space"),
         (b"a: 1\nb: caf\xe9", "f:2:7", "save the file as UTF-8"),
         (b"\xff\xfea\0:", "f:1:2", "save the file as UTF-8"),
         (b"a:\n\tb: 1", "f:2:1", "indent with spaces, not tabs"),

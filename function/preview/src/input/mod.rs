@@ -129,22 +129,29 @@ fn parse(name: &str, text: &str) -> Result<Vec<Value>, Error> {
         match is_syntax.then(json) {
             Some(Ok(values)) => Ok(values),
             _ => {
-                let line = text.lines().nth(error.line.saturating_sub(1));
-                let message = format!("{}{}", error.problem, hint(line.unwrap_or_default()));
+                let message = format!("{}{}", error.problem, hint(text, error.line));
                 Err(Error::new(name, (error.line, error.column), message))
             }
         }
     })
 }
 
-/// Names the causes that cannot be seen in an editor.
-fn hint(line: &str) -> &'static str {
-    let mut indent = line.chars().take_while(|c| c.is_whitespace());
-    match indent.find(|c| *c != ' ') {
-        Some('\t') => "; indent with spaces, not tabs",
-        Some(_) => "; this line is indented with no-break spaces, so retype them",
-        None => "",
-    }
+/// Names the causes that come of pasting, which are hard to see in an editor. The parser may
+/// stumble only on the line after one.
+fn hint(text: &str, line: usize) -> &'static str {
+    let lines = text.lines().take(line).skip(line.saturating_sub(2));
+    let hints = lines.filter_map(|line| {
+        if line.starts_with("```") {
+            Some("; remove the Markdown fences")
+        } else if line.trim_start_matches(' ').starts_with('\t') {
+            Some("; indent with spaces, not tabs")
+        } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+            Some("; this line or the one before has a no-break space, so retype its spaces")
+        } else {
+            None
+        }
+    });
+    hints.last().unwrap_or_default()
 }
 
 fn unpack(path: String, mut value: Value) -> Vec<(String, Value)> {

@@ -33,7 +33,7 @@ impl Refusals {
         })
     }
 
-    fn refuse(&mut self, check: &str, field: &str, message: String) {
+    pub(crate) fn refuse(&mut self, check: &str, field: &str, message: String) {
         self.findings.push(Finding::blocking(check, field, message));
         self.casualties.push(field.to_owned());
     }

@@ -9,12 +9,12 @@ use std::sync::Arc;
 use function_emr_core::text::nearest;
 use serde_json::{Value, json};
 
+use crate::Object;
 use crate::crossplane::pipeline::Pipeline;
 use crate::input::schema::{Refusals, quoted};
 use crate::input::{Document, Error};
 use crate::object::group_of;
 use crate::package::{self, Composition, Definition};
-use crate::{Finding, Object};
 pub use case::Case;
 pub use fleet::Fleet;
 use observed::Observed;
@@ -130,10 +130,10 @@ impl Scene {
         let Some(definition) = self.definition(document)? else { return Ok(None) };
         let mut object = Value::clone(&document.object);
         let mut refusals = Refusals::of(&mut object, &definition.schema);
-        name(&mut object, &mut refusals);
         if let Some(namespace) = &self.namespace {
             default_namespace(&mut object, definition, namespace);
         }
+        check_names(&mut object, &mut refusals);
         let selected = || self.composition(document, definition, object.at(&["spec"]));
         let composition = composition.map_or_else(selected, Ok)?;
         let (composite, observed) = self.observed.around(&object, definition);
@@ -243,14 +243,31 @@ pub(crate) fn check_settings(document: &Document) -> Result<(), Error> {
     }
 }
 
-fn name(object: &mut Value, refusals: &mut Refusals) {
+/// The API server's rules, but that a name must also fit in a label, where Crossplane puts it.
+fn check_names(object: &mut Value, refusals: &mut Refusals) {
     if object.name().is_empty() {
         let prefix = object.text(&["metadata", "generateName"]);
         if prefix.is_empty() && !refusals.explain("metadata.name") {
-            let message = "`name` is required".to_owned();
-            refusals.findings.push(Finding::blocking("invalid-field", "metadata.name", message));
+            refusals.refuse("invalid-field", "metadata.name", "`name` is required".to_owned());
         }
         object.set(&["metadata", "name"], format!("{prefix}00000"));
+    }
+    let is_label = |text: &str| {
+        let is_allowed = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-';
+        !text.is_empty() && text.chars().all(is_allowed) && text.trim_matches('-') == text
+    };
+    let (name, namespace) = (object.name(), object.text(&["metadata", "namespace"]));
+    for (field, text, is_valid) in [
+        ("name", name, name.split('.').all(is_label)),
+        ("namespace", namespace, namespace.is_empty() || is_label(namespace)),
+    ] {
+        if !is_valid || text.len() > 63 {
+            let message = format!(
+                "`{text}` is not a valid {field}; use up to 63 lower-case letters and digits, \
+                 with `-` between them"
+            );
+            refusals.refuse("invalid-field", &format!("metadata.{field}"), message);
+        }
     }
 }
 
