@@ -4,6 +4,7 @@
 
 mod bad_input;
 mod examples;
+mod fleet;
 mod plan;
 mod render;
 mod saved_files;
