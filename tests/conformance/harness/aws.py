@@ -49,6 +49,8 @@ class Rules:
     denied_actions: list[str] = field(default_factory=list)
     boundary: str | None = None
     required_tags: list[str] = field(default_factory=list)
+    # As when EKS does not know EMR's service-linked role.
+    emr_is_locked_out: bool = False
 
     def objection(self, call: Call) -> str | None:
         if call.action in self.denied_actions:

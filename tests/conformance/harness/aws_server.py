@@ -70,11 +70,18 @@ class StandIn:
         action, parameters = _describe(service, request)
         call = Call(service, action, request.path, parameters)
 
-        if reason := self._rules.get(caller, Rules()).objection(call):
+        rules = self._rules.get(caller, Rules())
+        if reason := rules.objection(call):
             response = _access_denied(service, f"not authorized to perform {service}:{action}: {reason}")
+        elif action == "CreateVirtualCluster" and rules.emr_is_locked_out:
+            namespace = parameters["containerProvider"]["info"]["eksInfo"]["namespace"]
+            response = _emr_error("ValidationException", f"Unauthorized to perform read namespace on {namespace}")
         else:
             replay = {**request.environ, "wsgi.input": BytesIO(request.get_data())}
             response = Response.from_app(self._moto, replay, buffered=True)
+            # moto calls this a ValidationException, which the provider takes for an error and not for "absent".
+            if action == "DescribeVirtualCluster" and b"doesn't exist" in response.data:
+                response = _emr_error("ResourceNotFoundException", "The virtual cluster doesn't exist.")
 
         call.status, call.answer = response.status_code, response.get_data(as_text=True)
         with (self._folder / f"{caller}.jsonl").open("a") as log:
@@ -102,10 +109,13 @@ def _describe(service: str, request: Request) -> tuple[str, dict[str, Any]]:
     return form.pop("Action"), form
 
 
+def _emr_error(code: str, message: str, status: int = 400) -> Response:
+    return Response(json.dumps({"message": message}), status, {"X-Amzn-ErrorType": code}, mimetype="application/json")
+
+
 def _access_denied(service: str, message: str) -> Response:
     if service == "emr-containers":
-        headers = {"X-Amzn-ErrorType": "AccessDeniedException"}
-        return Response(json.dumps({"message": message}), 403, headers, mimetype="application/json")
+        return _emr_error("AccessDeniedException", message, 403)
     error = f"<Error><Code>AccessDenied</Code><Message>{escape(message)}</Message></Error>"
     body = error if service == "s3" else f"<ErrorResponse>{error}</ErrorResponse>"
     return Response(body, 403, mimetype="text/xml")

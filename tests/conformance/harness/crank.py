@@ -24,6 +24,7 @@ from harness.paths import BIN, DATA, WORK
 from harness.waiting import TIMEOUT_SECONDS
 
 PROVIDER_CRDS = {"0.58.0": DATA / "crds/contrib", "0.37.1": DATA / "crds/contrib/v0.37.1"}
+OBJECT_CRD = DATA / "crds/kubernetes/kubernetes.crossplane.io_objects.yaml"
 
 
 class Failed(Exception):
@@ -84,8 +85,9 @@ class Crank:
 
 @cache
 def schemas(release: str) -> list[Object]:
-    """The CRDs of that release of provider-aws, and our XRDs."""
-    return [read_one(path) for path in sorted(PROVIDER_CRDS[release].glob("*.yaml"))] + packaged("xrd")
+    """The CRDs of that release of provider-aws, provider-kubernetes's Object, and our XRDs."""
+    files = [*sorted(PROVIDER_CRDS[release].glob("*.yaml")), OBJECT_CRD]
+    return [read_one(path) for path in files] + packaged("xrd")
 
 
 def validate(definitions: Sequence[Object], objects: Sequence[Object]) -> str:

@@ -7,8 +7,8 @@ from harness.manifests import write
 from harness.paths import BIN
 from harness.processes import Server, new_port
 
-# Each has its own name as its token. All may do anything: the suite tests no
-# RBAC, but admission policies and the audit log tell them apart.
+# Each has its own name as its token. All may do anything, but
+# admission policies and the audit log tell them apart.
 USERS = {
     "admin": ("admin", "system:masters,platform-admins"),
     "crossplane": ("system:serviceaccount:crossplane-system:crossplane", "system:masters"),
@@ -62,6 +62,7 @@ def start(folder: Path, signing_key: Path) -> list[Server]:
             f"--secure-port={port}",
             f"--cert-dir={folder / 'apiserver'}",
             f"--token-auth-file={tokens}",
+            "--authorization-mode=RBAC",
             "--endpoint-reconciler-type=none",
             "--service-account-issuer=https://kubernetes.default.svc",
             f"--service-account-key-file={signing_key}",

@@ -22,3 +22,4 @@ WORK = _from_environment("CONFORMANCE_WORK")
 
 CROSSPLANE_CRDS = BIN.parent / "crossplane/crds"
 PROVIDER_AWS_CRDS = BIN.parent / "provider-aws/crds"
+PROVIDER_KUBERNETES_CRDS = BIN.parent / "provider-kubernetes/crds"

@@ -46,7 +46,7 @@ class Scenario:
     def submit_claim(self, claim: Object) -> Claim:
         """Creates any claim, after its namespace and its provider config, which no other test may use."""
         self.kube.apply(manifest("v1", "Namespace", claim["metadata"]["namespace"]))
-        self.create_provider_config(claim["spec"]["resourceConfig"]["providerConfigName"])
+        self.create_provider_config(claim["spec"]["resourceConfig"].get("providerConfigName", self.name))
         self.stack.kube("data-engineer").create(claim)
         self.claims.append(Claim(self.stack, self.aws, claim))
         return self.claims[-1]

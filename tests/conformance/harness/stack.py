@@ -1,12 +1,12 @@
-"""The live stack: Kubernetes, Crossplane, provider-aws's controllers and a stand-in for AWS."""
+"""The live stack: Kubernetes, Crossplane, the providers' controllers and a stand-in for AWS."""
 
 import sys
 from functools import partial
 from pathlib import Path
 
-from harness import certificates, kubernetes
+from harness import certificates, kubernetes, provider_kubernetes
 from harness.kube import Kube
-from harness.manifests import PAUSED, Object, is_true, manifest, packaged, settings
+from harness.manifests import PAUSED, Object, is_true, manifest, packaged, settings, write
 from harness.paths import BIN, CROSSPLANE_CRDS, FUNCTION_EMR, PROVIDER_AWS_CRDS
 from harness.processes import Command, Server, new_port
 from harness.waiting import wait_for
@@ -55,6 +55,7 @@ class Stack:
             [BIN / "provider-aws", "--poll=10s", "--job-poll=2s"],
             KUBECONFIG=str(self.folder / "admin.kubeconfig"),
         )
+        self._start_provider_kubernetes()
         self._servers.append(kubernetes.start_garbage_collector(self.folder))
         aws.wait_for_port(aws_port)
 
@@ -110,6 +111,7 @@ class Stack:
 
     def _install_crds(self) -> None:
         files = [CROSSPLANE_CRDS, *(PROVIDER_AWS_CRDS / f"{kind}.yaml" for kind in PROVIDER_KINDS)]
+        files.append(write(self.folder / "provider-kubernetes-crds.yaml", provider_kubernetes.crds()))
         kube = self.kube()
         kube.kubectl("create", "--validate=false", *(f"--filename={file}" for file in files))
         wait_for(
@@ -118,6 +120,14 @@ class Stack:
                 is_true(crd, "Established") for crd in kube.all("apiextensions.k8s.io/v1", "CustomResourceDefinition")
             ),
         )
+
+    def _start_provider_kubernetes(self) -> None:
+        """The provider config `default` may make what the packaged Compositions compose under empty settings."""
+        kube = self.kube()
+        kubeconfig = provider_kubernetes.own_kubeconfig(kube)
+        self.run("provider-kubernetes", [BIN / "provider-kubernetes"], KUBECONFIG=str(kubeconfig))
+        provider_kubernetes.create_provider_config(kube, "default")
+        provider_kubernetes.grant(kube, "default", {})
 
     def _start_crossplane(self) -> None:
         (self.folder / "xpkg").mkdir()
