@@ -11,6 +11,7 @@ from harness.manifests import (
     RESOURCE_KEY,
     Object,
     annotation,
+    dig,
     job_run_composition,
     manifest,
     merged,
@@ -55,16 +56,21 @@ def output_of(*command: str | Path) -> str:
     return done.stdout
 
 
+def composition_of(composite: Object) -> Object:
+    name = dig(composite, "spec", "compositionRef", "name")
+    return next((each for each in packaged("composition") if each["metadata"]["name"] == name), job_run_composition())
+
+
 class Crank:
     def __init__(self, address: str) -> None:
         self._address = address
 
     def render(self, composite: Object, observed: Iterable[Object] = (), data: Object | None = None) -> Rendered:
-        """One reconcile with the packaged Composition, and `data` as the settings."""
+        """One reconcile with the packaged Composition that it names, or else the job's, and `data` as the settings."""
         folder = Path(mkdtemp(prefix="render-", dir=WORK))
         return self.render_files(
             write(folder / "composite.yaml", [composite]),
-            write(folder / "composition.yaml", [job_run_composition()]),
+            write(folder / "composition.yaml", [composition_of(composite)]),
             [manifest("pkg.crossplane.io/v1beta1", "Function", "function-emr", spec={"package": "unused"})],
             f"--observed-resources={write(folder / 'observed.yaml', observed)}",
             f"--extra-resources={write(folder / 'settings.yaml', [settings('function-emr', data or {})])}",

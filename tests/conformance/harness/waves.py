@@ -39,9 +39,13 @@ def composite_of(claim: Object) -> Object:
 
 
 def run_to_the_end(crank: Crank, claim: Object, data: Object | None = None) -> list[Wave]:
-    """Every resource is seen unready once before it is ready. The last wave changes nothing."""
-    composite = composite_of(claim)
-    observed: dict[str, Object] = {}
+    return run_composite(crank, composite_of(claim), {}, data)
+
+
+def run_composite(
+    crank: Crank, composite: Object, observed: dict[str, Object], data: Object | None = None
+) -> list[Wave]:
+    """Every new resource is seen unready once before it is ready. The last wave changes nothing."""
     waves: list[Wave] = []
     while len(waves) < MOST_WAVES:
         rendered = crank.render(composite, observed.values(), data)

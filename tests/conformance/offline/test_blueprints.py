@@ -1,0 +1,72 @@
+"""Every blueprint's manifests against the providers' real CRDs, and upstream's own example claims."""
+
+import json
+
+import pytest
+
+from harness.crank import PROVIDER_CRDS, output_of, schemas, validate
+from harness.manifests import manifest, packaged, read_one, settings, write
+from harness.paths import DATA, FUNCTION_EMR
+
+ACCOUNT = "111122223333"
+UPSTREAM_CLAIMS = sorted(DATA.glob("claims/upstream-*.yaml"))
+# What each kind needs beside a region.
+SPECS = {
+    "XIRSA": {"serviceAccountName": "etl", "policyArns": [f"arn:aws:iam::{ACCOUNT}:policy/etl"]},
+    "XIAMPolicy": {"resourceArn": "arn:aws:s3:::lake/orders", "roleName": "etl"},
+    "XObjectStorage": {},
+    "XEMRContainer": {
+        "eksClusterName": "analytics",
+        "jobParams": {"virtualClusterId": "cluster", "sparkEntryPoint": "s3://jobs/etl.py"},
+    },
+}
+SETTINGS = {
+    "defaults": {"awsAccountID": ACCOUNT, "eksOIDC": "oidc.eks.eu-west-1.amazonaws.com/id/5A1E5"},
+    "guardrails": {
+        "permissionsBoundaryArn": f"arn:aws:iam::{ACCOUNT}:policy/boundary",
+        "rolePath": "/data/",
+        "tags": {"ManagedBy": "platform"},
+    },
+}
+
+
+def plans(*arguments):
+    return json.loads(output_of(FUNCTION_EMR, "plan", *arguments, "--output=json"))["plans"]
+
+
+def manifests(plan):
+    return [change["manifest"] for wave in plan["waves"] for change in wave["changes"] if "manifest" in change]
+
+
+def composite_for(composition):
+    kind, name = composition["spec"]["compositeTypeRef"], composition["metadata"]["name"]
+    spec = {**SPECS[kind["kind"]], "resourceConfig": {"region": "eu-west-1"}, "compositionRef": {"name": name}}
+    return manifest(kind["apiVersion"], kind["kind"], name.split(".")[0], spec=spec)
+
+
+def definitions(release):
+    others = [*DATA.glob("crds/kubernetes/*.yaml"), *DATA.glob("crds/upjet/[is]*.aws.upbound.io_*.yaml")]
+    return schemas(release) + [read_one(path) for path in others]
+
+
+@pytest.mark.parametrize(("family", "release"), [*(("Contrib", each) for each in PROVIDER_CRDS), ("Upjet", "0.58.0")])
+def test_every_blueprints_manifests_fit_their_schemas(tmp_path, family, release):
+    composites = write(tmp_path / "composites.yaml", map(composite_for, packaged("composition")))
+    config = write(tmp_path / "settings.yaml", [settings("function-emr", {**SETTINGS, "providers": {"aws": family}})])
+
+    planned = plans(composites, f"--settings={config}", "--namespace=analytics")
+
+    assert len(planned) == len(packaged("composition"))
+    assert all(plan["waves"] and not plan["withheld"] for plan in planned)
+    objects = [each for plan in planned for each in manifests(plan)]
+    assert f"{len(objects)} success cases, 0 failure cases" in validate(definitions(release), objects)
+
+
+def test_upstreams_claims_plan_unchanged_and_their_manifests_fit():
+    planned = plans(*UPSTREAM_CLAIMS)
+
+    assert len(planned) == len(UPSTREAM_CLAIMS) == 3
+    assert [(plan["blocked"], plan["withheld"]) for plan in planned] == [(False, [])] * 3
+    objects = [each for plan in planned for each in manifests(plan)]
+    for release in PROVIDER_CRDS:
+        assert f"{len(objects)} success cases, 0 failure cases" in validate(definitions(release), objects)
