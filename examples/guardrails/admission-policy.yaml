@@ -1,6 +1,6 @@
 # Guardrails bind only the Compositions that run them, and a claim may name any
-# Composition or revision. This policy keeps EMRContainer claims on the
-# platform's. It needs Kubernetes 1.30 or later.
+# Composition or revision. This policy keeps claims on the platform's.
+# It needs Kubernetes 1.30 or later.
 #
 # Before applying it, check the two exemptions and the two lists.
 apiVersion: admissionregistration.k8s.io/v1
@@ -14,7 +14,7 @@ spec:
       - apiGroups: [awsblueprints.io]
         apiVersions: ["*"]
         operations: [CREATE, UPDATE]
-        resources: [emrcontainers]
+        resources: [emrcontainers, irsas, objectstorages]
   matchConditions:
     # Crossplane writes the composite, Composition and revision into each claim.
     - name: not-crossplane
@@ -27,19 +27,26 @@ spec:
       expression: oldObject == null || object.spec != oldObject.spec
   variables:
     - name: compositions
-      expression: "['job-run.emr-containers.awsblueprints.io']"
+      expression: >-
+        ['job-run.emr-containers.awsblueprints.io', 'virtual-cluste.emr-containers.awsblueprints.io',
+        'irsa-exact.awsblueprints.io', 'irsa-role-only.awsblueprints.io', 's3bucket.awsblueprints.io']
     # No other Composition may carry all the labels of one of these:
     # Crossplane picks among the matches at random.
     - name: selectors
-      expression: "[{'awsblueprints.io/environment': 'dev', 'awsblueprints.io/type': 'job-run'}]"
+      expression: >-
+        [{'awsblueprints.io/environment': 'dev', 'awsblueprints.io/type': 'job-run'},
+        {'awsblueprints.io/environment': 'dev', 'awsblueprints.io/type': 'virtual-cluster'},
+        {'awsblueprints.io/environment': 'dev', 'awsblueprints.io/type': 'role-only'},
+        {'awsblueprints.io/environment': 'dev', 'awsblueprints.io/provider': 'aws',
+        's3.awsblueprints.io/configuration': 'standard'}]
     - name: before
       expression: "oldObject == null ? {} : oldObject.spec"
   validations:
-    # A reference wins over a selector. With neither, Crossplane may pick any Composition.
+    # A reference wins over a selector. With neither, the XRD's default applies.
     - expression: >-
         has(object.spec.compositionRef)
         ? object.spec.compositionRef.name in variables.compositions
-        : has(object.spec.compositionSelector) && object.spec.compositionSelector.matchLabels in variables.selectors
+        : !has(object.spec.compositionSelector) || object.spec.compositionSelector.matchLabels in variables.selectors
       messageExpression: >-
         'spec.compositionRef or spec.compositionSelector must choose one of: ' + variables.compositions.join(', ')
       reason: Forbidden

@@ -3,7 +3,7 @@
 import pytest
 
 from harness.kube import Refused
-from harness.manifests import job_run_composition, manifest, merged, packaged, read
+from harness.manifests import Object, job_run_composition, manifest, merged, packaged, read
 from harness.paths import EXAMPLES
 from harness.waiting import wait_for
 
@@ -12,7 +12,6 @@ ROGUE = {"compositionRef": {"name": "no-guardrails"}}
 # A claim's way out, and the field that the refusal must name.
 ESCAPES = [
     (ROGUE, "compositionRef"),
-    ({"compositionRef": None, "compositionSelector": None}, "compositionRef"),
     ({"compositionRef": None, "compositionSelector": {"matchLabels": {"team": "mine"}}}, "compositionSelector"),
     (
         {"compositionRef": None, "compositionSelector": {"matchLabels": {"awsblueprints.io/type": None}}},
@@ -50,20 +49,35 @@ def engineer(scenario):
     return client
 
 
-def test_a_new_claim_can_choose_only_a_packaged_composition(scenario, engineer):
+def test_a_new_claim_cannot_choose_its_way_out(scenario, engineer):
     claim = scenario.job_claim()
     for escape, field in ESCAPES:
         with pytest.raises(Refused, match=f"denied request: .*spec.{field}"):
             engineer.create(merged(claim, {"spec": escape}), dry_run=True)
 
-    claim = merged(claim, {"spec": {"compositionSelector": None}})
-    ours = [each for each in packaged("composition") if each["spec"]["compositeTypeRef"]["kind"] == "XEMRContainer"]
-    assert ours
-    for composition in ours:
-        by_name = {"compositionRef": {"name": composition["metadata"]["name"]}}
-        by_labels = {"compositionSelector": {"matchLabels": composition["metadata"]["labels"]}}
-        engineer.create(merged(claim, {"spec": by_name}), dry_run=True)
-        engineer.create(merged(claim, {"spec": by_labels}), dry_run=True)
+
+def test_every_kind_of_claim_can_choose_the_packaged_compositions_alone(scenario, engineer):
+    offered = [xrd["spec"] for xrd in packaged("xrd") if "claimNames" in xrd["spec"]]
+    assert offered
+    for xrd in offered:
+        (version,) = xrd["versions"]
+        spec = least(version["schema"]["openAPIV3Schema"]["properties"]["spec"])
+        claim = manifest(f"{xrd['group']}/{version['name']}", xrd["claimNames"]["kind"], "any", spec=spec)
+        claim = merged(claim, {"metadata": {"namespace": scenario.name}})
+
+        # The policy lets a claim choose nothing, which is safe only where there is a default.
+        assert "defaultCompositionRef" in xrd
+        choices: list[Object] = [{}]
+        for composition in packaged("composition"):
+            if composition["spec"]["compositeTypeRef"]["kind"] == xrd["names"]["kind"]:
+                choices.append({"compositionRef": {"name": composition["metadata"]["name"]}})
+                if labels := composition["metadata"].get("labels"):
+                    choices.append({"compositionSelector": {"matchLabels": labels}})
+
+        for choice in choices:
+            engineer.create(merged(claim, {"spec": choice}), dry_run=True)
+        with pytest.raises(Refused, match="must choose one of"):
+            engineer.create(merged(claim, {"spec": ROGUE}), dry_run=True)
 
 
 def test_a_pinned_claim_works_as_usual_and_cannot_be_moved(scenario, engineer):
@@ -85,3 +99,10 @@ def test_a_pinned_claim_works_as_usual_and_cannot_be_moved(scenario, engineer):
     claim.wait_for_phase("Cancelled")
     engineer.delete(claim.applied)
     wait_for("the claim to go", lambda: not claim.get())
+
+
+def least(schema):
+    """The smallest value that fits a schema."""
+    if schema["type"] == "object":
+        return {name: least(schema["properties"][name]) for name in schema.get("required", [])}
+    return schema.get("enum", [{"string": "x", "array": [], "integer": 1, "boolean": False}[schema["type"]]])[0]
