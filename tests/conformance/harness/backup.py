@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from harness.claim import Claim
-from harness.kube import Kube
+from harness.kube import Kube, Refused
 from harness.manifests import PAUSED, Object, condition, merged
 from harness.waiting import wait_for
 
@@ -32,6 +32,15 @@ def lose(kube: Kube, backup: Backup) -> None:
     for obj in reversed(objects):
         kube.patch(obj, {"metadata": {"finalizers": None}})
         kube.delete(obj)
+
+
+def restore(kube: Kube, obj: Object) -> None:
+    """Like Velero, it leaves alone an object that is there already."""
+    try:
+        kube.create(obj)
+    except Refused as refusal:
+        if "already exists" not in str(refusal):
+            raise
 
 
 def _is_paused(kube: Kube, obj: Object) -> bool:

@@ -3,7 +3,7 @@
 import pytest
 
 from harness.aws import Rules
-from harness.backup import back_up, lose
+from harness.backup import back_up, lose, restore
 from harness.manifests import condition
 from harness.processes import unread_bytes
 from harness.waiting import wait_for
@@ -144,8 +144,9 @@ def test_restoring_a_backup(scenario, phase):
     assert claim.children() == {}
 
     # Then its children, kind by kind in Velero's order, with reconciles in between.
+    # Once the role is back, the function may make the attachment again before the restore does.
     for child in sorted(backup.children.values(), key=lambda child: child["kind"]):
-        scenario.kube.create(child)
+        restore(scenario.kube, child)
         claim.reconcile()
 
     assert claim.wait_for_phase(phase)["id"] == job
