@@ -110,6 +110,7 @@ fn skipped(document: &Document) -> String {
     let flag = match kind {
         "EnvironmentConfig" => "; give it with --settings",
         "Composition" => "; give it with --composition",
+        "VirtualCluster" => "; give it with --observed",
         _ => "",
     };
     format!("{place}: skipped this {kind}, which is not a claim{flag}")

@@ -62,10 +62,12 @@ fn stages(case: &Case) -> Vec<(String, String, Vec<String>)> {
     }
     while world.aws.advance_jobs() {}
     world.settle(&mut native).unwrap();
-    stages.push(("running".to_owned(), observed(&world), Vec::new()));
-    world.aws.end_jobs(JobState::Completed);
-    world.provide_all();
-    stages.push(("completed".to_owned(), observed(&world), Vec::new()));
+    let settled = if world.aws.jobs.is_empty() { "ready" } else { "running" };
+    stages.push((settled.to_owned(), observed(&world), Vec::new()));
+    if world.aws.end_jobs(JobState::Completed) {
+        world.provide_all();
+        stages.push(("completed".to_owned(), observed(&world), Vec::new()));
+    }
     // The first wave needs nothing.
     stages.split_off(1)
 }
@@ -90,8 +92,11 @@ fn generated(folder: &str) -> BTreeMap<String, String> {
     files.extend(
         stages(&case).into_iter().map(|(name, text, _)| (format!("observed/{name}.yaml"), text)),
     );
-    for (claim, plan, status) in [("claim.yaml", "plan.txt", 0), ("refused.yaml", "refused.txt", 1)]
-    {
+    for (claim, plan, status) in [
+        ("claim.yaml", "plan.txt", 0),
+        ("job.yaml", "job.txt", 0),
+        ("refused.yaml", "refused.txt", 1),
+    ] {
         let (claim, settings) = (format!("{folder}/{claim}"), format!("{folder}/settings.yaml"));
         if Path::new(&claim).exists() {
             let output = run(&["plan", &claim, "--settings", &settings], "");

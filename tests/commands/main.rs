@@ -6,6 +6,7 @@ mod bad_input;
 mod examples;
 mod fleet;
 mod plan;
+mod rbac;
 mod render;
 mod saved_files;
 

@@ -1,0 +1,10 @@
+# What every job on this EKS cluster has in common.
+apiVersion: apiextensions.crossplane.io/v1beta1
+kind: EnvironmentConfig
+metadata:
+  name: function-emr
+data:
+  defaults:
+    awsAccountID: "111122223333"
+    eksOIDC: oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E
+    release: emr-7.5.0-latest

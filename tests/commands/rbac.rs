@@ -1,0 +1,40 @@
+//! `function-emr rbac`.
+
+use crate::run;
+
+const SETTINGS: &str = "examples/kafka/settings.yaml";
+const COMPOSITION: &str = "examples/kafka/composition.yaml";
+
+#[test]
+fn a_composition_with_its_settings_gives_one_cluster_role() {
+    let output = run(&["rbac", COMPOSITION, "--settings", SETTINGS], "");
+    assert_eq!((output.status, &*output.stderr), (0, ""));
+    let verbs = ["get", "list", "watch", "create", "update", "patch", "delete"];
+    let expected = serde_json::json!({
+        "apiVersion": "rbac.authorization.k8s.io/v1",
+        "kind": "ClusterRole",
+        "metadata": {"name": "function-emr-provider-kubernetes"},
+        "rules": [
+            {"apiGroups": [""], "resources": ["configmaps"], "verbs": verbs},
+            {"apiGroups": ["kafka.strimzi.io"], "resources": ["kafkatopics"], "verbs": verbs},
+        ],
+    });
+    assert_eq!(output.documents(), [expected]);
+}
+
+/// The output is piped to `kubectl apply`, so a failure must print nothing there.
+#[test]
+fn a_failure_names_its_place_and_prints_no_role() {
+    let settings = std::fs::read_to_string(SETTINGS).unwrap();
+    let wild = settings.replace("kind: ConfigMap", "kind: '*'");
+    for (arguments, stdin, status, words) in [
+        (&["rbac", "-"][..], &*wild, 1, "kinds[1].kind at <stdin>:18:"),
+        (&["rbac", COMPOSITION], "", 2, "give it with --settings"),
+        (&["rbac", "-"], "", 2, "holds no object"),
+        (&["rbac", "-", "--settings", "-"], &settings, 2, "given twice"),
+    ] {
+        let output = run(arguments, stdin);
+        assert_eq!((output.status, &*output.stdout), (status, ""), "{output:?}");
+        assert!(output.stderr.contains(words), "{output:?}");
+    }
+}
