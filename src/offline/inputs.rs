@@ -64,19 +64,26 @@ impl Inputs {
     }
 
     pub(super) fn scene(&self) -> Result<Scene, Error> {
+        Ok(Scene::new(self.files()?)?)
+    }
+
+    fn files(&self) -> Result<Files, Error> {
         let all = [&self.claims, &self.composition, &self.settings, &self.observed];
         stdin_once(all.into_iter().flatten())?;
-        Ok(Scene::new(Files {
+        Ok(Files {
             compositions: read_all(&self.composition, read_some)?,
             settings: read_all(&self.settings, read_some)?,
             observed: read_all(&self.observed, read_export)?,
             namespace: self.namespace.clone(),
-        })?)
+        })
     }
 
     fn cases(&self) -> Result<Vec<Case>, Error> {
-        let scene = self.scene()?;
-        let claims = read_all(&self.claims, read_some)?;
+        let mut files = self.files()?;
+        let (clusters, claims): (Vec<_>, Vec<_>) = (read_all(&self.claims, read_some)?.into_iter())
+            .partition(|document| document.object.kind() == "VirtualCluster");
+        files.observed.extend(clusters);
+        let scene = Scene::new(files)?;
         let mut cases = Vec::new();
         for document in &claims {
             match scene.case(document)? {
@@ -110,7 +117,6 @@ fn skipped(document: &Document) -> String {
     let flag = match kind {
         "EnvironmentConfig" => "; give it with --settings",
         "Composition" => "; give it with --composition",
-        "VirtualCluster" => "; give it with --observed",
         _ => "",
     };
     format!("{place}: skipped this {kind}, which is not a claim{flag}")

@@ -126,3 +126,14 @@ spec:
     assert!(output.stdout.contains("release: emr-7.1.0-latest"), "{output:?}");
     assert!(output.stdout.contains("note: the step `ready` calls another function"), "{output:?}");
 }
+
+#[test]
+fn a_job_finds_a_virtual_cluster_that_is_given_beside_it() {
+    let folder = "examples/virtual-cluster";
+    let [job, cluster, settings] =
+        ["job", "observed/ready", "settings"].map(|name| format!("{folder}/{name}.yaml"));
+    for given in [&[&*cluster][..], &["--observed", &cluster]] {
+        let output = crate::run(&[&["plan", "--settings", &settings, &job], given].concat(), "");
+        assert!(output.stdout.contains("virtual cluster: standin0virtualcluster001"), "{output:?}");
+    }
+}
