@@ -103,3 +103,10 @@ fn its_name_and_region_are_connection_details() {
         assert_eq!(details["region"], b"eu-west-1"[..]);
     }
 }
+
+#[test]
+fn upjets_settings_stay_even_if_the_bucket_is_to_go() {
+    let rig = Rig::settled(Bucket, "Upjet");
+    let policy = |key| rig.resource(key).unwrap().text(&["spec", "deletionPolicy"]);
+    assert_eq!((policy("s3-bucket"), SETTINGS.map(policy)), ("Delete", ["Orphan"; 3]));
+}

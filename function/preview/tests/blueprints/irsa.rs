@@ -158,3 +158,20 @@ fn another_service_account_replaces_the_first_in_the_trust_and_the_cluster() {
         assert_eq!(rig.resources().count(), 3);
     }
 }
+
+#[test]
+fn a_policy_that_upstream_attached_twice_stays_attached() {
+    let attachment = |key| {
+        upstream(
+            "RolePolicyAttachment",
+            key,
+            key,
+            json!({"roleName": "old", "policyArn": policy("a")}),
+        )
+    };
+    let role = upstream("Role", "iam-role", "old", json!({"assumeRolePolicyDocument": "{}"}));
+    let twice = ["policy-attachment-1", "policy-attachment-2"].map(attachment);
+    let mut rig = Rig::of(&[[Irsa.composite(), role], twice].concat(), "Contrib");
+    rig.edit(json!({"policyArns": [policy("a"), policy("a")]})).rest();
+    assert_eq!((rig.attached(), rig.upheavals()), (vec!["a"], vec![]));
+}

@@ -1,7 +1,7 @@
 //! A job that upstream composed, with its role and policies in nested composites.
 
-use function_emr_preview::provider::JobState;
-use function_emr_preview::{Object, Target};
+use function_emr_preview::provider::{JobState, Refusal};
+use function_emr_preview::{Object, Target, native};
 use serde_json::{Value, json};
 
 use crate::rig::Blueprint::{Job, OldJob};
@@ -182,4 +182,57 @@ fn a_suspended_stuck_claim_starts_nothing() {
     let mut rig = Rig::of(&stuck(&["-bucket"]), "Contrib");
     rig.edit(json!({"jobParams": {"suspend": true}})).rest();
     assert_eq!((rig.status("phase"), starts(&rig)), ("Suspended", 0));
+}
+
+#[test]
+fn a_restore_in_any_order_makes_and_starts_nothing() {
+    for family in FAMILIES {
+        let settled = finished(family);
+        let keys = settled.back_up().keys();
+        for first in (0..keys.len()).step_by(3) {
+            let (mut rig, mut backup) = (settled.clone(), settled.back_up());
+            rig.restore_composite(&backup);
+            for key in keys.iter().cycle().skip(first).take(keys.len()) {
+                rig.restore_resource(&mut backup, key);
+                rig.settle(&mut native).unwrap();
+            }
+            let context = format!("{family}, from {}", keys[first]);
+            assert_eq!(
+                (rig.identities(), rig.upheavals()),
+                (settled.identities(), vec![]),
+                "{context}"
+            );
+            assert_eq!(rig.status("phase"), "Succeeded", "{context}");
+        }
+    }
+}
+
+#[test]
+fn upstreams_bucket_keeps_its_acls_unless_aws_refuses_them() {
+    let mut rig = Rig::settled(OldJob, "Contrib");
+    let bucket = rig.parameters("s3-bucket");
+    assert_eq!((&bucket["acl"], &bucket["objectOwnership"]), (&json!("private"), &Value::Null));
+
+    let refusal = Refusal::Everything("AccessControlListNotSupported: no ACLs".into());
+    rig.aws.refusals.insert("s3-bucket".into(), refusal);
+    rig.rest().aws.refusals.clear();
+    assert_eq!(rig.rest().parameters("s3-bucket")["objectOwnership"], "BucketOwnerEnforced");
+}
+
+#[test]
+fn the_roles_account_wins_over_the_platforms_default() {
+    let mut rig = finished("Contrib");
+    let trust = rig.document(ROLE).to_owned();
+    rig.set_settings(Some(&json!({"defaults": {"awsAccountID": "999988887777"}})));
+    assert_eq!(rig.rest().document(ROLE), trust);
+}
+
+#[test]
+fn the_next_run_waits_until_the_role_has_a_new_boundary() {
+    let mut rig = finished("Contrib");
+    rig.aws.refusals.insert("iam-role".into(), Refusal::Writes("AccessDenied".into()));
+    rig.guardrails(json!({"permissionsBoundaryArn": BOUNDARY}));
+    assert_eq!(starts(rig.edit(json!({"jobParams": {"run": 2}})).rest()), 0);
+    rig.aws.refusals.clear();
+    assert_eq!(starts(rig.rest()), 1);
 }

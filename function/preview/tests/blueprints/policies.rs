@@ -119,3 +119,14 @@ fn a_policy_for_a_folder_is_narrowed_and_widened_with_its_resource() {
         assert_eq!(rig.edit(edit).rest().document("read-policy"), expected);
     }
 }
+
+#[test]
+fn switching_between_the_two_compositions_stops_before_it_deletes() {
+    let reading = Rig::settled(Read, "Contrib");
+    let objects: Vec<_> =
+        [Write.composite()].into_iter().chain(reading.resources().cloned()).collect();
+    let reconciled = Rig::of(&objects, "Contrib").step();
+    assert!(
+        reconciled.outcome.fatal.unwrap().contains("key-clash") && reconciled.writes.is_empty()
+    );
+}
