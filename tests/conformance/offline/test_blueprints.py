@@ -11,7 +11,7 @@ from harness.paths import DATA, FUNCTION_EMR
 ACCOUNT = "111122223333"
 UPSTREAM_CLAIMS = sorted(DATA.glob("claims/upstream-*.yaml"))
 # What each kind needs beside a region.
-SPECS = {
+SPECS: dict[str, dict[str, object]] = {
     "XIRSA": {"serviceAccountName": "etl", "policyArns": [f"arn:aws:iam::{ACCOUNT}:policy/etl"]},
     "XIAMPolicy": {"resourceArn": "arn:aws:s3:::lake/orders", "roleName": "etl"},
     "XObjectStorage": {},
