@@ -1,0 +1,248 @@
+"""docs/migration.md, run as it is printed, on claims that Resources-mode Compositions made."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from harness.manifests import EXTERNAL_NAME, RESOURCE_KEY, annotation, condition, dig, is_true, manifest, merged, read
+from harness.packages import prepare_package_manager
+from harness.paths import BIN, DATA, EXAMPLES, FUNCTION_EMR, REPOSITORY
+from harness.processes import new_port
+from harness.waiting import TIMEOUT_SECONDS, wait_for
+
+PAGE = REPOSITORY / "docs/migration.md"
+PACKAGE_ON_THE_PAGE = "registry.example.com/platform/configuration-emr:v0.1.0"
+
+
+class Guide:
+    """The page's commands, and a folder to run them in."""
+
+    def __init__(self, stack, folder, package):
+        self.folder = folder
+        (folder / "bin").mkdir(parents=True)
+        (folder / "bin/function-emr").symlink_to(FUNCTION_EMR)
+        shutil.copy(EXAMPLES / "wordcount/settings.yaml", folder)
+        self._environment = {
+            "PATH": f"{folder / 'bin'}:{BIN}:{os.environ['PATH']}",
+            "HOME": str(folder),
+            "KUBECONFIG": str(stack.kube().kubeconfig),
+        }
+        sections = PAGE.read_text().replace(PACKAGE_ON_THE_PAGE, package).split("\n## ")
+        self.blocks = {each.partition("\n")[0]: re.findall(r"```sh\n(.*?)```", each, re.DOTALL) for each in sections}
+
+    def run(self, *blocks, status=0):
+        script = "".join([*self.blocks["Before you start"], *blocks])
+        done = subprocess.run(
+            ["sh", "-ec", script],
+            cwd=self.folder,
+            env=self._environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=TIMEOUT_SECONDS,
+        )
+        print(done.stdout)
+        assert done.returncode == status, done.stdout
+        return done.stdout
+
+    def follow(self, heading):
+        return self.run(*self.blocks[heading])
+
+    def roll_back(self, claim, status=0):
+        function, call = self.blocks["Roll back"]
+        call = call.replace("analytics", claim.namespace).replace("wordcount", claim.name)
+        return self.run(function, call, status=status)
+
+
+def install_upstream(stack):
+    kube = stack.kube()
+    xrds = [kube.apply(xrd) for file in (DATA / "upstream-xrds").glob("*.yaml") for xrd in read(file)]
+    for composition in read(Path(__file__).with_name("old_compositions.yaml")):
+        stack.install_composition(composition)
+    wait_for("upstream's XRDs", lambda: all(is_true(kube.get(xrd), "Established") for xrd in xrds))
+
+
+def serve_the_installed_function(stack):
+    """There is no kubelet to start its pod."""
+    kube, port = stack.kube(), new_port()
+    flags = [f"--address=127.0.0.1:{port}", f"--tls-certs-dir={stack.server_certificates}", "--metrics-address="]
+    stack.run("function-emr", [FUNCTION_EMR, *flags]).wait_for_port(port)
+    (revision,) = kube.all("pkg.crossplane.io/v1", "FunctionRevision")
+    wait_for("the function to be healthy", lambda: is_true(kube.get(revision), "Healthy"))
+    kube.patch(revision, {"status": {"endpoint": f"127.0.0.1:{port}"}}, "status")
+
+
+def submit(scenario, namespace, name, **config):
+    claim = scenario.job_claim(
+        resourceConfig=config,
+        permissionsBoundaryArn="arn:aws:iam::123456789012:policy/boundary",
+        jobParams={"sparkSubmitParameters": "--conf spark.executor.instances=2"},
+    )
+    return scenario.submit_claim(merged(claim, {"metadata": {"namespace": namespace, "name": name}}))
+
+
+def descend(composite, get, path=""):
+    """A composite and all that exists below it, each under the keys that lead to it."""
+    found = {path or "/": composite}
+    for reference in composite["spec"].get("resourceRefs", []):
+        if reference.get("name") and (child := get(reference)):
+            found |= descend(child, get, f"{path}/{annotation(child, RESOURCE_KEY)}")
+    return found
+
+
+def tree(scenario, claim):
+    return descend(claim.composite(), lambda r: scenario.kube.get(manifest(r["apiVersion"], r["kind"], r["name"])))
+
+
+def recorded_tree(name):
+    documents = read(DATA / f"recorded/old-layout-{name}.yaml")
+    objects = {each["metadata"]["name"]: each for document in documents for each in document.get("items", [document])}
+    (root,) = [each for each in objects.values() if each["kind"] == "XEMRContainer"]
+    return descend(root, lambda reference: objects.get(reference["name"]))
+
+
+def shape(objects):
+    """Keys, kinds and the names of fields: what a stand-in for upstream must get right."""
+    return {
+        path: (each["apiVersion"], each["kind"], sorted(each["spec"].get("forProvider", each["spec"])))
+        for path, each in objects.items()
+        if path != "/"
+    }
+
+
+def identities(scenario, claim):
+    """What neither a migration nor a rollback may change."""
+    kept = {"claim": claim.get()["metadata"]["uid"], "status": [claim.status.get(k) for k in ("roleArn", "bucketName")]}
+    for path, each in tree(scenario, claim).items():
+        parameters = each["spec"].get("forProvider", {})
+        kept[path] = {
+            "uid": each["metadata"]["uid"],
+            "deleted": each["metadata"].get("deletionTimestamp"),
+            "name in AWS": annotation(each, EXTERNAL_NAME),
+            "arn": dig(each, "status", "atProvider", "arn"),
+            "permissions": [parameters.get(k) for k in ("assumeRolePolicyDocument", "permissionsBoundary", "document")],
+            "acl": [parameters.get(k) for k in ("acl", "objectOwnership")],
+            "deletion": each["spec"].get("deletionPolicy"),
+            "job": each["spec"] if each["kind"] == "JobRun" else None,
+        }
+    return kept
+
+
+def modes(scenario, claim):
+    """Those of the revisions that the claim's composites use."""
+    names = [dig(each, "spec", "compositionRevisionRef", "name") for each in tree(scenario, claim).values()]
+    revisions = [manifest("apiextensions.crossplane.io/v1", "CompositionRevision", name) for name in names if name]
+    return {scenario.kube.get(revision)["spec"]["mode"] for revision in revisions}
+
+
+def wait_until_sound(scenario, claim, mode, settle=True):
+    """Until every composite runs in `mode`, and the provider has acted on every spec as it now is."""
+
+    def is_sound(each):
+        # Composites report no generation.
+        current = condition(each, "Synced").get("observedGeneration") in (None, each["metadata"]["generation"])
+        return is_true(each, "Ready") and is_true(each, "Synced") and current
+
+    wait_for(f"{claim.name} to use {mode} mode", lambda: modes(scenario, claim) == {mode})
+    wait_for(f"{claim.name} to be Ready", lambda: all(map(is_sound, tree(scenario, claim).values())))
+    if settle:
+        claim.settle()
+        wait_for(f"{claim.name} to be Ready still", lambda: all(map(is_sound, tree(scenario, claim).values())))
+
+
+def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, pushed, tmp_path):
+    scenario, stack, aws = bare_scenario, bare_scenario.stack, bare_scenario.aws
+    guide = Guide(stack, tmp_path / "guide", pushed.configuration)
+    prepare_package_manager(stack)
+    install_upstream(stack)
+
+    tags = [{"key": "team", "value": "sales"}]
+    running = submit(scenario, "analytics", "wordcount", tags=tags)
+    completed = submit(scenario, "sales", "report", tags=tags)
+    for claim in (running, completed):
+        wait_until_sound(scenario, claim, "Resources", settle=False)
+    jobs = {claim: annotation(claim.children()["job-run"], EXTERNAL_NAME) for claim in (running, completed)}
+    aws.complete(jobs[completed])
+    stuck = submit(scenario, "analytics", "forgotten")
+    wait_for("the stuck claim's bucket", lambda: is_true(tree(scenario, stuck).get("/s3-bucket"), "Ready"))
+    wait_for("its status", lambda: stuck.status.get("bucketName"))
+    wait_for("the job to end", lambda: completed.children()["job-run"]["status"]["atProvider"]["state"] == "COMPLETED")
+    for claim, recording in ((running, "running"), (completed, "completed"), (stuck, "stuck")):
+        assert shape(tree(scenario, claim)) == shape(recorded_tree(recording))
+
+    before = {claim: identities(scenario, claim) for claim in (running, completed, stuck)}
+    writes_before = len(aws.writes())
+
+    def writes():
+        # For a bucket of upstream's, migrated or not, provider-aws makes this call at every poll.
+        poll = "DeleteBucketOwnershipControls"
+        return [call for call in aws.writes()[writes_before:] if call.is_refused or call.action != poll]
+
+    preview = guide.follow("1. Preview")
+    assert all(f"{claim.namespace}/{claim.name}" in preview for claim in before)
+
+    # Pinned and paused, nothing feels the install.
+    guide.follow("3. Pin, and pause the stuck claims")
+    assert (guide.folder / "stuck.txt").read_text().split()[:-1] == ["analytics", "forgotten"]
+    guide.follow("4. Install")
+    serve_the_installed_function(stack)
+    stuck.nudge()
+    for claim in jobs:
+        wait_until_sound(scenario, claim, "Resources")
+    assert {claim: identities(scenario, claim) for claim in before} == before
+    assert writes() == []
+
+    suspend, resume = guide.blocks["5. Suspend the stuck claims"]
+    guide.run(suspend)
+    stuck.wait_for_phase("Suspended")
+
+    one_namespace, the_rest = guide.blocks["6. Unpin in batches"]
+    guide.run(one_namespace)
+    assert running.wait_until_running() == jobs[running]
+    assert modes(scenario, completed) == {"Resources"}
+    guide.run(the_rest)
+    assert completed.wait_for_phase("Succeeded")["id"] == jobs[completed]
+    for claim in jobs:
+        wait_until_sound(scenario, claim, "Pipeline")
+        assert identities(scenario, claim) == before[claim]
+        assert claim.findings() == []
+    assert sorted(aws.started_jobs()) == sorted(jobs.values())
+
+    guide.run(resume)
+    late_job = stuck.wait_until_running()
+    wait_until_sound(scenario, stuck, "Pipeline")
+    unstuck = identities(scenario, stuck)
+    assert unstuck["/s3-bucket"] == before[stuck]["/s3-bucket"]
+    assert sorted(stuck.children()) == ["attachment-policy", "job-run", "policy", "role", "s3-bucket"]
+
+    def assert_no_ripple():
+        harmless = {"TagRole", "PutBucketTagging", "PutBucketPublicAccessBlock", "UpdateAssumeRolePolicy"}
+        # With any change to a role, such as a tag, the provider puts its trust policy again.
+        trust = {c.parameters["RoleName"]: c.parameters["AssumeRolePolicyDocument"] for c in aws.calls("CreateRole")}
+        for call in aws.calls("UpdateAssumeRolePolicy"):
+            assert call.parameters["PolicyDocument"] == trust[call.parameters["RoleName"]]
+        assert [call for call in writes() if call.is_refused] == []
+        made = sorted(call.action for call in writes() if call.action not in harmless)
+        assert made == ["AttachRolePolicy", "CreatePolicy", "CreateRole", "StartJobRun"]
+        assert aws.started_jobs()[2:] == [late_job]
+
+    assert_no_ripple()
+
+    assert "has no rollback" in guide.roll_back(stuck, status=1)
+    for claim in jobs:
+        guide.roll_back(claim)
+    for claim in jobs:
+        wait_until_sound(scenario, claim, "Resources")
+        assert identities(scenario, claim) == before[claim]
+    assert (modes(scenario, stuck), identities(scenario, stuck)) == ({"Pipeline"}, unstuck)
+    assert_no_ripple()
+
+    # And forward again.
+    guide.run(the_rest)
+    aws.complete(jobs[running])
+    assert running.wait_for_phase("Succeeded")["id"] == jobs[running]
+    wait_until_sound(scenario, running, "Pipeline")
+    assert identities(scenario, running) == before[running]
+    assert_no_ripple()
