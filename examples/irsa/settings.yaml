@@ -1,0 +1,14 @@
+# The account and the cluster, so that no claim has to name them.
+apiVersion: apiextensions.crossplane.io/v1beta1
+kind: EnvironmentConfig
+metadata:
+  name: function-emr
+data:
+  defaults:
+    awsAccountID: "111122223333"
+    eksOIDC: oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E
+  guardrails:
+    permissionsBoundaryArn: arn:aws:iam::111122223333:policy/platform-boundary
+    allow:
+    - namespaces: [analytics]
+      policyArns: ["arn:aws:iam::111122223333:policy/analytics-*"]

@@ -1,0 +1,336 @@
+# Generated from claim.yaml and settings.yaml by `UPDATE=1 cargo test`.
+---
+apiVersion: iam.aws.upbound.io/v1beta1
+kind: RolePolicyAttachment
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: attachment-policy
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: wordcount-b8a3b5eda640-policy
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: wordcount
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: wordcount
+  name: wordcount-b8a3b5eda640-policy
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    policyArn: arn:aws:iam::111122223333:policy/wordcount-b8a3b5eda640
+    role: wordcount-b8a3b5eda640
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    attachedPolicyArn: arn:aws:iam::111122223333:policy/wordcount-b8a3b5eda640
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: emrcontainers.aws.crossplane.io/v1alpha1
+kind: JobRun
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: job-run
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: 00000003standin0001
+    emr.fn.crossplane.io/output: s3://wordcount-b8a3b5eda640/
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: wordcount
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: wordcount
+  name: wordcount-b8a3b5eda640-run1
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    executionRoleARN: arn:aws:iam::111122223333:role/wordcount-b8a3b5eda640
+    jobDriver:
+      sparkSubmitJobDriver:
+        entryPoint: s3://eu-west-1.elasticmapreduce/emr-containers/samples/wordcount/scripts/wordcount.py
+        entryPointArguments:
+        - s3://wordcount-b8a3b5eda640/job_output
+        sparkSubmitParameters: --conf spark.executor.instances=2 --conf spark.executor.memory=2G
+    region: eu-west-1
+    releaseLabel: emr-7.5.0-latest
+    virtualClusterId: k3v9q1x7m2c8b5n0z4r6t1w8y
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    arn: arn:aws:emr-containers:eu-west-1:111122223333:/virtualclusters/k3v9q1x7m2c8b5n0z4r6t1w8y/jobruns/00000003standin0001
+    id: 00000003standin0001
+    name: wordcount-b8a3b5eda640-run1
+    state: COMPLETED
+    virtualClusterID: k3v9q1x7m2c8b5n0z4r6t1w8y
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: iam.aws.upbound.io/v1beta1
+kind: Policy
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: policy
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: wordcount-b8a3b5eda640
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 2
+  labels:
+    crossplane.io/claim-name: wordcount
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: wordcount
+  name: wordcount-b8a3b5eda640
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    path: /
+    policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::wordcount-b8a3b5eda640/*"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::eu-west-1.elasticmapreduce/*","arn:aws:s3:::wordcount-b8a3b5eda640/*"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::eu-west-1.elasticmapreduce","arn:aws:s3:::wordcount-b8a3b5eda640"]},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::wordcount-b8a3b5eda640"]}]}'
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    arn: arn:aws:iam::111122223333:policy/wordcount-b8a3b5eda640
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 2
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: iam.aws.upbound.io/v1beta1
+kind: Role
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: role
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: wordcount-b8a3b5eda640
+    emr.fn.crossplane.io/runs: '{"version":1,"runs":[{"run":1,"id":"00000003standin0001","state":"RUNNING","fingerprint":"84cc.bb9a.4bd3.1ec8.3467.8acd.a2a5.e4f6"}]}'
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 2
+  labels:
+    crossplane.io/claim-name: wordcount
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: wordcount
+  name: wordcount-b8a3b5eda640
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRoleWithWebIdentity","Condition":{"StringEquals":{"oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E:aud":"sts.amazonaws.com"},"StringLike":{"oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E:sub":"system:serviceaccount:analytics:emr-containers-sa-*-*-111122223333-jlhpmtwe8j7f0wpxeitdeqhsdftqtoq7g0"}},"Effect":"Allow","Principal":{"Federated":"arn:aws:iam::111122223333:oidc-provider/oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E"}}]}'
+    maxSessionDuration: 3600
+    path: /
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    arn: arn:aws:iam::111122223333:role/wordcount-b8a3b5eda640
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 2
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: s3.aws.upbound.io/v1beta2
+kind: Bucket
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: s3-bucket
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: wordcount-b8a3b5eda640
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: wordcount
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: wordcount
+  name: wordcount-b8a3b5eda640
+spec:
+  deletionPolicy: Orphan
+  forProvider:
+    region: eu-west-1
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    arn: arn:aws:s3:::wordcount-b8a3b5eda640
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: s3.aws.upbound.io/v1beta2
+kind: BucketServerSideEncryptionConfiguration
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: s3-bucket-encryption
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: wordcount-b8a3b5eda640-encryption
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: wordcount
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: wordcount
+  name: wordcount-b8a3b5eda640-encryption
+spec:
+  deletionPolicy: Orphan
+  forProvider:
+    bucket: wordcount-b8a3b5eda640
+    region: eu-west-1
+    rule:
+    - applyServerSideEncryptionByDefault:
+        sseAlgorithm: AES256
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    id: wordcount-b8a3b5eda640
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: s3.aws.upbound.io/v1beta2
+kind: BucketOwnershipControls
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: s3-bucket-ownership
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: wordcount-b8a3b5eda640-ownership
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: wordcount
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: wordcount
+  name: wordcount-b8a3b5eda640-ownership
+spec:
+  deletionPolicy: Orphan
+  forProvider:
+    bucket: wordcount-b8a3b5eda640
+    region: eu-west-1
+    rule:
+      objectOwnership: BucketOwnerEnforced
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    id: wordcount-b8a3b5eda640
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: s3.aws.upbound.io/v1beta1
+kind: BucketPublicAccessBlock
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: s3-bucket-public-access
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: wordcount-b8a3b5eda640-public-access
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: wordcount
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: wordcount
+  name: wordcount-b8a3b5eda640-public-access
+spec:
+  deletionPolicy: Orphan
+  forProvider:
+    blockPublicAcls: true
+    blockPublicPolicy: true
+    bucket: wordcount-b8a3b5eda640
+    ignorePublicAcls: true
+    region: eu-west-1
+    restrictPublicBuckets: true
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    id: wordcount-b8a3b5eda640
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced

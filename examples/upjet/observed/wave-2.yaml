@@ -1,0 +1,78 @@
+# Generated from claim.yaml and settings.yaml by `UPDATE=1 cargo test`.
+---
+apiVersion: iam.aws.upbound.io/v1beta1
+kind: Policy
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: policy
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: wordcount-b8a3b5eda640
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 2
+  labels:
+    crossplane.io/claim-name: wordcount
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: wordcount
+  name: wordcount-b8a3b5eda640
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    path: /
+    policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::wordcount-b8a3b5eda640/*"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::eu-west-1.elasticmapreduce/*","arn:aws:s3:::wordcount-b8a3b5eda640/*"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::eu-west-1.elasticmapreduce","arn:aws:s3:::wordcount-b8a3b5eda640"]},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::wordcount-b8a3b5eda640"]}]}'
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    arn: arn:aws:iam::111122223333:policy/wordcount-b8a3b5eda640
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 2
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: s3.aws.upbound.io/v1beta2
+kind: Bucket
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: s3-bucket
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: wordcount-b8a3b5eda640
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: wordcount
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: wordcount
+  name: wordcount-b8a3b5eda640
+spec:
+  deletionPolicy: Orphan
+  forProvider:
+    region: eu-west-1
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    arn: arn:aws:s3:::wordcount-b8a3b5eda640
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
