@@ -91,8 +91,10 @@ class Crank:
 
 @cache
 def schemas(release: str) -> list[Object]:
-    """The CRDs of that release of provider-aws, provider-kubernetes's Object, and our XRDs."""
+    """The CRDs of that release of provider-aws, Upjet's for IAM and S3, provider-kubernetes's Object, and our XRDs."""
     files = [*sorted(PROVIDER_CRDS[release].glob("*.yaml")), OBJECT_CRD]
+    for service in ("iam", "s3"):
+        files += sorted(DATA.glob(f"crds/upjet/{service}.aws.upbound.io_*.yaml"))
     return [read_one(path) for path in files] + packaged("xrd")
 
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from harness.crank import PROVIDER_CRDS, output_of, schemas, validate
-from harness.manifests import manifest, packaged, read_one, settings, write
+from harness.manifests import manifest, packaged, settings, write
 from harness.paths import DATA, FUNCTION_EMR
 
 ACCOUNT = "111122223333"
@@ -44,11 +44,6 @@ def composite_for(composition):
     return manifest(kind["apiVersion"], kind["kind"], name.split(".")[0], spec=spec)
 
 
-def definitions(release):
-    others = [*DATA.glob("crds/kubernetes/*.yaml"), *DATA.glob("crds/upjet/[is]*.aws.upbound.io_*.yaml")]
-    return schemas(release) + [read_one(path) for path in others]
-
-
 @pytest.mark.parametrize(("family", "release"), [*(("Contrib", each) for each in PROVIDER_CRDS), ("Upjet", "0.58.0")])
 def test_every_blueprints_manifests_fit_their_schemas(tmp_path, family, release):
     composites = write(tmp_path / "composites.yaml", map(composite_for, packaged("composition")))
@@ -59,7 +54,7 @@ def test_every_blueprints_manifests_fit_their_schemas(tmp_path, family, release)
     assert len(planned) == len(packaged("composition"))
     assert all(plan["waves"] and not plan["withheld"] for plan in planned)
     objects = [each for plan in planned for each in manifests(plan)]
-    assert f"{len(objects)} success cases, 0 failure cases" in validate(definitions(release), objects)
+    assert f"{len(objects)} success cases, 0 failure cases" in validate(schemas(release), objects)
 
 
 def test_upstreams_claims_plan_unchanged_and_their_manifests_fit():
@@ -69,4 +64,4 @@ def test_upstreams_claims_plan_unchanged_and_their_manifests_fit():
     assert [(plan["blocked"], plan["withheld"]) for plan in planned] == [(False, [])] * 3
     objects = [each for plan in planned for each in manifests(plan)]
     for release in PROVIDER_CRDS:
-        assert f"{len(objects)} success cases, 0 failure cases" in validate(definitions(release), objects)
+        assert f"{len(objects)} success cases, 0 failure cases" in validate(schemas(release), objects)
