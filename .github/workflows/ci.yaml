@@ -55,7 +55,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: |
           PATH=$(scripts/setup):$(scripts/tools):$PATH
-          cargo-deny --locked check advisories
+          cargo-deny --locked --workspace check advisories
 
   package:
     if: github.ref_type == 'tag'
