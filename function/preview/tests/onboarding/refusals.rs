@@ -59,6 +59,14 @@ fn a_malformed_entry_is_named_with_its_fix() {
     }
 }
 
+/// The API server refuses an object of such a name.
+#[test]
+fn an_entrys_name_must_suit_the_object_that_takes_it() {
+    for name in ["a.", "-a", "a..b"] {
+        assert_eq!(given(json!([config_map(name)]), None).findings().len(), 1);
+    }
+}
+
 #[test]
 fn what_the_platform_has_not_listed_is_not_allowed() {
     let cases = [
@@ -119,6 +127,17 @@ fn two_hundred_entries_are_the_limit() {
     assert_eq!(made(bringing(entries(200)).start()).len(), 200);
     let job = given(entries(201), None);
     assert_only_finding(&job, "Block invalid-field spec.resources", "the limit is 200");
+}
+
+/// With the manifest itself, 29 levels of data are the 30 that are read.
+#[test]
+fn thirty_levels_are_the_limit() {
+    let nested = |levels| {
+        let data = (0..levels).fold(json!(1), |inner, _| json!({"a": inner}));
+        inlined(&json!({"apiVersion": "v1", "kind": "ConfigMap", "data": data}).to_string())
+    };
+    assert_eq!(bringing(nested(29)).start().findings(), NOTHING);
+    assert_says(given(nested(30), None).message("Valid"), "more than 30 levels");
 }
 
 #[test]
