@@ -221,5 +221,9 @@ fn summary(plan: &Plan) -> String {
         "" => String::new(),
         phase => format!(" The claim ends in the phase {}.", paint(STRONG, phase)),
     };
-    format!("{verdict} {}.{ending}\n", counts.join(", "))
+    let mut conditions = plan.status.list(&["conditions"]).iter();
+    let failure =
+        conditions.find(|it| it.text(&["type"]) == "Succeeded" && it.text(&["status"]) == "False");
+    let why = failure.map(|it| format!("{}\n", it.text(&["message"]))).unwrap_or_default();
+    format!("{verdict} {}.{ending}\n{why}", counts.join(", "))
 }

@@ -47,6 +47,7 @@ checks! {
     ENTRY_POINT_REGION = "entry-point-region", Warn, false;
     PLACEHOLDER = "placeholder", Warn, false;
     ACCOUNT_MISMATCH = "account-mismatch", Warn, false;
+    REGION_MISMATCH = "region-mismatch", Warn, false;
     UNGRANTED_ARGUMENT = "ungranted-argument", Warn, false;
     LITERAL_WILDCARD = "literal-wildcard", Warn, false;
     SPARK_CONF = "spark-conf", Warn, false;

@@ -132,6 +132,7 @@ pub struct Defaults {
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Guardrails {
     /// The permissions boundary of every IAM role and user.
+    #[serde(deserialize_with = "blank_if_null")]
     pub permissions_boundary_arn: Option<String>,
     /// The IAM path of new roles, such as `/data/`.
     pub role_path: Option<String>,
@@ -145,6 +146,10 @@ pub struct Guardrails {
     pub allow: Option<Vec<Allow>>,
     /// The level of each named check, in place of its default.
     pub checks: BTreeMap<String, Level>,
+}
+
+fn blank_if_null<'a, D: serde::Deserializer<'a>>(from: D) -> Result<Option<String>, D::Error> {
+    Option::deserialize(from).map(|text: Option<String>| Some(text.unwrap_or_default()))
 }
 
 fn even_if_null<'a, D: serde::Deserializer<'a>>(from: D) -> Result<Option<Vec<Allow>>, D::Error> {

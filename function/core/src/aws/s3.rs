@@ -64,13 +64,8 @@ impl S3Uri {
 
     /// The region, if this is in one of AWS's public buckets of EMR samples.
     pub fn sample_region(&self) -> Option<Region> {
-        let region = self.bucket.strip_suffix(".elasticmapreduce")?;
         // Anyone may make a bucket whose name merely has a region's shape.
-        let areas = ["af", "ap", "ca", "cn", "eu", "eusc", "il", "me", "mx", "sa", "us"];
-        region
-            .parse()
-            .ok()
-            .filter(|_| region.split('-').next().is_some_and(|area| areas.contains(&area)))
+        self.bucket.strip_suffix(".elasticmapreduce")?.parse().ok().filter(Region::is_known)
     }
 }
 

@@ -45,11 +45,6 @@ impl Tags {
     /// How many tags a resource may have.
     pub const MAX: usize = 50;
 
-    /// The value under exactly `key`.
-    pub fn get(&self, key: &str) -> Option<&str> {
-        self.0.get(key).map(String::as_str)
-    }
-
     /// The tag that IAM would take for `key`: it ignores case.
     pub fn like(&self, key: &str) -> Option<(&str, &str)> {
         self.iter().find(|(other, _)| same_key(other, key))

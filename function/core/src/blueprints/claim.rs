@@ -80,7 +80,7 @@ impl<'a> Claim<'a> {
         let old = configs.find(|old| !name.is_empty() && **old != name);
         if let Some(old) = old {
             let message = format_args!(
-                "what exists in AWS stays with `{old}`, not `{name}`; to move it, make a new claim"
+                "what exists in AWS stays with `{old}`, and only a new run uses `{name}`; to move it all, make a new claim"
             );
             findings.add(Check::IGNORED_FIELD, field, message);
             self.own_or_default(field, Some(old), default.as_ref(), list, findings);

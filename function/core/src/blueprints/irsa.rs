@@ -91,6 +91,8 @@ impl Irsa {
             return None;
         };
         let name = text.strip_suffix('*').filter(|_| self == Self::RoleOnly).unwrap_or(text);
+        // The start of a name may end in a separator.
+        let name = if name == text { name } else { name.trim_end_matches(['-', '.']) };
         (name.is_empty() || findings.parse::<ObjectName>(NAME, name).is_some()).then_some(text)
     }
 }

@@ -69,7 +69,9 @@ impl Response {
             self.composite().set_ready(Ready::False);
             // `crossplane render` before 2.0 looks only at the resources.
             if emitted.values().all(|resource| resource.ready) {
-                emitted.values_mut().take(1).for_each(|resource| resource.ready = false);
+                let scapegoat =
+                    emitted.values_mut().max_by_key(|resource| resource.node.kind().is_launch());
+                scapegoat.into_iter().for_each(|resource| resource.ready = false);
             }
         }
         for (key, Emitted { node, ready }) in emitted {

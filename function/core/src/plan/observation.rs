@@ -131,9 +131,10 @@ impl Observation {
 /// Whether two values are equal but for what storing one loses: a null field, or the `.0` of `1.0`.
 fn same_once_stored(a: &Value, b: &Value) -> bool {
     match (a, b) {
-        (Value::Object(x), Value::Object(y)) => {
-            x.keys().chain(y.keys()).all(|k| same_once_stored(&a[k], &b[k]))
-        }
+        (Value::Object(x), Value::Object(y)) => x
+            .keys()
+            .chain(y.keys().filter(|k| !x.contains_key(*k)))
+            .all(|k| same_once_stored(&a[k], &b[k])),
         (Value::Array(x), Value::Array(y)) => {
             x.len() == y.len() && x.iter().zip(y).all(|(a, b)| same_once_stored(a, b))
         }

@@ -18,9 +18,11 @@ checked_text!(
     /// The name of a Kubernetes object, such as a ProviderConfig.
     ObjectName,
     |text| valid_if(
-        made_of(text, 1..=253, ".-") && !text.contains(char::is_uppercase),
+        made_of(text, 1..=253, ".-")
+            && !text.contains(char::is_uppercase)
+            && text.split('.').all(|label| !label.is_empty() && label.trim_matches('-') == label),
         text,
-        "is not an object's name; use lower-case letters, digits, dots and hyphens",
+        "is not an object's name; use lower-case letters and digits, with dots or hyphens between them",
     )
 );
 
@@ -64,6 +66,10 @@ impl Settings {
 
         let boundary = present(&guardrails.permissions_boundary_arn)
             .and_then(|arn| findings.parse_as(Check::BOUNDARY, &at("permissionsBoundaryArn"), arn));
+        if guardrails.permissions_boundary_arn.as_ref().is_some_and(|arn| arn.trim().is_empty()) {
+            let message = "is blank, as an unset template value leaves it, so no boundary is enforced; set it or remove it";
+            findings.add(Check::IGNORED_FIELD, at("permissionsBoundaryArn"), message);
+        }
         let role_path = findings.optional::<RolePath>(&at("rolePath"), &guardrails.role_path);
         let tags = TagRules::check(&format!("{root}.guardrails"), &guardrails, findings);
         allow::check(&at("allow"), guardrails.allow.as_deref().unwrap_or_default(), findings);

@@ -25,6 +25,18 @@ impl TagRules {
                 findings.invalid(field, format_args!("{} {why}", shown(key)));
             }
         }
+        for required in guardrails
+            .required_tags
+            .iter()
+            .filter(|required| platform.like(&required.key).is_some())
+        {
+            if let Some(violation) = violation(required, &platform) {
+                findings.invalid(
+                    format_args!("{field}.tags"),
+                    format_args!("wins over every claim's, but {violation}"),
+                );
+            }
+        }
         Self { platform, required: guardrails.required_tags.clone() }
     }
 
@@ -35,23 +47,29 @@ impl TagRules {
 
     /// How `tags` break the rules, each with its fix.
     pub fn violations(&self, tags: &Tags) -> Vec<String> {
-        let violation = |RequiredTag { key, allowed_values }: &RequiredTag| {
-            let choice = match allowed_values.as_slice() {
-                [] => "a value".to_owned(),
-                values => format!("one of {}", quoted(values)),
-            };
-            match tags.get(key).filter(|value| !value.trim().is_empty()) {
-                None => {
-                    Some(format!("the platform requires the tag `{key}`; add it, with {choice}"))
-                }
-                Some(_) if allowed_values.is_empty() => None,
-                Some(value) if allowed_values.iter().any(|allowed| allowed == value) => None,
-                Some(value) => {
-                    Some(format!("the tag `{key}` may not be {}; use {choice}", shown(value)))
-                }
-            }
-        };
-        self.required.iter().filter_map(violation).collect()
+        self.required.iter().filter_map(|required| violation(required, tags)).collect()
+    }
+}
+
+fn violation(RequiredTag { key, allowed_values }: &RequiredTag, tags: &Tags) -> Option<String> {
+    let choice = match allowed_values.as_slice() {
+        [] => "a value".to_owned(),
+        values => format!("one of {}", quoted(values)),
+    };
+    match tags.like(key).filter(|(_, value)| !value.trim().is_empty()) {
+        None => Some(format!("the platform requires the tag `{key}`; add it, with {choice}")),
+        Some((found, _)) if found != key => {
+            Some(format!("the platform requires the tag `{key}`; write `{found}` in that case"))
+        }
+        Some((_, value))
+            if allowed_values.is_empty()
+                || allowed_values.iter().any(|allowed| allowed == value) =>
+        {
+            None
+        }
+        Some((_, value)) => {
+            Some(format!("the tag `{key}` may not be {}; use {choice}", shown(value)))
+        }
     }
 }
 

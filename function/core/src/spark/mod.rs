@@ -8,5 +8,5 @@ mod secrets;
 
 pub(crate) use configuration::Overrides;
 pub use parameters::{Parameters, Property, conf_option};
-pub use properties::{Use, near_miss};
+pub use properties::{Use, near_miss, slip};
 pub use secrets::{is_secret, redact, secrets, secrets_in_object};

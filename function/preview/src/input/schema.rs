@@ -93,7 +93,7 @@ impl Refusals {
 
     fn refuse_unknown(&mut self, key: &str, schema: &Value, path: &str, root: &Value) {
         // A field that is right but for its place was most likely indented wrongly.
-        let moved = home(key, root, "").map(|home| (home.clone(), home));
+        let moved = home(key, root, "").filter(|home| home != key).map(|home| (home.clone(), home));
         let near = meant(key, schema).map(|near| (near.to_owned(), join(path, near)));
         let fix = match near.or(moved) {
             Some((shown, meant)) => {

@@ -62,6 +62,7 @@ fn cases() -> Vec<Case> {
     let required = json!({"requiredTags": [{"key": "CostCenter", "allowedValues": ["4711", "4712"]}]});
     let allow = json!({"allow": [{"namespaces": ["sales"], "s3": ["s3://sales-*"], "virtualClusterIds": [CLUSTER]}]});
     let (entry_point, overrides) = ("spec.jobParams.sparkEntryPoint", "spec.jobParams.configurationOverrides");
+    let line = "spec.jobParams.sparkSubmitParameters";
     let none = || json!({});
     vec![
         case("invalid-field", "spec.access.read[0]", ["`lake/orders`", "write `s3://BUCKET/PREFIX/`"], reading("lake/orders")),
@@ -77,6 +78,14 @@ fn cases() -> Vec<Case> {
         case("invalid-field", entry_point, ["257 characters", "takes 256"], job(json!({"sparkEntryPoint": format!("local:///{}", "x".repeat(248))}))),
         case("invalid-field", overrides, ["cannot be read", "classification"], job(json!({"configurationOverrides": r#"[{"classification": "a", "classification": "b"}]"#}))),
         case("invalid-field", overrides, ["cannot be read", "line"], job(json!({"configurationOverrides": r#"[{"classification": "a""#}))),
+        case("region-mismatch", "spec.resourceConfig.region", ["`us-east-1`", "`spec.eksOIDC`"], json!({"resourceConfig": {"region": "us-east-1"}})),
+        case("spark-conf", line, ["`--exectuor-cores`", "`--executor-cores`"], job(json!({"sparkSubmitParameters": "--exectuor-cores 2"}))),
+        case("spark-conf", line, ["belongs to no option", "quotes"], job(json!({"sparkSubmitParameters": "--conf spark.driver.extraJavaOptions=-Da=1 -Db=2"}))),
+        case("spark-conf", line, ["`spark.app.name` has no value", "NAME=VALUE"], job(json!({"sparkSubmitParameters": "--conf spark.app.name"}))),
+        case("required-tag", "spec.resourceConfig.tags", ["`costcenter`", "in that case"], tagged("costcenter", "4711")).under(required.clone()),
+        case("invalid-field", "settings.guardrails.tags", ["wins over", "may not be `1`"], none()).under(json!({"tags": {"CostCenter": "1"}, "requiredTags": required["requiredTags"]})),
+        case("ignored-field", "settings.guardrails.permissionsBoundaryArn", ["is blank", "set it"], none()).under(json!({"permissionsBoundaryArn": null})),
+        case("not-allowed", "spec.access.read[0]", ["`s3://us-payroll-1.elasticmapreduce/`", "stay within"], reading("s3://us-payroll-1.elasticmapreduce")).under(allow.clone()),
         case("boundary", "spec.permissionsBoundaryArn", ["`none`", "policy/NAME"], json!({"permissionsBoundaryArn": "none"})),
         case("boundary", "spec.permissionsBoundaryArn", [POLICY, "remove it"], json!({"permissionsBoundaryArn": POLICY})).under(boundary),
         case("not-allowed", "spec.access.read[0]", ["`s3://hr-payroll/`", "stay within `s3://sales-*`"], reading("s3://hr-payroll")).under(allow.clone()),

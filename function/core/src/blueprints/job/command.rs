@@ -122,6 +122,9 @@ impl Command {
             let message = "has a quote that is never closed, and swallows what follows; close it";
             findings.add(Check::SPARK_CONF, PARAMETERS, message);
         }
+        for message in own.properties.iter().filter_map(spark::slip) {
+            findings.add(Check::SPARK_CONF, PARAMETERS, message);
+        }
         let own = own.properties.into_iter().map(|property| (PARAMETERS.to_owned(), property));
         self.parameters = line;
         self.properties = defaults.into_iter().chain(own).chain(conf).collect();

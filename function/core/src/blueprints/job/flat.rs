@@ -13,7 +13,7 @@ pub fn plan(plan: &mut Plan, job: JobClaim<'_>, grants: &Grants<'_>, findings: &
     let observed = claim.scene.observed;
     let namespace = claim.namespace(findings);
     let account = claim.account(&spec.aws_account_id, findings);
-    let issuer = claim.issuer(&spec.eks_oidc, findings);
+    let issuer = job.issuer(findings);
     let boundary = claim.boundary(&spec.permissions_boundary_arn, findings);
     let Some(region) = &claim.region else { return };
 

@@ -15,6 +15,7 @@ mod submission;
 use super::claim::{Claim, ignore_name, ignored};
 use super::{Blueprint, Outcome, Scene, fields, iam, objects, restore};
 use crate::api::{EmrContainerSpec, EmrContainerStatus, FinishedRuns};
+use crate::aws::Issuer;
 use crate::checks::{Check, Findings};
 use crate::plan::{Composite, Kind, Observations, Series};
 use crate::settings::Settings;
@@ -128,6 +129,20 @@ struct JobClaim<'a> {
 }
 
 impl JobClaim<'_> {
+    /// A virtual cluster is in its EKS cluster's region, so a job elsewhere cannot assume its role.
+    fn issuer(self, findings: &mut Findings) -> Option<Issuer> {
+        let issuer = self.claim.issuer(&self.spec.eks_oidc, findings)?;
+        if let Some((theirs, ours)) =
+            issuer.region().zip(self.claim.region.as_ref()).filter(|(a, b)| a != *b)
+        {
+            let message = format_args!(
+                "is `{ours}`, and the EKS cluster that the role trusts is in `{theirs}`; correct it, or `spec.eksOIDC`"
+            );
+            findings.add(Check::REGION_MISMATCH, "spec.resourceConfig.region", message);
+        }
+        Some(issuer)
+    }
+
     /// Plans all that the spec asks for, and returns the job's output URI.
     fn plan(self, outcome: &mut Outcome, order: Order, findings: &mut Findings) -> Option<String> {
         let Self { claim, spec, layout, runs } = self;

@@ -45,7 +45,7 @@ pub fn plan(
     }
     claim.namespace(findings);
     let account = claim.account(&spec.aws_account_id, findings);
-    let issuer = claim.issuer(&spec.eks_oidc, findings);
+    let issuer = job.issuer(findings);
     let boundary = claim.boundary(&spec.permissions_boundary_arn, findings);
     let Some(region) = &claim.region else { return };
     let (observed, names) = (claim.scene.observed, &claim.scene.names);

@@ -9,7 +9,8 @@ use crate::api::KubernetesObject;
 use crate::aws::{checked_text, valid_if};
 use crate::checks::Findings;
 use crate::plan::{Kind, Object, Plan};
-use crate::text::{did_you_mean, made_of, present, quoted, shown};
+use crate::settings::ObjectName;
+use crate::text::{did_you_mean, present, quoted, shown};
 
 const KEY: &str = "resource-";
 const MAX_ENTRIES: usize = 200;
@@ -20,9 +21,9 @@ checked_text!(
     /// The name of an entry.
     EntryName,
     |text| valid_if(
-        made_of(text, 1..=63, ".-") && !text.contains(char::is_uppercase),
+        text.len() <= 63 && text.parse::<ObjectName>().is_ok(),
         text,
-        "is not a name for an entry; use up to 63 lower-case letters, digits, dots and hyphens",
+        "is not a name for an entry; use up to 63 lower-case letters and digits, with dots or hyphens between them",
     )
 );
 
