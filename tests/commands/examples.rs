@@ -29,7 +29,13 @@ fn case(folder: &str) -> Case {
 }
 
 fn stream<'a>(objects: impl IntoIterator<Item = &'a Value>) -> String {
-    objects.into_iter().fold(HEADER.to_owned(), |text, it| text + "---\n" + &yaml::to_string(it))
+    // Crossplane's CLI takes a comment above the first `---` for a document.
+    let documents: Vec<_> = objects.into_iter().map(yaml::to_string).collect();
+    HEADER.to_owned()
+        + &documents.join(
+            "---
+",
+        )
 }
 
 /// Without uids or owners, which newer Crossplane CLIs would hold against their own.

@@ -1,5 +1,4 @@
 # Generated from claim.yaml and settings.yaml by `UPDATE=1 cargo test`.
----
 apiVersion: kubernetes.crossplane.io/v1alpha2
 kind: Object
 metadata:

@@ -204,7 +204,7 @@ impl Plan {
 
     /// Replaces what the stand-in made up, so that nobody takes it for real.
     fn mark_unknown_values(&mut self, aws: &Aws) {
-        let jobs = (0..aws.accepted("StartJobRun").count()).map(|nth| (Aws::job_id(nth), JOB_ID));
+        let jobs = (0..aws.accepted("StartJobRun").count()).map(|nth| (aws.job_id(nth), JOB_ID));
         let clusters = (0..aws.accepted("CreateVirtualCluster").count())
             .map(|nth| (Aws::virtual_cluster_id(nth), NEW_CLUSTER_ID));
         let fixed = [

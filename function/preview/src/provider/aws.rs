@@ -27,6 +27,8 @@ pub struct Aws {
     pub bucket_settings: BTreeSet<(String, String)>,
     /// The jobs that are not forgotten, by ID.
     pub jobs: BTreeMap<String, Job>,
+    /// How many jobs were there from the start. They may be an earlier stand-in's, with its IDs.
+    pub(crate) imported_jobs: usize,
     /// The calls to refuse, by the key of the resource that they are made for.
     pub refusals: BTreeMap<String, Refusal>,
     /// Every call that changes something, or would have.
@@ -121,8 +123,8 @@ impl Aws {
     }
 
     /// The ID of the job that is started `nth`, from 0.
-    pub(crate) fn job_id(nth: usize) -> String {
-        format!("00000003standin{:04}", nth + 1)
+    pub(crate) fn job_id(&self, nth: usize) -> String {
+        format!("00000003standin{:04}", self.imported_jobs + nth + 1)
     }
 
     /// The ID of the virtual cluster that is made `nth`, from 0.

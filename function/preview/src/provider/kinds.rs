@@ -178,7 +178,7 @@ impl Kind {
             }
         };
         let id = match self {
-            Self::JobRun => Some(Aws::job_id(aws.accepted(action).count())),
+            Self::JobRun => Some(aws.job_id(aws.accepted(action).count())),
             Self::VirtualCluster => Some(Aws::virtual_cluster_id(aws.accepted(action).count())),
             _ => None,
         };
@@ -320,6 +320,7 @@ pub(crate) fn import(aws: &mut Aws, object: &Value) {
     let id =
         if kind == Kind::VirtualCluster { virtual_cluster::id(object) } else { job_id(object) };
     if id.is_some() || (kind != Kind::JobRun && object.is("Ready")) {
+        aws.imported_jobs += usize::from(kind == Kind::JobRun);
         let state = JobState::deserialize(object.at(&["status", "atProvider", "state"]));
         let state = state.unwrap_or(JobState::Pending);
         kind.store(aws, &Arc::new(object.clone()), id.unwrap_or_default(), state);
