@@ -1,5 +1,4 @@
 # Generated from claim.yaml and settings.yaml by `UPDATE=1 cargo test`.
----
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
 metadata:

@@ -1,5 +1,4 @@
 # Generated from claim.yaml and settings.yaml by `UPDATE=1 cargo test`.
----
 apiVersion: awsblueprints.io/v1alpha1
 kind: XIRSA
 metadata:

@@ -1,5 +1,4 @@
 # Generated from claim.yaml and settings.yaml by `UPDATE=1 cargo test`.
----
 apiVersion: iam.aws.upbound.io/v1beta1
 kind: Policy
 metadata:

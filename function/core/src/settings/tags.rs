@@ -58,9 +58,9 @@ fn violation(RequiredTag { key, allowed_values }: &RequiredTag, tags: &Tags) -> 
     };
     match tags.like(key).filter(|(_, value)| !value.trim().is_empty()) {
         None => Some(format!("the platform requires the tag `{key}`; add it, with {choice}")),
-        Some((found, _)) if found != key => {
-            Some(format!("the platform requires the tag `{key}`; write `{found}` in that case"))
-        }
+        Some((found, _)) if found != key => Some(format!(
+            "the platform requires the tag `{key}`; write `{found}` in that case, with {choice}"
+        )),
         Some((_, value))
             if allowed_values.is_empty()
                 || allowed_values.iter().any(|allowed| allowed == value) =>

@@ -84,7 +84,7 @@ fn cases() -> Vec<Case> {
         case("spark-conf", line, ["`spark.app.name` has no value", "NAME=VALUE"], job(json!({"sparkSubmitParameters": "--conf spark.app.name"}))),
         case("required-tag", "spec.resourceConfig.tags", ["`costcenter`", "in that case"], tagged("costcenter", "4711")).under(required.clone()),
         case("invalid-field", "settings.guardrails.tags", ["wins over", "may not be `1`"], none()).under(json!({"tags": {"CostCenter": "1"}, "requiredTags": required["requiredTags"]})),
-        case("ignored-field", "settings.guardrails.permissionsBoundaryArn", ["is blank", "set it"], none()).under(json!({"permissionsBoundaryArn": null})),
+        case("ignored-field", "settings.guardrails.permissionsBoundaryArn", ["is blank", "set it"], none()).under(json!({"permissionsBoundaryArn": " "})),
         case("not-allowed", "spec.access.read[0]", ["`s3://us-payroll-1.elasticmapreduce/`", "stay within"], reading("s3://us-payroll-1.elasticmapreduce")).under(allow.clone()),
         case("boundary", "spec.permissionsBoundaryArn", ["`none`", "policy/NAME"], json!({"permissionsBoundaryArn": "none"})),
         case("boundary", "spec.permissionsBoundaryArn", [POLICY, "remove it"], json!({"permissionsBoundaryArn": POLICY})).under(boundary),

@@ -170,7 +170,7 @@ fn a_value_at_its_limit_passes_and_one_past_it_blocks() {
         ("sparkEntryPoint", "", 256, |n| json!(format!("local:///{}", "é".repeat(n - 9)))),
         ("sparkEntryPointArgs", "[0]", 10_280, |n| json!(["é".repeat(n)])),
         ("sparkEntryPointArgs", "", 1000, |n| json!(vec!["a"; n])),
-        ("sparkSubmitParameters", "", 102_400, |n| json!("a".repeat(n))),
+        ("sparkSubmitParameters", "", 102_400, |n| json!(format!("--name {}", "a".repeat(n - 7)))),
         ("maxAttempts", "", 2_147_483_647, |n| json!(n)),
         ("run", "", 2_147_483_647, |n| json!(n)),
     ];

@@ -175,7 +175,10 @@ fn no_manifest_holds_anything_empty() {
             assert!(is_full(manifest), "{manifest}");
             assert!(!manifest.to_string().contains("permissionsBoundary"), "{manifest}");
         }
-        assert_eq!(job.findings(), NOTHING);
+        assert_eq!(
+            job.findings(),
+            ["Warn ignored-field settings.guardrails.permissionsBoundaryArn"]
+        );
     }
 }
 

@@ -132,12 +132,13 @@ fn two_hundred_entries_are_the_limit() {
 /// With the manifest itself, 29 levels of data are the 30 that are read.
 #[test]
 fn thirty_levels_are_the_limit() {
+    // Three levels hold the object, and it is the fourth.
     let nested = |levels| {
         let data = (0..levels).fold(json!(1), |inner, _| json!({"a": inner}));
         inlined(&json!({"apiVersion": "v1", "kind": "ConfigMap", "data": data}).to_string())
     };
-    assert_eq!(bringing(nested(29)).start().findings(), NOTHING);
-    assert_says(given(nested(30), None).message("Valid"), "more than 30 levels");
+    assert_eq!(bringing(nested(26)).start().findings(), NOTHING);
+    assert_says(given(nested(27), None).message("Valid"), "more than 30 levels");
 }
 
 #[test]

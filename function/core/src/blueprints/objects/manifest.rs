@@ -18,7 +18,8 @@ pub fn read(
     entry: Option<&str>,
     findings: &mut Findings,
 ) -> Option<Object> {
-    check_values(field, &manifest, 0, findings);
+    // It stands three levels down, in the claim and in its `Object` alike.
+    check_values(field, &manifest, 3, findings);
     let Value::Object(mut manifest) = manifest else {
         findings.invalid(field, "must be a Kubernetes object, with an `apiVersion` and a `kind`");
         return None;
