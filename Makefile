@@ -1,4 +1,5 @@
-# Every target installs what it lacks. Caches live outside the checkout.
+# `demo`, `test` and `build` install what they lack. `lint`, `package` and `conformance` also need Go,
+# Python and micromamba, and `fuzz` needs rustup. Caches live outside the checkout.
 export CARGO_TARGET_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/function-emr/target
 export FUNCTION_EMR_GUEST := require
 CARGO := scripts/cargo

@@ -9,6 +9,9 @@ on:
 permissions:
   contents: read
 
+env:
+  REGISTRY: ${{ vars.REGISTRY }}
+
 jobs:
   test:
     runs-on: ubuntu-24.04
@@ -74,7 +77,9 @@ jobs:
         with:
           go-version: stable
           cache: false
-      - run: make package REPOSITORY="ghcr.io/${GITHUB_REPOSITORY_OWNER,,}"
+      # So that the guest comes from the compiler that it was tested with.
+      - uses: mamba-org/setup-micromamba@v2
+      - run: make package REPOSITORY="$REGISTRY/${GITHUB_REPOSITORY_OWNER,,}"
       - name: Check that the tag is the version, and that the guest runs on this architecture
         run: |
           test "$(dist/function-emr --version)" = "function-emr ${GITHUB_REF_NAME#v}"
@@ -103,13 +108,13 @@ jobs:
           path: dist
       - uses: docker/login-action@v3
         with:
-          registry: ghcr.io
+          registry: ${{ env.REGISTRY }}
           username: ${{ github.actor }}
           password: ${{ github.token }}
       - name: Push the function, then the configuration that depends on it
         run: |
           crank=$(tests/conformance/install crank)/crank
-          repository=ghcr.io/${GITHUB_REPOSITORY_OWNER,,}
+          repository=$REGISTRY/${GITHUB_REPOSITORY_OWNER,,}
           "$crank" xpkg push --package-files=dist/amd64/function-emr.xpkg,dist/arm64/function-emr.xpkg \
             "$repository/function-emr:$GITHUB_REF_NAME"
           "$crank" xpkg push --package-files=dist/amd64/configuration-emr.xpkg \

@@ -121,7 +121,12 @@ impl Preview {
         let count = |is: fn(&Plan) -> bool| self.plans.iter().filter(|plan| is(plan)).count();
         let (stuck, blocked) = (count(|plan| plan.stuck), count(|plan| plan.blocked));
         let noun = if self.plans.len() == 1 { "claim" } else { "claims" };
-        let claims = format!("{} {noun}, {stuck} stuck, {blocked} blocked:", self.plans.len());
+        let incomplete = match count(|plan| !plan.missing.is_empty()) {
+            0 => String::new(),
+            count => format!(", {count} incomplete in the export"),
+        };
+        let claims =
+            format!("{} {noun}, {stuck} stuck, {blocked} blocked{incomplete}:", self.plans.len());
         let mut counts = plan_text::counts(&self.plans);
         for action in [Action::Create, Action::Change, Action::Delete, Action::Submit] {
             counts.entry(action).or_default();

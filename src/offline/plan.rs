@@ -73,6 +73,7 @@ impl Command {
             Format::Yaml => emit(&yaml::to_string(&data()?))?,
             Format::Json => emit(&format!("{:#}\n", data()?))?,
         }
-        Ok(if plans.iter().any(|plan| plan.blocked) { Verdict::Blocked } else { Verdict::Fine })
+        let is_unfit = |plan: &Plan| plan.blocked || !plan.missing.is_empty();
+        Ok(if plans.iter().any(is_unfit) { Verdict::Blocked } else { Verdict::Fine })
     }
 }

@@ -112,8 +112,12 @@ fn details(change: &Change) -> Vec<(Style, String)> {
         let namespace = object.text(&["metadata", "namespace"]);
         return vec![(FAINT, format!("{} {namespace}/{}", object.kind(), object.name()))];
     }
-    let shown =
-        SHOWN.iter().filter_map(|(label, path)| Some((label, parameters.at(path).as_str()?)));
+    let name = change.manifest.at(&["metadata", "annotations", "crossplane.io/external-name"]);
+    let shown = SHOWN
+        .iter()
+        .map(|(label, path)| (*label, parameters.at(path)))
+        .chain([("name in AWS", name)]);
+    let shown = shown.filter_map(|(label, value)| Some((label, value.as_str()?)));
     shown.map(|(label, value)| (FAINT, format!("{label}: {value}"))).collect()
 }
 
@@ -129,8 +133,8 @@ fn field_change(change: &FieldChange) -> Vec<(Style, String)> {
     lines
 }
 
-/// A value as a set of short lines: a tag each, or each action and resource of
-/// a policy document.
+/// A value as a set of short lines: a tag each, or each resource of a policy
+/// document with what is allowed on it.
 fn parts(value: &Value) -> BTreeSet<String> {
     match value {
         Value::Null => BTreeSet::new(),
@@ -141,6 +145,17 @@ fn parts(value: &Value) -> BTreeSet<String> {
         Value::Array(items) => items.iter().flat_map(parts).collect(),
         Value::Object(map) if map.contains_key("key") => {
             [format!("{}={}", value.text(&["key"]), value.text(&["value"]))].into()
+        }
+        Value::Object(map) if map.contains_key("Resource") => {
+            let words = |field| Vec::from_iter(parts(value.at(&[field]))).join(", ");
+            let grant = format!("{} {}", words("Effect"), words("Action"));
+            let mut conditions: Vec<_> =
+                parts(value.at(&["Condition"])).iter().map(|it| format!(" if {it}")).collect();
+            conditions.resize(conditions.len().max(1), String::new());
+            let lines = |resource| {
+                Vec::from_iter(conditions.iter().map(|it| format!("{grant} on {resource}{it}")))
+            };
+            parts(value.at(&["Resource"])).into_iter().flat_map(lines).collect()
         }
         Value::Object(map) => (map.iter())
             .flat_map(|(key, value)| parts(value).into_iter().map(move |it| format!("{key}: {it}")))

@@ -28,8 +28,9 @@ const STREAM_WINDOW: u32 = 64 << 10;
 /// less, waiting calls could use it all up, and starve the ones whose turn it is.
 const CONNECTION_WINDOW: u32 = 2 * MAX_STREAMS * STREAM_WINDOW;
 
-/// Finds the connections of a Crossplane pod that vanished.
-const KEEP_ALIVE: Duration = Duration::from_secs(120);
+/// Finds the connections of a Crossplane pod that vanished, soon: each of its half-sent calls would
+/// hold a turn until its read timed out.
+const KEEP_ALIVE: Duration = Duration::from_secs(10);
 
 pub async fn serve(
     (stream, peer): (TcpStream, SocketAddr),

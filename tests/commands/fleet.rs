@@ -1,5 +1,6 @@
 //! `plan --observed` without a claim.
 
+use function_emr_core::yaml;
 use serde_json::{Value, json};
 
 use crate::{File, run};
@@ -79,8 +80,64 @@ fn settings_that_would_hold_a_claim_show_on_its_line_and_in_the_exit_status() {
           metadata: {name: function-emr}, data: {guardrails: {requiredTags: [{key: team}]}}}",
     );
     let output = preview(&["--settings", settings.path()]);
-    let line = "finance/refunds  EMRContainer  no changes  blocked: required-tag spec.resourceConfig.tags\n";
+    let line = "finance/refunds  EMRContainer  no changes  stuck: its job would start  blocked: required-tag spec.resourceConfig.tags\n";
     assert!(output.status == 1 && output.stdout.starts_with(line), "{output:?}");
+}
+
+/// The preview of the running claim's export, after `edit` has seen each object.
+fn preview_edited(edit: impl Fn(&mut Value), flags: &[&str]) -> crate::Output {
+    let mut objects = yaml::documents(RUNNING).unwrap();
+    objects.iter_mut().for_each(edit);
+    objects.retain(|object| !object.is_null());
+    let export = json!({"apiVersion": "v1", "kind": "List", "items": objects});
+    run(&[&["plan", "--observed", "-"], flags].concat(), export.to_string())
+}
+
+#[test]
+fn a_job_run_that_aws_has_not_accepted_yet_counts_as_a_submission() {
+    let unsubmit = |object: &mut Value| {
+        if object["kind"] == "JobRun" {
+            object["metadata"]["annotations"] =
+                json!({"crossplane.io/composition-resource-name": "job-run"});
+            object["status"] = json!({});
+        }
+    };
+    let output = preview_edited(unsubmit, &[]).stdout;
+    assert!(output.contains("1 stuck") && output.contains("1 to submit."), "{output}");
+}
+
+#[test]
+fn what_a_deleted_nested_composite_holds_is_deleted_too() {
+    let delete = |object: &mut Value| {
+        if object["kind"] == "XIRSA" {
+            object["metadata"]["deletionTimestamp"] = json!("2026-01-01T00:00:00Z");
+        }
+    };
+    let output = preview_edited(delete, &["--details"]).stdout;
+    assert!(output.contains("- delete  irsa-role-only/iam-role"), "{output}");
+}
+
+#[test]
+fn an_incomplete_export_fails_and_is_counted() {
+    let output =
+        preview_edited(|object| drop((object["kind"] == "Bucket").then(|| object.take())), &[]);
+    assert!(output.status == 1 && output.stdout.contains("1 incomplete"), "{output:?}");
+}
+
+#[test]
+fn another_functions_environment_config_is_not_the_settings() {
+    let other = OTHERS.replace("{name: function-emr}", "{name: network}");
+    let output = run(&["plan", "--observed", "-"], format!("{RUNNING}---\n{other}"));
+    assert!(output.status == 0 && output.stdout.starts_with(PREVIEW), "{output:?}");
+}
+
+#[test]
+fn a_policy_is_planned_for_a_role_that_someone_else_made() {
+    let policy = "{apiVersion: awsblueprints.io/v1alpha1, kind: XIAMPolicy, metadata: {name: out}, spec: {\
+        compositionRef: {name: write-s3.iampolicy.awsblueprints.io}, resourceConfig: {region: eu-west-1}, \
+        resourceArn: 'arn:aws:s3:::sales/out', roleName: loader}}";
+    let output = run(&["plan", "-"], policy);
+    assert!(output.stdout.ends_with("Plan: 2 to create.\n"), "{output:?}");
 }
 
 #[test]

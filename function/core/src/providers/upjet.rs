@@ -15,8 +15,10 @@ use crate::wire;
 
 pub struct Upjet;
 
+type Setting = fn(BucketSetting) -> Resource;
+
 /// What makes a bucket private is three more resources here, each with the end of its key and name.
-const BUCKET_SETTINGS: [(&str, Kind, fn(BucketSetting) -> Resource); 3] = [
+const BUCKET_SETTINGS: [(&str, Kind, Setting); 3] = [
     ("-public-access", Kind::PublicAccess, Resource::PublicAccess),
     ("-ownership", Kind::Ownership, Resource::Ownership),
     ("-encryption", Kind::Encryption, Resource::Encryption),

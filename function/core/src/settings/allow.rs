@@ -85,9 +85,13 @@ impl<'a> Allowed<'a> {
             none if none.is_empty() => none,
             patterns => format!("stay within {patterns}, or "),
         };
-        let (value, namespace, list) = (shown(value), &self.namespace, list.name);
+        let (value, list) = (shown(value), list.name);
+        let place = match self.namespace.as_str() {
+            "" => "without a claim, where only the entries for `*` apply".to_owned(),
+            namespace => format!("in the namespace `{namespace}`"),
+        };
         let message = format_args!(
-            "{value} is not allowed in the namespace `{namespace}`; \
+            "{value} is not allowed {place}; \
              {choice}ask the platform team to add it to `guardrails.allow[].{list}`"
         );
         findings.add(Check::NOT_ALLOWED, field, message);

@@ -65,6 +65,19 @@ pub struct FieldChange {
 }
 
 impl Change {
+    /// The start of a job whose JobRun was there already, so that no write shows it.
+    pub(super) fn submission(job_run: &Value) -> Self {
+        Self {
+            action: Action::Submit,
+            key: job_run.key().to_owned(),
+            kind: job_run.kind().to_owned(),
+            name: job_run.name().to_owned(),
+            waits_for: Vec::new(),
+            fields: Vec::new(),
+            manifest: Value::Null,
+        }
+    }
+
     /// `None` for a write to metadata alone, such as an entry in the ledger.
     pub(super) fn of(
         write: &Write,

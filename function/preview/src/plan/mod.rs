@@ -2,12 +2,14 @@
 
 mod change;
 
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
 
+use crate::crossplane::Write;
+use crate::provider::job_id;
 use function_emr_core::api::{ExplainedGrant, ExplainedResource};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::crossplane::{Error, Reconciled};
 use crate::provider::{Aws, JobState, virtual_cluster};
@@ -95,6 +97,8 @@ impl Plan {
         if let Some(cluster) = virtual_cluster::presumed(case) {
             world.set_others([cluster]);
         }
+        presume_role(case, &mut world.aws);
+        let has_job = world.resources().any(|it| job_id(it).is_some());
         plan.run(case, &mut world, function)?;
         let cluster = ["spec", "forProvider", "virtualClusterId"];
         if plan.changes().any(|it| it.manifest.text(&cluster) == virtual_cluster::PRESUMED_ID) {
@@ -106,8 +110,11 @@ impl Plan {
         plan.unchanged = (case.observed_keys())
             .filter(|key| plan.changes().all(|change| change.key != *key))
             .collect();
+        // Our guardrails do not hold a claim that is pinned to upstream's Composition.
+        let only_held =
+            plan.blocked && !has_job && !case.composite.at(&["spec", "jobParams"]).is_null();
         plan.stuck = awaits_migration(&case.composite)
-            && plan.changes().any(|change| change.action == Action::Submit);
+            && (only_held || plan.changes().any(|change| change.action == Action::Submit));
         if !plan.missing.is_empty() {
             let kinds = plan.missing.join(", ");
             plan.notes
@@ -143,6 +150,9 @@ impl Plan {
     ) -> Result<(), Error> {
         let mut after_job_ends = false;
         let mut last_inputs = BTreeMap::new();
+        let unsubmitted =
+            world.resources().filter(|it| it.kind() == "JobRun" && job_id(it).is_none());
+        let mut unsubmitted: BTreeSet<_> = unsubmitted.map(|it| it.name().to_owned()).collect();
         for _ in 0..MAX_ROUNDS {
             let reconciled = world.reconcile(function)?;
             case.gather_findings(&reconciled.outcome, &mut self.findings);
@@ -154,10 +164,13 @@ impl Plan {
             for key in world.nested_keys() {
                 // The same request gets the same response, and most of an export's calls are these.
                 let inputs = world.objects_under(&key);
-                if last_inputs.insert(key.clone(), inputs.clone()) == Some(inputs) {
+                if last_inputs.insert(key.clone(), inputs.clone()).as_ref() == Some(&inputs) {
                     continue;
                 }
                 let nested = world.reconcile_nested(&key, function)?;
+                if nested.is_none() {
+                    changes.extend(collected(&key, inputs, &world.aws));
+                }
                 is_quiet &= nested.as_ref().is_some_and(Reconciled::is_quiet);
                 changes
                     .extend(nested.iter().flat_map(|it| self.record_nested(&key, it, &world.aws)));
@@ -168,7 +181,15 @@ impl Plan {
                 after_job_ends = false;
             }
             while world.aws.advance_jobs() {}
-            if world.provide_all() || !is_quiet {
+            is_quiet &= !world.provide_all();
+            let started = world
+                .resources()
+                .filter(|it| job_id(it).is_some() && unsubmitted.remove(it.name()));
+            let changes: Vec<_> = started.map(Change::submission).collect();
+            if !changes.is_empty() {
+                self.waves.push(Wave { after_job_ends: false, changes });
+            }
+            if !is_quiet {
                 continue;
             }
             after_job_ends = world.aws.end_jobs(JobState::Completed);
@@ -224,6 +245,31 @@ impl Plan {
         each_text(&mut self.status, &mark);
         self.grants.iter_mut().for_each(|grant| mark(&mut grant.resource));
         self.findings.iter_mut().for_each(|finding| mark(&mut finding.message));
+    }
+}
+
+/// What goes with a nested composite that is deleted.
+fn collected(key: &str, objects: Vec<Arc<Value>>, aws: &Aws) -> Vec<Change> {
+    let managed = objects.into_iter().filter(|it| !it.at(&["spec", "forProvider"]).is_null());
+    let writes = managed.map(|it| Write {
+        key: format!("{key}/{}", it.key()),
+        before: Some(it),
+        after: None,
+    });
+    writes.filter_map(|write| Change::of(&write, None, None, aws)).collect()
+}
+
+/// A role that a policy's composite names is someone else's to make.
+fn presume_role(case: &Case, aws: &mut Aws) {
+    let named = case.composite.text(&["spec", "roleName"]);
+    if let Some(name) = named.rsplit('/').next().filter(|name| !name.is_empty()) {
+        let role = json!({
+            "apiVersion": "iam.aws.crossplane.io/v1beta1",
+            "kind": "Role",
+            "metadata": {"name": name, "annotations": {"crossplane.io/external-name": name}},
+            "status": {"conditions": [{"type": "Ready", "status": "True"}]},
+        });
+        crate::provider::import(aws, &role);
     }
 }
 

@@ -79,8 +79,9 @@ impl Case {
         for (composite, resources) in nested.chain([(&self.composite, &self.observed)]) {
             let references = composite.list(&["spec", "resourceRefs"]).iter();
             let missing = references.filter(|reference| {
-                let name = reference.text(&["name"]);
-                composite.is("Ready") && resources.values().all(|it| it.name() != name)
+                let named = (reference.kind(), reference.text(&["name"]));
+                composite.is("Ready")
+                    && resources.values().all(|it| (it.kind(), it.name()) != named)
             });
             kinds.extend(missing.map(|reference| reference.kind().to_owned()));
         }

@@ -92,7 +92,7 @@ impl Scene {
         let compositions: Vec<_> =
             compositions.into_iter().map(Composition::new).collect::<Result<_, _>>()?;
         let others = of_kind(&packaged, "Composition").filter(|_| chosen).cloned().map(Composition);
-        let library = compositions.iter().cloned().chain(others).collect();
+        let library: Arc<[_]> = compositions.iter().cloned().chain(others).collect();
         // The first that fits is used.
         let definitions = (of_kind(&files.compositions, XRD).chain(of_kind(&packaged, XRD)))
             .flat_map(|xrd| Definition::all_in(&xrd.object))
@@ -100,7 +100,11 @@ impl Scene {
             .collect();
         let mut settings = expect(&files.settings, SETTINGS_KIND)?;
         if settings.is_empty() {
-            settings.extend(of_kind(&files.observed, SETTINGS_KIND).cloned());
+            // An export holds other functions' EnvironmentConfigs too.
+            let named: Vec<_> =
+                library.iter().flat_map(|it| self::settings(it, &json!({}))).collect();
+            let is_named = |it: &&Document| named.iter().any(|own| own.name() == it.object.name());
+            settings.extend(of_kind(&files.observed, SETTINGS_KIND).filter(is_named).cloned());
         }
         for document in &settings {
             check_settings(document)?;

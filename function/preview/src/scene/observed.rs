@@ -34,6 +34,11 @@ fn claim_id(kind: &str, labelled: &Value) -> ClaimId {
     (kind.to_owned(), label(CLAIM_NAMESPACE), label(CLAIM_NAME))
 }
 
+/// Composites of two kinds may have one name.
+fn may_belong_to(kind: &str, resource: &Value) -> bool {
+    resource.controller().is_none_or(|owner| owner.kind() == kind)
+}
+
 impl Observed {
     pub(super) fn new(documents: &[Document]) -> Self {
         let objects = documents.iter().map(|document| Arc::clone(&document.object));
@@ -79,6 +84,7 @@ impl Observed {
     pub(super) fn nested(&self, resources: &Resources) -> BTreeMap<String, Resources> {
         let of = |composite: &Value| {
             let children = self.composed.get(composite.name()).into_iter().flatten();
+            let children = children.filter(|child| may_belong_to(composite.kind(), child));
             children.map(|child| (child.key().to_owned(), Arc::clone(child))).collect()
         };
         let composites =
@@ -106,6 +112,7 @@ impl Observed {
         };
         let resources = [name, ""].into_iter().filter_map(|owner| self.composed.get(owner));
         let resources: BTreeMap<_, _> = (resources.flatten().filter(is_ours))
+            .filter(|resource| may_belong_to(kind, resource))
             .map(|resource| (resource.key().to_owned(), Arc::clone(resource)))
             .collect();
 

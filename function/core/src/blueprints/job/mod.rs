@@ -150,7 +150,8 @@ impl JobClaim<'_> {
         ignored(
             "spec.eksClusterName",
             &spec.eks_cluster_name,
-            "only a virtual cluster uses it",
+            "this claim's Composition makes a job, which does not use it (a virtual cluster's claim \
+             selects `awsblueprints.io/type: virtual-cluster`)",
             findings,
         );
 
