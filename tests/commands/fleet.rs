@@ -86,10 +86,10 @@ fn settings_that_would_hold_a_claim_show_on_its_line_and_in_the_exit_status() {
 
 /// The preview of the running claim's export, after `edit` has seen each object.
 fn preview_edited(edit: impl Fn(&mut Value), flags: &[&str]) -> crate::Output {
-    let mut objects = yaml::documents(RUNNING).unwrap();
+    let mut export = yaml::documents(RUNNING).unwrap().remove(0);
+    let objects = export["items"].as_array_mut().unwrap();
     objects.iter_mut().for_each(edit);
     objects.retain(|object| !object.is_null());
-    let export = json!({"apiVersion": "v1", "kind": "List", "items": objects});
     run(&[&["plan", "--observed", "-"], flags].concat(), export.to_string())
 }
 

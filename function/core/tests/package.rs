@@ -1,6 +1,8 @@
 //! Generates the XRDs and the input's CRD from the API types, and fails when the files are stale.
 //! `make generate` rewrites them.
 
+#![cfg(test)]
+
 use std::{env, fs, path::Path};
 
 use function_emr_core::{api, yaml};
