@@ -150,6 +150,8 @@ def test_restoring_a_backup(scenario, phase):
         claim.reconcile()
 
     assert claim.wait_for_phase(phase)["id"] == job
+    # The provider calls a restored resource Synced at once, and Ready only at its next poll.
+    wait_for("the claim to be provisioned", lambda: claim.condition("Provisioned").get("status") == "True")
     claim.settle()
     assert names(claim.children()) == names(backup.children)
     assert len(scenario.aws.calls("CreateRole")) == len(scenario.aws.calls("CreateBucket")) == 1
