@@ -125,6 +125,13 @@ def test_one_configuration_installs_both_and_the_image_serves_a_claim(bare_scena
     (line,) = map(json.loads, pod.log.read_text().splitlines())
     assert (line["engine"], line["tls"]) == ("wasm", True)
 
+    # The garbage collector learns of a kind within 30 s, and never collects for one that is gone by then.
+    owner = {"apiVersion": "awsblueprints.io/v1alpha1", "kind": "XEMRContainer", "name": "none", "uid": "none"}
+    metadata = {"name": "ownerless", "namespace": "default", "ownerReferences": [owner]}
+    probe = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata}
+    kube.create(probe)
+    wait_for("the garbage collector to know the composite's kind", lambda: not kube.get(probe))
+
     # The install page warns of this.
     kube.delete(configuration)
     wait_for("the XRDs to go", lambda: not any(map(kube.get, xrds)))
