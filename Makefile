@@ -1,5 +1,5 @@
 # `demo`, `test` and `build` install what they lack. `lint`, `package` and `conformance` also need Go,
-# Python and micromamba, and `fuzz` needs rustup. Caches live outside the checkout.
+# Python and micromamba, as the benchmarks do, and `fuzz` needs rustup. Caches live outside the checkout.
 export CARGO_TARGET_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/function-emr/target
 export FUNCTION_EMR_GUEST := require
 CARGO := scripts/cargo
@@ -10,10 +10,10 @@ REPOSITORY ?= registry.example.com/platform
 # Only the last step differs, so `cargo build --release` and this share every dependency.
 STATIC := $(if $(filter Linux,$(shell uname -s)),-C target-feature=+crt-static)
 
-.PHONY: help setup demo test build package conformance lint generate fuzz
+.PHONY: help setup demo test build package conformance bench bench-soak bench-live lint generate fuzz
 
 help: ## List the targets
-	@sed -n 's/^\([a-z]*\):.*## /\1	/p' Makefile | expand -t 14
+	@sed -n 's/^\([a-z-]*\):.*## /\1	/p' Makefile | expand -t 14
 
 setup: ## Install a Rust toolchain for wasm32, if there is none
 	@scripts/setup >/dev/null
@@ -36,6 +36,15 @@ package: build ## Build the two xpkgs in dist/, for REPOSITORY
 
 conformance: build ## Test against the real Crossplane, Kubernetes and provider-aws
 	tests/conformance/run
+
+bench: build ## Measure the runner beside a Go function that only echoes
+	@benches/run
+
+bench-soak: build ## Measure the runner's memory over a million calls
+	@benches/run soak
+
+bench-live: build ## Measure 200 claims at once on the real control plane
+	tests/conformance/run -n0 --quiet --capture=no measure/burst.py
 
 lint: ## Check formatting, lints, licences, scripts and the workflow
 	$(CARGO) fmt --all --check

@@ -64,6 +64,10 @@ class Stack:
         for server in reversed(self._servers):
             server.kill()
 
+    def cpu_seconds(self) -> dict[str, float]:
+        """Of each program that this object started, by name."""
+        return {server.log.stem: server.cpu_seconds() for server in self._servers}
+
     def run(self, name: str, command: Command, **environment: str) -> Server:
         server = Server(command, self.folder / f"{name}.log", environment)
         self._servers.append(server)

@@ -1,0 +1,51 @@
+"""200 claims at once, and what they cost each program. `make bench-live` runs it."""
+
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+
+from harness.manifests import Object, dig, merged
+from harness.scenario import Scenario
+from harness.waiting import wait_for
+
+CLAIMS = 200
+CONTROL_PLANE = ["function-emr", "crossplane", "provider-aws", "kube-apiserver", "etcd", "kube-controller-manager"]
+
+
+def test_every_claim_of_a_burst_starts_its_job_once(bare_scenario: Scenario) -> None:
+    scenario, stack = bare_scenario, bare_scenario.stack
+    stack.install_from_source()
+    # It makes the namespace and the provider config, and shows that every controller is up.
+    first = scenario.submit()
+    first_job = first.wait_until_running()
+    first.settle()
+    claims = [merged(first.applied, {"metadata": {"name": f"burst-{number:03}"}}) for number in range(CLAIMS)]
+
+    def running() -> list[Object]:
+        found = scenario.kube.all(first.applied["apiVersion"], first.applied["kind"], first.namespace)
+        return [it for it in found if it["metadata"]["name"] != first.name and dig(it, "status", "phase") == "Running"]
+
+    before, start = stack.cpu_seconds(), time.monotonic()
+    with ThreadPoolExecutor(20) as pool:
+        list(pool.map(stack.kube("data-engineer").create, claims))
+    # Slow is no failure while the writes to AWS go on.
+    while (writes := [call.action for call in scenario.aws.writes()]).count("StartJobRun") <= CLAIMS:
+        _wait_for_more(scenario, len(writes))
+    wait_for("every claim to be Running", lambda: len(running()) == CLAIMS)
+    elapsed, after = time.monotonic() - start, stack.cpu_seconds()
+
+    first.settle()
+    jobs = [first_job, *(claim["status"]["job"]["id"] for claim in running())]
+    assert len(set(jobs)) == CLAIMS + 1
+    assert Counter(scenario.aws.started_jobs()) == Counter(jobs)
+    assert scenario.aws.refused_writes() == []
+
+    used = {name: after[name] - before[name] for name in CONTROL_PLANE}
+    print(f"\n\n{CLAIMS} claims were Running after {elapsed:.0f} s, and each had started one job.\n")
+    print("| Program | CPU, s | Share |\n|---|--:|--:|")
+    for name, seconds in used.items():
+        print(f"| {name} | {seconds:.1f} | {seconds / sum(used.values()):.1%} |")
+
+
+def _wait_for_more(scenario: Scenario, writes: int) -> None:
+    wait_for("another write to AWS", lambda: len(scenario.aws.writes()) > writes)
