@@ -157,8 +157,8 @@ spec:
                   deletionPolicy:
                     description: >-
                       Whether deleting the claim deletes its AWS resources. Delete if absent.
-                      A job's bucket always stays. Delete: It is deleted too. Orphan: It
-                      stays.
+                      The bucket of a job or cluster always stays. Delete: It is deleted too.
+                      Orphan: It stays.
                     enum:
                     - Delete
                     - Orphan

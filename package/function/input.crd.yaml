@@ -30,7 +30,8 @@ spec:
               IRSARoleOnly: Only a role for service accounts. S3ReadPolicy: A policy
               that reads a bucket, attached to a role. S3WritePolicy: A policy that
               writes to a bucket, attached to a role. Bucket: A private, encrypted
-              bucket.
+              bucket. Cluster: An EMR cluster on EC2, with its roles, log bucket and
+              steps. It needs the Upjet provider.
             enum:
             - JobRun
             - VirtualCluster
@@ -39,6 +40,7 @@ spec:
             - S3ReadPolicy
             - S3WritePolicy
             - Bucket
+            - Cluster
             type: string
           defaults:
             description: Values for claims that give none.
@@ -140,8 +142,20 @@ spec:
                       items:
                         type: string
                       type: array
+                    roleArns:
+                      description: Existing roles and instance profiles, for clusters. One needs an entry even where `allow` is absent.
+                      items:
+                        type: string
+                      type: array
                     s3:
                       description: S3 URIs, each with all that lies below it.
+                      items:
+                        type: string
+                      type: array
+                    secretArns:
+                      description: >-
+                        Secrets in Secrets Manager, for clusters. One for Kerberos needs an
+                        entry even where `allow` is absent.
                       items:
                         type: string
                       type: array
@@ -204,8 +218,8 @@ spec:
             properties:
               aws:
                 description: >-
-                  The provider of new IAM and S3 resources. Contrib:
-                  crossplane-contrib/provider-aws. Upjet:
+                  The provider of new IAM and S3 resources. A cluster's are always
+                  Upjet's. Contrib: crossplane-contrib/provider-aws. Upjet:
                   crossplane-contrib/provider-upjet-aws, with cluster-scoped resources.
                 enum:
                 - Contrib

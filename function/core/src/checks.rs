@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use crate::api::{Finding, Level};
@@ -40,8 +41,15 @@ checks! {
     RESTORE_INCOMPLETE = "restore-incomplete", Block, true;
     SETTINGS = "settings", Block, true;
     KEY_CLASH = "key-clash", Block, true;
+    TEMPLATE_INJECTION = "template-injection", Block, true;
+    ROLE_NOT_ALLOWED = "role-not-allowed", Block, true;
+    SECRET_NOT_ALLOWED = "secret-not-allowed", Block, true;
     REQUIRED_TAG = "required-tag", Block, false;
     UNSUPPORTED_FIELD = "unsupported-field", Block, false;
+    CONFIGURATION_SYNTAX = "configuration-syntax", Block, false;
+    INSTANCE_LAYOUT = "instance-layout", Block, false;
+    STEP_INVALID = "step-invalid", Block, false;
+    CLUSTER_LIMITS = "cluster-limits", Block, false;
     // Blocking on this one would hold back the edit that mends it.
     PROVIDER_ERROR = "provider-error", Warn, true;
     ENTRY_POINT_REGION = "entry-point-region", Warn, false;
@@ -55,6 +63,10 @@ checks! {
     IGNORED_FIELD = "ignored-field", Warn, false;
     JOB_EDITED = "job-edited", Warn, false;
     RUN_LOWERED = "run-lowered", Warn, false;
+    CLUSTER_EDITED = "cluster-edited", Warn, false;
+    STEP_EDITED = "step-edited", Warn, false;
+    CLUSTER_PROTECTED = "cluster-protected", Warn, false;
+    LAUNCH_LOWERED = "launch-lowered", Warn, false;
     UNGOVERNED_RESOURCE = "ungoverned-resource", Warn, false;
 }
 
@@ -118,6 +130,56 @@ impl Findings {
         text: &Option<String>,
     ) -> Option<T> {
         self.parse(field, present(text)?)
+    }
+
+    /// As [`Findings::parse`], for a field that must be there.
+    pub fn required<T: FromStr<Err = Invalid>>(
+        &mut self,
+        field: &str,
+        text: &Option<String>,
+        fix: &str,
+    ) -> Option<T> {
+        if present(text).is_none() {
+            self.invalid(field, format_args!("is required; {fix}"));
+        }
+        self.optional(field, text)
+    }
+
+    /// The number, if there is one and it is in `range`. One that is not gets a finding.
+    pub fn within(
+        &mut self,
+        range: RangeInclusive<u32>,
+        field: impl Display,
+        number: Option<i64>,
+    ) -> Option<u32> {
+        let number = number?;
+        let valid = u32::try_from(number).ok().filter(|number| range.contains(number));
+        if valid.is_none() {
+            let (least, most) = range.into_inner();
+            self.invalid(field, format_args!("`{number}` is out of range; use {least} to {most}"));
+        }
+        valid
+    }
+
+    /// As [`Findings::within`], up to the largest number that AWS takes.
+    pub fn at_least(
+        &mut self,
+        least: u32,
+        field: impl Display,
+        number: Option<i64>,
+    ) -> Option<u32> {
+        self.within(least..=i32::MAX.unsigned_abs(), field, number)
+    }
+
+    /// Whether `text` is within EMR's `limit` of characters. If not, it gets a finding.
+    pub fn fits(&mut self, limit: usize, field: impl Display, text: &str) -> bool {
+        let length = text.chars().count();
+        if length > limit {
+            let message =
+                format_args!("has {length} characters, and EMR takes {limit}; shorten it");
+            self.invalid(field, message);
+        }
+        length <= limit
     }
 
     pub fn parse_as<T: FromStr<Err = Invalid>>(

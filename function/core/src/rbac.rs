@@ -47,7 +47,8 @@ pub fn cluster_role(steps: &[(Compose, api::Settings)]) -> Result<Value, Vec<Fin
             Compose::IrsaRoleOnly
             | Compose::S3ReadPolicy
             | Compose::S3WritePolicy
-            | Compose::Bucket => {}
+            | Compose::Bucket
+            | Compose::Cluster => {}
         }
     }
     let own = resources

@@ -57,6 +57,19 @@ fn the_object_storage_xrd_is_current() {
 }
 
 #[test]
+fn the_emr_cluster_xrd_is_current() {
+    let columns = json!([
+        column("PHASE", "string", ".status.phase"),
+        column("LAUNCH", "integer", ".status.cluster.launch"),
+        column("CLUSTER-ID", "string", ".status.cluster.id"),
+    ]);
+    let schema = composite::<api::EmrClusterSpec, api::EmrClusterStatus>();
+    let mut xrd = xrd("emr.crossplane.io", "EMRCluster", "emrclusters", schema, columns);
+    xrd["spec"]["defaultCompositionRef"] = json!({"name": "cluster.emr.crossplane.io"});
+    assert_current("configuration/emr-cluster.xrd.yaml", &xrd);
+}
+
+#[test]
 fn the_input_crd_is_current() {
     let mut schema = schema::<api::Input>();
     schema["properties"]["metadata"] = json!({"type": "object"});

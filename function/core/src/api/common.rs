@@ -20,7 +20,7 @@ pub enum DeletionPolicy {
 #[cfg_attr(feature = "schema", derive(JsonSchema), schemars(extend("required" = ["region"])))]
 #[serde(default, rename_all = "camelCase")]
 pub struct ResourceConfig {
-    /// Whether deleting the claim deletes its AWS resources. Delete if absent. A job's bucket always stays.
+    /// Whether deleting the claim deletes its AWS resources. Delete if absent. The bucket of a job or cluster always stays.
     pub deletion_policy: Option<DeletionPolicy>,
     /// The bucket's name, on an ObjectStorage claim. It has no effect on other kinds.
     pub name: Option<String>,
@@ -43,7 +43,7 @@ pub struct KeyValue {
     pub value: String,
 }
 
-/// The data that a role may use, beyond the job's own files and output.
+/// The data that a role may use, beyond its own files and output.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(default, rename_all = "camelCase")]

@@ -34,11 +34,14 @@ pub struct ExplainedResource {
 /// A grant and its reason.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ExplainedGrant {
-    /// `read`, `write`, `decrypt`, `encrypt` or `attach`.
+    /// Which role has it, where the claim has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub role: Option<String>,
+    /// `read`, `write`, `decrypt`, `encrypt`, `pass` or `attach`.
     pub access: String,
     /// What it is on.
     pub resource: String,
-    /// Why the job has it.
+    /// Why the role has it.
     pub reason: String,
     /// The field of the claim that asks for it.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -75,6 +75,8 @@ pub enum Compose {
     S3WritePolicy,
     /// A private, encrypted bucket.
     Bucket,
+    /// An EMR cluster on EC2, with its roles, log bucket and steps. It needs the Upjet provider.
+    Cluster,
 }
 
 /// Which providers make the resources.
@@ -82,7 +84,7 @@ pub enum Compose {
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Providers {
-    /// The provider of new IAM and S3 resources.
+    /// The provider of new IAM and S3 resources. A cluster's are always Upjet's.
     pub aws: Option<AwsProvider>,
 }
 
@@ -195,6 +197,10 @@ pub struct Allow {
     pub eks_oidcs: Vec<String>,
     /// Virtual clusters.
     pub virtual_cluster_ids: Vec<String>,
+    /// Secrets in Secrets Manager, for clusters. One for Kerberos needs an entry even where `allow` is absent.
+    pub secret_arns: Vec<String>,
+    /// Existing roles and instance profiles, for clusters. One needs an entry even where `allow` is absent.
+    pub role_arns: Vec<String>,
     /// The kinds that a job may bring in `resources`. Listing one asserts that it is namespaced.
     pub kinds: Vec<AllowedKind>,
 }

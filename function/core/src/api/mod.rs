@@ -4,6 +4,8 @@
 //! `kubectl explain` prints. Values stay plain text, and all fields are optional to serde, so that
 //! the checks can report every problem at once.
 
+mod cluster;
+mod cluster_status;
 mod common;
 mod explanation;
 mod finding;
@@ -11,6 +13,8 @@ mod input;
 mod job;
 mod standalone;
 
+pub use cluster::*;
+pub use cluster_status::*;
 pub use common::*;
 pub use explanation::*;
 pub use finding::*;

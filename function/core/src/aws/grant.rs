@@ -1,9 +1,11 @@
-//! What a job may do, and the IAM permissions that Spark needs to do it.
+//! What a role may do, and the IAM permissions that Spark and EMR need to do it.
 
 use std::fmt;
 
+use super::policy::KEY_GRANTS;
 use super::{
-    Account, Document, KeyArn, Partition, Permission, Region, S3Uri, checked_text, valid_if,
+    Account, Document, KeyArn, Partition, Permission, Region, RoleArn, S3Uri, SecretArn,
+    checked_text, valid_if,
 };
 use crate::text::made_of;
 
@@ -37,6 +39,12 @@ pub enum Grant {
     Key(Mode, KeyArn),
     /// Use a Glue database's tables.
     Database(Mode, Database),
+    /// Use a key as a cluster does, for its disks too.
+    ClusterKey(KeyArn),
+    /// Read a secret.
+    Secret(SecretArn),
+    /// Hand a role to a service that it trusts.
+    PassRole(RoleArn),
 }
 
 /// Where the resources of a grant are.
@@ -59,12 +67,23 @@ const GLUE_READ: &str = "glue:BatchGetPartition glue:GetDatabase glue:GetDatabas
 const GLUE_WRITE: &str = "glue:BatchCreatePartition glue:BatchDeletePartition \
     glue:BatchUpdatePartition glue:CreatePartition glue:CreateTable glue:DeletePartition \
     glue:DeleteTable glue:UpdatePartition glue:UpdateTable";
+const CLUSTER_KEY: &str = "kms:Decrypt kms:DescribeKey kms:Encrypt kms:GenerateDataKey \
+    kms:GenerateDataKeyWithoutPlaintext kms:ReEncryptFrom kms:ReEncryptTo";
 
 impl Grant {
+    /// What it takes to run or load a file. AWS's samples read their input from their own bucket.
+    pub fn fetch(file: &S3Uri) -> Self {
+        match file.sample_region() {
+            Some(_) => Self::Folder(Mode::Read, file.root()),
+            None => Self::File(file.clone()),
+        }
+    }
+
     /// Whether the grant lets a job write.
     pub fn mode(&self) -> Mode {
         match self {
-            Self::File(_) => Mode::Read,
+            Self::File(_) | Self::Secret(_) | Self::PassRole(_) => Mode::Read,
+            Self::ClusterKey(_) => Mode::Write,
             Self::Folder(mode, _) | Self::Key(mode, _) | Self::Database(mode, _) => *mode,
         }
     }
@@ -74,7 +93,7 @@ impl Grant {
         match self {
             Self::File(file) => file == uri,
             Self::Folder(_, folder) => folder.contains(uri),
-            Self::Key(..) | Self::Database(..) => false,
+            _ => false,
         }
     }
 
@@ -94,6 +113,13 @@ impl Grant {
             Self::Database(mode, name) => scope.account.map_or_else(Vec::new, |account| {
                 database(*mode, name, &format!("arn:{partition}:glue:{}:{account}", scope.region))
             }),
+            Self::ClusterKey(key) => [CLUSTER_KEY, KEY_GRANTS]
+                .map(|actions| Permission::new(actions, key.to_string()))
+                .into(),
+            Self::Secret(arn) => {
+                vec![Permission::new("secretsmanager:GetSecretValue", arn.to_string())]
+            }
+            Self::PassRole(arn) => vec![Permission::new("iam:PassRole", arn.to_string())],
         }
     }
 }
@@ -172,7 +198,9 @@ impl fmt::Display for Grant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::File(uri) | Self::Folder(_, uri) => uri.fmt(f),
-            Self::Key(_, key) => key.fmt(f),
+            Self::Key(_, key) | Self::ClusterKey(key) => key.fmt(f),
+            Self::Secret(arn) => arn.fmt(f),
+            Self::PassRole(arn) => arn.fmt(f),
             Self::Database(_, name) => write!(f, "Glue database {name}"),
         }
     }

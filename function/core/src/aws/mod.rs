@@ -1,6 +1,7 @@
 //! AWS's values, valid by construction. Whatever reaches a policy has been through here.
 
 mod arn;
+mod ec2;
 mod grant;
 mod identity;
 mod policy;
@@ -8,13 +9,14 @@ mod s3;
 mod tags;
 mod trust;
 
-pub use arn::{Arn, KeyArn, PolicyArn};
+pub use arn::{Arn, KeyArn, PolicyArn, ProfileArn, RoleArn, SecretArn, SecretVersionId};
+pub use ec2::{ImageId, InstanceType, Price, SecurityGroupId, SubnetId, VolumeType};
 pub use grant::{Database, Grant, Mode, Scope, one_way};
 pub use identity::{Account, Issuer, Namespace, Partition, Region, Release, RoleName, RolePath};
 pub use policy::{Document, MAX_ATTACHMENTS, Permission};
 pub use s3::{BucketArn, BucketName, S3Uri};
 pub use tags::{Tag, Tags};
-pub use trust::Trust;
+pub use trust::{Trust, trust_ec2, trust_emr};
 
 /// Why some text is not the value it should be. It reads on from the text, and ends in the fix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

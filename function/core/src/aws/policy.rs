@@ -11,6 +11,10 @@ pub const MAX_ATTACHMENTS: usize = 10;
 /// How many characters a managed policy may have.
 const MAX_LENGTH: usize = 6144;
 
+/// These only ever appear under a condition that keeps them to services such as EBS. Without it,
+/// they could give a key to anyone.
+pub(super) const KEY_GRANTS: &str = "kms:CreateGrant kms:ListGrants kms:RevokeGrant";
+
 /// Some actions on one resource: the unit that moves between documents.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Permission {
@@ -60,10 +64,10 @@ impl Document {
                 let target = Target::Resource(resource.into_owned());
                 let plain = Permission { actions: actions.clone().into(), target };
                 match &condition {
-                    Some(Condition { string_like: Prefixes { prefixes } }) => permissions.extend(
+                    Some(Condition::StringLike { prefixes }) => permissions.extend(
                         prefixes.iter().map(|prefix| plain.clone().under(prefix.to_string())),
                     ),
-                    None => permissions.extend([plain]),
+                    Some(Condition::Bool { .. }) | None => permissions.extend([plain]),
                 }
             }
         }
@@ -114,8 +118,8 @@ impl Document {
                 statement.push(Statement::empty(shared));
             }
             match statement.last_mut() {
-                Some(Statement { condition: Some(condition), .. }) => {
-                    condition.string_like.prefixes.push(own.into());
+                Some(Statement { condition: Some(Condition::StringLike { prefixes }), .. }) => {
+                    prefixes.push(own.into());
                 }
                 Some(Statement { resource, .. }) => resource.push(own.into()),
                 None => {}
@@ -184,7 +188,10 @@ impl<'a> Statement<'a> {
             effect: Effect::Allow,
             action: actions.split(' ').map(Cow::from).collect(),
             resource: bucket.into_iter().map(Cow::from).collect(),
-            condition: bucket.map(|_| Condition::default()),
+            condition: match bucket {
+                Some(_) => Some(Condition::StringLike { prefixes: Vec::new() }),
+                None => (actions == KEY_GRANTS).then(|| Condition::Bool { for_aws: "true".into() }),
+            },
         }
     }
 }
@@ -194,17 +201,17 @@ enum Effect {
     Allow,
 }
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(rename_all = "PascalCase", deny_unknown_fields)]
-struct Condition<'a> {
-    string_like: Prefixes<'a>,
-}
-
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Prefixes<'a> {
-    #[serde(rename = "s3:prefix")]
-    prefixes: Vec<Cow<'a, str>>,
+enum Condition<'a> {
+    StringLike {
+        #[serde(rename = "s3:prefix")]
+        prefixes: Vec<Cow<'a, str>>,
+    },
+    Bool {
+        #[serde(rename = "kms:GrantIsForAWSResource")]
+        for_aws: Cow<'a, str>,
+    },
 }
 
 /// JSON with everything beyond ASCII escaped: IAM refuses characters past U+00FF.

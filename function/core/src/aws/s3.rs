@@ -19,6 +19,12 @@ impl S3Uri {
         ["s3", "s3a", "s3n"].iter().any(|s3| s3.eq_ignore_ascii_case(scheme)).then_some(rest)
     }
 
+    /// The URIs in an argument: alone, after `--flag=`, or several in one string.
+    pub fn all_in(argument: &str) -> impl Iterator<Item = Self> {
+        let words = argument.split([' ', '\t', '\n', ',', '"', '\'']);
+        words.filter_map(|word| word.parse().ok().or_else(|| word.split_once('=')?.1.parse().ok()))
+    }
+
     /// The whole of the bucket `name`.
     pub fn of_bucket(name: &str) -> Result<Self, Invalid> {
         // Capitals and underscores cannot be had any more, but old buckets have them.
@@ -37,6 +43,11 @@ impl S3Uri {
     /// The key as it was written. Empty for the whole bucket.
     pub fn key(&self) -> &str {
         &self.key
+    }
+
+    /// Whether it is spelt as one object: not as a folder, and not as a pattern.
+    pub fn is_file(&self) -> bool {
+        !self.key.is_empty() && !self.key.ends_with('/') && !self.key.contains(['*', '?'])
     }
 
     /// The key without a closing slash.

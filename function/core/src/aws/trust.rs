@@ -1,10 +1,10 @@
 //! Who may assume a role.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{Account, Issuer, Namespace, Partition};
+use super::{Account, Issuer, Namespace, Partition, Region};
 
 /// The service accounts of one namespace of one EKS cluster.
 #[derive(Clone, Copy, Debug)]
@@ -38,13 +38,12 @@ impl Trust<'_> {
         for (operator, claim, value) in claims {
             condition.entry(operator).or_default().insert(format!("{issuer}:{claim}"), value);
         }
-        let statement = json!({
+        document(json!({
             "Action": "sts:AssumeRoleWithWebIdentity",
             "Condition": condition,
             "Effect": "Allow",
             "Principal": {"Federated": self.provider()},
-        });
-        format!(r#"{{"Version":"2012-10-17","Statement":[{statement}]}}"#)
+        }))
     }
 
     /// Whether a trust policy that is there already is the one for `pattern`, however it is laid out.
@@ -61,6 +60,32 @@ impl Trust<'_> {
     fn subject(self, pattern: &str) -> String {
         format!("system:serviceaccount:{}:{pattern}", self.namespace)
     }
+}
+
+/// The trust policy that admits EMR, on behalf of one account's clusters in `regions`.
+pub fn trust_emr(account: &Account, regions: &BTreeSet<Region>) -> String {
+    let source = |region: &Region| {
+        format!("arn:{}:elasticmapreduce:{region}:{account}:*", region.partition().as_str())
+    };
+    document(json!({
+        "Action": "sts:AssumeRole",
+        "Condition": {
+            "ArnLike": {"aws:SourceArn": Value::from_iter(regions.iter().map(source))},
+            "StringEquals": {"aws:SourceAccount": account.as_str()},
+        },
+        "Effect": "Allow",
+        "Principal": {"Service": "elasticmapreduce.amazonaws.com"},
+    }))
+}
+
+/// The trust policy that admits the instances that a role is passed to.
+pub fn trust_ec2() -> String {
+    let principal = json!({"Service": "ec2.amazonaws.com"});
+    document(json!({"Action": "sts:AssumeRole", "Effect": "Allow", "Principal": principal}))
+}
+
+fn document(statement: Value) -> String {
+    format!(r#"{{"Version":"2012-10-17","Statement":[{statement}]}}"#)
 }
 
 fn operator(pattern: &str) -> &'static str {

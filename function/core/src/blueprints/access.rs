@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::claim::Claim;
+use super::destination::Destination;
 use crate::api::{Access, ExplainedGrant};
 use crate::aws::{Grant, Mode, Permission, PolicyArn, S3Uri, Scope};
 use crate::checks::{Check, Findings};
@@ -15,17 +16,22 @@ const MAX_ENTRIES: usize = 200;
 /// More than ten policies can hold. It bounds the work that one claim can cause.
 pub const MAX_GRANTS: usize = 2000;
 
+const ASKED: &str = "the claim asks for it";
+
+/// The usual fix for a place that no grant covers.
+pub const DECLARE_IT: &str = "add it, or its folder, to `spec.access.read` or `spec.access.write`";
+
 /// What a role may use, and why.
 pub struct Grants<'a> {
     claim: &'a Claim<'a>,
     own_bucket: Option<S3Uri>,
-    granted: Vec<Granted>,
-    /// Existing policies to attach, each with its field.
-    policies: Vec<(PolicyArn, String)>,
+    granted: Vec<Granted<Grant>>,
+    /// Existing policies to attach.
+    policies: Vec<Granted<PolicyArn>>,
 }
 
-struct Granted {
-    grant: Grant,
+struct Granted<T> {
+    grant: T,
     field: Option<String>,
     reason: String,
 }
@@ -35,11 +41,26 @@ impl<'a> Grants<'a> {
         Self { claim, own_bucket: None, granted: Vec::new(), policies: Vec::new() }
     }
 
-    /// Grants the bucket that is made for the claim.
-    pub fn add_own_bucket(&mut self, bucket: S3Uri, reason: &str) {
-        let grant = Grant::Folder(Mode::Write, bucket.clone());
+    /// Grants what is made for the claim, which needs no entry in the allow-list.
+    pub fn add_own(&mut self, grant: Grant, reason: &str) {
         self.granted.push(Granted { grant, field: None, reason: reason.into() });
-        self.own_bucket = Some(bucket);
+    }
+
+    /// Grants the place that the role writes its output or logs to.
+    pub fn add_destination(
+        &mut self,
+        destination: &Destination,
+        reason: &str,
+        findings: &mut Findings,
+    ) {
+        let grant = Grant::Folder(Mode::Write, destination.place.clone());
+        match destination.field {
+            Some(field) => self.add(grant, field, reason, findings),
+            None => {
+                self.add_own(grant, reason);
+                self.own_bucket = Some(destination.place.root());
+            }
+        }
     }
 
     /// Grants what `field` asks for, or reports that the namespace may not have it.
@@ -63,8 +84,10 @@ impl<'a> Grants<'a> {
                 let public = grant.mode() == Mode::Read && uri.sample_region().is_some();
                 (!own && !public).then(|| (List::S3, uri.to_string()))
             }
-            Grant::Key(_, key) => Some((List::KMS_KEYS, key.to_string())),
+            Grant::Key(_, key) | Grant::ClusterKey(key) => Some((List::KMS_KEYS, key.to_string())),
             Grant::Database(_, name) => Some((List::DATABASES, name.to_string())),
+            Grant::Secret(arn) => Some((List::SECRETS, arn.to_string())),
+            Grant::PassRole(arn) => Some((List::ROLES, arn.to_string())),
         };
         if let Some((list, value)) = limited {
             self.claim.allowed.require(list, field, &value, findings);
@@ -113,9 +136,14 @@ impl<'a> Grants<'a> {
         for (index, entry) in entries.iter().enumerate() {
             let field = format!("spec.access.{name}[{index}]");
             if let Some(value) = findings.parse(&field, entry) {
-                self.add(grant(value), &field, "the claim asks for it", findings);
+                self.add(grant(value), &field, ASKED, findings);
             }
         }
+    }
+
+    /// Attaches a policy that the blueprint itself chooses.
+    pub fn attach_own(&mut self, policy: PolicyArn, reason: &str) {
+        self.policies.push(Granted { grant: policy, field: None, reason: reason.into() });
     }
 
     /// Adds the existing policies that `field` lists.
@@ -125,19 +153,32 @@ impl<'a> Grants<'a> {
             if let Some(arn) = findings.parse::<PolicyArn>(&field, arn) {
                 self.claim.allowed.require(List::POLICIES, &field, arn.as_str(), findings);
                 if !self.policies().any(|other| *other == arn) {
-                    self.policies.push((arn, field));
+                    self.policies.push(Granted {
+                        grant: arn,
+                        field: Some(field),
+                        reason: ASKED.into(),
+                    });
                 }
             }
         }
     }
 
     pub fn policies(&self) -> impl Iterator<Item = &PolicyArn> {
-        self.policies.iter().map(|(arn, _)| arn)
+        self.policies.iter().map(|granted| &granted.grant)
     }
 
-    /// Whether the role can read `uri` through a grant that we can see into.
-    pub fn cover(&self, uri: &S3Uri) -> bool {
-        self.granted.iter().any(|granted| granted.grant.covers(uri))
+    /// Warns of each place that the claim mentions and the role cannot read.
+    pub fn check_cover(&self, mentioned: &[(String, S3Uri)], fix: &str, findings: &mut Findings) {
+        // An existing policy may grant anything, so with one there is no telling.
+        if !self.policies.is_empty() {
+            return;
+        }
+        for (field, uri) in mentioned.iter().take(MAX_GRANTS) {
+            if !self.granted.iter().any(|granted| granted.grant.covers(uri)) {
+                let message = format_args!("no grant covers {}; {fix}", shown(&uri.to_string()));
+                findings.add(Check::UNGRANTED_ARGUMENT, field, message);
+            }
+        }
     }
 
     pub fn permissions(&self, scope: Scope<'_>) -> BTreeSet<Permission> {
@@ -148,18 +189,27 @@ impl<'a> Grants<'a> {
         let granted = self.granted.into_iter().map(|Granted { grant, field, reason }| {
             let access = match (&grant, grant.mode()) {
                 (Grant::Key(..), Mode::Read) => "decrypt",
-                (Grant::Key(..), Mode::Write) => "encrypt",
+                (Grant::Key(..) | Grant::ClusterKey(_), Mode::Write) => "encrypt",
+                (Grant::PassRole(_), _) => "pass",
                 (_, Mode::Read) => "read",
                 (_, Mode::Write) => "write",
             };
-            ExplainedGrant { access: access.into(), resource: grant.to_string(), reason, field }
+            ExplainedGrant {
+                role: None,
+                access: access.into(),
+                resource: grant.to_string(),
+                reason,
+                field,
+            }
         });
-        let attached = self.policies.into_iter().map(|(arn, field)| ExplainedGrant {
-            access: "attach".into(),
-            resource: arn.to_string(),
-            reason: "the claim asks for it".into(),
-            field: Some(field),
-        });
+        let attached =
+            self.policies.into_iter().map(|Granted { grant, field, reason }| ExplainedGrant {
+                role: None,
+                access: "attach".into(),
+                resource: grant.to_string(),
+                reason,
+                field,
+            });
         granted.chain(attached).collect()
     }
 }

@@ -25,7 +25,7 @@ pub struct Claim<'a> {
     /// they would not find the role.
     home_config: String,
     deletion: DeletionPolicy,
-    tags: Tags,
+    pub tags: Tags,
 }
 
 impl<'a> Claim<'a> {
@@ -46,7 +46,7 @@ impl<'a> Claim<'a> {
             settings,
             allowed,
             namespace,
-            region: required("spec.resourceConfig.region", &config.region, fix, findings),
+            region: findings.required("spec.resourceConfig.region", &config.region, fix),
             provider_config: String::new(),
             home_config: String::new(),
             deletion: config.deletion_policy.unwrap_or_default(),
@@ -80,7 +80,7 @@ impl<'a> Claim<'a> {
         let old = configs.find(|old| !name.is_empty() && **old != name);
         if let Some(old) = old {
             let message = format_args!(
-                "what exists in AWS stays with `{old}`, and only a new run uses `{name}`; to move it all, make a new claim"
+                "what exists in AWS stays with `{old}`, and only a job's new run uses `{name}`; to move it all, make a new claim"
             );
             findings.add(Check::IGNORED_FIELD, field, message);
             self.own_or_default(field, Some(old), default.as_ref(), list, findings);
@@ -138,6 +138,13 @@ impl<'a> Claim<'a> {
         stated.or(real)
     }
 
+    /// What a role that needs the account waits for: nothing if it is told, or else the `policy`
+    /// whose ARN will tell.
+    pub fn account_waits_for(&self, own: &Option<String>, policy: String) -> Vec<String> {
+        let told = present(own).is_some() || self.settings.defaults.account.is_some();
+        if told { Vec::new() } else { vec![policy] }
+    }
+
     pub fn issuer(&self, own: &Option<String>, findings: &mut Findings) -> Option<Issuer> {
         let (field, default) = ("spec.eksOIDC", self.settings.defaults.issuer.as_ref());
         if present(own).is_none() && default.is_none() {
@@ -167,7 +174,7 @@ impl<'a> Claim<'a> {
         Node {
             name: name.into(),
             external_name: None,
-            provider_config: if resource.kind().is_launch() {
+            provider_config: if resource.kind() == Kind::JobRun {
                 &self.provider_config
             } else {
                 &self.home_config
@@ -186,19 +193,6 @@ impl<'a> Claim<'a> {
         let provider_config = config.map_or("default", ObjectName::as_str).to_owned();
         Node { provider_config, ..self.node(name, Resource::Object(object)) }
     }
-}
-
-/// The value of a field that must be there, or else a finding.
-pub fn required<T: FromStr<Err = Invalid>>(
-    field: &str,
-    text: &Option<String>,
-    fix: &str,
-    findings: &mut Findings,
-) -> Option<T> {
-    if present(text).is_none() {
-        findings.invalid(field, format_args!("is required; {fix}"));
-    }
-    findings.optional(field, text)
 }
 
 /// Warns of `resourceConfig.name`, which upstream makes the external name of resources that read

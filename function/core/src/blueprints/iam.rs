@@ -2,128 +2,172 @@
 
 use std::collections::BTreeMap;
 
+use super::access::Grants;
 use super::claim::Claim;
-use crate::aws::{Document, MAX_ATTACHMENTS, Permission, PolicyArn};
+use crate::aws::{Document, Grant, MAX_ATTACHMENTS, PolicyArn, Scope};
 use crate::checks::Findings;
 use crate::plan::{
     Attachment, Kind, Node, Observation, Observations, Plan, Policy, Resource, Role, Series,
 };
 use crate::text::digest;
 
-pub const ROLE: &str = "role";
-pub const POLICIES: Series = Series("policy");
 const ATTACHMENT: &str = "attachment-";
 const ARN_DIGITS: usize = 12;
 
-/// The kind under a key of this module's.
-pub fn kind_at(key: &str) -> Option<Kind> {
-    match key.strip_prefix(ATTACHMENT) {
-        Some(of) => (POLICIES.number(of).is_some() || is_existing_attachment(key))
-            .then_some(Kind::Attachment),
-        None if key == ROLE => Some(Kind::Role),
-        None => POLICIES.number(key).map(|_| Kind::Policy),
+/// The keys and names of one role and what belongs to it.
+#[derive(Clone, Copy)]
+pub struct Principal {
+    pub role: &'static str,
+    pub policies: Series,
+    /// What sets its names apart, where a composite has several roles.
+    pub label: Option<&'static str>,
+}
+
+impl Principal {
+    /// A composite's only role.
+    pub const SOLE: Self = Self { role: "role", policies: Series("policy"), label: None };
+
+    /// The kind under a key of its own.
+    pub fn kind_at(self, key: &str) -> Option<Kind> {
+        match key.strip_prefix(ATTACHMENT) {
+            Some(of) => (self.policies.number(of).is_some() || self.attaches_existing(key))
+                .then_some(Kind::Attachment),
+            None if key == self.role => Some(Kind::Role),
+            None => self.policies.number(key).map(|_| Kind::Policy),
+        }
     }
-}
 
-/// What the policies that exist grant now, by number.
-pub fn documents(observed: &Observations) -> BTreeMap<u32, Document> {
-    let read = |seen: &Observation| Some(Document::read(&seen.node.policy()?.document));
-    POLICIES.observed(observed).into_iter().filter_map(|(n, seen)| Some((n, read(seen)?))).collect()
-}
-
-/// What AWS calls the role under `key`, or will.
-pub fn role_name<'a>(claim: &Claim<'a>, key: &str) -> &'a str {
-    claim.scene.observed.get(key).map_or(claim.scene.names.base(), |role| role.node.aws_name())
-}
-
-pub fn role(claim: &Claim<'_>, trust: String, boundary: Option<&PolicyArn>) -> Node {
-    let boundary = boundary.map(ToString::to_string);
-    let path = claim.settings.role_path.as_ref().map(ToString::to_string);
-    claim.node(claim.scene.names.base(), Resource::Role(Role { trust, boundary, path }))
-}
-
-/// Plans `documents` as policies, and the attachment of each, and of each of `existing`, to the role.
-pub fn plan_policies<'a>(
-    plan: &mut Plan,
-    claim: &Claim<'_>,
-    documents: BTreeMap<u32, Document>,
-    existing: impl Iterator<Item = &'a PolicyArn>,
-    findings: &mut Findings,
-) {
-    let (observed, names) = (claim.scene.observed, &claim.scene.names);
-    for (number, document) in documents {
-        let key = POLICIES.key(number);
-        let name = if number == 1 { names.base().to_owned() } else { names.with(number) };
-        let policy = Policy { name: name.clone(), document: document.to_json() };
-        plan.want(&key, Kind::Policy, &[], Some(claim.node(name, Resource::Policy(policy))));
-
-        let arn = observed.get(&key).and_then(|policy| policy.arn.as_deref());
-        let node = arn.map(|arn| attachment(claim, names.with(&key), role_name(claim, ROLE), arn));
-        plan.want(&format!("{ATTACHMENT}{key}"), Kind::Attachment, &[key, ROLE.into()], node);
+    /// Whether `key` is one that [`Principal::attach_existing`] makes.
+    pub fn attaches_existing(self, key: &str) -> bool {
+        let rest = key.strip_prefix(ATTACHMENT);
+        let hash = match self.label {
+            Some(label) => rest.and_then(|rest| rest.strip_prefix(label)?.strip_prefix('-')),
+            None => rest,
+        };
+        hash.is_some_and(|h| h.len() == ARN_DIGITS && h.bytes().all(|b| b.is_ascii_hexdigit()))
     }
-    attach_existing(plan, claim, ROLE, existing);
-    check_quota(plan, "spec.access", findings);
-    // A policy goes after its attachment.
-    plan.drop_others(observed, |key, kind| match kind {
-        Kind::Policy => !observed.contains_key(&format!("{ATTACHMENT}{key}")),
-        kind => kind == Kind::Attachment,
-    });
-}
 
-/// Plans the attachment of each of `arns` to the role under `role`.
-///
-/// A key follows its ARN, not a place in a list: a changed attachment attaches the new policy and
-/// leaves the old one on the role. So one that exists for the ARN keeps whatever key it has.
-pub fn attach_existing<'a>(
-    plan: &mut Plan,
-    claim: &Claim<'_>,
-    role: &str,
-    arns: impl Iterator<Item = &'a PolicyArn>,
-) {
-    let scene = claim.scene;
-    for arn in arns.map(PolicyArn::as_str) {
-        let attaches =
-            |seen: &Observation| seen.node.attachment().is_some_and(|a| a.policy_arn == arn);
-        let existing = scene.observed.iter().filter(|(_, seen)| attaches(seen));
-        let mut keys: Vec<_> = existing.map(|(key, _)| key.clone()).collect();
+    /// A sole role also has whatever attachments upstream made, under any key.
+    fn owns(self, key: &str) -> bool {
+        self.label.is_none() || self.kind_at(key).is_some()
+    }
+
+    /// The name of the role, and of its first policy.
+    pub fn name(self, claim: &Claim<'_>) -> String {
+        let names = &claim.scene.names;
+        self.label.map_or_else(|| names.base().to_owned(), |label| names.with(label))
+    }
+
+    /// What AWS calls the role, or will.
+    pub fn role_name(self, claim: &Claim<'_>) -> String {
+        let role = claim.scene.observed.get(self.role);
+        role.map_or_else(|| self.name(claim), |role| role.node.aws_name().to_owned())
+    }
+
+    pub fn role(self, claim: &Claim<'_>, trust: String, boundary: Option<&PolicyArn>) -> Node {
+        let boundary = boundary.map(ToString::to_string);
+        let path = claim.settings.role_path.as_ref().map(ToString::to_string);
+        claim.node(self.name(claim), Resource::Role(Role { trust, boundary, path }))
+    }
+
+    /// The documents of its policies, by number. They hold `grants`, and those of `in_use` that the
+    /// role has now: what is running keeps what it relies on, and is given nothing anew.
+    pub fn documents(
+        self,
+        observed: &Observations,
+        grants: &Grants<'_>,
+        in_use: impl Iterator<Item = Grant>,
+        scope: Scope<'_>,
+    ) -> BTreeMap<u32, Document> {
+        let read = |(number, seen): (u32, &Observation)| {
+            Some((number, Document::read(&seen.node.policy()?.document)))
+        };
+        let existing: BTreeMap<_, _> =
+            self.policies.observed(observed).into_iter().filter_map(read).collect();
+        let mut permissions = grants.permissions(scope);
+        let in_use = in_use.flat_map(|grant| grant.permissions(scope));
+        permissions.extend(in_use.filter(|it| existing.values().any(|old| old.contains(it))));
+        if scope.account.is_none() && observed.contains_key(self.role) {
+            // The account was known once, and a lost status must not revoke the grants that need it.
+            permissions.extend(existing.values().flat_map(Document::permissions).cloned());
+        }
+        Document::split(permissions, &existing)
+    }
+
+    /// Plans `documents` as policies, and gives up any other once its attachment has gone.
+    pub fn plan_policies(
+        self,
+        plan: &mut Plan,
+        claim: &Claim<'_>,
+        documents: &BTreeMap<u32, Document>,
+        waits_for: &[String],
+    ) {
+        let (observed, base) = (claim.scene.observed, self.name(claim));
+        for (number, document) in documents {
+            let name = if *number == 1 { base.clone() } else { format!("{base}-{number}") };
+            let policy = Policy { name: name.clone(), document: document.to_json() };
+            let node = claim.node(name, Resource::Policy(policy));
+            plan.want(&self.policies.key(*number), Kind::Policy, waits_for, Some(node));
+        }
+        plan.drop_others(observed, |key, kind| {
+            kind == Kind::Policy
+                && self.owns(key)
+                && !observed.contains_key(&format!("{ATTACHMENT}{key}"))
+        });
+    }
+
+    /// Plans the attachment of each policy that is wanted, and of each of `existing`, which `field`
+    /// lists. Any other attachment is given up.
+    pub fn plan_attachments<'a>(
+        self,
+        plan: &mut Plan,
+        claim: &Claim<'_>,
+        existing: impl Iterator<Item = &'a PolicyArn>,
+        field: &str,
+        findings: &mut Findings,
+    ) {
+        let (scene, role) = (claim.scene, self.role_name(claim));
+        for key in plan.keys().into_iter().filter(|key| self.policies.number(key).is_some()) {
+            let arn = scene.observed.get(&key).and_then(|policy| policy.arn.as_deref());
+            let node = arn.map(|arn| attachment(claim, scene.names.with(&key), &role, arn));
+            let own = format!("{ATTACHMENT}{key}");
+            plan.want(&own, Kind::Attachment, &[key, self.role.into()], node);
+        }
+        existing.for_each(|arn| self.attach_existing(plan, claim, &role, arn.as_str()));
+
+        let is_own = |key: &str, kind| kind == Kind::Attachment && self.owns(key);
+        plan.drop_others(scene.observed, is_own);
+        let count = plan.wanted.iter().filter(|(key, want)| is_own(key, want.kind)).count();
+        if count > MAX_ATTACHMENTS {
+            let message = format_args!(
+                "needs {count} policies, and IAM attaches {MAX_ATTACHMENTS} to a role; grant common \
+                 folders, or list fewer `policyArns`"
+            );
+            findings.invalid(field, message);
+        }
+    }
+
+    /// A key follows its ARN, not a place in a list: a changed attachment attaches the new policy and
+    /// leaves the old one on the role. So one that exists for the ARN keeps whatever key it has.
+    fn attach_existing(self, plan: &mut Plan, claim: &Claim<'_>, role: &str, arn: &str) {
+        let attaches = |(key, seen): &(&String, &Observation)| {
+            self.owns(key) && seen.node.attachment().is_some_and(|a| a.policy_arn == arn)
+        };
+        let mut keys: Vec<_> =
+            claim.scene.observed.iter().filter(attaches).map(|(key, _)| key.clone()).collect();
+        let hash = digest([arn], ARN_DIGITS);
+        let suffix = self.label.map_or_else(|| hash.clone(), |label| format!("{label}-{hash}"));
         if keys.is_empty() {
-            keys.push(format!("{ATTACHMENT}{}", digest([arn], ARN_DIGITS)));
+            keys.push(format!("{ATTACHMENT}{suffix}"));
         }
         // Upstream's two fixed attachments may have one ARN, and deleting either detaches it.
         for key in keys {
-            let node = attachment(claim, scene.names.for_text(arn), role_name(claim, role), arn);
-            plan.want(&key, Kind::Attachment, &[role.into()], Some(node));
+            let node = attachment(claim, claim.scene.names.with(&suffix), role, arn);
+            plan.want(&key, Kind::Attachment, &[self.role.into()], Some(node));
         }
     }
-}
-
-/// Whether `key` is one that [`attach_existing`] makes.
-pub fn is_existing_attachment(key: &str) -> bool {
-    let hash = key.strip_prefix(ATTACHMENT).unwrap_or_default();
-    hash.len() == ARN_DIGITS && hash.bytes().all(|b| b.is_ascii_hexdigit())
 }
 
 pub fn attachment(claim: &Claim<'_>, name: String, role: &str, arn: &str) -> Node {
     claim.node(name, Resource::Attachment(Attachment { role: role.into(), policy_arn: arn.into() }))
-}
-
-/// Reports a plan with more attachments than IAM gives a role.
-pub fn check_quota(plan: &Plan, field: &str, findings: &mut Findings) {
-    let count = plan.wanted.values().filter(|want| want.kind == Kind::Attachment).count();
-    if count > MAX_ATTACHMENTS {
-        let message = format_args!(
-            "needs {count} policies, and IAM attaches {MAX_ATTACHMENTS} to a role; grant common \
-             folders, or list fewer `policyArns`"
-        );
-        findings.invalid(field, message);
-    }
-}
-
-/// Those of `permissions` that the role has now.
-pub fn already_granted(
-    documents: &BTreeMap<u32, Document>,
-    permissions: impl Iterator<Item = Permission>,
-) -> impl Iterator<Item = Permission> {
-    permissions
-        .filter(|permission| documents.values().any(|document| document.contains(permission)))
 }

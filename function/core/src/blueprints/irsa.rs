@@ -2,7 +2,8 @@
 
 use super::access::Grants;
 use super::claim::{Claim, ignore_name};
-use super::{Blueprint, Outcome, Scene, fields, iam, kubernetes, restore};
+use super::iam::Principal;
+use super::{Blueprint, Outcome, Scene, fields, kubernetes, restore};
 use crate::api::{IrsaSpec, IrsaStatus};
 use crate::aws::{Namespace, Trust};
 use crate::checks::{Check, Findings};
@@ -12,6 +13,7 @@ use crate::text::present;
 use crate::wire;
 
 const ROLE: &str = "iam-role";
+const PRINCIPAL: Principal = Principal { role: ROLE, ..Principal::SOLE };
 const SERVICE_ACCOUNT: &str = "service-account";
 const NAME: &str = "spec.serviceAccountName";
 
@@ -29,7 +31,7 @@ impl Blueprint for Irsa {
             ROLE => Some(Kind::Role),
             SERVICE_ACCOUNT => Some(Kind::Object),
             "policy-attachment-1" | "policy-attachment-2" => Some(Kind::Attachment),
-            _ => iam::is_existing_attachment(key).then_some(Kind::Attachment),
+            _ => PRINCIPAL.attaches_existing(key).then_some(Kind::Attachment),
         }
     }
 
@@ -74,9 +76,7 @@ impl Irsa {
         }
         let mut grants = Grants::new(claim);
         grants.attach("spec.policyArns", &spec.policy_arns, findings);
-        iam::attach_existing(plan, claim, ROLE, grants.policies());
-        iam::check_quota(plan, "spec.policyArns", findings);
-        plan.drop_others(claim.scene.observed, |_, kind| kind == Kind::Attachment);
+        PRINCIPAL.plan_attachments(plan, claim, grants.policies(), "spec.policyArns", findings);
         if let Some((namespace, name)) = namespace.zip(accounts) {
             plan_service_account(plan, claim, namespace, name);
         }
@@ -124,7 +124,7 @@ fn plan_role(
     let existing =
         existing.map(|role| role.trust.clone()).filter(|text| trust.is_said_by(text, pattern));
     let text = existing.unwrap_or_else(|| trust.service_accounts(pattern));
-    plan.want(ROLE, Kind::Role, &[], Some(iam::role(claim, text, boundary.as_ref())));
+    plan.want(ROLE, Kind::Role, &[], Some(PRINCIPAL.role(claim, text, boundary.as_ref())));
 }
 
 /// It comes last, so that a pod which finds it also finds its permissions.

@@ -4,10 +4,13 @@
 mod access;
 mod bucket;
 mod claim;
+mod cluster;
+mod destination;
 mod iam;
 mod irsa;
 mod job;
 pub mod kubernetes;
+mod ledger;
 mod objects;
 mod restore;
 mod s3_policy;
@@ -18,10 +21,10 @@ use serde_json::{Map, Value};
 
 use crate::api::{Compose, ExplainedGrant};
 use crate::aws::Mode;
-use crate::checks::Findings;
+use crate::checks::{Check, Findings};
 use crate::plan::{Composite, Kind, Names, Observation, Observations, Plan};
 use crate::settings::Settings;
-use crate::wire;
+use crate::wire::{self, Mismatch};
 
 /// A way to compose a composite.
 pub trait Blueprint {
@@ -57,6 +60,7 @@ pub fn blueprint(compose: Compose) -> &'static dyn Blueprint {
         Compose::S3ReadPolicy => &s3_policy::S3Policy(Mode::Read),
         Compose::S3WritePolicy => &s3_policy::S3Policy(Mode::Write),
         Compose::Bucket => &bucket::BucketBlueprint,
+        Compose::Cluster => &cluster::Cluster,
     }
 }
 
@@ -83,6 +87,17 @@ impl<'a> Scene<'a> {
             return Ok(None);
         };
         Ok(findings.shaped(self.composite.field(&["spec"])?).map(|spec| (settings, spec)))
+    }
+
+    /// The status as it was published. One that cannot be read stops the pipeline, since it may
+    /// hold the only copy of a ledger.
+    fn published<T: Deserialize<'a>>(
+        &self,
+        findings: &mut Findings,
+    ) -> Result<Option<T>, wire::Error> {
+        let status = self.composite.field(&["status"])?;
+        let report = |it: Mismatch| findings.add_fatal(Check::INVALID_FIELD, it.field, it.problem);
+        Ok(status.map_err(report).ok())
     }
 
     /// The composite's generation, once AWS has applied all of `outcome`'s plan. Until then it is

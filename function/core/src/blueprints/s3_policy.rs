@@ -1,7 +1,7 @@
 //! `compose: S3ReadPolicy` and `compose: S3WritePolicy`: one policy for one bucket, on a role.
 
 use super::access::Grants;
-use super::claim::{Claim, ignore_name, required};
+use super::claim::{Claim, ignore_name};
 use super::{Blueprint, Outcome, Scene, fields, iam, restore};
 use crate::api::{IamPolicySpec, IamPolicyStatus};
 use crate::aws::{BucketArn, Grant, Mode, RoleName, one_way};
@@ -62,7 +62,7 @@ impl S3Policy {
         spec: &IamPolicySpec,
         findings: &mut Findings,
     ) {
-        let bucket = required(RESOURCE, &spec.resource_arn, "give a bucket's ARN", findings);
+        let bucket = findings.required(RESOURCE, &spec.resource_arn, "give a bucket's ARN");
         let (Some(BucketArn(uri)), Some(region)) = (bucket, &claim.region) else { return };
         let mut grants = Grants::new(claim);
         grants.add(

@@ -1,6 +1,6 @@
 //! `compose: VirtualCluster`: EMR's RBAC in the claim's namespace, and then a virtual cluster there.
 
-use super::claim::{Claim, ignore_name, ignored, required};
+use super::claim::{Claim, ignore_name, ignored};
 use super::{Blueprint, Outcome, Scene, kubernetes, restore};
 use crate::api::{EmrContainerSpec, JobParams};
 use crate::aws::{checked_text, valid_if};
@@ -55,7 +55,7 @@ impl Blueprint for VirtualClusterBlueprint {
 fn plan(plan: &mut Plan, claim: &Claim<'_>, spec: &EmrContainerSpec, findings: &mut Findings) {
     let (scene, field) = (claim.scene, "spec.eksClusterName");
     let fix = "name the EKS cluster that has this namespace";
-    let eks: Option<EksName> = required(field, &spec.eks_cluster_name, fix, findings);
+    let eks: Option<EksName> = findings.required(field, &spec.eks_cluster_name, fix);
     let (Some(namespace), Some(eks), Some(region)) =
         (claim.namespace(findings), eks, &claim.region)
     else {

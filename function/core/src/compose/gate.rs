@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use crate::api::DeletionPolicy;
 use crate::guardrails;
-use crate::plan::{Duty, Kind, Node, Observations, Plan, Want};
+use crate::plan::{Creation, Duty, Kind, Node, Observations, Plan, Resource, Want};
 use crate::settings::Settings;
 use crate::text::quoted;
 
@@ -89,6 +89,10 @@ impl Gate<'_> {
 
     /// Emits a launch, or an edit that makes a new try of one, once AWS has all that it relies on.
     fn launch(&self, passage: &mut Passage, key: String, want: Want, revoking: &[&String]) {
+        // Once AWS has it, an edit is no new try, and gates only delay creation.
+        if self.observed.get(&key).is_some_and(|seen| seen.creation == Creation::Done) {
+            return want.node.into_iter().for_each(|node| self.emit_governed(passage, &key, node));
+        }
         let is_changing = |key: &&String| {
             let both = self.observed.get(*key).zip(passage.emitted.get(*key));
             both.is_some_and(|(seen, emitted)| seen.ready && !seen.has_applied(&emitted.node))
@@ -102,12 +106,14 @@ impl Gate<'_> {
         }
         let is_clear = changing.is_empty() && want.waits_for.iter().all(|key| self.is_ready(key));
         match want.node.filter(|_| is_clear) {
-            Some(mut node) => {
-                self.settings.inspect(|settings| guardrails::govern(&mut node, settings));
-                self.emit(passage, &key, node);
-            }
+            Some(node) => self.emit_governed(passage, &key, node),
             None => passage.is_complete = false,
         }
+    }
+
+    fn emit_governed(&self, passage: &mut Passage, key: &str, mut node: Node) {
+        self.settings.inspect(|settings| guardrails::govern(&mut node, settings));
+        self.emit(passage, key, node);
     }
 
     fn emit(&self, passage: &mut Passage, key: &str, node: Node) {
@@ -143,6 +149,11 @@ fn perform(passage: &mut Passage, key: &str, duty: Duty) {
     match duty {
         Duty::Annotate(name, value) => emitted.node.annotations.extend([(name.to_owned(), value)]),
         Duty::DeleteWithObject => emitted.node.deletion = DeletionPolicy::Delete,
+        Duty::Seal => {
+            if let Resource::Stack(stack) = &mut emitted.node.resource {
+                stack.is_sealed = true;
+            }
+        }
         Duty::Ready(ready) => emitted.ready = ready,
         Duty::Release => drop(passage.emitted.remove(key)),
     }

@@ -110,7 +110,7 @@ impl Call<'_> {
             events,
             grants,
         } = blueprint.plan(&scene, &mut findings)?;
-        let families = Families::new(&observed, settings.map(|settings| settings.aws_provider));
+        let families = Families::new(&observed, step.family());
         families.complete(&mut plan);
 
         let resources = plan.wanted.iter().map(|(key, want)| ExplainedResource {

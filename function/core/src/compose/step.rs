@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::response::Response;
-use crate::api::{self, Compose, Input};
+use crate::api::{self, AwsProvider, Compose, Input};
 use crate::checks::{Check, Findings};
 use crate::settings::Settings;
 use crate::text::{present, scalar, shown};
@@ -89,6 +89,14 @@ impl Step {
             compose,
             fetch: settings.map(Box::new).map_or(Fetch::Unusable, Fetch::Found),
         }))
+    }
+
+    /// The provider family for new resources. A cluster's Stack is Upjet's, so its roles are too.
+    pub fn family(&self) -> Option<AwsProvider> {
+        match self.compose {
+            Some(Compose::Cluster) => Some(AwsProvider::Upjet),
+            _ => self.settings().map(|settings| settings.aws_provider),
+        }
     }
 
     pub fn settings(&self) -> Option<&Settings> {

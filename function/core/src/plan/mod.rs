@@ -43,6 +43,8 @@ pub enum Duty {
     Annotate(&'static str, String),
     /// Have the provider delete it in AWS when its object goes.
     DeleteWithObject,
+    /// Keep the provider from ever making a stack again.
+    Seal,
     /// Let it go.
     Release,
     /// Count it as Ready or not, whatever its own condition says.

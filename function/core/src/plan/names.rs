@@ -45,7 +45,7 @@ impl Names {
         &self.base
     }
 
-    /// The name of one of several. The suffix has at most 13 characters.
+    /// The name of one of several. With a suffix of up to 13 characters, it fits a bucket or role.
     pub fn with(&self, suffix: impl std::fmt::Display) -> String {
         format!("{}-{suffix}", self.base)
     }

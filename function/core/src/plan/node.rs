@@ -78,12 +78,14 @@ resources! {
     Role(Role) "Role" as role,
     Policy(Policy) "Policy" as policy,
     Attachment(Attachment) "RolePolicyAttachment" as attachment,
+    InstanceProfile(InstanceProfile) "InstanceProfile",
     Bucket(Bucket) "Bucket" as bucket,
     PublicAccess(BucketSetting) "BucketPublicAccessBlock",
     Ownership(BucketSetting) "BucketOwnershipControls",
     Encryption(BucketSetting) "BucketServerSideEncryptionConfiguration",
     JobRun(JobRun) "JobRun" as job_run,
     VirtualCluster(VirtualCluster) "VirtualCluster" as virtual_cluster,
+    Stack(Stack) "Stack" as stack,
     Object(Object) "Object" as object,
     NestedRole(NestedRole) "XIRSA" as nested_role,
     NestedPolicy(NestedPolicy) "XIAMPolicy" as nested_policy,
@@ -117,6 +119,14 @@ impl Attachment {
     pub fn is_complete(&self) -> bool {
         !self.role.is_empty() && !self.policy_arn.is_empty()
     }
+}
+
+/// What gives a role to EC2 instances.
+#[derive(Clone, Debug, PartialEq)]
+pub struct InstanceProfile {
+    pub role: String,
+    /// Absent for `/`.
+    pub path: Option<String>,
 }
 
 /// An S3 bucket. It is always private and encrypted.
@@ -162,6 +172,18 @@ pub struct VirtualCluster {
     pub namespace: String,
 }
 
+/// A CloudFormation stack that may be updated, but never so that anything in it is replaced.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Stack {
+    /// What AWS calls it.
+    pub name: String,
+    pub region: String,
+    /// As JSON.
+    pub template: String,
+    /// Whether the provider may only watch and delete it, and so can never make it again.
+    pub is_sealed: bool,
+}
+
 /// An object in a namespace. Crossplane 1 cannot compose one itself.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Object {
@@ -199,9 +221,9 @@ pub struct NestedPolicy {
 
 impl Kind {
     /// Whether creating one sets something going that cannot be taken back. It must find
-    /// everything else in its final state, and once it exists no guardrail changes it.
+    /// everything else in its final state, and once it exists only its blueprint changes it.
     pub fn is_launch(self) -> bool {
-        self == Self::JobRun
+        matches!(self, Self::JobRun | Self::Stack)
     }
 
     pub fn is_tagged(self) -> bool {

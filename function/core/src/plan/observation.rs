@@ -28,6 +28,8 @@ pub struct Observation {
     /// The ID that AWS assigned.
     pub id: Option<String>,
     pub progress: Progress,
+    /// What CloudFormation has of a stack, once it has finished creating it or rolling it back.
+    pub deployment: Option<Deployment>,
 }
 
 /// How far the provider has got with creating a resource.
@@ -51,7 +53,26 @@ pub struct Progress {
     pub details: Option<String>,
 }
 
+/// What CloudFormation says of a stack.
+#[derive(Clone, Debug, Default)]
+pub struct Deployment {
+    /// The template that is in force.
+    pub template: Option<String>,
+    /// A stack that was rolled back has none.
+    pub outputs: BTreeMap<String, String>,
+}
+
 impl Observation {
+    /// One of a stack's outputs.
+    pub fn output(&self, name: &str) -> Option<String> {
+        self.deployment.as_ref()?.outputs.get(name).cloned()
+    }
+
+    /// Whether it is a stack that has ended up with nothing in it.
+    pub fn is_rolled_back(&self) -> bool {
+        self.deployment.as_ref().is_some_and(|deployment| deployment.outputs.is_empty())
+    }
+
     /// Whether there may be something in AWS that the object points at.
     pub fn may_exist(&self) -> bool {
         matches!(self.creation, Creation::Pending | Creation::Done)
@@ -100,6 +121,13 @@ impl Observation {
                 new.boundary = new.boundary.take().or_else(|| old.boundary.clone());
             }
             (Resource::Bucket(new), Resource::Bucket(old)) if placed => new.clone_from(old),
+            (Resource::InstanceProfile(new), Resource::InstanceProfile(old)) if placed => {
+                new.path.clone_from(&old.path);
+            }
+            (Resource::Stack(new), Resource::Stack(old)) => {
+                new.name.clone_from(&old.name);
+                new.region.clone_from(&old.region);
+            }
             (Resource::JobRun(new), Resource::JobRun(old)) => {
                 new.region.clone_from(&old.region);
                 new.virtual_cluster.clone_from(&old.virtual_cluster);

@@ -1,8 +1,8 @@
 //! Making what providers and AWS say fit to stand in a claim's status.
 
-use crate::plan::{Kind, Observation};
-use crate::spark;
-use crate::text::one_line;
+use crate::plan::{Kind, Node, Observation, Resource};
+use crate::spark::{self, Property};
+use crate::text::{HIDDEN, one_line};
 
 const MAX_LENGTH: usize = 1024;
 
@@ -36,15 +36,11 @@ pub fn is_passing(error: &str) -> bool {
 /// Takes secrets out of an observation's texts, and whatever differs between two tries: a message
 /// that changes rewrites the composite, and so causes another reconcile and another event.
 pub fn fit_to_show(mut seen: Observation) -> Observation {
-    let (job, object) = (seen.node.job_run(), seen.node.object());
     for text in [&mut seen.error, &mut seen.progress.details].into_iter().flatten() {
-        let mut secrets =
-            job.map_or_else(Vec::new, |job| spark::secrets(&job.parameters, &job.arguments));
-        secrets.extend(job.into_iter().flat_map(|job| spark::secrets(&job.entry_point, &[])));
-        secrets.extend(object.into_iter().flat_map(|o| spark::secrets_in_object("", &o.manifest)));
+        let mut secrets = secrets_of(&seen.node);
         // The text may quote an earlier spec's options, in quotes of its own.
         secrets.extend(spark::secrets(&text.replace(['"', '\''], " "), &[]));
-        let redacted = spark::redact(text, &secrets);
+        let redacted = without_refused_passwords(&spark::redact(text, &secrets));
         let steady = without_local_ports(&without_request_ids(redacted));
         *text = one_line(&steady.split_whitespace().collect::<Vec<_>>().join(" "), MAX_LENGTH);
     }
@@ -56,6 +52,32 @@ pub fn fit_to_show(mut seen: Observation) -> Observation {
         }
     }
     seen
+}
+
+fn secrets_of(node: &Node) -> Vec<Property> {
+    match &node.resource {
+        Resource::JobRun(job) => {
+            [spark::secrets(&job.parameters, &job.arguments), spark::secrets(&job.entry_point, &[])]
+                .concat()
+        }
+        Resource::Object(object) => spark::secrets_in_object("", &object.manifest),
+        Resource::Stack(stack) => spark::secrets_in_object("", &stack.template.as_str().into()),
+        _ => Vec::new(),
+    }
+}
+
+/// AWS refuses a value with `Value 'VALUE' at 'FIELD' failed`. A Kerberos password comes from
+/// Secrets Manager, so only that sentence gives it away.
+fn without_refused_passwords(text: &str) -> String {
+    let hidden = text.split("Value '").map(|part| match part.rsplit_once("' at '") {
+        Some((_, rest))
+            if rest.split('\'').next().is_some_and(|field| field.ends_with("assword")) =>
+        {
+            format!("{HIDDEN}' at '{rest}")
+        }
+        _ => part.to_owned(),
+    });
+    hidden.collect::<Vec<_>>().join("Value '")
 }
 
 fn without_request_ids(mut text: String) -> String {

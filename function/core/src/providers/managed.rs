@@ -131,6 +131,7 @@ impl<'a> Managed<'a> {
             arn: present(&status.at_provider.arn).map(str::to_owned),
             id: None,
             progress: Progress::default(),
+            deployment: None,
         }
     }
 

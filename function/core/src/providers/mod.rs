@@ -1,5 +1,6 @@
 //! Nodes to manifests, and observed objects back to nodes. No module here knows a blueprint.
 
+mod cloudformation;
 mod composites;
 mod contrib;
 mod errors;
@@ -31,8 +32,11 @@ fn provider(kind: Kind, family: AwsProvider) -> &'static dyn Provider {
     match (kind, family) {
         (Kind::Object, _) => &kubernetes::Kubernetes,
         (Kind::NestedRole | Kind::NestedPolicy, _) => &composites::Composites,
+        (Kind::Stack, _) => &cloudformation::CloudFormation,
         (Kind::JobRun | Kind::VirtualCluster, _) => &contrib::Contrib,
-        (Kind::PublicAccess | Kind::Ownership | Kind::Encryption, _) => &upjet::Upjet,
+        (Kind::PublicAccess | Kind::Ownership | Kind::Encryption | Kind::InstanceProfile, _) => {
+            &upjet::Upjet
+        }
         (Kind::Role | Kind::Policy | Kind::Attachment | Kind::Bucket, AwsProvider::Contrib) => {
             &contrib::Contrib
         }

@@ -62,7 +62,9 @@ pub fn add_bucket_settings(plan: &mut Plan, key: &str, observed: Option<&Observa
 impl Provider for Upjet {
     fn api_version(&self, kind: Kind) -> Option<&'static str> {
         match kind {
-            Kind::Role | Kind::Policy | Kind::Attachment => Some("iam.aws.upbound.io/v1beta1"),
+            Kind::Role | Kind::Policy | Kind::Attachment | Kind::InstanceProfile => {
+                Some("iam.aws.upbound.io/v1beta1")
+            }
             Kind::Bucket | Kind::Ownership | Kind::Encryption => Some("s3.aws.upbound.io/v1beta2"),
             Kind::PublicAccess => Some("s3.aws.upbound.io/v1beta1"),
             _ => None,
@@ -81,6 +83,9 @@ impl Provider for Upjet {
             Resource::Policy(policy) => json!({"policy": policy.document, "tags": tags}),
             Resource::Attachment(attachment) => {
                 json!({"role": attachment.role, "policyArn": attachment.policy_arn})
+            }
+            Resource::InstanceProfile(InstanceProfile { role, path }) => {
+                json!({"role": role, "path": path, "tags": tags})
             }
             Resource::Bucket(bucket) => json!({"region": bucket.region, "tags": tags}),
             Resource::PublicAccess(BucketSetting { bucket, region }) => json!({
@@ -113,12 +118,13 @@ impl Provider for Upjet {
     ) -> Result<Option<Observation>, wire::Error> {
         let read: Parameters = object.parameters()?;
         let setting = || BucketSetting { bucket: read.bucket.clone(), region: read.region.clone() };
+        // The provider fills in the default.
+        let path = read.path.filter(|path| path != "/");
         let resource = match kind {
             Kind::Role => Resource::Role(Role {
                 trust: read.assume_role_policy,
                 boundary: present(&read.permissions_boundary).map(str::to_owned),
-                // The provider fills in the default.
-                path: read.path.filter(|path| path != "/"),
+                path,
             }),
             Kind::Policy => {
                 Resource::Policy(Policy { name: object.aws_name(), document: read.policy })
@@ -126,22 +132,34 @@ impl Provider for Upjet {
             Kind::Attachment => {
                 Resource::Attachment(Attachment { role: read.role, policy_arn: read.policy_arn })
             }
+            Kind::InstanceProfile => {
+                Resource::InstanceProfile(InstanceProfile { role: read.role, path })
+            }
             Kind::Bucket => Resource::Bucket(Bucket::new(read.region)),
             Kind::PublicAccess => Resource::PublicAccess(setting()),
             Kind::Ownership => Resource::Ownership(setting()),
             Kind::Encryption => Resource::Encryption(setting()),
             _ => return Ok(None),
         };
-        let mut seen = object.observation(resource, read.tags.into_iter().collect());
-        if matches!(kind, Kind::Role | Kind::Policy | Kind::Bucket) {
+        let mut seen = observation(object, resource, read.tags);
+        if matches!(kind, Kind::Role | Kind::Policy | Kind::InstanceProfile | Kind::Bucket) {
             seen.node.external_name = object.external_name();
         }
-        // Calls to AWS run in the background, and `Synced` may be True before they end or fail.
-        let failure = object.complaint("LastAsyncOperation");
-        seen.synced &= failure.is_none() && object.complaint("AsyncOperation").is_none();
-        seen.error = seen.error.or(failure.map(str::to_owned));
         Ok(Some(seen))
     }
+}
+
+/// Calls to AWS run in the background, and `Synced` may be True before they end or fail.
+pub fn observation(
+    object: &Managed<'_>,
+    resource: Resource,
+    tags: BTreeMap<String, String>,
+) -> Observation {
+    let mut seen = object.observation(resource, tags.into_iter().collect());
+    let failure = object.complaint("LastAsyncOperation");
+    seen.synced &= failure.is_none() && object.complaint("AsyncOperation").is_none();
+    seen.error = seen.error.or(failure.map(str::to_owned));
+    seen
 }
 
 /// The parameters that we write, of all kinds.

@@ -12,6 +12,7 @@ pub struct List {
     name: &'static str,
     patterns: fn(&Allow) -> &Vec<String>,
     matches: fn(&str, &str) -> bool,
+    check: Check,
 }
 
 impl List {
@@ -28,9 +29,15 @@ impl List {
         .matching(|pattern, issuer| glob(Issuer::bare(pattern), issuer));
     pub const VIRTUAL_CLUSTERS: Self =
         Self::new("virtualClusterIds", |allow| &allow.virtual_cluster_ids);
+    pub const SECRETS: Self = Self {
+        check: Check::SECRET_NOT_ALLOWED,
+        ..Self::new("secretArns", |allow| &allow.secret_arns)
+    };
+    pub const ROLES: Self =
+        Self { check: Check::ROLE_NOT_ALLOWED, ..Self::new("roleArns", |allow| &allow.role_arns) };
 
     const fn new(name: &'static str, patterns: fn(&Allow) -> &Vec<String>) -> Self {
-        Self { name, patterns, matches: glob }
+        Self { name, patterns, matches: glob, check: Check::NOT_ALLOWED }
     }
 
     pub(super) fn is_in(self, entry: &Allow) -> bool {
@@ -73,19 +80,31 @@ impl<'a> Allowed<'a> {
     }
 
     pub fn permits(&self, list: List, value: &str) -> bool {
-        !self.is_limited() || self.patterns(list).any(|pattern| (list.matches)(pattern, value))
+        !self.is_limited() || self.lists(list, value)
+    }
+
+    fn lists(&self, list: List, value: &str) -> bool {
+        self.patterns(list).any(|pattern| (list.matches)(pattern, value))
     }
 
     /// Reports `value` unless it is permitted.
     pub fn require(&self, list: List, field: &str, value: &str, findings: &mut Findings) {
-        if self.permits(list, value) {
+        if self.is_limited() {
+            self.require_entry(list, field, value, findings);
+        }
+    }
+
+    /// Reports `value` unless it is listed, even where there is no allow-list. That is for what
+    /// escapes the permissions boundary.
+    pub fn require_entry(&self, list: List, field: &str, value: &str, findings: &mut Findings) {
+        if self.lists(list, value) {
             return;
         }
         let choice = match quoted(self.patterns(list)) {
             none if none.is_empty() => none,
             patterns => format!("stay within {patterns}, or "),
         };
-        let (value, list) = (shown(value), list.name);
+        let (value, List { name: list, check, .. }) = (shown(value), list);
         let place = match self.namespace.as_str() {
             "" => "without a claim, where only the entries for `*` apply".to_owned(),
             namespace => format!("in the namespace `{namespace}`"),
@@ -94,7 +113,7 @@ impl<'a> Allowed<'a> {
             "{value} is not allowed {place}; \
              {choice}ask the platform team to add it to `guardrails.allow[].{list}`"
         );
-        findings.add(Check::NOT_ALLOWED, field, message);
+        findings.add(check, field, message);
     }
 
     fn patterns(&self, list: List) -> impl Iterator<Item = &'a str> {

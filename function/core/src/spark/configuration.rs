@@ -3,26 +3,34 @@
 //! The CLI writes camelCase, Step Functions and ACK write PascalCase, and CloudFormation calls the
 //! properties `ConfigurationProperties`. Structural keys are folded; property names never are.
 
+use std::fmt::Display;
+
 use serde_json::{Map, Value};
 
 use super::Property;
-use crate::checks::Findings;
+use crate::checks::{Check, Findings};
 use crate::text::{did_you_mean, key_only, scalar, shown};
 use crate::{wire, yaml};
 
-/// One classification, without those nested in it.
+/// One classification.
 #[derive(Debug)]
 pub(crate) struct Classification {
     /// Where it is in the claim.
     pub field: String,
     pub name: String,
-    /// Whether it is inside another classification.
-    pub nested: bool,
     /// Each property, and where it is in the claim.
     pub properties: Vec<(String, Property)>,
+    pub children: Vec<Classification>,
 }
 
-/// What `configurationOverrides` says.
+impl Classification {
+    /// Each of `list`, and all that are nested in them.
+    pub fn flatten(list: &[Self]) -> Vec<&Self> {
+        list.iter().flat_map(|own| [vec![own], Self::flatten(&own.children)]).flatten().collect()
+    }
+}
+
+/// What a job's `configurationOverrides` or a cluster's `configurations` says.
 #[derive(Debug, Default)]
 pub(crate) struct Overrides {
     pub classifications: Vec<Classification>,
@@ -32,14 +40,13 @@ pub(crate) struct Overrides {
 
 impl Overrides {
     /// Reads the API's object, a bare list of classifications, or either as JSON or YAML text.
-    pub fn read(field: &str, value: &Value, findings: &mut Findings) -> Self {
-        let mut reader = Reader { overrides: Self::default(), findings };
+    /// Mistakes are reported under `check`.
+    pub fn read(field: &str, value: &Value, check: Check, findings: &mut Findings) -> Self {
+        let mut reader = Reader { overrides: Self::default(), check, findings };
         match value.as_str().map(yaml::documents) {
             None => reader.top(field, value),
             Some(Ok(documents)) => documents.iter().for_each(|value| reader.top(field, value)),
-            Some(Err(error)) => {
-                reader.findings.invalid(field, format_args!("cannot be read: {error}"))
-            }
+            Some(Err(error)) => reader.report(field, format_args!("cannot be read: {error}")),
         }
         reader.overrides
     }
@@ -47,68 +54,82 @@ impl Overrides {
 
 struct Reader<'a> {
     overrides: Overrides,
+    check: Check,
     findings: &'a mut Findings,
 }
 
 impl Reader<'_> {
+    fn report(&mut self, field: impl Display, message: impl Display) {
+        self.findings.add(self.check, field, message);
+    }
+
     fn top(&mut self, field: &str, value: &Value) {
-        let Value::Object(object) = value else {
-            return self.list(field, value, 0);
-        };
-        let names = ["applicationConfiguration", "configurations", "monitoringConfiguration"];
-        let [application, wrapped, monitoring] = self.fields(field, object, names);
-        for (field, list) in [application, wrapped].into_iter().flatten() {
-            self.list(&field, list, 0);
+        let mut lists = vec![(field.to_owned(), value)];
+        if let Value::Object(object) = value {
+            let names = ["applicationConfiguration", "configurations", "monitoringConfiguration"];
+            let [application, wrapped, monitoring] = self.fields(field, object, names);
+            lists = [application, wrapped].into_iter().flatten().collect();
+            let empty = |it: &Value| it.is_null() || it.as_object().is_some_and(Map::is_empty);
+            if let Some((field, _)) = monitoring.filter(|(_, value)| !empty(value)) {
+                self.overrides.monitoring = Some(field);
+            }
         }
-        let empty = |value: &Value| value.is_null() || value.as_object().is_some_and(Map::is_empty);
-        if let Some((field, _)) = monitoring.filter(|(_, value)| !empty(value)) {
-            self.overrides.monitoring = Some(field);
+        for (field, list) in lists {
+            let classifications = self.list(&field, list, 0);
+            self.overrides.classifications.extend(classifications);
         }
     }
 
-    fn list(&mut self, field: &str, value: &Value, depth: usize) {
+    fn list(&mut self, field: &str, value: &Value, depth: usize) -> Vec<Classification> {
         match value {
             Value::Null => {}
             // Each classification is two levels: a list, and a map in it.
             _ if depth * 2 > wire::MAX_DEPTH => {
-                let limit = wire::MAX_DEPTH;
-                self.findings
-                    .invalid(field, format_args!("is nested more than {limit} levels deep"));
+                self.report(
+                    field,
+                    format_args!("is nested more than {} levels deep", wire::MAX_DEPTH),
+                );
             }
             Value::Array(items) => {
-                for (index, item) in items.iter().enumerate() {
-                    self.classification(format!("{field}[{index}]"), item, depth);
-                }
+                let read =
+                    |(index, item)| self.classification(format!("{field}[{index}]"), item, depth);
+                return items.iter().enumerate().filter_map(read).collect();
             }
-            _ => self.findings.invalid(field, "must be a list of classifications"),
+            _ => self.report(field, "must be a list of classifications"),
         }
+        Vec::new()
     }
 
-    fn classification(&mut self, field: String, value: &Value, depth: usize) {
+    fn classification(
+        &mut self,
+        field: String,
+        value: &Value,
+        depth: usize,
+    ) -> Option<Classification> {
         let Value::Object(object) = value else {
-            return self.findings.invalid(field, "must be a map with a `classification`");
+            self.report(field, "must be a map with a `classification`");
+            return None;
         };
         let names = ["classification", "properties", "configurationProperties", "configurations"];
         let [name, api, cloud_formation, children] = self.fields(&field, object, names);
-        let Some(name) = name.and_then(|(_, name)| name.as_str()) else {
-            let message = "has no `classification`; name one, such as `spark-defaults`";
-            return self.findings.invalid(field, message);
+        let name = name.and_then(|(_, name)| name.as_str()).map(str::trim);
+        let Some(name) = name.filter(|name| !name.is_empty()).map(str::to_owned) else {
+            self.report(field, "has no `classification`; name one, such as `spark-defaults`");
+            return None;
         };
-        let maps = [api, cloud_formation].into_iter().flatten();
-        let properties = maps.flat_map(|(field, map)| self.properties(&field, map)).collect();
-        let (name, nested) = (name.trim().to_owned(), depth > 0);
-        self.overrides.classifications.push(Classification { field, name, nested, properties });
-        if let Some((field, children)) = children {
-            self.list(&field, children, depth + 1);
-        }
+        let properties = [api, cloud_formation].map(|map| self.properties(map)).concat();
+        let children = children.map(|(field, list)| self.list(&field, list, depth + 1));
+        Some(Classification { field, name, properties, children: children.unwrap_or_default() })
     }
 
-    fn properties(&mut self, field: &str, value: &Value) -> Vec<(String, Property)> {
-        match value {
-            Value::Object(map) => Property::read_map(field, map, self.findings),
-            Value::Null => Vec::new(),
-            _ => {
-                self.findings.invalid(field, "must be a map of property names to values");
+    fn properties(&mut self, map: Option<(String, &Value)>) -> Vec<(String, Property)> {
+        match map {
+            Some((field, Value::Object(map))) => {
+                Property::read_map(&field, map, self.check, self.findings)
+            }
+            None | Some((_, Value::Null)) => Vec::new(),
+            Some((field, _)) => {
+                self.report(field, "must be a map of property names to values");
                 Vec::new()
             }
         }
@@ -129,13 +150,11 @@ impl Reader<'_> {
             match slots.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(key)) {
                 Some((_, slot @ None)) => *slot = Some((place, value)),
                 Some((name, _)) => {
-                    self.findings
-                        .invalid(place, format_args!("repeats `{name}`; keep one of them"));
+                    self.report(place, format_args!("repeats `{name}`; keep one of them"));
                 }
                 None => {
                     let fix = did_you_mean(key, &names);
-                    self.findings
-                        .invalid(place, format_args!("unknown field {}; {fix}", shown(key)));
+                    self.report(place, format_args!("unknown field {}; {fix}", shown(key)));
                 }
             }
         }
@@ -148,6 +167,7 @@ impl Property {
     pub(crate) fn read_map<'v>(
         field: &str,
         map: impl IntoIterator<Item = (&'v String, &'v Value)>,
+        check: Check,
         findings: &mut Findings,
     ) -> Vec<(String, Self)> {
         let mut properties = Vec::new();
@@ -155,13 +175,13 @@ impl Property {
             if name.is_empty() || key_only(name) != name {
                 let message =
                     "begins a name that is empty or has `=` or a space; write `name: value`";
-                findings.invalid(field, format_args!("{} {message}", shown(key_only(name))));
+                findings.add(check, field, format_args!("{} {message}", shown(key_only(name))));
                 continue;
             }
             let place = format!("{field}[{name}]");
             match scalar(value) {
                 Some(value) => properties.push((place, Self { name: name.clone(), value })),
-                None => findings.invalid(place, "must be a string, a number or a boolean"),
+                None => findings.add(check, place, "must be a string, a number or a boolean"),
             }
         }
         properties

@@ -6,7 +6,7 @@ mod parameters;
 mod properties;
 mod secrets;
 
-pub(crate) use configuration::Overrides;
+pub(crate) use configuration::{Classification, Overrides};
 pub use parameters::{Parameters, Property, conf_option};
 pub use properties::{Use, near_miss, slip};
-pub use secrets::{is_secret, redact, secrets, secrets_in_object};
+pub use secrets::{SECRET_PREFIX, is_secret, redact, secrets, secrets_in_object};

@@ -6,12 +6,23 @@ use super::Property;
 use super::parameters::{properties, words};
 use crate::text::{HIDDEN, embedded_secrets};
 
+/// What begins the name of a property whose value EMR fetches from the secret that it names.
+pub const SECRET_PREFIX: &str = "EMR.secret@";
+
 /// Whether a property holds a secret itself, and does not just say where one is.
 pub fn is_secret(property: &Property) -> bool {
     !secrets_in(property).is_empty()
 }
 
 fn secrets_in(Property { name, value }: &Property) -> Vec<&str> {
+    if name.starts_with(SECRET_PREFIX) {
+        // Whatever else stands there is likely the password itself.
+        return if value.starts_with("arn:") || value.is_empty() {
+            Vec::new()
+        } else {
+            vec![value]
+        };
+    }
     let name = name.to_ascii_lowercase().replace(['.', '_', '-'], "");
     let endings =
         ["password", "passwd", "pwd", "secret", "secretkey", "accesskey", "token", "apikey"];
@@ -36,14 +47,23 @@ pub fn secrets(line: &str, arguments: &[String]) -> Vec<Property> {
     all.iter().flat_map(named_secrets).collect()
 }
 
-/// The secrets anywhere in a Kubernetes object, under the field `name`.
+/// The secrets anywhere in a Kubernetes object or a template, under the field `name`.
 pub fn secrets_in_object(name: &str, value: &Value) -> Vec<Property> {
     match value {
         Value::String(value) => {
-            named_secrets(&Property { name: name.into(), value: value.clone() })
+            let inner = value.starts_with('{').then(|| serde_json::from_str(value).ok()).flatten();
+            let mut found = inner.map_or_else(Vec::new, |inner| secrets_in_object(name, &inner));
+            found.extend(named_secrets(&Property { name: name.into(), value: value.clone() }));
+            found
         }
         Value::Array(items) => {
-            items.iter().flat_map(|item| secrets_in_object(name, item)).collect()
+            let arguments: Vec<_> =
+                items.iter().filter_map(|it| Some(it.as_str()?.to_owned())).collect();
+            items
+                .iter()
+                .flat_map(|item| secrets_in_object(name, item))
+                .chain(secrets("", &arguments))
+                .collect()
         }
         Value::Object(object) => {
             object.iter().flat_map(|(name, value)| secrets_in_object(name, value)).collect()

@@ -4,12 +4,14 @@
 //! bare `no`, `0644` and `012345678901`, so this module settles those as
 //! Kubernetes does when reading, and quotes them when writing.
 
+mod json;
 mod read;
 mod scalar;
 #[cfg(test)]
 mod tests;
 mod write;
 
+pub(crate) use json::json_or_yaml;
 pub use read::{MAX_BYTES, documents};
 pub use write::to_string;
 

@@ -3,7 +3,7 @@
 use crate::api::JobParams;
 use crate::aws::{Region, S3Uri};
 use crate::checks::{Check, Findings, placeholder};
-use crate::spark::{self, Overrides, Parameters, Property};
+use crate::spark::{self, Classification, Overrides, Parameters, Property};
 use crate::text::{embedded_secrets, present, shown};
 
 pub const ENTRY_POINT: &str = "spec.jobParams.sparkEntryPoint";
@@ -51,7 +51,7 @@ impl Command {
             return findings.invalid(ENTRY_POINT, message);
         };
         self.entry_point = text.to_owned();
-        if !fits(ENTRY_POINT, text, MAX_ENTRY_POINT, findings) {
+        if !findings.fits(MAX_ENTRY_POINT, ENTRY_POINT, text) {
             return;
         }
         if S3Uri::strip_scheme(text).is_none() {
@@ -95,7 +95,7 @@ impl Command {
                 findings
                     .invalid(&field, "is blank, which EMR refuses; remove it or give it a value");
             }
-            valid &= fits(&field, argument, MAX_ARGUMENT, findings);
+            valid &= findings.fits(MAX_ARGUMENT, &field, argument);
         }
         if valid {
             self.arguments.clone_from(arguments);
@@ -108,12 +108,17 @@ impl Command {
 
     fn read_parameters(&mut self, params: &JobParams, findings: &mut Findings) {
         let defaults = spark_defaults(params, findings);
-        let conf = Property::read_map("spec.jobParams.sparkConf", &params.spark_conf, findings);
+        let conf = Property::read_map(
+            "spec.jobParams.sparkConf",
+            &params.spark_conf,
+            Check::INVALID_FIELD,
+            findings,
+        );
         let own = params.spark_submit_parameters.as_ref().filter(|line| !line.trim().is_empty());
         let option = |(_, property): &(String, Property)| spark::conf_option(property);
         let parts = defaults.iter().map(option).chain(own.cloned()).chain(conf.iter().map(option));
         let line = parts.collect::<Vec<_>>().join(" ");
-        if !fits(PARAMETERS, &line, MAX_PARAMETERS, findings) {
+        if !findings.fits(MAX_PARAMETERS, PARAMETERS, &line) {
             return;
         }
 
@@ -144,37 +149,29 @@ impl Command {
 /// What can be saved of `configurationOverrides`, which provider-aws accepts and never sends.
 fn spark_defaults(params: &JobParams, findings: &mut Findings) -> Vec<(String, Property)> {
     let field = "spec.jobParams.configurationOverrides";
-    let overrides = Overrides::read(field, &params.configuration_overrides, findings);
+    let overrides =
+        Overrides::read(field, &params.configuration_overrides, Check::INVALID_FIELD, findings);
     if let Some(field) = overrides.monitoring {
         let message = "provider-aws never sends this to EMR; remove it, and set \
                        `spark.eventLog.dir` in `sparkConf` to keep Spark's history";
         findings.add(Check::UNSUPPORTED_FIELD, field, message);
     }
     let mut defaults = Vec::new();
-    for classification in overrides.classifications {
-        if classification.name == "spark-defaults" && !classification.nested {
-            defaults.extend(classification.properties);
-        } else if !classification.properties.is_empty() {
+    let mut classifications = overrides.classifications;
+    for top in classifications.iter_mut().filter(|top| top.name == "spark-defaults") {
+        defaults.append(&mut top.properties);
+    }
+    for classification in Classification::flatten(&classifications) {
+        if !classification.properties.is_empty() {
             let message = format_args!(
                 "provider-aws never sends {} to EMR, and only `spark-defaults` can be passed \
                  another way; remove it, or set `spark.hadoop.NAME` in `sparkConf` for a Hadoop property",
                 shown(&classification.name)
             );
-            findings.add(Check::UNSUPPORTED_FIELD, classification.field, message);
+            findings.add(Check::UNSUPPORTED_FIELD, &classification.field, message);
         }
     }
     defaults
-}
-
-fn fits(field: &str, text: &str, limit: usize, findings: &mut Findings) -> bool {
-    let length = text.chars().count();
-    if length > limit {
-        findings.invalid(
-            field,
-            format_args!("has {length} characters, and EMR takes {limit}; shorten it"),
-        );
-    }
-    length <= limit
 }
 
 fn plain_password(name: &str) -> String {

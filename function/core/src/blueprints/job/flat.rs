@@ -1,12 +1,13 @@
 //! A job's role, policies and attachments, as resources of its own composite.
 
 use super::{JobClaim, grants};
-use crate::aws::{Document, Scope, Trust};
+use crate::aws::{Scope, Trust};
 use crate::blueprints::access::Grants;
-use crate::blueprints::iam::{self, POLICIES, ROLE};
+use crate::blueprints::iam::Principal;
 use crate::checks::Findings;
 use crate::plan::{Kind, Plan};
-use crate::text::present;
+
+pub const JOB: Principal = Principal::SOLE;
 
 pub fn plan(plan: &mut Plan, job: JobClaim<'_>, grants: &Grants<'_>, findings: &mut Findings) {
     let JobClaim { claim, spec, runs, .. } = job;
@@ -18,26 +19,19 @@ pub fn plan(plan: &mut Plan, job: JobClaim<'_>, grants: &Grants<'_>, findings: &
     let Some(region) = &claim.region else { return };
 
     let scope = Scope { region, account: account.as_ref() };
-    let existing = iam::documents(observed);
-    let mut permissions = grants.permissions(scope);
-    let in_use = runs.unended().flat_map(grants::of_run).flat_map(|grant| grant.permissions(scope));
-    permissions.extend(iam::already_granted(&existing, in_use));
-    if account.is_none() && observed.contains_key(ROLE) {
-        // The account was known once, and a lost status must not revoke the grants that need it.
-        permissions.extend(existing.values().flat_map(Document::permissions).cloned());
-    }
-    let documents = Document::split(permissions, &existing);
-    let first_policy = POLICIES.key(documents.keys().next().copied().unwrap_or(1));
-    iam::plan_policies(plan, claim, documents, grants.policies(), findings);
+    let documents = JOB.documents(observed, grants, runs.unended().flat_map(grants::of_run), scope);
+    JOB.plan_policies(plan, claim, &documents, &[]);
+    JOB.plan_attachments(plan, claim, grants.policies(), "spec.access", findings);
 
     // A running job renews its credentials through the trust that it started with.
-    let in_use = observed.get(ROLE).filter(|_| runs.any_frozen()).and_then(|seen| seen.node.role());
-    let trust = in_use.map(|role| role.trust.clone()).or_else(|| {
+    let in_use = observed.get(JOB.role).filter(|_| runs.any_frozen());
+    let trust = in_use.and_then(|seen| Some(seen.node.role()?.trust.clone())).or_else(|| {
         let (account, issuer, namespace) = (account.as_ref()?, issuer.as_ref()?, namespace?);
         let trust = Trust { partition: region.partition(), account, issuer, namespace };
-        Some(trust.emr_jobs(iam::role_name(claim, ROLE)))
+        Some(trust.emr_jobs(&JOB.role_name(claim)))
     });
-    let told = present(&spec.aws_account_id).is_some() || claim.settings.defaults.account.is_some();
-    let waits_for = if told { Vec::new() } else { vec![first_policy] };
-    plan.want(ROLE, Kind::Role, &waits_for, trust.map(|t| iam::role(claim, t, boundary.as_ref())));
+    let first_policy = JOB.policies.key(documents.keys().next().copied().unwrap_or(1));
+    let waits_for = claim.account_waits_for(&spec.aws_account_id, first_policy);
+    let role = trust.map(|trust| JOB.role(claim, trust, boundary.as_ref()));
+    plan.want(JOB.role, Kind::Role, &waits_for, role);
 }

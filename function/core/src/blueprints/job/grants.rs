@@ -1,15 +1,14 @@
 //! The grants that follow from what a job runs, so that nobody has to declare them.
 
 use super::command::{ARGUMENTS, Command, ENTRY_POINT};
-use super::output::Output;
 use super::submission::OUTPUT_ANNOTATION;
 use super::{JobClaim, Layout};
 use crate::aws::{Grant, Mode, S3Uri};
-use crate::blueprints::access::{Grants, MAX_GRANTS};
-use crate::checks::{Check, Findings};
+use crate::blueprints::access::{DECLARE_IT, Grants, MAX_GRANTS};
+use crate::blueprints::destination::Destination;
+use crate::checks::Findings;
 use crate::plan::Node;
 use crate::spark::{Parameters, Use};
-use crate::text::shown;
 
 const SAMPLES: &str = "AWS's public samples read their input from their own bucket";
 
@@ -17,24 +16,18 @@ const SAMPLES: &str = "AWS's public samples read their input from their own buck
 pub fn of_claim<'a>(
     job: JobClaim<'a>,
     command: &Command,
-    output: Option<&Output>,
+    output: Option<&Destination>,
     findings: &mut Findings,
 ) -> Grants<'a> {
     let JobClaim { claim, spec, layout, .. } = job;
     let is_flat = layout == Layout::Flat;
     let mut grants = Grants::new(claim);
-    match output {
-        Some(Output { place, is_own: true, .. }) => {
-            grants.add_own_bucket(place.clone(), "the job's own output bucket");
-        }
-        Some(Output { place, .. }) => {
-            let grant = Grant::Folder(Mode::Write, place.clone());
-            grants.add(grant, "spec.outputUri", "the job's output", findings);
-        }
-        None => {}
+    if let Some(output) = output {
+        let reason = output.field.map_or("the job's own output bucket", |_| "the job's output");
+        grants.add_destination(output, reason, findings);
     }
     if let Some(script) = &command.script {
-        let (grant, reason) = match fetch(script) {
+        let (grant, reason) = match Grant::fetch(script) {
             Grant::File(_) if !is_flat => {
                 (whole_bucket(script), "the entry point's bucket, as in the old layout")
             }
@@ -47,7 +40,10 @@ pub fn of_claim<'a>(
         grants.add(grant, ENTRY_POINT, reason, findings);
     }
 
-    let mut mentioned = mentions(command);
+    let mut mentioned = Vec::new();
+    for (index, argument) in command.arguments.iter().enumerate() {
+        mentioned.extend(S3Uri::all_in(argument).map(|uri| (format!("{ARGUMENTS}[{index}]"), uri)));
+    }
     for (field, property) in &command.properties {
         for (usage, text) in property.s3_uris() {
             let name = &property.name;
@@ -58,7 +54,12 @@ pub fn of_claim<'a>(
                     if uri.key().contains(['*', '?']) {
                         mentioned.push((field.clone(), uri));
                     } else {
-                        grants.add(fetch(&uri), field, &format!("{what} in `{name}`"), findings);
+                        grants.add(
+                            Grant::fetch(&uri),
+                            field,
+                            &format!("{what} in `{name}`"),
+                            findings,
+                        );
                     }
                 }
                 Use::Logs => {
@@ -83,18 +84,13 @@ pub fn of_claim<'a>(
         grants.declare(access, findings);
     }
 
-    // An existing policy may grant anything, so with one there is no telling.
     let fix = match layout {
-        Layout::Flat => "add it, or its folder, to `spec.access.read` or `spec.access.write`",
+        Layout::Flat => DECLARE_IT,
         Layout::Nested => {
             "move it to the entry point's bucket, or make a new claim, which can have `access`"
         }
     };
-    let checkable = grants.policies().next().is_none();
-    for (field, uri) in mentioned.iter().filter(|(_, uri)| checkable && !grants.cover(uri)) {
-        let message = format!("no grant covers {}; {fix}", shown(&uri.to_string()));
-        findings.add(Check::UNGRANTED_ARGUMENT, field, message);
-    }
+    grants.check_cover(&mentioned, fix, findings);
     grants
 }
 
@@ -106,13 +102,13 @@ pub fn of_run(run: &Node) -> Vec<Grant> {
     };
     let mut grants = Vec::new();
     if let Ok(script) = job.entry_point.parse() {
-        grants.extend([fetch(&script), whole_bucket(&script)]);
+        grants.extend([Grant::fetch(&script), whole_bucket(&script)]);
     }
     let output = run.annotation(OUTPUT_ANNOTATION).and_then(|place| place.parse().ok());
     grants.extend(output.map(|place| Grant::Folder(Mode::Write, place)));
     for property in Parameters::read(&job.parameters).properties {
         grants.extend(property.s3_uris().filter_map(|(usage, text)| match usage {
-            Use::Fetches(_) => Some(fetch(&text.parse().ok()?)),
+            Use::Fetches(_) => Some(Grant::fetch(&text.parse().ok()?)),
             Use::Logs => Some(Grant::Folder(Mode::Write, text.parse().ok()?)),
             Use::Unknown => None,
         }));
@@ -120,26 +116,6 @@ pub fn of_run(run: &Node) -> Vec<Grant> {
     grants
 }
 
-fn fetch(file: &S3Uri) -> Grant {
-    match file.sample_region() {
-        Some(_) => whole_bucket(file),
-        None => Grant::File(file.clone()),
-    }
-}
-
 fn whole_bucket(uri: &S3Uri) -> Grant {
     Grant::Folder(Mode::Read, uri.root())
-}
-
-/// The S3 URIs among the arguments: alone, after `--flag=`, or several in one string.
-fn mentions(command: &Command) -> Vec<(String, S3Uri)> {
-    let mut found = Vec::new();
-    for (index, argument) in command.arguments.iter().enumerate() {
-        for word in argument.split([' ', '\t', '\n', ',', '"', '\'']) {
-            let after_flag = || word.split_once('=')?.1.parse().ok();
-            let uri = word.parse().ok().or_else(after_flag);
-            found.extend(uri.map(|uri| (format!("{ARGUMENTS}[{index}]"), uri)));
-        }
-    }
-    found
 }

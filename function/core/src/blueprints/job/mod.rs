@@ -4,28 +4,29 @@ mod command;
 mod fingerprint;
 mod flat;
 mod grants;
-mod ledger;
 mod nested;
-mod output;
 mod placement;
 mod runs;
+mod spent;
 mod status;
 mod submission;
 
 use super::claim::{Claim, ignore_name, ignored};
-use super::{Blueprint, Outcome, Scene, fields, iam, objects, restore};
+use super::destination::{BUCKET, Destination};
+use super::ledger::Order;
+use super::{Blueprint, Outcome, Scene, fields, objects, restore};
 use crate::api::{EmrContainerSpec, EmrContainerStatus, FinishedRuns};
 use crate::aws::Issuer;
 use crate::checks::{Check, Findings};
 use crate::plan::{Composite, Kind, Observations, Series};
 use crate::settings::Settings;
-use crate::wire::{self, Mismatch};
+use crate::text::present;
+use crate::wire;
 use command::Command;
-use output::Output;
-use runs::{Order, Runs};
+use flat::JOB;
+use runs::{RUN, Runs};
 use submission::Submission;
 
-const BUCKET: &str = "s3-bucket";
 const RUNS: Series = Series("job-run");
 
 pub struct Job;
@@ -51,7 +52,7 @@ impl Layout {
 
     fn role(self) -> &'static str {
         match self {
-            Self::Flat => iam::ROLE,
+            Self::Flat => JOB.role,
             Self::Nested => nested::ROLE,
         }
     }
@@ -69,7 +70,7 @@ impl Blueprint for Job {
     fn kind_at(&self, key: &str) -> Option<Kind> {
         let own =
             if key == BUCKET { Some(Kind::Bucket) } else { RUNS.number(key).map(|_| Kind::JobRun) };
-        own.or_else(|| iam::kind_at(key))
+        own.or_else(|| JOB.kind_at(key))
             .or_else(|| nested::kind_at(key))
             .or_else(|| objects::kind_at(key))
     }
@@ -83,12 +84,8 @@ impl Blueprint for Job {
     }
 
     fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
-        let published: EmrContainerStatus = match scene.composite.field(&["status"])? {
-            Ok(status) => status,
-            Err(Mismatch { field, problem }) => {
-                findings.add_fatal(Check::INVALID_FIELD, field, problem);
-                return Ok(Outcome::default());
-            }
+        let Some(published) = scene.published::<EmrContainerStatus>(findings)? else {
+            return Ok(Outcome::default());
         };
         // Upstream leaves a claim without tags stuck with a bucket, and references to nothing.
         let left_stuck = published.bucket_name.is_some() && published.role_arn.is_none();
@@ -97,7 +94,7 @@ impl Blueprint for Job {
         }
 
         let layout = Layout::of(scene.observed);
-        let order = Order::read(scene.composite, findings)?;
+        let order = Order::read(scene.composite, RUN, findings)?;
         let mut runs = Runs::observe(scene.observed, layout.role(), &published.runs, findings);
         let mut outcome = Outcome::default();
         let mut output = None;
@@ -156,7 +153,10 @@ impl JobClaim<'_> {
         );
 
         let command = Command::read(&spec.job_params, claim.region.as_ref(), findings);
-        let output = Output::read(self, findings);
+        let output = match present(&spec.output_uri).filter(|_| layout == Layout::Flat) {
+            Some(uri) => Destination::named("spec.outputUri", uri, findings),
+            None => Destination::own(claim, "job_output", "", findings),
+        };
         let grants = grants::of_claim(self, &command, output.as_ref(), findings);
         let plan = &mut outcome.plan;
         output.iter().for_each(|output| output.plan_bucket(plan, claim));

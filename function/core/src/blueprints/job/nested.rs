@@ -3,8 +3,8 @@
 
 use super::JobClaim;
 use super::command::Command;
-use super::output::Output;
 use crate::aws::{Mode, S3Uri};
+use crate::blueprints::destination::Destination;
 use crate::checks::{Check, Findings};
 use crate::plan::{Kind, NestedPolicy, NestedRole, Observation, Plan, Resource};
 use crate::text::present;
@@ -30,7 +30,7 @@ pub fn plan(
     plan: &mut Plan,
     job: JobClaim<'_>,
     command: &Command,
-    output: Option<&Output>,
+    output: Option<&Destination>,
     findings: &mut Findings,
 ) {
     let JobClaim { claim, spec, runs, .. } = job;

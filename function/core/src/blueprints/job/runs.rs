@@ -10,44 +10,21 @@
 //!                      suspend, or a higher run
 //! ```
 //!
-//! A number is spent once it is in the ledger, and a JobRun is let go only after the role's copy of
-//! the ledger is seen to hold its end. So whatever is lost next, one witness remains.
+//! A number is spent once it is in the ledger. A JobRun is let go once the ledger safely holds its
+//! end or its withdrawal, and at once if someone has deleted it.
 
 use std::collections::BTreeMap;
 
 use super::RUNS;
 use super::fingerprint::Fingerprint;
-use super::ledger::{self, CANCELLED, Entry, Ledger, has_ended};
+use super::spent::{CANCELLED, COMPLETED, RUNNING, SpentRun, has_ended};
 use super::submission::Submission;
-use crate::api::{DeletionPolicy, PREFIX, Run};
+use crate::api::{DeletionPolicy, Run};
+use crate::blueprints::ledger::{Ledger, Order};
 use crate::checks::{Check, Findings};
-use crate::plan::{Composite, Creation, Duty, Kind, Node, Observation, Observations, Plan};
-use crate::wire;
+use crate::plan::{Creation, Duty, Kind, Node, Observation, Observations, Plan};
 
-const RUN: &str = "spec.jobParams.run";
-
-/// What the claim asks of its runs. It is read apart from the rest of the spec, so that a mistake
-/// elsewhere cannot stop a user from suspending.
-#[derive(Clone, Copy, Debug)]
-pub struct Order {
-    pub run: u32,
-    pub suspend: bool,
-}
-
-impl Order {
-    pub fn read(composite: &Composite<'_>, findings: &mut Findings) -> Result<Self, wire::Error> {
-        let run = composite.get::<i64>(&["spec", "jobParams", "run"])?.unwrap_or(1);
-        let valid = i32::try_from(run).ok().filter(|run| *run > 0).map(i32::unsigned_abs);
-        if valid.is_none() {
-            findings.invalid(
-                RUN,
-                format_args!("`{run}` is out of range; count from 1 to {}", i32::MAX),
-            );
-        }
-        let suspend = composite.get(&["spec", "jobParams", "suspend"])?.unwrap_or(false);
-        Ok(Self { run: valid.unwrap_or(1), suspend })
-    }
-}
+pub const RUN: &str = "spec.jobParams.run";
 
 /// Where a JobRun that exists is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,12 +55,7 @@ enum Step {
 /// All that is known of a claim's runs.
 pub struct Runs<'a> {
     /// Every copy of the ledger and every JobRun, united.
-    pub ledger: Ledger,
-    /// The role's copy alone. Absent if it cannot be read, and then it is left as it is.
-    durable: Option<Ledger>,
-    /// The copy in status alone, where the role cannot be counted on for one.
-    fallback: Option<Ledger>,
-    keeper: &'static str,
+    pub ledger: Ledger<SpentRun>,
     pub existing: BTreeMap<u32, &'a Observation>,
 }
 
@@ -95,38 +67,35 @@ impl<'a> Runs<'a> {
         published: &[Run],
         findings: &mut Findings,
     ) -> Self {
-        let text = observed.get(keeper).and_then(|seen| seen.node.annotation(ledger::ANNOTATION));
-        let durable = text.map_or_else(|| Some(Ledger::default()), Ledger::read);
-        if durable.is_none() {
-            let field = format_args!(
-                "resources[{keeper}].metadata.annotations[{PREFIX}{}]",
-                ledger::ANNOTATION
-            );
-            let message = "is not a ledger that this release can read; undo the edit, or return \
-                           to the release that wrote it";
-            findings.invalid(field, message);
-        }
+        let published =
+            published.iter().map(|run| SpentRun { run: run.clone(), fingerprint: None });
+        let mut ledger = Ledger::read(observed, keeper, published, findings);
         let existing = RUNS.observed(observed);
-        let mut ledger = Ledger::default();
-        ledger.extend(published.iter().map(|run| Entry { run: run.clone(), fingerprint: None }));
-        let fallback =
-            (durable.is_none() || !observed.contains_key(keeper)).then(|| ledger.clone());
-        ledger.extend(durable.iter().flat_map(Ledger::entries).cloned());
         let submitted = existing.iter().filter(|(_, seen)| seen.creation == Creation::Done);
-        ledger.extend(submitted.map(|(number, seen)| entry(*number, seen)));
-        Self { ledger, durable, fallback, keeper, existing }
+        submitted.for_each(|(number, seen)| ledger.enter(SpentRun::of(*number, seen)));
+        Self { ledger, existing }
+    }
+
+    /// The latest run that was submitted or cancelled.
+    pub fn latest(&self) -> Option<&Run> {
+        self.ledger.entries().next_back().map(|entry| &entry.run)
+    }
+
+    /// A run's state, as the ledger has it.
+    fn state(&self, number: u32) -> Option<&str> {
+        self.ledger.get(&number)?.state()
     }
 
     pub fn life(&self, number: u32) -> Option<Life> {
         let seen = self.existing.get(&number)?;
-        let recorded = self.ledger.get(number).and_then(|entry| entry.run.state.as_deref());
+        let recorded = self.state(number);
         Some(match seen.creation {
             _ if has_ended(seen.progress.state.as_deref()) => Life::Ended,
             _ if recorded == Some(CANCELLED) => Life::Withdrawing,
             _ if has_ended(recorded) => Life::Ended,
             Creation::Done => Life::Submitted,
             // The ledger knows better than a JobRun that is read from a lagging cache.
-            _ if self.ledger.get(number).is_some() => Life::Submitted,
+            _ if self.ledger.get(&number).is_some() => Life::Submitted,
             Creation::Pending => Life::Starting,
             Creation::Refused => Life::Refused,
             Creation::Untried => Life::Untried,
@@ -152,7 +121,7 @@ impl<'a> Runs<'a> {
     /// The highest number that has been used, or 0.
     pub fn highest(&self) -> u32 {
         let existing = self.existing.keys().next_back().copied();
-        existing.max(self.ledger.latest().map(|run| run.run)).unwrap_or(0)
+        existing.max(self.latest().map(|run| run.run)).unwrap_or(0)
     }
 
     /// Wants the run that the claim names, if it is new or can still be mended.
@@ -163,7 +132,7 @@ impl<'a> Runs<'a> {
         wanted: Submission,
         findings: &mut Findings,
     ) {
-        let number = order.run;
+        let number = order.number;
         let is_new = number > self.highest();
         let is_mendable = self.life(number) == Some(Life::Refused);
         if number == self.highest() && !findings.blocking() {
@@ -185,7 +154,7 @@ impl<'a> Runs<'a> {
     ) {
         let frozen = match self.existing.get(&number) {
             Some(seen) => Fingerprint::of(&seen.node),
-            None => self.ledger.get(number).and_then(|entry| entry.fingerprint.clone()),
+            None => self.ledger.get(&number).and_then(|entry| entry.fingerprint.clone()),
         };
         let (Some(frozen), Some(now)) = (frozen, Fingerprint::of(&wanted.node)) else { return };
         for field in frozen.differences(&now, wanted.sources, mendable) {
@@ -207,8 +176,8 @@ impl<'a> Runs<'a> {
         findings: &mut Findings,
     ) {
         let highest = self.highest();
-        if order.run < highest {
-            let (run, next) = (order.run, u64::from(highest) + 1);
+        if order.number < highest {
+            let (run, next) = (order.number, u64::from(highest) + 1);
             let message = format_args!(
                 "`{run}` is below run {highest}, so nothing starts; set it back to {highest}, or \
                  to {next} to run again"
@@ -219,21 +188,18 @@ impl<'a> Runs<'a> {
         for (number, life, seen) in self.lives().collect::<Vec<_>>() {
             let key = RUNS.key(number);
             let run =
-                self.ledger.get(number).map_or_else(|| entry(number, seen).run, |e| e.run.clone());
-            let is_durable = self.durable.as_ref().is_some_and(|durable| durable.holds(&run));
-            // A held claim cannot mend its role, and must still be able to cancel.
-            let is_noted = held && self.fallback.as_ref().is_some_and(|status| status.holds(&run));
+                self.ledger.get(&number).cloned().unwrap_or_else(|| SpentRun::of(number, seen));
             let cancels = seen.node.deletion == DeletionPolicy::Delete;
 
             let step = match life {
                 // Someone deleted it. Desiring it would have Crossplane make it again.
                 _ if seen.deleting => Step::Release,
-                Life::Ended if retire && is_durable => Step::Release,
+                Life::Ended if retire && self.ledger.is_durable(&run) => Step::Release,
                 Life::Ended => Step::Keep,
-                Life::Withdrawing if (is_durable || is_noted) && cancels => Step::Release,
+                Life::Withdrawing if cancels && self.ledger.is_safe(&run, held) => Step::Release,
                 Life::Withdrawing => Step::Withdraw("it was withdrawn"),
                 _ if order.suspend => Step::Withdraw("`suspend` was set"),
-                Life::Untried | Life::Refused if order.run > number && !held => {
+                Life::Untried | Life::Refused if order.number > number && !held => {
                     Step::Withdraw("a higher run replaced it before it was submitted")
                 }
                 Life::Untried | Life::Refused | Life::Starting | Life::Submitted => Step::Keep,
@@ -253,37 +219,21 @@ impl<'a> Runs<'a> {
             // The outcome speaks for the composite. An old failure must not keep it from Ready.
             plan.duty(&key, Duty::Ready(self.counts_as_ready(number, order)));
         }
-        if let (Some(_), Some(text)) = (&self.durable, self.ledger.to_annotation()) {
-            plan.duty(self.keeper, Duty::Annotate(ledger::ANNOTATION, text));
-        }
+        self.ledger.write(plan);
     }
 
     /// Enters a run in the ledger; as cancelled, if there is a reason and it has not ended.
     fn spend(&mut self, number: u32, seen: &Observation, cancelled_because: Option<&str>) {
-        let mut entry = entry(number, seen);
-        let ended =
-            self.ledger.get(number).is_some_and(|entry| has_ended(entry.run.state.as_deref()));
-        if let (Some(why), false) = (cancelled_because, ended) {
+        let mut entry = SpentRun::of(number, seen);
+        if let (Some(why), false) = (cancelled_because, has_ended(self.state(number))) {
             entry.run.state = Some(CANCELLED.into());
             entry.run.state_details = Some(why.into());
         }
-        self.ledger.extend([entry]);
+        self.ledger.enter(entry);
     }
 
     fn counts_as_ready(&self, number: u32, order: Order) -> bool {
-        let state = self.ledger.get(number).and_then(|entry| entry.run.state.as_deref());
-        number < self.highest().max(order.run)
-            || matches!(state, Some(ledger::RUNNING | ledger::COMPLETED))
+        let state = self.state(number);
+        number < self.highest().max(order.number) || matches!(state, Some(RUNNING | COMPLETED))
     }
-}
-
-fn entry(number: u32, seen: &Observation) -> Entry {
-    let run = Run {
-        run: number,
-        id: seen.id.clone(),
-        state: seen.progress.state.clone(),
-        failure_reason: seen.progress.failure_reason.clone(),
-        state_details: seen.progress.details.clone(),
-    };
-    Entry { run, fingerprint: Fingerprint::of(&seen.node) }
 }

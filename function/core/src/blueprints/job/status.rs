@@ -1,11 +1,11 @@
 //! What a job claim shows: its status, its phase and the condition `Succeeded`.
 
-use super::ledger::{CANCEL_PENDING, CANCELLED, COMPLETED, FAILED, RUNNING};
-use super::runs::{Life, Order, Runs};
-use super::{BUCKET, Layout, nested};
+use super::runs::{Life, Runs};
+use super::spent::{CANCEL_PENDING, CANCELLED, COMPLETED, FAILED, RUNNING};
+use super::{BUCKET, JOB, Layout, nested};
 use crate::api::{EmrContainerStatus, Phase, Run};
 use crate::aws::Arn;
-use crate::blueprints::iam::POLICIES;
+use crate::blueprints::ledger::Order;
 use crate::blueprints::{Condition, Event, Scene};
 use crate::plan::Observation;
 
@@ -22,8 +22,8 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn of(runs: &'a Runs<'a>, order: Order) -> Self {
-        let number = order.run.max(runs.highest());
-        let latest = runs.ledger.latest();
+        let number = order.number.max(runs.highest());
+        let latest = runs.latest();
         let spent = latest.filter(|run| run.run == number);
         let ahead = latest.filter(|run| runs.life(run.run) == Some(Life::Submitted));
         let (phase, reason, message) = match (spent, ahead) {
@@ -66,8 +66,8 @@ impl<'a> Report<'a> {
         let arn = |key: &str| scene.ready(key)?.arn.clone();
         let (read_policy_arn, write_policy_arn) = match layout {
             Layout::Flat => {
-                let first = POLICIES.observed(scene.observed).into_keys().next().unwrap_or(1);
-                (arn(&POLICIES.key(first)), arn(&POLICIES.key(first)))
+                let first = JOB.policies.observed(scene.observed).into_keys().next().unwrap_or(1);
+                (arn(&JOB.policies.key(first)), arn(&JOB.policies.key(first)))
             }
             Layout::Nested => (arn(nested::READ_POLICY), arn(nested::WRITE_POLICY)),
         };
@@ -82,7 +82,7 @@ impl<'a> Report<'a> {
         };
         EmrContainerStatus {
             phase: Some(self.phase),
-            job: self.runs.ledger.latest().cloned(),
+            job: self.runs.latest().cloned(),
             runs: self.runs.ledger.entries().map(|entry| entry.run.clone()).collect(),
             output_uri: output_uri.filter(|_| output_is_ready),
             virtual_cluster_id: submitted
@@ -101,7 +101,7 @@ impl<'a> Report<'a> {
     pub fn event(&self, published: &EmrContainerStatus) -> Option<Event> {
         let number = |run: Option<&Run>| run.map(|run| run.run);
         let is_new = published.phase != Some(self.phase)
-            || number(published.job.as_ref()) != number(self.runs.ledger.latest());
+            || number(published.job.as_ref()) != number(self.runs.latest());
         (self.is_spent && is_new).then(|| Event {
             is_warning: self.phase == Phase::Failed,
             reason: self.reason,

@@ -3,9 +3,9 @@
 use super::JobClaim;
 use super::command::{ARGUMENTS, Command, ENTRY_POINT, PARAMETERS};
 use super::fingerprint::Sources;
-use super::output::Output;
 use crate::api::EmrContainerSpec;
 use crate::aws::Release;
+use crate::blueprints::destination::Destination;
 use crate::checks::Findings;
 use crate::plan::{JobRun, Node, Resource};
 use crate::text::present;
@@ -28,7 +28,7 @@ impl Submission {
     pub fn read(
         job: JobClaim<'_>,
         command: Command,
-        output: Option<&Output>,
+        output: Option<&Destination>,
         virtual_cluster: Option<String>,
         findings: &mut Findings,
     ) -> Self {
@@ -37,12 +37,7 @@ impl Submission {
         let params = &spec.job_params;
         let release = findings.optional::<Release>("spec.jobParams.release", &params.release);
         let release = release.as_ref().or(claim.settings.defaults.release.as_ref());
-        if params.max_attempts.is_some_and(|attempts| !(1..=i32::MAX.into()).contains(&attempts)) {
-            findings.invalid(
-                "spec.jobParams.maxAttempts",
-                "must be 1 or more; remove it for one attempt",
-            );
-        }
+        findings.at_least(1, "spec.jobParams.maxAttempts", params.max_attempts);
         let passed = output.filter(|_| params.pass_output_uri.unwrap_or(true));
         let job = JobRun {
             region: claim.region.as_ref().map(ToString::to_string).unwrap_or_default(),

@@ -4,7 +4,7 @@ mod manifest;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::claim::{Claim, required};
+use super::claim::Claim;
 use crate::api::KubernetesObject;
 use crate::aws::{checked_text, valid_if};
 use crate::checks::Findings;
@@ -71,7 +71,7 @@ fn read<'a>(
     for (index, entry) in entries.iter().enumerate() {
         let field = format!("spec.resources[{index}]");
         let name: Option<EntryName> =
-            required(&format!("{field}.name"), &entry.name, "name the entry", findings);
+            findings.required(&format!("{field}.name"), &entry.name, "name the entry");
         let source = manifest::source(&field, entry, findings);
         bytes += source.as_ref().map_or(0, |(_, value)| manifest::size(value));
         if bytes > MAX_BYTES {

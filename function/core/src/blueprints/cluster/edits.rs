@@ -1,0 +1,126 @@
+//! What an edit may do to a cluster that is launched. This is where none replaces it.
+//!
+//! A launched template is never rebuilt from the claim. Only its live parts are copied over it, so
+//! a field that is not named here, or that a later release writes differently, stays as it was.
+
+use serde_json::Value;
+
+use super::template::{Template, at, set};
+
+const PROTECTED: &str = "TerminationProtected";
+
+/// The properties that CloudFormation changes in place, at each level.
+const LIVE: [&str; 4] =
+    ["Tags", "StepConcurrencyLevel", "ManagedScalingPolicy", "AutoTerminationPolicy"];
+const LIVE_SIZES: [&str; 3] = ["InstanceCount", "TargetOnDemandCapacity", "TargetSpotCapacity"];
+
+/// The others, each under the field that it comes from.
+const FROZEN: [(&str, &[&str]); 19] = [
+    ("spec.name", &["/Name"]),
+    ("spec.release", &["/ReleaseLabel"]),
+    ("spec.applications", &["/Applications"]),
+    ("spec.customAmiId", &["/CustomAmiId"]),
+    ("spec.rootVolumeGiB", &["/EbsRootVolumeSize"]),
+    ("spec.scaleDownBehavior", &["/ScaleDownBehavior"]),
+    ("spec.configurations", &["/Configurations"]),
+    ("spec.bootstrapActions", &["/BootstrapActions"]),
+    ("spec.kerberos", &["/KerberosAttributes"]),
+    ("spec.logUri", &["/LogUri"]),
+    ("spec.roles.serviceRoleArn", &["/ServiceRole"]),
+    ("spec.roles.instanceProfileArn", &["/JobFlowRole"]),
+    ("spec.roles.autoScalingRoleArn", &["/AutoScalingRole"]),
+    ("spec.subnetIds", &["/Instances/Ec2SubnetId", "/Instances/Ec2SubnetIds"]),
+    ("spec.keyName", &["/Instances/Ec2KeyName"]),
+    ("spec.primary", &["/Instances/MasterInstanceGroup", "/Instances/MasterInstanceFleet"]),
+    ("spec.core", &["/Instances/CoreInstanceGroup", "/Instances/CoreInstanceFleet"]),
+    ("spec.task", &["/Instances/TaskInstanceGroups", "/Instances/TaskInstanceFleets"]),
+    (
+        "spec.securityGroups",
+        &[
+            "/Instances/EmrManagedMasterSecurityGroup",
+            "/Instances/EmrManagedSlaveSecurityGroup",
+            "/Instances/ServiceAccessSecurityGroup",
+        ],
+    ),
+];
+
+impl Template {
+    /// This template, with the live parts of `wanted`.
+    pub fn edited(&self, wanted: &Self) -> Self {
+        let (mut edited, new) = (self.clone(), wanted.cluster());
+        edited.protect(wanted.is_protected());
+        let Some(old) = edited.cluster_mut() else { return edited };
+        copy(old, new, &LIVE);
+        if let Some(old) = old.get_mut("Instances") {
+            let new = at(new, "/Instances");
+            copy(old, new, &["UnhealthyNodeReplacement"]);
+            for name in ["CoreInstanceGroup", "CoreInstanceFleet"] {
+                old.get_mut(name).zip(new.get(name)).into_iter().for_each(resize);
+            }
+            for name in ["TaskInstanceGroups", "TaskInstanceFleets"] {
+                let others = new.get(name).and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
+                for task in old.get_mut(name).and_then(Value::as_array_mut).into_iter().flatten() {
+                    let namesake =
+                        others.iter().find(|other| other.get("Name") == task.get("Name"));
+                    Some(task).zip(namesake).into_iter().for_each(resize);
+                }
+            }
+        }
+        edited
+    }
+
+    /// The fields in which `wanted` differs from this template, which has its live parts already.
+    pub fn frozen_out(&self, wanted: &Self) -> Vec<&'static str> {
+        let differs = |pointer: &&str| match at(wanted.cluster(), pointer) {
+            // A role that has lost its status is no edit.
+            Value::Null if *pointer == "/ServiceRole" => false,
+            new => new != at(self.cluster(), pointer),
+        };
+        let changed = FROZEN.iter().filter(|(_, pointers)| pointers.iter().any(differs));
+        let security =
+            (self.security() != wanted.security()).then_some("spec.securityConfiguration");
+        changed.map(|(field, _)| *field).chain(security).collect()
+    }
+
+    /// Whether it says that the cluster is protected from ending, if it says anything.
+    pub fn protection(&self) -> Option<bool> {
+        at(self.cluster(), "/Instances").get(PROTECTED)?.as_bool()
+    }
+
+    pub fn is_protected(&self) -> bool {
+        self.protection() == Some(true)
+    }
+
+    /// Lifting is said in so many words, since leaving the property out may leave it on.
+    pub fn protect(&mut self, on: bool) {
+        let says = on || self.protection().is_some();
+        if let Some(instances) = self.cluster_mut().and_then(|it| it.get_mut("Instances")) {
+            set(instances, PROTECTED, says.then_some(on).into());
+        }
+    }
+
+    /// As a launch begins. EMR protects a cluster with three primaries whatever it is told, so the
+    /// template says the same, and lifting that is then an update.
+    pub fn at_launch(mut self) -> Self {
+        let primaries = ["/Instances/MasterInstanceGroup", "/Instances/MasterInstanceFleet"];
+        let has_three = |pointer| {
+            LIVE_SIZES
+                .iter()
+                .any(|size| at(self.cluster(), pointer).get(size).is_some_and(|n| n == 3))
+        };
+        if primaries.into_iter().any(has_three) {
+            self.protect(true);
+        }
+        self
+    }
+}
+
+fn resize((old, new): (&mut Value, &Value)) {
+    copy(old, new, &LIVE_SIZES);
+}
+
+fn copy(old: &mut Value, new: &Value, names: &[&str]) {
+    for name in names {
+        set(old, name, new.get(name).cloned().unwrap_or_default());
+    }
+}

@@ -1,0 +1,271 @@
+//! A launch's life, as one state machine.
+//!
+//! ```text
+//!  (asked for) ──▶ Open ──▶ Starting ──▶ Up ─────────▶ (ended) ──▶ (dropped)
+//!                            │     ▲ a late output       ▲
+//!                            ▼     │                     │ suspend, or a higher launch
+//!                            Failed ─────────────────────┘ that is up
+//! ```
+//!
+//! A number is spent once its Stack is seen. A Stack is let go only after its end is safely in the
+//! ledger, and it is seen to take its cluster with it.
+
+use std::collections::BTreeMap;
+
+use super::roles::KEEPER;
+use super::spent;
+use super::template::{self, Template, at};
+use crate::api::{DeletionPolicy, EmrClusterStatus, Ending, Launch};
+use crate::aws::Region;
+use crate::blueprints::claim::Claim;
+use crate::blueprints::ledger::{Ledger, Order};
+use crate::checks::{Check, Findings};
+use crate::plan::{Creation, Duty, Kind, Node, Observation, Observations, Plan, Resource};
+
+pub const LAUNCH: &str = "spec.launch";
+
+pub fn key(number: u32) -> String {
+    format!("cluster-{number}")
+}
+
+/// The launch that a key is of.
+pub fn number(key: &str) -> Option<u32> {
+    let digits = key.strip_prefix("cluster-").filter(|digits| !digits.starts_with(['0', '+']))?;
+    digits.parse().ok()
+}
+
+/// A launch whose Stack exists.
+pub struct Existing<'a> {
+    pub seen: &'a Observation,
+    pub template: Template,
+    /// All that is known of it, even once it is too old for the ledger.
+    pub record: Launch,
+}
+
+impl Existing<'_> {
+    pub fn is_up(&self) -> bool {
+        self.record.id.is_some() && self.record.ended.is_none()
+    }
+
+    /// Whether AWS has nothing of it, so that any edit is safe. While a stack is being created it
+    /// has no ID either, but an edit would then be applied to it afterwards.
+    fn is_open(&self) -> bool {
+        self.record.id.is_none()
+            && matches!(self.seen.creation, Creation::Untried | Creation::Refused)
+    }
+
+    /// The template that AWS has, if the provider says.
+    fn deployed(&self) -> Option<Template> {
+        Some(Template::read(self.seen.deployment.as_ref()?.template.as_ref()?))
+    }
+
+    /// Whether deleting its Stack might fail halfway, and leave the cluster running out of sight.
+    fn is_protected(&self) -> bool {
+        let is_lifted = || self.deployed().map_or(self.seen.synced, |it| !it.is_protected());
+        self.record.error.is_none()
+            && self.template.protection().is_some_and(|on| on || !is_lifted())
+    }
+
+    /// Whether AWS has the live parts of its Stack's spec.
+    pub fn is_applied(&self) -> bool {
+        let is_current = |deployed: Template| deployed.edited(&self.template) == deployed;
+        self.seen.synced && self.deployed().is_none_or(is_current)
+    }
+
+    /// Its Stack, with another template. Text that says the same is left as it is.
+    fn with(&self, template: &Template, findings: &mut Findings) -> Node {
+        let mut node = self.seen.node.clone();
+        if let (Resource::Stack(stack), true) = (&mut node.resource, *template != self.template) {
+            stack.template = template.to_json("spec", findings);
+        }
+        node
+    }
+}
+
+/// All that is known of a claim's launches.
+pub struct Launches<'a> {
+    pub order: Order,
+    pub ledger: Ledger<Launch>,
+    pub existing: BTreeMap<u32, Existing<'a>>,
+}
+
+impl<'a> Launches<'a> {
+    pub fn observe(
+        observed: &'a Observations,
+        order: Order,
+        published: &EmrClusterStatus,
+        findings: &mut Findings,
+    ) -> Self {
+        let mut ledger =
+            Ledger::read(observed, KEEPER, published.launches.iter().cloned(), findings);
+        let mut existing = BTreeMap::new();
+        for (number, seen) in observed.iter().filter_map(|(key, seen)| Some((number(key)?, seen))) {
+            let template = Template::of(seen);
+            let record = spent::launch(number, seen, &template);
+            ledger.enter(record.clone());
+            if seen.is_rolled_back() {
+                // A stack that was deleted in AWS is made again, and that may fail.
+                ledger.revise(|old| {
+                    if old.launch == number {
+                        (old.id, old.primary_dns) = (None, None);
+                        old.error = record.error.clone().or(old.error.take());
+                        spent::explain_rollback(&mut old.error);
+                    }
+                    true
+                });
+            }
+            let record = ledger.get(&number).cloned().unwrap_or(record);
+            existing.insert(number, Existing { seen, template, record });
+        }
+        Self { order, ledger, existing }
+    }
+
+    /// The highest number that has been used, or 0.
+    pub fn highest(&self) -> u32 {
+        self.ledger.entries().next_back().map_or(0, |entry| entry.launch)
+    }
+
+    /// The launch that the claim describes, if it has a Stack that is to stay.
+    pub fn current(&self) -> Option<&Existing<'a>> {
+        let Order { number, suspend } = self.order;
+        let own = self.existing.get(&number).filter(|_| number == self.highest() && !suspend);
+        own.filter(|it| it.record.ended.is_none() && !it.seen.deleting)
+    }
+
+    /// Whether the claim asks for a launch that has not had a Stack yet.
+    pub fn is_new(&self) -> bool {
+        self.order.number > self.highest() && !self.order.suspend
+    }
+
+    /// The launches that the claim would end or replace, and that termination protection holds.
+    pub fn protected(&self) -> impl Iterator<Item = (u32, &Existing<'a>)> {
+        let Order { number, suspend } = self.order;
+        let doomed = self.existing.iter().filter(move |(own, _)| suspend || **own < number);
+        doomed
+            .filter(|(_, it)| it.record.ended.is_none() && it.is_protected())
+            .map(|(own, it)| (*own, it))
+    }
+
+    pub fn templates(&self) -> impl Iterator<Item = &Template> {
+        self.existing.values().map(|it| &it.template)
+    }
+
+    pub fn regions(&self) -> impl Iterator<Item = Region> {
+        self.existing.values().filter_map(|it| it.seen.node.stack()?.region.parse().ok())
+    }
+
+    /// Wants the launch that the claim names, and returns the fields that are frozen out of it.
+    pub fn request(
+        &self,
+        plan: &mut Plan,
+        claim: &Claim<'_>,
+        wanted: Template,
+        prerequisites: &[String],
+        findings: &mut Findings,
+    ) -> Vec<String> {
+        self.lift_protection(plan, &wanted, findings);
+        let number = self.order.number;
+        let Some(current) = self.current().filter(|current| !current.is_open()) else {
+            let is_known = !at(wanted.cluster(), "/ServiceRole").is_null();
+            let text = wanted.at_launch().to_json("spec", findings);
+            let region = claim.region.as_ref().map_or("", Region::as_str);
+            let node = template::stack(claim, &format!("cluster{number}"), region, text);
+            if self.is_new() || self.current().is_some() {
+                let is_its_turn = is_known && self.protected().next().is_none();
+                plan.want(&key(number), Kind::Stack, prerequisites, is_its_turn.then_some(node));
+            }
+            return self.report_edits(claim, Vec::new(), findings);
+        };
+
+        let edited = current.template.edited(&wanted);
+        // CloudFormation updates no stack that it is still creating, or has rolled back.
+        let node = match current.is_up() {
+            true => {
+                let Node { name, resource, .. } = current.with(&edited, findings);
+                claim.node(name, resource)
+            }
+            false => current.seen.node.clone(),
+        };
+        plan.want(&key(number), Kind::Stack, prerequisites, Some(node));
+        self.report_edits(claim, edited.frozen_out(&wanted), findings)
+    }
+
+    fn report_edits(
+        &self,
+        claim: &Claim<'_>,
+        mut fields: Vec<&str>,
+        findings: &mut Findings,
+    ) -> Vec<String> {
+        let old = self.current().and_then(|current| current.seen.node.stack());
+        if old.zip(claim.region.as_ref()).is_some_and(|(old, new)| old.region != new.as_str()) {
+            fields.push("spec.resourceConfig.region");
+        }
+        let (number, next) = (self.order.number, u64::from(self.order.number) + 1);
+        for field in &fields {
+            let message = format_args!(
+                "differs from what launch {number} was given, and that cluster stays as it is; \
+                 set `{LAUNCH}` to {next} to replace it with one that has this"
+            );
+            findings.add(Check::CLUSTER_EDITED, field, message);
+        }
+        fields.into_iter().map(str::to_owned).collect()
+    }
+
+    /// The one edit that reaches a cluster on its way out.
+    fn lift_protection(&self, plan: &mut Plan, wanted: &Template, findings: &mut Findings) {
+        for (number, old) in self.protected() {
+            if wanted.is_protected() {
+                let held = if self.order.suspend { "suspend" } else { "launch" };
+                let message = format_args!(
+                    "launch {number} is protected from ending, which holds `{held}` back; set this \
+                     to false, and back once that cluster is gone"
+                );
+                findings.add(Check::CLUSTER_PROTECTED, "spec.terminationProtection", message);
+            } else if old.is_up() {
+                let mut lifted = old.template.clone();
+                lifted.protect(false);
+                plan.want(&key(number), Kind::Stack, &[], Some(old.with(&lifted, findings)));
+            }
+        }
+    }
+
+    /// Ends what is to end, and writes the ledger. All of this happens on a held claim too.
+    pub fn advance(&mut self, plan: &mut Plan, held: bool, findings: &mut Findings) {
+        let (Order { number: asked, suspend }, highest) = (self.order, self.highest());
+        if asked < highest {
+            let message = format_args!(
+                "`{asked}` is below launch {highest}, so no edit or step is applied; set it back to \
+                 {highest}, or to {} to launch again",
+                u64::from(highest) + 1
+            );
+            findings.add(Check::LAUNCH_LOWERED, LAUNCH, message);
+        }
+        let serving = self.existing.iter().rev().find(|(_, it)| it.is_up() && it.seen.ready);
+        let serving = serving.map_or(0, |(number, _)| *number);
+        for (number, launch) in &mut self.existing {
+            let is_retried = launch.record.error.is_some() && *number < asked && !held;
+            launch.record.ended = match launch.record.ended {
+                None if launch.seen.deleting => Some(Ending::Deleted),
+                None if launch.is_protected() => None,
+                None if suspend => Some(Ending::Suspended),
+                None if *number < serving || is_retried => Some(Ending::Replaced),
+                ended => ended,
+            };
+            self.ledger.enter(launch.record.clone());
+
+            let key = key(*number);
+            if launch.record.ended.is_some() {
+                let terminates = launch.seen.node.deletion == DeletionPolicy::Delete;
+                // Desiring one that someone deleted would have Crossplane make it again.
+                let goes = launch.seen.deleting
+                    || (terminates && self.ledger.is_safe(&launch.record, held));
+                plan.duty(&key, if goes { Duty::Release } else { Duty::DeleteWithObject });
+            }
+            if *number < highest {
+                // The latest launch speaks for the composite.
+                plan.duty(&key, Duty::Ready(true));
+            }
+        }
+        self.ledger.write(plan);
+    }
+}

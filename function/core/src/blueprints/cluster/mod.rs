@@ -1,0 +1,128 @@
+//! `compose: Cluster`: an EMR cluster on EC2, with its roles, log bucket and steps.
+//!
+//! No provider has such a cluster, so each launch is one CloudFormation stack, and each step another.
+
+mod edits;
+mod grants;
+mod instances;
+mod launches;
+mod properties;
+mod roles;
+mod screen;
+mod software;
+mod spent;
+mod status;
+mod steps;
+mod template;
+
+use super::claim::{Claim, ignore_name};
+use super::destination::{BUCKET, Destination};
+use super::ledger::Order;
+use super::{Blueprint, Outcome, Scene, fields, restore};
+use crate::api::{EmrClusterSpec, EmrClusterStatus};
+use crate::checks::Findings;
+use crate::plan::Kind;
+use crate::text::present;
+use crate::wire;
+use grants::Needs;
+use launches::{LAUNCH, Launches};
+use roles::Roles;
+use status::Report;
+use steps::Steps;
+
+pub struct Cluster;
+
+impl Blueprint for Cluster {
+    fn kind_at(&self, key: &str) -> Option<Kind> {
+        match key {
+            BUCKET => Some(Kind::Bucket),
+            _ if launches::number(key).is_some() || steps::split_key(key).is_some() => {
+                Some(Kind::Stack)
+            }
+            _ => roles::kind_at(key),
+        }
+    }
+
+    fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
+        let Some(published) = scene.published::<EmrClusterStatus>(findings)? else {
+            return Ok(Outcome::default());
+        };
+        restore::wait_for_all(scene, findings)?;
+
+        let order = Order::read(scene.composite, LAUNCH, findings)?;
+        let mut launches = Launches::observe(scene.observed, order, &published, findings);
+        let mut steps = Steps::observe(scene.observed, launches.highest(), &published, findings);
+        let mut outcome = Outcome::default();
+        let mut asked = Asked::default();
+        if let Some((settings, spec)) = scene.spec::<EmrClusterSpec>(findings)? {
+            let claim = Claim::read(scene, settings, &spec.resource_config, findings);
+            let cluster = ClusterClaim { claim: &claim, spec: &spec, launches: &launches };
+            asked = cluster.plan(&mut outcome, &steps, findings)?;
+        }
+
+        let held = scene.settings.is_none() || findings.blocking();
+        launches.advance(&mut outcome.plan, held, findings);
+        steps.advance(&mut outcome.plan, &launches, &asked, held);
+        let report = Report::of(scene, &launches, &steps, &asked, held);
+        outcome.status = fields(&report.status);
+        outcome.unfinished = !report.is_ready();
+        outcome.awaited.extend(report.awaited());
+        outcome.events = report.events(&published);
+        outcome.conditions.push(report.applied(&outcome.plan));
+        Ok(outcome)
+    }
+}
+
+/// What was made of the spec. It is empty if that could not be read.
+#[derive(Default)]
+struct Asked {
+    /// The names of the steps, in order.
+    steps: Vec<String>,
+    log_uri: Option<String>,
+    /// The fields that differ from what a launch or step was given, and cannot be applied to it.
+    frozen_out: Vec<String>,
+}
+
+/// A cluster's claim, with what is known of its past.
+#[derive(Clone, Copy)]
+struct ClusterClaim<'a> {
+    claim: &'a Claim<'a>,
+    spec: &'a EmrClusterSpec,
+    launches: &'a Launches<'a>,
+}
+
+impl ClusterClaim<'_> {
+    /// Plans all that the spec asks for.
+    fn plan(
+        self,
+        outcome: &mut Outcome,
+        steps: &Steps<'_>,
+        findings: &mut Findings,
+    ) -> Result<Asked, wire::Error> {
+        let Self { claim, spec, launches } = self;
+        ignore_name(&spec.resource_config, findings);
+        let documents = screen::screen(claim, findings)?;
+        let logs = match present(&spec.log_uri) {
+            Some(uri) => Destination::named("spec.logUri", uri, findings),
+            None => Destination::own(claim, "logs/", "logs/", findings),
+        };
+        let mut needs = Needs::new(claim, logs.as_ref(), findings);
+        let roles = Roles::read(self, findings);
+        let template =
+            properties::template(self, &documents, &roles, logs.as_ref(), &mut needs, findings);
+        let listed = steps::read(spec, &mut needs, findings);
+        needs.declare(&spec.access, findings);
+
+        let plan = &mut outcome.plan;
+        logs.iter().for_each(|logs| logs.plan_bucket(plan, claim));
+        let in_use: Vec<_> = launches.templates().chain(steps.templates()).collect();
+        roles.plan(plan, &mut needs, &in_use, findings);
+        let prerequisites = plan.keys();
+        let mut frozen_out = launches.request(plan, claim, template, &prerequisites, findings);
+        frozen_out.extend(steps.request(plan, self, &listed, &prerequisites, findings));
+
+        outcome.grants = needs.explain();
+        let steps = listed.into_iter().map(|step| step.name).collect();
+        Ok(Asked { steps, log_uri: logs.map(|logs| logs.place.to_string()), frozen_out })
+    }
+}

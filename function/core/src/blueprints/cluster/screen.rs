@@ -1,0 +1,123 @@
+//! One pass over all of a claim's text, for what must not reach a template.
+//!
+//! CloudFormation works as the provider, outside the permissions boundary. So nothing that it would
+//! evaluate may pass, and no role or secret that the platform has not listed, whatever field holds it.
+
+use serde_json::Value;
+
+use crate::aws::Arn;
+use crate::blueprints::claim::Claim;
+use crate::checks::{Check, Findings};
+use crate::settings::List;
+use crate::text::{key_only, shown};
+use crate::{wire, yaml};
+
+/// The two fields that may be given as text, decoded.
+#[derive(Default)]
+pub struct Documents {
+    pub configurations: Value,
+    pub security: Value,
+}
+
+pub fn screen(claim: &Claim<'_>, findings: &mut Findings) -> Result<Documents, wire::Error> {
+    let mut documents = Documents::default();
+    let spec = findings.shaped(claim.scene.composite.field(&["spec"])?);
+    let Some(Value::Object(spec)) = spec else { return Ok(documents) };
+    let mut screen = Screen { claim, field: String::new(), findings };
+    for (name, value) in spec {
+        screen.field = format!("spec.{name}");
+        match name.as_str() {
+            "configurations" => documents.configurations = screen.document(value),
+            "securityConfiguration" => documents.security = screen.document(value),
+            // A tag can hold no brace, and confers no role that it names.
+            "resourceConfig" => {}
+            _ => screen.value(&value),
+        }
+    }
+    Ok(documents)
+}
+
+struct Screen<'a> {
+    claim: &'a Claim<'a>,
+    /// Where in the claim it is now.
+    field: String,
+    findings: &'a mut Findings,
+}
+
+impl Screen<'_> {
+    fn document(&mut self, value: Value) -> Value {
+        let decoded = match value.as_str().map(yaml::json_or_yaml) {
+            None => Ok(value),
+            Some(Ok(Value::String(_))) => {
+                Err("it is text, and no JSON; put the file's content here".into())
+            }
+            Some(read) => read.map_err(|error| error.to_string()),
+        };
+        let decoded = decoded.unwrap_or_else(|why: String| {
+            let message = format_args!("cannot be read: {why}");
+            self.findings.add(Check::CONFIGURATION_SYNTAX, &self.field, message);
+            Value::Null
+        });
+        self.value(&decoded);
+        decoded
+    }
+
+    fn value(&mut self, value: &Value) {
+        let parent = self.field.len();
+        match value {
+            Value::String(text) => self.text(text),
+            Value::Array(items) => {
+                for (index, item) in items.iter().enumerate() {
+                    self.field.extend(["[", &index.to_string(), "]"]);
+                    self.value(item);
+                    self.field.truncate(parent);
+                }
+            }
+            Value::Object(object) => {
+                let has_properties = self.field.ends_with("roperties");
+                for (key, value) in object {
+                    let (open, close) = if has_properties { ("[", "]") } else { (".", "") };
+                    self.field.extend([open, key_only(key), close]);
+                    self.key(key);
+                    self.value(value);
+                    self.field.truncate(parent);
+                }
+            }
+            Value::Null | Value::Bool(_) | Value::Number(_) => {}
+        }
+    }
+
+    fn key(&mut self, key: &str) {
+        if key.trim() == "Ref" || key.trim().starts_with("Fn::") {
+            let message = format_args!(
+                "CloudFormation would evaluate the key {}, and there is no way to escape it; write \
+                 the value itself",
+                shown(key_only(key.trim()))
+            );
+            self.findings.add(Check::TEMPLATE_INJECTION, &self.field, message);
+        }
+        self.text(key);
+    }
+
+    fn text(&mut self, text: &str) {
+        let resolves = |rest: &str| {
+            let word = rest.trim_start_matches(['{', ' ']).get(..8);
+            word.is_some_and(|word| word.eq_ignore_ascii_case("resolve:"))
+        };
+        if text.split("{{").skip(1).any(resolves) {
+            let message = "holds `{{resolve:`, which CloudFormation would expand as the provider; \
+                           give a password in `configurations` as `EMR.secret@PROPERTY: SECRET_ARN`";
+            self.findings.add(Check::TEMPLATE_INJECTION, &self.field, message);
+        }
+        let (allowed, field) = (&self.claim.allowed, self.field.as_str());
+        for (text, arn) in Arn::all_in(text).filter_map(|text| Some((text, Arn::split(text)?))) {
+            match (arn.service, arn.resource.split('/').next()) {
+                ("iam", Some("role" | "instance-profile")) => {
+                    allowed.require_entry(List::ROLES, field, text, self.findings);
+                }
+                ("secretsmanager", _) => allowed.require(List::SECRETS, field, text, self.findings),
+                _ => {}
+            }
+        }
+    }
+}

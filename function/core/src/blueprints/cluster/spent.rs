@@ -1,0 +1,126 @@
+//! Launches and steps as the ledger has them.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::template::{CLUSTER_ID, PRIMARY_DNS, STEP_ID, Template, at};
+use crate::api::{Launch, StepState, StepStatus};
+use crate::blueprints::ledger::Entry;
+use crate::plan::Observation;
+use crate::text::digest;
+
+/// The provider forgets its error once it finds that the stack exists.
+const ROLLED_BACK: &str = "CloudFormation rolled the stack back; its events say why";
+
+/// What the Stack of launch `number` shows. An error counts only while there is no cluster.
+pub fn launch(number: u32, seen: &Observation, template: &Template) -> Launch {
+    let id = seen.output(CLUSTER_ID);
+    let error =
+        seen.error.as_ref().filter(|_| id.is_none()).map(|error| with_hint(error, template));
+    Launch { launch: number, id, primary_dns: seen.output(PRIMARY_DNS), error, ended: None }
+}
+
+/// Gives a stack that was rolled back an error, if none was seen.
+pub fn explain_rollback(error: &mut Option<String>) {
+    error.get_or_insert_with(|| ROLLED_BACK.into());
+}
+
+/// EMR applies configurations in a bootstrap action of its own, after the claim's.
+fn with_hint(error: &str, template: &Template) -> String {
+    let own = at(template.cluster(), "/BootstrapActions").as_array().map_or(0, Vec::len);
+    let rest = error.split_once("bootstrap action ").map(|(_, rest)| rest);
+    let blamed = rest
+        .and_then(|rest| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse::<usize>().ok());
+    match blamed.filter(|number| *number > own) {
+        Some(number) => format!(
+            "{}; the claim has no bootstrap action {number}, so that is likely EMR's own, and the \
+             mistake is in `spec.configurations`",
+            error.trim_end_matches('.')
+        ),
+        None => error.to_owned(),
+    }
+}
+
+impl Entry for Launch {
+    type Key = u32;
+    const NAME: &'static str = "launches";
+    const LENGTH: usize = 5;
+
+    fn key(&self) -> Option<u32> {
+        Some(self.launch).filter(|number| *number > 0)
+    }
+
+    /// A late ID wins over an error.
+    fn merged(self, other: Self) -> Self {
+        let id = other.id.or(self.id);
+        Self {
+            launch: self.launch,
+            error: other.error.or(self.error).filter(|_| id.is_none()),
+            id,
+            primary_dns: other.primary_dns.or(self.primary_dns),
+            ended: self.ended.or(other.ended),
+        }
+    }
+
+    fn covers(&self, other: &Self) -> bool {
+        self.ended.is_some() == other.ended.is_some()
+    }
+}
+
+/// A step that has had a Stack on one launch.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SpentStep {
+    pub launch: u32,
+    #[serde(flatten)]
+    pub status: StepStatus,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
+}
+
+impl SpentStep {
+    /// What a step's Stack shows.
+    pub fn of(launch: u32, name: &str, seen: &Observation, template: &Template) -> Self {
+        let (id, error) = (seen.output(STEP_ID), seen.error.clone());
+        let state = match id {
+            Some(_) => StepState::Submitted,
+            None if error.is_some() || seen.is_rolled_back() || seen.deleting => StepState::Unknown,
+            None => StepState::Waiting,
+        };
+        let status =
+            StepStatus { name: name.to_owned(), error: error.filter(|_| id.is_none()), id, state };
+        Self { launch, status, fingerprint: Some(fingerprint(template.step())) }
+    }
+}
+
+/// A short record of what a step with these properties runs. Four digits are too few to help anyone
+/// guess a password in its arguments, and a collision only costs a warning.
+pub fn fingerprint(properties: &Value) -> String {
+    let parts = ["/HadoopJarStep", "/ActionOnFailure"].map(|part| at(properties, part).to_string());
+    digest(parts.iter().map(String::as_str), 4)
+}
+
+impl Entry for SpentStep {
+    type Key = (u32, String);
+    const NAME: &'static str = "steps";
+    /// None is forgotten while its launch is the latest.
+    const LENGTH: usize = usize::MAX;
+
+    fn key(&self) -> Option<Self::Key> {
+        (self.launch > 0).then(|| (self.launch, self.status.name.clone()))
+    }
+
+    fn merged(self, other: Self) -> Self {
+        let id = other.status.id.or(self.status.id);
+        let status = StepStatus {
+            name: self.status.name,
+            state: self.status.state.max(other.status.state),
+            error: other.status.error.or(self.status.error).filter(|_| id.is_none()),
+            id,
+        };
+        Self { launch: self.launch, status, fingerprint: other.fingerprint.or(self.fingerprint) }
+    }
+
+    fn covers(&self, other: &Self) -> bool {
+        self.status.state >= other.status.state
+    }
+}

@@ -1,0 +1,240 @@
+//! A cluster's steps. This is where each is submitted at most once for its name and launch.
+//!
+//! A name is spent once its Stack is seen, and that Stack is never edited. Once it has an ID it is
+//! sealed, so that the provider cannot make it again either.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::grants::Needs;
+use super::launches::{self, Launches};
+use super::properties::MAX_NAME;
+use super::roles::KEEPER;
+use super::software::{self, MAX_TEXT};
+use super::spent::{self, SpentStep};
+use super::template::{self, CLUSTER_ID, Template, tidy};
+use super::{Asked, ClusterClaim};
+use crate::api::{ActionOnFailure, DeletionPolicy, EmrClusterSpec, EmrClusterStatus, StepState};
+use crate::blueprints::ledger::Ledger;
+use crate::checks::{Check, Findings};
+use crate::plan::{Creation, Duty, Kind, Node, Observation, Observations, Plan};
+use crate::text::{digest, present, shown};
+
+/// How many steps EMR lets wait at once.
+const MAX_STEPS: usize = 256;
+
+/// How many names one launch may spend. They must all fit in one object's annotations.
+const MAX_SPENT: usize = 512;
+
+fn key(launch: u32, name: &str) -> String {
+    format!("step-{launch}-{name}")
+}
+
+/// The launch and the name that a key is of.
+pub fn split_key(key: &str) -> Option<(u32, &str)> {
+    let (launch, name) = key.strip_prefix("step-")?.split_once('-')?;
+    Some((launch.parse().ok().filter(|_| !launch.starts_with(['0', '+']))?, name))
+}
+
+/// A step that the claim lists.
+pub struct Listed {
+    pub name: String,
+    field: String,
+    /// Those of an `AWS::EMR::Step`, but for its cluster.
+    properties: Value,
+}
+
+pub fn read(spec: &EmrClusterSpec, needs: &mut Needs<'_>, findings: &mut Findings) -> Vec<Listed> {
+    if spec.steps.len() > MAX_STEPS {
+        let message = format_args!(
+            "has {} entries, and EMR takes {MAX_STEPS}; remove those that are submitted",
+            spec.steps.len()
+        );
+        findings.add(Check::CLUSTER_LIMITS, "spec.steps", message);
+    }
+    let (mut listed, mut names) = (Vec::new(), BTreeSet::new());
+    for (index, step) in spec.steps.iter().enumerate().take(MAX_SPENT) {
+        let field = format!("spec.steps[{index}]");
+        let at = |name| format!("{field}.{name}");
+        let name = software::text(&at("name"), &step.name, MAX_NAME, findings);
+        let jar = present(&step.jar).unwrap_or("command-runner.jar");
+        let main_class = present(&step.main_class);
+        findings.fits(MAX_TEXT, at("jar"), jar);
+        findings.fits(MAX_TEXT, at("mainClass"), main_class.unwrap_or_default());
+        needs.program(&at("jar"), jar, "a step's jar", findings);
+        software::arguments(&at("args"), &step.args, "a step names it", needs, findings);
+
+        let action = step.action_on_failure.unwrap_or_default();
+        if action == ActionOnFailure::CancelAndWait && spec.step_concurrency > Some(1) {
+            let message = "EMR refuses this while `spec.stepConcurrency` is over 1; use `CONTINUE`";
+            findings.add(Check::STEP_INVALID, at("actionOnFailure"), message);
+        }
+        if !name.bytes().all(|b| (b.is_ascii_graphic() || b == b' ') && !matches!(b, b'"' | b'\\'))
+        {
+            findings.invalid(
+                at("name"),
+                "use ASCII letters, digits, spaces and signs other than `\"` and `\\`",
+            );
+        } else if !name.is_empty() && !names.insert(name) {
+            let message =
+                format_args!("{} is repeated, and a name runs once; rename one", shown(name));
+            findings.add(Check::STEP_INVALID, at("name"), message);
+        } else if !name.is_empty() {
+            let properties = tidy(json!({
+                "Name": name,
+                "ActionOnFailure": action,
+                "HadoopJarStep": {"Jar": jar, "MainClass": main_class, "Args": step.args},
+            }));
+            listed.push(Listed { name: name.to_owned(), field, properties });
+        }
+    }
+    listed
+}
+
+/// A step whose Stack exists.
+struct Existing<'a> {
+    key: &'a str,
+    seen: &'a Observation,
+    template: Template,
+    record: SpentStep,
+}
+
+/// All that is known of a claim's steps.
+pub struct Steps<'a> {
+    /// Those of the latest launch. No earlier one gets another step.
+    pub ledger: Ledger<SpentStep>,
+    existing: Vec<Existing<'a>>,
+}
+
+impl<'a> Steps<'a> {
+    pub fn observe(
+        observed: &'a Observations,
+        latest: u32,
+        published: &EmrClusterStatus,
+        findings: &mut Findings,
+    ) -> Self {
+        let launch = published.launches.last().map_or(0, |launch| launch.launch);
+        let spent = published.steps.iter().filter(|step| step.state != StepState::Waiting);
+        let spent = spent.map(|step| SpentStep { launch, status: step.clone(), fingerprint: None });
+        let mut ledger = Ledger::read(observed, KEEPER, spent, findings);
+        let mut existing = Vec::new();
+        for (key, seen) in observed {
+            let Some((launch, name)) = split_key(key) else { continue };
+            let template = Template::of(seen);
+            let record = SpentStep::of(launch, name, seen, &template);
+            ledger.enter(record.clone());
+            existing.push(Existing { key, seen, template, record });
+        }
+        ledger.revise(|step| {
+            let status = &mut step.status;
+            match observed.get(&key(step.launch, &status.name)) {
+                _ if status.id.is_some() => {}
+                Some(seen) if seen.is_rolled_back() => spent::explain_rollback(&mut status.error),
+                Some(_) => {}
+                None => status.state = StepState::Unknown,
+            }
+            step.launch >= latest
+        });
+        Self { ledger, existing }
+    }
+
+    pub fn templates(&self) -> impl Iterator<Item = &Template> {
+        self.existing.iter().map(|it| &it.template)
+    }
+
+    /// Wants the first step that is not spent, once those before it are submitted. Returns the
+    /// fields of the spent ones that differ.
+    pub fn request(
+        &self,
+        plan: &mut Plan,
+        cluster: ClusterClaim<'_>,
+        listed: &[Listed],
+        prerequisites: &[String],
+        findings: &mut Findings,
+    ) -> Vec<String> {
+        let ClusterClaim { claim, launches, .. } = cluster;
+        let (launch, current) = (launches.order.number, launches.current());
+        let mut frozen_out = Vec::new();
+        if current.is_none() && !launches.is_new() {
+            return frozen_out;
+        }
+        // A step goes where its cluster is, whatever the claim says by now.
+        let mut target =
+            current.and_then(|it| Some((it.seen.output(CLUSTER_ID)?, it.seen.node.stack()?)));
+        // Each waits for the one before. The policies count again, since it may name a new file.
+        let mut waits_for = [prerequisites, &[launches::key(launch)]].concat();
+        let mut spendable =
+            MAX_SPENT.saturating_sub(current.map_or(0, |_| self.ledger.entries().len()));
+        for Listed { name, field, properties } in listed {
+            let key = key(launch, name);
+            if let Some(spent) = self.ledger.get(&(launch, name.clone())) {
+                if spent
+                    .fingerprint
+                    .as_ref()
+                    .is_some_and(|old| *old != spent::fingerprint(properties))
+                {
+                    let message =
+                        "differs from what was submitted under this name; rename it to run it so";
+                    findings.add(Check::STEP_EDITED, field, message);
+                    frozen_out.push(field.clone());
+                }
+                target = target.filter(|_| spent.status.state == StepState::Submitted);
+                continue;
+            }
+            if spendable == 0 {
+                let message =
+                    format_args!("one launch takes {MAX_SPENT} steps in all; raise `spec.launch`");
+                findings.add(Check::CLUSTER_LIMITS, field, message);
+                break;
+            }
+            spendable -= 1;
+            let id = target.as_ref().map_or("", |(id, _)| id);
+            let text = Template::of_step(properties.clone(), id).to_json(field, findings);
+            let node = target.take().map(|(_, home)| {
+                let suffix = format!("step{launch}-{}", digest([name.as_str()], 12));
+                let node = template::stack(claim, &suffix, &home.region, text);
+                // Deleting it cancels nothing, and an orphan would only be litter.
+                Node { deletion: DeletionPolicy::Delete, ..node }
+            });
+            plan.want(&key, Kind::Stack, &waits_for, node);
+            waits_for = vec![key];
+        }
+        frozen_out
+    }
+
+    /// Seals and drops Stacks, and writes the ledger. All of this happens on a held claim too.
+    pub fn advance(&mut self, plan: &mut Plan, launches: &Launches<'_>, asked: &Asked, held: bool) {
+        let is_listed = |step: &SpentStep| held || asked.steps.contains(&step.status.name);
+        for Existing { key, seen, record, .. } in &self.existing {
+            let home = launches.existing.get(&record.launch);
+            let is_over = match home {
+                Some(home) => {
+                    launches.ledger.is_safe(&home.record, held) && home.record.ended.is_some()
+                }
+                None => launches
+                    .ledger
+                    .entries()
+                    .any(|it| it.launch >= record.launch && launches.ledger.is_safe(it, held)),
+            };
+            // One that is on its way is seen through first, so that its ID is not lost.
+            let is_removed = !is_listed(record)
+                && seen.creation != Creation::Pending
+                && self.ledger.is_durable(record);
+            if seen.deleting || is_over || is_removed {
+                plan.duty(key, Duty::Release);
+            } else if seen.creation == Creation::Done {
+                plan.duty(key, Duty::Seal);
+            }
+            // Nothing here sees how a step ends, so none speaks for the composite.
+            plan.duty(key, Duty::Ready(true));
+        }
+        self.ledger.revise(|step| {
+            if !is_listed(step) {
+                step.status.error = None;
+            }
+            true
+        });
+        self.ledger.write(plan);
+    }
+}

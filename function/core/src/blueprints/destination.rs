@@ -1,0 +1,51 @@
+//! Where a job writes its output, or a cluster its logs.
+
+use super::claim::Claim;
+use crate::api::DeletionPolicy;
+use crate::aws::S3Uri;
+use crate::checks::Findings;
+use crate::plan::{Bucket, Kind, Node, Plan, Resource};
+
+/// The key of the bucket that is made for a claim that names no place.
+pub const BUCKET: &str = "s3-bucket";
+
+pub struct Destination {
+    /// As the job or cluster is told it.
+    pub uri: String,
+    /// What its role may write in.
+    pub place: S3Uri,
+    /// The field that names it, unless a bucket is made for it.
+    pub field: Option<&'static str>,
+}
+
+impl Destination {
+    /// The place that `field` names.
+    pub fn named(field: &'static str, uri: &str, findings: &mut Findings) -> Option<Self> {
+        Some(Self { uri: uri.to_owned(), place: findings.parse(field, uri)?, field: Some(field) })
+    }
+
+    /// A `folder` in the claim's own bucket, whose role may write below `granted`.
+    pub fn own(
+        claim: &Claim<'_>,
+        folder: &str,
+        granted: &str,
+        findings: &mut Findings,
+    ) -> Option<Self> {
+        let scene = claim.scene;
+        let name = scene.observed.get(BUCKET).map_or(scene.names.base(), |b| b.node.aws_name());
+        let place = findings.parse("resources[s3-bucket]", &format!("s3://{name}/{granted}"))?;
+        Some(Self { uri: format!("s3://{name}/{folder}"), place, field: None })
+    }
+
+    /// Wants the claim's own bucket. It holds results or logs, so it outlives the claim.
+    pub fn plan_bucket(&self, plan: &mut Plan, claim: &Claim<'_>) {
+        if let (None, Some(region)) = (self.field, &claim.region) {
+            let bucket = Resource::Bucket(Bucket::new(region));
+            let bucket = Node {
+                deletion: DeletionPolicy::Orphan,
+                ..claim.node(claim.scene.names.base(), bucket)
+            };
+            plan.want(BUCKET, Kind::Bucket, &[], Some(bucket));
+        }
+    }
+}

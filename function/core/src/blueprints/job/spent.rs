@@ -1,0 +1,80 @@
+//! A run as the ledger has it.
+
+use serde::{Deserialize, Serialize};
+
+use super::fingerprint::Fingerprint;
+use crate::api::Run;
+use crate::blueprints::ledger::Entry;
+use crate::plan::Observation;
+
+pub const RUNNING: &str = "RUNNING";
+pub const COMPLETED: &str = "COMPLETED";
+pub const FAILED: &str = "FAILED";
+pub const CANCEL_PENDING: &str = "CANCEL_PENDING";
+pub const CANCELLED: &str = "CANCELLED";
+
+/// A run that was submitted or cancelled.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SpentRun {
+    #[serde(flatten)]
+    pub run: Run,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<Fingerprint>,
+}
+
+impl SpentRun {
+    /// What a JobRun shows.
+    pub fn of(number: u32, seen: &Observation) -> Self {
+        let run = Run {
+            run: number,
+            id: seen.id.clone(),
+            state: seen.progress.state.clone(),
+            failure_reason: seen.progress.failure_reason.clone(),
+            state_details: seen.progress.details.clone(),
+        };
+        Self { run, fingerprint: Fingerprint::of(&seen.node) }
+    }
+
+    pub fn state(&self) -> Option<&str> {
+        self.run.state.as_deref()
+    }
+
+    /// `CANCELLED` is written when cancelling is asked for, and the job may still finish first.
+    fn progress(&self) -> u8 {
+        match self.state() {
+            None => 0,
+            Some("PENDING") => 1,
+            Some(RUNNING) => 3,
+            Some(CANCEL_PENDING) => 4,
+            Some(CANCELLED) => 5,
+            Some(COMPLETED | FAILED) => 6,
+            Some(_) => 2,
+        }
+    }
+}
+
+impl Entry for SpentRun {
+    type Key = u32;
+    const NAME: &'static str = "runs";
+    const LENGTH: usize = 5;
+
+    fn key(&self) -> Option<u32> {
+        Some(self.run.run).filter(|number| *number > 0)
+    }
+
+    fn merged(self, other: Self) -> Self {
+        let (mut ahead, behind) =
+            if self.progress() > other.progress() { (self, other) } else { (other, self) };
+        ahead.run.id = ahead.run.id.or(behind.run.id);
+        ahead.fingerprint = ahead.fingerprint.or(behind.fingerprint);
+        ahead
+    }
+
+    fn covers(&self, other: &Self) -> bool {
+        self.state() == other.state()
+    }
+}
+
+pub fn has_ended(state: Option<&str>) -> bool {
+    matches!(state, Some(COMPLETED | FAILED | CANCELLED))
+}
