@@ -91,13 +91,7 @@ impl Plan {
             notes: case.notes(),
             ..Self::default()
         };
-        let mut world = case.world();
-        world.pipeline.explain = true;
-        world.pipeline.foreseen = Some(OnceLock::new());
-        if let Some(cluster) = virtual_cluster::presumed(case) {
-            world.set_others([cluster]);
-        }
-        presume_role(case, &mut world.aws);
+        let mut world = world(case);
         let has_job = world.resources().any(|it| job_id(it).is_some());
         plan.run(case, &mut world, function)?;
         let cluster = ["spec", "forProvider", "virtualClusterId"];
@@ -225,19 +219,7 @@ impl Plan {
 
     /// Replaces what the stand-in made up, so that nobody takes it for real.
     fn mark_unknown_values(&mut self, aws: &Aws) {
-        let jobs = (0..aws.accepted("StartJobRun").count()).map(|nth| (aws.job_id(nth), JOB_ID));
-        let clusters = (0..aws.accepted("CreateVirtualCluster").count())
-            .map(|nth| (Aws::virtual_cluster_id(nth), NEW_CLUSTER_ID));
-        let fixed = [
-            (Case::UNKNOWN_ACCOUNT.to_owned(), ACCOUNT),
-            (virtual_cluster::PRESUMED_ID.to_owned(), OWN_CLUSTER_ID),
-        ];
-        let marks: Vec<_> = jobs.chain(clusters).chain(fixed).collect();
-        let mark = |text: &mut String| {
-            for (made_up, mark) in &marks {
-                *text = text.replace(made_up, mark);
-            }
-        };
+        let mark = marker(aws);
         for change in self.waves.iter_mut().flat_map(|wave| &mut wave.changes) {
             let fields = change.fields.iter_mut().flat_map(|it| [&mut it.from, &mut it.to]);
             fields.chain([&mut change.manifest]).for_each(|value| each_text(value, &mark));
@@ -245,6 +227,42 @@ impl Plan {
         each_text(&mut self.status, &mark);
         self.grants.iter_mut().for_each(|grant| mark(&mut grant.resource));
         self.findings.iter_mut().for_each(|finding| mark(&mut finding.message));
+    }
+}
+
+/// The world that a plan starts in: the function explains itself, and what the claim takes for
+/// granted exists.
+pub fn world(case: &Case) -> World {
+    let mut world = case.world();
+    world.pipeline.explain = true;
+    world.pipeline.foreseen = Some(OnceLock::new());
+    if let Some(cluster) = virtual_cluster::presumed(case) {
+        world.set_others([cluster]);
+    }
+    presume_role(case, &mut world.aws);
+    world
+}
+
+/// A copy of a value in which what the stand-in made up is marked, as it is in a plan.
+pub fn marked(value: &Value, aws: &Aws) -> Value {
+    let mut value = value.clone();
+    each_text(&mut value, &marker(aws));
+    value
+}
+
+fn marker(aws: &Aws) -> impl Fn(&mut String) + use<> {
+    let jobs = (0..aws.accepted("StartJobRun").count()).map(|nth| (aws.job_id(nth), JOB_ID));
+    let clusters = (0..aws.accepted("CreateVirtualCluster").count())
+        .map(|nth| (Aws::virtual_cluster_id(nth), NEW_CLUSTER_ID));
+    let fixed = [
+        (Case::UNKNOWN_ACCOUNT.to_owned(), ACCOUNT),
+        (virtual_cluster::PRESUMED_ID.to_owned(), OWN_CLUSTER_ID),
+    ];
+    let marks: Vec<_> = jobs.chain(clusters).chain(fixed).collect();
+    move |text: &mut String| {
+        for (made_up, mark) in &marks {
+            *text = text.replace(made_up, mark);
+        }
     }
 }
 
