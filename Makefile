@@ -1,5 +1,6 @@
-# `demo`, `test` and `build` install what they lack. `lint`, `package` and `conformance` also need Go,
-# Python and micromamba, as the benchmarks do, and `fuzz` needs rustup. Caches live outside the checkout.
+# `demo`, `test`, `site` and `build` install what they lack. `lint`, `package` and `conformance` also
+# need Go, Python and micromamba, as the benchmarks do, and `fuzz` needs rustup. Caches live outside
+# the checkout.
 export CARGO_TARGET_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/function-emr/target
 export FUNCTION_EMR_GUEST := require
 CARGO := scripts/cargo
@@ -10,7 +11,7 @@ REPOSITORY ?= registry.example.com/platform
 # Only the last step differs, so `cargo build --release` and this share every dependency.
 STATIC := $(if $(filter Linux,$(shell uname -s)),-C target-feature=+crt-static)
 
-.PHONY: help setup demo test build package conformance bench bench-soak bench-live lint generate fuzz
+.PHONY: help setup demo test site build package conformance bench bench-soak bench-live lint generate fuzz
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1	/p' Makefile | expand -t 14
@@ -26,9 +27,12 @@ test: ## Run the Rust tests
 	$(CARGO) test --locked --workspace
 	$(CARGO) test --locked --profile histories -p function-emr-preview --test histories
 
-build: ## Build dist/function-emr, which is static on Linux
-	$(CARGO) rustc --locked --release --bin function-emr -- $(STATIC)
-	mkdir -p dist
+site: ## Build the playground in dist/site, as static files for any host
+	rm -rf dist/site
+	scripts/site dist/site
+
+build: site ## Build dist/function-emr, which holds the playground and is static on Linux
+	FUNCTION_EMR_SITE=dist/site $(CARGO) rustc --locked --release --bin function-emr -- $(STATIC)
 	install -m 755 "$(CARGO_TARGET_DIR)/release/function-emr" dist/function-emr
 
 package: build ## Build the two xpkgs in dist/, for REPOSITORY

@@ -2,6 +2,8 @@
 //!
 //! `FUNCTION_EMR_GUEST=require` makes a missing wasm32 toolchain an error, and `=skip` leaves the
 //! guest out. Without it `guest.cwasm` is empty. Nothing is downloaded.
+//!
+//! `FUNCTION_EMR_SITE` names a folder that `scripts/site` wrote, to embed as the playground's page.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -22,6 +24,7 @@ fn main() -> Result<()> {
     }
     println!("cargo::rerun-if-env-changed=FUNCTION_EMR_GUEST");
     let out = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(out.join("site.rs"), site()?)?;
 
     // Naming the target turns off the detection of this machine's CPU features.
     let compiler = wasmtime::Engine::new(config::shared().target(&env::var("TARGET")?)?)?;
@@ -34,6 +37,23 @@ fn main() -> Result<()> {
     // Compiled here because the tests, like the binary, link no compiler.
     let unruly = compiler.precompile_module(&fs::read("tests/guests/unruly.wat")?)?;
     Ok(fs::write(out.join("unruly.cwasm"), unruly)?)
+}
+
+/// The page's files, as a list of names and bytes in Rust.
+fn site() -> Result<String> {
+    println!("cargo::rerun-if-env-changed=FUNCTION_EMR_SITE");
+    let mut entries = Vec::new();
+    if let Some(folder) = env::var_os("FUNCTION_EMR_SITE").filter(|folder| !folder.is_empty()) {
+        println!("cargo::rerun-if-changed={}", folder.display());
+        let unreadable = |cause| format!("FUNCTION_EMR_SITE is `{}`: {cause}", folder.display());
+        for file in fs::read_dir(&folder).map_err(unreadable)? {
+            let file = file?;
+            let (name, path) = (file.file_name(), file.path().canonicalize()?);
+            entries.push(format!("({name:?}, include_bytes!({path:?}))"));
+        }
+    }
+    entries.sort();
+    Ok(format!("&[{}]", entries.join(", ")))
 }
 
 fn guest(out: &Path) -> Result<Option<PathBuf>> {

@@ -2,6 +2,7 @@
 
 pub mod client;
 pub mod engine;
+pub mod playground;
 pub mod rpc;
 pub mod server;
 

@@ -5,7 +5,7 @@ mod offline;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use function_emr::server;
+use function_emr::{playground, server};
 
 /// A Crossplane composition function for Spark on Amazon EMR
 ///
@@ -25,6 +25,7 @@ enum Command {
     Plan(offline::plan::Command),
     Render(offline::render::Command),
     Rbac(offline::rbac::Command),
+    Playground(playground::Command),
 }
 
 fn main() -> ExitCode {
@@ -34,5 +35,6 @@ fn main() -> ExitCode {
         Some(Command::Plan(plan)) => offline::finish(plan.run()),
         Some(Command::Render(render)) => offline::finish(render.run()),
         Some(Command::Rbac(rbac)) => offline::finish(rbac.run()),
+        Some(Command::Playground(playground)) => playground.run(),
     }
 }

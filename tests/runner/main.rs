@@ -8,6 +8,7 @@ mod lifecycle;
 mod limits;
 mod load;
 mod observability;
+mod playground;
 mod specification;
 mod support;
 mod tls;

@@ -17,6 +17,7 @@ EXAMPLES = REPOSITORY / "examples"
 DATA = REPOSITORY.parent / "shared/data"
 
 FUNCTION_EMR = _from_environment("FUNCTION_EMR")
+SITE = _from_environment("FUNCTION_EMR_SITE")
 BIN = _from_environment("CONFORMANCE_BIN")
 WORK = _from_environment("CONFORMANCE_WORK")
 

@@ -1,0 +1,94 @@
+//! What the user has typed and done.
+
+use function_emr_preview::input::{self, Document, Place};
+use function_emr_preview::{Case, Files, Object, Scene, crossplane};
+use serde::{Deserialize, Serialize};
+
+use crate::Step;
+
+/// The names that places give to the two editors.
+const CLAIM: &str = "claim";
+const SETTINGS: &str = "settings";
+
+/// The most in one editor: Kubernetes' limit on the annotation in which `kubectl apply` keeps a claim.
+const MAX_BYTES: usize = 256 << 10;
+
+/// All that a view depends on.
+#[derive(Clone, Debug, Default, Deserialize)]
+pub struct Draft {
+    /// YAML or JSON that holds a claim or a composite.
+    pub claim: String,
+    /// The platform's EnvironmentConfig. Empty stands for one without data.
+    pub settings: String,
+    /// What has happened since the claim was applied.
+    pub steps: Vec<Step>,
+}
+
+/// Why there is no view.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Fault {
+    /// Where the text is at fault, if it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub place: Option<Place>,
+    /// The fault and its fix.
+    pub message: String,
+}
+
+impl Draft {
+    /// The case of the first claim, and a note on each other object beside it.
+    pub(crate) fn case(&self) -> Result<(Case, Vec<String>), Fault> {
+        let (clusters, documents): (Vec<_>, Vec<_>) = (read(CLAIM, &self.claim)?.into_iter())
+            .partition(|document| document.object.kind() == "VirtualCluster");
+        let settings = read(SETTINGS, &self.settings)?;
+        let scene = Scene::new(Files { settings, observed: clusters, ..Files::default() })?;
+        let (mut first, mut notes) = (None, Vec::new());
+        for document in &documents {
+            let why = match scene.case(document)? {
+                Some(case) if first.is_none() => {
+                    first = Some(case);
+                    continue;
+                }
+                Some(_) => "the playground runs the first claim only",
+                None => "it is not a claim",
+            };
+            let (kind, line) = (document.object.kind(), document.place("").line);
+            notes.push(format!("the `{kind}` on line {line} is left out: {why}"));
+        }
+        let missing =
+            || format!("there is no claim here; the kinds of claim are {}", scene.kinds());
+        Ok((first.ok_or_else(|| Fault::of_file(CLAIM, missing()))?, notes))
+    }
+}
+
+fn read(file: &str, text: &str) -> Result<Vec<Document>, Fault> {
+    if text.len() > MAX_BYTES {
+        let message = format!(
+            "this is over the playground's {} KB; use `function-emr plan`",
+            MAX_BYTES >> 10
+        );
+        return Err(Fault::of_file(file, message));
+    }
+    Ok(input::read(file, text.as_bytes())?)
+}
+
+impl Fault {
+    fn of_file(file: &str, message: String) -> Self {
+        Self { place: Some(Place { file: file.to_owned(), line: 1, column: 1 }), message }
+    }
+}
+
+impl From<input::Error> for Fault {
+    fn from(input::Error { place, message }: input::Error) -> Self {
+        Self { place: Some(place), message }
+    }
+}
+
+impl From<crossplane::Error> for Fault {
+    fn from(error: crossplane::Error) -> Self {
+        let message = match std::error::Error::source(&error) {
+            Some(cause) => format!("{error}: {cause}"),
+            None => error.to_string(),
+        };
+        Self { place: None, message }
+    }
+}

@@ -1,0 +1,23 @@
+//! The playground: a [`Draft`] in, a [`View`] out. The script in `page/` only draws the view.
+//!
+//! Nothing is remembered between two drafts. The steps that the user has taken are part of the
+//! draft, and are taken again each time, so going back is just a shorter list.
+
+#[cfg(feature = "browser")]
+mod browser;
+mod draft;
+mod examples;
+mod graph;
+mod relay;
+#[cfg(feature = "browser")]
+#[expect(dead_code, reason = "the page calls one version of the API")]
+#[path = "../../../src/rpc.rs"]
+mod rpc;
+mod view;
+mod walk;
+
+pub use draft::{Draft, Fault};
+pub use examples::{Example, examples};
+pub use relay::relayed;
+pub use view::View;
+pub use walk::Step;

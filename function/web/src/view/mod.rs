@@ -1,0 +1,86 @@
+//! All that the page shows. `page/view.d.ts` has the same shapes.
+
+mod claim;
+mod resource;
+
+use function_emr_core::api::ExplainedGrant;
+use function_emr_preview::{Finding, Function, Plan};
+use serde::Serialize;
+
+use self::claim::Claim;
+use self::resource::Resource;
+use crate::graph::{self, Column, Node};
+use crate::walk::Walk;
+use crate::{Draft, Fault, Step};
+
+/// A claim's plan, and how far the steps have brought it.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct View {
+    claim: Claim,
+    /// Whether a finding holds the claim from the start, so that there is nothing to step through.
+    is_held: bool,
+    findings: Vec<Finding>,
+    notes: Vec<String>,
+    grants: Vec<ExplainedGrant>,
+    /// In the order of the graph.
+    resources: Vec<Resource>,
+    columns: Vec<Column>,
+    /// The draft's steps, but for those that could not be taken.
+    taken: Vec<Step>,
+    /// What happens next if all goes well.
+    next: Option<Offer>,
+}
+
+/// A step that can be taken now.
+#[derive(Debug, Serialize)]
+struct Offer {
+    label: &'static str,
+    step: Step,
+}
+
+impl View {
+    /// Plans the draft's claim, applies it, and takes the draft's steps.
+    pub fn of(draft: &Draft, function: &mut Function) -> Result<Self, Fault> {
+        let (case, mut notes) = draft.case()?;
+        let plan = Plan::of(&case, function)?;
+        let is_held = plan.blocked && plan.waves.is_empty();
+        let mut walk = Walk::start(&case, function)?;
+        for step in draft.steps.iter().filter(|_| !is_held) {
+            walk.take(step, function)?;
+        }
+
+        let mut resources = Resource::all(&plan, &walk, is_held);
+        let nodes = resources.iter().map(|resource| Node {
+            key: &resource.key,
+            waits_for: &resource.waits_for,
+            wave: resource.wave,
+        });
+        let columns = graph::columns(&Vec::from_iter(nodes));
+        let slots = || columns.iter().flat_map(|column| &column.slots);
+        resources.sort_by_cached_key(|resource| slots().position(|it| it.key == resource.key));
+
+        let label = if walk.due().is_empty() { "Finish the job" } else { "Next wave" };
+        let next = Offer { label, step: Step::Next };
+        notes.extend(plan.notes.iter().map(|note| without_flags(note).to_owned()));
+        Ok(Self {
+            claim: Claim::of(&plan, &walk.world, is_held),
+            is_held,
+            findings: plan.findings,
+            notes,
+            grants: plan.grants,
+            resources,
+            columns,
+            next: (!is_held && walk.allows(&next.step)).then_some(next),
+            taken: walk.taken,
+        })
+    }
+}
+
+/// Cuts off advice that is for the command line.
+fn without_flags(note: &str) -> &str {
+    match note.split_once("; ") {
+        Some((fact, advice)) if advice.contains(" --") => fact,
+        _ => note,
+    }
+}

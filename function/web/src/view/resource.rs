@@ -1,0 +1,118 @@
+//! A composed resource: its state, what can be done to it, and its manifest.
+
+use std::collections::BTreeMap;
+
+use function_emr_core::api::ExplainedResource;
+use function_emr_core::yaml;
+use function_emr_preview::plan::{self, Action, Change};
+use function_emr_preview::{Object, Plan};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::Offer;
+use crate::Step;
+use crate::walk::{State, Walk};
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Resource {
+    pub key: String,
+    kind: String,
+    pub waits_for: Vec<String>,
+    #[serde(skip)]
+    pub wave: Option<usize>,
+    state: State,
+    /// Where its manifest comes from.
+    caption: &'static str,
+    offers: Vec<Offer>,
+    /// YAML. Empty if it is never emitted.
+    manifest: String,
+    /// The policies and templates that the manifest holds as one line of JSON.
+    documents: Vec<Document>,
+}
+
+#[derive(Debug, Serialize)]
+struct Document {
+    field: String,
+    text: String,
+}
+
+impl Resource {
+    /// Those that the plan makes, and those that it holds back.
+    pub fn all(plan: &Plan, walk: &Walk, is_held: bool) -> Vec<Self> {
+        let mut planned = BTreeMap::new();
+        for (number, wave) in (1..).zip(&plan.waves) {
+            let is_new = |it: &&Change| matches!(it.action, Action::Create | Action::Submit);
+            for change in wave.changes.iter().filter(is_new) {
+                planned.entry(&change.key).or_insert((number, change));
+            }
+        }
+        let mut nodes = walk.explained.clone();
+        nodes.extend(plan.withheld.iter().map(|node| (node.key.clone(), node.clone())));
+        for (_, Change { key, kind, waits_for, .. }) in planned.values() {
+            let (kind, waits_for) = (kind.clone(), waits_for.clone());
+            nodes.insert(key.clone(), ExplainedResource { key: key.clone(), kind, waits_for });
+        }
+
+        let resource = |ExplainedResource { key, kind, waits_for }| {
+            let planned = planned.get(&key);
+            let state = match walk.state(&key) {
+                _ if is_held => State::Held,
+                State::Waiting if planned.is_none() => State::Held,
+                state => state,
+            };
+            let (caption, manifest) = match (walk.manifests.get(&key), planned) {
+                (Some(manifest), _) if !is_held => {
+                    let caption = match walk.world.resource(&key) {
+                        Some(_) => "As the function desires it now.",
+                        None => "No longer desired. This is how it last was.",
+                    };
+                    (caption, plan::marked(manifest, &walk.world.aws))
+                }
+                (_, Some((_, change))) => {
+                    ("Not emitted yet. This is how it will be.", change.manifest.clone())
+                }
+                _ => ("Never emitted while the claim stays as it is.", Value::Null),
+            };
+            Self {
+                offers: offers(walk, &key, &kind, state),
+                wave: planned.map(|(number, _)| *number),
+                documents: documents("", &manifest),
+                manifest: if manifest.is_null() {
+                    String::new()
+                } else {
+                    yaml::to_string(&manifest)
+                },
+                key,
+                kind,
+                waits_for,
+                state,
+                caption,
+            }
+        };
+        nodes.into_values().map(resource).collect()
+    }
+}
+
+fn offers(walk: &Walk, key: &str, kind: &str, state: State) -> Vec<Offer> {
+    let make = if kind == "JobRun" { "Start" } else { "Make Ready" };
+    let steps = match state {
+        State::Creating => {
+            vec![(make, Step::Make(key.into())), ("Refuse", Step::Refuse(key.into()))]
+        }
+        State::Refused => vec![("Accept", Step::Make(key.into()))],
+        State::Running => vec![("Succeed", Step::Succeed), ("Fail", Step::Fail)],
+        _ => Vec::new(),
+    };
+    let allowed = steps.into_iter().filter(|(_, step)| walk.allows(step));
+    allowed.map(|(label, step)| Offer { label, step }).collect()
+}
+
+fn documents(field: &str, value: &Value) -> Vec<Document> {
+    match value.as_str().map(serde_json::from_str) {
+        Some(Ok(document @ Value::Object(_))) => {
+            vec![Document { field: field.to_owned(), text: format!("{document:#}") }]
+        }
+        _ => value.entries(&[]).flat_map(|(key, value)| documents(key, value)).collect(),
+    }
+}

@@ -1,0 +1,248 @@
+//! What the page is given to draw, without a browser.
+
+#![cfg(test)]
+
+use std::cell::Cell;
+use std::fs;
+
+use bytes::Bytes;
+use function_emr_core::wire::proto::RunFunctionResponse;
+use function_emr_core::yaml;
+use function_emr_preview::{CallError, Files, Object, Plan, Scene, input, native};
+use function_emr_web::{Draft, Fault, Step, View, examples, relayed};
+use futures_util::FutureExt;
+use prost::Message;
+use serde_json::{Value, json};
+
+fn draft(name: &str, steps: &[Step]) -> Draft {
+    let example = examples().into_iter().find(|example| example.name == name).unwrap();
+    Draft { claim: example.claim.into(), settings: example.settings.into(), steps: steps.to_vec() }
+}
+
+fn edited(name: &str, steps: &[Step], from: &str, to: &str) -> Draft {
+    let draft = draft(name, steps);
+    assert!(draft.claim.contains(from));
+    Draft { claim: draft.claim.replacen(from, to, 1), ..draft }
+}
+
+fn view(draft: &Draft) -> Value {
+    json!(View::of(draft, &mut native).unwrap())
+}
+
+fn plan(draft: &Draft) -> Plan {
+    let settings = input::read("settings", draft.settings.as_bytes()).unwrap();
+    let scene = Scene::new(Files { settings, ..Files::default() }).unwrap();
+    let claim = input::read("claim", draft.claim.as_bytes()).unwrap();
+    Plan::of(&scene.case(&claim[0]).unwrap().unwrap(), &mut native).unwrap()
+}
+
+fn resource<'a>(view: &'a Value, key: &str) -> &'a Value {
+    view.list(&["resources"]).iter().find(|it| it["key"] == key).unwrap()
+}
+
+fn keys_in<'a>(view: &'a Value, state: &str) -> Vec<&'a str> {
+    let resources = view.list(&["resources"]).iter().filter(|it| it["state"] == state);
+    let mut keys: Vec<_> = resources.map(|it| it.text(&["key"])).collect();
+    keys.sort_unstable();
+    keys
+}
+
+fn make(key: &str) -> Step {
+    Step::Make(key.into())
+}
+
+#[test]
+fn every_folder_of_examples_is_offered() {
+    let names: Vec<_> = examples().iter().map(|example| example.name).collect();
+    assert_eq!(names[0], "wordcount");
+    assert!(names.contains(&"guardrails/refused"));
+    for folder in fs::read_dir("../../examples").unwrap().map(Result::unwrap) {
+        let name = folder.file_name().into_string().unwrap();
+        assert_eq!(folder.path().is_dir(), names.contains(&&*name), "{name}");
+    }
+}
+
+#[test]
+fn stepping_through_an_example_meets_the_waves_and_the_end_of_its_plan() {
+    for example in examples() {
+        let mut draft = draft(example.name, &[]);
+        let plan = plan(&draft);
+        let mut now = view(&draft);
+        assert_eq!(now["isHeld"], plan.blocked, "{}", example.name);
+        for column in now.clone().list(&["columns"]).iter().filter(|_| !plan.blocked) {
+            let slots = column.list(&["slots"]).iter().filter(|slot| slot["isLane"] == false);
+            let mut keys: Vec<_> = slots.map(|slot| slot.text(&["key"])).collect();
+            keys.sort_unstable();
+            assert_eq!(keys_in(&now, "Creating"), keys, "{}", example.name);
+            let wave = &plan.waves[column["wave"].as_u64().unwrap() as usize - 1];
+            for key in keys {
+                let change = wave.changes.iter().find(|change| change.key == key).unwrap();
+                let manifest = yaml::documents(resource(&now, key).text(&["manifest"])).unwrap();
+                assert_eq!(manifest[0], change.manifest, "{}", example.name);
+            }
+            draft.steps.push(Step::Next);
+            now = view(&draft);
+        }
+
+        draft.steps.push(Step::End);
+        let end = view(&draft);
+        let mut expected = plan.status;
+        expected.unset(&["conditions"]);
+        let status = yaml::documents(end.text(&["claim", "status"])).unwrap().pop();
+        assert_eq!(
+            status.unwrap_or(json!({})),
+            json!(expected.as_object().cloned().unwrap_or_default())
+        );
+        assert_eq!(end["next"], Value::Null);
+    }
+}
+
+#[test]
+fn a_resource_comes_only_once_all_that_it_waits_for_is_made() {
+    let mut steps = vec![make("policy"), make("role"), make("attachment-policy")];
+    let waiting = view(&draft("wordcount", &steps));
+    assert_eq!(keys_in(&waiting, "Creating"), ["s3-bucket"]);
+    assert_eq!(keys_in(&waiting, "Waiting"), ["job-run"]);
+    assert!(waiting.text(&["claim", "headline"]).contains("s3-bucket"));
+
+    steps.push(make("s3-bucket"));
+    assert_eq!(keys_in(&view(&draft("wordcount", &steps)), "Creating"), ["job-run"]);
+}
+
+#[test]
+fn a_failed_job_fails_the_claim() {
+    let mut steps = vec![Step::Next; 4];
+    assert_eq!(view(&draft("wordcount", &steps))["claim"]["phase"], "Running");
+    steps.push(Step::Fail);
+    let failed = view(&draft("wordcount", &steps));
+    assert_eq!(failed["claim"]["phase"], "Failed");
+    assert_eq!(keys_in(&failed, "Failed"), ["job-run"]);
+    assert!(failed.text(&["claim", "headline"]).contains("Set `spec.jobParams.run` to 2"));
+}
+
+#[test]
+fn every_refusal_that_is_offered_reaches_the_claim_and_can_be_lifted() {
+    let mut refusals = 0;
+    for example in examples() {
+        let mut draft = draft(example.name, &[]);
+        loop {
+            let now = view(&draft);
+            let offers = now.list(&["resources"]).iter().flat_map(|it| it.list(&["offers"]));
+            for key in offers.filter_map(|offer| offer.at(&["step", "refuse"]).as_str()).take(1) {
+                let mut fork = draft.clone();
+                fork.steps.push(Step::Refuse(key.into()));
+                let refused = view(&fork);
+                assert_eq!(keys_in(&refused, "Refused"), [key]);
+                let headline = refused.text(&["claim", "headline"]);
+                assert!(headline.contains("AccessDenied"), "{} {key}: {headline}", example.name);
+                fork.steps.push(make(key));
+                let lifted = view(&fork);
+                assert!(["Ready", "Running"].contains(&resource(&lifted, key).text(&["state"])));
+                refusals += 1;
+            }
+            if now["next"].is_null() {
+                break;
+            }
+            draft.steps.push(Step::Next);
+        }
+    }
+    assert!(refusals > examples().len());
+}
+
+#[test]
+fn a_step_that_cannot_be_taken_is_left_out() {
+    let steps = [make("role"), Step::Fail, make("nothing"), make("policy"), make("policy")];
+    assert_eq!(view(&draft("wordcount", &steps))["taken"], json!([make("policy")]));
+}
+
+#[test]
+fn a_blocked_claim_has_its_findings_at_their_lines_and_no_steps() {
+    let refused = view(&draft("guardrails/refused", &[Step::End]));
+    let lines = refused.list(&["findings"]).iter().map(|it| it["place"]["line"].clone());
+    assert_eq!(Vec::from_iter(lines), [8, 11, 18]);
+
+    let misspelt = view(&edited("wordcount", &[Step::End], "release:", "relase:"));
+    assert_eq!(misspelt["findings"][0]["check"], "unknown-field");
+    for view in [refused, misspelt] {
+        assert_eq!(view["claim"]["phase"], "Blocked");
+        assert_eq!((&view["taken"], &view["next"]), (&json!([]), &Value::Null));
+        for resource in view.list(&["resources"]) {
+            assert_eq!((resource.text(&["state"]), resource.text(&["manifest"])), ("Held", ""));
+        }
+    }
+}
+
+#[test]
+fn text_that_cannot_be_used_is_a_fault_with_its_place() {
+    let good = draft("wordcount", &[]);
+    let claim = |text: &str| Draft { claim: text.into(), ..good.clone() };
+    let settings = |text: &str| Draft { settings: text.into(), ..good.clone() };
+    for (draft, place, message) in [
+        (claim(""), "claim:1:1", "there is no claim here"),
+        (claim(&good.settings), "claim:1:1", "there is no claim here"),
+        (claim("kind: a\nkind: b\n"), "claim:2:1", "is repeated"),
+        (settings(&good.claim), "settings:3:1", "expected the kind `EnvironmentConfig`"),
+        (settings(&"#".repeat((256 << 10) + 1)), "settings:1:1", "over the playground's 256 KB"),
+    ] {
+        let Fault { place: found, message: said } = View::of(&draft, &mut native).unwrap_err();
+        assert_eq!(found.unwrap().to_string(), place);
+        assert!(said.contains(message), "{said}");
+    }
+}
+
+#[test]
+fn objects_beside_the_first_claim_are_named() {
+    let good = draft("wordcount", &[]);
+    let claim = [&*good.settings, &good.claim, &draft("irsa", &[]).claim].join("---\n");
+    let view = view(&Draft { claim, ..good });
+    assert_eq!(view["claim"]["name"], "analytics/wordcount");
+    let notes = view.list(&["notes"]);
+    assert_eq!(notes[0], "the `EnvironmentConfig` on line 2 is left out: it is not a claim");
+    assert!(notes[1].text(&[]).starts_with("the `IRSA` on line"));
+}
+
+#[test]
+fn a_policy_is_laid_out() {
+    let view = view(&draft("data-access", &[]));
+    let document = &resource(&view, "policy")["documents"][0];
+    assert_eq!(document["field"], "document");
+    assert!(document.text(&["text"]).contains("\n  \"Statement\": [\n"));
+}
+
+fn relay(draft: &Draft, send: impl Fn(Bytes) -> Result<Bytes, CallError>) -> Result<Value, Fault> {
+    let view = relayed(draft, async |request| send(request)).now_or_never().unwrap();
+    view.map(|view| json!(view))
+}
+
+#[test]
+fn a_relayed_view_is_the_same_and_repeats_no_call() {
+    let draft = draft("wordcount", &[Step::End]);
+    let mut requests = std::collections::BTreeSet::new();
+    let direct = View::of(&draft, &mut |request| {
+        requests.insert(request.clone());
+        native(request)
+    });
+    let calls = Cell::new(0);
+    let relayed = relay(&draft, |request| {
+        calls.set(calls.get() + 1);
+        native(request)
+    });
+    assert_eq!(relayed.unwrap(), json!(direct.unwrap()));
+    assert_eq!(calls.get(), requests.len());
+}
+
+#[test]
+fn a_relayed_view_holds_no_guess() {
+    let draft = draft("wordcount", &[Step::Next]);
+    let mut without_bucket = |request| {
+        let mut response = RunFunctionResponse::decode(native(request)?)?;
+        response.desired.iter_mut().for_each(|desired| _ = desired.resources.remove("s3-bucket"));
+        Ok(response.encode_to_vec().into())
+    };
+    let relayed = relay(&draft, without_bucket).unwrap();
+    assert_ne!(relayed, view(&draft));
+    assert_eq!(relayed, json!(View::of(&draft, &mut without_bucket).unwrap()));
+
+    let fault = relay(&draft, |_| Err("it is down".into())).unwrap_err();
+    assert_eq!(fault.message, "cannot call the function: it is down");
+}
