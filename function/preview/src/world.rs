@@ -10,7 +10,7 @@ use crate::crossplane::store::{Id, Stored, reference};
 use crate::crossplane::{Error, Reconciled};
 use crate::object::EPOCH;
 use crate::package::Composition;
-use crate::provider::{self, Aws, Kubernetes};
+use crate::provider::{self, Aws, Kubernetes, Tracker};
 use crate::{Case, Function, Object};
 
 /// A composite's resources, by key.
@@ -35,6 +35,8 @@ pub struct World {
     pub(crate) cache: Cache,
     /// The objects, as the provider read them, whose create call is under way.
     pub(crate) creating: BTreeMap<Id, Arc<Value>>,
+    /// What Upjet remembers of each Stack.
+    pub(crate) trackers: BTreeMap<Id, Tracker>,
     serial: u32,
 }
 
@@ -81,6 +83,7 @@ impl World {
             objects: BTreeMap::new(),
             cache: Cache::default(),
             creating: BTreeMap::new(),
+            trackers: BTreeMap::new(),
             serial: 0,
         };
         let mut composite = case.composite.clone();
@@ -233,6 +236,7 @@ impl World {
         self.catch_up();
         self.objects.clear();
         self.creating.clear();
+        self.restart_provider();
         self.composite = self.with_new_uid(backup.composite.clone());
     }
 

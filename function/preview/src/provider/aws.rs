@@ -1,10 +1,13 @@
-//! As much of AWS as a job's resources meet.
+//! As much of AWS as a claim's resources meet.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use super::Stack;
 
 /// An AWS account. Reads are consistent at once, which the real ones are not.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +22,8 @@ pub struct Aws {
     pub roles: BTreeMap<String, Arc<Value>>,
     /// Policies by ARN, likewise.
     pub policies: BTreeMap<String, Arc<Value>>,
+    /// Instance profiles by name, likewise.
+    pub instance_profiles: BTreeMap<String, Arc<Value>>,
     /// Pairs of role name and policy ARN.
     pub attachments: BTreeSet<(String, String)>,
     /// Virtual clusters by ID, each with the parameters that it was last given.
@@ -29,6 +34,14 @@ pub struct Aws {
     pub jobs: BTreeMap<String, Job>,
     /// How many jobs were there from the start. They may be an earlier stand-in's, with its IDs.
     pub(crate) imported_jobs: usize,
+    /// CloudFormation's stacks, by ID.
+    pub stacks: BTreeMap<String, Stack>,
+    /// The serial numbers of the stacks that were made here.
+    pub(crate) stack_serials: Range<usize>,
+    /// Why a stack is rolled back when it is created, by the key of its Stack.
+    pub rollbacks: BTreeMap<String, String>,
+    /// The keys of the Stacks whose calls do not end yet.
+    pub slow: BTreeSet<String>,
     /// The calls to refuse, by the key of the resource that they are made for.
     pub refusals: BTreeMap<String, Refusal>,
     /// Every call that changes something, or would have.

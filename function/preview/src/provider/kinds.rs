@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::kubernetes::is_wrapper;
-use super::{Aws, Job, JobState, virtual_cluster};
+use super::{Aws, Job, JobState, is_stack, stack, virtual_cluster};
 use crate::Object;
 use crate::world::is_deleted;
 
@@ -21,6 +21,7 @@ pub(super) enum Kind {
     Role,
     Policy,
     Attachment,
+    InstanceProfile,
     JobRun,
     VirtualCluster,
 }
@@ -89,6 +90,7 @@ impl Kind {
             ("iam.aws.crossplane.io" | "iam.aws.upbound.io", "RolePolicyAttachment") => {
                 Self::Attachment
             }
+            ("iam.aws.upbound.io", "InstanceProfile") => Self::InstanceProfile,
             ("emrcontainers.aws.crossplane.io", "JobRun") => Self::JobRun,
             ("emrcontainers.aws.crossplane.io", "VirtualCluster") => Self::VirtualCluster,
             _ => return None,
@@ -99,7 +101,7 @@ impl Kind {
     /// them, each with AWS's default.
     pub(super) fn late_initialised(self, object: &Value) -> Vec<(&'static str, Value)> {
         match self {
-            Self::Policy if is_upjet(object) => vec![("path", json!("/"))],
+            Self::Policy | Self::InstanceProfile if is_upjet(object) => vec![("path", json!("/"))],
             Self::Role => vec![
                 ("description", Value::Null),
                 ("maxSessionDuration", json!(3600)),
@@ -139,6 +141,10 @@ impl Kind {
                 let arn = policy_arn(aws, object);
                 (json!({"arn": arn}), Some(aws.policies.get(&arn)?))
             }
+            Self::InstanceProfile => {
+                let arn = iam_arn(aws, "instance-profile", object, name);
+                (json!({"arn": arn}), Some(aws.instance_profiles.get(name)?))
+            }
             Self::Attachment => {
                 let (_, arn) = aws.attachments.get(&pair(object))?;
                 (json!({"attachedPolicyArn": arn}), None)
@@ -168,6 +174,10 @@ impl Kind {
                 let lacks_role = !aws.roles.contains_key(&pair(object).0);
                 ("AttachRolePolicy", lacks_role.then_some("NoSuchEntity: no such role"))
             }
+            Self::InstanceProfile => {
+                let lacks_role = !aws.roles.contains_key(parameter(object, "role"));
+                ("CreateInstanceProfile", lacks_role.then_some("NoSuchEntity: no such role"))
+            }
             Self::BucketSetting => {
                 let lacks_bucket = !aws.buckets.contains_key(parameter(object, "bucket"));
                 ("PutBucketConfiguration", lacks_bucket.then_some("NoSuchBucket: no such bucket"))
@@ -192,6 +202,7 @@ impl Kind {
             Self::Bucket => "PutBucketConfiguration",
             Self::Role => "UpdateRole",
             Self::Policy => "CreatePolicyVersion",
+            Self::InstanceProfile => "TagInstanceProfile",
             Self::VirtualCluster => "TagResource",
             Self::Attachment | Self::BucketSetting | Self::JobRun => return Ok(()),
         };
@@ -207,6 +218,7 @@ impl Kind {
             Self::Bucket => _ = aws.buckets.insert(name, parameters),
             Self::Role => _ = aws.roles.insert(name, parameters),
             Self::Policy => _ = aws.policies.insert(policy_arn(aws, object), parameters),
+            Self::InstanceProfile => _ = aws.instance_profiles.insert(name, parameters),
             Self::Attachment => _ = aws.attachments.insert(pair(object)),
             Self::BucketSetting => _ = aws.bucket_settings.insert(setting(object)),
             Self::VirtualCluster => _ = aws.virtual_clusters.insert(id.to_owned(), parameters),
@@ -235,6 +247,10 @@ impl Kind {
                 let attached = aws.attachments.iter().any(|(_, policy)| *policy == arn);
                 aws.write("DeletePolicy", object, attached.then_some(ATTACHED))?;
                 aws.policies.remove(&arn);
+            }
+            Self::InstanceProfile => {
+                aws.write("DeleteInstanceProfile", object, None)?;
+                aws.instance_profiles.remove(name);
             }
             Self::Attachment => {
                 aws.write("DetachRolePolicy", object, None)?;
@@ -298,9 +314,13 @@ fn observe_job(aws: &Aws, object: &Value) -> Option<Found> {
     Some(Found { at_provider, readiness, parameters: None })
 }
 
+fn is_modelled(object: &Value) -> bool {
+    Kind::of(object).is_some() || is_wrapper(object) || is_stack(object)
+}
+
 /// Fills in the defaults of the provider's CRDs.
 pub(crate) fn apply_defaults(object: &mut Value) {
-    if Kind::of(object).is_none() && !is_wrapper(object) {
+    if !is_modelled(object) {
         return;
     }
     for (field, default) in [
@@ -316,6 +336,9 @@ pub(crate) fn apply_defaults(object: &mut Value) {
 
 /// Puts in AWS what an object from a real cluster stands for.
 pub(crate) fn import(aws: &mut Aws, object: &Value) {
+    if let Some(id) = stack::id(object).filter(|_| is_stack(object)) {
+        aws.import_stack(id, object);
+    }
     let Some(kind) = Kind::of(object) else { return };
     let id =
         if kind == Kind::VirtualCluster { virtual_cluster::id(object) } else { job_id(object) };
@@ -332,7 +355,7 @@ pub(crate) fn import(aws: &mut Aws, object: &Value) {
 /// would tell, but kubectl leaves them out.
 pub(crate) fn presumed_intent(object: &Value) -> Value {
     let kind = Kind::of(object);
-    if kind.is_none() && !is_wrapper(object) {
+    if !is_modelled(object) {
         return Value::Null;
     }
     let mut intent = json!({"spec": {"forProvider": object.at(&["spec", "forProvider"])}});

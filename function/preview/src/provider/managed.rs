@@ -4,18 +4,18 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::Aws;
 use super::kinds::{EXTERNAL_NAME, Found, Kind};
 use super::kubernetes::is_wrapper;
+use super::{Aws, Tracker, is_stack};
 use crate::crossplane::store::Id;
 use crate::object::{EPOCH, condition, synced};
 use crate::world::{MAX_ROUNDS, is_deleted};
 use crate::{Object, World};
 
 pub(super) const FINALIZER: &str = "finalizer.managedresource.crossplane.io";
-const PENDING: &str = "crossplane.io/external-create-pending";
-const SUCCEEDED: &str = "crossplane.io/external-create-succeeded";
-const FAILED: &str = "crossplane.io/external-create-failed";
+pub(super) const PENDING: &str = "crossplane.io/external-create-pending";
+pub(super) const SUCCEEDED: &str = "crossplane.io/external-create-succeeded";
+pub(super) const FAILED: &str = "crossplane.io/external-create-failed";
 
 /// How a pass over a managed resource ends, if without an error.
 pub(super) enum Pass {
@@ -30,7 +30,7 @@ impl World {
     /// Lets the provider reconcile one resource. Returns whether it changed.
     ///
     /// Creating takes two turns, so that Crossplane can come between the
-    /// pending mark and AWS's answer.
+    /// pending mark and AWS's answer. So does any call for a Stack.
     pub fn provide(&mut self, key: &str) -> bool {
         self.ids(key).iter().fold(false, |changed, id| self.provide_one(id) | changed)
     }
@@ -50,7 +50,9 @@ impl World {
                 };
                 let before = refusal(self);
                 let mut wrote = self.provide_one(id);
-                if self.creating.contains_key(id) {
+                if self.creating.contains_key(id)
+                    || self.trackers.get(id).is_some_and(Tracker::is_running)
+                {
                     wrote |= self.provide_one(id);
                 }
                 moved |= wrote && (before.is_none() || before != refusal(self));
@@ -61,6 +63,11 @@ impl World {
             changed = true;
         }
         changed
+    }
+
+    /// Restarts Upjet, which forgets the calls under way and the IDs that it has not written down.
+    pub fn restart_provider(&mut self) {
+        self.trackers.clear();
     }
 
     fn provide_one(&mut self, id: &Id) -> bool {
@@ -75,11 +82,17 @@ impl World {
                 (Some(kind), Some(read)) => create(kind, aws, &read, object),
                 (Some(kind), None) => reconcile(kind, aws, object),
                 (None, _) if is_wrapper(object) => self.kubernetes.reconcile(object),
+                (None, _) if is_stack(object) => {
+                    self.trackers.entry(id.clone()).or_default().reconcile(aws, object)
+                }
                 (None, _) => Ok(stand_in(object)),
             };
         });
         let mut condition = match result {
-            Ok(Pass::Released) => return self.objects.remove(id).is_some(),
+            Ok(Pass::Released) => {
+                self.trackers.remove(id);
+                return self.objects.remove(id).is_some();
+            }
             Ok(Pass::Creating) => {
                 self.creating.insert(id.clone(), Arc::clone(&stored.object));
                 return true;
@@ -194,7 +207,7 @@ pub(super) fn set_ready(object: &mut Value, reason: &str) {
 
 /// Each object keeps its own time, which stops at the end of its day. Only the
 /// order of its create annotations matters.
-fn second_after(time: &str) -> String {
+pub(super) fn second_after(time: &str) -> String {
     let next = time.split_once('T').and_then(|(day, clock)| {
         let mut parts = clock.trim_end_matches('Z').split(':');
         let seconds = parts

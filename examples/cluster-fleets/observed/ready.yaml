@@ -1,0 +1,552 @@
+# Generated from claim.yaml and settings.yaml by `UPDATE=1 cargo test`.
+apiVersion: iam.aws.upbound.io/v1beta1
+kind: RolePolicyAttachment
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: attachment-instance-policy
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: clickstream-f88421d6e286-instance-policy
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: clickstream
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: clickstream
+  name: clickstream-f88421d6e286-instance-policy
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    policyArn: arn:aws:iam::111122223333:policy/clickstream-f88421d6e286-instance
+    role: clickstream-f88421d6e286-instance
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    attachedPolicyArn: arn:aws:iam::111122223333:policy/clickstream-f88421d6e286-instance
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: iam.aws.upbound.io/v1beta1
+kind: RolePolicyAttachment
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: attachment-service-5bed913c3a0e
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: clickstream-f88421d6e286-service-5bed913c3a0e
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: clickstream
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: clickstream
+  name: clickstream-f88421d6e286-service-5bed913c3a0e
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    policyArn: arn:aws:iam::aws:policy/service-role/AmazonEMRServicePolicy_v2
+    role: clickstream-f88421d6e286-service
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    attachedPolicyArn: arn:aws:iam::aws:policy/service-role/AmazonEMRServicePolicy_v2
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: iam.aws.upbound.io/v1beta1
+kind: RolePolicyAttachment
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: attachment-service-policy
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: clickstream-f88421d6e286-service-policy
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: clickstream
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: clickstream
+  name: clickstream-f88421d6e286-service-policy
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    policyArn: arn:aws:iam::111122223333:policy/clickstream-f88421d6e286-service
+    role: clickstream-f88421d6e286-service
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    attachedPolicyArn: arn:aws:iam::111122223333:policy/clickstream-f88421d6e286-service
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: cloudformation.aws.upbound.io/v1beta1
+kind: Stack
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: cluster-1
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: arn:aws:cloudformation:eu-west-1:111122223333:stack/clickstream-f88421d6e286-cluster1/standin000001
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: clickstream
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: clickstream
+  name: clickstream-f88421d6e286-cluster1
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    name: clickstream-f88421d6e286-cluster1
+    onFailure: ROLLBACK
+    policyBody: '{"Statement":[{"Action":"Update:*","Effect":"Allow","Principal":"*","Resource":"*"},{"Action":["Update:Replace","Update:Delete"],"Effect":"Deny","Principal":"*","Resource":"*"}]}'
+    region: eu-west-1
+    tags:
+      CostCenter: "4711"
+      ManagedBy: platform
+    templateBody: '{"Outputs":{"ClusterId":{"Value":{"Ref":"Cluster"}},"PrimaryDns":{"Value":{"Fn::GetAtt":["Cluster","MasterPublicDNS"]}}},"Resources":{"Cluster":{"Properties":{"Applications":[{"Name":"Spark"}],"AutoTerminationPolicy":{"IdleTimeout":3600},"BootstrapActions":[{"Name":"libraries","ScriptBootstrapAction":{"Args":["pyarrow"],"Path":"s3://analytics-jobs/bootstrap/install.sh"}}],"Instances":{"CoreInstanceFleet":{"InstanceTypeConfigs":[{"EbsConfiguration":{"EbsBlockDeviceConfigs":[{"VolumeSpecification":{"SizeInGB":128,"VolumeType":"gp3"},"VolumesPerInstance":2}]},"InstanceType":"r6i.xlarge","WeightedCapacity":4}],"Name":"core","TargetOnDemandCapacity":8,"TargetSpotCapacity":0},"Ec2SubnetIds":["subnet-0a1b2c3d","subnet-4e5f6a7b"],"KeepJobFlowAliveWhenNoSteps":true,"MasterInstanceFleet":{"InstanceTypeConfigs":[{"InstanceType":"m6i.xlarge"},{"InstanceType":"m5.xlarge"}],"Name":"primary","TargetOnDemandCapacity":1},"TaskInstanceFleets":[{"InstanceTypeConfigs":[{"InstanceType":"r6i.2xlarge","WeightedCapacity":8},{"BidPriceAsPercentageOfOnDemandPrice":60,"InstanceType":"r5.2xlarge","WeightedCapacity":8},{"InstanceType":"r5.xlarge","WeightedCapacity":4}],"LaunchSpecifications":{"SpotSpecification":{"AllocationStrategy":"price-capacity-optimized","TimeoutAction":"SWITCH_TO_ON_DEMAND","TimeoutDurationMinutes":15}},"Name":"spot","TargetOnDemandCapacity":0,"TargetSpotCapacity":16}]},"JobFlowRole":"clickstream-f88421d6e286-instance","LogUri":"s3://clickstream-f88421d6e286/logs/","ManagedScalingPolicy":{"ComputeLimits":{"MaximumCapacityUnits":128,"MaximumCoreCapacityUnits":16,"MaximumOnDemandCapacityUnits":16,"MinimumCapacityUnits":8,"UnitType":"InstanceFleetUnits"}},"Name":"clickstream","ReleaseLabel":"emr-7.5.0","ServiceRole":"arn:aws:iam::111122223333:role/data/clickstream-f88421d6e286-service","StepConcurrencyLevel":4,"Tags":[{"Key":"CostCenter","Value":"4711"},{"Key":"ManagedBy","Value":"platform"},{"Key":"for-use-with-amazon-emr-managed-policies","Value":"true"}]},"Type":"AWS::EMR::Cluster"}}}'
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    id: arn:aws:cloudformation:eu-west-1:111122223333:stack/clickstream-f88421d6e286-cluster1/standin000001
+    outputs:
+      ClusterId: j-STANDIN000001
+      PrimaryDns: standin000001.compute.internal
+    templateBody: '{"Outputs":{"ClusterId":{"Value":{"Ref":"Cluster"}},"PrimaryDns":{"Value":{"Fn::GetAtt":["Cluster","MasterPublicDNS"]}}},"Resources":{"Cluster":{"Properties":{"Applications":[{"Name":"Spark"}],"AutoTerminationPolicy":{"IdleTimeout":3600},"BootstrapActions":[{"Name":"libraries","ScriptBootstrapAction":{"Args":["pyarrow"],"Path":"s3://analytics-jobs/bootstrap/install.sh"}}],"Instances":{"CoreInstanceFleet":{"InstanceTypeConfigs":[{"EbsConfiguration":{"EbsBlockDeviceConfigs":[{"VolumeSpecification":{"SizeInGB":128,"VolumeType":"gp3"},"VolumesPerInstance":2}]},"InstanceType":"r6i.xlarge","WeightedCapacity":4}],"Name":"core","TargetOnDemandCapacity":8,"TargetSpotCapacity":0},"Ec2SubnetIds":["subnet-0a1b2c3d","subnet-4e5f6a7b"],"KeepJobFlowAliveWhenNoSteps":true,"MasterInstanceFleet":{"InstanceTypeConfigs":[{"InstanceType":"m6i.xlarge"},{"InstanceType":"m5.xlarge"}],"Name":"primary","TargetOnDemandCapacity":1},"TaskInstanceFleets":[{"InstanceTypeConfigs":[{"InstanceType":"r6i.2xlarge","WeightedCapacity":8},{"BidPriceAsPercentageOfOnDemandPrice":60,"InstanceType":"r5.2xlarge","WeightedCapacity":8},{"InstanceType":"r5.xlarge","WeightedCapacity":4}],"LaunchSpecifications":{"SpotSpecification":{"AllocationStrategy":"price-capacity-optimized","TimeoutAction":"SWITCH_TO_ON_DEMAND","TimeoutDurationMinutes":15}},"Name":"spot","TargetOnDemandCapacity":0,"TargetSpotCapacity":16}]},"JobFlowRole":"clickstream-f88421d6e286-instance","LogUri":"s3://clickstream-f88421d6e286/logs/","ManagedScalingPolicy":{"ComputeLimits":{"MaximumCapacityUnits":128,"MaximumCoreCapacityUnits":16,"MaximumOnDemandCapacityUnits":16,"MinimumCapacityUnits":8,"UnitType":"InstanceFleetUnits"}},"Name":"clickstream","ReleaseLabel":"emr-7.5.0","ServiceRole":"arn:aws:iam::111122223333:role/data/clickstream-f88421d6e286-service","StepConcurrencyLevel":4,"Tags":[{"Key":"CostCenter","Value":"4711"},{"Key":"ManagedBy","Value":"platform"},{"Key":"for-use-with-amazon-emr-managed-policies","Value":"true"}]},"Type":"AWS::EMR::Cluster"}}}'
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+---
+apiVersion: iam.aws.upbound.io/v1beta1
+kind: Policy
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: instance-policy
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: clickstream-f88421d6e286-instance
+    emr.fn.crossplane.io/launches: '{"version":1,"launches":[{"launch":1,"id":"j-STANDIN000001","primaryDns":"standin000001.compute.internal"}]}'
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 2
+  labels:
+    crossplane.io/claim-name: clickstream
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: clickstream
+  name: clickstream-f88421d6e286-instance
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    path: /
+    policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::analytics-curated/sessions/*","arn:aws:s3:::analytics-curated/sessions_$folder$","arn:aws:s3:::clickstream-f88421d6e286/logs/*","arn:aws:s3:::clickstream-f88421d6e286/logs_$folder$"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::analytics-curated/sessions","arn:aws:s3:::analytics-curated/sessions/*","arn:aws:s3:::analytics-curated/sessions_$folder$","arn:aws:s3:::analytics-jobs/bootstrap/install.sh","arn:aws:s3:::analytics-raw/clicks","arn:aws:s3:::analytics-raw/clicks/*","arn:aws:s3:::analytics-raw/clicks_$folder$","arn:aws:s3:::clickstream-f88421d6e286/logs","arn:aws:s3:::clickstream-f88421d6e286/logs/*","arn:aws:s3:::clickstream-f88421d6e286/logs_$folder$"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::analytics-curated"],"Condition":{"StringLike":{"s3:prefix":["sessions/*"]}}},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::analytics-raw"],"Condition":{"StringLike":{"s3:prefix":["clicks/*"]}}},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::clickstream-f88421d6e286"],"Condition":{"StringLike":{"s3:prefix":["logs/*"]}}},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::analytics-curated","arn:aws:s3:::clickstream-f88421d6e286"]}]}'
+    tags:
+      CostCenter: "4711"
+      ManagedBy: platform
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    arn: arn:aws:iam::111122223333:policy/clickstream-f88421d6e286-instance
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 2
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: iam.aws.upbound.io/v1beta1
+kind: InstanceProfile
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: instance-profile
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: clickstream-f88421d6e286-instance
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: clickstream
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: clickstream
+  name: clickstream-f88421d6e286-instance
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    path: /data/
+    role: clickstream-f88421d6e286-instance
+    tags:
+      CostCenter: "4711"
+      ManagedBy: platform
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    arn: arn:aws:iam::111122223333:instance-profile/data/clickstream-f88421d6e286-instance
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: iam.aws.upbound.io/v1beta1
+kind: Role
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: instance-role
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: clickstream-f88421d6e286-instance
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 2
+  labels:
+    crossplane.io/claim-name: clickstream
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: clickstream
+  name: clickstream-f88421d6e286-instance
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Effect":"Allow","Principal":{"Service":"ec2.amazonaws.com"}}]}'
+    maxSessionDuration: 3600
+    path: /data/
+    permissionsBoundary: arn:aws:iam::111122223333:policy/platform-boundary
+    tags:
+      CostCenter: "4711"
+      ManagedBy: platform
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    arn: arn:aws:iam::111122223333:role/data/clickstream-f88421d6e286-instance
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 2
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: s3.aws.upbound.io/v1beta2
+kind: Bucket
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: s3-bucket
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: clickstream-f88421d6e286
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: clickstream
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: clickstream
+  name: clickstream-f88421d6e286
+spec:
+  deletionPolicy: Orphan
+  forProvider:
+    region: eu-west-1
+    tags:
+      CostCenter: "4711"
+      ManagedBy: platform
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    arn: arn:aws:s3:::clickstream-f88421d6e286
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: s3.aws.upbound.io/v1beta2
+kind: BucketServerSideEncryptionConfiguration
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: s3-bucket-encryption
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: clickstream-f88421d6e286-encryption
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: clickstream
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: clickstream
+  name: clickstream-f88421d6e286-encryption
+spec:
+  deletionPolicy: Orphan
+  forProvider:
+    bucket: clickstream-f88421d6e286
+    region: eu-west-1
+    rule:
+    - applyServerSideEncryptionByDefault:
+        sseAlgorithm: AES256
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    id: clickstream-f88421d6e286
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: s3.aws.upbound.io/v1beta2
+kind: BucketOwnershipControls
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: s3-bucket-ownership
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: clickstream-f88421d6e286-ownership
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: clickstream
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: clickstream
+  name: clickstream-f88421d6e286-ownership
+spec:
+  deletionPolicy: Orphan
+  forProvider:
+    bucket: clickstream-f88421d6e286
+    region: eu-west-1
+    rule:
+      objectOwnership: BucketOwnerEnforced
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    id: clickstream-f88421d6e286
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: s3.aws.upbound.io/v1beta1
+kind: BucketPublicAccessBlock
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: s3-bucket-public-access
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: clickstream-f88421d6e286-public-access
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: clickstream
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: clickstream
+  name: clickstream-f88421d6e286-public-access
+spec:
+  deletionPolicy: Orphan
+  forProvider:
+    blockPublicAcls: true
+    blockPublicPolicy: true
+    bucket: clickstream-f88421d6e286
+    ignorePublicAcls: true
+    region: eu-west-1
+    restrictPublicBuckets: true
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    id: clickstream-f88421d6e286
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: iam.aws.upbound.io/v1beta1
+kind: Policy
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: service-policy
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: clickstream-f88421d6e286-service
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 2
+  labels:
+    crossplane.io/claim-name: clickstream
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: clickstream
+  name: clickstream-f88421d6e286-service
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    path: /
+    policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["iam:PassRole"],"Resource":["arn:aws:iam::111122223333:role/data/clickstream-f88421d6e286-instance"]}]}'
+    tags:
+      CostCenter: "4711"
+      ManagedBy: platform
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    arn: arn:aws:iam::111122223333:policy/clickstream-f88421d6e286-service
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 2
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: iam.aws.upbound.io/v1beta1
+kind: Role
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: service-role
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: clickstream-f88421d6e286-service
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 2
+  labels:
+    crossplane.io/claim-name: clickstream
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: clickstream
+  name: clickstream-f88421d6e286-service
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Condition":{"ArnLike":{"aws:SourceArn":["arn:aws:elasticmapreduce:eu-west-1:111122223333:*"]},"StringEquals":{"aws:SourceAccount":"111122223333"}},"Effect":"Allow","Principal":{"Service":"elasticmapreduce.amazonaws.com"}}]}'
+    maxSessionDuration: 3600
+    path: /data/
+    permissionsBoundary: arn:aws:iam::111122223333:policy/platform-boundary
+    tags:
+      CostCenter: "4711"
+      ManagedBy: platform
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    arn: arn:aws:iam::111122223333:role/data/clickstream-f88421d6e286-service
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 2
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced

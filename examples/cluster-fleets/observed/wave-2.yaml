@@ -1,0 +1,171 @@
+# Generated from claim.yaml and settings.yaml by `UPDATE=1 cargo test`.
+apiVersion: iam.aws.upbound.io/v1beta1
+kind: Policy
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: instance-policy
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: clickstream-f88421d6e286-instance
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 2
+  labels:
+    crossplane.io/claim-name: clickstream
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: clickstream
+  name: clickstream-f88421d6e286-instance
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    path: /
+    policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::analytics-curated/sessions/*","arn:aws:s3:::analytics-curated/sessions_$folder$","arn:aws:s3:::clickstream-f88421d6e286/logs/*","arn:aws:s3:::clickstream-f88421d6e286/logs_$folder$"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::analytics-curated/sessions","arn:aws:s3:::analytics-curated/sessions/*","arn:aws:s3:::analytics-curated/sessions_$folder$","arn:aws:s3:::analytics-jobs/bootstrap/install.sh","arn:aws:s3:::analytics-raw/clicks","arn:aws:s3:::analytics-raw/clicks/*","arn:aws:s3:::analytics-raw/clicks_$folder$","arn:aws:s3:::clickstream-f88421d6e286/logs","arn:aws:s3:::clickstream-f88421d6e286/logs/*","arn:aws:s3:::clickstream-f88421d6e286/logs_$folder$"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::analytics-curated"],"Condition":{"StringLike":{"s3:prefix":["sessions/*"]}}},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::analytics-raw"],"Condition":{"StringLike":{"s3:prefix":["clicks/*"]}}},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::clickstream-f88421d6e286"],"Condition":{"StringLike":{"s3:prefix":["logs/*"]}}},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::analytics-curated","arn:aws:s3:::clickstream-f88421d6e286"]}]}'
+    tags:
+      CostCenter: "4711"
+      ManagedBy: platform
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    arn: arn:aws:iam::111122223333:policy/clickstream-f88421d6e286-instance
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 2
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: iam.aws.upbound.io/v1beta1
+kind: Role
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: instance-role
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: clickstream-f88421d6e286-instance
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 2
+  labels:
+    crossplane.io/claim-name: clickstream
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: clickstream
+  name: clickstream-f88421d6e286-instance
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Effect":"Allow","Principal":{"Service":"ec2.amazonaws.com"}}]}'
+    maxSessionDuration: 3600
+    path: /data/
+    permissionsBoundary: arn:aws:iam::111122223333:policy/platform-boundary
+    tags:
+      CostCenter: "4711"
+      ManagedBy: platform
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    arn: arn:aws:iam::111122223333:role/data/clickstream-f88421d6e286-instance
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 2
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: s3.aws.upbound.io/v1beta2
+kind: Bucket
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: s3-bucket
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: clickstream-f88421d6e286
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 1
+  labels:
+    crossplane.io/claim-name: clickstream
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: clickstream
+  name: clickstream-f88421d6e286
+spec:
+  deletionPolicy: Orphan
+  forProvider:
+    region: eu-west-1
+    tags:
+      CostCenter: "4711"
+      ManagedBy: platform
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    arn: arn:aws:s3:::clickstream-f88421d6e286
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 1
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced
+---
+apiVersion: iam.aws.upbound.io/v1beta1
+kind: Role
+metadata:
+  annotations:
+    crossplane.io/composition-resource-name: service-role
+    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
+    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
+    crossplane.io/external-name: clickstream-f88421d6e286-service
+  finalizers:
+  - finalizer.managedresource.crossplane.io
+  generation: 2
+  labels:
+    crossplane.io/claim-name: clickstream
+    crossplane.io/claim-namespace: analytics
+    crossplane.io/composite: clickstream
+  name: clickstream-f88421d6e286-service
+spec:
+  deletionPolicy: Delete
+  forProvider:
+    assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Condition":{"ArnLike":{"aws:SourceArn":["arn:aws:elasticmapreduce:eu-west-1:111122223333:*"]},"StringEquals":{"aws:SourceAccount":"111122223333"}},"Effect":"Allow","Principal":{"Service":"elasticmapreduce.amazonaws.com"}}]}'
+    maxSessionDuration: 3600
+    path: /data/
+    permissionsBoundary: arn:aws:iam::111122223333:policy/platform-boundary
+    tags:
+      CostCenter: "4711"
+      ManagedBy: platform
+  managementPolicies:
+  - '*'
+  providerConfigRef:
+    name: default
+status:
+  atProvider:
+    arn: arn:aws:iam::111122223333:role/data/clickstream-f88421d6e286-service
+  conditions:
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Available
+    status: "True"
+    type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    observedGeneration: 2
+    reason: ReconcileSuccess
+    status: "True"
+    type: Synced

@@ -1,0 +1,19 @@
+# Generated from claim.yaml and settings.yaml by `UPDATE=1 cargo test`.
+apiVersion: apiextensions.crossplane.io/v1
+kind: Composition
+metadata:
+  name: cluster.emr.crossplane.io
+spec:
+  compositeTypeRef:
+    apiVersion: emr.crossplane.io/v1alpha1
+    kind: XEMRCluster
+  mode: Pipeline
+  pipeline:
+  - functionRef:
+      name: function-emr
+    input:
+      apiVersion: emr.fn.crossplane.io/v1beta1
+      compose: Cluster
+      kind: Input
+      settingsFrom: function-emr
+    step: emr
