@@ -15,6 +15,10 @@ spec:
         apiVersions: ["*"]
         operations: [CREATE, UPDATE]
         resources: [emrcontainers, irsas, objectstorages]
+      - apiGroups: [emr.crossplane.io]
+        apiVersions: ["*"]
+        operations: [CREATE, UPDATE]
+        resources: [emrclusters]
   matchConditions:
     # Crossplane writes the composite, Composition and revision into each claim.
     - name: not-crossplane
@@ -29,7 +33,8 @@ spec:
     - name: compositions
       expression: >-
         ['job-run.emr-containers.awsblueprints.io', 'virtual-cluste.emr-containers.awsblueprints.io',
-        'irsa-exact.awsblueprints.io', 'irsa-role-only.awsblueprints.io', 's3bucket.awsblueprints.io']
+        'irsa-exact.awsblueprints.io', 'irsa-role-only.awsblueprints.io', 's3bucket.awsblueprints.io',
+        'cluster.emr.crossplane.io']
     # No other Composition may carry all the labels of one of these:
     # Crossplane picks among the matches at random.
     - name: selectors
