@@ -57,7 +57,8 @@ def output_of(*command: str | Path) -> str:
 
 
 def composition_of(composite: Object) -> Object:
-    name = dig(composite, "spec", "compositionRef", "name")
+    defaults = {xrd["spec"]["names"]["kind"]: xrd["spec"].get("defaultCompositionRef") for xrd in packaged("xrd")}
+    name = dig(composite, "spec", "compositionRef", "name") or dig(defaults, composite["kind"], "name")
     return next((each for each in packaged("composition") if each["metadata"]["name"] == name), job_run_composition())
 
 
@@ -66,7 +67,7 @@ class Crank:
         self._address = address
 
     def render(self, composite: Object, observed: Iterable[Object] = (), data: Object | None = None) -> Rendered:
-        """One reconcile with the packaged Composition that it names, or else the job's, and `data` as the settings."""
+        """One reconcile with the packaged Composition that it names or defaults to, and `data` as the settings."""
         folder = Path(mkdtemp(prefix="render-", dir=WORK))
         return self.render_files(
             write(folder / "composite.yaml", [composite]),
@@ -91,9 +92,9 @@ class Crank:
 
 @cache
 def schemas(release: str) -> list[Object]:
-    """The CRDs of that release of provider-aws, Upjet's for IAM and S3, provider-kubernetes's Object, and our XRDs."""
+    """The CRDs of that release of provider-aws, those of Upjet's that we use, the Object's, and our XRDs."""
     files = [*sorted(PROVIDER_CRDS[release].glob("*.yaml")), OBJECT_CRD]
-    for service in ("iam", "s3"):
+    for service in ("cloudformation", "iam", "s3"):
         files += sorted(DATA.glob(f"crds/upjet/{service}.aws.upbound.io_*.yaml"))
     return [read_one(path) for path in files] + packaged("xrd")
 

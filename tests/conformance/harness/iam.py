@@ -2,13 +2,11 @@
 
 import json
 import subprocess
-from dataclasses import dataclass
-from pathlib import Path
-from tempfile import mkdtemp
+from dataclasses import dataclass, field
 
-from harness.crank import output_of
-from harness.manifests import Object, settings, write
-from harness.paths import BIN, FUNCTION_EMR, WORK
+from harness.manifests import EXTERNAL_NAME, Object, annotation
+from harness.paths import BIN
+from harness.plans import Plan
 from harness.waiting import TIMEOUT_SECONDS
 
 _SIMULATOR = BIN.parent / "iam-simulate"
@@ -22,27 +20,41 @@ class Role:
     bucket: str | None
     trust: Object
     policies: list[Object]
+    # The ARNs of the attached policies that the claim did not make. They are not evaluated.
+    others: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, claim: Object, data: Object) -> "Role":
-        folder = Path(mkdtemp(prefix="iam-", dir=WORK))
-        claim_file = write(folder / "claim.yaml", [claim])
-        settings_file = write(folder / "settings.yaml", [settings("function-emr", data)])
-        printed = json.loads(output_of(FUNCTION_EMR, "plan", claim_file, "--settings", settings_file, "-o", "json"))
-        (plan,) = printed["plans"]
-        changes = [change for wave in plan["waves"] for change in wave["changes"]]
-        made = {change["key"]: change["manifest"] for change in changes if "manifest" in change}
-
-        def parameters(kind: str) -> list[Object]:
-            return [each["spec"]["forProvider"] for each in made.values() if each["kind"] == kind]
-
-        (role,) = parameters("Role")
-        attached = {each["policyArn"].rpartition("/")[2] for each in parameters("RolePolicyAttachment")}
+        """A job's role, on provider-aws."""
+        plan = Plan.of(claim, data)
+        (role,) = plan.parameters("Role").values()
+        attached = {each["policyArn"].rpartition("/")[2] for each in plan.parameters("RolePolicyAttachment").values()}
         return cls(
-            plan["status"]["roleArn"],
-            plan["status"].get("bucketName"),
+            plan.status["roleArn"],
+            plan.status.get("bucketName"),
             json.loads(role["assumeRolePolicyDocument"]),
-            [json.loads(each["document"]) for each in parameters("Policy") if each["name"] in attached],
+            [json.loads(each["document"]) for each in plan.parameters("Policy").values() if each["name"] in attached],
+        )
+
+    @classmethod
+    def of_cluster(cls, plan: Plan, key: str) -> "Role":
+        """One of a cluster's two roles, on Upjet."""
+
+        def aws_name(of: str) -> str:
+            return annotation(plan.resources[of], EXTERNAL_NAME) or plan.resources[of]["metadata"]["name"]
+
+        role, name = plan.parameters("Role")[key], aws_name(key)
+        own = plan.status["policyArns"]
+        attached = [
+            each["policyArn"] for each in plan.parameters("RolePolicyAttachment").values() if each["role"] == name
+        ]
+        documents = {aws_name(of): json.loads(each["policy"]) for of, each in plan.parameters("Policy").items()}
+        return cls(
+            f"{own[0].partition(':policy/')[0]}:role{role.get('path', '/')}{name}",
+            None,
+            json.loads(role["assumeRolePolicy"]),
+            [documents[arn.rpartition("/")[2]] for arn in attached if arn in own],
+            [arn for arn in attached if arn not in own],
         )
 
     @property
@@ -64,9 +76,8 @@ class Role:
             simulation["resourcePolicy"] = {"Version": "2012-10-17", "Statement": [statement]}
         return simulation
 
-    def is_assumed_by(self, provider: str, context: Object) -> Object:
-        action = "sts:AssumeRoleWithWebIdentity"
-        return self._simulation(provider, action, self.arn, context) | {"resourcePolicy": self.trust}
+    def is_assumed_by(self, principal: str, context: Object, action: str = "sts:AssumeRoleWithWebIdentity") -> Object:
+        return self._simulation(principal, action, self.arn, context) | {"resourcePolicy": self.trust}
 
     def _simulation(self, principal: str, action: str, resource: str, context: Object) -> Object:
         request = {

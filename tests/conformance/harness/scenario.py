@@ -62,12 +62,14 @@ class Scenario:
         }
         self.kube.apply(manifest("aws.crossplane.io/v1beta1", "ProviderConfig", name, spec=spec))
 
-    def use_settings(self, data: Object, function: str = "function-emr", earlier: Object | None = None) -> None:
+    def use_settings(
+        self, data: Object, function: str = "function-emr", earlier: Object | None = None, source: Object | None = None
+    ) -> None:
         """Gives later claims a copy of the packaged Composition, with settings that no other test shares.
 
-        `earlier` is a pipeline step to put first.
+        `earlier` is a pipeline step to put first, and `source` a Composition to copy in place of the job's.
         """
-        composition = merged(job_run_composition(), {"metadata": {"name": self.name, "labels": None}})
+        composition = merged(source or job_run_composition(), {"metadata": {"name": self.name, "labels": None}})
         (step,) = composition["spec"]["pipeline"]
         step = merged(step, {"functionRef": {"name": function}, "input": {"settingsFrom": self.name}})
         composition["spec"]["pipeline"] = [earlier, step] if earlier else [step]

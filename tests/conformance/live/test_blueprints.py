@@ -16,23 +16,15 @@ from harness.manifests import (
     merged,
     read_one,
 )
-from harness.paths import CONFIGURATION, DATA
+from harness.paths import CONFIGURATION
 from harness.scenario import ISSUER, REGION
+from harness.upjet import install_crds
 from harness.waiting import wait_for
 
 VERSION = "awsblueprints.io/v1alpha1"
 BOUNDARY = f"arn:aws:iam::{ACCOUNT}:policy/boundary"
 IRSA = {"awsAccountID": ACCOUNT, "eksOIDC": ISSUER, "serviceAccountName": "loader"}
 
-UPJET_CRDS = [
-    "iam.aws.upbound.io_roles",
-    "iam.aws.upbound.io_policies",
-    "iam.aws.upbound.io_rolepolicyattachments",
-    "s3.aws.upbound.io_buckets",
-    "s3.aws.upbound.io_bucketownershipcontrols",
-    "s3.aws.upbound.io_bucketpublicaccessblocks",
-    "s3.aws.upbound.io_bucketserversideencryptionconfigurations",
-]
 BUCKET = ["Bucket", "BucketOwnershipControls", "BucketPublicAccessBlock", "BucketServerSideEncryptionConfiguration"]
 POLICY = ["Policy", "RolePolicyAttachment"]
 
@@ -115,8 +107,7 @@ def play_upjet(kube, child):
 
 def test_the_api_server_accepts_every_upjet_manifest(scenario):
     kube = scenario.kube
-    kube.kubectl("apply", "--server-side", *(f"--filename={DATA}/crds/upjet/{crd}.yaml" for crd in UPJET_CRDS))
-    kube.kubectl("wait", "--for=condition=Established", "--timeout=3m", *map(crd_name, UPJET_CRDS))
+    install_crds(scenario.stack)
     guardrails = {"permissionsBoundaryArn": BOUNDARY, "rolePath": "/data/", "tags": {"ManagedBy": "platform"}}
     scenario.use_settings({"providers": {"aws": "Upjet"}, "guardrails": guardrails})
 
@@ -180,8 +171,3 @@ def test_the_api_server_accepts_every_upjet_manifest(scenario):
     for composite, _ in expected:
         if composite["kind"] == "XIAMPolicy":
             kube.delete(composite)
-
-
-def crd_name(file):
-    group, _, plural = file.partition("_")
-    return f"crd/{plural}.{group}"

@@ -15,6 +15,13 @@ SPECS: dict[str, dict[str, object]] = {
     "XIRSA": {"serviceAccountName": "etl", "policyArns": [f"arn:aws:iam::{ACCOUNT}:policy/etl"]},
     "XIAMPolicy": {"resourceArn": "arn:aws:s3:::lake/orders", "roleName": "etl"},
     "XObjectStorage": {},
+    "XEMRCluster": {
+        "release": "emr-7.5.0",
+        "applications": ["Spark"],
+        "subnetIds": ["subnet-0a1b2c3d"],
+        "primary": {"instanceType": "m6i.xlarge"},
+        "steps": [{"name": "load", "args": ["spark-submit", "s3://jobs/etl.py"]}],
+    },
     "XEMRContainer": {
         "eksClusterName": "analytics",
         "jobParams": {"virtualClusterId": "cluster", "sparkEntryPoint": "s3://jobs/etl.py"},

@@ -1,0 +1,36 @@
+"""What `function-emr plan` makes of a claim."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import mkdtemp
+
+from harness.crank import output_of
+from harness.manifests import Object, settings, write
+from harness.paths import FUNCTION_EMR, WORK
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A claim that was run to its end. `resources` has the last manifest of each, by key."""
+
+    status: Object
+    resources: dict[str, Object]
+
+    @classmethod
+    def of(cls, claim: Object, data: Object) -> "Plan":
+        """Raises `Failed` if the claim is blocked."""
+        folder = Path(mkdtemp(prefix="plan-", dir=WORK))
+        claim_file = write(folder / "claim.yaml", [claim])
+        settings_file = write(folder / "settings.yaml", [settings("function-emr", data)])
+        printed = output_of(FUNCTION_EMR, "plan", claim_file, "--settings", settings_file, "-o", "json")
+        (plan,) = json.loads(printed)["plans"]
+        changes = [change for wave in plan["waves"] for change in wave["changes"]]
+        return cls(plan["status"], {change["key"]: change["manifest"] for change in changes if "manifest" in change})
+
+    def parameters(self, kind: str) -> dict[str, Object]:
+        """The `forProvider` of each resource of that kind."""
+        return {key: each["spec"]["forProvider"] for key, each in self.resources.items() if each["kind"] == kind}
+
+    def templates(self) -> dict[str, str]:
+        return {key: each["templateBody"] for key, each in self.parameters("Stack").items()}

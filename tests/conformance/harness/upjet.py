@@ -1,0 +1,186 @@
+"""Upjet's CRDs, and a stand-in for its controllers that follows their source.
+
+A create runs in the background: its stamps come at once, and the external name and `atProvider`
+at the end. Whatever exists is Ready, a stack that was rolled back too, and finding it clears the error.
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import count
+
+from harness.aws import ACCOUNT, Aws
+from harness.claim import Claim
+from harness.kube import Kube
+from harness.manifests import EXTERNAL_NAME, Object, annotation, condition, dig, is_true, read_one
+from harness.paths import DATA
+from harness.processes import exclusive
+from harness.stack import Stack
+from harness.waiting import wait_for
+
+CRDS = [
+    "cloudformation.aws.upbound.io_stacks",
+    "iam.aws.upbound.io_instanceprofiles",
+    "iam.aws.upbound.io_roles",
+    "iam.aws.upbound.io_policies",
+    "iam.aws.upbound.io_rolepolicyattachments",
+    "s3.aws.upbound.io_buckets",
+    "s3.aws.upbound.io_bucketownershipcontrols",
+    "s3.aws.upbound.io_bucketpublicaccessblocks",
+    "s3.aws.upbound.io_bucketserversideencryptionconfigurations",
+]
+FINALIZER = "finalizer.managedresource.crossplane.io"
+BEGUN = "crossplane.io/external-create-pending"
+
+
+def install_crds(stack: Stack) -> None:
+    marker, kube = stack.folder / "upjet-crds", stack.kube()
+    with exclusive("upjet-crds"):
+        if not marker.exists():
+            crds = [kube.apply(read_one(DATA / f"crds/upjet/{name}.yaml")) for name in CRDS]
+            wait_for("Upjet's CRDs", lambda: all(is_true(kube.get(crd), "Established") for crd in crds))
+            marker.touch()
+
+
+@dataclass
+class Outcome:
+    """How a create ends, where that is not in success."""
+
+    error: str | None = None
+    is_rolled_back: bool = False
+
+
+UNDER_WAY = Outcome()
+
+
+class Upjet:
+    """The controllers of one composite's resources. They act only when given a `turn`.
+
+    `calls` has what they would have asked of AWS, as `create KEY`, `update KEY` and `delete KEY`.
+    A create succeeds at the next turn, unless `outcomes` has its key.
+    """
+
+    def __init__(self, kube: Kube) -> None:
+        self.calls: list[str] = []
+        self.outcomes: dict[str, Outcome] = {}
+        self.reports = 0
+        self._kube = kube
+        self._known: dict[str, Object] = {}
+        self._serials = count(1)
+
+    def turn(self, children: dict[str, Object]) -> None:
+        # One that Crossplane has dropped is no longer among the children, but waits for its finalizer.
+        dropped = {key: self._kube.get(old) for key, old in self._known.items() if key not in children}
+        self._known = {key: each for key, each in (dropped | children).items() if each}
+        for key, each in self._known.items():
+            if "deletionTimestamp" in each["metadata"]:
+                self._delete(key, each)
+            elif not annotation(each, BEGUN):
+                self._begin(key, each)
+            elif not is_true(each, "Ready"):
+                self._end(key, each)
+            elif condition(each, "Synced")["observedGeneration"] != each["metadata"]["generation"]:
+                self._update(key, each)
+
+    def _begin(self, key: str, resource: Object) -> None:
+        self.calls.append(f"create {key}")
+        stamps = {BEGUN: _now(), "crossplane.io/external-create-succeeded": _now()}
+        patch: Object = {"metadata": {"annotations": stamps, "finalizers": [FINALIZER]}}
+        if "tags" in resource["spec"]["forProvider"]:
+            tags = {
+                "crossplane-kind": f"{resource['kind'].lower()}.{resource['apiVersion'].partition('/')[0]}",
+                "crossplane-name": resource["metadata"]["name"],
+                "crossplane-providerconfig": resource["spec"]["providerConfigRef"]["name"],
+            }
+            patch["spec"] = {"forProvider": {"tags": tags}}
+        self._report(self._kube.patch(resource, patch), None)
+
+    def _end(self, key: str, resource: Object) -> None:
+        outcome = self.outcomes.get(key)
+        if outcome and not outcome.is_rolled_back:
+            if outcome.error and is_true(resource, "Synced"):
+                self._report(resource, None, f"async create failed: failed to create the resource: {outcome.error}")
+            return
+        name, given = annotation(resource, EXTERNAL_NAME) or resource["metadata"]["name"], _as_observed(resource)
+        match kind := resource["kind"]:
+            case "Stack":
+                serial = next(self._serials)
+                name = f"arn:aws:cloudformation:{given['region']}:{ACCOUNT}:stack/{given['name']}/{serial}"
+                outputs = {
+                    "ClusterId": f"j-{serial:013}",
+                    "PrimaryDns": f"ip-10-0-0-{serial}.ec2.internal",
+                    "StepId": f"s-{serial:013}",
+                }
+                declared = [] if outcome else json.loads(given["templateBody"])["Outputs"]
+                given["outputs"] = {output: outputs[output] for output in declared} or None
+            case "Role" | "Policy" | "InstanceProfile":
+                sort = "instance-profile" if kind == "InstanceProfile" else kind.lower()
+                given["arn"] = f"arn:aws:iam::{ACCOUNT}:{sort}{given.get('path', '/')}{name}"
+            case "Bucket":
+                given["arn"] = f"arn:aws:s3:::{name}"
+        self._kube.patch(resource, {"metadata": {"annotations": {EXTERNAL_NAME: name}}})
+        self._report(resource, given | {"id": name})
+
+    def _update(self, key: str, resource: Object) -> None:
+        wanted, found = _as_observed(resource), resource["status"]["atProvider"]
+        if wanted != {name: found.get(name) for name in wanted}:
+            self.calls.append(f"update {key}")
+        self._report(resource, wanted)
+
+    def _delete(self, key: str, resource: Object) -> None:
+        if annotation(resource, BEGUN) and resource["spec"]["deletionPolicy"] == "Delete":
+            self.calls.append(f"delete {key}")
+        self._kube.patch(resource, {"metadata": {"finalizers": None}})
+
+    def _report(self, resource: Object, found: Object | None, error: str | None = None) -> None:
+        self.reports += 1
+        states = [
+            ("Ready", bool(found), "Available" if found else "Creating"),
+            ("Synced", not error, "ReconcileError" if error else "ReconcileSuccess"),
+        ]
+        if found or error:
+            states.append(("LastAsyncOperation", not error, "AsyncCreateFailure" if error else "Success"))
+        conditions: list[Object] = []
+        for kind, holds, reason in states:
+            conditions.append({"type": kind, "status": str(holds), "reason": reason, "lastTransitionTime": _now()})
+            if kind == "Synced":
+                conditions[-1]["observedGeneration"] = resource["metadata"]["generation"]
+            if error and kind != "Ready":
+                conditions[-1]["message"] = error
+        self._kube.patch(resource, {"status": {"atProvider": found or {}, "conditions": conditions}}, "status")
+
+
+class UpjetClaim(Claim):
+    """A claim whose resources are Upjet's. The stand-in has a turn whenever the test waits."""
+
+    def __init__(self, stack: Stack, aws: Aws, applied: Object) -> None:
+        super().__init__(stack, aws, applied)
+        self.upjet = Upjet(stack.kube())
+
+    def play_until(self, what: str, probe: Callable[[], object]) -> None:
+        def turn() -> object:
+            self._wait_for_provider()
+            return probe()
+
+        wait_for(what, turn)
+
+    def _wait_for_provider(self) -> None:
+        self.upjet.turn(self.children())
+
+    def _outline(self) -> object:
+        return super()._outline(), len(self.upjet.calls), self.upjet.reports
+
+
+def _as_observed(resource: Object) -> Object:
+    """What AWS would say of the parts of a spec that can change. Terraform respells a template."""
+    given = resource["spec"]["forProvider"]
+    found = {name: given[name] for name in ("path", "tags", "policy", "assumeRolePolicy") if name in given}
+    if template := dig(given, "templateBody"):
+        respelt = json.dumps(json.loads(template), sort_keys=True)
+        found |= {"name": given["name"], "region": given["region"], "templateBody": respelt}
+    return found
+
+
+def _now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -1,0 +1,225 @@
+"""A cluster's life on real Crossplane, with the test playing Upjet's part."""
+
+import json
+
+import pytest
+
+from harness.clusters import CASES, PASSWORDS, REPORTED, cluster_in, least, planned
+from harness.kube import Refused
+from harness.manifests import is_true, manifest, merged, read_one
+from harness.paths import CONFIGURATION, FUNCTION_EMR
+from harness.upjet import UNDER_WAY, Outcome, UpjetClaim, install_crds
+
+LOAD = {"name": "load", "args": ["spark-submit", "s3://sales-jobs/load.py"]}
+REPORT = {"name": "report", "args": ["spark-submit", "s3://sales-jobs/report.py"]}
+ROLLED_BACK = Outcome(is_rolled_back=True)
+
+
+@pytest.fixture(autouse=True)
+def upjets_crds(stack):
+    install_crds(stack)
+
+
+def submit(scenario, **spec):
+    """The smallest example, under names of the scenario's own."""
+    claim = least(**merged(spec, {"resourceConfig": {"providerConfigName": scenario.name}}))
+    claim = merged(claim, {"metadata": {"name": scenario.name, "namespace": scenario.name}})
+    return UpjetClaim(scenario.stack, scenario.aws, scenario.submit_claim(claim).applied)
+
+
+def steps(claim):
+    return {step["name"]: step["state"] for step in claim.status.get("steps", [])}
+
+
+def play_until_submitted(claim, *names):
+    expected = dict.fromkeys(names, "Submitted")
+    claim.play_until(f"{names} to be submitted", lambda: steps(claim) == expected and is_true(claim.get(), "Ready"))
+
+
+def stack_calls(claim):
+    return [call for call in claim.upjet.calls if call.split()[1].startswith(("cluster-", "step-"))]
+
+
+def template(stack):
+    return stack["spec"]["forProvider"]["templateBody"]
+
+
+def output(stack, name):
+    return stack["status"]["atProvider"]["outputs"][name]
+
+
+def cluster_of_step(stack):
+    return json.loads(template(stack))["Resources"]["Step"]["Properties"]["JobFlowId"]
+
+
+def test_the_api_server_accepts_every_claim_and_manifest(scenario):
+    kube = scenario.kube
+    kube.apply(manifest("v1", "Namespace", scenario.name))
+    kinds = set()
+    for name, (claim, _) in CASES.items():
+        kube.create(merged(claim, {"metadata": {"namespace": scenario.name}}), dry_run=True)
+        for resource in planned(name).resources.values():
+            kinds.add(kube.create(resource, dry_run=True)["kind"])
+    assert kinds >= {"Stack", "Role", "Policy", "RolePolicyAttachment", "InstanceProfile", "Bucket"}
+
+    misspelt = merged(planned("cluster").resources["cluster-1"], {"spec": {"forProvider": {"stackPolicyBody": "{}"}}})
+    with pytest.raises(Refused, match='unknown field "spec.forProvider.stackPolicyBody"'):
+        kube.create(misspelt, dry_run=True)
+
+
+def test_the_cluster_waits_for_its_roles_and_a_later_step_leaves_it_alone(scenario):
+    claim = submit(scenario, steps=[LOAD])
+    upjet = claim.upjet
+    # Nothing else waits for these, so each in turn is all that the cluster lacks.
+    lacking = ["instance-profile", "attachment-service-policy"]
+    upjet.outcomes = dict.fromkeys([*lacking, "cluster-1"], UNDER_WAY)
+    claim.play_until("the roles", lambda: all(f"create {key}" in upjet.calls for key in lacking))
+    for key in lacking:
+        claim.settle()
+        assert (claim.status["phase"], stack_calls(claim)) == ("Provisioning", [])
+        assert key in claim.condition("Provisioned")["message"]
+        del upjet.outcomes[key]
+
+    # The step waits for the cluster's ID, which comes at the end of the create.
+    claim.play_until("the cluster to be asked for", lambda: stack_calls(claim))
+    claim.settle()
+    assert (stack_calls(claim), steps(claim)) == (["create cluster-1"], {"load": "Waiting"})
+    assert not is_true(claim.get(), "Ready")
+
+    upjet.outcomes.clear()
+    play_until_submitted(claim, "load")
+    claim.settle()
+    before = claim.children()
+    cluster, properties = output(before["cluster-1"], "ClusterId"), cluster_in(template(before["cluster-1"]))
+    assert properties["ServiceRole"] == before["service-role"]["status"]["atProvider"]["arn"]
+    assert properties["JobFlowRole"] == before["instance-profile"]["status"]["atProvider"]["id"]
+    assert before["step-1-load"]["spec"]["managementPolicies"] == ["Observe", "Delete"]
+    assert claim.columns().items() >= {"PHASE": "Launched", "LAUNCH": "1", "CLUSTER-ID": cluster}.items()
+
+    upjet.calls.clear()
+    claim.edit(steps=[LOAD, REPORT])
+    play_until_submitted(claim, "load", "report")
+    claim.settle()
+
+    after = claim.children()
+    assert stack_calls(claim) == ["create step-1-report"]
+    # The role can read the step's file before the step is submitted.
+    assert upjet.calls.index("update instance-policy") < upjet.calls.index("create step-1-report")
+    assert cluster_of_step(after["step-1-report"]) == cluster
+    for key in ("cluster-1", "step-1-load"):
+        assert after[key]["metadata"]["resourceVersion"] == before[key]["metadata"]["resourceVersion"]
+    assert [step["id"] for step in claim.status["steps"]] == [
+        output(after[key], "StepId") for key in ("step-1-load", "step-1-report")
+    ]
+    assert is_true(claim.get(), "Applied")
+
+
+def test_only_a_higher_launch_replaces_the_cluster_and_suspend_ends_it(scenario):
+    claim = submit(scenario, steps=[LOAD])
+    upjet = claim.upjet
+    play_until_submitted(claim, "load")
+    old = claim.status["cluster"]["id"]
+
+    # Of one edit, the size is applied and the release is not.
+    upjet.calls.clear()
+    claim.edit(release="emr-7.6.0", core={"count": 5})
+    claim.play_until("the resize", lambda: stack_calls(claim))
+    claim.settle()
+    properties = cluster_in(template(claim.children()["cluster-1"]))
+    assert stack_calls(claim) == ["update cluster-1"]
+    assert (properties["ReleaseLabel"], properties["Instances"]["CoreInstanceGroup"]["InstanceCount"]) == (
+        "emr-7.5.0",
+        5,
+    )
+    assert [finding["field"] for finding in claim.findings("cluster-edited")] == ["spec.release"]
+    assert claim.condition("Applied")["reason"] == "Frozen"
+
+    # The old cluster serves for as long as the new one has no ID.
+    upjet.calls.clear()
+    upjet.outcomes["cluster-2"] = UNDER_WAY
+    claim.edit(launch=2)
+    claim.play_until("the new cluster to be asked for", lambda: stack_calls(claim))
+    claim.settle()
+    assert stack_calls(claim) == ["create cluster-2"]
+    assert (claim.status["phase"], claim.status["cluster"]["id"]) == ("Replacing", old)
+
+    upjet.outcomes.clear()
+    play_until_submitted(claim, "load")
+    claim.play_until("the old cluster to go", lambda: "delete cluster-1" in upjet.calls)
+    claim.settle()
+    children = claim.children()
+    new = output(children["cluster-2"], "ClusterId")
+    assert sorted(stack_calls(claim)[1:]) == ["create step-2-load", "delete cluster-1", "delete step-1-load"]
+    assert cluster_in(template(children["cluster-2"]))["ReleaseLabel"] == "emr-7.6.0"
+    assert cluster_of_step(children["step-2-load"]) == claim.status["cluster"]["id"] == new != old
+    assert (claim.status["phase"], claim.findings()) == ("Launched", [])
+
+    upjet.calls.clear()
+    claim.edit(suspend=True)
+    claim.play_until("the cluster to go", lambda: "delete cluster-2" in upjet.calls)
+    claim.settle()
+    assert claim.status["phase"] == "Suspended"
+    assert not is_true(claim.get(), "Ready")
+
+    # Its number is spent, and the roles and the bucket stay.
+    claim.edit(suspend=False)
+    claim.settle()
+    assert sorted(stack_calls(claim)) == ["delete cluster-2", "delete step-2-load"]
+    assert "Set `spec.launch` to 3" in claim.condition("Provisioned")["message"]
+    assert claim.uids() == {key: each["metadata"]["uid"] for key, each in children.items() if each["kind"] != "Stack"}
+
+
+def test_suspend_ends_a_cluster_that_deletion_would_orphan(scenario):
+    claim = submit(scenario, steps=[], resourceConfig={"deletionPolicy": "Orphan"})
+    play_until_submitted(claim)
+    assert claim.children()["cluster-1"]["spec"]["deletionPolicy"] == "Orphan"
+
+    claim.edit(suspend=True)
+    claim.play_until("the Stack to go", lambda: "cluster-1" not in claim.children())
+    claim.settle()
+
+    assert stack_calls(claim) == ["create cluster-1", "delete cluster-1"]
+
+
+def test_a_rolled_back_stack_is_failed_and_its_passwords_are_never_shown(scenario):
+    runner = scenario.stack.serve_function(f"function-{scenario.name}", [FUNCTION_EMR, "--debug", "--metrics-address="])
+    composition = read_one(CONFIGURATION / "cluster.composition.yaml")
+    scenario.use_settings({}, f"function-{scenario.name}", source=composition)
+    claim = submit(scenario, compositionRef={"name": scenario.name}, configurations=REPORTED.read_text(), steps=[LOAD])
+    upjet = claim.upjet
+
+    error = (
+        "[{0 waiting for CloudFormation Stack create: failed to create CloudFormation stack, rollback requested "
+        f'(ROLLBACK_COMPLETE): ["On the master instance, bootstrap action 1 returned: access denied for hive/'
+        f'{PASSWORDS[0]}", "bad properties {{bind_password={PASSWORDS[1]}}}"] []}}]'
+    )
+    upjet.outcomes["cluster-1"] = Outcome(error)
+    claim.play_until("the launch to fail", lambda: claim.status.get("phase") == "Failed")
+    shown = [claim.status, claim.composite()["status"]]
+
+    # The provider finds that the stack exists, and so calls it Ready and forgets the error.
+    upjet.outcomes["cluster-1"] = ROLLED_BACK
+    claim.play_until("the Stack to be Ready", lambda: is_true(claim.children()["cluster-1"], "Ready"))
+    claim.settle()
+    assert "access denied" not in json.dumps(claim.children()["cluster-1"]["status"])
+    assert (claim.status["phase"], claim.condition("Ready")["status"]) == ("Failed", "False")
+    assert (stack_calls(claim), steps(claim)) == (["create cluster-1"], {"load": "Waiting"})
+    assert "id" not in claim.status["cluster"]
+    assert "access denied for hive/" in claim.status["cluster"]["error"]
+    assert "`spec.configurations`" in claim.status["cluster"]["error"]
+    assert len(claim.findings("plain-password")) == 4
+    shown += [claim.status, claim.composite()["status"], claim.children()["instance-policy"]["metadata"]]
+
+    claim.edit(launch=2)
+    play_until_submitted(claim, "load")
+    claim.settle()
+    assert sorted(stack_calls(claim)[1:]) == ["create cluster-2", "create step-2-load", "delete cluster-1"]
+    assert "error" not in claim.status["cluster"]
+
+    # Each of these has something to say, and Crossplane's log has every event.
+    assert any("access denied for hive/" in event.message for event in claim.events())
+    assert any("bind_password" in event.message for event in claim.events())
+    assert "call answered" in runner.log.read_text()
+    logs = [runner.log.read_text(), (scenario.stack.folder / "crossplane.log").read_text()]
+    lines = "\n".join([*logs, *map(json.dumps, [*shown, claim.status])]).splitlines()
+    assert [line for line in lines if any(password in line for password in PASSWORDS)] == []
