@@ -3,9 +3,9 @@
 import { element } from "./dom.js";
 
 const COMMENT = /^(\s*)(#.*)$/;
-const KEY = /^([ -]*)("[^"]*"|[\w./@<][\w./@<-]*)(:(?: .*)?)$/;
-/** A policy or a template, which is laid out below its manifest. */
-const JSON_VALUE = /^ *\w+: '\{"/;
+const KEY = /^([ -]*)("[^"]*"|[\w./@<][\w./@<-]*)(:(?: .*)?)$/s;
+/** A line; or else a policy or template, however it is folded, which is laid out below its manifest. */
+const ROW = /^(?<json> *\w+: '\{"[^]*?\}'$)|^.*$/gm;
 
 /** @param {string} line */
 export function coloured(line) {
@@ -18,8 +18,8 @@ export function coloured(line) {
 /** @param {string} text */
 export function listing(text) {
   const pre = element("pre");
-  for (const line of text.trimEnd().split("\n")) {
-    const row = element("span", { class: JSON_VALUE.test(line) ? "row clipped" : "row" }, ...coloured(line), "\n");
+  for (const { 0: line, groups } of text.trimEnd().matchAll(ROW)) {
+    const row = element("span", { class: groups?.json ? "row clipped" : "row" }, ...coloured(line), "\n");
     row.style.setProperty("--indent", `${line.search(/[^ -]|$/) + 2}ch`);
     pre.append(row);
   }

@@ -112,7 +112,8 @@ function select(key) {
   selected = key;
   showDetail("manifest");
   drawResources();
-  byId("manifest").scrollTo(0, 0);
+  // In one column, the manifest may be far below.
+  if (byId("details").getBoundingClientRect().bottom > innerHeight) byId("details").scrollIntoView({ block: "center" });
 }
 
 /** @param {Place} place */

@@ -3,11 +3,13 @@
 #![cfg(test)]
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::fs;
 
 use bytes::Bytes;
 use function_emr_core::wire::proto::RunFunctionResponse;
 use function_emr_core::yaml;
+use function_emr_preview::plan::Change;
 use function_emr_preview::{CallError, Files, Object, Plan, Scene, input, native};
 use function_emr_web::{Draft, Fault, Step, View, examples, relayed};
 use futures_util::FutureExt;
@@ -121,32 +123,28 @@ fn a_failed_job_fails_the_claim() {
 }
 
 #[test]
-fn every_refusal_that_is_offered_reaches_the_claim_and_can_be_lifted() {
-    let mut refusals = 0;
+fn a_refusal_of_any_kind_of_resource_reaches_the_claim_and_can_be_lifted() {
+    let mut kinds = BTreeSet::new();
     for example in examples() {
-        let mut draft = draft(example.name, &[]);
-        loop {
-            let now = view(&draft);
-            let offers = now.list(&["resources"]).iter().flat_map(|it| it.list(&["offers"]));
-            for key in offers.filter_map(|offer| offer.at(&["step", "refuse"]).as_str()).take(1) {
-                let mut fork = draft.clone();
-                fork.steps.push(Step::Refuse(key.into()));
-                let refused = view(&fork);
-                assert_eq!(keys_in(&refused, "Refused"), [key]);
+        for (before, wave) in plan(&draft(example.name, &[])).waves.iter().enumerate() {
+            for Change { key, kind, manifest, .. } in &wave.changes {
+                if !kinds.insert((manifest.group().to_owned(), kind.clone())) || manifest.is_null()
+                {
+                    continue;
+                }
+                let mut draft = draft(example.name, &vec![Step::Next; before]);
+                draft.steps.push(Step::Refuse(key.clone()));
+                let refused = view(&draft);
+                assert_eq!(keys_in(&refused, "Refused"), [key], "{}", example.name);
                 let headline = refused.text(&["claim", "headline"]);
                 assert!(headline.contains("AccessDenied"), "{} {key}: {headline}", example.name);
-                fork.steps.push(make(key));
-                let lifted = view(&fork);
+                draft.steps.push(make(key));
+                let lifted = view(&draft);
                 assert!(["Ready", "Running"].contains(&resource(&lifted, key).text(&["state"])));
-                refusals += 1;
             }
-            if now["next"].is_null() {
-                break;
-            }
-            draft.steps.push(Step::Next);
         }
     }
-    assert!(refusals > examples().len());
+    assert!(kinds.len() > 10);
 }
 
 #[test]
@@ -217,7 +215,7 @@ fn relay(draft: &Draft, send: impl Fn(Bytes) -> Result<Bytes, CallError>) -> Res
 #[test]
 fn a_relayed_view_is_the_same_and_repeats_no_call() {
     let draft = draft("wordcount", &[Step::End]);
-    let mut requests = std::collections::BTreeSet::new();
+    let mut requests = BTreeSet::new();
     let direct = View::of(&draft, &mut |request| {
         requests.insert(request.clone());
         native(request)
