@@ -47,21 +47,18 @@ impl Existing<'_> {
         self.record.id.is_some() && self.record.ended.is_none()
     }
 
-    /// Whether AWS has nothing of it, so that any edit is safe. While a stack is being created it
-    /// has no ID either, but an edit would then be applied to it afterwards.
+    /// Whether AWS has heard nothing of it, so that any edit is safe. Having no ID is not enough: an
+    /// edit would be applied once the stack is created. Nor is an error, which the provider keeps
+    /// through its next try, and which may quote a password that only this template can hide.
     fn is_open(&self) -> bool {
-        self.record.id.is_none()
-            && matches!(self.seen.creation, Creation::Untried | Creation::Refused)
-    }
-
-    /// The template that AWS has, if the provider says.
-    fn deployed(&self) -> Option<Template> {
-        Some(Template::read(self.seen.deployment.as_ref()?.template.as_ref()?))
+        self.record.id.is_none() && self.seen.creation == Creation::Untried
     }
 
     /// Whether deleting its Stack might fail halfway, and leave the cluster running out of sight.
     fn is_protected(&self) -> bool {
-        let is_lifted = || self.deployed().map_or(self.seen.synced, |it| !it.is_protected());
+        // A template that says nothing may be from before an update that turns it on.
+        let says_off = |deployed: Template| deployed.protection() == Some(false);
+        let is_lifted = || Template::deployed(self.seen).map_or(self.seen.synced, says_off);
         self.record.error.is_none()
             && self.template.protection().is_some_and(|on| on || !is_lifted())
     }
@@ -69,13 +66,14 @@ impl Existing<'_> {
     /// Whether AWS has the live parts of its Stack's spec.
     pub fn is_applied(&self) -> bool {
         let is_current = |deployed: Template| deployed.edited(&self.template) == deployed;
-        self.seen.synced && self.deployed().is_none_or(is_current)
+        self.seen.synced && Template::deployed(self.seen).is_none_or(is_current)
     }
 
     /// Its Stack, with another template. Text that says the same is left as it is.
     fn with(&self, template: &Template, findings: &mut Findings) -> Node {
         let mut node = self.seen.node.clone();
-        if let (Resource::Stack(stack), true) = (&mut node.resource, *template != self.template) {
+        let differs = *template != Template::of(self.seen);
+        if let (Resource::Stack(stack), true) = (&mut node.resource, differs) {
             stack.template = template.to_json("spec", findings);
         }
         node
@@ -100,8 +98,17 @@ impl<'a> Launches<'a> {
             Ledger::read(observed, KEEPER, published.launches.iter().cloned(), findings);
         let mut existing = BTreeMap::new();
         for (number, seen) in observed.iter().filter_map(|(key, seen)| Some((number(key)?, seen))) {
-            let template = Template::of(seen);
-            let record = spent::launch(number, seen, &template);
+            let mut template = Template::of(seen);
+            if let Some(deployed) = seen.error.as_ref().and_then(|_| Template::deployed(seen)) {
+                // An edit may slip in just as the provider begins. The stack policy refuses it, and
+                // every later one with it, until it is taken back.
+                template = deployed.edited(&template);
+            }
+            let mut record = spent::launch(number, seen, &template);
+            if seen.is_rolled_back() && ledger.get(&number).is_some_and(|it| it.error.is_some()) {
+                // A later error is about what is left of the stack, and would hide the cause.
+                record.error = None;
+            }
             ledger.enter(record.clone());
             if seen.is_rolled_back() {
                 // A stack that was deleted in AWS is made again, and that may fail.

@@ -59,6 +59,11 @@ impl Template {
         Self::read(seen.node.stack().map_or("", |stack| &stack.template))
     }
 
+    /// The one that AWS has, if the provider says.
+    pub fn deployed(seen: &Observation) -> Option<Self> {
+        Some(Self::read(seen.deployment.as_ref()?.template.as_ref()?))
+    }
+
     /// The cluster's properties, or null.
     pub fn cluster(&self) -> &Value {
         at(&self.0, CLUSTER)
