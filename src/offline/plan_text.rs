@@ -17,6 +17,17 @@ const DETAIL_INDENT: usize = 12;
 /// A longer resource has its reason on the next line, so that it does not push all reasons aside.
 const MAX_RESOURCE_COLUMN: usize = 48;
 
+/// The fields whose values are never shown. The second is a template that cannot be read.
+const MAY_HOLD_PASSWORDS: [&str; 7] = [
+    "jobDriver",
+    "templateBody",
+    "Cluster.BootstrapActions",
+    "Cluster.Configurations",
+    "Cluster.KerberosAttributes",
+    "Security",
+    "Step",
+];
+
 pub(super) fn plans(plans: &[Plan]) -> String {
     let mut parts: Vec<_> = plans.iter().map(plan).collect();
     if plans.len() > 1 {
@@ -36,7 +47,8 @@ pub(super) fn name(plan: &Plan) -> String {
 pub(super) fn plan(plan: &Plan) -> String {
     let title = format!("{} {}", plan.kind, name(plan));
     let title = format!("{}  {}\n", paint(STRONG, &title), paint(FAINT, &plan.composition));
-    let mut sections = vec![title, waves(plan), withheld(plan), grants(&plan.grants)];
+    let mut sections = vec![title, waves(plan), withheld(plan)];
+    sections.extend(plan.grants.chunk_by(|a, b| a.role == b.role).map(grants));
     sections.extend(plan.findings.iter().map(findings::finding));
     sections.push(plan.notes.iter().map(|note| findings::note(note)).collect());
     sections.push(summary(plan));
@@ -54,10 +66,16 @@ pub(super) fn widest<'a>(texts: impl Iterator<Item = &'a String>) -> usize {
 
 fn waves(plan: &Plan) -> String {
     let key_width = widest(plan.changes().map(|change| &change.key));
+    let stacks = plan.changes().filter(|it| it.kind == "Stack" && it.action != Action::Change);
+    let stacks: BTreeSet<_> = stacks.map(|it| it.key.as_str()).collect();
     let mut text = String::new();
     for (index, wave) in plan.waves.iter().enumerate() {
         let awaited: BTreeSet<_> = wave.changes.iter().flat_map(|it| &it.waits_for).collect();
-        let awaited: Vec<_> = awaited.into_iter().map(String::as_str).collect();
+        let mut awaited: Vec<_> = awaited.into_iter().map(String::as_str).collect();
+        // A Stack has waited for all the rest.
+        if awaited.iter().any(|key| stacks.contains(key)) {
+            awaited.retain(|key| stacks.contains(key));
+        }
         let when = match awaited.as_slice() {
             _ if wave.after_job_ends => "  once the job has ended".to_owned(),
             [] => String::new(),
@@ -107,6 +125,9 @@ fn details(change: &Change) -> Vec<(Style, String)> {
     if change.action == Action::Change {
         return change.fields.iter().flat_map(field_change).collect();
     }
+    if !change.shape.is_empty() {
+        return change.shape.iter().map(|line| (FAINT, line.clone())).collect();
+    }
     let parameters = change.manifest.at(&["spec", "forProvider"]);
     if let Some(object) = parameters.get("manifest") {
         let namespace = object.text(&["metadata", "namespace"]);
@@ -123,9 +144,9 @@ fn details(change: &Change) -> Vec<(Style, String)> {
 
 fn field_change(change: &FieldChange) -> Vec<(Style, String)> {
     let field = change.field.trim_start_matches("spec.").trim_start_matches("forProvider.");
+    let field = field.trim_start_matches("templateBody.");
     let mut lines = vec![(Style::new(), field.to_owned())];
-    // A job's arguments and parameters may hold passwords.
-    if !field.starts_with("jobDriver") {
+    if !MAY_HOLD_PASSWORDS.iter().any(|start| field.starts_with(start)) {
         let (from, to) = (parts(&change.from), parts(&change.to));
         lines.extend(from.difference(&to).map(|part| (BAD, format!("  - {part}"))));
         lines.extend(to.difference(&from).map(|part| (GOOD, format!("  + {part}"))));
@@ -145,6 +166,9 @@ fn parts(value: &Value) -> BTreeSet<String> {
         Value::Array(items) => items.iter().flat_map(parts).collect(),
         Value::Object(map) if map.contains_key("key") => {
             [format!("{}={}", value.text(&["key"]), value.text(&["value"]))].into()
+        }
+        Value::Object(map) if map.contains_key("Key") => {
+            [format!("{}={}", value.text(&["Key"]), value.text(&["Value"]))].into()
         }
         Value::Object(map) if map.contains_key("Resource") => {
             let words = |field| Vec::from_iter(parts(value.at(&[field]))).join(", ");
@@ -175,14 +199,15 @@ fn withheld(plan: &Plan) -> String {
     heading("Held back") + &wrap(Style::new(), 2, &keys.join(", ")) + &why
 }
 
+/// The grants of one role.
 fn grants(grants: &[ExplainedGrant]) -> String {
-    if grants.is_empty() {
-        return String::new();
-    }
     let access_width = widest(grants.iter().map(|grant| &grant.access));
     let resources = grants.iter().map(|grant| &grant.resource);
     let resource_width = widest(resources.filter(|it| it.chars().count() <= MAX_RESOURCE_COLUMN));
-    let mut text = heading("Grants");
+    let mut text = match grants.first().and_then(|grant| grant.role.as_ref()) {
+        Some(role) => heading(&format!("Grants to the {role} role")),
+        None => heading("Grants"),
+    };
     for grant in grants {
         let style = if grant.access == "write" { WARY } else { GOOD };
         let access = paint(style, &format!("{:access_width$}", grant.access));
@@ -237,8 +262,12 @@ fn summary(plan: &Plan) -> String {
         phase => format!(" The claim ends in the phase {}.", paint(STRONG, phase)),
     };
     let mut conditions = plan.status.list(&["conditions"]).iter();
-    let failure =
-        conditions.find(|it| it.text(&["type"]) == "Succeeded" && it.text(&["status"]) == "False");
+    // A held claim has said why already.
+    let failure = conditions.find(|it| {
+        matches!(it.text(&["type"]), "Succeeded" | "Applied")
+            && it.text(&["status"]) == "False"
+            && it.text(&["reason"]) != "Held"
+    });
     let why = failure.map(|it| format!("{}\n", it.text(&["message"]))).unwrap_or_default();
     format!("{verdict} {}.{ending}\n{why}", counts.join(", "))
 }

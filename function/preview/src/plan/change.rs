@@ -6,9 +6,10 @@ use function_emr_core::api::ExplainedResource;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::stack;
 use crate::Object;
 use crate::crossplane::Write;
-use crate::provider::{Aws, job_id};
+use crate::provider::{Aws, is_stack, job_id};
 
 /// What happens to a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -22,11 +23,11 @@ pub enum Action {
     Delete,
     /// Its object is deleted, and it stays in AWS.
     Orphan,
-    /// A job starts.
+    /// A job starts, or a step is submitted.
     Submit,
     /// A job is stopped.
     Cancel,
-    /// The JobRun of a job that has ended is dropped.
+    /// The JobRun of a job that has ended is dropped, or a step's Stack.
     Retire,
 }
 
@@ -42,9 +43,12 @@ pub struct Change {
     pub kind: String,
     /// Its Kubernetes name.
     pub name: String,
-    /// For a new resource, the keys that must be Ready first.
+    /// For a new resource or a cluster that is replaced, the keys that must be Ready first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub waits_for: Vec<String>,
+    /// For a Stack, the cluster or step that it makes or ends, as lines for people.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub shape: Vec<String>,
     /// For a changed one, what changes.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<FieldChange>,
@@ -56,7 +60,8 @@ pub struct Change {
 /// A field's old and new values. Null stands for none.
 #[derive(Clone, Debug, Serialize)]
 pub struct FieldChange {
-    /// A path such as `spec.forProvider.tags`.
+    /// A path such as `spec.forProvider.tags`. One into a template goes on with a resource and its
+    /// property, as in `spec.forProvider.templateBody.Cluster.Tags`.
     pub field: String,
     /// The old value.
     pub from: Value,
@@ -65,14 +70,15 @@ pub struct FieldChange {
 }
 
 impl Change {
-    /// The start of a job whose JobRun was there already, so that no write shows it.
-    pub(super) fn submission(job_run: &Value) -> Self {
+    /// The start of a job or step whose object was there already, so that no write shows it.
+    pub(super) fn submission(object: &Value) -> Self {
         Self {
             action: Action::Submit,
-            key: job_run.key().to_owned(),
-            kind: job_run.kind().to_owned(),
-            name: job_run.name().to_owned(),
+            key: object.key().to_owned(),
+            kind: object.kind().to_owned(),
+            name: object.name().to_owned(),
             waits_for: Vec::new(),
+            shape: stack::shape(object),
             fields: Vec::new(),
             manifest: Value::Null,
         }
@@ -90,13 +96,23 @@ impl Change {
         let action = match (&write.before, &write.after) {
             (Some(before), Some(after)) => {
                 compare("spec", before.at(&["spec"]), after.at(&["spec"]), &mut fields);
+                // Sealing a step's Stack is part of submitting it.
+                fields.retain(|it| it.field != "spec.managementPolicies" || !is_stack(object));
                 (!fields.is_empty()).then_some(Action::Change)?
             }
             (Some(before), None) => removal(before, aws),
             (None, _) => {
                 waits_for.extend(node.into_iter().flat_map(|node| node.waits_for.clone()));
-                if object.kind() == "JobRun" { Action::Submit } else { Action::Create }
+                let runs = object.kind() == "JobRun" || stack::is_step(object);
+                if runs { Action::Submit } else { Action::Create }
             }
+        };
+        let shape = match action {
+            Action::Create | Action::Submit => stack::shape(object),
+            Action::Delete => {
+                Vec::from_iter(stack::cluster_id(object).map(|id| format!("ends: {id}")))
+            }
+            _ => Vec::new(),
         };
         Some(Self {
             action,
@@ -104,6 +120,7 @@ impl Change {
             kind: object.kind().to_owned(),
             name: object.name().to_owned(),
             waits_for,
+            shape,
             fields,
             manifest: manifest.cloned().unwrap_or_default(),
         })
@@ -114,6 +131,7 @@ fn removal(object: &Value, aws: &Aws) -> Action {
     let job = job_id(object).and_then(|id| aws.jobs.get(id));
     match job {
         Some(job) if job.state.has_ended() => Action::Retire,
+        _ if stack::is_step(object) => Action::Retire,
         _ if object.text(&["spec", "deletionPolicy"]) == "Orphan" => Action::Orphan,
         Some(_) => Action::Cancel,
         None => Action::Delete,
@@ -132,7 +150,19 @@ fn means_the_same(field: &str, from: &Value, to: &Value) -> bool {
 }
 
 fn compare(field: &str, from: &Value, to: &Value, changes: &mut Vec<FieldChange>) {
-    if let (Value::Object(old), Value::Object(new)) = (from, to) {
+    if field == "spec.forProvider.templateBody"
+        && let Some((old, new)) = stack::resources(from).zip(stack::resources(to))
+    {
+        compare(field, &old, &new, changes);
+    } else if let (Value::Array(old), Value::Array(new)) = (from, to)
+        && field.contains(".Instances.TaskInstance")
+        && old.iter().map(|it| it.get("Name")).eq(new.iter().map(|it| it.get("Name")))
+        && old.iter().all(|it| it.get("Name").is_some())
+    {
+        for (old, new) in old.iter().zip(new) {
+            compare(&format!("{field}[{}]", old.text(&["Name"])), old, new, changes);
+        }
+    } else if let (Value::Object(old), Value::Object(new)) = (from, to) {
         for key in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
             compare(&format!("{field}.{key}"), from.at(&[key]), to.at(&[key]), changes);
         }

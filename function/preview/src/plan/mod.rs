@@ -1,6 +1,7 @@
 //! A claim run to its end, as data.
 
 mod change;
+mod stack;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
@@ -12,7 +13,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::crossplane::{Error, Reconciled};
-use crate::provider::{Aws, JobState, virtual_cluster};
+use crate::provider::{Aws, JobState, MadeUp, stack_id, virtual_cluster};
 use crate::world::{MAX_ROUNDS, awaits_migration};
 use crate::{Case, Finding, Function, Object, World};
 pub use change::{Action, Change, FieldChange};
@@ -28,6 +29,15 @@ pub const NEW_CLUSTER_ID: &str = "<virtual cluster ID from AWS>";
 
 /// What stands in a plan for the ID of a virtual cluster that is taken to exist.
 pub const OWN_CLUSTER_ID: &str = "<the namespace's own, from the cluster>";
+
+/// What stands in a plan for the ID of a cluster that is not launched yet.
+pub const CLUSTER_ID: &str = "<cluster ID from AWS>";
+
+/// What stands in a plan for the name of such a cluster's primary node.
+pub const PRIMARY_DNS: &str = "<DNS name from AWS>";
+
+/// What stands in a plan for the ID of a step that is not submitted yet.
+pub const STEP_ID: &str = "<step ID from AWS>";
 
 /// What applying a claim would do, if AWS accepts every call and every job succeeds.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -57,7 +67,7 @@ pub struct Plan {
     pub unchanged: Vec<String>,
     /// The resources that the claim needs and does not get.
     pub withheld: Vec<ExplainedResource>,
-    /// What the role may do in the end.
+    /// What the roles may do in the end.
     pub grants: Vec<ExplainedGrant>,
     /// What is wrong, the blocking findings first.
     pub findings: Vec<Finding>,
@@ -144,8 +154,9 @@ impl Plan {
     ) -> Result<(), Error> {
         let mut after_job_ends = false;
         let mut last_inputs = BTreeMap::new();
-        let unsubmitted =
-            world.resources().filter(|it| it.kind() == "JobRun" && job_id(it).is_none());
+        let is_submitted = |object: &Value| job_id(object).or(stack_id(object)).is_some();
+        let runs = world.resources().filter(|it| it.kind() == "JobRun" || stack::is_step(it));
+        let unsubmitted = runs.filter(|it| !is_submitted(it));
         let mut unsubmitted: BTreeSet<_> = unsubmitted.map(|it| it.name().to_owned()).collect();
         for _ in 0..MAX_ROUNDS {
             let reconciled = world.reconcile(function)?;
@@ -176,9 +187,8 @@ impl Plan {
             }
             while world.aws.advance_jobs() {}
             is_quiet &= !world.provide_all();
-            let started = world
-                .resources()
-                .filter(|it| job_id(it).is_some() && unsubmitted.remove(it.name()));
+            let started =
+                world.resources().filter(|it| is_submitted(it) && unsubmitted.remove(it.name()));
             let changes: Vec<_> = started.map(Change::submission).collect();
             if !changes.is_empty() {
                 self.waves.push(Wave { after_job_ends: false, changes });
@@ -223,6 +233,7 @@ impl Plan {
         for change in self.waves.iter_mut().flat_map(|wave| &mut wave.changes) {
             let fields = change.fields.iter_mut().flat_map(|it| [&mut it.from, &mut it.to]);
             fields.chain([&mut change.manifest]).for_each(|value| each_text(value, &mark));
+            change.shape.iter_mut().for_each(&mark);
         }
         each_text(&mut self.status, &mark);
         self.grants.iter_mut().for_each(|grant| mark(&mut grant.resource));
@@ -258,10 +269,15 @@ fn marker(aws: &Aws) -> impl Fn(&mut String) + use<> {
         (Case::UNKNOWN_ACCOUNT.to_owned(), ACCOUNT),
         (virtual_cluster::PRESUMED_ID.to_owned(), OWN_CLUSTER_ID),
     ];
-    let marks: Vec<_> = jobs.chain(clusters).chain(fixed).collect();
+    let stacks = aws.stack_serials.clone().map(MadeUp::of).flat_map(|it| {
+        [(it.cluster, CLUSTER_ID), (it.primary_dns, PRIMARY_DNS), (it.step, STEP_ID)]
+    });
+    let marks: Vec<_> = jobs.chain(clusters).chain(stacks).chain(fixed).collect();
     move |text: &mut String| {
         for (made_up, mark) in &marks {
-            *text = text.replace(made_up, mark);
+            if text.contains(made_up) {
+                *text = text.replace(made_up, mark);
+            }
         }
     }
 }
@@ -291,11 +307,19 @@ fn presume_role(case: &Case, aws: &mut Aws) {
     }
 }
 
-fn changes_in(Reconciled { outcome, writes, .. }: &Reconciled, aws: &Aws) -> Vec<Change> {
+fn changes_in(Reconciled { observed, outcome, writes, .. }: &Reconciled, aws: &Aws) -> Vec<Change> {
     let nodes = || outcome.explanations.iter().flat_map(|(_, explanation)| &explanation.resources);
+    let has_cluster =
+        |key: &str| observed.get(key).is_some_and(|it| stack::cluster_id(it).is_some());
     let changes = writes.iter().filter_map(|write| {
         let node = nodes().find(|node| node.key == write.key);
-        Change::of(write, node, outcome.resources.get(&write.key), aws)
+        let mut change = Change::of(write, node, outcome.resources.get(&write.key), aws)?;
+        if change.action == Action::Delete && has_cluster(&write.key) {
+            change
+                .waits_for
+                .extend(outcome.resources.keys().filter(|key| has_cluster(key)).cloned());
+        }
+        Some(change)
     });
     changes.collect()
 }

@@ -15,7 +15,9 @@ const CREATE_ONLY: &str = include_str!("create-only.txt");
 
 const SIZES: [&str; 3] = ["InstanceCount", "TargetOnDemandCapacity", "TargetSpotCapacity"];
 const PROTECTED: &str = "TerminationProtected";
-const CLUSTER: &str = "AWS::EMR::Cluster";
+
+pub(crate) const CLUSTER: &str = "AWS::EMR::Cluster";
+pub(crate) const STEP: &str = "AWS::EMR::Step";
 
 /// A stack that has been created or rolled back.
 #[derive(Clone, Debug)]
@@ -203,7 +205,7 @@ impl Aws {
     }
 
     fn lacks_cluster(&self, template: &Value) -> Option<String> {
-        let id = properties(template, "AWS::EMR::Step").at(&["JobFlowId"]).as_str()?;
+        let id = properties(template, STEP).at(&["JobFlowId"]).as_str()?;
         let mut known = self.stacks.values().flat_map(|stack| stack.outputs.values());
         (!known.any(|output| output == id)).then(|| format!("Cluster id '{id}' is not valid."))
     }

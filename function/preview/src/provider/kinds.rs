@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::kubernetes::is_wrapper;
-use super::{Aws, Job, JobState, is_stack, stack, virtual_cluster};
+use super::{Aws, Job, JobState, is_stack, stack_id, virtual_cluster};
 use crate::Object;
 use crate::world::is_deleted;
 
@@ -336,7 +336,7 @@ pub(crate) fn apply_defaults(object: &mut Value) {
 
 /// Puts in AWS what an object from a real cluster stands for.
 pub(crate) fn import(aws: &mut Aws, object: &Value) {
-    if let Some(id) = stack::id(object).filter(|_| is_stack(object)) {
+    if let Some(id) = stack_id(object) {
         aws.import_stack(id, object);
     }
     let Some(kind) = Kind::of(object) else { return };

@@ -76,14 +76,19 @@ impl World {
         }
         let Some(stored) = self.objects.get_mut(id) else { return false };
         let (aws, under_way) = (&mut self.aws, self.creating.remove(id));
-        let mut result = Ok(Pass::Done);
+        let (mut result, mut has_ended) = (Ok(Pass::Done), false);
         let changed = stored.update(|object| {
             result = match (Kind::of(object), under_way) {
                 (Some(kind), Some(read)) => create(kind, aws, &read, object),
                 (Some(kind), None) => reconcile(kind, aws, object),
                 (None, _) if is_wrapper(object) => self.kubernetes.reconcile(object),
                 (None, _) if is_stack(object) => {
-                    self.trackers.entry(id.clone()).or_default().reconcile(aws, object)
+                    let tracker = self.trackers.entry(id.clone()).or_default();
+                    let was_running = tracker.is_running();
+                    let pass = tracker.reconcile(aws, object);
+                    // The object may not show that, and still has to be observed again.
+                    has_ended = was_running && !tracker.is_running();
+                    pass
                 }
                 (None, _) => Ok(stand_in(object)),
             };
@@ -103,7 +108,7 @@ impl World {
             condition.set(&["observedGeneration"], generation.clone());
         }
         let is_new = *stored.object.condition("Synced") != condition;
-        (is_new && stored.update(|object| object.set_condition(condition))) || changed
+        (is_new && stored.update(|object| object.set_condition(condition))) || changed || has_ended
     }
 }
 

@@ -9,7 +9,8 @@ mod stack;
 pub(crate) mod virtual_cluster;
 
 pub use aws::{Aws, Call, Job, JobState, Refusal};
+pub(crate) use cloudformation::{CLUSTER, MadeUp, STEP, properties};
 pub use cloudformation::{Stack, create_only, template};
 pub(crate) use kinds::{apply_defaults, import, job_id, presumed_intent};
 pub use kubernetes::Kubernetes;
-pub(crate) use stack::{Tracker, is_stack};
+pub(crate) use stack::{Tracker, is_stack, stack_id};

@@ -29,9 +29,9 @@ pub(crate) fn is_stack(object: &Value) -> bool {
 }
 
 /// The ID that AWS gave a Stack.
-pub(super) fn id(object: &Value) -> Option<&str> {
+pub(crate) fn stack_id(object: &Value) -> Option<&str> {
     let places = [object.annotation(EXTERNAL_NAME), object.text(&["status", "atProvider", "id"])];
-    places.into_iter().find(|id| !id.is_empty() && *id != object.name())
+    places.into_iter().find(|id| !id.is_empty() && *id != object.name() && is_stack(object))
 }
 
 fn may(object: &Value, action: &str) -> bool {
@@ -92,7 +92,7 @@ impl Tracker {
 
     /// Returns the stack's ID, and whether it is up to date. Any stack that exists is Ready.
     fn observe(&self, aws: &Aws, object: &mut Value) -> Option<(String, bool)> {
-        let id = self.id.as_deref().or(id(object))?.to_owned();
+        let id = self.id.as_deref().or(stack_id(object))?.to_owned();
         let stack = aws.stacks.get(&id)?;
         if parameter(&stack.object, "region") != parameter(object, "region") {
             return None;

@@ -1,0 +1,95 @@
+//! What a cluster's plan says.
+
+use crate::{File, plan_of, run};
+
+const CLAIM: &str = include_str!("../../examples/cluster-hive/claim.yaml");
+const SETTINGS: &str = "examples/cluster-hive/settings.yaml";
+const READY: &str = "examples/cluster-hive/observed/ready.yaml";
+const PASSWORD: &str = "hunter2-Zq";
+
+/// The plan's text, with each run of white space as one space.
+fn text(claim: &str, flags: &[&str]) -> String {
+    let output = run(&[&["plan", "-", "--settings", SETTINGS], flags].concat(), claim);
+    assert_eq!(output.status, 0, "{output:?}");
+    output.stdout.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+#[track_caller]
+fn assert_in_order(text: &str, parts: &[&str]) {
+    parts.iter().fold(text, |rest, part| {
+        rest.split_once(part).unwrap_or_else(|| panic!("{part:?} is not next in {text}")).1
+    });
+}
+
+#[test]
+fn it_shows_the_shape_the_steps_and_each_roles_grants() {
+    let text = text(CLAIM, &[]);
+    let parts = [
+        "+ create cluster-1",
+        "release: emr-7.5.0 applications: Hadoop, Hive, Tez",
+        "core: 3 On-Demand r6i.2xlarge task `spot`: 2 Spot r6i.2xlarge",
+        "once cluster-1 is Ready > submit step-1-create-tables",
+        "runs: hive-script … s3://sales-jobs/tables.hql on: <cluster ID from AWS>",
+        "> submit step-1-load-orders",
+        "Grants to the instance role",
+        "s3://sales-jobs/tables.hql",
+        "Grants to the service role",
+        "secret:sales/metastore",
+        "13 to create, 2 to submit.",
+    ];
+    assert_in_order(&text, &parts);
+}
+
+#[test]
+fn no_made_up_id_is_left_unmarked() {
+    let (_, plan) = plan_of(CLAIM, &["--settings", SETTINGS]);
+    assert!(!plan.to_string().to_lowercase().contains("standin"), "{plan:#}");
+    assert_eq!(plan["status"]["steps"][1]["id"], "<step ID from AWS>");
+}
+
+#[test]
+fn an_edit_shows_its_properties_and_what_is_frozen_out() {
+    assert_in_order(&text(CLAIM, &["--observed", READY]), &["Plan: no changes"]);
+    let claim = CLAIM.replace("count: 2", "count: 6").replace("emr-7.5.0", "emr-7.6.0");
+    let text = text(&claim, &["--observed", READY]);
+    let parts = [
+        "~ change cluster-1",
+        "Cluster.Instances.TaskInstanceGroups[spot].InstanceCount - 2 + 6",
+        "warning[cluster-edited] spec.release",
+        "1 to change",
+        "The edits to `spec.release` cannot be applied in place.",
+    ];
+    assert_in_order(&text, &parts);
+    assert!(!text.contains("ReleaseLabel"), "{text}");
+}
+
+#[test]
+fn a_replacement_shows_its_order() {
+    let parts = [
+        "+ create cluster-2",
+        "once cluster-2 is Ready > submit step-2-create-tables",
+        "- delete cluster-1",
+        "ends: j-STANDIN000001",
+        "- retire step-1-create-tables",
+    ];
+    assert_in_order(&text(&format!("{CLAIM}  launch: 2\n"), &["--observed", READY]), &parts);
+}
+
+#[test]
+fn no_password_is_shown() {
+    let claim = CLAIM
+        .replace("ConnectionUserName: hive", &format!("ConnectionPassword: {PASSWORD}"))
+        .replace("--args,", &format!("--args, {PASSWORD},"))
+        .replace("[hive-script,", &format!("[\"DB={PASSWORD} load\","));
+    assert!(!text(&claim, &[]).contains(PASSWORD));
+
+    // A Stack that the provider has not tried yet takes any edit.
+    let observed = "examples/cluster-hive/observed/wave-4.yaml";
+    let rendered = run(&["render", "-", "--settings", SETTINGS, "--observed", observed], &claim);
+    let stack = rendered.documents().into_iter().find(|it| it["kind"] == "Stack").unwrap();
+    let untried = File::new(&stack.to_string());
+    let flags = ["--observed", observed, "--observed", untried.path()];
+    let text = text(&claim.replace(PASSWORD, &format!("{PASSWORD}2")), &flags);
+    assert_in_order(&text, &["~ change cluster-1", "Cluster.Configurations"]);
+    assert!(!text.contains(PASSWORD), "{text}");
+}
