@@ -25,7 +25,7 @@ demo: ## Drive an example claim through the runner to a finished job
 
 test: ## Run the Rust tests
 	$(CARGO) test --locked --workspace
-	$(CARGO) test --locked --profile histories -p function-emr-preview --test histories
+	$(CARGO) test --locked --profile histories -p function-emr-preview --test histories --test cluster
 
 site: ## Build the playground in dist/site, as static files for any host
 	rm -rf dist/site

@@ -8,6 +8,7 @@ use function_emr_preview::Object;
 use function_emr_preview::provider::Refusal;
 use serde_json::{Value, json};
 
+use crate::of_clusters::OF_CLUSTERS;
 use crate::rig::{BOUNDARY, CLUSTER, POLICY, Rig, merge};
 
 struct Case {
@@ -163,7 +164,8 @@ fn each_check_names_the_field_the_value_and_the_fix() {
 
 #[test]
 fn every_check_has_a_case() {
-    let covered: BTreeSet<_> = cases().iter().map(|case| case.check).collect();
+    // `tests/cluster/checks.rs` demands a case for each of the others.
+    let covered: BTreeSet<_> = cases().iter().map(|case| case.check).chain(OF_CLUSTERS).collect();
     assert_eq!(covered, Check::ALL.iter().map(|check| check.name).collect());
 }
 

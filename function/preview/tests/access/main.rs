@@ -6,6 +6,8 @@ mod allow;
 mod checks;
 mod earlier_steps;
 mod no_escape;
+#[path = "../cluster/of_clusters.rs"]
+mod of_clusters;
 mod policies;
 mod reads;
 mod rig;

@@ -1,0 +1,22 @@
+//! What a cluster's claim does, on the model of Crossplane, Upjet and CloudFormation.
+
+#![allow(clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
+
+mod checks;
+mod edits;
+mod harness;
+mod histories;
+mod injection;
+#[allow(dead_code, unused_imports)]
+#[path = "../job/harness.rs"]
+mod job;
+mod judge;
+mod launches;
+mod model;
+mod of_clusters;
+mod restore;
+mod roles;
+mod secrets;
+mod steps;
+mod stored;
+mod template;
