@@ -237,7 +237,8 @@ impl Findings {
 /// What makes an identifier look as if it was copied from an example.
 pub(crate) fn placeholder(text: &str) -> Option<&'static str> {
     let between = |open, close| text.split_once(open).is_some_and(|(_, rest)| rest.contains(close));
-    if text.contains("XXXX") || between("<", '>') || between("${", '}') {
+    let may_be = text.bytes().any(|b| matches!(b, b'X' | b'<' | b'$'));
+    if may_be && (text.contains("XXXX") || between("<", '>') || between("${", '}')) {
         return Some("looks like a placeholder");
     }
     let account = Arn::split(text).map(|arn| arn.account).unwrap_or_default();

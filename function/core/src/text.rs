@@ -52,6 +52,9 @@ pub(crate) const HIDDEN: &str = "[hidden]";
 
 /// The secrets inside a longer value, longest first. URLs and Java options carry them.
 pub(crate) fn embedded_secrets(value: &str) -> Vec<&str> {
+    if !value.bytes().any(|b| matches!(b, b'=' | b'@')) {
+        return Vec::new();
+    }
     let folded = value.to_ascii_lowercase();
     let starts = folded.match_indices("password=").map(|(at, label)| at + label.len());
     let inner = starts.filter_map(|start| value.get(start..)?.split(['&', ';', ' ']).next());
@@ -83,7 +86,7 @@ pub(crate) fn one_line(text: &str, limit: usize) -> String {
 /// Whether `text` has a length in `lengths`, and only ASCII letters, digits and `others`.
 pub(crate) fn made_of(text: &str, lengths: RangeInclusive<usize>, others: &str) -> bool {
     lengths.contains(&text.len())
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || others.contains(c))
+        && text.bytes().all(|b| b.is_ascii_alphanumeric() || others.as_bytes().contains(&b))
 }
 
 /// Whether `text` matches `pattern`, in which `*` stands for any run of characters.
@@ -107,8 +110,10 @@ pub(crate) fn digest<'a>(parts: impl IntoIterator<Item = &'a str>, digits: usize
         hash.update(part);
         hash.update([0]);
     }
+    let mut hex = String::with_capacity(digits);
     let nibbles = hash.finalize().into_iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    nibbles.take(digits).filter_map(|nibble| char::from_digit(nibble.into(), 16)).collect()
+    hex.extend(nibbles.take(digits).filter_map(|nibble| char::from_digit(nibble.into(), 16)));
+    hex
 }
 
 /// A string, number or boolean as text. A number never gets an exponent.

@@ -103,7 +103,7 @@ impl Grant {
         let bucket = |uri: &S3Uri| uri.root().arn(scope.region.partition());
         match self {
             Self::File(uri) => {
-                vec![Permission::new(GET, format!("{}/{}", bucket(uri), literal(uri.key())))]
+                vec![Permission::new(GET, [&bucket(uri), "/", &literal(uri.key())].concat())]
             }
             Self::Folder(mode, uri) => folder(*mode, uri, bucket(uri)),
             Self::Key(Mode::Read, key) => vec![Permission::new("kms:Decrypt", key.to_string())],
@@ -126,7 +126,7 @@ impl Grant {
 
 fn folder(mode: Mode, uri: &S3Uri, bucket: String) -> Vec<Permission> {
     let stem = literal(uri.stem());
-    let object = |actions, end| Permission::new(actions, format!("{bucket}/{stem}{end}"));
+    let object = |actions, end| Permission::new(actions, [&bucket, "/", &stem, end].concat());
     let list = Permission::new(LIST, bucket.clone());
     // Before it lists a folder, Hadoop asks for an object of that name and for EMRFS's marker.
     // A listing by the bare name would show `orders-private/` beside `orders/`, so that is denied.

@@ -92,13 +92,20 @@ impl Document {
         permissions: BTreeSet<Permission>,
         existing: &BTreeMap<u32, Self>,
     ) -> BTreeMap<u32, Self> {
-        let mut bins: BTreeMap<u32, Bin> = BTreeMap::new();
+        let mut kept: BTreeMap<u32, Self> = BTreeMap::new();
         let mut new = Vec::new();
         for permission in permissions {
             match existing.iter().find(|(_, document)| document.contains(&permission)) {
-                Some((number, _)) => bins.entry(*number).or_default().add(permission),
+                Some((number, _)) => drop(kept.entry(*number).or_default().0.insert(permission)),
                 None => new.push(permission),
             }
+        }
+        if new.is_empty() {
+            return kept;
+        }
+        let mut bins: BTreeMap<u32, Bin> = BTreeMap::new();
+        for (number, document) in kept {
+            document.0.into_iter().for_each(|it| bins.entry(number).or_default().add(it));
         }
         for permission in new {
             let fits = |n: &u32| bins.get(n).is_none_or(|bin| bin.with(&permission) <= MAX_LENGTH);
@@ -126,6 +133,18 @@ impl Document {
             }
         }
         ascii_json(&Json { version: "2012-10-17".into(), statement })
+    }
+}
+
+impl From<BTreeSet<Permission>> for Document {
+    fn from(permissions: BTreeSet<Permission>) -> Self {
+        Self(permissions)
+    }
+}
+
+impl From<Document> for BTreeSet<Permission> {
+    fn from(document: Document) -> Self {
+        document.0
     }
 }
 

@@ -15,8 +15,10 @@ pub struct S3Uri {
 impl S3Uri {
     /// What follows the scheme, if that is `s3`, or Hadoop's `s3a` or `s3n`.
     pub fn strip_scheme(text: &str) -> Option<&str> {
-        let (scheme, rest) = text.split_once("://")?;
-        ["s3", "s3a", "s3n"].iter().any(|s3| s3.eq_ignore_ascii_case(scheme)).then_some(rest)
+        ["s3://", "s3a://", "s3n://"].into_iter().find_map(|scheme| {
+            let (start, rest) = text.split_at_checked(scheme.len())?;
+            start.eq_ignore_ascii_case(scheme).then_some(rest)
+        })
     }
 
     /// The URIs in an argument: alone, after `--flag=`, or several in one string.
@@ -70,7 +72,7 @@ impl S3Uri {
     /// Its ARN, as plain text.
     pub fn arn(&self, partition: Partition) -> String {
         let slash = if self.key.is_empty() { "" } else { "/" };
-        format!("arn:{}:s3:::{}{slash}{}", partition.as_str(), self.bucket, self.stem())
+        ["arn:", partition.as_str(), ":s3:::", &self.bucket, slash, self.stem()].concat()
     }
 
     /// The region, if this is in one of AWS's public buckets of EMR samples.

@@ -52,8 +52,12 @@ impl Tags {
 
     /// Sets a tag, in place of any whose key differs only in case.
     pub fn set(&mut self, key: &str, value: &str) {
-        self.0.retain(|other, _| !same_key(other, key));
-        self.0.insert(key.to_owned(), value.to_owned());
+        if self.0.keys().any(|other| other != key && same_key(other, key)) {
+            self.0.retain(|other, _| !same_key(other, key));
+        }
+        if self.0.get(key).is_none_or(|old| old != value) {
+            self.0.insert(key.to_owned(), value.to_owned());
+        }
     }
 
     /// Sets each of `winners`.
@@ -75,6 +79,9 @@ impl Tags {
 }
 
 fn same_key(a: &str, b: &str) -> bool {
+    if a.is_ascii() && b.is_ascii() {
+        return a.eq_ignore_ascii_case(b);
+    }
     a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
 }
 

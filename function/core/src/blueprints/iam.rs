@@ -1,6 +1,6 @@
 //! A role, its policies and their attachments, as part of a plan.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::access::Grants;
 use super::claim::Claim;
@@ -79,12 +79,19 @@ impl Principal {
         in_use: impl Iterator<Item = Grant>,
         scope: Scope<'_>,
     ) -> BTreeMap<u32, Document> {
-        let read = |(number, seen): (u32, &Observation)| {
-            Some((number, Document::read(&seen.node.policy()?.document)))
-        };
+        let policies = self.policies.observed(observed).into_iter();
+        let texts: Vec<_> =
+            policies.filter_map(|(n, seen)| Some((n, &seen.node.policy()?.document))).collect();
+        let asked = Document::from(grants.permissions(scope));
+        // Nearly every call finds one policy that says just this, and need not parse it.
+        if let [(number, text)] = texts[..]
+            && *text == asked.to_json()
+        {
+            return BTreeMap::from([(number, asked)]);
+        }
         let existing: BTreeMap<_, _> =
-            self.policies.observed(observed).into_iter().filter_map(read).collect();
-        let mut permissions = grants.permissions(scope);
+            texts.into_iter().map(|(n, text)| (n, Document::read(text))).collect();
+        let mut permissions = BTreeSet::from(asked);
         let in_use = in_use.flat_map(|grant| grant.permissions(scope));
         permissions.extend(in_use.filter(|it| existing.values().any(|old| old.contains(it))));
         if scope.account.is_none() && observed.contains_key(self.role) {

@@ -68,8 +68,8 @@ pub fn blueprint(compose: Compose) -> &'static dyn Blueprint {
 pub struct Scene<'a> {
     pub composite: &'a Composite<'a>,
     pub observed: &'a Observations,
-    /// The kind and name of each composed resource that exists, other steps' too.
-    pub existing: Vec<(&'a str, &'a str)>,
+    /// The kind and name of each composed resource that exists and is not in `observed`.
+    pub strangers: Vec<(&'a str, &'a str)>,
     /// The answer to [`Blueprint::looks_up`].
     pub looked_up: Option<Vec<Observation>>,
     pub names: Names,
@@ -111,6 +111,13 @@ impl<'a> Scene<'a> {
             || findings.blocking()
             || !outcome.plan.is_applied(self.observed);
         Ok(self.composite.get(&["metadata", "generation"])?.filter(|_| !outcome.unfinished))
+    }
+
+    /// Whether a composed resource exists, ours or another step's.
+    fn has(&self, kind: &str, name: &str) -> bool {
+        let mut ours = self.observed.values().map(|seen| &seen.node);
+        ours.any(|node| node.name == name && node.kind().name() == kind)
+            || self.strangers.contains(&(kind, name))
     }
 
     /// The resource under `key`, if it is Ready.

@@ -45,7 +45,7 @@ fn wait_for(
     if references.iter().any(|reference| own.yields(reference.name)) {
         return;
     }
-    let is_missing = |child: &&Reference<'_>| !scene.existing.contains(&(child.kind, child.name));
+    let is_missing = |child: &&Reference<'_>| !scene.has(child.kind, child.name);
     let missing = references.iter().filter(|child| matters(child)).filter(is_missing);
     let missing = quoted(missing.map(|child| format!("{}/{}", child.kind, child.name)));
     if !missing.is_empty() {

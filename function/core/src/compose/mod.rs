@@ -95,11 +95,11 @@ impl Call<'_> {
         mut findings: Findings,
     ) -> Result<Explanation, wire::Error> {
         let Self { step, composite, .. } = *self;
-        let (observed, existing) =
+        let (observed, strangers) =
             observed::read(blueprint, self.observed, response.resources(), &mut findings)?;
         let names = Names::of(composite).continuing(&observed);
         let settings = step.settings();
-        let scene = Scene { composite, observed: &observed, existing, looked_up, names, settings };
+        let scene = Scene { composite, observed: &observed, strangers, looked_up, names, settings };
         let Outcome {
             mut plan,
             status,

@@ -27,44 +27,52 @@ struct Name<'a> {
     name: &'a str,
 }
 
-/// The kind and name of each composed resource.
-type Existing<'a> = Vec<(&'a str, &'a str)>;
+/// A composed resource's kind and name.
+type Stranger<'a> = (&'a str, &'a str);
 
-/// Reads the resources under the blueprint's keys. One that cannot be read cannot be rebuilt
-/// either, and only a fatal result keeps it from being deleted.
+fn identity(object: &[u8]) -> Result<Stranger<'_>, wire::Error> {
+    let Identity { kind, metadata } = wire::sound(wire::decode(object))?.unwrap_or_default();
+    Ok((kind, metadata.name))
+}
+
+/// Reads the resources under the blueprint's keys, and names the rest. One that cannot be read
+/// cannot be rebuilt either, and only a fatal result keeps it from being deleted.
 pub fn read<'a>(
     blueprint: &dyn Blueprint,
     observed: &'a State,
     others: &BTreeMap<String, Resource>,
     findings: &mut Findings,
-) -> Result<(Observations, Existing<'a>), wire::Error> {
+) -> Result<(Observations, Vec<Stranger<'a>>), wire::Error> {
     let kind_at = |key: &str| providers::kind_at(key, |key| blueprint.kind_at(key));
     for key in others.keys().filter(|key| kind_at(key).is_some()) {
         let message = "is a key of this step's, and an earlier step uses it; rename it there";
         findings.add_fatal(Check::KEY_CLASH, format_args!("resources[{key}]"), message);
     }
-    let (mut ours, mut existing) = (Observations::new(), Existing::new());
+    let (mut ours, mut strangers) = (Observations::new(), Vec::new());
     for (key, Resource { resource, .. }) in &observed.resources {
-        let Identity { kind: found, metadata } =
-            wire::sound(wire::decode(resource))?.unwrap_or_default();
-        existing.push((found, metadata.name));
         let observation = match kind_at(key) {
             Some(kind) => wire::sound(providers::observe(kind, resource))?,
             None if blueprint.rival_keys().contains(&key.as_str()) && !others.contains_key(key) => {
                 Ok(None)
             }
-            None => continue,
+            None => {
+                strangers.push(identity(resource)?);
+                continue;
+            }
         };
         let field = format_args!("resources[{key}]");
         match observation {
             Ok(Some(seen)) => {
                 if let Some(error) = &seen.error {
-                    let message = format_args!("{found} `{}`: {error}", seen.node.name);
+                    let (kind, name) = (seen.node.kind().name(), &seen.node.name);
+                    let message = format_args!("{kind} `{name}`: {error}");
                     findings.add(Check::PROVIDER_ERROR, field, message);
                 }
                 ours.insert(key.clone(), seen);
             }
             Ok(None) => {
+                let (found, name) = identity(resource)?;
+                strangers.push((found, name));
                 let message = format_args!(
                     "is a `{found}` that another Composition made, and this one would delete it; \
                      return to that Composition, or make a new claim"
@@ -72,12 +80,13 @@ pub fn read<'a>(
                 findings.add_fatal(Check::KEY_CLASH, field, message);
             }
             Err(mismatch) => {
+                strangers.push(identity(resource)?);
                 let Mismatch { field, problem } = mismatch.within(&field.to_string());
                 findings.add_fatal(Check::INVALID_FIELD, field, problem);
             }
         }
     }
-    Ok((ours, existing))
+    Ok((ours, strangers))
 }
 
 /// Requires every resource of `kind` in the cluster, and reads the answer once there is one.

@@ -75,7 +75,7 @@ impl Response {
             }
         }
         for (key, Emitted { node, ready }) in emitted {
-            let resource = wire::encode(&providers::manifest(&node, families.of(&key)));
+            let resource = providers::manifest(&node, families.of(&key));
             let ready = if ready { Ready::True } else { Ready::False }.into();
             self.resources().insert(key, Resource { resource, ready, ..Default::default() });
         }

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde_json::{Value, json};
 
-use super::managed::{self, Fields, Managed};
+use super::managed::{self, Managed};
 use super::{Provider, upjet};
 use crate::plan::{Creation, Deployment, Kind, Node, Observation, Resource, Stack};
 use crate::text::present;
-use crate::wire;
+use crate::wire::{self, Draft, draft};
 
 pub struct CloudFormation;
 
@@ -26,20 +25,19 @@ impl Provider for CloudFormation {
         (kind == Kind::Stack).then_some("cloudformation.aws.upbound.io/v1beta1")
     }
 
-    fn spec(&self, node: &Node) -> Fields {
-        let Some(stack) = node.stack() else { return Fields::new() };
-        let parameters = json!({
-            "name": stack.name,
-            "region": stack.region,
-            "templateBody": stack.template,
+    fn spec<'a>(&self, node: &'a Node) -> Draft<'a> {
+        let Some(stack) = node.stack() else { return Draft::Absent };
+        let parameters = draft! {
+            "name": &stack.name,
+            "region": &stack.region,
+            "templateBody": &stack.template,
             "policyBody": NEVER_REPLACE,
             // After `DELETE` the provider would find no stack, and try again for ever.
             "onFailure": "ROLLBACK",
-            "tags": Value::from_iter(node.tags.iter()),
-        });
-        let mut spec = managed::spec(node, parameters);
-        spec.extend(stack.is_sealed.then(|| ("managementPolicies".into(), json!(SEALED))));
-        spec
+            "tags": Draft::object(node.tags.iter()),
+        };
+        managed::spec(node, parameters)
+            .with("managementPolicies", stack.is_sealed.then(|| Draft::list(SEALED)))
     }
 
     fn observe(&self, _: Kind, object: &Managed<'_>) -> Result<Option<Observation>, wire::Error> {

@@ -3,16 +3,15 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde_json::{Value, json};
 
 use super::Provider;
-use super::managed::{Fields, Managed, fields, from_tag_list, tag_list};
+use super::managed::{Managed, from_tag_list, tag_list};
 use crate::api::{Finding, IamPolicySpec, IrsaSpec, Level, ResourceConfig};
 use crate::aws::Mode;
 use crate::checks::Check;
 use crate::plan::{Creation, Kind, NestedPolicy, NestedRole, Node, Observation, Resource};
 use crate::text::present;
-use crate::wire;
+use crate::wire::{self, Draft, draft};
 
 pub struct Composites;
 
@@ -23,39 +22,39 @@ impl Provider for Composites {
         matches!(kind, Kind::NestedRole | Kind::NestedPolicy).then_some("awsblueprints.io/v1alpha1")
     }
 
-    fn spec(&self, node: &Node) -> Fields {
-        let config = |region: &str| {
-            json!({
+    fn spec<'a>(&self, node: &'a Node) -> Draft<'a> {
+        let config = |region: &'a str| {
+            draft! {
                 "region": region,
-                "providerConfigName": node.provider_config,
-                "deletionPolicy": node.deletion,
+                "providerConfigName": &node.provider_config,
+                "deletionPolicy": node.deletion.as_str(),
                 "tags": tag_list(&node.tags),
-            })
+            }
         };
-        fields(match &node.resource {
-            Resource::NestedRole(role) => json!({
-                "compositionSelector": {"matchLabels": {
+        match &node.resource {
+            Resource::NestedRole(role) => draft! {
+                "compositionSelector": draft! {"matchLabels": draft! {
                     "awsblueprints.io/environment": "dev",
                     "awsblueprints.io/type": "role-only",
                 }},
                 "resourceConfig": config(&role.region),
-                "awsAccountID": role.account,
-                "eksOIDC": role.issuer,
-                "serviceAccountName": role.service_account,
-                "permissionsBoundaryArn": role.boundary,
-            }),
-            Resource::NestedPolicy(policy) => json!({
-                "compositionSelector": {"matchLabels": {
+                "awsAccountID": &role.account,
+                "eksOIDC": &role.issuer,
+                "serviceAccountName": &role.service_account,
+                "permissionsBoundaryArn": &role.boundary,
+            },
+            Resource::NestedPolicy(policy) => draft! {
+                "compositionSelector": draft! {"matchLabels": draft! {
                     POLICY_TYPE: if policy.mode == Mode::Write { "write" } else { "read" },
                     "iam.awsblueprints.io/service": "s3-bucket",
                     "iam.awsblueprints.io/attach-policy": "true",
                 }},
                 "resourceConfig": config(&policy.region),
-                "resourceArn": policy.bucket_arn,
-                "roleName": policy.role,
-            }),
-            _ => Value::Null,
-        })
+                "resourceArn": &policy.bucket_arn,
+                "roleName": &policy.role,
+            },
+            _ => Draft::Absent,
+        }
     }
 
     fn observe(

@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde_json::{Value, json};
 
 use super::Provider;
-use super::managed::{self, Fields, Managed, from_tag_list, tag_list};
+use super::managed::{self, Managed, from_tag_list, tag_list};
 use crate::api::KeyValue;
 use crate::aws::Tags;
 use crate::plan::*;
 use crate::text::present;
-use crate::wire;
+use crate::wire::{self, Draft, draft};
 
 pub struct Contrib;
 
@@ -25,65 +24,65 @@ impl Provider for Contrib {
         }
     }
 
-    fn spec(&self, node: &Node) -> Fields {
+    fn spec<'a>(&self, node: &'a Node) -> Draft<'a> {
         let list = || tag_list(&node.tags);
-        let map = || Value::from_iter(node.tags.iter());
+        let map = || Draft::object(node.tags.iter());
         let parameters = match &node.resource {
-            Resource::Role(role) => json!({
-                "assumeRolePolicyDocument": role.trust,
-                "permissionsBoundary": role.boundary,
-                "path": role.path,
+            Resource::Role(role) => draft! {
+                "assumeRolePolicyDocument": &role.trust,
+                "permissionsBoundary": &role.boundary,
+                "path": &role.path,
                 "tags": list(),
-            }),
-            Resource::Policy(policy) => json!({
-                "name": policy.name,
-                "document": policy.document,
+            },
+            Resource::Policy(policy) => draft! {
+                "name": &policy.name,
+                "document": &policy.document,
                 "tags": list(),
-            }),
-            Resource::Attachment(attachment) => json!({
-                "roleName": attachment.role,
-                "policyArn": attachment.policy_arn,
-            }),
-            Resource::Bucket(bucket) => json!({
-                "locationConstraint": bucket.region,
+            },
+            Resource::Attachment(attachment) => draft! {
+                "roleName": &attachment.role,
+                "policyArn": &attachment.policy_arn,
+            },
+            Resource::Bucket(bucket) => draft! {
+                "locationConstraint": &bucket.region,
                 // Without this the provider either puts an ACL, which new buckets refuse, or
                 // turns ACLs back on, depending on its version.
                 "objectOwnership": (!bucket.has_acls).then_some("BucketOwnerEnforced"),
                 "acl": bucket.has_acls.then_some("private"),
-                "publicAccessBlockConfiguration": {
+                "publicAccessBlockConfiguration": draft! {
                     "blockPublicAcls": true,
                     "blockPublicPolicy": true,
                     "ignorePublicAcls": true,
                     "restrictPublicBuckets": true,
                 },
-                "serverSideEncryptionConfiguration": {
-                    "rules": [{"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}}],
+                "serverSideEncryptionConfiguration": draft! {
+                    "rules": Draft::list([draft! {"applyServerSideEncryptionByDefault": draft! {"sseAlgorithm": "AES256"}}]),
                 },
-                "tagging": {"tagSet": list()},
-            }),
-            Resource::JobRun(job) => json!({
-                "region": job.region,
-                "virtualClusterId": job.virtual_cluster,
-                "executionRoleARN": job.role_arn,
-                "releaseLabel": job.release,
-                "jobDriver": {"sparkSubmitJobDriver": {
-                    "entryPoint": job.entry_point,
-                    "entryPointArguments": job.arguments,
-                    "sparkSubmitParameters": job.parameters,
+                "tagging": draft! {"tagSet": list()},
+            },
+            Resource::JobRun(job) => draft! {
+                "region": &job.region,
+                "virtualClusterId": &job.virtual_cluster,
+                "executionRoleARN": &job.role_arn,
+                "releaseLabel": &job.release,
+                "jobDriver": draft! {"sparkSubmitJobDriver": draft! {
+                    "entryPoint": &job.entry_point,
+                    "entryPointArguments": Draft::list(&job.arguments),
+                    "sparkSubmitParameters": &job.parameters,
                 }},
-                "retryPolicyConfiguration": {"maxAttempts": job.max_attempts},
+                "retryPolicyConfiguration": draft! {"maxAttempts": job.max_attempts},
                 "tags": map(),
-            }),
-            Resource::VirtualCluster(cluster) => json!({
-                "region": cluster.region,
-                "containerProvider": {
-                    "id": cluster.eks_cluster,
+            },
+            Resource::VirtualCluster(cluster) => draft! {
+                "region": &cluster.region,
+                "containerProvider": draft! {
+                    "id": &cluster.eks_cluster,
                     "type_": "EKS",
-                    "info": {"eksInfo": {"namespace": cluster.namespace}},
+                    "info": draft! {"eksInfo": draft! {"namespace": &cluster.namespace}},
                 },
                 "tags": map(),
-            }),
-            _ => Value::Null,
+            },
+            _ => Draft::Absent,
         };
         managed::spec(node, parameters)
     }

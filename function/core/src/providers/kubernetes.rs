@@ -1,12 +1,10 @@
 //! crossplane-contrib/provider-kubernetes, which makes any object that is wrapped in an `Object`.
 
-use serde_json::{Value, json};
-
 use super::Provider;
-use super::managed::{self, Fields, Managed};
+use super::managed::{self, Managed};
 use crate::aws::Tags;
 use crate::plan::{Kind, Node, Object, Observation, Resource};
-use crate::wire;
+use crate::wire::{self, Draft, draft};
 
 pub struct Kubernetes;
 
@@ -21,17 +19,15 @@ impl Provider for Kubernetes {
         (kind == Kind::Object).then_some("kubernetes.crossplane.io/v1alpha2")
     }
 
-    fn spec(&self, node: &Node) -> Fields {
-        let mut spec = managed::spec(node, Value::Null);
-        if let Some(Object { manifest, ready_when }) = node.object() {
-            // The manifest is not ours to tidy: `{}` and `""` mean something in it.
-            spec.insert("forProvider".into(), json!({"manifest": manifest}));
-            spec.extend(ready_when.as_ref().map(|condition| {
-                let query = format!("{QUERY_START}{condition}{QUERY_END}");
-                ("readiness".into(), json!({"policy": "DeriveFromCelQuery", "celQuery": query}))
-            }));
-        }
-        spec
+    fn spec<'a>(&self, node: &'a Node) -> Draft<'a> {
+        let Some(Object { manifest, ready_when }) = node.object() else { return Draft::Absent };
+        let readiness = ready_when.as_ref().map(|condition| {
+            let query = format!("{QUERY_START}{condition}{QUERY_END}");
+            draft! {"policy": "DeriveFromCelQuery", "celQuery": query}
+        });
+        // The manifest is not ours to tidy: `{}` and `""` mean something in it.
+        managed::spec(node, draft! {"manifest": Draft::verbatim(manifest)})
+            .with("readiness", readiness)
     }
 
     fn observe(&self, _: Kind, object: &Managed<'_>) -> Result<Option<Observation>, wire::Error> {

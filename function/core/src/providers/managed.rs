@@ -4,55 +4,40 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::{Map, Value, json};
 
 use super::errors;
 use crate::api::{DeletionPolicy, KeyValue, PREFIX};
 use crate::aws::Tags;
 use crate::plan::{Creation, Node, Observation, Progress, Resource};
 use crate::text::{api_group, present};
-use crate::wire;
+use crate::wire::{self, Draft, draft};
 
 const EXTERNAL_NAME: &str = "crossplane.io/external-name";
 
 /// A whole manifest around `spec`.
-pub fn manifest(api_version: &str, node: &Node, spec: Fields) -> Fields {
-    let own = node.annotations.iter().map(|(name, value)| (format!("{PREFIX}{name}"), value));
-    let external_name = node.external_name.iter().map(|name| (EXTERNAL_NAME.to_owned(), name));
-    let annotations: BTreeMap<_, _> = own.chain(external_name).collect();
-    let mut manifest = fields(json!({
+pub fn manifest<'a>(api_version: &'a str, node: &'a Node, spec: Draft<'a>) -> Draft<'a> {
+    let own = node.annotations.iter().map(|(name, value)| ([PREFIX, name].concat(), value));
+    let annotations = Draft::object(own).with(EXTERNAL_NAME, &node.external_name);
+    draft! {
         "apiVersion": api_version,
         "kind": node.kind().name(),
-        "metadata": {"name": node.name, "annotations": annotations},
-    }));
-    manifest.insert("spec".into(), spec.into());
-    manifest
+        "metadata": draft! {"name": &node.name, "annotations": annotations},
+        "spec": spec,
+    }
 }
 
 /// The spec of a managed resource, around its `parameters`.
-pub fn spec(node: &Node, parameters: Value) -> Fields {
-    let mut spec = fields(json!({
-        "deletionPolicy": node.deletion,
-        "providerConfigRef": {"name": node.provider_config},
-    }));
-    spec.insert("forProvider".into(), fields(parameters).into());
-    spec
-}
-
-pub type Fields = Map<String, Value>;
-
-/// The fields of an object that have something in them.
-pub fn fields(object: Value) -> Fields {
-    let Value::Object(mut fields) = object else {
-        return Fields::new();
-    };
-    wire::omit_empty(&mut fields);
-    fields
+pub fn spec<'a>(node: &'a Node, parameters: Draft<'a>) -> Draft<'a> {
+    draft! {
+        "deletionPolicy": node.deletion.as_str(),
+        "providerConfigRef": draft! {"name": &node.provider_config},
+        "forProvider": parameters,
+    }
 }
 
 /// Tags as a list of keys and values.
-pub fn tag_list(tags: &Tags) -> Value {
-    tags.iter().map(|(key, value)| json!({"key": key, "value": value})).collect()
+pub fn tag_list(tags: &Tags) -> Draft<'_> {
+    Draft::list(tags.iter().map(|(key, value)| draft! {"key": key, "value": value}))
 }
 
 pub fn from_tag_list(list: Vec<KeyValue>) -> Tags {

@@ -8,10 +8,12 @@ mod kubernetes;
 mod managed;
 mod upjet;
 
+use bytes::Bytes;
+
 use crate::api::AwsProvider;
 use crate::plan::{Kind, Node, Observation, Observations, Plan};
-use crate::wire;
-use managed::{Fields, Managed};
+use crate::wire::{self, Draft};
+use managed::Managed;
 pub use upjet::kind_at;
 
 /// Whatever makes resources of some kinds.
@@ -20,7 +22,7 @@ trait Provider {
     fn api_version(&self, kind: Kind) -> Option<&'static str>;
 
     /// The `spec` for a node of one of those kinds.
-    fn spec(&self, node: &Node) -> Fields;
+    fn spec<'a>(&self, node: &'a Node) -> Draft<'a>;
 
     /// Reads one of its objects of `kind`.
     fn observe(&self, kind: Kind, object: &Managed<'_>)
@@ -50,10 +52,10 @@ pub fn api_version(kind: Kind, family: AwsProvider) -> &'static str {
     provider(kind, family).api_version(kind).unwrap_or_default()
 }
 
-/// The manifest of a node.
-pub fn manifest(node: &Node, family: AwsProvider) -> Fields {
+/// The manifest of a node, as a Struct.
+pub fn manifest(node: &Node, family: AwsProvider) -> Bytes {
     let spec = provider(node.kind(), family).spec(node);
-    managed::manifest(api_version(node.kind(), family), node, spec)
+    managed::manifest(api_version(node.kind(), family), node, spec).encode()
 }
 
 /// Reads an observed object, unless it is not a `kind` of any provider that we know.

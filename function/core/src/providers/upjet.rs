@@ -3,15 +3,14 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
-use serde_json::{Value, json};
 
 use super::Provider;
-use super::managed::{self, Fields, Managed};
+use super::managed::{self, Managed};
 use crate::api::DeletionPolicy;
 use crate::aws::Tags;
 use crate::plan::*;
 use crate::text::present;
-use crate::wire;
+use crate::wire::{self, Draft, draft};
 
 pub struct Upjet;
 
@@ -71,42 +70,42 @@ impl Provider for Upjet {
         }
     }
 
-    fn spec(&self, node: &Node) -> Fields {
-        let tags = Value::from_iter(node.tags.iter());
+    fn spec<'a>(&self, node: &'a Node) -> Draft<'a> {
+        let tags = Draft::object(node.tags.iter());
         let parameters = match &node.resource {
-            Resource::Role(role) => json!({
-                "assumeRolePolicy": role.trust,
-                "permissionsBoundary": role.boundary,
-                "path": role.path,
+            Resource::Role(role) => draft! {
+                "assumeRolePolicy": &role.trust,
+                "permissionsBoundary": &role.boundary,
+                "path": &role.path,
                 "tags": tags,
-            }),
-            Resource::Policy(policy) => json!({"policy": policy.document, "tags": tags}),
+            },
+            Resource::Policy(policy) => draft! {"policy": &policy.document, "tags": tags},
             Resource::Attachment(attachment) => {
-                json!({"role": attachment.role, "policyArn": attachment.policy_arn})
+                draft! {"role": &attachment.role, "policyArn": &attachment.policy_arn}
             }
             Resource::InstanceProfile(InstanceProfile { role, path }) => {
-                json!({"role": role, "path": path, "tags": tags})
+                draft! {"role": role, "path": path, "tags": tags}
             }
-            Resource::Bucket(bucket) => json!({"region": bucket.region, "tags": tags}),
-            Resource::PublicAccess(BucketSetting { bucket, region }) => json!({
+            Resource::Bucket(bucket) => draft! {"region": &bucket.region, "tags": tags},
+            Resource::PublicAccess(BucketSetting { bucket, region }) => draft! {
                 "bucket": bucket,
                 "region": region,
                 "blockPublicAcls": true,
                 "blockPublicPolicy": true,
                 "ignorePublicAcls": true,
                 "restrictPublicBuckets": true,
-            }),
-            Resource::Ownership(BucketSetting { bucket, region }) => json!({
+            },
+            Resource::Ownership(BucketSetting { bucket, region }) => draft! {
                 "bucket": bucket,
                 "region": region,
-                "rule": {"objectOwnership": "BucketOwnerEnforced"},
-            }),
-            Resource::Encryption(BucketSetting { bucket, region }) => json!({
+                "rule": draft! {"objectOwnership": "BucketOwnerEnforced"},
+            },
+            Resource::Encryption(BucketSetting { bucket, region }) => draft! {
                 "bucket": bucket,
                 "region": region,
-                "rule": [{"applyServerSideEncryptionByDefault": {"sseAlgorithm": "AES256"}}],
-            }),
-            _ => Value::Null,
+                "rule": Draft::list([draft! {"applyServerSideEncryptionByDefault": draft! {"sseAlgorithm": "AES256"}}]),
+            },
+            _ => Draft::Absent,
         };
         managed::spec(node, parameters)
     }

@@ -52,14 +52,15 @@ impl TagRules {
 }
 
 fn violation(RequiredTag { key, allowed_values }: &RequiredTag, tags: &Tags) -> Option<String> {
-    let choice = match allowed_values.as_slice() {
+    let choice = || match allowed_values.as_slice() {
         [] => "a value".to_owned(),
         values => format!("one of {}", quoted(values)),
     };
     match tags.like(key).filter(|(_, value)| !value.trim().is_empty()) {
-        None => Some(format!("the platform requires the tag `{key}`; add it, with {choice}")),
+        None => Some(format!("the platform requires the tag `{key}`; add it, with {}", choice())),
         Some((found, _)) if found != key => Some(format!(
-            "the platform requires the tag `{key}`; write `{found}` in that case, with {choice}"
+            "the platform requires the tag `{key}`; write `{found}` in that case, with {}",
+            choice()
         )),
         Some((_, value))
             if allowed_values.is_empty()
@@ -68,7 +69,7 @@ fn violation(RequiredTag { key, allowed_values }: &RequiredTag, tags: &Tags) -> 
             None
         }
         Some((_, value)) => {
-            Some(format!("the tag `{key}` may not be {}; use {choice}", shown(value)))
+            Some(format!("the tag `{key}` may not be {}; use {}", shown(value), choice()))
         }
     }
 }

@@ -39,8 +39,10 @@ impl Property {
 
 /// What is wrong with a word of a submit line, and the fix. No value is repeated: it may be a secret.
 pub fn slip(Property { name, value }: &Property) -> Option<String> {
-    if name.starts_with("--") {
-        let meant = nearest(name, OPTIONS.split(' ')).filter(|known| known != name)?;
+    if OPTIONS.contains(&name.as_str()) {
+        None
+    } else if name.starts_with("--") {
+        let meant = nearest(name, OPTIONS.iter().copied())?;
         Some(format!("`spark-submit` has no option {}; did you mean `{meant}`?", shown(name)))
     } else if name.is_empty() || name.starts_with('-') {
         Some("has a word that belongs to no option; remove the space before it, or put the whole value in quotes".into())
@@ -54,10 +56,14 @@ pub fn slip(Property { name, value }: &Property) -> Option<String> {
     }
 }
 
-const OPTIONS: &str = "--archives --class --conf --deploy-mode --driver-class-path --driver-cores \
-    --driver-java-options --driver-library-path --driver-memory --exclude-packages \
-    --executor-cores --executor-memory --files --jars --keytab --master --name --num-executors \
-    --packages --principal --properties-file --proxy-user --py-files --repositories --verbose";
+#[rustfmt::skip]
+const OPTIONS: &[&str] = &[
+    "--archives", "--class", "--conf", "--deploy-mode", "--driver-class-path", "--driver-cores",
+    "--driver-java-options", "--driver-library-path", "--driver-memory", "--exclude-packages",
+    "--executor-cores", "--executor-memory", "--files", "--jars", "--keytab", "--master", "--name",
+    "--num-executors", "--packages", "--principal", "--properties-file", "--proxy-user",
+    "--py-files", "--repositories", "--verbose",
+];
 
 /// The well-known property that `name` is a slip for. Spark ignores a name that it does not know.
 pub fn near_miss(name: &str) -> Option<&'static str> {

@@ -23,14 +23,15 @@ fn secrets_in(Property { name, value }: &Property) -> Vec<&str> {
             vec![value]
         };
     }
-    let name = name.to_ascii_lowercase().replace(['.', '_', '-'], "");
+    let mut name = name.to_ascii_lowercase();
+    name.retain(|c| !matches!(c, '.' | '_' | '-'));
     let endings =
         ["password", "passwd", "pwd", "secret", "secretkey", "accesskey", "token", "apikey"];
-    // These two name a Kubernetes Secret, which is the right way to pass one.
-    let reference = name.contains("secretkeyref")
-        || name.contains("kubernetesdriversecrets")
-        || name.contains("kubernetesexecutorsecrets");
-    if endings.iter().any(|ending| name.ends_with(ending)) && !reference {
+    // These name a Kubernetes Secret, which is the right way to pass one.
+    let references = ["secretkeyref", "kubernetesdriversecrets", "kubernetesexecutorsecrets"];
+    if endings.iter().any(|ending| name.ends_with(ending))
+        && !references.iter().any(|reference| name.contains(reference))
+    {
         return if value.is_empty() { Vec::new() } else { vec![value] };
     }
     embedded_secrets(value)

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{self, Deserialize, DeserializeSeed, Expected, Unexpected, Visitor};
 
-use super::read::{Members, Node};
+use super::read::{Members, Node, text};
 use super::{Error, MAX_DEPTH, MAX_EXACT, Mismatch};
 use crate::text::did_you_mean;
 
@@ -25,10 +25,10 @@ pub fn decode_at<'a, T: Deserialize<'a>>(object: &'a [u8], path: &[&str]) -> Res
             _ => Node::Null,
         };
     }
-    let reader = Reader { node, depth: 0 };
+    let reader = Reader { node, depth: 0, tracks_path: false };
     // Tracking the path allocates at every field, so it is left to a second pass after a failure.
     T::deserialize(reader).or_else(|_| {
-        serde_path_to_error::deserialize(reader).map_err(|error| {
+        serde_path_to_error::deserialize(Reader { tracks_path: true, ..reader }).map_err(|error| {
             let inner = error.path().iter().next().map(|_| error.path().to_string());
             match error.into_inner() {
                 Error::Mismatch(Mismatch { problem, .. }) => {
@@ -46,6 +46,7 @@ pub fn decode_at<'a, T: Deserialize<'a>>(object: &'a [u8], path: &[&str]) -> Res
 struct Reader<'a> {
     node: Node<'a>,
     depth: usize,
+    tracks_path: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -54,7 +55,7 @@ impl<'a> Reader<'a> {
             let problem = format_args!("is nested more than {MAX_DEPTH} levels deep");
             return Err(de::Error::custom(problem));
         }
-        Ok(Children { members, value: &[], depth: self.depth + 1 })
+        Ok(Children { members, value: &[], depth: self.depth + 1, tracks_path: self.tracks_path })
     }
 }
 
@@ -69,7 +70,7 @@ impl<'a> de::Deserializer<'a> for Reader<'a> {
                 visitor.visit_i64(n as i64)
             }
             Node::Number(n) => visitor.visit_f64(n),
-            Node::Text(text) => visitor.visit_borrowed_str(text),
+            Node::Text(bytes) => visitor.visit_borrowed_str(text(bytes)?),
             Node::Object(members) => visitor.visit_map(self.enter(members)?),
             Node::List(members) => visitor.visit_seq(self.enter(members)?),
         }
@@ -115,7 +116,7 @@ impl<'a> de::Deserializer<'a> for Reader<'a> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         match self.node {
-            Node::Text(text) => visitor.visit_enum(BorrowedStrDeserializer::new(text)),
+            Node::Text(bytes) => visitor.visit_enum(BorrowedStrDeserializer::new(text(bytes)?)),
             _ => self.deserialize_any(visitor),
         }
     }
@@ -128,6 +129,7 @@ impl<'a> de::Deserializer<'a> for Reader<'a> {
         visitor.visit_newtype_struct(self)
     }
 
+    #[inline]
     fn deserialize_ignored_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
         visitor.visit_unit()
     }
@@ -144,11 +146,16 @@ struct Children<'a> {
     /// The value of the key that was read last.
     value: &'a [u8],
     depth: usize,
+    tracks_path: bool,
 }
 
 impl<'a> Children<'a> {
     fn read<T: DeserializeSeed<'a>>(&self, seed: T, value: &'a [u8]) -> Result<T::Value, Error> {
-        seed.deserialize(Reader { node: Node::read(value)?, depth: self.depth })
+        seed.deserialize(Reader {
+            node: Node::read(value)?,
+            depth: self.depth,
+            tracks_path: self.tracks_path,
+        })
     }
 }
 
@@ -163,7 +170,7 @@ impl<'a> de::MapAccess<'a> for Children<'a> {
             return Ok(None);
         };
         self.value = value;
-        seed.deserialize(BorrowedStrDeserializer::new(key)).map(Some)
+        seed.deserialize(Key { bytes: key, tracks_path: self.tracks_path }).map(Some)
     }
 
     fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, Error> {
@@ -179,6 +186,33 @@ impl<'a> de::SeqAccess<'a> for Children<'a> {
         seed: T,
     ) -> Result<Option<T::Value>, Error> {
         self.members.next_item()?.map(|item| self.read(seed, item)).transpose()
+    }
+}
+
+struct Key<'a> {
+    bytes: &'a [u8],
+    tracks_path: bool,
+}
+
+impl<'a> de::Deserializer<'a> for Key<'a> {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        visitor.visit_borrowed_str(text(self.bytes)?)
+    }
+
+    /// A struct's field is matched as bytes, which spares checking that each key is UTF-8.
+    fn deserialize_identifier<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.tracks_path {
+            true => self.deserialize_any(visitor),
+            false => visitor.visit_borrowed_bytes(self.bytes),
+        }
+    }
+
+    serde::forward_to_deserialize_any! {
+        <V: Visitor<'a>>
+        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option
+        unit unit_struct newtype_struct seq tuple tuple_struct map struct enum ignored_any
     }
 }
 

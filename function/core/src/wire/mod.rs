@@ -6,11 +6,12 @@
 //! alone.
 
 mod de;
+mod draft;
 mod read;
 mod write;
 
 pub use de::{decode, decode_at};
-pub(crate) use write::omit_empty;
+pub(crate) use draft::{Draft, draft, omit_empty};
 pub use write::{encode, merge};
 
 /// The messages of Crossplane's function protocol.

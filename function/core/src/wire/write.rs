@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use serde_json::{Map, Value};
 
-use super::read::{Members, Node};
+use super::read::{Members, Node, split_entry};
 use super::*;
 
 /// Encodes an object as a Struct.
@@ -21,30 +21,14 @@ pub fn merge(base: &[u8], path: &[&str], fields: &Map<String, Value>) -> Result<
     Ok(out.0.into())
 }
 
-/// Removes each field that is null, blank, or a map or list with nothing left in it.
-///
-/// Whatever we generate passes through here, which is the promise that nothing is sent empty.
-pub(crate) fn omit_empty(object: &mut Map<String, Value>) {
-    fn has_content(value: &mut Value) -> bool {
-        match value {
-            Value::Null => false,
-            Value::String(text) => !text.trim().is_empty(),
-            Value::Object(object) => {
-                omit_empty(object);
-                !object.is_empty()
-            }
-            // An item's position has a meaning, so no item is removed.
-            Value::Array(items) => {
-                items.iter_mut().filter_map(Value::as_object_mut).for_each(omit_empty);
-                !items.is_empty()
-            }
-            Value::Bool(_) | Value::Number(_) => true,
-        }
-    }
-    object.retain(|_, value| has_content(value));
+/// Encodes any JSON as a `google.protobuf.Value`.
+pub(super) fn encode_value(value: &Value) -> Vec<u8> {
+    let mut out = Writer(Vec::new());
+    out.value(value);
+    out.0
 }
 
-struct Writer(Vec<u8>);
+pub(super) struct Writer(pub Vec<u8>);
 
 impl Writer {
     fn merged(
@@ -53,12 +37,14 @@ impl Writer {
         path: &[&str],
         fields: &Map<String, Value>,
     ) -> Result<(), Error> {
-        let replaced =
-            |key| path.first().map_or_else(|| fields.contains_key(key), |next| *next == key);
+        let replaced = |key: &[u8]| match path.first() {
+            Some(next) => next.as_bytes() == key,
+            None => fields.keys().any(|name| name.as_bytes() == key),
+        };
         let mut entries = base;
-        while let Some((key, value)) = entries.next_entry()? {
-            if !replaced(key) {
-                self.entry(key, |out| out.0.extend_from_slice(value));
+        while let Some(entry) = entries.next_item()? {
+            if !replaced(split_entry(entry)?.0) {
+                self.bytes(MEMBER, entry);
             }
         }
         let Some((key, path)) = path.split_first() else {
@@ -80,20 +66,17 @@ impl Writer {
 
     fn entry<T>(&mut self, key: &str, value: impl FnOnce(&mut Self) -> T) -> T {
         self.delimited(MEMBER, |out| {
-            out.text(KEY, key);
+            out.bytes(KEY, key.as_bytes());
             out.delimited(VALUE, value)
         })
     }
 
     fn value(&mut self, value: &Value) {
         match value {
-            Value::Null => self.0.extend([tag(NULL, VARINT), 0]),
-            Value::Bool(flag) => self.0.extend([tag(BOOL, VARINT), u8::from(*flag)]),
-            Value::Number(number) => {
-                self.0.push(tag(NUMBER, FIXED64));
-                self.0.extend(number.as_f64().unwrap_or_default().to_le_bytes());
-            }
-            Value::String(text) => self.text(TEXT, text),
+            Value::Null => self.null(),
+            Value::Bool(flag) => self.flag(*flag),
+            Value::Number(number) => self.number(number.as_f64().unwrap_or_default()),
+            Value::String(text) => self.bytes(TEXT, text.as_bytes()),
             Value::Object(object) => self.delimited(OBJECT, |out| out.object(object)),
             Value::Array(items) => self.delimited(LIST, |out| {
                 for item in items {
@@ -103,10 +86,34 @@ impl Writer {
         }
     }
 
-    fn text(&mut self, field: u64, text: &str) {
+    pub fn null(&mut self) {
+        self.0.extend([tag(NULL, VARINT), 0]);
+    }
+
+    pub fn flag(&mut self, flag: bool) {
+        self.0.extend([tag(BOOL, VARINT), u8::from(flag)]);
+    }
+
+    pub fn number(&mut self, number: f64) {
+        self.0.push(tag(NUMBER, FIXED64));
+        self.0.extend(number.to_le_bytes());
+    }
+
+    #[inline]
+    pub fn bytes(&mut self, field: u64, bytes: &[u8]) {
+        self.header(field, bytes.len());
+        self.0.extend_from_slice(bytes);
+    }
+
+    /// Begins a field whose body will have `length`.
+    #[inline]
+    pub fn header(&mut self, field: u64, mut length: usize) {
         self.0.push(tag(field, DELIMITED));
-        prost::encoding::encode_varint(text.len() as u64, &mut self.0);
-        self.0.extend_from_slice(text.as_bytes());
+        while length >= 0x80 {
+            self.0.push(length as u8 | 0x80);
+            length >>= 7;
+        }
+        self.0.push(length as u8);
     }
 
     /// Writes a field whose length is known only afterwards. Most lengths fit the one byte that

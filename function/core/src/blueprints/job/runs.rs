@@ -72,7 +72,7 @@ impl<'a> Runs<'a> {
         let mut ledger = Ledger::read(observed, keeper, published, findings);
         let existing = RUNS.observed(observed);
         let submitted = existing.iter().filter(|(_, seen)| seen.creation == Creation::Done);
-        submitted.for_each(|(number, seen)| ledger.enter(SpentRun::of(*number, seen)));
+        submitted.for_each(|(number, seen)| ledger.enter(SpentRun::of(*number, seen, &ledger)));
         Self { ledger, existing }
     }
 
@@ -153,6 +153,7 @@ impl<'a> Runs<'a> {
         findings: &mut Findings,
     ) {
         let frozen = match self.existing.get(&number) {
+            Some(seen) if wanted.is_same_as(&seen.node) => return,
             Some(seen) => Fingerprint::of(&seen.node),
             None => self.ledger.get(&number).and_then(|entry| entry.fingerprint.clone()),
         };
@@ -187,8 +188,11 @@ impl<'a> Runs<'a> {
         let held = findings.blocking();
         for (number, life, seen) in self.lives().collect::<Vec<_>>() {
             let key = RUNS.key(number);
-            let run =
-                self.ledger.get(&number).cloned().unwrap_or_else(|| SpentRun::of(number, seen));
+            let run = self
+                .ledger
+                .get(&number)
+                .cloned()
+                .unwrap_or_else(|| SpentRun::of(number, seen, &self.ledger));
             let cancels = seen.node.deletion == DeletionPolicy::Delete;
 
             let step = match life {
@@ -224,7 +228,7 @@ impl<'a> Runs<'a> {
 
     /// Enters a run in the ledger; as cancelled, if there is a reason and it has not ended.
     fn spend(&mut self, number: u32, seen: &Observation, cancelled_because: Option<&str>) {
-        let mut entry = SpentRun::of(number, seen);
+        let mut entry = SpentRun::of(number, seen, &self.ledger);
         if let (Some(why), false) = (cancelled_because, has_ended(self.state(number))) {
             entry.run.state = Some(CANCELLED.into());
             entry.run.state_details = Some(why.into());

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
 use crate::api::Run;
-use crate::blueprints::ledger::Entry;
+use crate::blueprints::ledger::{Entry, Ledger};
 use crate::plan::Observation;
 
 pub const RUNNING: &str = "RUNNING";
@@ -23,8 +23,8 @@ pub struct SpentRun {
 }
 
 impl SpentRun {
-    /// What a JobRun shows.
-    pub fn of(number: u32, seen: &Observation) -> Self {
+    /// What a JobRun shows. Its fingerprint is only worked out if the `ledger` lacks it.
+    pub fn of(number: u32, seen: &Observation, ledger: &Ledger<Self>) -> Self {
         let run = Run {
             run: number,
             id: seen.id.clone(),
@@ -32,7 +32,8 @@ impl SpentRun {
             failure_reason: seen.progress.failure_reason.clone(),
             state_details: seen.progress.details.clone(),
         };
-        Self { run, fingerprint: Fingerprint::of(&seen.node) }
+        let known = ledger.get(&number).and_then(|entry| entry.fingerprint.clone());
+        Self { run, fingerprint: known.or_else(|| Fingerprint::of(&seen.node)) }
     }
 
     pub fn state(&self) -> Option<&str> {

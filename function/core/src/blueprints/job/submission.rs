@@ -59,6 +59,11 @@ impl Submission {
         Self { node, sources: sources(spec) }
     }
 
+    /// Whether it would start the same job in the same place as `run`.
+    pub fn is_same_as(&self, run: &Node) -> bool {
+        self.node.resource == run.resource && self.node.provider_config == run.provider_config
+    }
+
     /// The JobRun for run `number`, once all of it is known. Its name is fixed, so emitting it
     /// twice, as a lagging cache would have us do, still makes one object.
     pub fn numbered(self, number: u32) -> Option<Node> {
