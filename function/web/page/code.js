@@ -5,7 +5,7 @@ import { element } from "./dom.js";
 const COMMENT = /^(\s*)(#.*)$/;
 const KEY = /^([ -]*)("[^"]*"|[\w./@<][\w./@<-]*)(:(?: .*)?)$/s;
 /** A line; or else a policy or template, however it is folded, which is laid out below its manifest. */
-const ROW = /^(?<json> *\w+: '\{"[^]*?\}'$)|^.*$/gm;
+const ROW = /^(?<json>(?<indent> *)\w+: (?:'|>-\n *)\{".*(?:\n\k<indent> .*)*)|^[^\n]*/gm;
 
 /** @param {string} line */
 export function coloured(line) {
