@@ -1,9 +1,9 @@
 //! What the managed resources of every provider have in common.
 
-use std::collections::BTreeMap;
+use std::fmt;
 
 use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 
 use super::errors;
 use crate::api::{DeletionPolicy, KeyValue, PREFIX};
@@ -86,7 +86,7 @@ impl<'a> Managed<'a> {
     /// What can be told without knowing the kind.
     pub fn observation(&self, resource: Resource, tags: Tags) -> Observation {
         let Head { metadata, spec, status, .. } = &self.head;
-        let annotations = metadata.annotations.iter().filter_map(|(key, value)| {
+        let annotations = metadata.annotations.0.iter().filter_map(|(key, value)| {
             Some((key.strip_prefix(PREFIX)?.to_owned(), (*value)?.to_owned()))
         });
         let node = Node {
@@ -143,7 +143,7 @@ impl<'a> Managed<'a> {
     }
 
     fn annotation(&self, key: &str) -> Option<&str> {
-        present(self.head.metadata.annotations.get(key)?)
+        present(&self.head.metadata.annotations.0.iter().find(|(name, _)| *name == key)?.1)
     }
 
     fn condition(&self, kind: &str) -> Option<&Condition<'a>> {
@@ -167,7 +167,33 @@ struct Metadata<'a> {
     name: &'a str,
     generation: Option<i64>,
     deletion_timestamp: Option<IgnoredAny>,
-    annotations: BTreeMap<&'a str, Option<&'a str>>,
+    #[serde(borrow)]
+    annotations: Annotations<'a>,
+}
+
+/// A list, since sorting keys that all begin alike costs more than searching a handful.
+#[derive(Default)]
+struct Annotations<'a>(Vec<(&'a str, Option<&'a str>)>);
+
+impl<'de: 'a, 'a> Deserialize<'de> for Annotations<'a> {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_map(Self(Vec::with_capacity(8)))
+    }
+}
+
+impl<'de: 'a, 'a> Visitor<'de> for Annotations<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a map")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<Self, A::Error> {
+        while let Some(entry) = entries.next_entry()? {
+            self.0.push(entry);
+        }
+        Ok(self)
+    }
 }
 
 #[derive(Default, Deserialize)]

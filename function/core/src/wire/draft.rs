@@ -84,7 +84,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Its length as a `google.protobuf.Value`.
-    #[inline]
+    #[inline(always)]
     fn length(&self) -> usize {
         match self {
             Self::Absent | Self::Bool(_) => 2,
@@ -126,19 +126,19 @@ fn write_fields(fields: &Fields<'_>, out: &mut Writer) {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn entry_length(key: &str, value: &Draft<'_>) -> usize {
     delimited(key.len()) + delimited(value.length())
 }
 
 /// The length of a field with a body of `length`.
-#[inline]
+#[inline(always)]
 fn delimited(length: usize) -> usize {
     1 + if length < 0x80 { 1 } else { length_delimiter_len(length) } + length
 }
 
 fn is_blank(text: &str) -> bool {
-    text.chars().all(char::is_whitespace)
+    !text.as_bytes().first().is_some_and(u8::is_ascii_graphic) && text.trim().is_empty()
 }
 
 macro_rules! drafts_from {

@@ -1,7 +1,7 @@
 //! Views of an encoded Struct that decode one level at a time and copy nothing.
 //!
 //! A call spends more time here than anywhere else, and in WebAssembly a function call costs more
-//! than stepping over a field. So the small functions are inlined, and their error is a word.
+//! than stepping over a field. So the usual case is read inline, and an error is one word.
 
 use super::*;
 
@@ -33,18 +33,28 @@ pub(super) enum Node<'a> {
 impl<'a> Node<'a> {
     pub fn read(mut value: &'a [u8]) -> Result<Self, Damage> {
         let mut node = Node::Null;
+        if let Some((field, body, [])) = short_field(value) {
+            return Ok(node.updated(field, Payload::Bytes(body)));
+        }
         while !value.is_empty() {
-            node = match field(&mut value)? {
-                (NULL, Payload::Varint(_)) => Node::Null,
-                (NUMBER, Payload::Fixed64(bits)) => Node::Number(f64::from_le_bytes(bits)),
-                (TEXT, Payload::Bytes(bytes)) => Node::Text(bytes),
-                (BOOL, Payload::Varint(flag)) => Node::Bool(flag != 0),
-                (OBJECT, Payload::Bytes(bytes)) => Node::Object(Members(bytes)),
-                (LIST, Payload::Bytes(bytes)) => Node::List(Members(bytes)),
-                _ => node,
-            };
+            let (field, payload) = field(&mut value)?;
+            node = node.updated(field, payload);
         }
         Ok(node)
+    }
+
+    /// Of the kinds that a Value names, the last counts.
+    #[inline(always)]
+    fn updated(self, field: u64, payload: Payload<'a>) -> Self {
+        match (field, payload) {
+            (NULL, Payload::Varint(_)) => Node::Null,
+            (NUMBER, Payload::Fixed64(bits)) => Node::Number(f64::from_le_bytes(bits)),
+            (TEXT, Payload::Bytes(bytes)) => Node::Text(bytes),
+            (BOOL, Payload::Varint(flag)) => Node::Bool(flag != 0),
+            (OBJECT, Payload::Bytes(bytes)) => Node::Object(Members(bytes)),
+            (LIST, Payload::Bytes(bytes)) => Node::List(Members(bytes)),
+            _ => self,
+        }
     }
 }
 
@@ -56,8 +66,11 @@ pub(super) struct Members<'a>(pub &'a [u8]);
 pub(super) type Entry<'a> = (&'a [u8], &'a [u8]);
 
 impl<'a> Members<'a> {
-    #[inline(always)]
     pub fn next_item(&mut self) -> Result<Option<&'a [u8]>, Damage> {
+        if let Some((MEMBER, member, rest)) = short_field(self.0) {
+            self.0 = rest;
+            return Ok(Some(member));
+        }
         while !self.0.is_empty() {
             if let (MEMBER, Payload::Bytes(member)) = field(&mut self.0)? {
                 return Ok(Some(member));
@@ -66,14 +79,21 @@ impl<'a> Members<'a> {
         Ok(None)
     }
 
+    #[inline(always)]
     pub fn next_entry(&mut self) -> Result<Option<Entry<'a>>, Damage> {
-        self.next_item()?.map(split_entry).transpose()
+        if let Some((MEMBER, entry, rest)) = short_field(self.0)
+            && let Some((KEY, key, entry)) = short_field(entry)
+            && let Some((VALUE, value, [])) = short_field(entry)
+        {
+            self.0 = rest;
+            return Ok(Some((key, value)));
+        }
+        if self.0.is_empty() { Ok(None) } else { self.next_item()?.map(split_entry).transpose() }
     }
 
     /// The value under `key`, or null.
     pub fn get(mut self, key: &str) -> Result<Node<'a>, Damage> {
-        while let Some(entry) = self.next_item()? {
-            let (name, value) = split_entry(entry)?;
+        while let Some((name, value)) = self.next_entry()? {
             if name == key.as_bytes() {
                 return Node::read(value);
             }
@@ -82,7 +102,6 @@ impl<'a> Members<'a> {
     }
 }
 
-#[inline(always)]
 pub(super) fn split_entry(mut entry: &[u8]) -> Result<Entry<'_>, Damage> {
     let mut parts: Entry<'_> = (&[], &[]);
     while !entry.is_empty() {
@@ -95,6 +114,21 @@ pub(super) fn split_entry(mut entry: &[u8]) -> Result<Entry<'_>, Damage> {
     Ok(parts)
 }
 
+/// The number and body of a first field that is delimited and under 16 KiB, and what follows it.
+/// Nearly all are, and reading one takes no loop.
+#[inline(always)]
+fn short_field(bytes: &[u8]) -> Option<(u64, &[u8], &[u8])> {
+    let (tag, length, rest) = match *bytes {
+        [tag, only @ ..0x80, ref rest @ ..] => (tag, only.into(), rest),
+        [tag, low, high @ ..0x80, ref rest @ ..] => {
+            (tag, usize::from(low & 0x7f) | usize::from(high) << 7, rest)
+        }
+        _ => return None,
+    };
+    let (body, rest) = rest.split_at_checked(length)?;
+    (u64::from(tag) & 0x87 == DELIMITED).then_some(((tag >> 3).into(), body, rest))
+}
+
 enum Payload<'a> {
     Varint(u64),
     Fixed64([u8; 8]),
@@ -102,49 +136,33 @@ enum Payload<'a> {
     Bytes(&'a [u8]),
 }
 
-#[inline(always)]
 fn field<'a>(bytes: &mut &'a [u8]) -> Result<(u64, Payload<'a>), Damage> {
     let tag = varint(bytes)?;
-    let payload = if tag & 7 == DELIMITED {
-        let length = varint(bytes)?;
-        Payload::Bytes(take(bytes, length)?)
-    } else {
-        match tag & 7 {
-            VARINT => Payload::Varint(varint(bytes)?),
-            FIXED64 => Payload::Fixed64(take(bytes, 8)?.try_into().or(Err(TRUNCATED))?),
-            FIXED32 => take(bytes, 4).map(|_| Payload::Fixed32)?,
-            _ => return Err(Damage(&"an object holds an unknown wire type")),
+    let payload = match tag & 7 {
+        VARINT => Payload::Varint(varint(bytes)?),
+        FIXED64 => Payload::Fixed64(take(bytes, 8)?.try_into().or(Err(TRUNCATED))?),
+        FIXED32 => take(bytes, 4).map(|_| Payload::Fixed32)?,
+        DELIMITED => {
+            let length = varint(bytes)?;
+            Payload::Bytes(take(bytes, length)?)
         }
+        _ => return Err(Damage(&"an object holds an unknown wire type")),
     };
     Ok((tag >> 3, payload))
 }
 
-#[inline(always)]
 fn take<'a>(bytes: &mut &'a [u8], length: u64) -> Result<&'a [u8], Damage> {
     let length = usize::try_from(length).or(Err(TRUNCATED))?;
     bytes.split_off(..length).ok_or(TRUNCATED)
 }
 
-/// Nearly every tag and length has one byte or two.
-#[inline(always)]
 fn varint(bytes: &mut &[u8]) -> Result<u64, Damage> {
-    let (value, rest) = match **bytes {
-        [only @ ..0x80, ref rest @ ..] => (only.into(), rest),
-        [low, high @ ..0x80, ref rest @ ..] => (u64::from(low & 0x7f) | u64::from(high) << 7, rest),
-        _ => long_varint(bytes)?,
-    };
-    *bytes = rest;
-    Ok(value)
-}
-
-#[cold]
-fn long_varint(mut bytes: &[u8]) -> Result<(u64, &[u8]), Damage> {
     let mut value = 0;
     for shift in (0..64).step_by(7) {
         let byte = *bytes.split_off_first().ok_or(TRUNCATED)?;
         value |= u64::from(byte & 0x7f) << shift;
         if byte < 0x80 {
-            return Ok((value, bytes));
+            return Ok(value);
         }
     }
     Err(Damage(&"an object holds an endless varint"))

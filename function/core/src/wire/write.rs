@@ -99,21 +99,21 @@ impl Writer {
         self.0.extend(number.to_le_bytes());
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bytes(&mut self, field: u64, bytes: &[u8]) {
         self.header(field, bytes.len());
         self.0.extend_from_slice(bytes);
     }
 
     /// Begins a field whose body will have `length`.
-    #[inline]
-    pub fn header(&mut self, field: u64, mut length: usize) {
-        self.0.push(tag(field, DELIMITED));
-        while length >= 0x80 {
-            self.0.push(length as u8 | 0x80);
-            length >>= 7;
+    #[inline(always)]
+    pub fn header(&mut self, field: u64, length: usize) {
+        if length < 0x80 {
+            self.0.extend([tag(field, DELIMITED), length as u8]);
+        } else {
+            self.0.push(tag(field, DELIMITED));
+            prost::encoding::encode_varint(length as u64, &mut self.0);
         }
-        self.0.push(length as u8);
     }
 
     /// Writes a field whose length is known only afterwards. Most lengths fit the one byte that
