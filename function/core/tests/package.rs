@@ -181,7 +181,22 @@ fn make_structural(schema: &mut Value) {
     }
 }
 
+/// The fields under `schema` that lack a description.
+fn undescribed(path: &str, schema: &Value) -> Vec<String> {
+    let fields = schema.get("items").unwrap_or(schema)["properties"].as_object();
+    let check = |(name, field): (&String, &Value)| {
+        let path = format!("{path}.{name}");
+        // Kubernetes describes `metadata` itself, and lets no CRD do so.
+        let is_described = path == ".metadata"
+            || field["description"].as_str().is_some_and(|text| !text.is_empty());
+        undescribed(&path, field).into_iter().chain((!is_described).then_some(path))
+    };
+    fields.into_iter().flatten().flat_map(check).collect()
+}
+
 fn assert_current(name: &str, manifest: &Value) {
+    let schema = &manifest["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
+    assert_eq!(undescribed("", schema), [""; 0], "`kubectl explain` says nothing of these");
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../package").join(name);
     let header = "# Generated from function/core/src/api by `make generate`. Do not edit.\n";
     let expected = format!("{header}{}", yaml::to_string(manifest));

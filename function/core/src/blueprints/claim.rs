@@ -10,7 +10,7 @@ use crate::aws::{Account, Arn, Invalid, Issuer, Namespace, PolicyArn, Region, Ta
 use crate::checks::{Check, Findings};
 use crate::plan::{Kind, Node, Object, Resource};
 use crate::settings::{Allowed, List, ObjectName, Settings, read_tags};
-use crate::text::{present, shown};
+use crate::text::present;
 
 /// A claim's surroundings, and its `resourceConfig`. What is absent here has a blocking finding.
 pub struct Claim<'a> {
@@ -159,11 +159,7 @@ impl<'a> Claim<'a> {
     pub fn boundary(&self, own: &Option<String>, findings: &mut Findings) -> Option<PolicyArn> {
         let field = "spec.permissionsBoundaryArn";
         let own: PolicyArn = findings.parse_as(Check::BOUNDARY, field, present(own)?)?;
-        if let Some(platform) = self.settings.boundary.as_ref().filter(|platform| **platform != own)
-        {
-            let own = shown(own.as_str());
-            let message =
-                format_args!("{own} is not the platform's boundary, `{platform}`; remove it");
+        if let Some(message) = self.settings.boundary_conflict(own.as_str()) {
             findings.add(Check::BOUNDARY, field, message);
         }
         Some(own)

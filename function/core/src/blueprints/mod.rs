@@ -78,6 +78,11 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
+    /// Whether nothing new may be made, because a finding blocks or the settings are unknown.
+    pub fn is_held(&self, findings: &Findings) -> bool {
+        self.settings.is_none() || findings.blocking()
+    }
+
     /// The settings and the spec, if both can be used. The claim is held otherwise.
     fn spec<T: Deserialize<'a>>(
         &self,
@@ -107,9 +112,7 @@ impl<'a> Scene<'a> {
         outcome: &mut Outcome,
         findings: &Findings,
     ) -> Result<Option<i64>, wire::Error> {
-        outcome.unfinished = self.settings.is_none()
-            || findings.blocking()
-            || !outcome.plan.is_applied(self.observed);
+        outcome.unfinished = self.is_held(findings) || !outcome.plan.is_applied(self.observed);
         Ok(self.composite.get(&["metadata", "generation"])?.filter(|_| !outcome.unfinished))
     }
 

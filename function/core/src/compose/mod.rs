@@ -119,7 +119,7 @@ impl Call<'_> {
             waits_for: want.waits_for.clone(),
         });
         let resources = resources.collect();
-        let held = settings.is_none() || findings.blocking();
+        let held = scene.is_held(&findings);
         // With nothing to keep, a fatal result is the loudest answer, and fails `crossplane render`.
         let is_fatal = findings.is_fatal()
             || (held && settings.is_some() && self.observed.resources.is_empty());

@@ -9,7 +9,6 @@ use super::kinds::Traits;
 use super::shapes::Shape;
 use crate::checks::{Check, Findings};
 use crate::settings::Settings;
-use crate::text::shown;
 use crate::wire::{self, Mismatch, proto::Resource};
 
 const BOUNDARY: &str = "permissionsBoundary";
@@ -97,11 +96,7 @@ impl Other<'_> {
             return Ok(observed.as_str().map(str::to_owned));
         };
         let own = own.as_str().map(str::trim).filter(|own| !own.is_empty());
-        if let (Some(own), Some(platform)) = (own, &settings.boundary)
-            && own != platform.as_str()
-        {
-            let own = shown(own);
-            let message = format!("{own} is not the platform's boundary, `{platform}`; remove it");
+        if let Some(message) = own.and_then(|own| settings.boundary_conflict(own)) {
             self.violation(Check::BOUNDARY, BOUNDARY, message, self.observed.is_none());
         }
         Ok(settings.boundary.as_ref().map(ToString::to_string))

@@ -90,6 +90,12 @@ impl Settings {
         })
     }
 
+    /// What is wrong with a role that asks for the boundary `own`, if the platform has another.
+    pub fn boundary_conflict(&self, own: &str) -> Option<String> {
+        let platform = self.boundary.as_ref().filter(|platform| platform.as_str() != own)?;
+        Some(format!("{} is not the platform's boundary, `{platform}`; remove it", shown(own)))
+    }
+
     /// Whether the entry for any namespace has something in `list`.
     pub fn lists_any(&self, list: List) -> bool {
         self.allow.iter().flatten().any(|entry| list.is_in(entry))

@@ -23,6 +23,14 @@ checked_text!(
     )
 );
 
+/// The field that names the virtual cluster, and the ID in it.
+pub fn named<'a>(
+    inner: Option<&'a str>,
+    outer: Option<&'a str>,
+) -> Option<(&'static str, &'a str)> {
+    inner.map(|id| (INNER, id)).or(outer.map(|id| (OUTER, id)))
+}
+
 /// Whether the cluster's VirtualClusters are needed. They are if the claim names none and has a run
 /// to start, or names one that is only allowed if it is the namespace's own.
 pub fn must_search(
@@ -31,7 +39,7 @@ pub fn must_search(
 ) -> Result<bool, wire::Error> {
     let inner: Option<&str> = composite.get(&["spec", "jobParams", "virtualClusterId"])?;
     let outer: Option<&str> = composite.get(&["spec", "virtualClusterId"])?;
-    if let Some(id) = present(&inner).or(present(&outer)) {
+    if let Some((_, id)) = named(present(&inner), present(&outer)) {
         let namespace = composite.namespace.as_ref().and_then(|name| name.parse().ok());
         return Ok(settings
             .is_some_and(|s| !s.allowed(namespace.as_ref()).permits(List::VIRTUAL_CLUSTERS, id)));
@@ -51,7 +59,7 @@ pub fn virtual_cluster(
     if inner.zip(outer).is_some_and(|(inner, outer)| inner != outer) {
         findings.add(Check::IGNORED_FIELD, OUTER, format_args!("`{INNER}` wins; remove one"));
     }
-    let Some((field, text)) = inner.map(|id| (INNER, id)).or(outer.map(|id| (OUTER, id))) else {
+    let Some((field, text)) = named(inner, outer) else {
         return search(job.claim, awaited, findings);
     };
     let id: ClusterId = findings.parse(field, text)?;

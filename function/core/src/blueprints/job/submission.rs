@@ -1,8 +1,8 @@
 //! The JobRun that the claim asks for.
 
-use super::JobClaim;
 use super::command::{ARGUMENTS, Command, ENTRY_POINT, PARAMETERS};
 use super::fingerprint::Sources;
+use super::{JobClaim, placement};
 use crate::api::EmrContainerSpec;
 use crate::aws::Release;
 use crate::blueprints::destination::Destination;
@@ -93,8 +93,8 @@ fn sources(spec: &EmrContainerSpec) -> Sources {
     [
         Some("spec.resourceConfig.region"),
         set(&spec.resource_config.provider_config_name, "spec.resourceConfig.providerConfigName"),
-        set(&params.virtual_cluster_id, "spec.jobParams.virtualClusterId")
-            .or(set(&spec.virtual_cluster_id, "spec.virtualClusterId")),
+        placement::named(present(&params.virtual_cluster_id), present(&spec.virtual_cluster_id))
+            .map(|(field, _)| field),
         set(&params.release, "spec.jobParams.release"),
         Some(ENTRY_POINT),
         arguments.into_iter().flatten().next().or(Some(ARGUMENTS)),
