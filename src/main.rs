@@ -4,7 +4,7 @@ mod offline;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use function_emr::{playground, server};
 
 /// A Crossplane composition function for Spark on Amazon EMR
@@ -12,6 +12,7 @@ use function_emr::{playground, server};
 /// Without a command, it serves the function over gRPC.
 #[derive(Parser)]
 #[command(version = function_emr::VERSION, args_conflicts_with_subcommands = true)]
+#[command(after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -20,12 +21,19 @@ struct Cli {
     serve: server::Options,
 }
 
+const AFTER_HELP: &str = "\
+Examples:
+  function-emr plan claim.yaml --settings settings.yaml
+  function-emr playground
+  function-emr --insecure --address 127.0.0.1:9443 --metrics-address ''";
+
 #[derive(Subcommand)]
 enum Command {
     Plan(offline::plan::Command),
     Render(offline::render::Command),
     Rbac(offline::rbac::Command),
     Playground(playground::Command),
+    Completions(offline::completions::Command),
 }
 
 fn main() -> ExitCode {
@@ -36,5 +44,6 @@ fn main() -> ExitCode {
         Some(Command::Render(render)) => offline::finish(render.run()),
         Some(Command::Rbac(rbac)) => offline::finish(rbac.run()),
         Some(Command::Playground(playground)) => playground.run(),
+        Some(Command::Completions(shell)) => offline::finish(shell.run(Cli::command())),
     }
 }

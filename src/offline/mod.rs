@@ -1,5 +1,6 @@
 //! The commands that need no cluster.
 
+pub mod completions;
 mod findings;
 mod fleet;
 mod inputs;

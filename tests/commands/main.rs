@@ -6,6 +6,7 @@ mod bad_input;
 mod cluster;
 mod examples;
 mod fleet;
+mod help;
 mod plan;
 mod rbac;
 mod render;
