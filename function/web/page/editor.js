@@ -10,6 +10,8 @@ const MAX_LINES = 4000;
 export class Editor {
   #panel;
   #area;
+  /** The request for the frame in which the copy catches up, or 0 if it has. */
+  #frame = 0;
   #copy = element("div", { class: "copy", "aria-hidden": "true" });
 
   /**
@@ -29,7 +31,8 @@ export class Editor {
       wrap: "off",
     });
     this.#area.addEventListener("input", () => {
-      this.#draw();
+      // Text that is inserted, not pasted, comes as one event for each line.
+      this.#frame ||= requestAnimationFrame(() => this.#draw());
       changed();
     });
     this.#area.addEventListener("keydown", (event) => this.#keepIndent(event));
@@ -49,6 +52,7 @@ export class Editor {
 
   /** @param {Finding[]} findings those in this text, the blocking ones first */
   mark(findings) {
+    if (this.#frame) this.#draw();
     for (const line of this.#copy.querySelectorAll("[data-level]")) line.removeAttribute("data-level");
     for (const { place, level, check } of findings) {
       const line = place && this.#line(place.line);
@@ -79,6 +83,8 @@ export class Editor {
   }
 
   #draw() {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = 0;
     const lines = this.text.split("\n", MAX_LINES + 1);
     const isPlain = lines.length > MAX_LINES;
     this.#panel.classList.toggle("plain", isPlain);
