@@ -112,6 +112,14 @@ fn a_resource_comes_only_once_all_that_it_waits_for_is_made() {
 }
 
 #[test]
+fn a_clusters_step_is_shown_to_wait_for_the_one_before() {
+    let view = view(&draft("cluster-hive", &[]));
+    let [.., first, second] = view.list(&["resources"]) else { panic!("{view}") };
+    assert!(first.text(&["key"]).starts_with("step-"));
+    assert!(second.list(&["waitsFor"]).contains(&first["key"]));
+}
+
+#[test]
 fn a_failed_job_fails_the_claim() {
     let mut steps = vec![Step::Next; 4];
     assert_eq!(view(&draft("wordcount", &steps))["claim"]["phase"], "Running");

@@ -50,7 +50,11 @@ impl Resource {
         let mut nodes = walk.explained.clone();
         nodes.extend(plan.withheld.iter().map(|node| (node.key.clone(), node.clone())));
         for (_, Change { key, kind, waits_for, .. }) in planned.values() {
-            let (kind, waits_for) = (kind.clone(), waits_for.clone());
+            // By the time that it is made, what it waited for at first may no longer be named.
+            let at_first = nodes.remove(key).into_iter().flat_map(|node| node.waits_for);
+            let at_first = at_first.filter(|key| !waits_for.contains(key));
+            let (kind, waits_for) =
+                (kind.clone(), waits_for.iter().cloned().chain(at_first).collect());
             nodes.insert(key.clone(), ExplainedResource { key: key.clone(), kind, waits_for });
         }
 
