@@ -29,7 +29,7 @@ pub(crate) fn did_you_mean(name: &str, known: &[&str]) -> String {
 }
 
 /// `` `a`, `b`, `c` ``, cut short after a dozen.
-pub(crate) fn quoted(values: impl IntoIterator<Item = impl Display>) -> String {
+pub fn quoted(values: impl IntoIterator<Item = impl Display>) -> String {
     let mut values = values.into_iter();
     let shown: Vec<_> = values.by_ref().take(12).map(|value| format!("`{value}`")).collect();
     match values.count() {
@@ -128,6 +128,6 @@ pub(crate) fn scalar(value: &Value) -> Option<String> {
 }
 
 /// The group of an `apiVersion`. Kubernetes' core group is empty.
-pub(crate) fn api_group(api_version: &str) -> &str {
+pub fn api_group(api_version: &str) -> &str {
     api_version.split_once('/').map_or("", |(group, _)| group)
 }

@@ -29,7 +29,7 @@ pub enum Mode {
 }
 
 /// One thing that a role may use.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Grant {
     /// Read one object.
     File(S3Uri),

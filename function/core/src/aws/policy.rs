@@ -89,25 +89,21 @@ impl Document {
     /// A permission stays in the `existing` document that holds it. Two policies are never
     /// updated at the same instant, so one that moved would be missing for a while.
     pub fn split(
-        permissions: BTreeSet<Permission>,
-        existing: &BTreeMap<u32, Self>,
+        mut permissions: BTreeSet<Permission>,
+        mut existing: BTreeMap<u32, Self>,
     ) -> BTreeMap<u32, Self> {
-        let mut kept: BTreeMap<u32, Self> = BTreeMap::new();
-        let mut new = Vec::new();
-        for permission in permissions {
-            match existing.iter().find(|(_, document)| document.contains(&permission)) {
-                Some((number, _)) => drop(kept.entry(*number).or_default().0.insert(permission)),
-                None => new.push(permission),
-            }
-        }
-        if new.is_empty() {
-            return kept;
+        existing.retain(|_, document| {
+            document.0.retain(|permission| permissions.remove(permission));
+            !document.0.is_empty()
+        });
+        if permissions.is_empty() {
+            return existing;
         }
         let mut bins: BTreeMap<u32, Bin> = BTreeMap::new();
-        for (number, document) in kept {
+        for (number, document) in existing {
             document.0.into_iter().for_each(|it| bins.entry(number).or_default().add(it));
         }
-        for permission in new {
+        for permission in permissions {
             let fits = |n: &u32| bins.get(n).is_none_or(|bin| bin.with(&permission) <= MAX_LENGTH);
             let number = (1..).find(fits).unwrap_or(1);
             bins.entry(number).or_default().add(permission);
@@ -133,18 +129,6 @@ impl Document {
             }
         }
         ascii_json(&Json { version: "2012-10-17".into(), statement })
-    }
-}
-
-impl From<BTreeSet<Permission>> for Document {
-    fn from(permissions: BTreeSet<Permission>) -> Self {
-        Self(permissions)
-    }
-}
-
-impl From<Document> for BTreeSet<Permission> {
-    fn from(document: Document) -> Self {
-        document.0
     }
 }
 

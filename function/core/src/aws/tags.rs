@@ -36,7 +36,7 @@ impl Tag {
 
     /// Whether providers put this tag in a spec themselves. Leaving one out starts a fight in
     /// which each side undoes the other's write for ever.
-    pub fn is_providers(key: &str) -> bool {
+    pub fn is_added_by_providers(key: &str) -> bool {
         matches!(key, "crossplane-kind" | "crossplane-name" | "crossplane-providerconfig")
     }
 }
@@ -52,12 +52,8 @@ impl Tags {
 
     /// Sets a tag, in place of any whose key differs only in case.
     pub fn set(&mut self, key: &str, value: &str) {
-        if self.0.keys().any(|other| other != key && same_key(other, key)) {
-            self.0.retain(|other, _| !same_key(other, key));
-        }
-        if self.0.get(key).is_none_or(|old| old != value) {
-            self.0.insert(key.to_owned(), value.to_owned());
-        }
+        self.0.retain(|other, _| !same_key(other, key));
+        self.0.insert(key.to_owned(), value.to_owned());
     }
 
     /// Sets each of `winners`.
@@ -73,8 +69,8 @@ impl Tags {
     }
 
     /// The tags that a provider added.
-    pub fn providers(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.iter().filter(|(key, _)| Tag::is_providers(key))
+    pub fn added_by_providers(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.iter().filter(|(key, _)| Tag::is_added_by_providers(key))
     }
 }
 

@@ -25,7 +25,9 @@ pub const DECLARE_IT: &str = "add it, or its folder, to `spec.access.read` or `s
 pub struct Grants<'a> {
     claim: &'a Claim<'a>,
     own_bucket: Option<S3Uri>,
+    /// In the order in which they were asked for.
     granted: Vec<Granted<Grant>>,
+    distinct: BTreeSet<Grant>,
     /// Existing policies to attach.
     policies: Vec<Granted<PolicyArn>>,
 }
@@ -38,11 +40,18 @@ struct Granted<T> {
 
 impl<'a> Grants<'a> {
     pub fn new(claim: &'a Claim<'a>) -> Self {
-        Self { claim, own_bucket: None, granted: Vec::new(), policies: Vec::new() }
+        Self {
+            claim,
+            own_bucket: None,
+            granted: Vec::new(),
+            distinct: BTreeSet::new(),
+            policies: Vec::new(),
+        }
     }
 
     /// Grants what is made for the claim, which needs no entry in the allow-list.
     pub fn add_own(&mut self, grant: Grant, reason: &str) {
+        self.distinct.insert(grant.clone());
         self.granted.push(Granted { grant, field: None, reason: reason.into() });
     }
 
@@ -92,7 +101,7 @@ impl<'a> Grants<'a> {
         if let Some((list, value)) = limited {
             self.claim.allowed.require(list, field, &value, findings);
         }
-        if !self.granted.iter().any(|granted| granted.grant == grant) {
+        if self.distinct.insert(grant.clone()) {
             self.granted.push(Granted { grant, field: Some(field.into()), reason: reason.into() });
         }
     }

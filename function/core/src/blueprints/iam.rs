@@ -1,6 +1,6 @@
 //! A role, its policies and their attachments, as part of a plan.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::access::Grants;
 use super::claim::Claim;
@@ -79,26 +79,19 @@ impl Principal {
         in_use: impl Iterator<Item = Grant>,
         scope: Scope<'_>,
     ) -> BTreeMap<u32, Document> {
-        let policies = self.policies.observed(observed).into_iter();
-        let texts: Vec<_> =
-            policies.filter_map(|(n, seen)| Some((n, &seen.node.policy()?.document))).collect();
-        let asked = Document::from(grants.permissions(scope));
-        // Nearly every call finds one policy that says just this, and need not parse it.
-        if let [(number, text)] = texts[..]
-            && *text == asked.to_json()
-        {
-            return BTreeMap::from([(number, asked)]);
-        }
+        let read = |(number, seen): (u32, &Observation)| {
+            Some((number, Document::read(&seen.node.policy()?.document)))
+        };
         let existing: BTreeMap<_, _> =
-            texts.into_iter().map(|(n, text)| (n, Document::read(text))).collect();
-        let mut permissions = BTreeSet::from(asked);
+            self.policies.observed(observed).into_iter().filter_map(read).collect();
+        let mut permissions = grants.permissions(scope);
         let in_use = in_use.flat_map(|grant| grant.permissions(scope));
         permissions.extend(in_use.filter(|it| existing.values().any(|old| old.contains(it))));
         if scope.account.is_none() && observed.contains_key(self.role) {
             // The account was known once, and a lost status must not revoke the grants that need it.
             permissions.extend(existing.values().flat_map(Document::permissions).cloned());
         }
-        Document::split(permissions, &existing)
+        Document::split(permissions, existing)
     }
 
     /// Plans `documents` as policies, and gives up any other once its attachment has gone.

@@ -11,7 +11,7 @@ const FETCHING: &str = "Crossplane has not fetched the resources that the step r
 /// A fatal result writes no status, so this message is then all that the claim shows.
 pub fn valid(findings: &[Finding], pending: bool) -> Condition {
     let (holds, reason, message) = match findings {
-        _ if pending => (None, "WaitingForSettings", FETCHING.into()),
+        _ if pending => (None, "Fetching", FETCHING.into()),
         [] => (Some(true), "NoFindings", String::new()),
         _ if blocks(findings) => (Some(false), "Blocked", list(findings)),
         _ => (Some(true), "Warnings", list(findings)),

@@ -129,7 +129,7 @@ impl Other<'_> {
             }
         }
         if tags != own && shape.is_atomic() {
-            tags.overlay(observed.providers());
+            tags.overlay(observed.added_by_providers());
         }
         Ok((tags != own).then(|| shape.write(&value, &tags)))
     }

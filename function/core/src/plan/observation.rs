@@ -94,7 +94,7 @@ impl Observation {
         let old = &self.node;
         let placed = self.may_exist() || old.kind().is_launch();
         wanted.name.clone_from(&old.name);
-        wanted.tags.overlay(old.tags.providers());
+        wanted.tags.overlay(old.tags.added_by_providers());
         for (name, value) in &old.annotations {
             wanted.annotations.entry(name.clone()).or_insert_with(|| value.clone());
         }

@@ -138,7 +138,7 @@ fn delimited(length: usize) -> usize {
 }
 
 fn is_blank(text: &str) -> bool {
-    !text.as_bytes().first().is_some_and(u8::is_ascii_graphic) && text.trim().is_empty()
+    text.chars().all(char::is_whitespace)
 }
 
 macro_rules! drafts_from {
@@ -184,4 +184,37 @@ pub(crate) fn omit_empty(object: &mut Map<String, Value>) {
         }
     }
     object.retain(|_, value| has_content(value));
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn draft_of(value: &Value) -> Draft<'_> {
+        match value {
+            Value::Null => Draft::Absent,
+            Value::Bool(flag) => (*flag).into(),
+            Value::Number(number) => number.as_i64().into(),
+            Value::String(text) => text.into(),
+            Value::Array(items) => Draft::list(items.iter().map(draft_of)),
+            Value::Object(fields) => Draft::object(fields.iter().map(|(k, v)| (k, draft_of(v)))),
+        }
+    }
+
+    #[test]
+    fn a_draft_has_the_bytes_of_its_tidied_json_where_a_length_needs_another_byte() {
+        for length in (0..140).chain(16_340..16_400) {
+            let text = "x".repeat(length);
+            let mut value = json!({
+                "a": {"text": text, "blank": " \n", "none": null, "hollow": {"list": []}},
+                "b": [text, "", null, {"blank": ""}, {"n": 7}, false],
+            });
+            let drafted = draft_of(&value).encode();
+            let object = value.as_object_mut().unwrap();
+            omit_empty(object);
+            assert_eq!(drafted, encode(object), "{length}");
+        }
+    }
 }
