@@ -95,7 +95,15 @@ impl Findings {
 
     /// Reports a problem at `field`. The message is one lower-case line that ends in the fix.
     pub fn add(&mut self, check: Check, field: impl Display, message: impl Display) {
-        let level = self.level(check);
+        self.add_at(self.level(check), check, field, message);
+    }
+
+    /// Reports a problem that no setting can make safe to go ahead with.
+    pub fn add_blocking(&mut self, check: Check, field: impl Display, message: impl Display) {
+        self.add_at(Level::Block, check, field, message);
+    }
+
+    fn add_at(&mut self, level: Level, check: Check, field: impl Display, message: impl Display) {
         if level != Level::Ignore {
             let (check, field, message) =
                 (check.name.into(), field.to_string(), message.to_string());
@@ -143,6 +151,21 @@ impl Findings {
             self.invalid(field, format_args!("is required; {fix}"));
         }
         self.optional(field, text)
+    }
+
+    /// A text that must be there, and within EMR's `limit`. Empty if it is absent.
+    pub fn required_text<'a>(
+        &mut self,
+        limit: usize,
+        field: &str,
+        text: &'a Option<String>,
+    ) -> &'a str {
+        let text = present(text).unwrap_or_default();
+        if text.is_empty() {
+            self.invalid(field, "is required; give it a value");
+        }
+        self.fits(limit, field, text);
+        text
     }
 
     /// The number, if there is one and it is in `range`. One that is not gets a finding.

@@ -44,8 +44,11 @@ pub(crate) fn shown(value: &str) -> String {
     let value = embedded_secrets(value)
         .iter()
         .fold(value.to_owned(), |value, secret| value.replace(secret, HIDDEN));
-    format!("`{}`", one_line(&value, 160))
+    format!("`{}`", one_line(&value, MAX_SHOWN))
 }
+
+/// How many characters of a value or key a message shows.
+pub(crate) const MAX_SHOWN: usize = 160;
 
 /// What stands in for a secret.
 pub(crate) const HIDDEN: &str = "[hidden]";
@@ -55,9 +58,10 @@ pub(crate) fn embedded_secrets(value: &str) -> Vec<&str> {
     if !value.bytes().any(|b| matches!(b, b'=' | b'@')) {
         return Vec::new();
     }
-    let folded = value.to_ascii_lowercase();
-    let starts = folded.match_indices("password=").map(|(at, label)| at + label.len());
-    let inner = starts.filter_map(|start| value.get(start..)?.split(['&', ';', ' ']).next());
+    const LABEL: &str = "password=";
+    let words = value.split(['&', ';', ' ']);
+    let inner =
+        words.filter_map(|word| word.get(word.to_ascii_lowercase().find(LABEL)? + LABEL.len()..));
     let mut secrets: Vec<_> = inner.chain(credentials(value)).filter(|s| !s.is_empty()).collect();
     secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
     secrets
@@ -87,6 +91,11 @@ pub(crate) fn one_line(text: &str, limit: usize) -> String {
 pub(crate) fn made_of(text: &str, lengths: RangeInclusive<usize>, others: &str) -> bool {
     lengths.contains(&text.len())
         && text.bytes().all(|b| b.is_ascii_alphanumeric() || others.as_bytes().contains(&b))
+}
+
+/// A number from 1 up, in its one spelling.
+pub(crate) fn counting_number(text: &str) -> Option<u32> {
+    text.parse().ok().filter(|_| !text.starts_with(['0', '+']))
 }
 
 /// Whether `text` matches `pattern`, in which `*` stands for any run of characters.

@@ -190,8 +190,9 @@ impl<'a> Grants<'a> {
         }
     }
 
-    pub fn permissions(&self, scope: Scope<'_>) -> BTreeSet<Permission> {
-        self.granted.iter().flat_map(|granted| granted.grant.permissions(scope)).collect()
+    pub fn permissions(&self, scopes: &[Scope<'_>]) -> BTreeSet<Permission> {
+        let within = |scope| self.granted.iter().flat_map(move |it| it.grant.permissions(scope));
+        scopes.iter().copied().flat_map(within).collect()
     }
 
     pub fn explain(self) -> Vec<ExplainedGrant> {

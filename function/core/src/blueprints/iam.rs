@@ -77,17 +77,18 @@ impl Principal {
         observed: &Observations,
         grants: &Grants<'_>,
         in_use: impl Iterator<Item = Grant>,
-        scope: Scope<'_>,
+        scopes: &[Scope<'_>],
     ) -> BTreeMap<u32, Document> {
         let read = |(number, seen): (u32, &Observation)| {
             Some((number, Document::read(&seen.node.policy()?.document)))
         };
         let existing: BTreeMap<_, _> =
             self.policies.observed(observed).into_iter().filter_map(read).collect();
-        let mut permissions = grants.permissions(scope);
-        let in_use = in_use.flat_map(|grant| grant.permissions(scope));
+        let mut permissions = grants.permissions(scopes);
+        let in_use =
+            in_use.flat_map(|grant| scopes.iter().flat_map(move |scope| grant.permissions(*scope)));
         permissions.extend(in_use.filter(|it| existing.values().any(|old| old.contains(it))));
-        if scope.account.is_none() && observed.contains_key(self.role) {
+        if scopes.iter().any(|scope| scope.account.is_none()) && observed.contains_key(self.role) {
             // The account was known once, and a lost status must not revoke the grants that need it.
             permissions.extend(existing.values().flat_map(Document::permissions).cloned());
         }

@@ -43,17 +43,17 @@ impl Gate<'_> {
                 .insert(key.clone(), Emitted { node: seen.node.clone(), ready: seen.ready });
         }
         if !self.held {
-            // A launch is judged against the others' final state, so it comes after them.
-            let (launches, others): (Vec<_>, Vec<_>) =
-                plan.wanted.into_iter().partition(|(_, want)| want.kind.is_launch());
+            // A one-shot is judged against the others' final state, so it comes after them.
+            let (one_shots, others): (Vec<_>, Vec<_>) =
+                plan.wanted.into_iter().partition(|(_, want)| want.kind.is_one_shot());
             others.into_iter().for_each(|(key, want)| self.provision(&mut passage, key, want));
             plan.unwanted.iter().for_each(|key| remove(&mut passage, key));
             self.govern(&mut passage);
             let revoking: Vec<_> =
                 plan.unwanted.iter().filter(|key| self.observed.contains_key(*key)).collect();
-            launches
+            one_shots
                 .into_iter()
-                .for_each(|(key, want)| self.launch(&mut passage, key, want, &revoking));
+                .for_each(|(key, want)| self.start(&mut passage, key, want, &revoking));
         } else {
             self.govern(&mut passage);
         }
@@ -87,8 +87,8 @@ impl Gate<'_> {
         }
     }
 
-    /// Emits a launch, or an edit that makes a new try of one, once AWS has all that it relies on.
-    fn launch(&self, passage: &mut Passage, key: String, want: Want, revoking: &[&String]) {
+    /// Emits a one-shot, or an edit that makes a new try of one, once AWS has all that it relies on.
+    fn start(&self, passage: &mut Passage, key: String, want: Want, revoking: &[&String]) {
         // Once AWS has it, an edit is no new try, and gates only delay creation.
         if self.observed.get(&key).is_some_and(|seen| seen.creation == Creation::Done) {
             return want.node.into_iter().for_each(|node| self.emit_governed(passage, &key, node));
@@ -127,7 +127,7 @@ impl Gate<'_> {
         let Some(settings) = self.settings else { return };
         let nodes = passage.emitted.values_mut().map(|emitted| &mut emitted.node);
         nodes
-            .filter(|node| !node.kind().is_launch())
+            .filter(|node| !node.kind().is_one_shot())
             .for_each(|node| guardrails::govern(node, settings));
     }
 
@@ -152,6 +152,11 @@ fn perform(passage: &mut Passage, key: &str, duty: Duty) {
         Duty::Seal => {
             if let Resource::Stack(stack) = &mut emitted.node.resource {
                 stack.is_sealed = true;
+            }
+        }
+        Duty::SetTemplate(template) => {
+            if let Resource::Stack(stack) = &mut emitted.node.resource {
+                stack.template = template;
             }
         }
         Duty::Ready(ready) => emitted.ready = ready,

@@ -70,7 +70,7 @@ impl Response {
             // `crossplane render` before 2.0 looks only at the resources.
             if emitted.values().all(|resource| resource.ready) {
                 let scapegoat =
-                    emitted.values_mut().max_by_key(|resource| resource.node.kind().is_launch());
+                    emitted.values_mut().max_by_key(|resource| resource.node.kind().is_one_shot());
                 scapegoat.into_iter().for_each(|resource| resource.ready = false);
             }
         }

@@ -7,6 +7,7 @@ mod observation;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::text::counting_number;
 pub use composite::{Composite, Reference};
 pub use names::Names;
 pub use node::*;
@@ -45,6 +46,8 @@ pub enum Duty {
     DeleteWithObject,
     /// Keep the provider from ever making a stack again.
     Seal,
+    /// Change a stack's template.
+    SetTemplate(String),
     /// Let it go.
     Release,
     /// Count it as Ready or not, whatever its own condition says.
@@ -106,10 +109,7 @@ impl Series {
     pub fn number(self, key: &str) -> Option<u32> {
         match key.strip_prefix(self.0)? {
             "" => Some(1),
-            rest => {
-                let digits = rest.strip_prefix('-').filter(|d| !d.starts_with(['0', '+']))?;
-                digits.parse().ok().filter(|number| *number > 1)
-            }
+            rest => counting_number(rest.strip_prefix('-')?).filter(|number| *number > 1),
         }
     }
 

@@ -222,7 +222,7 @@ pub struct NestedPolicy {
 impl Kind {
     /// Whether creating one sets something going that cannot be taken back. It must find
     /// everything else in its final state, and once it exists only its blueprint changes it.
-    pub fn is_launch(self) -> bool {
+    pub fn is_one_shot(self) -> bool {
         matches!(self, Self::JobRun | Self::Stack)
     }
 

@@ -92,7 +92,7 @@ impl Observation {
     /// the resource again and forgets the old one.
     pub fn changed_to(&self, mut wanted: Node) -> Node {
         let old = &self.node;
-        let placed = self.may_exist() || old.kind().is_launch();
+        let placed = self.may_exist() || old.kind().is_one_shot();
         wanted.name.clone_from(&old.name);
         wanted.tags.overlay(old.tags.added_by_providers());
         for (name, value) in &old.annotations {

@@ -10,13 +10,14 @@ const MAX_LENGTH: usize = 1024;
 const REQUEST_IDS: [&str; 4] = ["RequestID: ", "request id: ", "HostID: ", "host id: "];
 
 /// The errors that say too little: the kind, some words of the error, and the fix.
-const FIXES: [(Kind, &str, &str); 6] = [
+const FIXES: [(Kind, &str, &str); 7] = [
     (Kind::Object, "is forbidden", NO_RBAC),
     (Kind::Object, "no matches for", NO_CRD),
     (Kind::Object, "could not find the requested resource", NO_CRD),
     (Kind::VirtualCluster, "read namespace", NO_ACCESS),
     (Kind::VirtualCluster, "Unauthorized", NO_ACCESS),
     (Kind::VirtualCluster, "already exists", TAKEN),
+    (Kind::Stack, "AlreadyExists", LOST_STACK),
 ];
 const NO_RBAC: &str = "ask the platform team to give provider-kubernetes the ClusterRole that \
     `function-emr rbac` prints, and this recovers by itself";
@@ -27,6 +28,10 @@ const NO_ACCESS: &str = "let EMR into the EKS cluster: set its authentication mo
     `emr-containers` in `aws-auth`, and check that `spec.eksClusterName` is the cluster that has this namespace";
 const TAKEN: &str = "a namespace takes one virtual cluster, so run jobs in that one and delete \
     this claim, which leaves the other untouched";
+
+const LOST_STACK: &str = "the provider was restarted while it made this stack, and has lost track \
+    of it; do not delete it in AWS, but set the Stack's annotation `crossplane.io/external-name` to \
+    the `StackId` that `aws cloudformation describe-stacks` shows";
 
 /// Whether an error is only a lost race for a Kubernetes object, which the next try wins.
 pub fn is_passing(error: &str) -> bool {

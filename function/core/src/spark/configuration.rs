@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::Property;
 use crate::checks::{Check, Findings};
-use crate::text::{did_you_mean, key_only, scalar, shown};
+use crate::text::{MAX_SHOWN, did_you_mean, key_only, one_line, scalar, shown};
 use crate::{wire, yaml};
 
 /// One classification.
@@ -145,7 +145,7 @@ impl Reader<'_> {
         let mut found = [const { None }; N];
         for (key, value) in object {
             let key = key_only(key);
-            let place = format!("{field}.{key}");
+            let place = format!("{field}.{}", one_line(key, MAX_SHOWN));
             let slots = names.iter().zip(&mut found);
             match slots.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(key)) {
                 Some((_, slot @ None)) => *slot = Some((place, value)),
@@ -178,7 +178,7 @@ impl Property {
                 findings.add(check, field, format_args!("{} {message}", shown(key_only(name))));
                 continue;
             }
-            let place = format!("{field}[{name}]");
+            let place = format!("{field}[{}]", one_line(name, MAX_SHOWN));
             match scalar(value) {
                 Some(value) => properties.push((place, Self { name: name.clone(), value })),
                 None => findings.add(check, place, "must be a string, a number or a boolean"),

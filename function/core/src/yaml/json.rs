@@ -7,7 +7,7 @@ use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
 use super::{Error, Problem, documents};
-use crate::text::{key_only, one_line};
+use crate::text::{MAX_SHOWN, key_only, one_line};
 
 /// Reads one document: as JSON if it begins like JSON, and else as YAML. A blank one is null.
 pub(crate) fn json_or_yaml(text: &str) -> Result<Value, Error> {
@@ -66,7 +66,10 @@ impl<'de> Visitor<'de> for NoRepeats {
         let mut keys = BTreeSet::new();
         while let Some(key) = entries.next_key::<String>()? {
             if let Some(key) = keys.replace(key) {
-                return Err(de::Error::custom(Problem::RepeatedKey(one_line(key_only(&key), 160))));
+                return Err(de::Error::custom(Problem::RepeatedKey(one_line(
+                    key_only(&key),
+                    MAX_SHOWN,
+                ))));
             }
             entries.next_value::<Self>()?;
         }

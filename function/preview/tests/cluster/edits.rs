@@ -115,10 +115,11 @@ fn any_other_field_is_frozen_out_by_name_until_the_next_launch() {
 #[test]
 fn a_live_edit_gets_through_beside_a_frozen_one_which_can_be_undone() {
     let mut claim = Claim::prepared().launch();
-    claim.edit(json!({"core": {"instanceType": "r7i.xlarge", "count": 9}}));
-    let core = &claim.deployed("cluster-1")["Instances"]["CoreInstanceGroup"];
-    assert_eq!((&core["InstanceType"], &core["InstanceCount"]), (&json!("r6i.xlarge"), &json!(9)));
-    claim.edit(json!({"core": {"instanceType": "r6i.xlarge"}}));
+    claim.edit(json!({"release": "emr-7.6.0", "core": {"count": 9}}));
+    let cluster = claim.deployed("cluster-1");
+    assert_eq!(cluster["ReleaseLabel"], "emr-7.5.0");
+    assert_eq!(cluster["Instances"]["CoreInstanceGroup"]["InstanceCount"], 9);
+    claim.edit(json!({"release": "emr-7.5.0"}));
     assert_eq!((claim.findings().len(), claim.condition("Applied")), (0, "True"));
 }
 

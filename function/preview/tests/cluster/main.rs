@@ -6,6 +6,7 @@ mod checks;
 mod edits;
 mod harness;
 mod histories;
+mod in_use;
 mod injection;
 #[allow(dead_code, unused_imports)]
 #[path = "../job/harness.rs"]
@@ -14,6 +15,7 @@ mod judge;
 mod launches;
 mod model;
 mod of_clusters;
+mod protection;
 mod restore;
 mod roles;
 mod secrets;

@@ -96,7 +96,7 @@ fn access_is_live() {
 }
 
 #[test]
-fn a_cluster_keeps_the_grants_and_trust_that_it_was_launched_with_until_it_goes() {
+fn a_cluster_keeps_the_grants_that_it_was_launched_with_until_it_goes() {
     let actions = json!({"bootstrapActions": [{"name": "a", "path": "s3://sales-jobs/a.sh"}], "logUri": "s3://sales-logs/a/"});
     let mut claim =
         Claim::trusted(and(and(encrypted(), hive_site(json!({"EMR.secret@a": SECRET}))), actions));
@@ -106,17 +106,16 @@ fn a_cluster_keeps_the_grants_and_trust_that_it_was_launched_with_until_it_goes(
             claim.may("instance", "s3:PutObject", "arn:aws:s3:::sales-logs/a/*"),
             claim.may("instance", "kms:Decrypt", KEY),
             claim.may("service", "secretsmanager:GetSecretValue", SECRET),
-            trust(claim, "service-role").to_string().contains("eu-west-1"),
         ]
     };
     claim.edit(
         json!({"bootstrapActions": null, "configurations": null, "securityConfiguration": null,
         "logUri": "s3://sales-logs/b/", "resourceConfig": {"region": "eu-west-2"}}),
     );
-    assert_eq!(held(&claim), [true; 5]);
+    assert_eq!(held(&claim), [true; 4]);
     assert_eq!(claim.status()["logUri"], "s3://sales-logs/a/");
-    assert_eq!(held(claim.slow("cluster-2").edit(json!({"launch": 2}))), [true; 5]);
-    assert_eq!(held(claim.finish()), [false; 5]);
+    assert_eq!(held(claim.slow("cluster-2").edit(json!({"launch": 2}))), [true; 4]);
+    assert_eq!(held(claim.finish()), [false; 4]);
     assert_eq!(claim.world.aws.buckets.len(), 0);
 }
 

@@ -99,24 +99,34 @@ impl Template {
         }
     }
 
+    /// Whether a cluster like this is to be protected, given what the claim `says`.
+    pub fn wants_protection(&self, says: Option<bool>) -> bool {
+        says.unwrap_or_else(|| self.has_three_primaries())
+    }
+
     /// As a launch begins. EMR protects a cluster with three primaries whatever it is told, so the
     /// template says the same, and lifting that is then an update.
     pub fn at_launch(mut self) -> Self {
-        let primaries = ["/Instances/MasterInstanceGroup", "/Instances/MasterInstanceFleet"];
-        let has_three = |pointer| {
-            LIVE_SIZES
-                .iter()
-                .any(|size| at(self.cluster(), pointer).get(size).is_some_and(|n| n == 3))
-        };
-        if primaries.into_iter().any(has_three) {
-            self.protect(true);
-        }
+        self.protect(self.is_protected() || self.has_three_primaries());
         self
+    }
+
+    fn has_three_primaries(&self) -> bool {
+        let primaries = ["/Instances/MasterInstanceGroup", "/Instances/MasterInstanceFleet"];
+        let sizes = primaries
+            .iter()
+            .flat_map(|nodes| LIVE_SIZES.map(|size| at(self.cluster(), nodes).get(size)));
+        sizes.flatten().filter_map(Value::as_u64).fold(0, u64::saturating_add) == 3
     }
 }
 
+/// A size is only taken for the same nodes. Two large ones are not meant to shrink eight small ones.
 fn resize((old, new): (&mut Value, &Value)) {
-    copy(old, new, &LIVE_SIZES);
+    let mut resized = old.clone();
+    copy(&mut resized, new, &LIVE_SIZES);
+    if resized == *new {
+        *old = resized;
+    }
 }
 
 fn copy(old: &mut Value, new: &Value, names: &[&str]) {

@@ -93,7 +93,8 @@ pub fn of_template(template: &Template) -> Vec<Grant> {
     let cluster = template.cluster();
     let text = |pointer| at(cluster, pointer).as_str().unwrap_or_default();
     let programs = [at(cluster, "/BootstrapActions"), at(template.step(), "/HadoopJarStep")];
-    let files = programs.into_iter().flat_map(|it| texts(it, &|_| true)).flat_map(files_in);
+    let words = programs.into_iter().flat_map(|it| texts(it, &|_| true));
+    let files = words.flat_map(|text| files_in(text).chain(text.parse()));
     let secrets = texts(at(cluster, "/Configurations"), &|_| true).into_iter().flat_map(str::parse);
     let security = template.security();
 

@@ -42,11 +42,10 @@ pub fn instances(spec: &EmrClusterSpec, findings: &mut Findings) -> Value {
         }),
     };
     let key_name = present(&spec.key_name).filter(|name| findings.fits(255, "spec.keyName", name));
-    let protected = spec.termination_protection.or(has_three_primaries(spec).then_some(true));
     let others = [
         ("Ec2KeyName", key_name.into()),
         ("KeepJobFlowAliveWhenNoSteps", true.into()),
-        ("TerminationProtected", protected.into()),
+        ("TerminationProtected", spec.termination_protection.into()),
         ("UnhealthyNodeReplacement", spec.unhealthy_node_replacement.into()),
     ];
     for (name, value) in others.into_iter().chain(security_groups(spec, findings)) {
@@ -58,10 +57,6 @@ pub fn instances(spec: &EmrClusterSpec, findings: &mut Findings) -> Value {
 /// The primary nodes decide for the whole cluster.
 fn has_fleets(spec: &EmrClusterSpec) -> bool {
     spec.primary.as_ref().is_some_and(|primary| !primary.instance_types.is_empty())
-}
-
-fn has_three_primaries(spec: &EmrClusterSpec) -> bool {
-    spec.primary.as_ref().is_some_and(|primary| size(primary) == 3)
 }
 
 fn size(nodes: &Instances) -> i64 {

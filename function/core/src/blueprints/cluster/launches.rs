@@ -21,6 +21,7 @@ use crate::blueprints::claim::Claim;
 use crate::blueprints::ledger::{Ledger, Order};
 use crate::checks::{Check, Findings};
 use crate::plan::{Creation, Duty, Kind, Node, Observation, Observations, Plan, Resource};
+use crate::text::counting_number;
 
 pub const LAUNCH: &str = "spec.launch";
 
@@ -30,8 +31,7 @@ pub fn key(number: u32) -> String {
 
 /// The launch that a key is of.
 pub fn number(key: &str) -> Option<u32> {
-    let digits = key.strip_prefix("cluster-").filter(|digits| !digits.starts_with(['0', '+']))?;
-    digits.parse().ok()
+    counting_number(key.strip_prefix("cluster-")?)
 }
 
 /// A launch whose Stack exists.
@@ -170,7 +170,6 @@ impl<'a> Launches<'a> {
         prerequisites: &[String],
         findings: &mut Findings,
     ) -> Vec<String> {
-        self.lift_protection(plan, &wanted, findings);
         let number = self.order.number;
         let Some(current) = self.current().filter(|current| !current.is_open()) else {
             let is_known = !at(wanted.cluster(), "/ServiceRole").is_null();
@@ -218,35 +217,49 @@ impl<'a> Launches<'a> {
         fields.into_iter().map(str::to_owned).collect()
     }
 
-    /// The one edit that reaches a cluster on its way out.
-    fn lift_protection(&self, plan: &mut Plan, wanted: &Template, findings: &mut Findings) {
+    pub fn check_order(&self, findings: &mut Findings) {
+        let (asked, highest) = (self.order.number, self.highest());
+        if asked < highest {
+            let message = format_args!(
+                "`{asked}` is below launch {highest}, so no edit or step is applied, and neither \
+                 launch is ended; set it back to {highest}, or to {} to launch again",
+                u64::from(highest) + 1
+            );
+            findings.add(Check::LAUNCH_LOWERED, LAUNCH, message);
+        }
+    }
+
+    /// The one edit that reaches a cluster on its way out. Like `suspend`, it works on a held claim.
+    pub fn lift_protection(
+        &self,
+        plan: &mut Plan,
+        says: Option<bool>,
+        held: bool,
+        findings: &mut Findings,
+    ) {
         for (number, old) in self.protected() {
-            if wanted.is_protected() {
-                let held = if self.order.suspend { "suspend" } else { "launch" };
+            if old.template.wants_protection(says) {
+                let field = if self.order.suspend { "suspend" } else { "launch" };
                 let message = format_args!(
-                    "launch {number} is protected from ending, which holds `{held}` back; set this \
+                    "launch {number} is protected from ending, which holds `{field}` back; set this \
                      to false, and back once that cluster is gone"
                 );
                 findings.add(Check::CLUSTER_PROTECTED, "spec.terminationProtection", message);
-            } else if old.is_up() {
-                let mut lifted = old.template.clone();
+            } else if old.is_up() && (self.order.suspend || !held) {
+                // An edit that AWS refuses would take this one down with it, each time.
+                let accepted = old.seen.error.as_ref().and_then(|_| Template::deployed(old.seen));
+                let mut lifted = accepted.unwrap_or_else(|| old.template.clone());
                 lifted.protect(false);
-                plan.want(&key(number), Kind::Stack, &[], Some(old.with(&lifted, findings)));
+                if lifted != Template::of(old.seen) {
+                    plan.duty(&key(number), Duty::SetTemplate(lifted.to_json("spec", findings)));
+                }
             }
         }
     }
 
     /// Ends what is to end, and writes the ledger. All of this happens on a held claim too.
-    pub fn advance(&mut self, plan: &mut Plan, held: bool, findings: &mut Findings) {
+    pub fn advance(&mut self, plan: &mut Plan, held: bool) {
         let (Order { number: asked, suspend }, highest) = (self.order, self.highest());
-        if asked < highest {
-            let message = format_args!(
-                "`{asked}` is below launch {highest}, so no edit or step is applied; set it back to \
-                 {highest}, or to {} to launch again",
-                u64::from(highest) + 1
-            );
-            findings.add(Check::LAUNCH_LOWERED, LAUNCH, message);
-        }
         let serving = self.existing.iter().rev().find(|(_, it)| it.is_up() && it.seen.ready);
         let serving = serving.map_or(0, |(number, _)| *number);
         for (number, launch) in &mut self.existing {
@@ -255,7 +268,9 @@ impl<'a> Launches<'a> {
                 None if launch.seen.deleting => Some(Ending::Deleted),
                 None if launch.is_protected() => None,
                 None if suspend => Some(Ending::Suspended),
-                None if *number < serving || is_retried => Some(Ending::Replaced),
+                None if (*number < serving && *number != asked) || is_retried => {
+                    Some(Ending::Replaced)
+                }
                 ended => ended,
             };
             self.ledger.enter(launch.record.clone());

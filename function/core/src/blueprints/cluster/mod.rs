@@ -2,14 +2,16 @@
 //!
 //! No provider has such a cluster, so each launch is one CloudFormation stack, and each step another.
 
+mod configurations;
 mod edits;
 mod grants;
 mod instances;
 mod launches;
+mod programs;
 mod properties;
 mod roles;
 mod screen;
-mod software;
+mod security;
 mod spent;
 mod status;
 mod steps;
@@ -60,8 +62,11 @@ impl Blueprint for Cluster {
             asked = cluster.plan(&mut outcome, &steps, findings)?;
         }
 
-        let held = scene.settings.is_none() || findings.blocking();
-        launches.advance(&mut outcome.plan, held, findings);
+        launches.check_order(findings);
+        let held = scene.is_held(findings);
+        let protection = scene.composite.get(&["spec", "terminationProtection"])?;
+        launches.lift_protection(&mut outcome.plan, protection, held, findings);
+        launches.advance(&mut outcome.plan, held);
         steps.advance(&mut outcome.plan, &launches, &asked, held);
         let report = Report::of(scene, &launches, &steps, &asked, held);
         outcome.status = fields(&report.status);
@@ -110,7 +115,7 @@ impl ClusterClaim<'_> {
         let roles = Roles::read(self, findings);
         let template =
             properties::template(self, &documents, &roles, logs.as_ref(), &mut needs, findings);
-        let listed = steps::read(spec, &mut needs, findings);
+        let listed = programs::steps(spec, &mut needs, findings);
         needs.declare(&spec.access, findings);
 
         let plan = &mut outcome.plan;

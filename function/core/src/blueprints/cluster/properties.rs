@@ -6,7 +6,7 @@ use super::grants::Needs;
 use super::roles::Roles;
 use super::screen::Documents;
 use super::template::{Template, set, tidy};
-use super::{ClusterClaim, instances, software};
+use super::{ClusterClaim, configurations, instances, programs, security};
 use crate::api::EmrClusterSpec;
 use crate::aws::{ImageId, Release, Tags};
 use crate::blueprints::destination::Destination;
@@ -36,7 +36,7 @@ pub fn template(
     findings.fits(MAX_NAME, "spec.name", name);
     let image: Option<ImageId> = findings.optional("spec.customAmiId", &spec.custom_ami_id);
     let idle = findings.within(60..=604_800, "spec.idleTimeoutSeconds", spec.idle_timeout_seconds);
-    let security = software::security(&documents.security, needs, findings);
+    let security = security::configuration(&documents.security, needs, findings);
     let mut properties = tidy(json!({
         "Name": name,
         "ReleaseLabel": release(spec, findings),
@@ -48,8 +48,8 @@ pub fn template(
         "EbsRootVolumeSize": findings.at_least(10, "spec.rootVolumeGiB", spec.root_volume_gib),
         "ScaleDownBehavior": spec.scale_down_behavior,
         "StepConcurrencyLevel": findings.within(1..=256, "spec.stepConcurrency", spec.step_concurrency),
-        "BootstrapActions": software::bootstrap_actions(spec, needs, findings),
-        "KerberosAttributes": software::kerberos(cluster, security.is_some(), findings),
+        "BootstrapActions": programs::bootstrap_actions(spec, needs, findings),
+        "KerberosAttributes": security::kerberos(cluster, security.is_some(), findings),
         "LogUri": logs.map(|logs| logs.place.to_string()),
         "ServiceRole": roles.service_role(),
         "JobFlowRole": roles.instance_profile(),
@@ -57,9 +57,11 @@ pub fn template(
         "Tags": tags(claim.tags.clone(), findings),
     }));
     // These are not ours to tidy: a blank property overrides a default.
-    let configurations = software::configurations(&documents.configurations, needs, findings);
+    let configurations = configurations::read(&documents.configurations, needs, findings);
     set(&mut properties, "Configurations", configurations);
-    Template::of_cluster(properties, security)
+    let mut template = Template::of_cluster(properties, security);
+    template.protect(template.wants_protection(spec.termination_protection));
+    template
 }
 
 fn release(spec: &EmrClusterSpec, findings: &mut Findings) -> Option<String> {

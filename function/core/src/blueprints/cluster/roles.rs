@@ -1,9 +1,11 @@
 //! The service role that EMR assumes, and the instance role and profile that the nodes run as.
 
+use std::collections::BTreeSet;
+
 use super::ClusterClaim;
 use super::grants::{self, Needs};
 use super::template::Template;
-use crate::aws::{Grant, PolicyArn, ProfileArn, RoleArn, Scope, trust_ec2, trust_emr};
+use crate::aws::{Arn, Grant, PolicyArn, ProfileArn, Region, RoleArn, Scope, trust_ec2, trust_emr};
 use crate::blueprints::iam::Principal;
 use crate::checks::{Check, Findings};
 use crate::plan::{InstanceProfile, Kind, Observation, Plan, Resource, Series};
@@ -91,15 +93,22 @@ impl<'a> Roles<'a> {
         findings: &mut Findings,
     ) {
         let ClusterClaim { claim, spec, launches } = self.cluster;
-        let account = claim.account(&spec.aws_account_id, findings);
+        let mut account = claim.account(&spec.aws_account_id, findings);
+        if !launches.existing.is_empty() {
+            // A slip in the claim must not shut EMR out of a cluster that runs.
+            account = self.observed(KEEPER).and_then(|seen| Arn::account_of(seen.arn.as_deref()?));
+        }
         let boundary = claim.boundary(&spec.permissions_boundary_arn, findings);
         let Some(region) = &claim.region else { return };
-        let (observed, scope) = (claim.scene.observed, Scope { region, account: account.as_ref() });
+        let observed = claim.scene.observed;
+        let regions: BTreeSet<_> = launches.regions().chain([region.clone()]).collect();
+        let scopes: Vec<_> =
+            regions.iter().map(|region| Scope { region, account: account.as_ref() }).collect();
         let in_use: Vec<_> = in_use.iter().flat_map(|it| grants::of_template(it)).collect();
         let makes_instance_role = self.profile.is_none() || observed.contains_key(INSTANCE.role);
 
         let mut documents =
-            INSTANCE.documents(observed, &needs.instance, in_use.iter().cloned(), scope);
+            INSTANCE.documents(observed, &needs.instance, in_use.iter().cloned(), &scopes);
         if let (false, Some(next)) = (documents.contains_key(&1), documents.values().next()) {
             // The first policy keeps the ledger, so it must never be left empty and go.
             documents.insert(1, next.permissions().take(1).cloned().collect());
@@ -127,7 +136,8 @@ impl<'a> Roles<'a> {
         let is_known = own_role.is_some() || !makes_instance_role;
         self.pass_roles(own_role, needs);
         if is_known {
-            let documents = SERVICE.documents(observed, &needs.service, in_use.into_iter(), scope);
+            let documents =
+                SERVICE.documents(observed, &needs.service, in_use.into_iter(), &scopes);
             SERVICE.plan_policies(plan, claim, &documents, &waits_for);
         } else {
             let numbers = SERVICE.policies.observed(observed).into_keys().chain([1]);
@@ -135,7 +145,7 @@ impl<'a> Roles<'a> {
                 .for_each(|n| plan.want(&SERVICE.policies.key(n), Kind::Policy, &waits_for, None));
         }
         if self.service.is_none() || observed.contains_key(SERVICE.role) {
-            let regions = launches.regions().chain([region.clone()]).collect();
+            let regions = regions.iter().cloned().chain(self.trusted_regions()).collect();
             let trust = account.as_ref().map(|account| trust_emr(account, &regions));
             let role = trust.map(|trust| SERVICE.role(claim, trust, boundary.as_ref()));
             let waits_for = claim.account_waits_for(&spec.aws_account_id, KEEPER.into());
@@ -150,6 +160,14 @@ impl<'a> Roles<'a> {
                 findings,
             );
         }
+    }
+
+    /// The regions that the service role trusts EMR in, once there has been a launch. None is
+    /// dropped: EMR still needs the role to end a cluster whose Stack is out of our sight.
+    fn trusted_regions(&self) -> impl Iterator<Item = Region> {
+        let role = self.observed(SERVICE.role).filter(|_| self.cluster.launches.highest() > 0);
+        let trust = role.and_then(|seen| seen.node.role()).map_or("", |role| &role.trust);
+        Arn::all_in(trust).filter_map(|arn| Arn::split(arn)?.region.parse().ok())
     }
 
     /// `AmazonEMRServicePolicy_v2` lets EMR pass only the roles with AWS's default names.

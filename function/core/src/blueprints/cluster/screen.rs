@@ -5,14 +5,16 @@
 
 use serde_json::Value;
 
+use super::template::MAX_BYTES;
 use crate::aws::Arn;
 use crate::blueprints::claim::Claim;
 use crate::checks::{Check, Findings};
 use crate::settings::List;
-use crate::text::{key_only, shown};
+use crate::text::{MAX_SHOWN, key_only, one_line, shown};
 use crate::{wire, yaml};
 
-/// The two fields that may be given as text, decoded.
+/// The two fields that may be given as text. They come out of the screen decoded, so that nothing
+/// is used in a form that it has not seen.
 #[derive(Default)]
 pub struct Documents {
     pub configurations: Value,
@@ -27,8 +29,11 @@ pub fn screen(claim: &Claim<'_>, findings: &mut Findings) -> Result<Documents, w
     for (name, value) in spec {
         screen.field = format!("spec.{name}");
         match name.as_str() {
-            "configurations" => documents.configurations = screen.document(value),
-            "securityConfiguration" => documents.security = screen.document(value),
+            "configurations" => documents.configurations = screen.document(value, Findings::add),
+            // A cluster that went ahead without it would not be encrypted.
+            "securityConfiguration" => {
+                documents.security = screen.document(value, Findings::add_blocking)
+            }
             // A tag can hold no brace, and confers no role that it names.
             "resourceConfig" => {}
             _ => screen.value(&value),
@@ -45,7 +50,11 @@ struct Screen<'a> {
 }
 
 impl Screen<'_> {
-    fn document(&mut self, value: Value) -> Value {
+    fn document(
+        &mut self,
+        value: Value,
+        report: fn(&mut Findings, Check, String, String),
+    ) -> Value {
         let decoded = match value.as_str().map(yaml::json_or_yaml) {
             None => Ok(value),
             Some(Ok(Value::String(_))) => {
@@ -54,10 +63,19 @@ impl Screen<'_> {
             Some(read) => read.map_err(|error| error.to_string()),
         };
         let decoded = decoded.unwrap_or_else(|why: String| {
-            let message = format_args!("cannot be read: {why}");
-            self.findings.add(Check::CONFIGURATION_SYNTAX, &self.field, message);
+            let message = format!("cannot be read: {why}");
+            report(self.findings, Check::CONFIGURATION_SYNTAX, self.field.clone(), message);
             Value::Null
         });
+        let size = decoded.to_string().len();
+        if size > 2 * MAX_BYTES {
+            let message = format_args!(
+                "has {size} bytes, and a whole template takes {MAX_BYTES}; move the largest parts \
+                 into files in S3"
+            );
+            self.findings.add_blocking(Check::CLUSTER_LIMITS, &self.field, message);
+            return Value::Null;
+        }
         self.value(&decoded);
         decoded
     }
@@ -77,7 +95,7 @@ impl Screen<'_> {
                 let has_properties = self.field.ends_with("roperties");
                 for (key, value) in object {
                     let (open, close) = if has_properties { ("[", "]") } else { (".", "") };
-                    self.field.extend([open, key_only(key), close]);
+                    self.field.extend([open, &one_line(key_only(key), MAX_SHOWN), close]);
                     self.key(key);
                     self.value(value);
                     self.field.truncate(parent);

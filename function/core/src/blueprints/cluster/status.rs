@@ -56,10 +56,14 @@ impl<'a> Report<'a> {
         let is_settled = self.is_ready()
             || (self.phase == ClusterPhase::Suspended && self.launches.order.suspend);
         let mut awaited = Vec::from_iter((!is_settled).then(|| self.message.clone()));
-        let protected = self.launches.protected();
-        awaited.extend(
-            protected.map(|(number, _)| format!("Launch {number} is still protected from ending.")),
-        );
+        awaited.extend(self.launches.protected().map(|(number, old)| match &old.seen.error {
+            None => format!("Launch {number} is still protected from ending."),
+            Some(_) => format!(
+                "Launch {number} is still protected from ending, and AWS refuses its update. If \
+                 its cluster has ended already, delete the Stack `{}`.",
+                old.seen.node.name
+            ),
+        }));
         let listed =
             self.status.steps.iter().take(self.asked.steps.len()).filter(|_| self.is_ready());
         let next = listed.filter(|step| step.state != StepState::Submitted).take(1);
@@ -151,6 +155,10 @@ fn describe(launches: &Launches<'_>) -> (ClusterPhase, String) {
         }
         Some(Launch { ended: Some(Ending::Suspended), .. }) => {
             (Suspended, format!("Launch {number} was ended by `suspend`. {again}"))
+        }
+        // Its cluster may well be up, so another is no remedy.
+        Some(Launch { error: Some(error), .. }) if error.contains("AlreadyExists") => {
+            (Failed, format!("Launch {number} failed: {error}."))
         }
         Some(Launch { error: Some(error), .. }) => {
             (Failed, format!("Launch {number} failed: {}. {again}", error.trim_end_matches('.')))

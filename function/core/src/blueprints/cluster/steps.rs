@@ -3,29 +3,20 @@
 //! A name is spent once its Stack is seen, and that Stack is never edited. Once it has an ID it is
 //! sealed, so that the provider cannot make it again either.
 
-use std::collections::BTreeSet;
-
-use serde_json::{Value, json};
-
-use super::grants::Needs;
 use super::launches::{self, Launches};
-use super::properties::MAX_NAME;
+use super::programs::Listed;
 use super::roles::KEEPER;
-use super::software::{self, MAX_TEXT};
 use super::spent::{self, SpentStep};
-use super::template::{self, CLUSTER_ID, Template, tidy};
+use super::template::{self, CLUSTER_ID, Template};
 use super::{Asked, ClusterClaim};
-use crate::api::{ActionOnFailure, DeletionPolicy, EmrClusterSpec, EmrClusterStatus, StepState};
+use crate::api::{DeletionPolicy, EmrClusterStatus, StepState};
 use crate::blueprints::ledger::Ledger;
 use crate::checks::{Check, Findings};
 use crate::plan::{Creation, Duty, Kind, Node, Observation, Observations, Plan};
-use crate::text::{digest, present, shown};
-
-/// How many steps EMR lets wait at once.
-const MAX_STEPS: usize = 256;
+use crate::text::{counting_number, digest};
 
 /// How many names one launch may spend. They must all fit in one object's annotations.
-const MAX_SPENT: usize = 512;
+pub const MAX_SPENT: usize = 512;
 
 fn key(launch: u32, name: &str) -> String {
     format!("step-{launch}-{name}")
@@ -34,62 +25,7 @@ fn key(launch: u32, name: &str) -> String {
 /// The launch and the name that a key is of.
 pub fn split_key(key: &str) -> Option<(u32, &str)> {
     let (launch, name) = key.strip_prefix("step-")?.split_once('-')?;
-    Some((launch.parse().ok().filter(|_| !launch.starts_with(['0', '+']))?, name))
-}
-
-/// A step that the claim lists.
-pub struct Listed {
-    pub name: String,
-    field: String,
-    /// Those of an `AWS::EMR::Step`, but for its cluster.
-    properties: Value,
-}
-
-pub fn read(spec: &EmrClusterSpec, needs: &mut Needs<'_>, findings: &mut Findings) -> Vec<Listed> {
-    if spec.steps.len() > MAX_STEPS {
-        let message = format_args!(
-            "has {} entries, and EMR takes {MAX_STEPS}; remove those that are submitted",
-            spec.steps.len()
-        );
-        findings.add(Check::CLUSTER_LIMITS, "spec.steps", message);
-    }
-    let (mut listed, mut names) = (Vec::new(), BTreeSet::new());
-    for (index, step) in spec.steps.iter().enumerate().take(MAX_SPENT) {
-        let field = format!("spec.steps[{index}]");
-        let at = |name| format!("{field}.{name}");
-        let name = software::text(&at("name"), &step.name, MAX_NAME, findings);
-        let jar = present(&step.jar).unwrap_or("command-runner.jar");
-        let main_class = present(&step.main_class);
-        findings.fits(MAX_TEXT, at("jar"), jar);
-        findings.fits(MAX_TEXT, at("mainClass"), main_class.unwrap_or_default());
-        needs.program(&at("jar"), jar, "a step's jar", findings);
-        software::arguments(&at("args"), &step.args, "a step names it", needs, findings);
-
-        let action = step.action_on_failure.unwrap_or_default();
-        if action == ActionOnFailure::CancelAndWait && spec.step_concurrency > Some(1) {
-            let message = "EMR refuses this while `spec.stepConcurrency` is over 1; use `CONTINUE`";
-            findings.add(Check::STEP_INVALID, at("actionOnFailure"), message);
-        }
-        if !name.bytes().all(|b| (b.is_ascii_graphic() || b == b' ') && !matches!(b, b'"' | b'\\'))
-        {
-            findings.invalid(
-                at("name"),
-                "use ASCII letters, digits, spaces and signs other than `\"` and `\\`",
-            );
-        } else if !name.is_empty() && !names.insert(name) {
-            let message =
-                format_args!("{} is repeated, and a name runs once; rename one", shown(name));
-            findings.add(Check::STEP_INVALID, at("name"), message);
-        } else if !name.is_empty() {
-            let properties = tidy(json!({
-                "Name": name,
-                "ActionOnFailure": action,
-                "HadoopJarStep": {"Jar": jar, "MainClass": main_class, "Args": step.args},
-            }));
-            listed.push(Listed { name: name.to_owned(), field, properties });
-        }
-    }
-    listed
+    Some((counting_number(launch)?, name))
 }
 
 /// A step whose Stack exists.

@@ -17,7 +17,7 @@ const SECURITY: &str = "/Resources/Security/Properties/SecurityConfiguration";
 const STEP: &str = "/Resources/Step/Properties";
 
 /// What CloudFormation takes as a `TemplateBody`.
-const MAX_BYTES: usize = 51_200;
+pub const MAX_BYTES: usize = 51_200;
 
 /// A template. One that was read back may be an earlier release's, so it stays plain JSON.
 #[derive(Clone, Debug, PartialEq)]

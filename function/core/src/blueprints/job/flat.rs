@@ -19,7 +19,8 @@ pub fn plan(plan: &mut Plan, job: JobClaim<'_>, grants: &Grants<'_>, findings: &
     let Some(region) = &claim.region else { return };
 
     let scope = Scope { region, account: account.as_ref() };
-    let documents = JOB.documents(observed, grants, runs.unended().flat_map(grants::of_run), scope);
+    let documents =
+        JOB.documents(observed, grants, runs.unended().flat_map(grants::of_run), &[scope]);
     JOB.plan_policies(plan, claim, &documents, &[]);
     JOB.plan_attachments(plan, claim, grants.policies(), "spec.access", findings);
 

@@ -1,0 +1,127 @@
+//! What a claim has its cluster run: bootstrap actions, and steps.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use super::grants::Needs;
+use super::properties::MAX_NAME;
+use super::security::plain_password;
+use super::steps::MAX_SPENT;
+use super::template::tidy;
+use crate::api::{ActionOnFailure, EmrClusterSpec};
+use crate::checks::{Check, Findings};
+use crate::spark::{self, Property};
+use crate::text::{present, shown};
+
+const MAX_BOOTSTRAP_ACTIONS: usize = 16;
+
+/// How many steps EMR lets wait at once.
+const MAX_STEPS: usize = 256;
+
+/// EMR's limit on a path or an argument.
+const MAX_TEXT: usize = 10_280;
+
+/// The property `BootstrapActions`.
+pub fn bootstrap_actions(
+    spec: &EmrClusterSpec,
+    needs: &mut Needs<'_>,
+    findings: &mut Findings,
+) -> Vec<Value> {
+    let actions = &spec.bootstrap_actions;
+    if actions.len() > MAX_BOOTSTRAP_ACTIONS {
+        let message = format_args!(
+            "has {} entries, and EMR takes {MAX_BOOTSTRAP_ACTIONS}; join some in one script",
+            actions.len()
+        );
+        findings.add(Check::CLUSTER_LIMITS, "spec.bootstrapActions", message);
+    }
+    let mut written = Vec::new();
+    for (index, action) in actions.iter().enumerate() {
+        let at = |name| format!("spec.bootstrapActions[{index}].{name}");
+        let name = findings.required_text(MAX_NAME, &at("name"), &action.name);
+        let path = findings.required_text(MAX_TEXT, &at("path"), &action.path);
+        needs.program(&at("path"), path, "a bootstrap action's script", findings);
+        arguments(&at("args"), &action.args, "a bootstrap action names it", needs, findings);
+        written.push(
+            json!({"Name": name, "ScriptBootstrapAction": {"Path": path, "Args": action.args}}),
+        );
+    }
+    written
+}
+
+/// A step that the claim lists.
+pub struct Listed {
+    pub name: String,
+    pub field: String,
+    /// Those of an `AWS::EMR::Step`, but for its cluster.
+    pub properties: Value,
+}
+
+pub fn steps(spec: &EmrClusterSpec, needs: &mut Needs<'_>, findings: &mut Findings) -> Vec<Listed> {
+    if spec.steps.len() > MAX_STEPS {
+        let message = format_args!(
+            "has {} entries, and EMR takes {MAX_STEPS}; remove those that have run",
+            spec.steps.len()
+        );
+        findings.add(Check::CLUSTER_LIMITS, "spec.steps", message);
+    }
+    let (mut listed, mut names) = (Vec::new(), BTreeSet::new());
+    for (index, step) in spec.steps.iter().enumerate().take(MAX_SPENT) {
+        let field = format!("spec.steps[{index}]");
+        let at = |name| format!("{field}.{name}");
+        let name = findings.required_text(MAX_NAME, &at("name"), &step.name);
+        let jar = present(&step.jar).unwrap_or("command-runner.jar");
+        let main_class = present(&step.main_class);
+        findings.fits(MAX_TEXT, at("jar"), jar);
+        findings.fits(MAX_TEXT, at("mainClass"), main_class.unwrap_or_default());
+        needs.program(&at("jar"), jar, "a step's jar", findings);
+        arguments(&at("args"), &step.args, "a step names it", needs, findings);
+
+        let action = step.action_on_failure.unwrap_or_default();
+        if action == ActionOnFailure::CancelAndWait && spec.step_concurrency > Some(1) {
+            let message = "EMR refuses this while `spec.stepConcurrency` is over 1; use `CONTINUE`";
+            findings.add(Check::STEP_INVALID, at("actionOnFailure"), message);
+        }
+        if !name.bytes().all(|b| (b.is_ascii_graphic() || b == b' ') && !matches!(b, b'"' | b'\\'))
+        {
+            findings.invalid(
+                at("name"),
+                "use ASCII letters, digits, spaces and signs other than `\"` and `\\`",
+            );
+        } else if !name.is_empty() && !names.insert(name) {
+            let message =
+                format_args!("{} is repeated, and a name runs once; rename one", shown(name));
+            findings.add(Check::STEP_INVALID, at("name"), message);
+        } else if !name.is_empty() {
+            let properties = tidy(json!({
+                "Name": name,
+                "ActionOnFailure": action,
+                "HadoopJarStep": {"Jar": jar, "MainClass": main_class, "Args": step.args},
+            }));
+            listed.push(Listed { name: name.to_owned(), field, properties });
+        }
+    }
+    listed
+}
+
+/// Checks the arguments of a step or bootstrap action, and grants the files that they name.
+fn arguments(
+    field: &str,
+    arguments: &[String],
+    reason: &str,
+    needs: &mut Needs<'_>,
+    findings: &mut Findings,
+) {
+    let mut all_fit = true;
+    for (index, argument) in arguments.iter().enumerate() {
+        let field = format!("{field}[{index}]");
+        all_fit &= findings.fits(MAX_TEXT, &field, argument);
+        if all_fit {
+            needs.argument(&field, argument, index == 0, reason, findings);
+        }
+    }
+    for Property { name, .. } in spark::secrets("", if all_fit { arguments } else { &[] }) {
+        plain_password(field, &name, "have the program fetch it from Secrets Manager", findings);
+    }
+}
