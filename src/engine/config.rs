@@ -5,6 +5,6 @@ pub fn shared() -> wasmtime::Config {
     let mut config = wasmtime::Config::new();
     config.epoch_interruption(true);
     // The guest has no symbols for a backtrace to name.
-    config.wasm_backtrace_max_frames(None).generate_address_map(false);
+    config.wasm_backtrace_max_frames(None).generate_address_map(false).native_unwind_info(false);
     config
 }

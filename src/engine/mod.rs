@@ -1,6 +1,7 @@
 //! Runs the function: in a WebAssembly sandbox, or linked in.
 
 mod config;
+mod embedded;
 mod sandbox;
 
 use std::time::Duration;
@@ -9,11 +10,8 @@ use bytes::Bytes;
 
 pub use sandbox::{Limits, MAX_INSTANCES, Sandbox};
 
-/// The guest's machine code; empty if the build found no wasm32 toolchain.
-static GUEST: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/guest.cwasm"));
-
 /// Whether this build holds the guest, and so offers [`Kind::Wasm`].
-pub const HAS_GUEST: bool = !GUEST.is_empty();
+pub const HAS_GUEST: bool = !embedded::GUEST.is_empty();
 
 /// The ways to run the function. Both give the same bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -43,12 +41,7 @@ impl Engine {
         match kind {
             Kind::Native => Ok(Self::Native),
             Kind::Wasm if !HAS_GUEST => Err(Error::NoGuest),
-            Kind::Wasm => {
-                // SAFETY: these are the bytes that wasmtime gave build.rs.
-                #[expect(unsafe_code, reason = "loads precompiled code")]
-                let sandbox = unsafe { Sandbox::load(GUEST, Limits::default()) };
-                sandbox.map(Self::Wasm)
-            }
+            Kind::Wasm => embedded::load(Limits::default()).map(Self::Wasm),
         }
     }
 
@@ -59,6 +52,15 @@ impl Engine {
             Self::Native => function_emr_core::run(request)
                 .map(Bytes::from)
                 .map_err(|damage| Error::Damaged(damage.to_string())),
+        }
+    }
+
+    /// Like [`Self::call`], but blocks for 100 ms at most. It may give up at any moment, and always
+    /// does if it is native, which nothing can stop. A call has no effects, so it can be made again.
+    pub fn call_briefly(&self, request: &[u8]) -> Option<Result<Bytes, Error>> {
+        match self {
+            Self::Wasm(sandbox) => sandbox.call_briefly(request),
+            Self::Native => None,
         }
     }
 

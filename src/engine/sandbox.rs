@@ -50,6 +50,15 @@ impl Sandbox {
     /// `code` must be what build.rs precompiled: it is machine code, and runs unchecked.
     #[expect(unsafe_code, reason = "loads precompiled code")]
     pub unsafe fn load(code: &[u8], limits: Limits) -> Result<Self, Error> {
+        // SAFETY: the caller vouches for `code`.
+        Self::new(config::shared(), limits, |engine| unsafe { Module::deserialize(engine, code) })
+    }
+
+    pub(super) fn new(
+        mut config: wasmtime::Config,
+        limits: Limits,
+        load: impl FnOnce(&wasmtime::Engine) -> wasmtime::Result<Module>,
+    ) -> Result<Self, Error> {
         let mut pool = PoolingAllocationConfig::new();
         pool.total_core_instances(MAX_INSTANCES)
             .total_memories(MAX_INSTANCES)
@@ -57,11 +66,8 @@ impl Sandbox {
             .linear_memory_keep_resident(KEEP_RESIDENT)
             .table_keep_resident(KEEP_RESIDENT)
             .pagemap_scan(Enabled::Auto);
-        let engine = wasmtime::Engine::new(config::shared().allocation_strategy(pool));
-        let engine = engine.map_err(host)?;
-
-        // SAFETY: the caller vouches for `code`.
-        let module = unsafe { Module::deserialize(&engine, code) }.map_err(host)?;
+        let engine = wasmtime::Engine::new(config.allocation_strategy(pool)).map_err(host)?;
+        let module = load(&engine).map_err(host)?;
         let guest = Linker::new(&engine).instantiate_pre(&module).map_err(host)?;
 
         let engine = engine.weak();
@@ -80,10 +86,19 @@ impl Sandbox {
     }
 
     pub(super) fn call(&self, request: &[u8]) -> Result<Bytes, Error> {
+        // One more, since the first tick may come at once.
+        self.call_for(self.limits.time.div_duration_f64(TICK).ceil() as u64 + 1, request)
+    }
+
+    /// Gives up at the next tick.
+    pub(super) fn call_briefly(&self, request: &[u8]) -> Option<Result<Bytes, Error>> {
+        Some(self.call_for(1, request)).filter(|outcome| !matches!(outcome, Err(Error::Time(_))))
+    }
+
+    fn call_for(&self, ticks: u64, request: &[u8]) -> Result<Bytes, Error> {
         let mut store = Store::new(self.guest.module().engine(), self.limits);
         store.limiter(|limits| limits);
-        // One more, since the first tick may come at once.
-        store.set_epoch_deadline(self.limits.time.div_duration_f64(TICK).ceil() as u64 + 1);
+        store.set_epoch_deadline(ticks);
         let instance = self.guest.instantiate(&mut store).map_err(host)?;
         let memory = instance.get_memory(&mut store, "memory");
         let memory = memory.ok_or_else(|| host("the guest exports no memory"))?;

@@ -22,6 +22,10 @@ use crate::rpc::{Api, Undecoded};
 /// half-way would otherwise keep.
 const READ_TIMEOUT: Duration = Duration::from_secs(10);
 
+/// A request up to this size is first tried on the I/O thread. Waking another would cost a good
+/// part of such a call, and each busy thread keeps a sandbox's memory resident.
+const SMALL_REQUEST: usize = 256 << 10;
+
 pub struct Function {
     engine: Engine,
     metrics: Arc<Metrics>,
@@ -72,11 +76,19 @@ impl Function {
         })??;
         record.received(request.len());
 
+        if request.len() <= SMALL_REQUEST {
+            let start = Instant::now();
+            if let Some(outcome) = self.engine.call_briefly(&request) {
+                return self.finish(start, outcome);
+            }
+        }
+
         // The thread holds the turn, since it runs on if the caller goes away.
         let function = Arc::clone(self);
         let thread = tokio::task::spawn_blocking(move || {
             let _turn = turn;
-            function.run(request)
+            let start = Instant::now();
+            function.finish(start, function.engine.call(request))
         });
         thread.await.unwrap_or_else(|_| Err(self.status(&engine::Error::Crash("panic".into()))))
     }
@@ -95,11 +107,13 @@ impl Function {
         }
     }
 
-    fn run(&self, request: Bytes) -> Result<Bytes, Status> {
-        let start = Instant::now();
-        let response = self.engine.call(request);
+    fn finish(
+        &self,
+        start: Instant,
+        outcome: Result<Bytes, engine::Error>,
+    ) -> Result<Bytes, Status> {
         self.metrics.guest_seconds.observe(start.elapsed().as_secs_f64());
-        response.map_err(|error| self.status(&error))
+        outcome.map_err(|error| self.status(&error))
     }
 
     fn status(&self, error: &engine::Error) -> Status {

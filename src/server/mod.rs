@@ -1,6 +1,7 @@
 //! The gRPC server that Crossplane calls.
 //!
-//! One thread does all I/O. Each call runs on a thread of its own, so a slow one stalls no other.
+//! One thread does all I/O, and answers the calls that are quick. A large or slow call gets a thread
+//! of its own, so it holds up the others for 100 ms at most.
 
 mod connection;
 mod function;

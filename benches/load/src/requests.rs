@@ -43,6 +43,7 @@ pub fn all() -> Result<Vec<Request>> {
         ("flat", flat.clone(), Some("Provisioned")),
         ("flat-first", first, None),
         ("flat-10x", with_ten_times_the_bytes(flat)?, Some("Provisioned")),
+        ("cluster", settled("cluster", |_| ())?, Some("Provisioned")),
         ("grants-20", grants(20)?, Some("Provisioned")),
         ("grants-200", grants(200)?, Some("Provisioned")),
         ("guardrails-100", guardrails(100)?, Some("Governed")),

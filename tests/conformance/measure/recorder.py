@@ -16,15 +16,17 @@ if __name__ == "__main__":
         parser.add_argument(flag, required=True)
     flags = parser.parse_args()
     channel = grpc.insecure_channel(flags.function)
+    function: grpc.UnaryUnaryMultiCallable[bytes, bytes] = channel.unary_unary(f"/{SERVICE}/RunFunction")
     numbers = count()
 
     def relay(request: bytes, _: grpc.ServicerContext) -> bytes:
         partial = Path(flags.folder, f"{next(numbers):06}")
         partial.write_bytes(request)
         partial.rename(partial.with_suffix(".binpb"))
-        return bytes(channel.unary_unary(f"/{SERVICE}/RunFunction")(request))
+        return function(request)
 
-    methods = {"RunFunction": grpc.unary_unary_rpc_method_handler(relay)}
+    handler: grpc.RpcMethodHandler[bytes, bytes] = grpc.unary_unary_rpc_method_handler(relay)
+    methods = {"RunFunction": handler}
     server = grpc.server(ThreadPoolExecutor(1), [grpc.method_handlers_generic_handler(SERVICE, methods)])
     server.add_secure_port(flags.address, runtime.load_credentials(flags.tls_certs_dir))
     server.start()
