@@ -41,10 +41,14 @@ package: build ## Build the two xpkgs in dist/, for REPOSITORY
 conformance: build ## Test against the real Crossplane, Kubernetes and provider-aws
 	tests/conformance/run
 
-bench: build ## Measure the runner beside a Go function that only echoes
+RECORDED := ../shared/data/recorded/old-layout-request.binpb
+$(RECORDED):
+	$(error the benchmarks need $@, which is not part of this repository)
+
+bench: $(RECORDED) build ## Measure the runner beside a Go function that only echoes
 	@benches/run
 
-bench-soak: build ## Measure the runner's memory over a million calls
+bench-soak: $(RECORDED) build ## Measure the runner's memory over a million calls
 	@benches/run soak
 
 bench-live: build ## Measure 200 claims at once on the real control plane

@@ -80,11 +80,6 @@ impl Sandbox {
         Ok(Self { guest, limits })
     }
 
-    /// The names of what the guest imports.
-    pub fn imports(&self) -> impl Iterator<Item = &str> {
-        self.guest.module().imports().map(|import| import.name())
-    }
-
     pub(super) fn call(&self, request: &[u8]) -> Result<Bytes, Error> {
         // One more, since the first tick may come at once.
         self.call_for(self.limits.time.div_duration_f64(TICK).ceil() as u64 + 1, request)

@@ -185,11 +185,10 @@ async fn must_not_assume_a_deployment_style() {
     assert_eq!(empty.path().read_dir().unwrap().count(), 0);
 }
 
-/// With no imports the guest has no network, and no files, clock or randomness either.
+/// The host offers no imports, so a guest that loads has no network, files, clock or randomness.
 #[test]
 fn must_not_assume_a_network_and_should_fail_gracefully_without_one() {
-    let Engine::Wasm(guest) = Engine::new(Kind::Wasm).unwrap() else { panic!() };
-    assert_eq!(guest.imports().collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(Engine::new(Kind::Wasm).err(), None);
 }
 
 /// The one SHOULD that is not followed. With a generated name, a lagging cache can make Crossplane

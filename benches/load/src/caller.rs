@@ -5,12 +5,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use bytes::Bytes;
-use function_emr::rpc::Api;
 use h2::client::{Builder, SendRequest};
 use tokio::net::TcpStream;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
+const METHOD: &str = "/apiextensions.fn.proto.v1.FunctionRunnerService/RunFunction";
 const CALL_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The bytes before a gRPC message: whether it is compressed, and its length.
@@ -47,7 +47,7 @@ impl Caller {
             .handshake(stream)
             .await?;
         tokio::spawn(driver);
-        Ok(Self { connection, uri: format!("http://{address}{}", Api::V1.path()).parse()? })
+        Ok(Self { connection, uri: format!("http://{address}{METHOD}").parse()? })
     }
 
     pub async fn call(&self, request: &[u8]) -> Result<Bytes> {

@@ -23,7 +23,8 @@ const STARTS_A_ROUND: usize = 3;
 pub struct Calls {
     pub cpu: Samples,
     pub p50: Samples,
-    pub p99: Samples,
+    /// Of every call in every round: one round has too few of a slow request for a p99.
+    pub pooled: Vec<f64>,
     pub rate: Samples,
 }
 
@@ -97,11 +98,11 @@ impl Figures {
             let (elapsed, cpu) = (start.elapsed(), server.cpu()? - cpu);
 
             let count = times.len() as f64;
-            let times: Samples = times.into_iter().map(milliseconds).collect();
+            let times = times.into_iter().map(milliseconds);
             let figures = self.calls.entry((request.name, callers, server.kind)).or_default();
             figures.cpu.add(milliseconds(cpu) / count);
-            figures.p50.add(times.median());
-            figures.p99.add(times.quantile(0.99));
+            figures.p50.add(Samples::from_iter(times.clone()).median());
+            figures.pooled.extend(times);
             figures.rate.add(count / elapsed.as_secs_f64());
         }
         Ok(())

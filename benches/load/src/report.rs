@@ -2,6 +2,7 @@
 
 use crate::measure::{CALLERS, Calls, Figures, Footprint};
 use crate::requests::{JOBS, Request, TENFOLD};
+use crate::samples::Samples;
 use crate::server::Kind;
 
 pub fn verdict(is_met: bool) -> &'static str {
@@ -32,8 +33,11 @@ impl Figures {
         }
 
         let latency = |name, callers, kind| {
-            let Calls { p50, p99, .. } = self.of(name, callers, kind);
-            format!("{p50} / {p99}")
+            let Calls { p50, pooled, .. } = self.of(name, callers, kind);
+            match pooled.len() {
+                ..100 => format!("{p50} / too few"),
+                _ => format!("{p50} / {:.2}", Samples::from_iter(pooled).quantile(0.99)),
+            }
         };
         heading("Latency, p50 / p99 in ms", "Request");
         for Request { name, .. } in requests {
@@ -74,6 +78,14 @@ impl Figures {
             let ratio = cpu(large, Kind::Wasm) / cpu(small, Kind::Wasm);
             goal(&format!("CPU for ten times the {what}: `{large}` to `{small}`"), ratio, 10.0);
         }
+
+        let aside = |what: &str, ratio: f64| println!("| {what} | {ratio:.3} | | no goal |");
+        for name in JOBS {
+            let [ours, go] = [Kind::Wasm, Kind::Go].map(|kind| self.of(name, 1, kind).cpu.median());
+            aside(&format!("CPU a call to the Go echo's, `{name}`, one at a time"), ours / go);
+        }
+        let memory = ours.after_all.median() / go.after_all.median();
+        aside("Resident memory to the Go echo's, under all requests", memory);
     }
 
     fn of(&self, request: &'static str, callers: usize, kind: Kind) -> Calls {

@@ -20,7 +20,7 @@ pub const JOBS: [&str; 2] = ["old-layout", "flat"];
 pub const TENFOLD: [(&str, &str, &str); 3] = [
     ("resources", "guardrails-100", "guardrails-1000"),
     ("grants", "grants-20", "grants-200"),
-    ("observed bytes", "flat", "flat-10x"),
+    ("observed bytes, as managed fields", "flat", "flat-padded"),
 ];
 
 pub struct Request {
@@ -42,7 +42,7 @@ pub fn all() -> Result<Vec<Request>> {
         ),
         ("flat", flat.clone(), Some("Provisioned")),
         ("flat-first", first, None),
-        ("flat-10x", with_ten_times_the_bytes(flat)?, Some("Provisioned")),
+        ("flat-padded", with_ten_times_the_bytes(flat)?, Some("Provisioned")),
         ("cluster", settled("cluster", |_| ())?, Some("Provisioned")),
         ("grants-20", grants(20)?, Some("Provisioned")),
         ("grants-200", grants(200)?, Some("Provisioned")),

@@ -1,6 +1,6 @@
 //! Whether the runner's memory stays flat over a million calls.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::caller::Load;
 use crate::measure::CALLERS;
@@ -36,5 +36,6 @@ pub async fn run(programs: &Programs, requests: &[Request]) -> Result<()> {
     let growth = resident.iter().copied().fold(0.0, f64::max) - resident.first().unwrap_or(&0.0);
     let verdict = verdict(growth <= FLAT);
     println!("\nGrowth after the first column: {growth:.2} MiB, of at most {FLAT}: {verdict}.");
+    ensure!(growth <= FLAT, "the runner's memory grew");
     Ok(())
 }

@@ -38,8 +38,11 @@ class Stack:
     def aws_url(self) -> str:
         return (self.folder / "aws/url").read_text()
 
-    def start(self) -> None:
-        """Starts a control plane that has no function, XRD or Composition yet."""
+    def start(self, *, eager: bool = True) -> None:
+        """Starts a control plane that has no function, XRD or Composition yet.
+
+        An eager provider-aws polls every few seconds, where its default is a minute.
+        """
         (self.folder / "aws").mkdir(parents=True)
         aws_port = new_port()
         (self.folder / "aws/url").write_text(f"http://127.0.0.1:{aws_port}")
@@ -52,7 +55,7 @@ class Stack:
         self._start_crossplane()
         self.run(
             "provider-aws",
-            [BIN / "provider-aws", "--poll=10s", "--job-poll=2s"],
+            [BIN / "provider-aws", *(["--poll=10s", "--job-poll=2s"] if eager else [])],
             KUBECONFIG=str(self.folder / "admin.kubeconfig"),
         )
         self._start_provider_kubernetes()

@@ -5,20 +5,25 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 from harness.manifests import Object, dig, merged
+from harness.paths import WORK
 from harness.scenario import Scenario
-from harness.waiting import wait_for
+from harness.stack import Stack
+from harness.waiting import TIMEOUT_SECONDS
 
 CLAIMS = 200
+PATIENCE_SECONDS = 10 * TIMEOUT_SECONDS
 CONTROL_PLANE = ["function-emr", "crossplane", "provider-aws", "kube-apiserver", "etcd", "kube-controller-manager"]
 
 
-def test_every_claim_of_a_burst_starts_its_job_once(bare_scenario: Scenario) -> None:
-    scenario, stack = bare_scenario, bare_scenario.stack
+def test_every_claim_of_a_burst_starts_its_job_once() -> None:
+    # Eager polls of this many buckets would be more than moto can answer.
+    stack = Stack(WORK / "burst")
+    stack.start(eager=False)
     stack.install_from_source()
+    scenario = Scenario(stack, "burst")
     # It makes the namespace and the provider config, and shows that every controller is up.
     first = scenario.submit()
     first_job = first.wait_until_running()
-    first.settle()
     claims = [merged(first.applied, {"metadata": {"name": f"burst-{number:03}"}}) for number in range(CLAIMS)]
 
     def running() -> list[Object]:
@@ -28,10 +33,10 @@ def test_every_claim_of_a_burst_starts_its_job_once(bare_scenario: Scenario) -> 
     before, start = stack.cpu_seconds(), time.monotonic()
     with ThreadPoolExecutor(20) as pool:
         list(pool.map(stack.kube("data-engineer").create, claims))
-    # Slow is no failure while the writes to AWS go on.
-    while (writes := [call.action for call in scenario.aws.writes()]).count("StartJobRun") <= CLAIMS:
-        _wait_for_more(scenario, len(writes))
-    wait_for("every claim to be Running", lambda: len(running()) == CLAIMS)
+    while len(running()) < CLAIMS:
+        assert time.monotonic() - start < PATIENCE_SECONDS, f"only {len(running())} claims are Running"
+        # Each look costs the API server, which is being measured.
+        time.sleep(5)
     elapsed, after = time.monotonic() - start, stack.cpu_seconds()
 
     first.settle()
@@ -45,7 +50,3 @@ def test_every_claim_of_a_burst_starts_its_job_once(bare_scenario: Scenario) -> 
     print("| Program | CPU, s | Share |\n|---|--:|--:|")
     for name, seconds in used.items():
         print(f"| {name} | {seconds:.1f} | {seconds / sum(used.values()):.1%} |")
-
-
-def _wait_for_more(scenario: Scenario, writes: int) -> None:
-    wait_for("another write to AWS", lambda: len(scenario.aws.writes()) > writes)
