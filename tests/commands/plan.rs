@@ -137,3 +137,31 @@ fn a_job_finds_a_virtual_cluster_that_is_given_beside_it() {
         assert!(output.stdout.contains("virtual cluster: standin0virtualcluster001"), "{output:?}");
     }
 }
+
+#[test]
+fn each_step_is_judged_by_its_own_settings() {
+    let step = |name: &str, more: &str| {
+        format!(
+            "{{step: {name}, functionRef: {{name: function-emr}}, input: {{apiVersion: \
+             emr.fn.crossplane.io/v1beta1, kind: Input, settingsFrom: {name}{more}}}}}"
+        )
+    };
+    let composition = File::new(&format!(
+        "apiVersion: apiextensions.crossplane.io/v1\nkind: Composition\nmetadata: {{name: two}}\n\
+         spec:\n  compositeTypeRef: {{apiVersion: awsblueprints.io/v1alpha1, kind: XEMRContainer}}\n  \
+         mode: Pipeline\n  pipeline: [{}, {}]\n",
+        step("strict", ""),
+        step("lenient", ", compose: JobRun"),
+    ));
+    let config = |name: &str, data: &str| {
+        format!(
+            "{{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, \
+             metadata: {{name: {name}}}, data: {data}}}\n"
+        )
+    };
+    let strict = config("strict", "{guardrails: {allow: []}}");
+    let settings = File::new(&format!("{strict}---\n{}", config("lenient", "{}")));
+    let flags = ["--composition", composition.path(), "--settings", settings.path()];
+    let (status, plan) = plan_of(CLAIM, &flags);
+    assert_eq!((status, &plan["findings"]), (0, &json!([])));
+}

@@ -9,9 +9,10 @@ use function_emr_core::wire::{self, proto};
 use prost::Message;
 use serde_json::{Value, json};
 
-use crate::object::{condition, group_of};
+use crate::object::condition;
 use crate::package::{Composition, Step};
 use crate::{CallError, Function, Object};
+use function_emr_core::text::api_group;
 
 /// Crossplane calls a step at most this often for its requirements to settle.
 const MAX_CALLS: usize = 6;
@@ -179,6 +180,7 @@ impl Pipeline {
         request: &mut proto::RunFunctionRequest,
     ) -> Result<proto::RunFunctionResponse, Error> {
         let mut asked = self.foreseen.as_ref().and_then(OnceLock::get).cloned();
+        let mut is_guess = asked.is_some();
         for _ in 0..MAX_CALLS {
             request.extra_resources = (asked.iter().flat_map(|asked| &asked.extra_resources))
                 .map(|(name, selector)| (name.clone(), self.fetch(selector)))
@@ -186,10 +188,12 @@ impl Pipeline {
             let bytes = function(request.encode_to_vec().into()).map_err(Error::Call)?;
             let response = proto::RunFunctionResponse::decode(bytes)?;
             let mut severities = response.results.iter().map(proto::Result::severity);
-            if response.requirements == asked || severities.any(|it| it == proto::Severity::Fatal) {
+            // Another step's answer may be what made it fail.
+            let has_failed = !is_guess && severities.any(|it| it == proto::Severity::Fatal);
+            if response.requirements == asked || has_failed {
                 return Ok(response);
             }
-            asked = response.requirements;
+            (asked, is_guess) = (response.requirements, false);
             request.context = response.context;
             if let Some((foreseen, asked)) = self.foreseen.as_ref().zip(asked.as_ref()) {
                 foreseen.get_or_init(|| asked.clone());
@@ -209,7 +213,7 @@ impl Pipeline {
         let items = (self.settings.iter().chain(self.others.iter()))
             .filter(|object| object.kind() == selector.kind)
             // The API server converts between the versions of a kind.
-            .filter(|object| object.group() == group_of(&selector.api_version))
+            .filter(|object| object.group() == api_group(&selector.api_version))
             .filter(|object| selected(object))
             .map(|object| resource(object))
             .collect();
