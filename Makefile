@@ -28,8 +28,7 @@ test: ## Run the Rust tests
 	$(CARGO) test --locked --profile histories -p function-emr-preview --test histories --test cluster
 
 site: ## Build the playground in dist/site, as static files for any host
-	rm -rf dist/site
-	scripts/site dist/site
+	scripts/site
 
 build: site ## Build dist/function-emr, which holds the playground and is static on Linux
 	FUNCTION_EMR_SITE=dist/site $(CARGO) rustc --locked --release --bin function-emr -- $(STATIC)

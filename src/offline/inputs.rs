@@ -80,9 +80,7 @@ impl Inputs {
 
     fn cases(&self) -> Result<Vec<Case>, Error> {
         let mut files = self.files()?;
-        let (clusters, claims): (Vec<_>, Vec<_>) = (read_all(&self.claims, read_some)?.into_iter())
-            .partition(|document| document.object.kind() == "VirtualCluster");
-        files.observed.extend(clusters);
+        let claims = files.observe_virtual_clusters(read_all(&self.claims, read_some)?);
         let scene = Scene::new(files)?;
         let mut cases = Vec::new();
         for document in &claims {

@@ -85,6 +85,9 @@ impl Command {
         let listener = listener.map_err(|cause| Error::Bind(self.address, cause))?;
         let address = listener.local_addr()?;
         writeln!(io::stdout(), "The playground is at http://{address}/ until you press Ctrl-C.")?;
+        if Kind::BEST == Kind::Native {
+            eprintln!("note: this build has no WebAssembly module, so its runner has no sandbox");
+        }
         loop {
             let Ok((stream, _)) = listener.accept().await else {
                 // Out of file descriptors, most likely. Some connection will end.

@@ -29,7 +29,7 @@ pub(crate) fn did_you_mean(name: &str, known: &[&str]) -> String {
 }
 
 /// `` `a`, `b`, `c` ``, cut short after a dozen.
-pub fn quoted(values: impl IntoIterator<Item = impl Display>) -> String {
+pub(crate) fn quoted(values: impl IntoIterator<Item = impl Display>) -> String {
     let mut values = values.into_iter();
     let shown: Vec<_> = values.by_ref().take(12).map(|value| format!("`{value}`")).collect();
     match values.count() {

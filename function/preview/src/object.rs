@@ -1,5 +1,6 @@
 //! Reading and editing Kubernetes objects that have no Rust type.
 
+use function_emr_core::text::api_group;
 use serde_json::{Map, Value, json};
 
 /// The annotation that holds a composed resource's key.
@@ -41,7 +42,7 @@ pub trait Object {
 
     /// The API group, without its version.
     fn group(&self) -> &str {
-        group_of(self.text(&["apiVersion"]))
+        api_group(self.text(&["apiVersion"]))
     }
 
     /// `kind`.
@@ -124,10 +125,6 @@ impl Object for Value {
             map.remove(*last);
         }
     }
-}
-
-pub(crate) fn group_of(api_version: &str) -> &str {
-    api_version.split_once('/').map_or("", |(group, _)| group)
 }
 
 pub(crate) fn condition(kind: &str, status: &str, reason: &str, message: &str) -> Value {

@@ -6,7 +6,7 @@ use function_emr_core::wire::{self, Mismatch};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::input::{self, Document};
+use crate::input::{self, Document, of_kind};
 use crate::package::{self, Composition, Step};
 use crate::{Finding, Object};
 
@@ -48,10 +48,6 @@ pub fn for_documents(documents: &[Document]) -> Result<Value, Error> {
         }
     }
     cluster_role(&steps).map_err(|all| Error::Invalid(all.into_iter().map(Finding::from).collect()))
-}
-
-fn of_kind<'a>(documents: &'a [Document], kind: &'a str) -> impl Iterator<Item = &'a Document> {
-    documents.iter().filter(move |document| document.object.kind() == kind)
 }
 
 /// What a step composes, and under which settings.

@@ -37,10 +37,10 @@ pub struct Fault {
 impl Draft {
     /// The case of the first claim, and a note on each other object beside it.
     pub(crate) fn case(&self) -> Result<(Case, Vec<String>), Fault> {
-        let (clusters, documents): (Vec<_>, Vec<_>) = (read(CLAIM, &self.claim)?.into_iter())
-            .partition(|document| document.object.kind() == "VirtualCluster");
-        let settings = read(SETTINGS, &self.settings)?;
-        let scene = Scene::new(Files { settings, observed: clusters, ..Files::default() })?;
+        let documents = read(CLAIM, &self.claim)?;
+        let mut files = Files { settings: read(SETTINGS, &self.settings)?, ..Files::default() };
+        let documents = files.observe_virtual_clusters(documents);
+        let scene = Scene::new(files)?;
         let (mut first, mut notes) = (None, Vec::new());
         for document in &documents {
             let why = match scene.case(document)? {

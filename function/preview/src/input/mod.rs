@@ -183,3 +183,10 @@ fn identified(document: Document) -> Result<Document, Error> {
     }
     Ok(document)
 }
+
+pub(crate) fn of_kind<'a>(
+    documents: &'a [Document],
+    kind: &'a str,
+) -> impl Iterator<Item = &'a Document> {
+    documents.iter().filter(move |document| document.object.kind() == kind)
+}

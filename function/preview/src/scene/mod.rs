@@ -6,14 +6,13 @@ mod observed;
 
 use std::sync::Arc;
 
-use function_emr_core::text::nearest;
+use function_emr_core::text::{api_group, nearest};
 use serde_json::{Value, json};
 
 use crate::Object;
 use crate::crossplane::pipeline::Pipeline;
 use crate::input::schema::{Refusals, quoted};
-use crate::input::{Document, Error};
-use crate::object::group_of;
+use crate::input::{Document, Error, of_kind};
 use crate::package::{self, Composition, Definition};
 pub use case::Case;
 pub use fleet::Fleet;
@@ -34,6 +33,14 @@ pub struct Files {
     pub namespace: Option<String>,
 }
 
+impl Files {
+    /// Takes the VirtualClusters among the claims' `documents` for observed, and returns the rest.
+    pub fn observe_virtual_clusters(&mut self, mut documents: Vec<Document>) -> Vec<Document> {
+        self.observed.extend(documents.extract_if(.., |it| it.object.kind() == "VirtualCluster"));
+        documents
+    }
+}
+
 /// Everything that claims share.
 #[derive(Debug)]
 pub struct Scene {
@@ -47,10 +54,6 @@ pub struct Scene {
     exported: Vec<Document>,
     observed: Observed,
     namespace: Option<String>,
-}
-
-fn of_kind<'a>(documents: &'a [Document], kind: &'a str) -> impl Iterator<Item = &'a Document> {
-    documents.iter().filter(move |document| document.object.kind() == kind)
 }
 
 /// The documents of a kind, from files that were given for that kind.
@@ -189,7 +192,7 @@ impl Scene {
             let kinds = [definition.claim_kind.as_str(), definition.kind.as_str()];
             let right = &definition.api_version;
             let is_near =
-                object.group() == group_of(right) || nearest(api_version, [&**right]).is_some();
+                object.group() == api_group(right) || nearest(api_version, [&**right]).is_some();
             if kinds.contains(&kind) && is_near {
                 let message = format!("`{kind}` has the apiVersion `{right}`, not `{api_version}`");
                 return Err(document.error("apiVersion", message));

@@ -116,6 +116,10 @@ impl<'a> Steps<'a> {
                     frozen_out.push(field.clone());
                 }
                 target = target.filter(|_| spent.status.state == StepState::Submitted);
+                if claim.scene.ready(&key).is_some() {
+                    waits_for.truncate(prerequisites.len() + 1);
+                    waits_for.push(key);
+                }
                 continue;
             }
             if spendable == 0 {

@@ -1,0 +1,79 @@
+//! Marking what the stand-in made up, so that nobody takes it for real.
+
+use serde_json::Value;
+
+use super::Plan;
+use crate::Case;
+use crate::provider::{Aws, MadeUp, virtual_cluster};
+
+/// What stands in a plan for an account that only AWS can name.
+pub const ACCOUNT: &str = "<account from AWS>";
+
+/// What stands in a plan for the ID of a job that is not submitted yet.
+pub const JOB_ID: &str = "<job ID from AWS>";
+
+/// What stands in a plan for the ID of a virtual cluster that is not made yet.
+pub const NEW_CLUSTER_ID: &str = "<virtual cluster ID from AWS>";
+
+/// What stands in a plan for the ID of a virtual cluster that is taken to exist.
+pub const OWN_CLUSTER_ID: &str = "<the namespace's own, from the cluster>";
+
+/// What stands in a plan for the ID of a cluster that is not launched yet.
+pub const CLUSTER_ID: &str = "<cluster ID from AWS>";
+
+/// What stands in a plan for the name of such a cluster's primary node.
+pub const PRIMARY_DNS: &str = "<DNS name from AWS>";
+
+/// What stands in a plan for the ID of a step that is not submitted yet.
+pub const STEP_ID: &str = "<step ID from AWS>";
+
+impl Plan {
+    pub(super) fn mark_unknown_values(&mut self, aws: &Aws) {
+        let mark = marker(aws);
+        for change in self.waves.iter_mut().flat_map(|wave| &mut wave.changes) {
+            let fields = change.fields.iter_mut().flat_map(|it| [&mut it.from, &mut it.to]);
+            fields.chain([&mut change.manifest]).for_each(|value| each_text(value, &mark));
+            change.shape.iter_mut().for_each(&mark);
+        }
+        each_text(&mut self.status, &mark);
+        self.grants.iter_mut().for_each(|grant| mark(&mut grant.resource));
+        self.findings.iter_mut().for_each(|finding| mark(&mut finding.message));
+    }
+}
+
+/// A copy of a value in which what the stand-in made up is marked, as it is in a plan.
+pub fn marked(value: &Value, aws: &Aws) -> Value {
+    let mut value = value.clone();
+    each_text(&mut value, &marker(aws));
+    value
+}
+
+fn marker(aws: &Aws) -> impl Fn(&mut String) + use<> {
+    let jobs = (0..aws.accepted("StartJobRun").count()).map(|nth| (aws.job_id(nth), JOB_ID));
+    let clusters = (0..aws.accepted("CreateVirtualCluster").count())
+        .map(|nth| (Aws::virtual_cluster_id(nth), NEW_CLUSTER_ID));
+    let fixed = [
+        (Case::UNKNOWN_ACCOUNT.to_owned(), ACCOUNT),
+        (virtual_cluster::PRESUMED_ID.to_owned(), OWN_CLUSTER_ID),
+    ];
+    let stacks = aws.stack_serials.clone().map(MadeUp::of).flat_map(|it| {
+        [(it.cluster, CLUSTER_ID), (it.primary_dns, PRIMARY_DNS), (it.step, STEP_ID)]
+    });
+    let marks: Vec<_> = jobs.chain(clusters).chain(stacks).chain(fixed).collect();
+    move |text: &mut String| {
+        for (made_up, mark) in &marks {
+            if text.contains(made_up) {
+                *text = text.replace(made_up, mark);
+            }
+        }
+    }
+}
+
+fn each_text(value: &mut Value, visit: &impl Fn(&mut String)) {
+    match value {
+        Value::String(text) => visit(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| each_text(item, visit)),
+        Value::Object(map) => map.values_mut().for_each(|item| each_text(item, visit)),
+        _ => {}
+    }
+}
