@@ -23,6 +23,8 @@ impl Command {
         // The generator panics if it cannot write, as it would into a closed pipe.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut cli, "function-emr", &mut script);
-        emit(&String::from_utf8_lossy(&script)).map(|()| Verdict::Fine)
+        // For bash, clap_complete 4.6 spells a name with a hyphen in two ways that never match.
+        let script = String::from_utf8_lossy(&script);
+        emit(&script.replace("function__subcmd__emr", "function__emr")).map(|()| Verdict::Fine)
     }
 }
