@@ -24,6 +24,8 @@ pub struct Passage {
     pub emitted: BTreeMap<String, Emitted>,
     /// What is not provisioned yet, and why, as sentences.
     pub awaited: Vec<String>,
+    /// What only waits for that. It is told last, since a long message is cut short.
+    pub queued: Vec<String>,
     /// Whether nothing that is wanted was held back.
     pub is_complete: bool,
 }
@@ -72,7 +74,7 @@ impl Gate<'_> {
             _ => {
                 let cause =
                     if unready.is_empty() { "an ARN from AWS".into() } else { quoted(unready) };
-                passage.awaited.push(format!("{kind} `{key}` waits for {cause}."));
+                passage.queued.push(format!("{kind} `{key}` waits for {cause}."));
                 passage.is_complete = false;
                 return;
             }

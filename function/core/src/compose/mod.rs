@@ -132,7 +132,10 @@ impl Call<'_> {
         }
 
         let passage = Gate { observed: &observed, settings, held }.pass(plan);
-        response.condition(report::provisioned(&[awaited, passage.awaited].concat(), held));
+        response.condition(report::provisioned(
+            &[awaited, passage.awaited, passage.queued].concat(),
+            held,
+        ));
         conditions.into_iter().for_each(|condition| response.condition(condition));
         let published: Vec<Finding> = composite.get(&["status", "findings"])?.unwrap_or_default();
         let new = findings.iter().filter(|finding| !published.contains(finding));

@@ -30,7 +30,7 @@ const TAKEN: &str = "a namespace takes one virtual cluster, so run jobs in that 
     this claim, which leaves the other untouched";
 
 const LOST_STACK: &str = "the provider was restarted while it made this stack, and has lost track \
-    of it; do not delete it in AWS, but set the Stack's annotation `crossplane.io/external-name` to \
+    of it, so nothing here can end it; set the Stack's annotation `crossplane.io/external-name` to \
     the `StackId` that `aws cloudformation describe-stacks` shows";
 
 /// Whether an error is only a lost race for a Kubernetes object, which the next try wins.

@@ -71,7 +71,7 @@ fn cases() -> Vec<Case> {
         case("instance-layout", "spec.task[1]", ["one task fleet", "in the first"], and(fleets(), json!({"task": [fleet, fleet]}))),
         case("instance-layout", "spec.task[1].name", ["`a` is repeated", "its own"], json!({"task": [group, group]})),
         case("instance-layout", "spec.primary", ["2 nodes", "1 or 3"], json!({"primary": {"count": 2}})),
-        case("instance-layout", "spec.core.bidPrice", ["for Spot", "remove it"], json!({"core": {"bidPrice": "0.5", "spot": false}})),
+        case("instance-layout", "spec.core.bidPrice", ["for Spot", "remove one"], json!({"core": {"bidPrice": "0.5", "spot": false}})),
         case("instance-layout", "spec.managedScaling.min", ["`5` is above", "lower it"], json!({"managedScaling": {"min": 5, "max": 4}})),
         case("instance-layout", "spec.managedScaling.unit", ["`InstanceFleetUnits`", "remove it"], json!({"managedScaling": {"unit": "InstanceFleetUnits", "min": 1, "max": 4}})),
         case("step-invalid", "spec.steps[1].name", ["`a` is repeated", "rename one"], steps(&["a", "a"])),
@@ -159,4 +159,21 @@ fn all_problems_come_at_once_and_a_new_claim_makes_nothing() {
     ));
     assert_says(claim.settle().fatal().unwrap(), "5 blocking problems");
     assert_eq!(claim.keys(), NOTHING);
+}
+
+#[test]
+fn what_would_be_dropped_or_fail_later_is_named() {
+    let kerberised = json!({"AuthenticationConfiguration": {"KerberosConfiguration": {}}});
+    let step = json!([{"name": "a", "args": ["run", "--output", "s3://sales-marts/a.parquet"]}]);
+    let unset = r#"[{"classification": "spark", "properties": {"a": null}}]"#;
+    for (spec, finding) in [
+        (
+            json!({"configurations": unset}),
+            "Warn ignored-field spec.configurations[0].properties[a]",
+        ),
+        (json!({"securityConfiguration": kerberised}), "Block invalid-field spec.kerberos"),
+        (json!({"steps": step}), "Warn ungranted-argument spec.steps[0].args[2]"),
+    ] {
+        assert_eq!(Claim::prepared().edit(spec).findings(), [finding]);
+    }
 }

@@ -65,6 +65,7 @@ fn a_stack_that_the_provider_lost_is_found_again_and_not_launched_anew() {
     assert_eq!(claim.finish().phase(), "Failed");
     assert_says(claim.message("Provisioned"), "`crossplane.io/external-name`");
     assert!(!claim.message("Provisioned").contains("launch again"));
+    assert_eq!(claim.edit(json!({"suspend": true})).stacks(), ["cluster-1"]);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use super::template::set;
 use crate::api::{EmrClusterSpec, FleetInstanceType, Instances, ScalingUnit, SpotOptions, Volume};
 use crate::aws::{InstanceType, Price, SecurityGroupId, SubnetId, VolumeType};
 use crate::checks::{Check, Findings};
-use crate::text::{did_you_mean, present, shown};
+use crate::text::{did_you_mean, present, quoted, shown};
 
 const STRATEGIES: [&str; 5] = [
     "price-capacity-optimized",
@@ -155,13 +155,15 @@ impl Layout<'_> {
             ("spotCapacity", nodes.spot_capacity.is_some()),
             ("spotOptions", nodes.spot_options.is_some()),
         ];
-        let (strays, theirs, ours) = match self.has_fleets {
-            true => (of_groups.as_slice(), "group", "fleet"),
-            false => (of_fleets.as_slice(), "fleet", "group"),
+        let ((theirs, strays), (ours, own)) = match self.has_fleets {
+            true => (("group", &of_groups[..]), ("fleet", &of_fleets[..])),
+            false => (("fleet", &of_fleets[..]), ("group", &of_groups[..])),
         };
         for (name, _) in strays.iter().filter(|(_, is_set)| *is_set) {
+            let fields = quoted(own.iter().map(|(name, _)| name));
             let message = format_args!(
-                "is a {theirs}'s field, and `spec.primary` is a {ours}; EMR takes only groups or only fleets"
+                "is a {theirs}'s field, and `spec.primary` is a {ours}; EMR takes only groups or \
+                 only fleets, and a {ours} has {fields}"
             );
             self.report(format_args!("{field}.{name}"), message);
         }
@@ -179,7 +181,7 @@ impl Layout<'_> {
         if bid.is_some() && group.spot == Some(false) {
             self.report(
                 format_args!("{field}.bidPrice"),
-                "is for Spot; remove it, or `spot: false`",
+                "is for Spot, and contradicts `spot: false`; remove one of the two",
             );
         }
         let count = self.findings.at_least(0, format_args!("{field}.count"), group.count);

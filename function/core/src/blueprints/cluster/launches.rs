@@ -208,9 +208,15 @@ impl<'a> Launches<'a> {
         }
         let (number, next) = (self.order.number, u64::from(self.order.number) + 1);
         for field in &fields {
+            let or = match *field {
+                "spec.core" | "spec.task" => {
+                    ", or change only the size, which is then applied in place"
+                }
+                _ => "",
+            };
             let message = format_args!(
                 "differs from what launch {number} was given, and that cluster stays as it is; \
-                 set `{LAUNCH}` to {next} to replace it with one that has this"
+                 set `{LAUNCH}` to {next} to replace it with one that has this{or}"
             );
             findings.add(Check::CLUSTER_EDITED, field, message);
         }
@@ -266,7 +272,7 @@ impl<'a> Launches<'a> {
             let is_retried = launch.record.error.is_some() && *number < asked && !held;
             launch.record.ended = match launch.record.ended {
                 None if launch.seen.deleting => Some(Ending::Deleted),
-                None if launch.is_protected() => None,
+                None if launch.is_protected() || spent::is_lost(&launch.record) => None,
                 None if suspend => Some(Ending::Suspended),
                 None if (*number < serving && *number != asked) || is_retried => {
                     Some(Ending::Replaced)

@@ -117,11 +117,19 @@ fn arguments(
     for (index, argument) in arguments.iter().enumerate() {
         let field = format!("{field}[{index}]");
         all_fit &= findings.fits(MAX_TEXT, &field, argument);
-        if all_fit {
+        let before = index.checked_sub(1).and_then(|index| arguments.get(index));
+        if [Some(argument), before].into_iter().flatten().any(|word| is_output_flag(word)) {
+            needs.mention(&field, argument);
+        } else if all_fit {
             needs.argument(&field, argument, index == 0, reason, findings);
         }
     }
     for Property { name, .. } in spark::secrets("", if all_fit { arguments } else { &[] }) {
         plain_password(field, &name, "have the program fetch it from Secrets Manager", findings);
     }
+}
+
+/// An output such as `orders.parquet` is spelt like a file, and a grant to read it would be no use.
+fn is_output_flag(word: &str) -> bool {
+    word.starts_with("--out") || word.starts_with("-output")
 }

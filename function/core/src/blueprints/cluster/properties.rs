@@ -49,7 +49,7 @@ pub fn template(
         "ScaleDownBehavior": spec.scale_down_behavior,
         "StepConcurrencyLevel": findings.within(1..=256, "spec.stepConcurrency", spec.step_concurrency),
         "BootstrapActions": programs::bootstrap_actions(spec, needs, findings),
-        "KerberosAttributes": security::kerberos(cluster, security.is_some(), findings),
+        "KerberosAttributes": security::kerberos(cluster, &documents.security, findings),
         "LogUri": logs.map(|logs| logs.place.to_string()),
         "ServiceRole": roles.service_role(),
         "JobFlowRole": roles.instance_profile(),

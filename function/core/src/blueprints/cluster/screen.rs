@@ -97,6 +97,10 @@ impl Screen<'_> {
                     let (open, close) = if has_properties { ("[", "]") } else { (".", "") };
                     self.field.extend([open, &one_line(key_only(key), MAX_SHOWN), close]);
                     self.key(key);
+                    if has_properties && value.is_null() {
+                        let message = "has no value, so it is left out; write `\"\"`, or remove it";
+                        self.findings.add(Check::IGNORED_FIELD, &self.field, message);
+                    }
                     self.value(value);
                     self.field.truncate(parent);
                 }

@@ -1,12 +1,15 @@
 //! A cluster's security configuration and Kerberos, whose passwords stay in Secrets Manager.
 
-use serde_json::{Value, json};
+use std::str::FromStr;
+
+use serde_json::{Map, Value, json};
 
 use super::ClusterClaim;
 use super::grants::{Needs, keys_in};
 use super::properties::MAX_NAME;
+use super::template::at;
 use crate::api::SecretVersion;
-use crate::aws::{SecretArn, SecretVersionId};
+use crate::aws::{Invalid, SecretArn, SecretVersionId};
 use crate::checks::{Check, Findings};
 use crate::settings::List;
 use crate::spark::{self, Property};
@@ -46,11 +49,18 @@ pub fn configuration(
 /// The property `KerberosAttributes`.
 pub fn kerberos(
     cluster: ClusterClaim<'_>,
-    is_secured: bool,
+    security: &Value,
     findings: &mut Findings,
 ) -> Option<Value> {
-    let kerberos = cluster.spec.kerberos.as_ref()?;
-    if !is_secured {
+    let Some(kerberos) = &cluster.spec.kerberos else {
+        if !at(security, "/AuthenticationConfiguration/KerberosConfiguration").is_null() {
+            let message = "is required, since `spec.securityConfiguration` turns Kerberos on; give \
+                           its `realm` and `kdcAdminPassword`";
+            findings.invalid("spec.kerberos", message);
+        }
+        return None;
+    };
+    if security.as_object().is_none_or(Map::is_empty) {
         let message = "needs a `spec.securityConfiguration` that turns Kerberos on; add one";
         findings.invalid("spec.kerberos", message);
     }
@@ -77,15 +87,21 @@ fn dynamic_reference(
     secret: &SecretVersion,
     findings: &mut Findings,
 ) -> Option<String> {
-    let fix = "`aws secretsmanager list-secret-version-ids` shows them";
-    let version: Option<SecretVersionId> =
-        findings.required(&format!("{field}.versionId"), &secret.version_id, fix);
+    let version =
+        unshown::<SecretVersionId>(&format!("{field}.versionId"), &secret.version_id, findings);
     let field = format!("{field}.secretArn");
-    // The value is not shown, since it may be the password.
-    let arn = present(&secret.secret_arn).unwrap_or_default().parse::<SecretArn>();
-    let arn = arn.map_err(|why| findings.invalid(&field, why)).ok()?;
+    let arn: SecretArn = unshown(&field, &secret.secret_arn, findings)?;
     cluster.claim.allowed.require_entry(List::SECRETS, &field, arn.as_str(), findings);
     Some(format!("{{{{resolve:secretsmanager:{arn}:SecretString:::{}}}}}", version?))
+}
+
+/// A value that must be there. A wrong one is not shown, since it may be the password itself.
+fn unshown<T: FromStr<Err = Invalid>>(
+    field: &str,
+    text: &Option<String>,
+    findings: &mut Findings,
+) -> Option<T> {
+    present(text).unwrap_or_default().parse().map_err(|why| findings.invalid(field, why)).ok()
 }
 
 /// Warns of a password that would land in a Stack. It names the key alone.

@@ -20,6 +20,12 @@ pub fn launch(number: u32, seen: &Observation, template: &Template) -> Launch {
     Launch { launch: number, id, primary_dns: seen.output(PRIMARY_DNS), error, ended: None }
 }
 
+/// Whether the provider has lost track of a launch's stack. Its cluster may well be up, and deleting
+/// the Stack would not end it.
+pub fn is_lost(launch: &Launch) -> bool {
+    launch.error.as_ref().is_some_and(|error| error.contains("AlreadyExists"))
+}
+
 /// Gives a stack that was rolled back an error, if none was seen.
 pub fn explain_rollback(error: &mut Option<String>) {
     error.get_or_insert_with(|| ROLLED_BACK.into());

@@ -3,6 +3,7 @@
 use super::Asked;
 use super::launches::{self, LAUNCH, Launches};
 use super::roles::{INSTANCE, KEEPER, SERVICE};
+use super::spent;
 use super::steps::Steps;
 use crate::api::{ClusterPhase, EmrClusterStatus, Ending, Launch, StepState, StepStatus};
 use crate::blueprints::destination::BUCKET;
@@ -117,6 +118,9 @@ impl<'a> Report<'a> {
             };
         let pending =
             quoted(plan.wanted.iter().filter(is_pending).map(|(key, _)| key).chain(&plan.unwanted));
+        let mut listed = self.status.steps.iter().take(self.asked.steps.len());
+        let unknown =
+            listed.find(|it| it.state == StepState::Unknown).map(describe_step).unwrap_or_default();
         let frozen_out = quoted(&self.asked.frozen_out);
         let (reason, message) = match current.and_then(|current| current.seen.error.as_ref()) {
             _ if self.held => ("Held", "No edit is applied until `Valid` is True.".into()),
@@ -125,12 +129,18 @@ impl<'a> Report<'a> {
             }
             Some(error) => {
                 let key = launches::key(self.launches.order.number);
-                ("Refused", format!("Stack `{key}` cannot be updated: {error}"))
+                (
+                    "Refused",
+                    format!(
+                        "Stack `{key}` cannot be updated, so undo the edit or raise `{LAUNCH}`: {error}"
+                    ),
+                )
             }
             None if self.phase == ClusterPhase::Suspended && self.launches.order.suspend => {
                 ("Applied", String::new())
             }
             None if current.is_none() => ("Pending", self.message.clone()),
+            None if !pending.is_empty() && !unknown.is_empty() => ("Pending", unknown),
             None if !pending.is_empty() => {
                 ("Pending", format!("AWS has not applied {pending} yet."))
             }
@@ -156,8 +166,7 @@ fn describe(launches: &Launches<'_>) -> (ClusterPhase, String) {
         Some(Launch { ended: Some(Ending::Suspended), .. }) => {
             (Suspended, format!("Launch {number} was ended by `suspend`. {again}"))
         }
-        // Its cluster may well be up, so another is no remedy.
-        Some(Launch { error: Some(error), .. }) if error.contains("AlreadyExists") => {
+        Some(launch @ Launch { error: Some(error), .. }) if spent::is_lost(launch) => {
             (Failed, format!("Launch {number} failed: {error}."))
         }
         Some(Launch { error: Some(error), .. }) => {
