@@ -1,6 +1,6 @@
 //! `plan --observed` without a claim: what switching a whole cluster to this function would do.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
@@ -83,8 +83,18 @@ impl Preview {
             if plan.stuck {
                 parts.push(paint(JOB, "stuck: its job would start"));
             }
-            if let Some(finding) = plan.findings.first().filter(|finding| finding.blocks()) {
+            let (errors, warnings): (Vec<_>, Vec<_>) =
+                plan.findings.iter().partition(|it| it.blocks());
+            // A nested composite repeats its claim's mistake, at a field that nobody can edit.
+            if let Some(finding) = errors.iter().min_by_key(|it| it.field.starts_with("resources["))
+            {
                 parts.push(paint(BAD, &format!("blocked: {} {}", finding.check, finding.field)));
+            } else if !warnings.is_empty() {
+                let checks: BTreeSet<_> = warnings.iter().map(|it| it.check.as_str()).collect();
+                parts.push(paint(
+                    FAINT,
+                    &format!("warnings: {}", Vec::from_iter(checks).join(", ")),
+                ));
             }
             if !plan.missing.is_empty() {
                 parts.push(paint(BAD, &format!("not in the export: {}", plan.missing.join(", "))));

@@ -20,7 +20,7 @@ pub struct Command {
     #[command(flatten)]
     inputs: Inputs,
 
-    /// How to print the plan; yaml and json include the manifests
+    /// How to print the plan; yaml and json include the manifests, with any password in them
     #[arg(short, long, value_enum, value_name = "FORMAT", default_value = "text")]
     output: Format,
 

@@ -226,8 +226,11 @@ pub(super) fn counts<'a>(plans: impl IntoIterator<Item = &'a Plan>) -> BTreeMap<
     for plan in plans {
         // A resource that changes in two waves counts once.
         let changes: BTreeSet<_> = plan.changes().map(|it| (it.action, &it.key)).collect();
-        for (action, _) in changes.into_iter().filter(|(action, _)| *action != Action::Retire) {
-            *counts.entry(action).or_default() += 1;
+        for (action, key) in &changes {
+            // Retiring a job is part of submitting it, unless it is there already.
+            if *action != Action::Retire || !changes.contains(&(Action::Submit, key)) {
+                *counts.entry(*action).or_default() += 1;
+            }
         }
     }
     counts

@@ -173,7 +173,13 @@ fn wrong_type(value: &Value, schema: &Value) -> Option<String> {
         }
         _ => "",
     };
-    (!fits).then(|| format!("expected {wanted}, found {found}{fix}"))
+    let entry = if wanted == "a list" { schema.at(&["items"]) } else { schema };
+    let shape = match quoted(entry.list(&["required"]).iter().filter_map(Value::as_str)) {
+        required if required.is_empty() || !fix.is_empty() => String::new(),
+        required if wanted == "a list" => format!("; each entry needs {required}"),
+        required => format!("; it needs {required}"),
+    };
+    (!fits).then(|| format!("expected {wanted}, found {found}{fix}{shape}"))
 }
 
 fn wrong_value(value: &Value, schema: &Value) -> Option<String> {

@@ -103,6 +103,12 @@ impl Plan {
             plan.notes
                 .push(format!("the observed objects lack its {kinds}, so this plan is wrong"));
         }
+        let brings = |role| !case.composite.text(&["spec", "roles", role]).is_empty();
+        if brings("serviceRoleArn") || brings("instanceProfileArn") {
+            let note = "no policy is attached to an existing role; its owner must attach \
+                        `status.policyArns`, so begin with `suspend: true`";
+            plan.notes.push(note.into());
+        }
         let has_uid = !case.composite.text(&["metadata", "uid"]).is_empty();
         if !has_uid && plan.changes().any(|change| change.action == Action::Create) {
             plan.notes.push("new names will end differently, once the composite has a uid".into());
