@@ -7,6 +7,7 @@ metadata:
 spec:
   compositionSelector:
     matchLabels:
+      awsblueprints.io/environment: dev
       awsblueprints.io/type: virtual-cluster
   resourceConfig:
     region: eu-west-1

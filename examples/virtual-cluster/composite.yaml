@@ -15,6 +15,7 @@ spec:
     namespace: analytics
   compositionSelector:
     matchLabels:
+      awsblueprints.io/environment: dev
       awsblueprints.io/type: virtual-cluster
   eksClusterName: data-platform
   resourceConfig:

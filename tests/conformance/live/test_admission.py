@@ -80,6 +80,13 @@ def test_every_kind_of_claim_can_choose_the_packaged_compositions_alone(scenario
             engineer.create(merged(claim, {"spec": ROGUE}), dry_run=True)
 
 
+def test_every_example_claim_is_admitted(scenario, engineer):
+    claims = [claim for path in EXAMPLES.glob("*/claim.yaml") for claim in read(path)]
+    assert claims
+    for claim in claims:
+        engineer.create(merged(claim, {"metadata": {"namespace": scenario.name}}), dry_run=True)
+
+
 def test_a_pinned_claim_works_as_usual_and_cannot_be_moved(scenario, engineer):
     claim = scenario.submit()
     claim.wait_until_running()
