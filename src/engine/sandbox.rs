@@ -19,7 +19,7 @@ const TICK: Duration = Duration::from_millis(100);
 
 /// A slot keeps this much between calls, zeroed, which is cheaper than faulting it in again. What
 /// a large call used beyond it goes back to the kernel.
-const KEEP_RESIDENT: usize = 1 << 20;
+const KEEP_RESIDENT: usize = 4 << 20;
 
 /// What one call may use.
 #[derive(Clone, Copy, Debug)]
