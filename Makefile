@@ -11,10 +11,10 @@ REPOSITORY ?= registry.example.com/platform
 # Only the last step differs, so `cargo build --release` and this share every dependency.
 STATIC := $(if $(filter Linux,$(shell uname -s)),-C target-feature=+crt-static)
 
-.PHONY: help setup demo test site build package conformance bench bench-soak bench-live lint generate fuzz
+.PHONY: help setup demo test site build package conformance conformance-full bench bench-soak bench-live lint generate fuzz
 
 help: ## List the targets
-	@sed -n 's/^\([a-z-]*\):.*## /\1	/p' Makefile | expand -t 14
+	@sed -n 's/^\([a-z-]*\):.*## /\1	/p' Makefile | expand -t 18
 
 setup: ## Install a Rust toolchain for wasm32, if there is none
 	@scripts/setup >/dev/null
@@ -37,8 +37,11 @@ build: site ## Build dist/function-emr, which holds the playground and is static
 package: build ## Build the two xpkgs in dist/, for REPOSITORY
 	scripts/package "$(REPOSITORY)" dist/function-emr dist
 
-conformance: build ## Test against the real Crossplane, Kubernetes and provider-aws
+conformance: build ## Test against the real Crossplane, Kubernetes, provider-aws and Spark
 	tests/conformance/run
+
+conformance-full: build ## The same, with every Spark workload and three releases of Hadoop
+	tests/conformance/run --full
 
 RECORDED := ../shared/data/recorded/old-layout-request.binpb
 $(RECORDED):

@@ -66,6 +66,15 @@ class Rules:
         return None
 
 
+def client(service: str, url: str, region: str) -> Any:
+    """A boto3 client of the server at `url`."""
+    import boto3  # Slow to import, and most of pytest's workers start with tests that do not need it.
+
+    return boto3.client(
+        service, endpoint_url=url, region_name=region, aws_access_key_id="observer", aws_secret_access_key="dummy"
+    )
+
+
 class Aws:
     """`caller` is the access key ID of the scenario's provider config."""
 
@@ -111,15 +120,7 @@ class Aws:
 
     def client(self, service: str) -> Any:
         """A boto3 client. Its calls are not among `calls`."""
-        import boto3  # Slow to import, and most of pytest's workers start with tests that do not need it.
-
-        return boto3.client(
-            service,
-            endpoint_url=self.url,
-            region_name=self.region,
-            aws_access_key_id="observer",
-            aws_secret_access_key="dummy",
-        )
+        return client(service, self.url, self.region)
 
     def create_virtual_cluster(self) -> str:
         # moto allows one virtual cluster a namespace, ever.

@@ -3,13 +3,14 @@
 import json
 import subprocess
 from dataclasses import dataclass, field
+from threading import Lock
 
 from harness.manifests import EXTERNAL_NAME, Object, annotation
 from harness.paths import BIN
 from harness.plans import Plan
 from harness.waiting import TIMEOUT_SECONDS
 
-_SIMULATOR = BIN.parent / "iam-simulate"
+_SIMULATOR = [BIN.parent / "iam-simulate/bin/node", BIN.parent / "iam-simulate/app/simulate.ts"]
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,10 @@ class Role:
     @classmethod
     def of(cls, claim: Object, data: Object) -> "Role":
         """A job's role, on provider-aws."""
-        plan = Plan.of(claim, data)
+        return cls.of_job(Plan.of(claim, data))
+
+    @classmethod
+    def of_job(cls, plan: Plan) -> "Role":
         (role,) = plan.parameters("Role").values()
         attached = {each["policyArn"].rpartition("/")[2] for each in plan.parameters("RolePolicyAttachment").values()}
         return cls(
@@ -91,9 +95,27 @@ class Role:
 
 def verdicts(simulations: list[Object]) -> list[str]:
     """`Allowed`, `ImplicitlyDenied`, or why the evaluator could not say."""
-    command = [_SIMULATOR / "bin/node", _SIMULATOR / "app/simulate.ts"]
+    line = json.dumps(simulations)
     done = subprocess.run(
-        command, input=json.dumps(simulations), stdout=subprocess.PIPE, text=True, timeout=TIMEOUT_SECONDS, check=True
+        _SIMULATOR, input=line, stdout=subprocess.PIPE, text=True, timeout=TIMEOUT_SECONDS, check=True
     )
     found: list[str] = json.loads(done.stdout)
     return found
+
+
+class Evaluator:
+    """Gives the same verdicts from a process that stays, for callers who ask one request at a time."""
+
+    def __init__(self) -> None:
+        self._process = subprocess.Popen(_SIMULATOR, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        self._lock = Lock()
+
+    def verdict(self, simulation: Object) -> str:
+        assert self._process.stdin and self._process.stdout
+        with self._lock:
+            print(json.dumps([simulation]), file=self._process.stdin, flush=True)
+            (found,) = json.loads(self._process.stdout.readline())
+        return str(found)
+
+    def close(self) -> None:
+        self._process.communicate(timeout=TIMEOUT_SECONDS)

@@ -9,8 +9,7 @@ from harness.stack import Stack
 
 REGION = "eu-west-1"
 ISSUER = f"oidc.eks.{REGION}.amazonaws.com/id/0F1E2D3C4B5A69788796A5B4C3D2E1F0"
-# moto knows only some of the real labels.
-RELEASE = "emr-7.5.0-latest"
+RELEASE = "emr-7.14.0-latest"
 
 
 class Scenario:

@@ -1,6 +1,6 @@
-// Reads a JSON list of simulations from standard input, and prints the evaluator's verdict on each.
+// For each line of standard input, a JSON list of simulations, prints a line with the evaluator's verdict on each.
 
-import { json } from "node:stream/consumers";
+import { createInterface } from "node:readline";
 import { runSimulation, type Simulation } from "@cloud-copilot/iam-simulate";
 
 async function verdict(simulation: Simulation): Promise<string> {
@@ -13,5 +13,7 @@ async function verdict(simulation: Simulation): Promise<string> {
   return ignored.length > 0 ? `no verdict: it ignored ${ignored.join(", ")}` : outcome.overallResult;
 }
 
-const simulations = (await json(process.stdin)) as Simulation[];
-console.log(JSON.stringify(await Promise.all(simulations.map(verdict))));
+for await (const line of createInterface({ input: process.stdin })) {
+  const simulations = JSON.parse(line) as Simulation[];
+  console.log(JSON.stringify(await Promise.all(simulations.map(verdict))));
+}

@@ -1,0 +1,1 @@
+"""Real Spark, under the policies that the function emits."""

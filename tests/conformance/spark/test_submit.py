@@ -1,0 +1,96 @@
+"""The real `spark-submit`, with the command line that EMR is given."""
+
+import re
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+from harness.iam import Role
+from harness.manifests import is_true, merged, parse, read_one
+from harness.paths import EXAMPLES, REPOSITORY
+from harness.plans import Plan
+from harness.waiting import wait_for
+from spark import claims
+from spark.lake import Lake
+
+PROGRAMS = Path(__file__).with_name("programs")
+
+
+def archive(content):
+    zipped = BytesIO()
+    with ZipFile(zipped, "w") as files:
+        files.writestr("content.txt", content)
+    return zipped.getvalue()
+
+
+@pytest.mark.full
+def test_the_entry_point_and_its_dependencies_are_fetched(spark, hadoop, proxy, lake):
+    folder = "s3://sales-jobs/shared"
+    lake.put(claims.ENTRY_POINT, (PROGRAMS / "dependencies.py").read_bytes())
+    lake.put(f"{folder}/library.py", b"CONTENT = 'module'")
+    lake.put(f"{folder}/job.conf", b"file")
+    lake.put(f"{folder}/library.jar", archive("jar"))
+    lake.put(f"{folder}/environment.zip", archive("archive"))
+    options = (
+        f"--py-files {folder}/library.py --files {folder}/job.conf --jars {folder}/library.jar "
+        f"--archives {folder}/environment.zip#environment"
+    )
+    plan = Plan.of(claims.job(jobParams={"sparkSubmitParameters": options}), claims.SETTINGS)
+    proxy.guard(lake.url, Role.of_job(plan))
+
+    printed = spark.submit(hadoop, claims.command_line(claims.job_driver(plan)))
+
+    assert printed.split() == ["module", "file", "jar", "archive"]
+
+
+def readme_claim():
+    block = re.search(r"```yaml\n(.*?)```", (REPOSITORY / "README.md").read_text(), re.DOTALL)
+    assert block
+    (claim,) = parse(block[1])
+    return claim
+
+
+def role_in_aws(aws, arn):
+    """With the current version of each policy that IAM has attached to it."""
+    iam = aws.client("iam")
+    documents = []
+    for each in iam.list_attached_role_policies(RoleName=arn.rpartition("/")[2])["AttachedPolicies"]:
+        version = iam.get_policy(PolicyArn=each["PolicyArn"])["Policy"]["DefaultVersionId"]
+        documents.append(
+            iam.get_policy_version(PolicyArn=each["PolicyArn"], VersionId=version)["PolicyVersion"]["Document"]
+        )
+    return Role(arn, None, {}, documents)
+
+
+@pytest.mark.hadoop("3.3.4")
+def test_the_readmes_claim_reads_its_input_and_writes_its_output(scenario, spark, hadoop, proxy):
+    written = readme_claim()
+    lake = Lake(scenario.aws.url)
+    lake.put(written["spec"]["jobParams"]["sparkEntryPoint"], (PROGRAMS / "revenue.py").read_bytes())
+    lake.put("s3://sales-orders/2026/january.csv", b"ada,30\ngrace,5\n")
+    lake.put("s3://sales-orders/2026/february.csv", b"ada,12\n")
+    lake.put("s3://sales-orders/2026-drafts/march.csv", b"grace,1000\n")
+
+    # Neither claim names a provider config. No other scenario uses this one.
+    scenario.create_provider_config("default")
+    place = {"metadata": {"namespace": written["metadata"]["namespace"]}}
+    cluster = scenario.submit_claim(merged(read_one(EXAMPLES / "virtual-cluster/claim.yaml"), place))
+    wait_for("the virtual cluster", lambda: is_true(cluster.get(), "Ready"))
+    claim = scenario.submit_claim(written)
+    job = claim.wait_until_running()
+
+    (started,) = scenario.aws.calls("StartJobRun")
+    assert started.path == f"/virtualclusters/{cluster.status['virtualClusterId']}/jobruns"
+    assert started.parameters["releaseLabel"] == written["spec"]["jobParams"]["release"]
+    proxy.guard(lake.url, role_in_aws(scenario.aws, started.parameters["executionRoleArn"]))
+    spark.submit(hadoop, claims.command_line(started.parameters["jobDriver"]["sparkSubmitJobDriver"]))
+
+    output = lake.files(claim.status["outputUri"])
+    assert "_SUCCESS" in output
+    assert sorted(b"".join(output.values()).split()) == [b"ada,42", b"grace,5"]
+    assert "s3:GetObject s3://sales-orders/2026/january.csv" in proxy.allowed
+    scenario.aws.complete(job)
+    claim.wait_for_phase("Succeeded")
+    assert claim.findings() == []
