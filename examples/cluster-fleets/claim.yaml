@@ -9,7 +9,7 @@ spec:
     region: eu-west-1
     tags:
       - {key: CostCenter, value: "4711"}
-  release: emr-7.5.0
+  release: emr-7.14.0
   applications: [Spark]
   subnetIds: [subnet-0a1b2c3d, subnet-4e5f6a7b]
   primary:

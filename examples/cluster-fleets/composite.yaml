@@ -43,7 +43,7 @@ spec:
     instanceTypes:
     - instanceType: m6i.xlarge
     - instanceType: m5.xlarge
-  release: emr-7.5.0
+  release: emr-7.14.0
   resourceConfig:
     region: eu-west-1
     tags:

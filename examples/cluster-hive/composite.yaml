@@ -40,7 +40,7 @@ spec:
     - sizeGiB: 256
   primary:
     instanceType: m6i.xlarge
-  release: emr-7.5.0
+  release: emr-7.14.0
   resourceConfig:
     region: eu-west-1
   securityConfiguration:

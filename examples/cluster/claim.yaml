@@ -7,7 +7,7 @@ metadata:
 spec:
   resourceConfig:
     region: eu-west-1
-  release: emr-7.5.0
+  release: emr-7.14.0
   applications: [Spark]
   subnetIds: [subnet-0a1b2c3d]
   primary: {instanceType: m6i.xlarge}

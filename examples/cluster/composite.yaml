@@ -20,7 +20,7 @@ spec:
     instanceType: r6i.xlarge
   primary:
     instanceType: m6i.xlarge
-  release: emr-7.5.0
+  release: emr-7.14.0
   resourceConfig:
     region: eu-west-1
   steps:

@@ -7,7 +7,7 @@ data:
   defaults:
     awsAccountID: "111122223333"
     eksOIDC: oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E
-    release: emr-7.5.0-latest
+    release: emr-7.14.0-latest
   guardrails:
     permissionsBoundaryArn: arn:aws:iam::111122223333:policy/platform-boundary
     rolePath: /data/

@@ -15,7 +15,7 @@ spec:
     namespace: analytics
   eksOIDC: oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E
   jobParams:
-    release: emr-7.5.0-latest
+    release: emr-7.14.0-latest
     sparkConf:
       spark.executor.instances: 2
       spark.executor.memory: 2G

@@ -44,8 +44,13 @@ spec:
                   The data that the cluster may use, beyond its logs and the files that
                   its steps and bootstrap actions name.
                 properties:
+                  assumeRoleArns:
+                    description: ARNs of the roles to assume. The platform must list each one.
+                    items:
+                      type: string
+                    type: array
                   glue:
-                    description: Databases in the Glue catalog of the claim's account and region. Their data needs its own S3 entry.
+                    description: Databases in a Glue catalog of the claim's region. Their data needs its own S3 entry.
                     properties:
                       read:
                         description: Databases whose tables and partitions may be read.
@@ -70,6 +75,11 @@ spec:
                     type: array
                   read:
                     description: S3 URIs to read and list, each with all that lies below it. `*` is not a wildcard.
+                    items:
+                      type: string
+                    type: array
+                  secretArns:
+                    description: Whole ARNs of the secrets in Secrets Manager to read.
                     items:
                       type: string
                     type: array
@@ -449,7 +459,7 @@ spec:
                     type: array
                 type: object
               release:
-                description: The EMR release, such as `emr-7.5.0`.
+                description: The EMR release, such as `emr-7.14.0`.
                 type: string
               resourceConfig:
                 description: The region, provider config, tags and deletion policy of the claim's AWS resources.

@@ -45,8 +45,13 @@ spec:
                   absent, it may read its entry point's whole bucket, unless the platform
                   has an allow-list.
                 properties:
+                  assumeRoleArns:
+                    description: ARNs of the roles to assume. The platform must list each one.
+                    items:
+                      type: string
+                    type: array
                   glue:
-                    description: Databases in the Glue catalog of the claim's account and region. Their data needs its own S3 entry.
+                    description: Databases in a Glue catalog of the claim's region. Their data needs its own S3 entry.
                     properties:
                       read:
                         description: Databases whose tables and partitions may be read.
@@ -71,6 +76,11 @@ spec:
                     type: array
                   read:
                     description: S3 URIs to read and list, each with all that lies below it. `*` is not a wildcard.
+                    items:
+                      type: string
+                    type: array
+                  secretArns:
+                    description: Whole ARNs of the secrets in Secrets Manager to read.
                     items:
                       type: string
                     type: array
@@ -102,7 +112,9 @@ spec:
                       sent: provider-aws drops the rest.
                     x-kubernetes-preserve-unknown-fields: true
                   maxAttempts:
-                    description: How often EMR may start the driver within one run. It needs provider-aws 0.44 or later.
+                    description: >-
+                      How often EMR may start the driver within one run. It needs emr-6.9.0
+                      and provider-aws 0.44, or later ones.
                     maximum: 2147483647
                     minimum: 1
                     type: integer
@@ -110,7 +122,9 @@ spec:
                     description: Whether the output URI is passed before the other arguments. True if absent.
                     type: boolean
                   release:
-                    description: The EMR release label. If absent, the platform's default, or else `emr-6.4.0-latest`.
+                    description: >-
+                      The EMR release label, such as `emr-7.14.0-latest`. If absent, the
+                      platform's default, or else `emr-6.4.0-latest` with a warning.
                     type: string
                   run:
                     description: 'The run''s number, 1 if absent. Raise it to run the job again: nothing else does.'
@@ -120,7 +134,10 @@ spec:
                   sparkConf:
                     additionalProperties:
                       x-kubernetes-preserve-unknown-fields: true
-                    description: Spark properties, as strings, numbers or booleans. They win over `sparkSubmitParameters`.
+                    description: >-
+                      Spark properties, as strings, numbers or booleans. They win over a
+                      `--conf` in `sparkSubmitParameters`, and may not contradict another
+                      option there, such as `--executor-memory`.
                     type: object
                   sparkEntryPoint:
                     description: 'The script or jar to run: an S3 URI, or `local://` for a file in the image.'
@@ -131,7 +148,9 @@ spec:
                       type: string
                     type: array
                   sparkSubmitParameters:
-                    description: Options for `spark-submit`, passed on unchanged. The files that they name in S3 become readable.
+                    description: >-
+                      Options for `spark-submit`, passed on as written, but on one line. The
+                      files that they name in S3 become readable.
                     type: string
                   suspend:
                     description: Prepare everything and start nothing. It cancels an active run.

@@ -80,6 +80,11 @@ spec:
                     What the claims of some namespaces may use. In every list but `kinds`,
                     `*` matches any run of characters.
                   properties:
+                    assumeRoleArns:
+                      description: Roles, for `access.assumeRoleArns`. One needs an entry even where `allow` is absent.
+                      items:
+                        type: string
+                      type: array
                     awsAccountIDs:
                       description: AWS accounts.
                       items:
@@ -96,7 +101,7 @@ spec:
                         type: string
                       type: array
                     glueDatabases:
-                      description: Glue databases.
+                      description: 'Glue databases: `NAME` in the claim''s own account, or `ACCOUNT:NAME`.'
                       items:
                         type: string
                       type: array
@@ -127,6 +132,12 @@ spec:
                       items:
                         type: string
                       type: array
+                    listSiblings:
+                      description: >-
+                        Whether a role that is granted a folder under `s3` may see the names of
+                        keys beside it. Spark needs that to open a folder that `s3` names
+                        exactly.
+                      type: boolean
                     namespaces:
                       description: The namespaces that this entry is for.
                       items:
@@ -139,6 +150,11 @@ spec:
                       type: array
                     providerConfigNames:
                       description: AWS ProviderConfigs.
+                      items:
+                        type: string
+                      type: array
+                    readSecretArns:
+                      description: Secrets in Secrets Manager, for `access.secretArns`.
                       items:
                         type: string
                       type: array

@@ -20,8 +20,8 @@ fn unreadable_input_exits_with_2_and_prints_nothing_else() {
     for (input, message) in [
         (edited("eu-west-1\n", "eu: west\n"), "<stdin>:8:15: mapping values are not allowed"),
         (edited("    region", "\tregion"), "indent with spaces, not tabs"),
-        (format!("{CLAIM}  eksOIDC: again"), "<stdin>:13:3: the key `eksOIDC` is repeated"),
-        (format!("{CLAIM}---\n{{"), "<stdin>:15:1: did not find expected node"),
+        (format!("{CLAIM}  eksOIDC: again"), "<stdin>:14:3: the key `eksOIDC` is repeated"),
+        (format!("{CLAIM}---\n{{"), "<stdin>:16:1: did not find expected node"),
         (
             edited("EMRContainer", "EmrContainer"),
             "<stdin>:2:1: unknown kind `EmrContainer`; did you mean `EMRContainer`?",
@@ -82,14 +82,14 @@ fn every_wrong_field_is_named_at_once_and_only_once() {
             "spec.jobParams.sparkEntrypoint",
             "unknown field `sparkEntrypoint`; did you mean `sparkEntryPoint`?"
         ],
-        [13, "spec.jobParams.run", "expected a whole number, found text; remove the quotes"],
+        [14, "spec.jobParams.run", "expected a whole number, found text; remove the quotes"],
         [
-            14,
+            15,
             "spec.jobParams.sparkEntryPointArgs[1]",
             "expected text, found a boolean; put it in quotes"
         ],
-        [15, "spec.suspend", "unknown field `suspend`; did you mean `spec.jobParams.suspend`?"],
-        [16, "spec.awsAccountID", "expected text, found a number; put it in quotes"],
+        [16, "spec.suspend", "unknown field `suspend`; did you mean `spec.jobParams.suspend`?"],
+        [17, "spec.awsAccountID", "expected text, found a number; put it in quotes"],
     ]);
     assert_eq!((status, findings(&plan), &plan["waves"]), (1, expected, &json!([])));
 }

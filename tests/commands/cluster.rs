@@ -26,7 +26,7 @@ fn it_shows_the_shape_the_steps_and_each_roles_grants() {
     let text = text(CLAIM, &[]);
     let parts = [
         "+ create cluster-1",
-        "release: emr-7.5.0 applications: Hadoop, Hive, Tez",
+        "release: emr-7.14.0 applications: Hadoop, Hive, Tez",
         "core: 3 On-Demand r6i.2xlarge task `spot`: 2 Spot r6i.2xlarge",
         "once cluster-1 is Ready > submit step-1-create-tables",
         "runs: hive-script … s3://sales-jobs/tables.hql on: <cluster ID from AWS>",
@@ -50,7 +50,7 @@ fn no_made_up_id_is_left_unmarked() {
 #[test]
 fn an_edit_shows_its_properties_and_what_is_frozen_out() {
     assert_in_order(&text(CLAIM, &["--observed", READY]), &["Plan: no changes"]);
-    let claim = CLAIM.replace("count: 2", "count: 6").replace("emr-7.5.0", "emr-7.6.0");
+    let claim = CLAIM.replace("count: 2", "count: 6").replace("emr-7.14.0", "emr-7.15.0");
     let text = text(&claim, &["--observed", READY]);
     let parts = [
         "~ change cluster-1",

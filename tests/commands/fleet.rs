@@ -33,7 +33,7 @@ data: {}
 ";
 
 const PREVIEW: &str = "\
-finance/refunds  EMRContainer  4 to create, 1 to submit  stuck: its job would start
+finance/refunds  EMRContainer  4 to create, 1 to submit  stuck: its job would start  warnings: fallback-release
 sales/orders     EMRContainer  2 to change
 
 Stuck claims whose job would start

@@ -32,6 +32,7 @@ spec:
   jobParams:
     virtualClusterId: k3v9q1x7m2c8b5n0z4r6t1w8y
     sparkEntryPoint: s3://jobs/count.py
+    release: emr-7.14.0-latest
 ";
 
 #[derive(Debug, PartialEq, Eq)]

@@ -121,7 +121,8 @@ spec:
       defaults: {release: emr-7.1.0-latest}
 ",
     );
-    let output = run(&["plan", "-", "--composition", composition.path()], CLAIM);
+    let claim = CLAIM.replace("    release: emr-7.14.0-latest\n", "");
+    let output = run(&["plan", "-", "--composition", composition.path()], &claim);
     assert_eq!(output.status, 0, "{output:?}");
     assert!(output.stdout.contains("release: emr-7.1.0-latest"), "{output:?}");
     assert!(output.stdout.contains("note: the step `ready` calls another function"), "{output:?}");

@@ -42,7 +42,7 @@ fn a_fatal_result_prints_no_yaml_and_a_held_claim_prints_what_it_keeps() {
     let fatal = run(&["render", "-"], &claim);
     assert_eq!((fatal.status, &*fatal.stdout), (1, ""));
     assert!(
-        fatal.stderr.starts_with("error[boundary] spec.permissionsBoundaryArn at <stdin>:13:3\n")
+        fatal.stderr.starts_with("error[boundary] spec.permissionsBoundaryArn at <stdin>:14:3\n")
     );
 
     let held =

@@ -20,7 +20,7 @@ fn however_a_claim_is_saved_it_gives_the_same_output() {
         ("a List", format!("apiVersion: v1\nkind: List\nitems: [{object}]").into()),
         ("JSON with tabs", format!("{object:#}").replace("  ", "\t").into()),
         ("merge keys", merged.into()),
-        ("nulls", format!("{CLAIM}    release:\n  access: ~\n").into()),
+        ("nulls", format!("{CLAIM}    maxAttempts:\n  access: ~\n").into()),
     ];
     for command in ["plan", "render"] {
         let clean = run(&[command, "-"], CLAIM);
@@ -46,5 +46,5 @@ fn each_claim_of_a_file_is_run_as_if_alone() {
 #[test]
 fn an_object_that_is_left_out_is_named() {
     let output = run(&["plan", "-"], format!("{CLAIM}---\napiVersion: v1\nkind: Secret\n"));
-    assert_eq!(output.stderr, "note: <stdin>:14:1: skipped this Secret, which is not a claim\n");
+    assert_eq!(output.stderr, "note: <stdin>:15:1: skipped this Secret, which is not a claim\n");
 }

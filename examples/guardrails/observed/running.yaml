@@ -66,7 +66,7 @@ spec:
         - s3://churn-model-231f5c9e6ed2/job_output
         sparkSubmitParameters: --jars s3://shared-libs/features-2.1.jar
     region: eu-west-1
-    releaseLabel: emr-7.5.0-latest
+    releaseLabel: emr-7.14.0-latest
     tags:
       CostCenter: "4711"
       ManagedBy: platform
@@ -112,7 +112,7 @@ metadata:
 spec:
   deletionPolicy: Delete
   forProvider:
-    document: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::churn-model-231f5c9e6ed2/*"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::churn-model-231f5c9e6ed2/*","arn:aws:s3:::sales-jobs/churn/train.py","arn:aws:s3:::sales-orders/2026","arn:aws:s3:::sales-orders/2026/*","arn:aws:s3:::sales-orders/2026_$folder$","arn:aws:s3:::shared-libs/features-2.1.jar"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::churn-model-231f5c9e6ed2"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::sales-orders"],"Condition":{"StringLike":{"s3:prefix":["2026/*"]}}},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::churn-model-231f5c9e6ed2"]}]}'
+    document: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::churn-model-231f5c9e6ed2/*"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::churn-model-231f5c9e6ed2/*","arn:aws:s3:::sales-jobs/churn/train.py","arn:aws:s3:::sales-orders/2026","arn:aws:s3:::sales-orders/2026/*","arn:aws:s3:::sales-orders/2026_$folder$","arn:aws:s3:::shared-libs/features-2.1.jar"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::churn-model-231f5c9e6ed2"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::sales-orders"],"Condition":{"StringLike":{"s3:prefix":["2026","2026/*","2026_$folder$"]}}},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::churn-model-231f5c9e6ed2"]}]}'
     name: churn-model-231f5c9e6ed2
     tags:
     - key: CostCenter
@@ -145,7 +145,7 @@ metadata:
     crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
     crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
     crossplane.io/external-name: churn-model-231f5c9e6ed2
-    emr.fn.crossplane.io/runs: '{"version":1,"runs":[{"run":1,"id":"00000003standin0001","state":"RUNNING","fingerprint":"84cc.bb9a.916e.1ec8.68f8.96e2.29ee.e4f6"}]}'
+    emr.fn.crossplane.io/runs: '{"version":1,"runs":[{"run":1,"id":"00000003standin0001","state":"RUNNING","fingerprint":"84cc.bb9a.916e.dae0.68f8.96e2.29ee.e4f6"}]}'
   finalizers:
   - finalizer.managedresource.crossplane.io
   generation: 2

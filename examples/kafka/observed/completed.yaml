@@ -65,7 +65,7 @@ spec:
         entryPointArguments:
         - s3://clicks-141d0fd3f07a/job_output
     region: eu-west-1
-    releaseLabel: emr-7.5.0-latest
+    releaseLabel: emr-7.14.0-latest
     virtualClusterId: k3v9q1x7m2c8b5n0z4r6t1w8y
   managementPolicies:
   - '*'
@@ -248,7 +248,7 @@ metadata:
     crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
     crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
     crossplane.io/external-name: clicks-141d0fd3f07a
-    emr.fn.crossplane.io/runs: '{"version":1,"runs":[{"run":1,"id":"00000003standin0001","state":"RUNNING","fingerprint":"84cc.bb9a.4bd3.1ec8.d3af.ba77.6e34.e4f6"}]}'
+    emr.fn.crossplane.io/runs: '{"version":1,"runs":[{"run":1,"id":"00000003standin0001","state":"RUNNING","fingerprint":"84cc.bb9a.4bd3.dae0.d3af.ba77.6e34.e4f6"}]}'
   finalizers:
   - finalizer.managedresource.crossplane.io
   generation: 2

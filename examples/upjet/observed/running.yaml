@@ -66,7 +66,7 @@ spec:
         - s3://wordcount-b8a3b5eda640/job_output
         sparkSubmitParameters: --conf spark.executor.instances=2 --conf spark.executor.memory=2G
     region: eu-west-1
-    releaseLabel: emr-7.5.0-latest
+    releaseLabel: emr-7.14.0-latest
     virtualClusterId: k3v9q1x7m2c8b5n0z4r6t1w8y
   managementPolicies:
   - '*'
@@ -137,7 +137,7 @@ metadata:
     crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
     crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
     crossplane.io/external-name: wordcount-b8a3b5eda640
-    emr.fn.crossplane.io/runs: '{"version":1,"runs":[{"run":1,"id":"00000003standin0001","state":"RUNNING","fingerprint":"84cc.bb9a.4bd3.1ec8.3467.8acd.a2a5.e4f6"}]}'
+    emr.fn.crossplane.io/runs: '{"version":1,"runs":[{"run":1,"id":"00000003standin0001","state":"RUNNING","fingerprint":"84cc.bb9a.4bd3.dae0.3467.8acd.a2a5.e4f6"}]}'
   finalizers:
   - finalizer.managedresource.crossplane.io
   generation: 2

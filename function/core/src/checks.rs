@@ -46,6 +46,8 @@ checks! {
     SECRET_NOT_ALLOWED = "secret-not-allowed", Block, true;
     REQUIRED_TAG = "required-tag", Block, false;
     UNSUPPORTED_FIELD = "unsupported-field", Block, false;
+    UNSUPPORTED_RELEASE = "unsupported-release", Block, false;
+    OVERRIDDEN_PROPERTY = "overridden-property", Block, false;
     CONFIGURATION_SYNTAX = "configuration-syntax", Block, false;
     INSTANCE_LAYOUT = "instance-layout", Block, false;
     STEP_INVALID = "step-invalid", Block, false;
@@ -57,6 +59,11 @@ checks! {
     ACCOUNT_MISMATCH = "account-mismatch", Warn, false;
     REGION_MISMATCH = "region-mismatch", Warn, false;
     UNGRANTED_ARGUMENT = "ungranted-argument", Warn, false;
+    UNGRANTED_SERVICE = "ungranted-service", Warn, false;
+    UNUSABLE_FOLDER = "unusable-folder", Warn, false;
+    NOT_A_BUCKET = "not-a-bucket", Warn, false;
+    POLICIES_FULL = "policies-full", Warn, false;
+    FALLBACK_RELEASE = "fallback-release", Warn, false;
     LITERAL_WILDCARD = "literal-wildcard", Warn, false;
     SPARK_CONF = "spark-conf", Warn, false;
     PLAIN_PASSWORD = "plain-password", Warn, false;
@@ -82,6 +89,7 @@ pub(crate) struct Findings {
     levels: Levels,
     found: Vec<Finding>,
     fatal: bool,
+    all_submitted: bool,
 }
 
 impl Findings {
@@ -96,6 +104,21 @@ impl Findings {
     /// Reports a problem at `field`. The message is one lower-case line that ends in the fix.
     pub fn add(&mut self, check: Check, field: impl Display, message: impl Display) {
         self.add_at(self.level(check), check, field, message);
+    }
+
+    /// Says whether every run, launch and step that the claim asks for has been submitted.
+    pub fn set_all_submitted(&mut self, all_submitted: bool) {
+        self.all_submitted = all_submitted;
+    }
+
+    /// Reports a problem with what the claim would submit. It blocks only while there is something
+    /// left to submit, so a release that learns to see it holds nothing that already runs.
+    pub fn preflight(&mut self, check: Check, field: impl Display, message: impl Display) {
+        let level = match self.level(check) {
+            Level::Block if self.all_submitted => Level::Warn,
+            level => level,
+        };
+        self.add_at(level, check, field, message);
     }
 
     /// Reports a problem that no setting can make safe to go ahead with.

@@ -87,6 +87,13 @@ pub(crate) fn one_line(text: &str, limit: usize) -> String {
     line
 }
 
+/// A name in lower case and without separators, so that `secret.key`, `secretKey` and `SECRET_KEY`
+/// are one.
+pub(crate) fn folded(name: &str) -> String {
+    let letters = name.chars().filter(|c| !matches!(c, '.' | '_' | '-'));
+    letters.map(|c| c.to_ascii_lowercase()).collect()
+}
+
 /// Whether `text` has a length in `lengths`, and only ASCII letters, digits and `others`.
 pub(crate) fn made_of(text: &str, lengths: RangeInclusive<usize>, others: &str) -> bool {
     lengths.contains(&text.len())

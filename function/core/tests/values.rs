@@ -197,6 +197,21 @@ fn options_are_read_as_a_shell_would_split_them() {
 }
 
 #[test]
+fn text_on_one_line_has_the_same_words_and_breaks_only_in_quotes() {
+    let pieces = ["", "a", " ", "\n", "\r\n", "\"", "'", "\\", "\\\n", "--b"];
+    let mut texts = vec![String::new()];
+    for _ in 0..5 {
+        texts = texts.iter().flat_map(|text| pieces.map(|piece| text.clone() + piece)).collect();
+    }
+    for text in texts {
+        let line = spark::on_one_line(&text);
+        assert_eq!(Parameters::read(&line), Parameters::read(&text), "{text:?}");
+        assert!(text.contains(['"', '\'']) || !line.contains(['\n', '\r']), "{text:?}");
+        assert!(text.contains('\n') || line == text, "{text:?}");
+    }
+}
+
+#[test]
 fn a_property_written_as_an_option_reads_back_the_same() {
     let letters = ["", "a", " ", "\n", "\"", "'", "\\", "=", "#", "$", "--", "://", "\u{a0}"];
     for (a, b) in letters.iter().flat_map(|a| letters.map(|b| (a, b))) {
@@ -212,7 +227,7 @@ fn a_property_written_as_an_option_reads_back_the_same() {
 
 #[test]
 fn the_files_in_s3_are_picked_out_of_a_list() {
-    let jar = Use::Fetches("a jar");
+    let jar = Use::Fetched("a jar");
     for (name, value, expected) in [
         (
             "--jars",
@@ -220,12 +235,20 @@ fn the_files_in_s3_are_picked_out_of_a_list() {
             &[(jar, "s3://a/1"), (jar, "s3a://a/4")][..],
         ),
         ("spark.jars", "s3://a/1", &[(jar, "s3://a/1")]),
-        ("--archives", "s3://a/x.tar.gz#env", &[(Use::Fetches("an archive"), "s3://a/x.tar.gz")]),
-        ("spark.eventLog.dir", "s3a://a/#logs", &[(Use::Logs, "s3a://a/#logs")]),
-        ("spark.sql.warehouse.dir", "s3://a/w", &[(Use::Unknown, "s3://a/w")]),
+        ("--archives", "s3://a/x.tar.gz#env", &[(Use::Fetched("an archive"), "s3://a/x.tar.gz")]),
+        ("spark.eventLog.dir", "s3a://a/#logs", &[(Use::EventLog, "s3a://a/#logs")]),
+        ("spark.sql.warehouse.dir", "s3://a/w", &[(Use::Warehouse, "s3://a/w")]),
         ("--packages", "org.example:thing:1.0", &[]),
+        (
+            "k",
+            "-Dout=s3://a/1,s3://a/2 -Din=s3://a/d=3",
+            &[(Use::Output, "s3://a/1"), (Use::Output, "s3://a/2"), (Use::Unknown, "s3://a/d=3")],
+        ),
+        ("k", "--files s3://a/1 nots3://a/2", &[(Use::Unknown, "s3://a/1")]),
     ] {
-        assert_eq!(property(name, value).s3_uris().collect::<Vec<_>>(), expected, "{name}");
+        let property = property(name, value);
+        let found: Vec<_> = property.places().iter().map(|it| (it.usage, it.uri())).collect();
+        assert_eq!(found, expected, "{name}");
     }
 }
 
@@ -255,6 +278,7 @@ fn a_slip_is_a_near_miss_and_a_real_property_is_not() {
 
 #[test]
 fn a_secret_is_told_from_a_reference_to_one() {
+    const SECRET: &str = "arn:aws:secretsmanager:eu-west-1:111122223333:secret:db-Ab12Cd";
     for (name, value, is_secret) in [
         ("spark.hadoop.javax.jdo.option.ConnectionPassword", "x", true),
         ("bind_password", "x", true),
@@ -263,6 +287,16 @@ fn a_secret_is_told_from_a_reference_to_one() {
         ("spark.url", "jdbc:mysql://db/a?user=u&Password=x", true),
         ("spark.url", "postgres://user:x@db/a", true),
         ("spark.driver.extraJavaOptions", "-Djavax.net.ssl.trustStorePassword=x", true),
+        ("spark.driver.extraJavaOptions", "-Xss4m -Daws.secretAccessKey=x -Da=b", true),
+        ("--driver-java-options", "'-Dapi.token=x y'", true),
+        ("--set", "db.pwd=x", true),
+        ("spark.url", "https://example.org/a?b=c&api_key=x", true),
+        ("spark.driver.extraJavaOptions", "-Daws.accessKeyId=x -Dauth.useToken=true", false),
+        ("spark.driver.extraJavaOptions", &format!("-Ddb.password={SECRET}"), false),
+        ("spark.db.secret", SECRET, false),
+        ("spark.db.secret", &format!("{SECRET} hunter2"), true),
+        ("spark.db.password", "${env:DB_PASSWORD}", false),
+        ("spark.path", "s3://lake/token=7/", false),
         ("spark.password", "", false),
         ("spark.url", "postgres://user@db:5432/a", false),
         ("spark.kubernetes.driver.secretKeyRef.DB_PASSWORD", "db:password", false),
@@ -284,6 +318,7 @@ fn a_secret_is_hidden_wherever_it_was_given() {
         ("--conf a.pwd=abc --conf b.pwd=abcdef", &[], "abcdef abc", "[hidden] [hidden]"),
         (r#"--conf "a.pwd=x\"y""#, &[], r#"x\"y or x"y"#, "[hidden] or [hidden]"),
         ("--conf a.pwd=hunter2 --conf b.pwd=den", &[], "hunter2", "[hidden]"),
+        ("--conf 'k=-Da=b -Dc.secret=hunter2 -Dd=e'", &[], "b hunter2 e", "b [hidden] e"),
         ("--conf a.pwd= --class Main", &["plain"], "Main is plain", "Main is plain"),
     ] {
         let arguments: Vec<_> = arguments.iter().map(ToString::to_string).collect();

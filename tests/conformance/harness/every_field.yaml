@@ -17,6 +17,8 @@ data:
         policyArns: ["arn:aws:iam::111122223333:policy/sales-*"]
         roleArns: ["arn:aws:iam::111122223333:role/emr/*", "arn:aws:iam::111122223333:instance-profile/emr/*"]
         secretArns: ["arn:aws:secretsmanager:eu-west-1:111122223333:secret:sales/*"]
+        readSecretArns: ["arn:aws:secretsmanager:eu-west-1:111122223333:secret:sales/api-*"]
+        assumeRoleArns: ["arn:aws:iam::444455556666:role/lake-reader"]
 ---
 apiVersion: emr.crossplane.io/v1alpha1
 kind: EMRCluster
@@ -36,6 +38,8 @@ spec:
     write: ["s3://sales-reports/daily/"]
     kmsKeyArns: ["arn:aws:kms:eu-west-1:111122223333:key/11111111-4d1a-4c7e-9b35-a6d2c8e01f47"]
     glue: {read: [orders], write: [reports]}
+    secretArns: ["arn:aws:secretsmanager:eu-west-1:111122223333:secret:sales/api-Ab12Cd"]
+    assumeRoleArns: ["arn:aws:iam::444455556666:role/lake-reader"]
     policyArns: ["arn:aws:iam::111122223333:policy/sales-queues"]
   launch: 3
   suspend: false

@@ -50,16 +50,19 @@ def test_the_instance_role_has_its_logs_its_files_and_its_access():
         (DENIED, "s3:PutObject", s3("sales-logs/emr-audit/trail.gz")),
         (ALLOWED, "s3:ListBucket", s3("sales-logs"), {"s3:prefix": "emr/j-1/"}),
         (DENIED, "s3:ListBucket", s3("sales-logs"), {"s3:prefix": ""}),
-        # A bootstrap action's script and a step's jar, and the files in their arguments.
+        (DENIED, "s3:ListBucket", s3("sales-logs"), {"s3:prefix": "emr"}),
+        (DENIED, "s3:ListBucketMultipartUploads", s3("sales-logs")),
+        # A bootstrap action's script and the file that it is given, and a step's jar.
         (ALLOWED, "s3:GetObject", s3("sales-jobs/install.sh")),
         (ALLOWED, "s3:GetObject", s3("sales-jobs/requirements.txt")),
         (ALLOWED, "s3:GetObject", s3("sales-jobs/report.jar")),
-        (ALLOWED, "s3:GetObject", s3("sales-jobs/rules.json")),
         (DENIED, "s3:GetObject", s3("sales-jobs/install.sh.bak")),
         (DENIED, "s3:PutObject", s3("sales-jobs/install.sh")),
-        # An argument that has no extension and is not the first.
+        # What only the step's own program knows the use of.
+        (DENIED, "s3:GetObject", s3("sales-jobs/rules.json")),
         (DENIED, "s3:GetObject", s3("sales-archive/2025/part-0")),
         (ALLOWED, "s3:GetObject", s3("sales-orders/2026/part-0")),
+        (ALLOWED, "s3:ListBucket", s3("sales-orders"), {"s3:prefix": "2026"}),
         (DENIED, "s3:PutObject", s3("sales-orders/2026/part-0")),
         (ALLOWED, "s3:PutObject", s3("sales-reports/daily/part-0")),
         (ALLOWED, "kms:Decrypt", DATA_KEY),

@@ -1,6 +1,6 @@
 """An IAM evaluator that we did not write judges the documents that the binary emits.
 
-It says what the policy language means. It cannot say which calls Spark makes.
+It says what the policy language means. The tests in `spark/` show which calls Spark makes.
 """
 
 import json
@@ -25,6 +25,16 @@ SETTINGS = {"defaults": {"awsAccountID": ACCOUNT, "eksOIDC": ISSUER}}
 CLAIMS: dict[str, Object] = {
     "plain": {},
     "limited": {},
+    "exact": {"access": {"write": ["s3://lake/sales/", "s3://lake/shared/rates/"]}},
+    "services": {
+        "jobParams": {"sparkConf": {"spark.hadoop.fs.s3a.encryption.key": KEY}},
+        "access": {
+            "kmsKeyArns": [KEY],
+            "glue": {"read": ["444455556666:orders"]},
+            "secretArns": [f"arn:aws:secretsmanager:eu-west-1:{ACCOUNT}:secret:sales/db-Ab12Cd"],
+            "assumeRoleArns": [f"arn:aws:iam::{ACCOUNT}:role/lake-writer"],
+        },
+    },
     "options": {
         "jobParams": {
             "sparkEntryPointArgs": ["--input", "s3://hr-payroll/2026/"],
@@ -49,11 +59,15 @@ CLAIMS: dict[str, Object] = {
     "wide": {"access": {"read": [f"s3://source-{number}/tables/orders/" for number in range(60)]}},
     "china": {"resourceConfig": {"region": "cn-north-1"}},
 }
+SALES = {"namespaces": ["sales"], "s3": ["s3://sales-jobs/"], "virtualClusterIds": ["*"]}
+SERVICES = ["kmsKeyArns", "readSecretArns", "assumeRoleArns"]
 GUARDRAILS = {
+    "exact": {"allow": [SALES, SALES | {"s3": ["s3://lake/sales/", "s3://lake/shared/"]}]},
+    "services": {"allow": [SALES | {"glueDatabases": ["*:*"]} | dict.fromkeys(SERVICES, ["*"])]},
     "limited": {
         "rolePath": "/data/",
         "allow": [{"namespaces": ["sales"], "s3": ["s3://*"], "eksOIDCs": ["*"], "virtualClusterIds": ["*"]}],
-    }
+    },
 }
 
 

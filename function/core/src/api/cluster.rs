@@ -27,7 +27,7 @@ pub struct EmrClusterSpec {
     pub launch: Option<i64>,
     /// Prepare everything and launch nothing. It ends a cluster that is there, and spends its number.
     pub suspend: Option<bool>,
-    /// The EMR release, such as `emr-7.5.0`.
+    /// The EMR release, such as `emr-7.14.0`.
     pub release: Option<String>,
     /// The applications to install, such as `Spark` and `Hive`.
     pub applications: Vec<String>,

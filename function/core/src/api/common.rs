@@ -63,13 +63,17 @@ pub struct Access {
     pub write: Vec<String>,
     /// ARNs of the KMS keys that the data is encrypted with.
     pub kms_key_arns: Vec<String>,
-    /// Databases in the Glue catalog of the claim's account and region. Their data needs its own S3 entry.
+    /// Databases in a Glue catalog of the claim's region. Their data needs its own S3 entry.
     pub glue: GlueAccess,
+    /// Whole ARNs of the secrets in Secrets Manager to read.
+    pub secret_arns: Vec<String>,
+    /// ARNs of the roles to assume. The platform must list each one.
+    pub assume_role_arns: Vec<String>,
     /// ARNs of existing managed policies to attach.
     pub policy_arns: Vec<String>,
 }
 
-/// Glue databases, by name.
+/// Glue databases: `NAME` in the claim's own account, or `ACCOUNT:NAME` in another.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(default)]

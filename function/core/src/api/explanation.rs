@@ -37,7 +37,7 @@ pub struct ExplainedGrant {
     /// Which role has it, where the claim has several.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub role: Option<String>,
-    /// `read`, `write`, `decrypt`, `encrypt`, `pass` or `attach`.
+    /// `read`, `write`, `decrypt`, `encrypt`, `assume`, `pass` or `attach`.
     pub access: String,
     /// What it is on.
     pub resource: String,

@@ -179,10 +179,16 @@ pub struct Allow {
     pub namespaces: Vec<String>,
     /// S3 URIs, each with all that lies below it.
     pub s3: Vec<String>,
+    /// Whether a role that is granted a folder under `s3` may see the names of keys beside it. Spark needs that to open a folder that `s3` names exactly.
+    pub list_siblings: bool,
     /// KMS keys.
     pub kms_key_arns: Vec<String>,
-    /// Glue databases.
+    /// Glue databases: `NAME` in the claim's own account, or `ACCOUNT:NAME`.
     pub glue_databases: Vec<String>,
+    /// Secrets in Secrets Manager, for `access.secretArns`.
+    pub read_secret_arns: Vec<String>,
+    /// Roles, for `access.assumeRoleArns`. One needs an entry even where `allow` is absent.
+    pub assume_role_arns: Vec<String>,
     /// Existing managed policies.
     pub policy_arns: Vec<String>,
     /// Names that a claim may give a bucket.

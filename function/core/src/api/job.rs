@@ -66,7 +66,7 @@ pub struct JobParams {
     pub run: Option<i64>,
     /// Prepare everything and start nothing. It cancels an active run.
     pub suspend: Option<bool>,
-    /// The EMR release label. If absent, the platform's default, or else `emr-6.4.0-latest`.
+    /// The EMR release label, such as `emr-7.14.0-latest`. If absent, the platform's default, or else `emr-6.4.0-latest` with a warning.
     pub release: Option<String>,
     /// The script or jar to run: an S3 URI, or `local://` for a file in the image.
     pub spark_entry_point: Option<String>,
@@ -74,15 +74,15 @@ pub struct JobParams {
     pub spark_entry_point_args: Vec<String>,
     /// Whether the output URI is passed before the other arguments. True if absent.
     pub pass_output_uri: Option<bool>,
-    /// Options for `spark-submit`, passed on unchanged. The files that they name in S3 become readable.
+    /// Options for `spark-submit`, passed on as written, but on one line. The files that they name in S3 become readable.
     pub spark_submit_parameters: Option<String>,
-    /// Spark properties, as strings, numbers or booleans. They win over `sparkSubmitParameters`.
+    /// Spark properties, as strings, numbers or booleans. They win over a `--conf` in `sparkSubmitParameters`, and may not contradict another option there, such as `--executor-memory`.
     #[cfg_attr(feature = "schema", schemars(schema_with = "super::scalars"))]
     pub spark_conf: BTreeMap<String, Value>,
     /// As in EMR's API, as a structure or as text. Only `spark-defaults` can be sent: provider-aws drops the rest.
     #[cfg_attr(feature = "schema", schemars(schema_with = "super::anything"))]
     pub configuration_overrides: Value,
-    /// How often EMR may start the driver within one run. It needs provider-aws 0.44 or later.
+    /// How often EMR may start the driver within one run. It needs emr-6.9.0 and provider-aws 0.44, or later ones.
     #[cfg_attr(feature = "schema", schemars(range(min = 1, max = 2147483647)))]
     pub max_attempts: Option<i64>,
     /// The virtual cluster to run in. If absent here and in the spec, the one that Crossplane manages for the claim's namespace, region and provider config.

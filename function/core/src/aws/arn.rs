@@ -126,6 +126,13 @@ checked_text!(
     }
 );
 
+impl KeyArn {
+    /// Whether `name` is this ARN, or its key's ID.
+    pub fn is_named_by(&self, name: &str) -> bool {
+        self.0 == name || self.0.rsplit_once('/').is_some_and(|(_, id)| id == name)
+    }
+}
+
 checked_text!(
     /// The ARN of a secret in Secrets Manager. It has no colon to reach into a dynamic reference with.
     SecretArn,
@@ -139,6 +146,19 @@ checked_text!(
         valid_if(valid, text, problem)
     }
 );
+
+impl SecretArn {
+    /// Whether it ends in a hyphen and six characters, as Secrets Manager ends every ARN. Its API
+    /// also takes an ARN without them, and IAM does not.
+    pub fn is_whole(&self) -> bool {
+        self.0.rsplit_once('-').is_some_and(|(_, ending)| made_of(ending, 6..=6, ""))
+    }
+
+    /// Whether `named` is this ARN, whole or without its ending.
+    pub fn is_named_by(&self, named: &Self) -> bool {
+        self == named || self.0.rsplit_once('-').is_some_and(|(start, _)| start == named.0)
+    }
+}
 
 checked_text!(
     /// The ID of one version of a secret.

@@ -119,16 +119,6 @@ checked_text!(
 );
 
 checked_text!(
-    /// An EMR release label. Only the API's pattern is checked.
-    Release,
-    |text| valid_if(
-        made_of(text, 1..=64, ".-_/"),
-        text,
-        "is not a release label; write one like `emr-7.5.0-latest`",
-    )
-);
-
-checked_text!(
     /// The name of an IAM role. It is also read from the role's ARN, or with its path.
     RoleName,
     |text| {

@@ -2,18 +2,22 @@
 
 mod arn;
 mod ec2;
-mod grant;
+mod grants;
 mod identity;
+mod packing;
 mod policy;
+mod release;
 mod s3;
 mod tags;
 mod trust;
 
 pub use arn::{Arn, KeyArn, PolicyArn, ProfileArn, RoleArn, SecretArn, SecretVersionId};
 pub use ec2::{ImageId, InstanceType, Price, SecurityGroupId, SubnetId, VolumeType};
-pub use grant::{Database, Grant, Mode, Scope, one_way};
-pub use identity::{Account, Issuer, Namespace, Partition, Region, Release, RoleName, RolePath};
-pub use policy::{Document, MAX_ATTACHMENTS, Permission};
+pub use grants::{Database, Grant, Mode, Scope, Visibility, one_way};
+pub use identity::{Account, Issuer, Namespace, Partition, Region, RoleName, RolePath};
+pub use packing::{MAX_ATTACHMENTS, Packed, Permissions};
+pub use policy::{Document, Permission};
+pub use release::Release;
 pub use s3::{BucketArn, BucketName, S3Uri};
 pub use tags::{Tag, Tags};
 pub use trust::{Trust, trust_ec2, trust_emr};

@@ -1,15 +1,9 @@
-//! Policy documents, as sets of permissions that can be read back and split at IAM's limit.
+//! Policy documents, as sets of permissions that can be written for IAM and read back.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-
-/// How many managed policies IAM attaches to a role, unless the account's quota was raised.
-pub const MAX_ATTACHMENTS: usize = 10;
-
-/// How many characters a managed policy may have.
-const MAX_LENGTH: usize = 6144;
 
 /// These only ever appear under a condition that keeps them to services such as EBS. Without it,
 /// they could give a key to anyone.
@@ -32,6 +26,11 @@ enum Target {
 impl Permission {
     pub(super) fn new(actions: &'static str, resource: String) -> Self {
         Self { actions: actions.into(), target: Target::Resource(resource) }
+    }
+
+    /// What stands in a policy that has nothing to grant. IAM lets anyone ask who they are.
+    pub(super) fn placeholder() -> Self {
+        Self::new("sts:GetCallerIdentity", "*".into())
     }
 
     /// The same on a bucket, but only for listings whose prefix matches.
@@ -84,31 +83,23 @@ impl Document {
         self.0.contains(permission)
     }
 
-    /// Spreads permissions over numbered documents that each fit IAM's limit.
-    ///
-    /// A permission stays in the `existing` document that holds it. Two policies are never
-    /// updated at the same instant, so one that moved would be missing for a while.
-    pub fn split(
-        mut permissions: BTreeSet<Permission>,
-        mut existing: BTreeMap<u32, Self>,
-    ) -> BTreeMap<u32, Self> {
-        existing.retain(|_, document| {
-            document.0.retain(|permission| permissions.remove(permission));
-            !document.0.is_empty()
-        });
-        if permissions.is_empty() {
-            return existing;
-        }
-        let mut bins: BTreeMap<u32, Bin> = BTreeMap::new();
-        for (number, document) in existing {
-            document.0.into_iter().for_each(|it| bins.entry(number).or_default().add(it));
-        }
-        for permission in permissions {
-            let fits = |n: &u32| bins.get(n).is_none_or(|bin| bin.with(&permission) <= MAX_LENGTH);
-            let number = (1..).find(fits).unwrap_or(1);
-            bins.entry(number).or_default().add(permission);
-        }
-        bins.into_iter().map(|(number, bin)| (number, bin.document)).collect()
+    pub(super) fn insert(&mut self, permission: Permission) {
+        self.0.insert(permission);
+    }
+
+    pub(super) fn retain(&mut self, wanted: impl FnMut(&Permission) -> bool) {
+        self.0.retain(wanted);
+    }
+
+    /// How many characters `permission` would add to the text of a document that is not empty.
+    pub(super) fn growth(&self, permission: &Permission) -> usize {
+        let (shared, own) = permission.split();
+        // Permissions of one statement sort next to each other.
+        let before = self.0.range(..permission).next_back();
+        let after = self.0.range(permission..).next();
+        let opened = before.into_iter().chain(after).any(|other| other.split().0 == shared);
+        let opening = if opened { 0 } else { ascii_json(&Statement::empty(shared)).len() };
+        opening + ascii_json(own).len() + 1
     }
 
     /// The text for IAM. Old providers compare it as text, so its order never varies.
@@ -135,36 +126,6 @@ impl Document {
 impl FromIterator<Permission> for Document {
     fn from_iter<I: IntoIterator<Item = Permission>>(permissions: I) -> Self {
         Self(permissions.into_iter().collect())
-    }
-}
-
-/// A document that is being filled, and a bound on the length of its text.
-#[derive(Default)]
-struct Bin {
-    document: Document,
-    statements_length: usize,
-}
-
-impl Bin {
-    fn with(&self, permission: &Permission) -> usize {
-        r#"{"Version":"2012-10-17","Statement":[]}"#.len()
-            + self.statements_length
-            + self.cost(permission)
-    }
-
-    fn cost(&self, permission: &Permission) -> usize {
-        let (shared, own) = permission.split();
-        // Permissions of one statement sort next to each other.
-        let before = self.document.0.range(..permission).next_back();
-        let after = self.document.0.range(permission..).next();
-        let opened = before.into_iter().chain(after).any(|other| other.split().0 == shared);
-        let opening = if opened { 0 } else { ascii_json(&Statement::empty(shared)).len() + 1 };
-        opening + ascii_json(own).len() + 1
-    }
-
-    fn add(&mut self, permission: Permission) {
-        self.statements_length += self.cost(&permission);
-        self.document.0.insert(permission);
     }
 }
 

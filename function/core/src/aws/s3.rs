@@ -5,6 +5,17 @@ use std::{fmt, str::FromStr};
 use super::{Arn, Invalid, Partition, Region, checked_text, valid_if};
 use crate::text::made_of;
 
+/// The endings that S3 keeps for what is addressed like a bucket, and has other ARNs or actions.
+const NOT_BUCKETS: [(&str, &str); 7] = [
+    ("-s3alias", "an access point"),
+    ("--ol-s3", "an Object Lambda access point"),
+    ("--op-s3", "an access point on Outposts"),
+    (".mrap", "a Multi-Region Access Point"),
+    ("--x-s3", "a directory bucket"),
+    ("--xa-s3", "a directory bucket's access point"),
+    ("--table-s3", "a table bucket"),
+];
+
 /// A bucket and a key in it. The key is text, never a pattern.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct S3Uri {
@@ -21,10 +32,9 @@ impl S3Uri {
         })
     }
 
-    /// The URIs in an argument: alone, after `--flag=`, or several in one string.
-    pub fn all_in(argument: &str) -> impl Iterator<Item = Self> {
-        let words = argument.split([' ', '\t', '\n', ',', '"', '\'']);
-        words.filter_map(|word| word.parse().ok().or_else(|| word.split_once('=')?.1.parse().ok()))
+    /// Whether `text` has the scheme of S3A, Hadoop's own client.
+    pub fn is_s3a(text: &str) -> bool {
+        text.get(..6).is_some_and(|scheme| scheme.eq_ignore_ascii_case("s3a://"))
     }
 
     /// The whole of the bucket `name`.
@@ -50,6 +60,18 @@ impl S3Uri {
     /// Whether it is spelt as one object: not as a folder, and not as a pattern.
     pub fn is_file(&self) -> bool {
         !self.key.is_empty() && !self.key.ends_with('/') && !self.key.contains(['*', '?'])
+    }
+
+    /// What follows the last dot in its last part: `py` for `s3://jobs/etl/main.py`.
+    pub fn extension(&self) -> Option<&str> {
+        Some(self.key.rsplit('/').next()?.rsplit_once('.')?.1)
+    }
+
+    /// What stands in the bucket's place, if that is not a plain bucket. Permissions on a bucket
+    /// of that name would allow nothing.
+    pub fn unlike_a_bucket(&self) -> Option<&'static str> {
+        let known = NOT_BUCKETS.iter().find(|(ending, _)| self.bucket.ends_with(ending));
+        known.map(|(_, what)| *what)
     }
 
     /// The key without a closing slash.
@@ -127,12 +149,11 @@ checked_text!(
     /// A name that S3 gives to a new bucket.
     BucketName,
     |text| valid_if(
-        S3Uri::of_bucket(text).is_ok()
+        S3Uri::of_bucket(text).is_ok_and(|uri| uri.unlike_a_bucket().is_none())
             && !text.contains(|c: char| c == '_' || c.is_uppercase())
             && !text.contains("..")
             && text.parse::<std::net::Ipv4Addr>().is_err()
-            && !BucketName::has_reserved_start(text)
-            && !["-s3alias", "--ol-s3", ".mrap", "--x-s3", "--table-s3"].iter().any(|end| text.ends_with(end)),
+            && !BucketName::has_reserved_start(text),
         text,
         "is not a name that S3 accepts; use 3 to 63 lower-case letters, digits, dots and hyphens",
     )

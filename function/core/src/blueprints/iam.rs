@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::access::Grants;
 use super::claim::Claim;
-use crate::aws::{Document, Grant, MAX_ATTACHMENTS, PolicyArn, Scope};
-use crate::checks::Findings;
+use crate::aws::{Document, Grant, MAX_ATTACHMENTS, Packed, PolicyArn, Scope};
+use crate::checks::{Check, Findings};
 use crate::plan::{
     Attachment, Kind, Node, Observation, Observations, Plan, Policy, Resource, Role, Series,
 };
@@ -78,6 +78,7 @@ impl Principal {
         grants: &Grants<'_>,
         in_use: impl Iterator<Item = Grant>,
         scopes: &[Scope<'_>],
+        findings: &mut Findings,
     ) -> BTreeMap<u32, Document> {
         let read = |(number, seen): (u32, &Observation)| {
             Some((number, Document::read(&seen.node.policy()?.document)))
@@ -85,14 +86,24 @@ impl Principal {
         let existing: BTreeMap<_, _> =
             self.policies.observed(observed).into_iter().filter_map(read).collect();
         let mut permissions = grants.permissions(scopes);
-        let in_use =
-            in_use.flat_map(|grant| scopes.iter().flat_map(move |scope| grant.permissions(*scope)));
-        permissions.extend(in_use.filter(|it| existing.values().any(|old| old.contains(it))));
+        let in_use = in_use.flat_map(|grant| grants.permissions_for(&grant, scopes).into_all());
+        let in_use = in_use.filter(|it| existing.values().any(|old| old.contains(it)));
+        permissions.required.extend(in_use);
         if scopes.iter().any(|scope| scope.account.is_none()) && observed.contains_key(self.role) {
             // The account was known once, and a lost status must not revoke the grants that need it.
-            permissions.extend(existing.values().flat_map(Document::permissions).cloned());
+            permissions.required.extend(existing.values().flat_map(Document::permissions).cloned());
         }
-        Document::split(permissions, existing)
+        let room = MAX_ATTACHMENTS.saturating_sub(grants.policies().count());
+        let Packed { documents, is_complete } = permissions.pack(existing, room);
+        if !is_complete && documents.len() <= room {
+            let message = format_args!(
+                "fills the {MAX_ATTACHMENTS} policies that IAM attaches to a role, so some of what \
+                 Spark needs to open folders and catalogs, or to write its own files, is left out; \
+                 grant common folders, or list fewer `policyArns`"
+            );
+            findings.add(Check::POLICIES_FULL, "spec.access", message);
+        }
+        documents
     }
 
     /// Plans `documents` as policies, and gives up any other once its attachment has gone.

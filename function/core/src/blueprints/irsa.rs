@@ -74,7 +74,7 @@ impl Irsa {
             }
             return;
         }
-        let mut grants = Grants::new(claim);
+        let mut grants = Grants::new(claim, None);
         grants.attach("spec.policyArns", &spec.policy_arns, findings);
         PRINCIPAL.plan_attachments(plan, claim, grants.policies(), "spec.policyArns", findings);
         if let Some((namespace, name)) = namespace.zip(accounts) {

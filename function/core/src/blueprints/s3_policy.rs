@@ -1,11 +1,13 @@
 //! `compose: S3ReadPolicy` and `compose: S3WritePolicy`: one policy for one bucket, on a role.
 
+use std::collections::BTreeMap;
+
 use super::access::Grants;
 use super::claim::{Claim, ignore_name};
 use super::{Blueprint, Outcome, Scene, fields, iam, restore};
 use crate::api::{IamPolicySpec, IamPolicyStatus};
-use crate::aws::{BucketArn, Grant, Mode, RoleName, one_way};
-use crate::checks::Findings;
+use crate::aws::{BucketArn, Document, Grant, Mode, Packed, Permissions, RoleName, one_way};
+use crate::checks::{Check, Findings};
 use crate::plan::{Kind, Plan, Policy, Resource};
 use crate::text::present;
 use crate::wire;
@@ -64,22 +66,31 @@ impl S3Policy {
     ) {
         let bucket = findings.required(RESOURCE, &spec.resource_arn, "give a bucket's ARN");
         let (Some(BucketArn(uri)), Some(region)) = (bucket, &claim.region) else { return };
-        let mut grants = Grants::new(claim);
+        let mut grants = Grants::new(claim, None);
         grants.add(
             Grant::Folder(self.0, uri.clone()),
             RESOURCE,
             "the composite asks for it",
             findings,
         );
-        outcome.grants = grants.explain();
 
-        // An existing policy keeps what it allows for as long as it is for the same resource.
+        // A policy of upstream's keeps what it allows for as long as it is for the same resource.
         let objects = format!("\"{}/*\"", present(&spec.resource_arn).unwrap_or_default());
         let existing = claim.scene.observed.get(self.key()).and_then(|seen| seen.node.policy());
-        let existing =
-            existing.map(|policy| policy.document.clone()).filter(|text| text.contains(&objects));
-        let document =
-            existing.unwrap_or_else(|| one_way(self.0, &uri, region.partition()).to_json());
+        let upstreams = existing
+            .map(|policy| policy.document.clone())
+            .filter(|text| text.contains(&objects) && Document::read(text).to_json() != *text);
+        let document = upstreams.unwrap_or_else(|| {
+            if self.0 == Mode::Read {
+                grants.check_folders(findings);
+            }
+            let permissions = match uri.unlike_a_bucket() {
+                None => one_way(self.0, &uri, region.partition(), grants.visibility(&uri)),
+                Some(_) => Permissions::default(),
+            };
+            only_document(permissions, findings)
+        });
+        outcome.grants = grants.explain();
         let name = claim.scene.names.base();
         let node = claim.node(name, Resource::Policy(Policy { name: name.into(), document }));
         outcome.plan.want(self.key(), Kind::Policy, &[], Some(node));
@@ -98,4 +109,17 @@ impl S3Policy {
         let node = arn.map(|arn| iam::attachment(claim, scene.names.for_text(role), role, arn));
         plan.want(ATTACHMENT, Kind::Attachment, &[self.key().into()], node);
     }
+}
+
+/// The text of one policy with `permissions`. Only a folder with a very long name overfills it.
+fn only_document(permissions: Permissions, findings: &mut Findings) -> String {
+    let Packed { documents, is_complete } = permissions.pack(BTreeMap::new(), 1);
+    if documents.len() > 1 {
+        findings.invalid(RESOURCE, "is too long for one policy; name a folder above it");
+    } else if !is_complete {
+        let message = "is so long that the policy has no room for the listing that Spark needs to \
+                       open it; name a folder above it";
+        findings.add(Check::POLICIES_FULL, RESOURCE, message);
+    }
+    documents.values().next().map(Document::to_json).unwrap_or_default()
 }

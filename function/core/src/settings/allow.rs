@@ -2,7 +2,7 @@
 
 use super::kinds;
 use crate::api::{Allow, AllowedKind};
-use crate::aws::{Issuer, Namespace, S3Uri};
+use crate::aws::{Issuer, Namespace, S3Uri, Visibility};
 use crate::checks::{Check, Findings};
 use crate::text::{glob, quoted, shown};
 
@@ -13,13 +13,21 @@ pub struct List {
     patterns: fn(&Allow) -> &Vec<String>,
     matches: fn(&str, &str) -> bool,
     check: Check,
+    /// Whether a value needs an entry even where there is no allow-list.
+    is_closed: bool,
 }
 
 impl List {
     pub const S3: Self = Self::new("s3", |allow| &allow.s3).matching(s3_matches);
     pub const KMS_KEYS: Self = Self::new("kmsKeyArns", |allow| &allow.kms_key_arns);
-    pub const DATABASES: Self = Self::new("glueDatabases", |allow| &allow.glue_databases)
-        .matching(|pattern, name| glob(&pattern.to_ascii_lowercase(), name));
+    pub const DATABASES: Self =
+        Self::new("glueDatabases", |allow| &allow.glue_databases).matching(database_matches);
+    pub const READ_SECRETS: Self = Self::new("readSecretArns", |allow| &allow.read_secret_arns);
+    pub const ASSUMED_ROLES: Self = Self {
+        // A role that is assumed has its own boundary, or none.
+        is_closed: true,
+        ..Self::new("assumeRoleArns", |allow| &allow.assume_role_arns)
+    };
     pub const POLICIES: Self = Self::new("policyArns", |allow| &allow.policy_arns);
     pub const BUCKET_NAMES: Self = Self::new("bucketNames", |allow| &allow.bucket_names);
     pub const PROVIDER_CONFIGS: Self =
@@ -37,7 +45,7 @@ impl List {
         Self { check: Check::ROLE_NOT_ALLOWED, ..Self::new("roleArns", |allow| &allow.role_arns) };
 
     const fn new(name: &'static str, patterns: fn(&Allow) -> &Vec<String>) -> Self {
-        Self { name, patterns, matches: glob, check: Check::NOT_ALLOWED }
+        Self { name, patterns, matches: glob, check: Check::NOT_ALLOWED, is_closed: false }
     }
 
     pub(super) fn is_in(self, entry: &Allow) -> bool {
@@ -80,16 +88,33 @@ impl<'a> Allowed<'a> {
     }
 
     pub fn permits(&self, list: List, value: &str) -> bool {
-        !self.is_limited() || self.lists(list, value)
+        !(self.is_limited() || list.is_closed) || self.lists(list, value)
     }
 
     fn lists(&self, list: List, value: &str) -> bool {
         self.patterns(list).any(|pattern| (list.matches)(pattern, value))
     }
 
+    /// Which key names a role of this namespace may see around `folder`: those that it may also
+    /// read, or any if an entry that covers the folder has `listSiblings`.
+    pub fn visibility(&self, folder: &S3Uri) -> Visibility {
+        let Some(entries) = &self.entries else { return Visibility::Bucket };
+        let covers = |pattern: &str, start: &str| s3_covers(pattern.trim(), folder.bucket(), start);
+        let (below, mut widest) = (as_folder(folder.stem()), Visibility::Folder);
+        for entry in entries {
+            let any = |start: &str| entry.s3.iter().any(|pattern| covers(pattern, start));
+            if any("") || (entry.list_siblings && any(&below)) {
+                return Visibility::Bucket;
+            } else if any(folder.stem()) {
+                widest = Visibility::Siblings;
+            }
+        }
+        widest
+    }
+
     /// Reports `value` unless it is permitted.
     pub fn require(&self, list: List, field: &str, value: &str, findings: &mut Findings) {
-        if self.is_limited() {
+        if self.is_limited() || list.is_closed {
             self.require_entry(list, field, value, findings);
         }
     }
@@ -122,15 +147,22 @@ impl<'a> Allowed<'a> {
     }
 }
 
-/// Whether a pattern covers a URI and all below it. Bucket and key are matched apart, or
-/// `s3://*-data/` would cover `s3://secrets/my-data/`.
+/// Whether a pattern covers a URI and all below it.
 fn s3_matches(pattern: &str, uri: &str) -> bool {
-    let (Some((buckets, keys)), Some((bucket, key))) = (s3_parts(pattern), s3_parts(uri)) else {
-        return false;
-    };
-    let folder = |key: &str| if key.is_empty() { String::new() } else { format!("{key}/") };
-    let keys = if keys.ends_with('*') { keys.to_owned() } else { folder(keys) + "*" };
-    glob(buckets, bucket) && glob(&keys, &folder(key))
+    s3_parts(uri).is_some_and(|(bucket, key)| s3_covers(pattern, bucket, &as_folder(key)))
+}
+
+/// Whether a pattern covers every key of `bucket` that begins with `start`. Bucket and key are
+/// matched apart, or `s3://*-data/` would cover `s3://secrets/my-data/`.
+fn s3_covers(pattern: &str, bucket: &str, start: &str) -> bool {
+    let Some((buckets, keys)) = s3_parts(pattern) else { return false };
+    let keys = if keys.ends_with('*') { keys.to_owned() } else { as_folder(keys) + "*" };
+    glob(buckets, bucket) && glob(&keys, start)
+}
+
+/// How the keys below `stem` begin.
+fn as_folder(stem: &str) -> String {
+    if stem.is_empty() { String::new() } else { format!("{stem}/") }
 }
 
 fn s3_parts(text: &str) -> Option<(&str, &str)> {
@@ -139,12 +171,34 @@ fn s3_parts(text: &str) -> Option<(&str, &str)> {
     Some((bucket, key.strip_suffix('/').unwrap_or(key)))
 }
 
+/// A pattern with an account matches only a database that is written with one, so that `*` reaches
+/// no other account. A blank account is one that is not known yet.
+fn database_matches(pattern: &str, database: &str) -> bool {
+    let pattern = pattern.to_ascii_lowercase();
+    match (pattern.split_once(':'), database.split_once(':')) {
+        (Some((accounts, names)), Some((account, name))) => {
+            (account.is_empty() || glob(accounts, account)) && glob(names, name)
+        }
+        (None, None) => glob(&pattern, database),
+        _ => false,
+    }
+}
+
 /// Reports entries that could never match, which a platform would only notice from its users.
 pub(super) fn check(field: &str, allow: &[Allow], findings: &mut Findings) {
     for (index, entry) in allow.iter().enumerate() {
         if entry.namespaces.is_empty() {
             let field = format_args!("{field}[{index}].namespaces");
             findings.invalid(field, "is empty; list the namespaces, or `*` for all");
+        }
+        if entry.list_siblings && entry.s3.is_empty() {
+            let message =
+                "applies to its own entry's `s3`, and this has none; move it to that entry";
+            findings.add(
+                Check::IGNORED_FIELD,
+                format_args!("{field}[{index}].listSiblings"),
+                message,
+            );
         }
         for (place, kind) in entry.kinds.iter().enumerate() {
             kinds::check(&format!("{field}[{index}].kinds[{place}]"), kind, findings);

@@ -1,12 +1,20 @@
-//! Reading what users tell Spark. It is read to find files, slips and secrets; what is submitted
-//! is the user's own text.
+//! Reading what users tell Spark. It is read to find places, services, slips and secrets; what is
+//! submitted is the user's own text.
 
+mod arguments;
 mod configuration;
+mod options;
 mod parameters;
-mod properties;
+mod places;
 mod secrets;
+mod services;
+mod spelling;
 
+pub use arguments::Argument;
 pub(crate) use configuration::{Classification, Overrides};
-pub use parameters::{Parameters, Property, conf_option};
-pub use properties::{Use, near_miss, slip};
+pub use options::overriding_option;
+pub use parameters::{Parameters, Property, conf_option, on_one_line};
+pub use places::{Place, Use, places};
 pub use secrets::{SECRET_PREFIX, is_secret, redact, secrets, secrets_in_object};
+pub use services::{Service, catalog_of, delegates};
+pub use spelling::{near_miss, slip};

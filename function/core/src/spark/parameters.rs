@@ -1,4 +1,4 @@
-//! The options of `spark-submit`.
+//! A line of options for `spark-submit`, split as a shell would split it.
 
 /// A Spark property, or an option that is not `--conf` under its own name, such as `--jars`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,29 +47,83 @@ pub(super) fn properties<'a>(words: impl Iterator<Item = &'a str>) -> Vec<Proper
     properties
 }
 
-/// Splits a line as a shell would, but with no comments: the libraries for this drop the rest of
-/// a line at a word that begins with `#`, and a file named after it would get no grant.
-pub(super) fn words(line: &str) -> (Vec<String>, bool) {
-    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
-    let mut chars = line.chars().peekable();
-    while let Some(c) = chars.next() {
-        match (quote, c) {
-            (None, '\\') if chars.next_if(|c| matches!(c, '\n' | '\r')).is_some() => {}
-            (None | Some('"'), '\\') => {
-                let escaped = chars.next_if(|c| quote.is_none() || matches!(c, '"' | '\\'));
-                word.get_or_insert_default().push(escaped.unwrap_or(c));
+/// What a character of a line, or an escape, is to a shell.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Token {
+    Text(char),
+    Quote,
+    /// White space outside quotes.
+    Space,
+    /// A backslash and the line break after it, which count for nothing.
+    Continuation,
+}
+
+/// Each token of a line, with its spelling. There are no comments: the libraries for this drop the
+/// rest of a line at a word that begins with `#`, and a file named after it would get no grant.
+fn tokens(mut rest: &str) -> impl Iterator<Item = (Token, &str)> {
+    let mut quote = None;
+    std::iter::from_fn(move || {
+        let mut chars = rest.chars();
+        let (c, next) = (chars.next()?, chars.next());
+        let (token, length) = match (quote, c, next) {
+            (None, '\\', Some('\r')) if chars.next() == Some('\n') => (Token::Continuation, 3),
+            (None, '\\', Some('\n' | '\r')) => (Token::Continuation, 2),
+            (None, '\\', Some(escaped)) | (Some('"'), '\\', Some(escaped @ ('"' | '\\'))) => {
+                (Token::Text(escaped), 1 + escaped.len_utf8())
             }
-            (None, '"' | '\'') => {
-                quote = Some(c);
+            (None, '"' | '\'', _) => (Token::Quote, 1),
+            (Some(open), ..) if open == c => (Token::Quote, 1),
+            (None, ..) if c.is_whitespace() => (Token::Space, c.len_utf8()),
+            _ => (Token::Text(c), c.len_utf8()),
+        };
+        if token == Token::Quote {
+            quote = quote.xor(Some(c));
+        }
+        let spelling;
+        (spelling, rest) = rest.split_at_checked(length)?;
+        Some((token, spelling))
+    })
+}
+
+/// The words of a line, and whether a quote was left open.
+pub(super) fn words(line: &str) -> (Vec<String>, bool) {
+    let (mut words, mut word, mut open_quote) = (Vec::new(), None::<String>, false);
+    for (token, _) in tokens(line) {
+        match token {
+            Token::Text(c) => word.get_or_insert_default().push(c),
+            Token::Quote => {
+                open_quote = !open_quote;
                 word.get_or_insert_default();
             }
-            (Some(open), _) if open == c => quote = None,
-            (None, _) if c.is_whitespace() => words.extend(word.take()),
-            _ => word.get_or_insert_default().push(c),
+            Token::Space => words.extend(word.take()),
+            Token::Continuation => {}
         }
     }
     words.extend(word);
-    (words, quote.is_some())
+    (words, open_quote)
+}
+
+/// The same words on one line, which is all that EMR's pattern for the field takes. White space
+/// that holds a line break becomes one space, or none at either end. All else stays as it is.
+pub fn on_one_line(text: &str) -> String {
+    let is_gap = |token| matches!(token, Token::Space | Token::Continuation);
+    let is_break = |c| matches!(c, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}');
+    let (mut line, mut tokens) = (String::with_capacity(text.len()), tokens(text).peekable());
+    while let Some(&(token, spelling)) = tokens.peek() {
+        if !is_gap(token) {
+            line += spelling;
+            tokens.next();
+            continue;
+        }
+        let gap: Vec<_> = std::iter::from_fn(|| tokens.next_if(|(it, _)| is_gap(*it))).collect();
+        let is_inside = !line.is_empty() && tokens.peek().is_some();
+        if !gap.iter().any(|(_, spelling)| spelling.contains(is_break)) {
+            line.extend(gap.iter().map(|(_, spelling)| *spelling));
+        } else if is_inside && gap.iter().any(|(token, _)| *token == Token::Space) {
+            line.push(' ');
+        }
+    }
+    line
 }
 
 /// The option that sets a property, in quotes if it would not read back as one word.

@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::Property;
 use super::parameters::{properties, words};
-use crate::text::{HIDDEN, embedded_secrets};
+use crate::aws::Arn;
+use crate::text::{HIDDEN, embedded_secrets, folded};
 
 /// What begins the name of a property whose value EMR fetches from the secret that it names.
 pub const SECRET_PREFIX: &str = "EMR.secret@";
@@ -14,27 +15,60 @@ pub fn is_secret(property: &Property) -> bool {
     !secrets_in(property).is_empty()
 }
 
-fn secrets_in(Property { name, value }: &Property) -> Vec<&str> {
-    if name.starts_with(SECRET_PREFIX) {
+fn secrets_in(Property { name, value }: &Property) -> Vec<String> {
+    let mut secrets = if name.starts_with(SECRET_PREFIX) {
         // Whatever else stands there is likely the password itself.
-        return if value.starts_with("arn:") || value.is_empty() {
-            Vec::new()
-        } else {
-            vec![value]
-        };
-    }
-    let mut name = name.to_ascii_lowercase();
-    name.retain(|c| !matches!(c, '.' | '_' | '-'));
+        Vec::from_iter((!value.starts_with("arn:")).then(|| value.clone()))
+    } else if names_a_secret(name) {
+        vec![value.clone()]
+    } else {
+        embedded_secrets(value).into_iter().map(String::from).chain(inner_secrets(value)).collect()
+    };
+    secrets.retain(|secret| !is_harmless(secret));
+    secrets
+}
+
+fn names_a_secret(name: &str) -> bool {
+    let name = folded(name);
     let endings =
         ["password", "passwd", "pwd", "secret", "secretkey", "accesskey", "token", "apikey"];
     // These name a Kubernetes Secret, which is the right way to pass one.
     let references = ["secretkeyref", "kubernetesdriversecrets", "kubernetesexecutorsecrets"];
-    if endings.iter().any(|ending| name.ends_with(ending))
+    endings.iter().any(|ending| name.ends_with(ending))
         && !references.iter().any(|reference| name.contains(reference))
-    {
-        return if value.is_empty() { Vec::new() } else { vec![value] };
-    }
-    embedded_secrets(value)
+}
+
+/// The secrets that a value sets in turn, as `-Xss4m -Daws.secretAccessKey=…` does.
+fn inner_secrets(value: &str) -> Vec<String> {
+    let secret_in = |setting: &str| {
+        let mut rest = setting;
+        loop {
+            let name;
+            (name, rest) = rest.split_once('=')?;
+            // In `s3://lake/token=7/`, that is a partition.
+            if name.contains('/') && !name.contains('?') {
+                return None;
+            } else if names_a_secret(name) {
+                return Some(rest.to_owned());
+            }
+        }
+    };
+    let words = if value.contains('=') { words(value).0 } else { Vec::new() };
+    let settings = words.iter().flat_map(|word| {
+        // A Java option is one setting, and a URL may have several.
+        let separators: &[char] =
+            if word.starts_with("-D") && !word.contains("://") { &[] } else { &['&', ';'] };
+        word.split(separators)
+    });
+    settings.filter_map(secret_in).collect()
+}
+
+/// Whether what stands in a secret's place is a switch, or only says where the secret is.
+fn is_harmless(value: &str) -> bool {
+    let is_stored = |arn: Arn<'_>| matches!(arn.service, "secretsmanager" | "ssm" | "kms");
+    matches!(value, "" | "true" | "false")
+        || (value.starts_with("${env:") && value.ends_with('}'))
+        || (Arn::all_in(value).next() == Some(value) && Arn::split(value).is_some_and(is_stored))
 }
 
 /// The secrets among a job's options and arguments, each with the name that it is given under.
@@ -74,7 +108,7 @@ pub fn secrets_in_object(name: &str, value: &Value) -> Vec<Property> {
 }
 
 fn named_secrets(property: &Property) -> Vec<Property> {
-    let named = |secret: &str| Property { name: property.name.clone(), value: secret.into() };
+    let named = |value| Property { name: property.name.clone(), value };
     secrets_in(property).into_iter().map(named).collect()
 }
 

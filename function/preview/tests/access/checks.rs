@@ -9,7 +9,7 @@ use function_emr_preview::provider::Refusal;
 use serde_json::{Value, json};
 
 use crate::of_clusters::OF_CLUSTERS;
-use crate::rig::{BOUNDARY, CLUSTER, POLICY, Rig, merge};
+use crate::rig::{BOUNDARY, CLUSTER, POLICY, Rig, job, merge};
 
 struct Case {
     check: &'static str,
@@ -43,10 +43,6 @@ impl Case {
         rig.settle();
         rig
     }
-}
-
-fn job(params: Value) -> Value {
-    json!({"jobParams": params})
 }
 
 fn reading(uri: &str) -> Value {
@@ -102,6 +98,17 @@ fn cases() -> Vec<Case> {
         case("placeholder", "spec.awsAccountID", ["`1234567`", "real value"], json!({"awsAccountID": "1234567"})),
         case("account-mismatch", "spec.awsAccountID", ["`444455556666`", "`111122223333`; correct one"], json!({"awsAccountID": "444455556666"})),
         case("ungranted-argument", "spec.jobParams.sparkEntryPointArgs[1]", ["`s3://lake/in`", "`spec.access.read`"], job(json!({"sparkEntryPointArgs": ["--in", "s3://lake/in"]}))),
+        case("ungranted-service", "spec.jobParams.sparkConf[spark.sql.catalog.a.type]", ["the Glue catalog", "`spec.access.glue.read`"], job(json!({"sparkConf": {"spark.sql.catalog.a.type": "glue"}}))),
+        case("ungranted-service", "spec.access.secretArns[0]", [":secret:db`", "describe-secret"], json!({"access": {"secretArns": ["arn:aws:secretsmanager:eu-west-1:111122223333:secret:db"]}})),
+        case("unusable-folder", "spec.access.read[0]", ["`s3://lake/in/`", "`guardrails.allow[].listSiblings: true`"], reading("s3://lake/in/")).under(json!({"allow": [{"namespaces": ["*"], "s3": ["s3://sales-jobs", "s3://lake/in"], "virtualClusterIds": ["*"]}]})),
+        case("ignored-field", "settings.guardrails.allow[1].listSiblings", ["own entry's `s3`", "move it"], none()).under(json!({"allow": [{"namespaces": ["*"], "s3": ["*"], "virtualClusterIds": ["*"]}, {"namespaces": ["*"], "listSiblings": true}]})),
+        case("not-a-bucket", "spec.access.read[0]", ["`a--euw1-az1--x-s3` names a directory bucket", "`spec.access.policyArns`"], reading("s3://a--euw1-az1--x-s3/in/")),
+        case("policies-full", "spec.access", ["fills the 10 policies", "fewer `policyArns`"], json!({"access": {"read": [format!("s3://lake/{}", "x".repeat(1000))], "policyArns": Vec::from_iter((0..9).map(|n| format!("{POLICY}{n}")))}})),
+        case("fallback-release", "spec.jobParams.release", ["`emr-6.4.0-latest`", "`emr-7.14.0-latest`"], job(json!({"release": null}))),
+        case("unsupported-release", "spec.jobParams.release", ["`emr-7.14.0` is", "write `emr-7.14.0-latest`"], job(json!({"release": "emr-7.14.0"}))),
+        case("unsupported-release", "spec.jobParams.maxAttempts", ["`emr-6.8.0-latest`", "emr-6.9.0 or later"], job(json!({"release": "emr-6.8.0-latest", "maxAttempts": 2}))),
+        case("unsupported-field", entry_point, ["`s3://sales-jobs/a.sql`", "`spark.sql`"], job(json!({"sparkEntryPoint": "s3://sales-jobs/a.sql"}))),
+        case("overridden-property", "spec.jobParams.sparkConf[spark.driver.cores]", ["`--driver-cores`", "remove one"], job(json!({"sparkSubmitParameters": "--driver-cores 1", "sparkConf": {"spark.driver.cores": 2}}))),
         case("literal-wildcard", "spec.access.read[0]", ["`s3://lake/2026-*`", "put the folder"], reading("s3://lake/2026-*")),
         case("spark-conf", "spec.jobParams.sparkSubmitParameters", ["`spark.executors.instances`", "`spark.executor.instances`?"], job(json!({"sparkSubmitParameters": "--conf spark.executors.instances=2"}))),
         case("spark-conf", "spec.jobParams.sparkConf[spark.executor.core]", ["`spark.executor.core`", "`spark.executor.cores`?"], job(json!({"sparkConf": {"spark.executor.core": 2}}))),

@@ -5,6 +5,7 @@
 mod allow;
 mod checks;
 mod earlier_steps;
+mod folders;
 mod no_escape;
 #[path = "../cluster/of_clusters.rs"]
 mod of_clusters;
@@ -12,4 +13,6 @@ mod policies;
 mod reads;
 mod rig;
 mod secrets;
+mod services;
 mod settings;
+mod writes;

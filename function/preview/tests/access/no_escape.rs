@@ -19,6 +19,20 @@ use crate::rig::{
 const SEEDS: u64 = 100;
 const EDITS: usize = 6;
 const SECOND_ISSUER: &str = "oidc.eks.eu-west-1.amazonaws.com/id/5EC0D";
+const SECRET: &str = "arn:aws:secretsmanager:eu-west-1:111122223333:secret:sales-Ab12Cd";
+const ROLE: &str = "arn:aws:iam::111122223333:role/sales";
+const LOOKUPS: [&str; 10] = [
+    "default",
+    "global_temp",
+    "avro",
+    "binaryfile",
+    "csv",
+    "delta",
+    "json",
+    "orc",
+    "parquet",
+    "text",
+];
 
 fn guardrails() -> Value {
     json!({
@@ -29,7 +43,9 @@ fn guardrails() -> Value {
                 "namespaces": ["sales"],
                 "s3": ["s3://sales-*", "s3://lake/sales/"],
                 "kmsKeyArns": [KEY],
-                "glueDatabases": ["sales*"],
+                "glueDatabases": ["sales*", "777788889999:shared"],
+                "readSecretArns": [SECRET],
+                "assumeRoleArns": [ROLE],
                 "policyArns": ["arn:aws:iam::111122223333:policy/sales-*"],
                 "providerConfigNames": ["default", "sales"],
                 "awsAccountIDs": ["444455556666"],
@@ -41,14 +57,15 @@ fn guardrails() -> Value {
                 "namespaces": ["hr", "sales-*"],
                 "s3": ["*"], "kmsKeyArns": ["*"], "glueDatabases": ["*"], "policyArns": ["*"],
                 "providerConfigNames": ["*"], "awsAccountIDs": ["*"], "eksOIDCs": ["*"],
-                "virtualClusterIds": ["*"],
+                "virtualClusterIds": ["*"], "readSecretArns": ["*"], "assumeRoleArns": ["*"],
+                "listSiblings": true,
             },
         ],
     })
 }
 
 /// Each way in to S3, as a merge patch around a URI.
-const S3_FIELDS: [fn(&str) -> Value; 11] = [
+const S3_FIELDS: [fn(&str) -> Value; 12] = [
     |uri| json!({"outputUri": uri}),
     |uri| json!({"access": {"read": [uri]}}),
     |uri| json!({"access": {"write": ["s3://sales-marts", uri]}}),
@@ -58,6 +75,7 @@ const S3_FIELDS: [fn(&str) -> Value; 11] = [
     |uri| json!({"jobParams": {"sparkSubmitParameters": format!("--archives='{uri}#env'")}}),
     |uri| json!({"jobParams": {"sparkSubmitParameters": format!("-c spark.eventLog.dir={uri}")}}),
     |uri| json!({"jobParams": {"sparkConf": {"spark.eventLog.dir": uri}}}),
+    |uri| json!({"jobParams": {"sparkConf": {"spark.checkpoint.dir": uri}}}),
     |uri| json!({"jobParams": {"sparkConf": {"spark.app.name": format!("a\" --files \"{uri}")}}}),
     |uri| {
         let set = json!({"spark.kubernetes.executor.podTemplateFile": uri});
@@ -68,7 +86,7 @@ const S3_FIELDS: [fn(&str) -> Value; 11] = [
 
 /// Each other way in, with values from inside the allow-list and from outside it.
 type Field = (fn(&str) -> Value, &'static [&'static str]);
-const FIELDS: [Field; 12] = [
+const FIELDS: [Field; 14] = [
     (|arn| json!({"permissionsBoundaryArn": arn}), &[BOUNDARY, "", POLICY]),
     (|id| json!({"awsAccountID": id}), &[ACCOUNT, "444455556666", "999988887777"]),
     (|url| json!({"eksOIDC": url}), &[ISSUER, SECOND_ISSUER, "https://hr.example.org/id/5A1E5"]),
@@ -84,7 +102,18 @@ const FIELDS: [Field; 12] = [
         |arn| json!({"access": {"kmsKeyArns": [arn]}}),
         &[KEY, "arn:aws:kms:eu-west-1:111122223333:key/other"],
     ),
-    (|name| json!({"access": {"glue": {"read": [name]}}}), &["sales", "hr", "default"]),
+    (
+        |name| json!({"access": {"glue": {"read": [name]}}}),
+        &["sales", "hr", "default", "777788889999:shared", "777788889999:sales"],
+    ),
+    (
+        |arn| json!({"access": {"secretArns": [arn]}}),
+        &[SECRET, "arn:aws:secretsmanager:eu-west-1:111122223333:secret:hr-Ab12Cd"],
+    ),
+    (
+        |arn| json!({"access": {"assumeRoleArns": [arn]}}),
+        &[ROLE, "arn:aws:iam::111122223333:role/hr"],
+    ),
     (|name| json!({"access": {"glue": {"write": [name]}}}), &["sales_eu", "presales"]),
     (
         |arn| json!({"access": {"policyArns": [arn]}}),
@@ -167,10 +196,10 @@ fn s3_is_allowed(Permission { action, prefix, .. }: &Permission, place: &str, ow
         _ if bucket.ends_with("-public") => "open",
         _ => return false,
     };
-    // IAM cannot limit the listing of uploads to a prefix.
+    // A listing shows every key that begins with its prefix, and one of uploads has no prefix.
     let rest = prefix.as_deref().unwrap_or(key).strip_prefix(folder);
-    action == "s3:ListBucketMultipartUploads"
-        || rest.is_some_and(|rest| rest.starts_with('/') || ["", "_$folder$"].contains(&rest))
+    let is_probe = |rest| prefix.is_none() && ["", "_$folder$"].contains(&rest);
+    rest.is_some_and(|rest| rest.starts_with('/') || is_probe(rest))
 }
 
 fn is_allowed(permission: &Permission, own: &str) -> bool {
@@ -178,10 +207,16 @@ fn is_allowed(permission: &Permission, own: &str) -> bool {
     let allowed = match resource.splitn(6, ':').collect::<Vec<_>>()[..] {
         ["arn", "aws", "s3", "", "", place] => s3_is_allowed(permission, place, own),
         ["arn", "aws", "kms", ..] => resource == KEY,
-        ["arn", "aws", "glue", "eu-west-1", ACCOUNT | "444455556666", name] => {
-            name == "catalog"
-                || (name == "database/default" && action == "glue:GetDatabase")
-                || name.split('/').nth(1).unwrap().starts_with("sales")
+        ["arn", "aws", "secretsmanager", ..] => resource == SECRET,
+        ["arn", "aws", "iam", ..] => resource == ROLE,
+        ["arn", "aws", "glue", "eu-west-1", account, name] => {
+            let is_listed = |database: &str| match account {
+                ACCOUNT | "444455556666" => database.starts_with("sales"),
+                _ => (account, database) == ("777788889999", "shared"),
+            };
+            name.split('/').nth(1).is_none_or(|database| {
+                is_listed(database) || (LOOKUPS.contains(&database) && action == "glue:GetDatabase")
+            })
         }
         _ => false,
     };
@@ -283,7 +318,7 @@ fn no_claim_gets_past_the_boundary_or_the_allow_list() {
     assert_eq!(escapes.first(), None);
     let quarter = (accepted + refused) / 4;
     assert!(accepted > quarter && refused > quarter, "{accepted} accepted, {refused} refused");
-    assert_eq!(refused_fields.len(), 16, "not every way in was tried: {refused_fields:#?}");
+    assert_eq!(refused_fields.len(), 18, "not every way in was tried: {refused_fields:#?}");
     println!("{accepted} edits accepted, {refused} refused");
 }
 

@@ -32,7 +32,7 @@ fn grants_past_iams_limit_fill_further_policies_and_none_is_lost() {
     for folder in ["t", "tables/orders", "日本語", "a\"b\\c", "$$$$"] {
         let rig = Rig::settled(&reading(0..60, folder), &json!({}));
         let listed = homes(&rig).into_keys().filter(|it| it.prefix.is_some()).count();
-        assert_eq!((listed, rig.objects("s3:GetObject").len()), (60, 3 * 60 + 1), "{folder}");
+        assert_eq!((listed, rig.objects("s3:GetObject").len()), (3 * 60, 3 * 60 + 1), "{folder}");
         let mut lengths: Vec<_> = rig.documents().values().map(|it| it.len()).collect();
         lengths.sort_unstable();
         assert!(lengths.len() > 1 && lengths[1] > 5900, "{folder}: {lengths:?}");

@@ -32,7 +32,11 @@ static NEW_CLAIM: LazyLock<World> = LazyLock::new(|| {
         },
         "spec": {
             "resourceConfig": {"region": "eu-west-1"},
-            "jobParams": {"virtualClusterId": CLUSTER, "sparkEntryPoint": "s3://sales-jobs/job.py"},
+            "jobParams": {
+                "virtualClusterId": CLUSTER,
+                "release": "emr-7.14.0-latest",
+                "sparkEntryPoint": "s3://sales-jobs/job.py",
+            },
         },
     });
     let claim = input::read("claim", claim.to_string().as_bytes()).unwrap();
@@ -140,14 +144,36 @@ impl Rig {
         aws.attachments.iter().filter_map(|(_, arn)| Some((&**arn, document(arn)?))).collect()
     }
 
-    /// The objects that AWS lets the role use with `action`, but for those of its own bucket.
+    fn permissions(&self) -> BTreeSet<Permission> {
+        self.documents().into_values().flat_map(permissions).collect()
+    }
+
+    /// The ARNs that AWS lets the role use with `action`, in order.
+    pub fn resources(&self, action: &str) -> Vec<String> {
+        self.permissions()
+            .into_iter()
+            .filter(|it| it.action == action)
+            .map(|it| it.resource)
+            .collect()
+    }
+
+    /// Those of them that are in S3, but for the role's own bucket.
     pub fn objects(&self, action: &str) -> BTreeSet<String> {
-        let all = self.documents().into_values().flat_map(permissions);
-        (all.filter(|it| it.action == action))
-            .filter_map(|it| Some(it.resource.strip_prefix("arn:aws:s3:::")?.to_owned()))
+        (self.resources(action).iter())
+            .filter_map(|arn| Some(arn.strip_prefix("arn:aws:s3:::")?.to_owned()))
             .filter(|object| !object.starts_with("report-"))
             .collect()
     }
+
+    /// The prefixes by which the role may list, in order.
+    pub fn prefixes(&self) -> Vec<String> {
+        self.permissions().into_iter().filter_map(|it| it.prefix).collect()
+    }
+}
+
+/// A spec with these `jobParams`.
+pub fn job(params: Value) -> Value {
+    json!({"jobParams": params})
 }
 
 pub const FOR_PROVIDER: &[&str] = &["spec", "forProvider"];

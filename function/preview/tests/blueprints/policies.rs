@@ -130,3 +130,49 @@ fn switching_between_the_two_compositions_stops_before_it_deletes() {
         reconciled.outcome.fatal.unwrap().contains("key-clash") && reconciled.writes.is_empty()
     );
 }
+
+/// The prefixes by which the policy under `key` may list.
+fn prefixes(rig: &Rig, key: &str) -> Vec<String> {
+    let statements = rig.statements(key);
+    let lists =
+        statements.list(&[]).iter().map(|it| it.list(&["Condition", "StringLike", "s3:prefix"]));
+    lists.flatten().map(|prefix| prefix.text(&[]).to_owned()).collect()
+}
+
+#[test]
+fn a_policy_of_ours_for_a_folder_follows_the_rule_for_listings_in_place() {
+    let exactly = |list_siblings| {
+        let any = ["*"];
+        json!({"allow": [{"namespaces": any, "s3": ["s3://lake/orders/"], "listSiblings": list_siblings}]})
+    };
+    let lists_uploads =
+        |rig: &Rig| rig.document("write-policy").contains("ListBucketMultipartUploads");
+    let [mut read, mut write] = [Read, Write].map(|blueprint| Rig::new(blueprint, "Contrib"));
+    for rig in [&mut read, &mut write] {
+        rig.guardrails(exactly(false))
+            .edit(json!({"resourceArn": "arn:aws:s3:::lake/orders"}))
+            .rest();
+    }
+    assert_eq!(prefixes(&read, "read-policy"), ["orders/*"]);
+    assert_says_only(&read, "unusable-folder");
+    assert_eq!((lists_uploads(&write), write.findings().len()), (false, 0));
+
+    for rig in [&mut read, &mut write] {
+        assert_eq!(rig.guardrails(exactly(true)).rest().findings(), [""; 0]);
+    }
+    assert_eq!(prefixes(&read, "read-policy"), ["orders", "orders/*", "orders_$folder$"]);
+    assert!(lists_uploads(&write));
+}
+
+#[test]
+fn a_folder_with_a_very_long_name_never_overfills_its_policy() {
+    let mut rig = Rig::new(Read, "Contrib");
+    rig.edit(json!({"resourceArn": format!("arn:aws:s3:::lake/{}", "x".repeat(1000))})).rest();
+    assert!(rig.document("read-policy").len() <= 6144);
+    assert_says_only(&rig, "policies-full");
+}
+
+#[track_caller]
+fn assert_says_only(rig: &Rig, check: &str) {
+    assert_eq!(rig.findings(), [format!("{check} spec.resourceArn")]);
+}

@@ -44,6 +44,7 @@ impl Blueprint {
         let grant = json!({"resourceArn": "arn:aws:s3:::sales-data", "roleName": ROLE});
         let job = json!({"awsAccountID": ACCOUNT, "eksOIDC": ISSUER, "jobParams": {
             "virtualClusterId": "salescluster", "sparkEntryPoint": "s3://sales-jobs/orders.py",
+            "release": "emr-7.14.0-latest",
         }});
         let (kind, composition, mut spec) = match self {
             Irsa => ("XIRSA", "irsa-exact", irsa),

@@ -89,7 +89,7 @@ fn cases() -> Vec<Case> {
         case("not-allowed", "spec.steps[0].jar", ["`s3://hr-jobs/a.jar`", "stay within"], json!({"steps": [{"name": "a", "jar": "s3://hr-jobs/a.jar"}]})).allowing(),
         case("not-allowed", "spec.logUri", ["`s3://hr-logs/`", "stay within"], json!({"logUri": "s3://hr-logs/"})).allowing(),
         case("boundary", "spec.permissionsBoundaryArn", ["policy/mine", "remove it"], json!({"permissionsBoundaryArn": "arn:aws:iam::111122223333:policy/mine"})).allowing(),
-        case("invalid-field", "spec.release", ["`emr-7.5.0-latest`", "like `emr-7.5.0`"], json!({"release": "emr-7.5.0-latest"})),
+        case("invalid-field", "spec.release", ["`emr-7.5.0-latest`", "like `emr-7.14.0`"], json!({"release": "emr-7.5.0-latest"})),
         case("invalid-field", "spec.primary", ["is required", "instanceType"], json!({"primary": null})),
         case("invalid-field", "spec.applications", ["is required", "`[Spark]`"], json!({"applications": []})),
         case("invalid-field", "spec.securityGroups", ["together", "may be the same"], json!({"securityGroups": {"core": "sg-0000000a"}})),

@@ -4,6 +4,7 @@
 
 mod checks;
 mod edits;
+mod grants;
 mod harness;
 mod histories;
 mod in_use;

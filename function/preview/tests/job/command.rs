@@ -42,7 +42,7 @@ fn a_script_in_the_image_needs_no_grant() {
 
 #[test]
 fn submit_parameters_are_passed_as_written() {
-    let text = "--verbose  --conf \"k=a b\" --conf l='%{a} $B *'\n--jars=local:///a.jar ";
+    let text = "--verbose  --conf \"k=a b\" --conf l='%{a} $B *'\t--jars=local:///a.jar ";
     assert_eq!(line(&running(json!({"sparkSubmitParameters": text}))), text);
 }
 

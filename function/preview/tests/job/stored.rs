@@ -10,7 +10,7 @@ use crate::harness::*;
 const SAMPLE: &str = include_str!("stored-v1.yaml");
 
 /// The saved cluster, once `edit` has seen each of its objects.
-fn saved(edit: impl Fn(&mut Value)) -> Job {
+pub fn saved(edit: impl Fn(&mut Value)) -> Job {
     let mut observed = input::read("stored-v1.yaml", SAMPLE.as_bytes()).unwrap();
     observed.iter_mut().for_each(|document| edit(std::sync::Arc::make_mut(&mut document.object)));
     let composite = Value::clone(&observed[0].object);
@@ -38,13 +38,18 @@ fn a_version_1_cluster_opens_whole_and_nothing_is_rerun_renamed_or_deleted() {
     job.settle();
     assert_eq!(job.keys().len(), 6);
     assert_eq!(names(&job), names(&before));
-    assert_eq!(job.specs(), before.specs());
+    // Its folder gains the two prefixes that Spark needs to open it, and nothing else changes.
+    let mut specs = before.specs();
+    let document = &mut specs.get_mut("policy").unwrap()["forProvider"]["document"];
+    let prefixes = r#"["orders","orders/*","orders_$folder$"]"#;
+    *document = document.text(&[]).replace(r#"["orders/*"]"#, prefixes).into();
+    assert_eq!(job.specs(), specs);
     assert_eq!(job.ledger(), before.ledger());
     assert_eq!(job.runs(), RUNS);
     for (field, value) in before.status().entries(&[]).filter(|(field, _)| *field != "conditions") {
         assert_eq!(job.status()[field], *value, "{field}");
     }
-    assert_eq!((job.findings().len(), job.world.aws.calls.len(), job.is_ready()), (0, 0, true));
+    assert_eq!((job.findings().len(), job.world.aws.calls.len(), job.is_ready()), (0, 1, true));
 }
 
 #[test]

@@ -57,7 +57,6 @@ fn check_property(
         let fix =
             format!("put it in Secrets Manager, and write `{SECRET_PREFIX}{name}: SECRET_ARN`");
         plain_password(field, name, &fix, findings);
-    } else {
-        needs.mention(field, value);
     }
+    needs.property(field, property);
 }

@@ -4,25 +4,33 @@ use serde_json::Value;
 
 use super::template::{Template, at};
 use crate::api::{Access, ExplainedGrant};
-use crate::aws::{Grant, KeyArn, Mode, ProfileArn, S3Uri, SecretArn};
-use crate::blueprints::access::{DECLARE_IT, Grants};
+use crate::aws::{Account, Grant, KeyArn, Mode, ProfileArn, Release, S3Uri, SecretArn};
+use crate::blueprints::access::{Coverage, Grants, Mentions};
 use crate::blueprints::claim::Claim;
 use crate::blueprints::destination::Destination;
 use crate::checks::Findings;
+use crate::spark::{self, Argument, Place, Property, Use};
 
 /// What each of the two roles needs, gathered as the claim is read.
 pub struct Needs<'a> {
     pub service: Grants<'a>,
     pub instance: Grants<'a>,
-    /// The places that the claim names and that get no grant for it, each with its field.
-    mentioned: Vec<(String, S3Uri)>,
+    /// What the claim names for the instance role to use.
+    mentions: Mentions,
 }
 
 impl<'a> Needs<'a> {
-    pub fn new(claim: &'a Claim<'a>, logs: Option<&Destination>, findings: &mut Findings) -> Self {
-        let mut instance = Grants::new(claim);
-        logs.iter().for_each(|logs| instance.add_destination(logs, "the cluster's logs", findings));
-        Self { service: Grants::new(claim), instance, mentioned: Vec::new() }
+    pub fn new(
+        claim: &'a Claim<'a>,
+        account: Option<&'a Account>,
+        logs: Option<&Destination>,
+        findings: &mut Findings,
+    ) -> Self {
+        let mut instance = Grants::new(claim, account);
+        if let Some(logs) = logs {
+            instance.add_destination(logs, Grant::Logs, "the cluster's logs", findings);
+        }
+        Self { service: Grants::new(claim, account), instance, mentions: Mentions::default() }
     }
 
     /// A script or jar, which may be in S3.
@@ -32,33 +40,41 @@ impl<'a> Needs<'a> {
         }
     }
 
-    /// An argument. Input and output are often folders spelt without a slash, so a file must have
-    /// an extension, unless it comes first, as the script that `script-runner.jar` runs does.
+    /// An argument of a step or a bootstrap action. The files that it has fetched are granted.
     pub fn argument(
         &mut self,
         field: &str,
-        text: &str,
-        is_first: bool,
+        argument: &Argument<'_>,
         reason: &str,
         findings: &mut Findings,
     ) {
-        for uri in files_in(text) {
-            let has_extension = uri.key().rsplit('/').next().is_some_and(|name| name.contains('.'));
-            if uri.sample_region().is_some() || (uri.is_file() && (has_extension || is_first)) {
-                self.instance.add(Grant::fetch(&uri), field, reason, findings);
-            } else {
-                self.mentioned.push((field.to_owned(), uri));
+        self.mentions.services(field, argument.name, argument.value);
+        for place in &argument.places {
+            let fetched = place.uri().parse().ok().filter(|uri: &S3Uri| match place.usage {
+                Use::Fetched(_) if uri.is_file() => true,
+                usage => uri.sample_region().is_some() && !usage.is_writing(),
+            });
+            match fetched {
+                Some(uri) => self.instance.add(Grant::fetch(&uri), field, reason, findings),
+                None => self.mentions.place(field, *place),
             }
         }
     }
 
-    /// Any other text, which may name places that only the cluster's software knows the use of.
-    pub fn mention(&mut self, field: &str, text: &str) {
-        self.mentioned.extend(S3Uri::all_in(text).map(|uri| (field.to_owned(), uri)));
+    /// A property of a configuration.
+    pub fn property(&mut self, field: &str, property: &Property) {
+        self.mentions.services(field, &property.name, &property.value);
+        property.places().into_iter().for_each(|place| self.mentions.place(field, place));
+    }
+
+    /// The text of the security configuration, which may name certificates in S3.
+    pub fn security(&mut self, field: &str, text: &str) {
+        spark::places("", text).into_iter().for_each(|place| self.mentions.place(field, place));
     }
 
     pub fn secret(&mut self, field: &str, arn: SecretArn, findings: &mut Findings) {
-        self.service.add(Grant::Secret(arn), field, "EMR fetches it for a configuration", findings);
+        let reason = "EMR fetches it for a configuration";
+        self.service.add(Grant::ClusterSecret(arn), field, reason, findings);
     }
 
     pub fn key(&mut self, field: &str, key: KeyArn, findings: &mut Findings) {
@@ -73,9 +89,12 @@ impl<'a> Needs<'a> {
     }
 
     /// Adds `spec.access`, which comes last, and warns of what is still not covered.
-    pub fn declare(&mut self, access: &Access, findings: &mut Findings) {
+    pub fn declare(&mut self, access: &Access, release: Option<&Release>, findings: &mut Findings) {
         self.instance.declare(access, findings);
-        self.instance.check_cover(&self.mentioned, DECLARE_IT, findings);
+        self.instance.infer_writes(&self.mentions);
+        let (grants, mentions, access) = (&self.instance, &self.mentions, Some(access));
+        Coverage { grants, mentions, access, output: None, release, only_fix: None }
+            .check(findings);
     }
 
     pub fn explain(self) -> Vec<ExplainedGrant> {
@@ -93,15 +112,23 @@ pub fn of_template(template: &Template) -> Vec<Grant> {
     let cluster = template.cluster();
     let text = |pointer| at(cluster, pointer).as_str().unwrap_or_default();
     let programs = [at(cluster, "/BootstrapActions"), at(template.step(), "/HadoopJarStep")];
-    let words = programs.into_iter().flat_map(|it| texts(it, &|_| true));
-    let files = words.flat_map(|text| files_in(text).chain(text.parse()));
-    let secrets = texts(at(cluster, "/Configurations"), &|_| true).into_iter().flat_map(str::parse);
+    let words = programs.into_iter().flat_map(entries);
+    let configured = entries(at(cluster, "/Configurations"));
     let security = template.security();
 
-    let mut grants: Vec<_> = files.map(|file| Grant::fetch(&file)).collect();
-    grants.extend(secrets.map(Grant::Secret));
+    let mut grants = Vec::new();
+    for (_, word) in words {
+        let places = spark::places("", word);
+        let files = places.iter().map(|place| place.used_as(Use::Fetched("a file")).uri());
+        grants.extend(files.chain([word]).flat_map(str::parse).map(|file| Grant::fetch(&file)));
+        grants.extend(places.into_iter().filter_map(always_written));
+    }
+    for (name, value) in configured {
+        grants.extend(value.parse().map(Grant::ClusterSecret));
+        grants.extend(spark::places(name, value).into_iter().filter_map(always_written));
+    }
     grants.extend(keys_in(&security).into_iter().flat_map(str::parse).map(Grant::ClusterKey));
-    grants.extend(text("/LogUri").parse().map(|logs| Grant::Folder(Mode::Write, logs)));
+    grants.extend(text("/LogUri").parse().map(Grant::Logs));
     grants.extend(text("/AutoScalingRole").parse().map(Grant::PassRole));
     grants.extend(
         text("/JobFlowRole").parse().map(|arn| Grant::PassRole(ProfileArn::namesake(&arn))),
@@ -111,20 +138,22 @@ pub fn of_template(template: &Template) -> Vec<Grant> {
 
 /// The KMS keys that a security configuration names.
 pub fn keys_in(security: &Value) -> Vec<&str> {
-    texts(security, &|name| name == "AwsKmsKey")
+    let keys = entries(security).into_iter().filter(|(name, _)| *name == "AwsKmsKey");
+    keys.map(|(_, key)| key).collect()
 }
 
-/// What follows `#` is the name that Spark gives a file on the node.
-fn files_in(text: &str) -> impl Iterator<Item = S3Uri> {
-    text.split('#').flat_map(S3Uri::all_in)
+fn always_written(place: Place<'_>) -> Option<Grant> {
+    let folder = place.uri().parse().ok()?;
+    matches!(place.usage, Use::EventLog | Use::Written(_))
+        .then_some(Grant::Folder(Mode::Write, folder))
 }
 
-/// Every string in `value` whose nearest key is `wanted`.
-fn texts<'a>(value: &'a Value, wanted: &dyn Fn(&str) -> bool) -> Vec<&'a str> {
+/// Every string in `value`, after its nearest key.
+fn entries(value: &Value) -> Vec<(&str, &str)> {
     let (mut found, mut rest) = (Vec::new(), vec![("", value)]);
     while let Some((name, value)) = rest.pop() {
         match value {
-            Value::String(text) if wanted(name) => found.push(text.as_str()),
+            Value::String(text) => found.push((name, text.as_str())),
             Value::Array(items) => rest.extend(items.iter().map(|item| (name, item))),
             Value::Object(object) => rest.extend(object.iter().map(|(key, it)| (key.as_str(), it))),
             _ => {}

@@ -144,6 +144,11 @@ impl<'a> Launches<'a> {
         self.order.number > self.highest() && !self.order.suspend
     }
 
+    /// Whether the launch that the claim names would still be made as the claim has it now.
+    pub fn is_open(&self) -> bool {
+        self.order.number > self.highest() || self.current().is_some_and(Existing::is_open)
+    }
+
     /// The launches that the claim would end or replace, and that termination protection holds.
     pub fn protected(&self) -> impl Iterator<Item = (u32, &Existing<'a>)> {
         let Order { number, suspend } = self.order;

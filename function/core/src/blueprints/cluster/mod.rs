@@ -22,13 +22,14 @@ use super::destination::{BUCKET, Destination};
 use super::ledger::Order;
 use super::{Blueprint, Outcome, Scene, fields, restore};
 use crate::api::{EmrClusterSpec, EmrClusterStatus};
+use crate::aws::{Account, Arn};
 use crate::checks::Findings;
 use crate::plan::Kind;
 use crate::text::present;
 use crate::wire;
 use grants::Needs;
 use launches::{LAUNCH, Launches};
-use roles::Roles;
+use roles::{KEEPER, Roles};
 use status::Report;
 use steps::Steps;
 
@@ -58,7 +59,10 @@ impl Blueprint for Cluster {
         let mut asked = Asked::default();
         if let Some((settings, spec)) = scene.spec::<EmrClusterSpec>(findings)? {
             let claim = Claim::read(scene, settings, &spec.resource_config, findings);
-            let cluster = ClusterClaim { claim: &claim, spec: &spec, launches: &launches };
+            findings.set_all_submitted(!launches.is_open() && steps.are_spent(order.number, &spec));
+            let account = account(&claim, &spec, &launches, findings);
+            let account = account.as_ref();
+            let cluster = ClusterClaim { claim: &claim, spec: &spec, account, launches: &launches };
             asked = cluster.plan(&mut outcome, &steps, findings)?;
         }
 
@@ -78,6 +82,21 @@ impl Blueprint for Cluster {
     }
 }
 
+/// The account of the cluster's roles, once that is known.
+fn account(
+    claim: &Claim<'_>,
+    spec: &EmrClusterSpec,
+    launches: &Launches<'_>,
+    findings: &mut Findings,
+) -> Option<Account> {
+    let stated = claim.account(&spec.aws_account_id, findings);
+    if launches.existing.is_empty() {
+        return stated;
+    }
+    // A slip in the claim must not shut EMR out of a cluster that runs.
+    Arn::account_of(claim.scene.observed.get(KEEPER)?.arn.as_deref()?)
+}
+
 /// What was made of the spec. It is empty if that could not be read.
 #[derive(Default)]
 struct Asked {
@@ -93,6 +112,7 @@ struct Asked {
 struct ClusterClaim<'a> {
     claim: &'a Claim<'a>,
     spec: &'a EmrClusterSpec,
+    account: Option<&'a Account>,
     launches: &'a Launches<'a>,
 }
 
@@ -104,19 +124,20 @@ impl ClusterClaim<'_> {
         steps: &Steps<'_>,
         findings: &mut Findings,
     ) -> Result<Asked, wire::Error> {
-        let Self { claim, spec, launches } = self;
+        let Self { claim, spec, account, launches } = self;
         ignore_name(&spec.resource_config, findings);
-        let documents = screen::screen(claim, findings)?;
+        let documents = screen::screen(claim, &spec.access, findings)?;
         let logs = match present(&spec.log_uri) {
             Some(uri) => Destination::named("spec.logUri", uri, findings),
             None => Destination::own(claim, "logs/", "logs/", findings),
         };
-        let mut needs = Needs::new(claim, logs.as_ref(), findings);
+        let mut needs = Needs::new(claim, account, logs.as_ref(), findings);
         let roles = Roles::read(self, findings);
         let template =
             properties::template(self, &documents, &roles, logs.as_ref(), &mut needs, findings);
         let listed = programs::steps(spec, &mut needs, findings);
-        needs.declare(&spec.access, findings);
+        let release = present(&spec.release).and_then(|label| label.parse().ok());
+        needs.declare(&spec.access, release.as_ref(), findings);
 
         let plan = &mut outcome.plan;
         logs.iter().for_each(|logs| logs.plan_bucket(plan, claim));

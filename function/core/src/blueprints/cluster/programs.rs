@@ -11,7 +11,7 @@ use super::steps::MAX_SPENT;
 use super::template::tidy;
 use crate::api::{ActionOnFailure, EmrClusterSpec};
 use crate::checks::{Check, Findings};
-use crate::spark::{self, Property};
+use crate::spark::{self, Argument, Property};
 use crate::text::{present, shown};
 
 const MAX_BOOTSTRAP_ACTIONS: usize = 16;
@@ -42,7 +42,13 @@ pub fn bootstrap_actions(
         let name = findings.required_text(MAX_NAME, &at("name"), &action.name);
         let path = findings.required_text(MAX_TEXT, &at("path"), &action.path);
         needs.program(&at("path"), path, "a bootstrap action's script", findings);
-        arguments(&at("args"), &action.args, "a bootstrap action names it", needs, findings);
+        if check_arguments(&at("args"), &action.args, findings) {
+            for (index, argument) in Argument::of_bootstrap_action(&action.args).iter().enumerate()
+            {
+                let field = format!("{}[{index}]", at("args"));
+                needs.argument(&field, argument, "a bootstrap action names it", findings);
+            }
+        }
         written.push(
             json!({"Name": name, "ScriptBootstrapAction": {"Path": path, "Args": action.args}}),
         );
@@ -76,7 +82,12 @@ pub fn steps(spec: &EmrClusterSpec, needs: &mut Needs<'_>, findings: &mut Findin
         findings.fits(MAX_TEXT, at("jar"), jar);
         findings.fits(MAX_TEXT, at("mainClass"), main_class.unwrap_or_default());
         needs.program(&at("jar"), jar, "a step's jar", findings);
-        arguments(&at("args"), &step.args, "a step names it", needs, findings);
+        if check_arguments(&at("args"), &step.args, findings) {
+            for (index, argument) in Argument::of_step(jar, &step.args).iter().enumerate() {
+                let field = format!("{}[{index}]", at("args"));
+                needs.argument(&field, argument, "a step runs it, or depends on it", findings);
+            }
+        }
 
         let action = step.action_on_failure.unwrap_or_default();
         if action == ActionOnFailure::CancelAndWait && spec.step_concurrency > Some(1) {
@@ -105,31 +116,14 @@ pub fn steps(spec: &EmrClusterSpec, needs: &mut Needs<'_>, findings: &mut Findin
     listed
 }
 
-/// Checks the arguments of a step or bootstrap action, and grants the files that they name.
-fn arguments(
-    field: &str,
-    arguments: &[String],
-    reason: &str,
-    needs: &mut Needs<'_>,
-    findings: &mut Findings,
-) {
+/// Checks the arguments of a step or bootstrap action. Returns whether all are within EMR's limit.
+fn check_arguments(field: &str, arguments: &[String], findings: &mut Findings) -> bool {
     let mut all_fit = true;
     for (index, argument) in arguments.iter().enumerate() {
-        let field = format!("{field}[{index}]");
-        all_fit &= findings.fits(MAX_TEXT, &field, argument);
-        let before = index.checked_sub(1).and_then(|index| arguments.get(index));
-        if [Some(argument), before].into_iter().flatten().any(|word| is_output_flag(word)) {
-            needs.mention(&field, argument);
-        } else if all_fit {
-            needs.argument(&field, argument, index == 0, reason, findings);
-        }
+        all_fit &= findings.fits(MAX_TEXT, format_args!("{field}[{index}]"), argument);
     }
     for Property { name, .. } in spark::secrets("", if all_fit { arguments } else { &[] }) {
         plain_password(field, &name, "have the program fetch it from Secrets Manager", findings);
     }
-}
-
-/// An output such as `orders.parquet` is spelt like a file, and a grant to read it would be no use.
-fn is_output_flag(word: &str) -> bool {
-    word.starts_with("--out") || word.starts_with("-output")
+    all_fit
 }

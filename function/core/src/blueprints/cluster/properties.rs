@@ -67,11 +67,11 @@ pub fn template(
 fn release(spec: &EmrClusterSpec, findings: &mut Findings) -> Option<String> {
     let field = "spec.release";
     let release: Release =
-        findings.required(field, &spec.release, "name one, such as `emr-7.5.0`")?;
+        findings.required(field, &spec.release, "name one, such as `emr-7.14.0`")?;
     let version = release.as_str().strip_prefix("emr-").unwrap_or_default();
     if version.is_empty() || !version.bytes().all(|b| b.is_ascii_digit() || b == b'.') {
         let message =
-            format_args!("`{release}` is not a release of EMR on EC2; write one like `emr-7.5.0`");
+            format_args!("`{release}` is not a release of EMR on EC2; write one like `emr-7.14.0`");
         findings.invalid(field, message);
     }
     Some(release.to_string())

@@ -92,23 +92,22 @@ impl<'a> Roles<'a> {
         in_use: &[&Template],
         findings: &mut Findings,
     ) {
-        let ClusterClaim { claim, spec, launches } = self.cluster;
-        let mut account = claim.account(&spec.aws_account_id, findings);
-        if !launches.existing.is_empty() {
-            // A slip in the claim must not shut EMR out of a cluster that runs.
-            account = self.observed(KEEPER).and_then(|seen| Arn::account_of(seen.arn.as_deref()?));
-        }
+        let ClusterClaim { claim, spec, account, launches } = self.cluster;
         let boundary = claim.boundary(&spec.permissions_boundary_arn, findings);
         let Some(region) = &claim.region else { return };
         let observed = claim.scene.observed;
         let regions: BTreeSet<_> = launches.regions().chain([region.clone()]).collect();
-        let scopes: Vec<_> =
-            regions.iter().map(|region| Scope { region, account: account.as_ref() }).collect();
+        let scopes: Vec<_> = regions.iter().map(|region| Scope { region, account }).collect();
         let in_use: Vec<_> = in_use.iter().flat_map(|it| grants::of_template(it)).collect();
         let makes_instance_role = self.profile.is_none() || observed.contains_key(INSTANCE.role);
 
-        let mut documents =
-            INSTANCE.documents(observed, &needs.instance, in_use.iter().cloned(), &scopes);
+        let mut documents = INSTANCE.documents(
+            observed,
+            &needs.instance,
+            in_use.iter().cloned(),
+            &scopes,
+            findings,
+        );
         if let (false, Some(next)) = (documents.contains_key(&1), documents.values().next()) {
             // The first policy keeps the ledger, so it must never be left empty and go.
             documents.insert(1, next.permissions().take(1).cloned().collect());
@@ -137,7 +136,7 @@ impl<'a> Roles<'a> {
         self.pass_roles(own_role, needs);
         if is_known {
             let documents =
-                SERVICE.documents(observed, &needs.service, in_use.into_iter(), &scopes);
+                SERVICE.documents(observed, &needs.service, in_use.into_iter(), &scopes, findings);
             SERVICE.plan_policies(plan, claim, &documents, &waits_for);
         } else {
             let numbers = SERVICE.policies.observed(observed).into_keys().chain([1]);
@@ -146,7 +145,7 @@ impl<'a> Roles<'a> {
         }
         if self.service.is_none() || observed.contains_key(SERVICE.role) {
             let regions = regions.iter().cloned().chain(self.trusted_regions()).collect();
-            let trust = account.as_ref().map(|account| trust_emr(account, &regions));
+            let trust = account.map(|account| trust_emr(account, &regions));
             let role = trust.map(|trust| SERVICE.role(claim, trust, boundary.as_ref()));
             let waits_for = claim.account_waits_for(&spec.aws_account_id, KEEPER.into());
             plan.want(SERVICE.role, Kind::Role, &waits_for, role);

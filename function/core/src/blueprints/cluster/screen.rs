@@ -6,7 +6,9 @@
 use serde_json::Value;
 
 use super::template::MAX_BYTES;
+use crate::api::Access;
 use crate::aws::Arn;
+use crate::blueprints::access::MAX_ENTRIES;
 use crate::blueprints::claim::Claim;
 use crate::checks::{Check, Findings};
 use crate::settings::List;
@@ -21,11 +23,15 @@ pub struct Documents {
     pub security: Value,
 }
 
-pub fn screen(claim: &Claim<'_>, findings: &mut Findings) -> Result<Documents, wire::Error> {
+pub fn screen(
+    claim: &Claim<'_>,
+    access: &Access,
+    findings: &mut Findings,
+) -> Result<Documents, wire::Error> {
     let mut documents = Documents::default();
     let spec = findings.shaped(claim.scene.composite.field(&["spec"])?);
     let Some(Value::Object(spec)) = spec else { return Ok(documents) };
-    let mut screen = Screen { claim, field: String::new(), findings };
+    let mut screen = Screen { claim, access, field: String::new(), findings };
     for (name, value) in spec {
         screen.field = format!("spec.{name}");
         match name.as_str() {
@@ -44,6 +50,7 @@ pub fn screen(claim: &Claim<'_>, findings: &mut Findings) -> Result<Documents, w
 
 struct Screen<'a> {
     claim: &'a Claim<'a>,
+    access: &'a Access,
     /// Where in the claim it is now.
     field: String,
     findings: &'a mut Findings,
@@ -121,6 +128,14 @@ impl Screen<'_> {
         self.text(key);
     }
 
+    /// Whether `access` gives the instance role this role or secret, under the lists for that. The
+    /// cluster's software may then be told of it, but EMR itself may not.
+    fn is_declared(&self, arn: &str) -> bool {
+        let declared = self.access.assume_role_arns.iter().chain(&self.access.secret_arns);
+        !self.field.starts_with("spec.securityConfiguration")
+            && declared.take(MAX_ENTRIES).any(|entry| entry.trim() == arn)
+    }
+
     fn text(&mut self, text: &str) {
         let resolves = |rest: &str| {
             let word = rest.trim_start_matches(['{', ' ']).get(..8);
@@ -134,6 +149,7 @@ impl Screen<'_> {
         let (allowed, field) = (&self.claim.allowed, self.field.as_str());
         for (text, arn) in Arn::all_in(text).filter_map(|text| Some((text, Arn::split(text)?))) {
             match (arn.service, arn.resource.split('/').next()) {
+                _ if self.is_declared(text) => {}
                 ("iam", Some("role" | "instance-profile")) => {
                     allowed.require_entry(List::ROLES, field, text, self.findings);
                 }

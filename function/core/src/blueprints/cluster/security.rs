@@ -42,7 +42,7 @@ pub fn configuration(
         plain_password(field, &name, "name a secret's ARN in its place", findings);
     }
     let text = value.to_string();
-    needs.mention(field, &text);
+    needs.security(field, &text);
     Some(text)
 }
 
@@ -110,5 +110,5 @@ pub fn plain_password(field: &str, name: &str, fix: &str, findings: &mut Finding
     let message = format_args!(
         "{name} holds a secret that anyone who can read the claim, the Stack or the cluster can see; {fix}"
     );
-    findings.add(Check::PLAIN_PASSWORD, field, message);
+    findings.preflight(Check::PLAIN_PASSWORD, field, message);
 }

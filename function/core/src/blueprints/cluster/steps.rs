@@ -9,11 +9,11 @@ use super::roles::KEEPER;
 use super::spent::{self, SpentStep};
 use super::template::{self, CLUSTER_ID, Template};
 use super::{Asked, ClusterClaim};
-use crate::api::{DeletionPolicy, EmrClusterStatus, StepState};
+use crate::api::{DeletionPolicy, EmrClusterSpec, EmrClusterStatus, StepState};
 use crate::blueprints::ledger::Ledger;
 use crate::checks::{Check, Findings};
 use crate::plan::{Creation, Duty, Kind, Node, Observation, Observations, Plan};
-use crate::text::{counting_number, digest};
+use crate::text::{counting_number, digest, present};
 
 /// How many names one launch may spend. They must all fit in one object's annotations.
 pub const MAX_SPENT: usize = 512;
@@ -77,6 +77,12 @@ impl<'a> Steps<'a> {
 
     pub fn templates(&self) -> impl Iterator<Item = &Template> {
         self.existing.iter().map(|it| &it.template)
+    }
+
+    /// Whether every step that `spec` lists has had its turn on `launch`.
+    pub fn are_spent(&self, launch: u32, spec: &EmrClusterSpec) -> bool {
+        let mut names = spec.steps.iter().map(|step| present(&step.name).unwrap_or_default());
+        names.all(|name| self.ledger.get(&(launch, name.to_owned())).is_some())
     }
 
     /// Wants the first step that is not spent, once those before it are submitted. Returns the

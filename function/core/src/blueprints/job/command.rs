@@ -1,5 +1,7 @@
 //! What `jobParams` tells Spark to run, checked against EMR's limits.
 
+use std::collections::BTreeSet;
+
 use crate::api::JobParams;
 use crate::aws::{Region, S3Uri};
 use crate::checks::{Check, Findings, placeholder};
@@ -25,8 +27,10 @@ pub struct Command {
     pub script: Option<S3Uri>,
     pub arguments: Vec<String>,
     /// The options as one line: `spark-defaults`, the user's own line and `sparkConf`. Spark takes
-    /// the last value of a property.
+    /// the last `--conf` of a property.
     pub parameters: String,
+    /// The same with the line breaks of the user's own line, if it has any.
+    pub unfolded: Option<String>,
     /// What that line sets, each with the field that it comes from.
     pub properties: Vec<(String, Property)>,
 }
@@ -38,6 +42,12 @@ impl Command {
         command.read_arguments(params, findings);
         command.read_parameters(params, findings);
         command
+    }
+
+    /// The properties without those that a later one of the same name replaces, last first.
+    pub fn effective(&self) -> impl Iterator<Item = &(String, Property)> {
+        let mut names = BTreeSet::new();
+        self.properties.iter().rev().filter(move |(_, property)| names.insert(&property.name))
     }
 
     fn read_entry_point(
@@ -54,13 +64,22 @@ impl Command {
         if !findings.fits(MAX_ENTRY_POINT, ENTRY_POINT, text) {
             return;
         }
+        if text.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("sql"))
+        {
+            let message = format_args!(
+                "{} is SQL, and provider-aws cannot submit to EMR's SQL driver; run it from a \
+                 script that calls `spark.sql`",
+                shown(text)
+            );
+            findings.preflight(Check::UNSUPPORTED_FIELD, ENTRY_POINT, message);
+        }
         if S3Uri::strip_scheme(text).is_none() {
             if let Some(sign) = placeholder(text) {
                 let message = format_args!("{} {sign}; put in the real value", shown(text));
                 findings.add(Check::PLACEHOLDER, ENTRY_POINT, message);
             }
             if !embedded_secrets(text).is_empty() {
-                findings.add(Check::PLAIN_PASSWORD, ENTRY_POINT, plain_password("the URL"));
+                findings.preflight(Check::PLAIN_PASSWORD, ENTRY_POINT, plain_password("the URL"));
             }
             return;
         }
@@ -102,7 +121,7 @@ impl Command {
         }
         for Property { name, .. } in spark::secrets("", &self.arguments) {
             let name = if name.is_empty() { "a URL".into() } else { shown(&name) };
-            findings.add(Check::PLAIN_PASSWORD, ARGUMENTS, plain_password(&name));
+            findings.preflight(Check::PLAIN_PASSWORD, ARGUMENTS, plain_password(&name));
         }
     }
 
@@ -114,15 +133,30 @@ impl Command {
             Check::INVALID_FIELD,
             findings,
         );
-        let own = params.spark_submit_parameters.as_ref().filter(|line| !line.trim().is_empty());
-        let option = |(_, property): &(String, Property)| spark::conf_option(property);
-        let parts = defaults.iter().map(option).chain(own.cloned()).chain(conf.iter().map(option));
-        let line = parts.collect::<Vec<_>>().join(" ");
+        let written = params.spark_submit_parameters.as_deref().unwrap_or_default();
+        let own = spark::on_one_line(written);
+        let around = |own: &str| {
+            let option = |(_, property): &(String, Property)| spark::conf_option(property);
+            let own = Some(own.to_owned()).filter(|own| !own.trim().is_empty());
+            let parts = defaults.iter().map(option).chain(own).chain(conf.iter().map(option));
+            parts.collect::<Vec<_>>().join(" ")
+        };
+        let line = around(&own);
         if !findings.fits(MAX_PARAMETERS, PARAMETERS, &line) {
             return;
         }
+        self.unfolded = (own != written).then(|| around(written));
 
-        let own = Parameters::read(own.map_or("", String::as_str));
+        let own = Parameters::read(&own);
+        for (field, property) in &conf {
+            if let Some(option) = spark::overriding_option(property, &own.properties) {
+                let message = format_args!(
+                    "would have no effect, since `{option}` in `{PARAMETERS}` gives it another \
+                     value, and an option wins; remove one of them"
+                );
+                findings.preflight(Check::OVERRIDDEN_PROPERTY, field, message);
+            }
+        }
         if own.open_quote {
             let message = "has a quote that is never closed, and swallows what follows; close it";
             findings.add(Check::SPARK_CONF, PARAMETERS, message);
@@ -140,7 +174,11 @@ impl Command {
                 findings.add(Check::SPARK_CONF, field, message);
             }
             if spark::is_secret(property) {
-                findings.add(Check::PLAIN_PASSWORD, field, plain_password(&shown(&property.name)));
+                findings.preflight(
+                    Check::PLAIN_PASSWORD,
+                    field,
+                    plain_password(&shown(&property.name)),
+                );
             }
         }
     }

@@ -6,6 +6,7 @@ mod flat;
 mod grants;
 mod nested;
 mod placement;
+mod release;
 mod runs;
 mod spent;
 mod status;
@@ -16,7 +17,7 @@ use super::destination::{BUCKET, Destination};
 use super::ledger::Order;
 use super::{Blueprint, Outcome, Scene, fields, objects, restore};
 use crate::api::{EmrContainerSpec, EmrContainerStatus, FinishedRuns};
-use crate::aws::Issuer;
+use crate::aws::{Account, Issuer};
 use crate::checks::{Check, Findings};
 use crate::plan::{Composite, Kind, Observations, Series};
 use crate::settings::Settings;
@@ -96,11 +97,14 @@ impl Blueprint for Job {
         let layout = Layout::of(scene.observed);
         let order = Order::read(scene.composite, RUN, findings)?;
         let mut runs = Runs::observe(scene.observed, layout.role(), &published.runs, findings);
+        findings.set_all_submitted(!runs.is_open(order.number));
         let mut outcome = Outcome::default();
         let mut output = None;
         if let Some((settings, spec)) = scene.spec::<EmrContainerSpec>(findings)? {
             let claim = Claim::read(scene, settings, &spec.resource_config, findings);
-            let job = JobClaim { claim: &claim, spec: &spec, layout, runs: &runs };
+            let account = claim.account(&spec.aws_account_id, findings);
+            let account = account.as_ref();
+            let job = JobClaim { claim: &claim, spec: &spec, account, layout, runs: &runs };
             output = job.plan(&mut outcome, order, findings);
         }
 
@@ -121,6 +125,8 @@ impl Blueprint for Job {
 struct JobClaim<'a> {
     claim: &'a Claim<'a>,
     spec: &'a EmrContainerSpec,
+    /// The account of its role, once that is known.
+    account: Option<&'a Account>,
     layout: Layout,
     runs: &'a Runs<'a>,
 }
@@ -142,7 +148,7 @@ impl JobClaim<'_> {
 
     /// Plans all that the spec asks for, and returns the job's output URI.
     fn plan(self, outcome: &mut Outcome, order: Order, findings: &mut Findings) -> Option<String> {
-        let Self { claim, spec, layout, runs } = self;
+        let Self { claim, spec, layout, runs, .. } = self;
         ignore_name(&spec.resource_config, findings);
         ignored(
             "spec.eksClusterName",
@@ -157,7 +163,8 @@ impl JobClaim<'_> {
             Some(uri) => Destination::named("spec.outputUri", uri, findings),
             None => Destination::own(claim, "job_output", "", findings),
         };
-        let grants = grants::of_claim(self, &command, output.as_ref(), findings);
+        let release = release::read(self, findings);
+        let grants = grants::of_claim(self, &command, output.as_ref(), &release, findings);
         let plan = &mut outcome.plan;
         output.iter().for_each(|output| output.plan_bucket(plan, claim));
         match layout {
@@ -167,7 +174,8 @@ impl JobClaim<'_> {
         objects::plan(plan, claim, &spec.resources, runs.unended().next().is_some(), findings);
 
         let cluster = placement::virtual_cluster(self, &mut outcome.awaited, findings);
-        let submission = Submission::read(self, command, output.as_ref(), cluster, findings);
+        let submission =
+            Submission::read(self, command, output.as_ref(), &release, cluster, findings);
         runs.request(plan, order, submission, findings);
         outcome.grants = grants.explain();
         output.map(|output| output.uri)

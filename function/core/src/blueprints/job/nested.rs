@@ -33,7 +33,7 @@ pub fn plan(
     output: Option<&Destination>,
     findings: &mut Findings,
 ) {
-    let JobClaim { claim, spec, runs, .. } = job;
+    let JobClaim { claim, spec, account, runs, .. } = job;
     let unsupported = [
         ("spec.access", spec.access.is_some()),
         ("spec.outputUri", present(&spec.output_uri).is_some()),
@@ -44,7 +44,6 @@ pub fn plan(
         findings.add(Check::UNSUPPORTED_FIELD, field, message);
     }
     claim.namespace(findings);
-    let account = claim.account(&spec.aws_account_id, findings);
     let issuer = job.issuer(findings);
     let boundary = claim.boundary(&spec.permissions_boundary_arn, findings);
     let Some(region) = &claim.region else { return };

@@ -124,6 +124,11 @@ impl<'a> Runs<'a> {
         existing.max(self.latest().map(|run| run.run)).unwrap_or(0)
     }
 
+    /// Whether run `number` would still be submitted as the claim has it now.
+    pub fn is_open(&self, number: u32) -> bool {
+        number > self.highest() || self.life(number) == Some(Life::Refused)
+    }
+
     /// Wants the run that the claim names, if it is new or can still be mended.
     pub fn request(
         &self,
@@ -133,12 +138,11 @@ impl<'a> Runs<'a> {
         findings: &mut Findings,
     ) {
         let number = order.number;
-        let is_new = number > self.highest();
         let is_mendable = self.life(number) == Some(Life::Refused);
         if number == self.highest() && !findings.blocking() {
             self.report_edits(number, &wanted, is_mendable, findings);
         }
-        if !order.suspend && (is_new || is_mendable) {
+        if !order.suspend && self.is_open(number) {
             let is_its_turn = is_mendable || self.unended().next().is_none();
             let node = wanted.numbered(number).filter(|_| is_its_turn);
             plan.want(&RUNS.key(number), Kind::JobRun, &plan.keys(), node);
@@ -157,8 +161,8 @@ impl<'a> Runs<'a> {
             Some(seen) => Fingerprint::of(&seen.node),
             None => self.ledger.get(&number).and_then(|entry| entry.fingerprint.clone()),
         };
-        let (Some(frozen), Some(now)) = (frozen, Fingerprint::of(&wanted.node)) else { return };
-        for field in frozen.differences(&now, wanted.sources, mendable) {
+        let Some(frozen) = frozen else { return };
+        for field in wanted.differences(&frozen, mendable) {
             let next = u64::from(number) + 1;
             let message = format_args!(
                 "differs from what run {number} was given, and that run stays as it is; \

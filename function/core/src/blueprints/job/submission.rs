@@ -1,7 +1,8 @@
 //! The JobRun that the claim asks for.
 
 use super::command::{ARGUMENTS, Command, ENTRY_POINT, PARAMETERS};
-use super::fingerprint::Sources;
+use super::fingerprint::{Fingerprint, Sources};
+use super::release::{MAX_ATTEMPTS, RELEASE};
 use super::{JobClaim, placement};
 use crate::api::EmrContainerSpec;
 use crate::aws::Release;
@@ -13,15 +14,14 @@ use crate::text::present;
 /// The annotation that says where a run may write, so that it keeps that grant until it ends.
 pub const OUTPUT_ANNOTATION: &str = "output";
 
-/// What upstream's XRD defaulted to.
-const FALLBACK_RELEASE: &str = "emr-6.4.0-latest";
-
 /// What would be submitted now.
 pub struct Submission {
     /// The JobRun, under the name that each run's own is made from. Values that are not known yet
     /// are blank.
     pub node: Node,
-    pub sources: Sources,
+    /// Its parameters with the claim's own line breaks, if it has any.
+    unfolded: Option<String>,
+    sources: Sources,
 }
 
 impl Submission {
@@ -29,21 +29,20 @@ impl Submission {
         job: JobClaim<'_>,
         command: Command,
         output: Option<&Destination>,
+        release: &Release,
         virtual_cluster: Option<String>,
         findings: &mut Findings,
     ) -> Self {
         let JobClaim { claim, spec, layout, .. } = job;
         let role_arn = claim.scene.observed.get(layout.role()).and_then(|role| role.arn.clone());
         let params = &spec.job_params;
-        let release = findings.optional::<Release>("spec.jobParams.release", &params.release);
-        let release = release.as_ref().or(claim.settings.defaults.release.as_ref());
-        findings.at_least(1, "spec.jobParams.maxAttempts", params.max_attempts);
+        findings.at_least(1, MAX_ATTEMPTS, params.max_attempts);
         let passed = output.filter(|_| params.pass_output_uri.unwrap_or(true));
         let job = JobRun {
             region: claim.region.as_ref().map(ToString::to_string).unwrap_or_default(),
             virtual_cluster: virtual_cluster.unwrap_or_default(),
             role_arn: role_arn.unwrap_or_default(),
-            release: release.map_or(FALLBACK_RELEASE, Release::as_str).to_owned(),
+            release: release.to_string(),
             entry_point: command.entry_point,
             arguments: passed
                 .map(|output| output.uri.clone())
@@ -56,12 +55,29 @@ impl Submission {
         let mut node = claim.node(claim.scene.names.with("run"), Resource::JobRun(job));
         node.annotations
             .extend(output.map(|output| (OUTPUT_ANNOTATION.into(), output.place.to_string())));
-        Self { node, sources: sources(spec) }
+        Self { node, unfolded: command.unfolded, sources: sources(spec) }
     }
 
     /// Whether it would start the same job in the same place as `run`.
     pub fn is_same_as(&self, run: &Node) -> bool {
         self.node.resource == run.resource && self.node.provider_config == run.provider_config
+    }
+
+    /// The fields in which it differs from the run that has the fingerprint `frozen`; with
+    /// `place_only`, just those that say where it runs.
+    pub fn differences(&self, frozen: &Fingerprint, place_only: bool) -> Vec<&'static str> {
+        let from = |node: &Node| -> Vec<_> {
+            let now = Fingerprint::of(node);
+            now.iter().flat_map(|now| frozen.differences(now, self.sources, place_only)).collect()
+        };
+        let mut fields = from(&self.node);
+        // A ledger may record a run that was submitted with its line breaks, which is the same run.
+        if let (Some(parameters), Some(job)) = (self.unfolded.clone(), self.node.job_run()) {
+            let resource = Resource::JobRun(JobRun { parameters, ..job.clone() });
+            let as_written = from(&Node { resource, ..self.node.clone() });
+            fields.retain(|field| as_written.contains(field));
+        }
+        fields
     }
 
     /// The JobRun for run `number`, once all of it is known. Its name is fixed, so emitting it
@@ -95,13 +111,13 @@ fn sources(spec: &EmrContainerSpec) -> Sources {
         set(&spec.resource_config.provider_config_name, "spec.resourceConfig.providerConfigName"),
         placement::named(present(&params.virtual_cluster_id), present(&spec.virtual_cluster_id))
             .map(|(field, _)| field),
-        set(&params.release, "spec.jobParams.release"),
+        set(&params.release, RELEASE),
         Some(ENTRY_POINT),
         arguments.into_iter().flatten().next().or(Some(ARGUMENTS)),
         match (parameters.next(), parameters.next()) {
             (only, None) => only.or(Some(PARAMETERS)),
             _ => Some("spec.jobParams"),
         },
-        Some("spec.jobParams.maxAttempts"),
+        Some(MAX_ATTEMPTS),
     ]
 }

@@ -1,48 +1,15 @@
-//! What particular Spark properties mean.
+//! Misspelt options and properties, which Spark refuses or ignores.
 
 use super::Property;
-use crate::aws::S3Uri;
+use super::options::known_options;
 use crate::text::{nearest, shown};
-
-/// What Spark does with a place that a property names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Use {
-    /// It fetches a file before the job starts. The text says what the file is.
-    Fetches(&'static str),
-    /// It writes its event log below it.
-    Logs,
-    /// Only the job knows.
-    Unknown,
-}
-
-impl Property {
-    /// The S3 URIs in the value, as written, and what Spark does with them.
-    pub fn s3_uris(&self) -> impl Iterator<Item = (Use, &str)> {
-        let usage = match self.name.as_str() {
-            "--jars" | "spark.jars" => Use::Fetches("a jar"),
-            "--files" | "spark.files" => Use::Fetches("a file"),
-            "--py-files" | "spark.submit.pyFiles" => Use::Fetches("a Python file"),
-            "--archives" | "spark.archives" => Use::Fetches("an archive"),
-            "spark.kubernetes.driver.podTemplateFile"
-            | "spark.kubernetes.executor.podTemplateFile" => Use::Fetches("a pod template"),
-            "spark.eventLog.dir" => Use::Logs,
-            _ => Use::Unknown,
-        };
-        let uris = self.value.split(',').map(str::trim);
-        uris.filter(|uri| S3Uri::strip_scheme(uri).is_some()).map(move |uri| match usage {
-            // What follows `#` is the name that the file gets in the pod.
-            Use::Fetches(_) => (usage, uri.split_once('#').map_or(uri, |(uri, _)| uri)),
-            _ => (usage, uri),
-        })
-    }
-}
 
 /// What is wrong with a word of a submit line, and the fix. No value is repeated: it may be a secret.
 pub fn slip(Property { name, value }: &Property) -> Option<String> {
-    if OPTIONS.contains(&name.as_str()) {
+    if known_options().any(|option| option == name) {
         None
     } else if name.starts_with("--") {
-        let meant = nearest(name, OPTIONS.iter().copied())?;
+        let meant = nearest(name, known_options())?;
         Some(format!("`spark-submit` has no option {}; did you mean `{meant}`?", shown(name)))
     } else if name.is_empty() || name.starts_with('-') {
         Some("has a word that belongs to no option; remove the space before it, or put the whole value in quotes".into())
@@ -55,15 +22,6 @@ pub fn slip(Property { name, value }: &Property) -> Option<String> {
         None
     }
 }
-
-#[rustfmt::skip]
-const OPTIONS: &[&str] = &[
-    "--archives", "--class", "--conf", "--deploy-mode", "--driver-class-path", "--driver-cores",
-    "--driver-java-options", "--driver-library-path", "--driver-memory", "--exclude-packages",
-    "--executor-cores", "--executor-memory", "--files", "--jars", "--keytab", "--master", "--name",
-    "--num-executors", "--packages", "--principal", "--properties-file", "--proxy-user",
-    "--py-files", "--repositories", "--verbose",
-];
 
 /// The well-known property that `name` is a slip for. Spark ignores a name that it does not know.
 pub fn near_miss(name: &str) -> Option<&'static str> {

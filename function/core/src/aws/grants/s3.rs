@@ -1,0 +1,122 @@
+//! The permissions on files and folders in S3.
+
+use super::Mode;
+use crate::aws::{Partition, Permission, Permissions, S3Uri};
+
+const GET: &str = "s3:GetObject";
+const PUT: &str =
+    "s3:AbortMultipartUpload s3:DeleteObject s3:ListMultipartUploadParts s3:PutObject";
+const LIST: &str = "s3:ListBucket";
+const LIST_UPLOADS: &str = "s3:ListBucketMultipartUploads";
+
+/// What EMRFS adds to a folder's name for the empty object that marks it.
+const MARKER: &str = "_$folder$";
+
+/// Which key names a role may see around a folder that it is granted, such as `orders/`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Visibility {
+    /// Only those below the folder.
+    Folder,
+    /// All that begin with the folder's name, so those in its sibling `orders-private/` too.
+    Siblings,
+    /// All in the bucket.
+    Bucket,
+}
+
+pub(super) fn file(uri: &S3Uri, partition: Partition) -> Permissions {
+    let object = [&uri.root().arn(partition), "/", &literal(uri.key())].concat();
+    [Permission::new(GET, object)].into_iter().collect()
+}
+
+pub(super) fn folder(
+    mode: Mode,
+    uri: &S3Uri,
+    partition: Partition,
+    visibility: Visibility,
+) -> Permissions {
+    let mut permissions = reading(uri, partition, visibility);
+    if mode == Mode::Write {
+        permissions.add(writing(uri, partition, visibility));
+    }
+    permissions
+}
+
+/// EMR only puts its logs below the folder, and never asks for the folder's bare name.
+pub(super) fn logs(uri: &S3Uri, partition: Partition, visibility: Visibility) -> Permissions {
+    let mut permissions = reading(uri, partition, Visibility::Folder);
+    permissions.add(writing(uri, partition, visibility));
+    permissions
+}
+
+/// What a policy of its own needs to read a folder, or to write to it and not read it.
+///
+/// Such policies serve any application, not just Spark, so reading also covers old versions and
+/// the bucket's location and lifecycle, as it does in awslabs/crossplane-on-eks.
+pub fn one_way(
+    mode: Mode,
+    uri: &S3Uri,
+    partition: Partition,
+    visibility: Visibility,
+) -> Permissions {
+    if mode == Mode::Write {
+        return writing(uri, partition, visibility);
+    }
+    let mut permissions = reading(uri, partition, visibility);
+    permissions.required.extend(objects("s3:GetObjectVersion", uri, &["/*"], partition));
+    let settings = "s3:GetBucketLocation s3:GetLifecycleConfiguration";
+    permissions.required.insert(Permission::new(settings, uri.root().arn(partition)));
+    permissions
+}
+
+/// Before Hadoop lists `orders/`, it asks for the objects `orders` and `orders_$folder$`, which
+/// seldom exist. S3 says that a key is missing only to a caller who may list with that key as the
+/// prefix. Anyone else is told 403, and Hadoop gives up.
+fn reading(uri: &S3Uri, partition: Partition, visibility: Visibility) -> Permissions {
+    let mut permissions: Permissions = objects(GET, uri, &["", "/*", MARKER], partition).collect();
+    let list = Permission::new(LIST, uri.root().arn(partition));
+    if uri.key().is_empty() {
+        permissions.required.insert(list);
+        return permissions;
+    }
+    let stem = literal(uri.stem());
+    if visibility >= Visibility::Siblings {
+        permissions.optional.extend(["", MARKER].map(|end| list.clone().under(stem.clone() + end)));
+    }
+    permissions.required.insert(list.under(stem + "/*"));
+    permissions
+}
+
+fn writing(uri: &S3Uri, partition: Partition, visibility: Visibility) -> Permissions {
+    let endings: &[&str] =
+        if uri.key().ends_with('/') { &["/*", MARKER] } else { &["", "/*", MARKER] };
+    let mut permissions: Permissions = objects(PUT, uri, endings, partition).collect();
+    // IAM cannot keep this listing to a prefix. S3A's committers do without it when it is refused.
+    if visibility == Visibility::Bucket || uri.key().is_empty() {
+        permissions.required.insert(Permission::new(LIST_UPLOADS, uri.root().arn(partition)));
+    }
+    permissions
+}
+
+/// `actions` on the folder's name with each of `endings`, or on every object of a whole bucket.
+fn objects(
+    actions: &'static str,
+    uri: &S3Uri,
+    endings: &'static [&'static str],
+    partition: Partition,
+) -> impl Iterator<Item = Permission> {
+    let start = [&uri.root().arn(partition), "/", &literal(uri.stem())].concat();
+    let endings = if uri.key().is_empty() { &["*"] } else { endings };
+    endings.iter().map(move |ending| Permission::new(actions, [&start, *ending].concat()))
+}
+
+/// A key in IAM's spelling of plain text, so that none of it is a wildcard or a variable.
+fn literal(key: &str) -> String {
+    let mut text = String::with_capacity(key.len());
+    for c in key.chars() {
+        match c {
+            '*' | '?' | '$' => text.extend(['$', '{', c, '}']),
+            _ => text.push(c),
+        }
+    }
+    text
+}

@@ -1,0 +1,247 @@
+//! A role's grants. Each one passes the allow-list on its way in, whichever field it comes from.
+
+mod coverage;
+mod declared;
+mod mentions;
+
+use std::collections::BTreeSet;
+
+use super::claim::Claim;
+use super::destination::Destination;
+use crate::api::ExplainedGrant;
+use crate::aws::{
+    Account, Database, Grant, Mode, Permissions, PolicyArn, S3Uri, Scope, Visibility,
+};
+use crate::checks::{Check, Findings};
+use crate::settings::List;
+use crate::text::shown;
+pub use coverage::Coverage;
+pub use declared::MAX_ENTRIES;
+pub use mentions::Mentions;
+
+/// More than ten policies can hold. It bounds the work that one claim can cause.
+pub const MAX_GRANTS: usize = 2000;
+
+/// The reason for a grant on `spark.eventLog.dir`.
+pub const EVENT_LOG: &str = "Spark's event log; the folder must exist, since Spark does not create it and stops at start-up";
+
+/// What a role may use, and why.
+pub struct Grants<'a> {
+    claim: &'a Claim<'a>,
+    /// The role's account, once it is known.
+    account: Option<&'a Account>,
+    own_bucket: Option<S3Uri>,
+    /// In the order in which they were asked for.
+    granted: Vec<Granted<Grant>>,
+    distinct: BTreeSet<Grant>,
+    /// Existing policies to attach.
+    policies: Vec<Granted<PolicyArn>>,
+}
+
+struct Granted<T> {
+    grant: T,
+    /// The field that asks for it, unless it is on something that is made for the claim.
+    field: Option<String>,
+    reason: String,
+    /// Whether it is left out where the policies have no room for it.
+    is_optional: bool,
+}
+
+impl<T> Granted<T> {
+    fn new(grant: T, field: Option<&str>, reason: &str) -> Self {
+        Self { grant, field: field.map(Into::into), reason: reason.into(), is_optional: false }
+    }
+}
+
+impl<'a> Grants<'a> {
+    pub fn new(claim: &'a Claim<'a>, account: Option<&'a Account>) -> Self {
+        Self {
+            claim,
+            account,
+            own_bucket: None,
+            granted: Vec::new(),
+            distinct: BTreeSet::new(),
+            policies: Vec::new(),
+        }
+    }
+
+    /// Grants what is made for the claim, which needs no entry in the allow-list.
+    pub fn add_own(&mut self, grant: Grant, reason: &str) {
+        self.push(Granted::new(grant, None, reason));
+    }
+
+    /// Gives `grant` on the place that the role writes its output or logs to.
+    pub fn add_destination(
+        &mut self,
+        destination: &Destination,
+        grant: fn(S3Uri) -> Grant,
+        reason: &str,
+        findings: &mut Findings,
+    ) {
+        let grant = grant(destination.place.clone());
+        match destination.field {
+            Some(field) => self.add(grant, field, reason, findings),
+            None => {
+                self.add_own(grant, reason);
+                self.own_bucket = Some(destination.place.root());
+            }
+        }
+    }
+
+    /// Grants what `field` asks for, or reports that the namespace may not have it.
+    pub fn add(&mut self, grant: Grant, field: &str, reason: &str, findings: &mut Findings) {
+        if self.granted.len() >= MAX_GRANTS {
+            let message =
+                format_args!("needs more than {MAX_GRANTS} grants; put the files in one archive");
+            return findings.invalid(field, message);
+        }
+        if let Some((list, value)) = self.limit_on(&grant) {
+            self.claim.allowed.require(list, field, &value, findings);
+        }
+        if let Some(uri) = grant.place() {
+            if !is_in_a_bucket(uri, field, findings) {
+                return;
+            } else if uri.key().contains(['*', '?']) {
+                let message = format_args!(
+                    "{} is granted as it is spelt, with no wildcard; to grant all below a folder, \
+                     put the folder in `spec.access`",
+                    shown(&uri.to_string())
+                );
+                findings.add(Check::LITERAL_WILDCARD, field, message);
+            }
+        }
+        self.push(Granted::new(grant, Some(field), reason));
+    }
+
+    /// Grants what `field` implies, if the namespace may have it. That never holds the claim: what
+    /// is left without a grant gets a warning from [`Coverage`].
+    fn infer(&mut self, grant: Grant, field: &str, reason: &str) {
+        if self.granted.len() < MAX_GRANTS && self.is_allowed(&grant) {
+            self.push(Granted { is_optional: true, ..Granted::new(grant, Some(field), reason) });
+        }
+    }
+
+    fn push(&mut self, granted: Granted<Grant>) {
+        if self.distinct.insert(granted.grant.clone()) {
+            self.granted.push(granted);
+        }
+    }
+
+    fn is_allowed(&self, grant: &Grant) -> bool {
+        self.limit_on(grant).is_none_or(|(list, value)| self.claim.allowed.permits(list, &value))
+    }
+
+    /// The list that must cover `grant`, and the value to look for. There is none for a place that
+    /// every namespace may use.
+    fn limit_on(&self, grant: &Grant) -> Option<(List, String)> {
+        let list = match grant {
+            Grant::File(uri) | Grant::Folder(_, uri) | Grant::Logs(uri) => {
+                return (!self.is_free(grant.mode(), uri)).then(|| (List::S3, uri.to_string()));
+            }
+            Grant::Database(_, database) => return Some((List::DATABASES, self.spell(database))),
+            Grant::Key(..) | Grant::ClusterKey(_) => List::KMS_KEYS,
+            Grant::Secret(_) => List::READ_SECRETS,
+            Grant::AssumeRole(_) => List::ASSUMED_ROLES,
+            Grant::ClusterSecret(_) => List::SECRETS,
+            Grant::PassRole(_) => List::ROLES,
+        };
+        Some((list, grant.to_string()))
+    }
+
+    fn is_free(&self, mode: Mode, uri: &S3Uri) -> bool {
+        self.own_bucket.as_ref().is_some_and(|own| own.contains(uri))
+            || (mode == Mode::Read && uri.sample_region().is_some())
+    }
+
+    /// A database of the role's own account may be listed with or without that account. This is
+    /// the spelling that the allow-list has, if it has either.
+    fn spell(&self, database: &Database) -> String {
+        if self.catalog_of(database) != self.account {
+            return database.to_string();
+        }
+        let (account, name) = (self.account.map_or("", Account::as_str), database.name());
+        let mut spellings = [name.to_owned(), format!("{account}:{name}")].into_iter();
+        let listed = spellings.find(|it| self.claim.allowed.permits(List::DATABASES, it));
+        listed.unwrap_or_else(|| database.to_string())
+    }
+
+    /// The account whose catalog `database` is in, if that is known.
+    fn catalog_of<'d>(&'d self, database: &'d Database) -> Option<&'d Account> {
+        database.account().or(self.account)
+    }
+
+    /// Which key names the role may see around `folder`.
+    pub fn visibility(&self, folder: &S3Uri) -> Visibility {
+        match self.is_free(Mode::Read, folder) {
+            true => Visibility::Bucket,
+            false => self.claim.allowed.visibility(folder),
+        }
+    }
+
+    /// Whether a grant lets the role use `uri` in that `mode`.
+    fn covers(&self, mode: Mode, uri: &S3Uri) -> bool {
+        self.granted.iter().any(|granted| granted.grant.covers(mode, uri))
+    }
+
+    /// Attaches a policy that the blueprint itself chooses.
+    pub fn attach_own(&mut self, policy: PolicyArn, reason: &str) {
+        self.policies.push(Granted::new(policy, None, reason));
+    }
+
+    pub fn policies(&self) -> impl Iterator<Item = &PolicyArn> {
+        self.policies.iter().map(|granted| &granted.grant)
+    }
+
+    /// What the role needs for `grant`, which may be one that it had earlier.
+    pub fn permissions_for(&self, grant: &Grant, scopes: &[Scope<'_>]) -> Permissions {
+        let visibility = match grant {
+            Grant::Folder(_, folder) => self.visibility(folder),
+            Grant::Logs(folder) if self.is_free(Mode::Write, folder) => Visibility::Bucket,
+            _ => Visibility::Folder,
+        };
+        let mut permissions = Permissions::default();
+        scopes.iter().for_each(|scope| permissions.add(grant.permissions(*scope, visibility)));
+        permissions
+    }
+
+    /// What the role needs for all of its grants.
+    pub fn permissions(&self, scopes: &[Scope<'_>]) -> Permissions {
+        let mut all = Permissions::default();
+        for Granted { grant, is_optional, .. } in &self.granted {
+            let permissions = self.permissions_for(grant, scopes);
+            match is_optional {
+                true => all.optional.extend(permissions.into_all()),
+                false => all.add(permissions),
+            }
+        }
+        all
+    }
+
+    pub fn explain(self) -> Vec<ExplainedGrant> {
+        fn explained<T: ToString>(access: &str, granted: Granted<T>) -> ExplainedGrant {
+            let Granted { grant, field, reason, .. } = granted;
+            let (access, resource) = (access.into(), grant.to_string());
+            ExplainedGrant { role: None, access, resource, reason, field }
+        }
+        // A key that came to encrypt is shown once, as that.
+        let is_superseded = |grant: &Grant| {
+            matches!(grant, Grant::Key(Mode::Read, key)
+                if self.distinct.contains(&Grant::Key(Mode::Write, key.clone())))
+        };
+        let granted = self.granted.into_iter().filter(|it| !is_superseded(&it.grant));
+        let attached = self.policies.into_iter().map(|it| explained("attach", it));
+        granted.map(|it| explained(it.grant.verb(), it)).chain(attached).collect()
+    }
+}
+
+/// Whether `uri` is in a plain bucket. Anything else gets a finding.
+fn is_in_a_bucket(uri: &S3Uri, field: &str, findings: &mut Findings) -> bool {
+    let Some(what) = uri.unlike_a_bucket() else { return true };
+    let message = format_args!(
+        "{} names {what}, which needs other ARNs or actions than a bucket, so it gets no grant; \
+         name a plain bucket, or attach a policy for it with `spec.access.policyArns`",
+        shown(uri.bucket())
+    );
+    findings.add(Check::NOT_A_BUCKET, field, message);
+    false
+}

@@ -1,0 +1,112 @@
+//! The arguments of a job, a step or a bootstrap action, and the places that they name.
+
+use super::places::{Place, Use, places};
+use crate::aws::S3Uri;
+
+/// The options of `spark-submit` that take no value.
+const FLAGS: [&str; 4] = ["--verbose", "-v", "--supervise", "--load-spark-defaults"];
+
+/// The options with which Hadoop's tools, Hive and Pig are given a script or a dependency.
+const FETCHING: [&str; 7] =
+    ["-f", "-files", "-libjars", "-archives", "-cacheFile", "-mapper", "-reducer"];
+
+/// The extensions of files that hold code and not data.
+const CODE: [&str; 11] = ["egg", "hql", "jar", "pig", "py", "q", "R", "scala", "sh", "sql", "whl"];
+
+/// The commands whose last argument is where they copy to.
+const COPYING: [&str; 7] = ["cp", "mv", "sync", "distcp", "-cp", "-put", "-copyFromLocal"];
+
+/// One argument.
+#[derive(Debug)]
+pub struct Argument<'a> {
+    /// The option or property that it gives the value of. Empty if there is none.
+    pub name: &'a str,
+    /// The argument, without the `NAME=` that it may begin with.
+    pub value: &'a str,
+    /// The places in the value.
+    pub places: Vec<Place<'a>>,
+}
+
+impl<'a> Argument<'a> {
+    /// A job's arguments. Only its own code knows what they mean, so none of their places is
+    /// fetched or written for certain.
+    pub fn of_job(words: &'a [String]) -> Vec<Self> {
+        let mut arguments = Self::read(words);
+        arguments.iter_mut().for_each(|argument| argument.revise(|place| place.usage.as_hint()));
+        arguments
+    }
+
+    /// The arguments of a step that runs `jar`. Its program and dependencies are fetched.
+    pub fn of_step(jar: &str, words: &'a [String]) -> Vec<Self> {
+        let mut arguments = Self::read(words);
+        let submit = words.iter().position(|word| word.rsplit('/').next() == Some("spark-submit"));
+        let is_bare = |it: &Self| it.name.is_empty() && !it.value.starts_with('-');
+        let application = submit.and_then(|submit| {
+            Some(submit + 1 + arguments.iter().skip(submit + 1).position(is_bare)?)
+        });
+        let runs_first = jar.ends_with("script-runner.jar") || jar.ends_with("command-runner.jar");
+        let copies = words.iter().take(3).any(|word| COPYING.contains(&word.as_str()));
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            let is_program = Some(index) == application || (runs_first && index == 0);
+            let is_for_application = application.is_some_and(|program| index > program);
+            argument.revise(|place| match place.usage {
+                _ if is_for_application => place.usage.as_hint(),
+                _ if copies && index + 1 == words.len() => Use::Output,
+                Use::Unknown if FETCHING.contains(&place.name) => Use::Fetched("a file"),
+                Use::Unknown if is_program || has_extension(place, |it| CODE.contains(&it)) => {
+                    Use::Fetched("a program")
+                }
+                usage => usage,
+            });
+        }
+        arguments
+    }
+
+    /// A bootstrap action's arguments. Its script sets a node up, so the files that it is given are
+    /// fetched: the first argument, and any with an extension.
+    pub fn of_bootstrap_action(words: &'a [String]) -> Vec<Self> {
+        let mut arguments = Self::of_job(words);
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            argument.revise(|place| match place.usage {
+                Use::Unknown if index == 0 || has_extension(place, |_| true) => {
+                    Use::Fetched("a file")
+                }
+                usage => usage,
+            });
+        }
+        arguments
+    }
+
+    /// One entry for each word, named as in `--name value`, `--name=value` or `--conf name=value`.
+    fn read(words: &'a [String]) -> Vec<Self> {
+        let is_option = |word: &str| word.starts_with('-') && !word.contains(char::is_whitespace);
+        let assignment = |word: &'a str| {
+            word.split_once('=').filter(|(name, _)| !name.contains([' ', '\t', '\n', ':']))
+        };
+        let mut awaiting = "";
+        let read = |word: &'a String| {
+            let (name, value) = match assignment(word) {
+                Some((name, value)) if is_option(name) => (name, value),
+                _ if is_option(word) => ("", word.as_str()),
+                _ => (awaiting, word.as_str()),
+            };
+            let takes_value = is_option(word) && !word.contains('=') && !FLAGS.contains(&&**word);
+            awaiting = if takes_value { word } else { "" };
+            let (name, value) = match name {
+                "--conf" | "-c" => assignment(value).unwrap_or((name, value)),
+                _ => (name.strip_prefix("-D").filter(|it| !it.is_empty()).unwrap_or(name), value),
+            };
+            Self { name, value, places: places(name, value) }
+        };
+        words.iter().map(read).collect()
+    }
+
+    fn revise(&mut self, usage: impl Fn(Place<'a>) -> Use) {
+        self.places.iter_mut().for_each(|place| place.usage = usage(*place));
+    }
+}
+
+fn has_extension(place: Place<'_>, wanted: impl Fn(&str) -> bool) -> bool {
+    let file = place.used_as(Use::Fetched("")).uri().parse::<S3Uri>();
+    file.is_ok_and(|file| file.extension().is_some_and(wanted))
+}

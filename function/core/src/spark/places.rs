@@ -1,0 +1,175 @@
+//! The places in S3 that a property or an argument names, and what is done with each.
+
+use super::Property;
+use crate::aws::S3Uri;
+
+/// What is done with a place, as far as the name that it stands under tells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Use {
+    /// A file is fetched before the program starts. The text says what the file is.
+    Fetched(&'static str),
+    /// Spark writes its event log below it.
+    EventLog,
+    /// Spark always writes below it. The text says what.
+    Written(&'static str),
+    /// New tables are made below it. Jobs that only read set this too.
+    Warehouse,
+    /// Only the job knows, but the name suggests that it writes there, as `--output` does.
+    Output,
+    /// Only the job knows.
+    Unknown,
+}
+
+impl Use {
+    /// What Spark does with a place under the property or option `name`, or else what the name
+    /// suggests.
+    pub(super) fn under(name: &str) -> Self {
+        match name {
+            "--jars" | "spark.jars" => Self::Fetched("a jar"),
+            "--files" | "spark.files" => Self::Fetched("a file"),
+            "--py-files" | "spark.submit.pyFiles" => Self::Fetched("a Python file"),
+            "--archives" | "spark.archives" => Self::Fetched("an archive"),
+            "spark.kubernetes.driver.podTemplateFile"
+            | "spark.kubernetes.executor.podTemplateFile" => Self::Fetched("a pod template"),
+            "spark.eventLog.dir" => Self::EventLog,
+            "spark.sql.streaming.checkpointLocation" | "spark.checkpoint.dir" => {
+                Self::Written("Spark's checkpoints")
+            }
+            "spark.kubernetes.file.upload.path" | "spark.yarn.stagingDir" => {
+                Self::Written("the files that `spark-submit` uploads")
+            }
+            "spark.driver.log.dfsDir" => Self::Written("the driver's log"),
+            _ if name.ends_with(".warehouse") || name.ends_with(".warehouse.dir") => {
+                Self::Warehouse
+            }
+            _ if suggests_writing(name) => Self::Output,
+            _ => Self::Unknown,
+        }
+    }
+
+    /// The same where it is not Spark that reads the name, as among a job's own arguments. The
+    /// name is then only a hint, and nothing is granted for it.
+    pub(super) fn as_hint(self) -> Self {
+        match self {
+            Self::Fetched(_) => Self::Unknown,
+            Self::EventLog | Self::Written(_) => Self::Output,
+            Self::Warehouse | Self::Output | Self::Unknown => self,
+        }
+    }
+
+    /// Whether the place is written, or seems to be.
+    pub fn is_writing(self) -> bool {
+        matches!(self, Self::EventLog | Self::Written(_) | Self::Output)
+    }
+
+    /// Whether Spark gives the name a meaning, so that its whole value is places.
+    fn is_sparks(self) -> bool {
+        self.as_hint() != self
+    }
+}
+
+/// An S3 URI in a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place<'a> {
+    /// What is done with it.
+    pub usage: Use,
+    /// The name that it stands under: the nearest one, as `sink` is in `--set=sink=s3://lake/a`.
+    pub name: &'a str,
+    text: &'a str,
+}
+
+impl<'a> Place<'a> {
+    /// The URI as it is written. What follows a fetched file's `#` is the name that its copy gets.
+    pub fn uri(&self) -> &'a str {
+        match (self.usage, self.text.split_once('#')) {
+            (Use::Fetched(_), Some((uri, _))) => uri,
+            _ => self.text,
+        }
+    }
+
+    /// The same place, put to another use.
+    pub fn used_as(self, usage: Use) -> Self {
+        Self { usage, ..self }
+    }
+}
+
+impl Property {
+    /// The places that the value names.
+    pub fn places(&self) -> Vec<Place<'_>> {
+        let mut places = places(&self.name, &self.value);
+        if !Use::under(&self.name).is_sparks() {
+            places.iter_mut().for_each(|place| place.usage = place.usage.as_hint());
+        }
+        places
+    }
+}
+
+/// The places in a `value` that stands under `name`, which may be empty.
+pub fn places<'a>(name: &'a str, value: &'a str) -> Vec<Place<'a>> {
+    let usage = Use::under(name);
+    if usage.is_sparks() {
+        let uris = value.split(',').map(str::trim).filter(|it| S3Uri::strip_scheme(it).is_some());
+        return uris.map(|text| Place { usage, name, text }).collect();
+    }
+    let (mut places, mut rest) = (Vec::new(), value);
+    let mut place = Place { usage, name, text: "" };
+    while let Some((before, text, after)) = next_uri(rest) {
+        // A further entry of a list stands under the same name as the first.
+        if before != "," {
+            let inner = name_before(before);
+            (place.name, place.usage) = inner.map_or((name, usage), |it| (it, Use::under(it)));
+        }
+        places.push(Place { text, ..place });
+        rest = after;
+    }
+    places
+}
+
+/// Splits `text` around its first S3 URI, which ends where a list, a quote or a command goes on.
+fn next_uri(text: &str) -> Option<(&str, &str, &str)> {
+    let (before, rest) = text.match_indices(['s', 'S']).find_map(|(start, _)| {
+        let (before, rest) = text.split_at_checked(start)?;
+        let begins_a_word = !before.ends_with(char::is_alphanumeric);
+        (begins_a_word && S3Uri::strip_scheme(rest).is_some()).then_some((before, rest))
+    })?;
+    let end = rest.find(|c: char| c.is_whitespace() || ",;&|\"'`\\".contains(c));
+    let (uri, after) = rest.split_at_checked(end.unwrap_or(rest.len()))?;
+    Some((before, uri.trim_end_matches([')', ']']), after))
+}
+
+/// The name at the end of `text`: that of `--name `, `-Dname=` or `"name": "`.
+fn name_before(text: &str) -> Option<&str> {
+    let is_gap = |c: char| c.is_whitespace() || "\"'\\[".contains(c);
+    let text = text.trim_end_matches(is_gap);
+    let assigned = text.strip_suffix(['=', ':']).map(|text| text.trim_end_matches(is_gap));
+    let is_part = |c: char| c.is_alphanumeric() || "._-".contains(c);
+    let name = assigned.unwrap_or(text).rsplit(|c| !is_part(c)).next()?;
+    let is_name = (assigned.is_some() && !name.is_empty()) || name.starts_with('-');
+    is_name.then(|| name.strip_prefix("-D").unwrap_or(name))
+}
+
+#[rustfmt::skip]
+const WRITING: &[&str] = &[
+    "checkpoint", "checkpoints", "dest", "destdir", "destination", "dst", "out", "outdir",
+    "outfile", "outpath", "output", "outputdir", "outputpath", "outputs", "save", "sink", "target",
+    "write",
+];
+const READING: &[&str] = &["config", "input", "model", "read", "schema", "source", "src"];
+
+/// Whether `name` has a word for writing, as `--target-base-path` has. A word for what is read
+/// outweighs it if that comes later, as in `--target-schema`, or just before, as in
+/// `--model-checkpoint`.
+fn suggests_writing(name: &str) -> bool {
+    let mut spaced = String::with_capacity(name.len());
+    for (before, c) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {
+        spaced.extend((c.is_uppercase() && before.is_lowercase()).then_some(' '));
+        spaced.push(if c.is_alphabetic() { c.to_ascii_lowercase() } else { ' ' });
+    }
+    let words: Vec<_> = spaced.split_whitespace().collect();
+    let Some(last) = words.iter().rposition(|word| WRITING.contains(word)) else {
+        return matches!(name, "-o" | "--to");
+    };
+    let is_a_models = words.get(last).is_some_and(|word| word.starts_with("checkpoint"));
+    let from = if is_a_models { last.saturating_sub(1) } else { last };
+    !words.iter().skip(from).any(|word| READING.contains(word))
+}

@@ -1,0 +1,181 @@
+//! Places that a job writes: those that are granted unasked, and those that get a warning.
+
+use serde_json::{Value, json};
+
+use crate::rig::{CLUSTER, POLICY, Rig, job};
+
+const ALWAYS_WRITTEN: [&str; 5] = [
+    "spark.sql.streaming.checkpointLocation",
+    "spark.checkpoint.dir",
+    "spark.kubernetes.file.upload.path",
+    "spark.yarn.stagingDir",
+    "spark.driver.log.dfsDir",
+];
+
+fn writes(rig: &Rig) -> Vec<String> {
+    rig.objects("s3:PutObject").into_iter().filter(|it| it.ends_with('*')).collect()
+}
+
+fn conf(name: &str, value: &str) -> Value {
+    job(json!({"sparkConf": {name: value}}))
+}
+
+#[test]
+fn a_place_that_spark_always_writes_is_granted_wherever_it_is_set() {
+    for name in ALWAYS_WRITTEN {
+        let set = json!({name: "s3a://state/job/"});
+        for params in [
+            json!({"sparkConf": set}),
+            json!({"sparkSubmitParameters": format!("--conf {name}=s3://state/job")}),
+            json!({"configurationOverrides": [{"classification": "spark-defaults", "properties": set}]}),
+        ] {
+            let rig = Rig::settled(&job(params.clone()), &json!({}));
+            assert_eq!(
+                (writes(&rig), rig.found()),
+                (vec!["state/job/*".into()], vec![]),
+                "{params}"
+            );
+        }
+    }
+}
+
+#[test]
+fn outside_the_allow_list_it_is_a_warning_and_no_grant() {
+    let entry =
+        json!({"namespaces": ["*"], "s3": ["s3://sales-*"], "virtualClusterIds": [CLUSTER]});
+    for name in ALWAYS_WRITTEN {
+        let rig = Rig::running(&conf(name, "s3://state/job/"), &json!({"allow": [entry]}));
+        assert_eq!(rig.found(), [format!("ungranted-argument spec.jobParams.sparkConf[{name}]")]);
+        assert!(rig.findings()[0].message.contains("`guardrails.allow[].s3`"));
+        assert_eq!(writes(&rig), [""; 0]);
+    }
+}
+
+#[test]
+fn a_place_that_spark_fills_in_is_not_granted_as_it_is_spelt() {
+    let rig = Rig::settled(&conf(ALWAYS_WRITTEN[0], "s3://state/${env:DAY}/"), &json!({}));
+    assert_eq!((writes(&rig), rig.findings().len()), (vec![], 1));
+}
+
+#[test]
+fn an_active_run_keeps_its_checkpoints() {
+    let mut rig = Rig::running(&conf(ALWAYS_WRITTEN[0], "s3://state/v1/"), &json!({}));
+    rig.edit(&conf(ALWAYS_WRITTEN[0], "s3://state/v2/"));
+    rig.settle();
+    assert_eq!(writes(&rig), ["state/v1/*", "state/v2/*"]);
+    rig.finish();
+    assert_eq!(writes(&rig), ["state/v2/*"]);
+}
+
+#[test]
+fn a_name_that_suggests_writing_is_warned_of_until_a_write_covers_it() {
+    // The entry point's bucket is readable, which is not enough.
+    let place = "s3://sales-jobs/out/";
+    let spellings = [
+        "--output|{}",
+        "--output={}",
+        "--out|{}",
+        "-o|{}",
+        "-output|{}",
+        "--outputPath|{}",
+        "--OUTPUT_DIR={}",
+        "--dest|{}",
+        "--destination|{}",
+        "--sink|{}",
+        "--target-base-path|{}",
+        "--s3-output-uri|{}",
+        "--checkpoint-location|{}",
+        "--rows 5 --output {}",
+        "--set=sink.path={}",
+        "--set|output={}",
+        "--conf|spark.sql.streaming.checkpointLocation={}",
+        "output={}",
+        "-Doutput.dir={}",
+        r#"{"rows": 5, "output": "{}"}"#,
+    ];
+    for spelling in spellings {
+        let text = spelling.replace("{}", place);
+        let arguments: Vec<_> = text.split('|').collect();
+        let field = format!("spec.jobParams.sparkEntryPointArgs[{}]", arguments.len() - 1);
+        for (access, warns) in [
+            (Value::Null, true),
+            (json!({"read": [place]}), true),
+            (json!({"policyArns": [POLICY]}), true),
+            (json!({"write": [place]}), false),
+        ] {
+            let spec = json!({"jobParams": {"sparkEntryPointArgs": arguments}, "access": access});
+            let rig = Rig::settled(&spec, &json!({}));
+            let expected = warns.then(|| format!("ungranted-argument {field}"));
+            assert_eq!(rig.found(), Vec::from_iter(expected), "{spec}");
+            assert!(rig.findings().iter().all(|it| it.message.ends_with("`spec.access.write`")));
+            assert_eq!(writes(&rig).is_empty(), warns, "{spec}");
+        }
+    }
+}
+
+#[test]
+fn a_name_that_only_resembles_one_needs_no_more_than_reading() {
+    for name in ["--input", "--timeout", "--layout", "--target-schema", "--model-checkpoint"] {
+        let arguments = ["--output=s3://out/", name, "s3://sales-jobs/in/"];
+        let spec =
+            json!({"jobParams": {"sparkEntryPointArgs": arguments}, "outputUri": "s3://out"});
+        assert_eq!(Rig::settled(&spec, &json!({})).findings(), [], "{name}");
+    }
+}
+
+#[test]
+fn a_warehouse_gets_no_grant_and_a_warning_unless_access_reaches_into_it() {
+    let names = [
+        "spark.sql.warehouse.dir",
+        "spark.sql.catalog.lake.warehouse",
+        "spark.hadoop.hive.metastore.warehouse.dir",
+    ];
+    for name in names {
+        for (access, warns) in [
+            (Value::Null, true),
+            (json!({"read": ["s3://sales-jobs/warehouse-2/"]}), true),
+            (json!({"policyArns": [POLICY]}), true),
+            (json!({"read": ["s3://sales-jobs/warehouse/sales.db/"]}), false),
+            (json!({"read": ["s3://sales-jobs"]}), false),
+        ] {
+            let mut rig = Rig::new(&conf(name, "s3://sales-jobs/warehouse/"), &json!({}));
+            rig.edit(&json!({"access": access}));
+            rig.settle();
+            assert_eq!(
+                (rig.findings().len(), writes(&rig)),
+                (usize::from(warns), vec![]),
+                "{access}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_uri_inside_a_value_is_found_and_grants_nothing() {
+    for value in [
+        "-Dconfig.file=s3://conf/app.conf",
+        "-Xss4m -Dconfig.file='s3://conf/app.conf' -Da=b",
+        "-Dspark.jars=s3://conf/app.conf",
+        "a=b=s3://conf/app.conf",
+        "jdbc:x://db;Location=s3://conf/app.conf;User=a",
+        r#"{"files":["s3://conf/app.conf"]}"#,
+        "read(s3a://conf/app.conf)",
+    ] {
+        for spec in [conf("spark.a", value), job(json!({"sparkEntryPointArgs": [value]}))] {
+            let rig = Rig::settled(&spec, &json!({}));
+            let messages: Vec<_> = rig.findings().iter().map(|it| &it.message).collect();
+            assert!(
+                matches!(&messages[..], [it] if it.contains("`s3://conf/app.conf`")),
+                "{messages:?}"
+            );
+            assert_eq!(Vec::from_iter(rig.objects("s3:GetObject")), ["sales-jobs/*"]);
+        }
+    }
+}
+
+#[test]
+fn the_event_logs_grant_says_that_its_folder_must_exist() {
+    let rig = Rig::settled(&conf("spark.eventLog.dir", "s3://logs/new/"), &json!({}));
+    let grant = rig.step.explanation.grants.iter().find(|it| it.resource == "s3://logs/new/");
+    assert!(grant.unwrap().reason.contains("the folder must exist"));
+}

@@ -1,0 +1,141 @@
+//! The grants and warnings that follow from a cluster's steps, configurations and `access`.
+
+use crate::harness::*;
+
+const ASSUMED: &str = "arn:aws:iam::444455556666:role/lake-writer";
+
+/// A cluster with one step. `|` parts its arguments, and `@` stands for `s3://lake/`.
+fn running(arguments: &str) -> Claim {
+    let arguments = arguments.replace('@', "s3://lake/");
+    let step = json!({"name": "a", "args": arguments.split('|').collect::<Vec<_>>()});
+    let mut claim = Claim::prepared();
+    claim.edit(json!({"steps": [step]}));
+    claim
+}
+
+fn document(claim: &Claim) -> &str {
+    claim.for_provider(KEEPER).text(&["policy"])
+}
+
+/// What follows `lake/` in each ARN of the instance role's policy.
+fn granted(claim: &Claim) -> Vec<&str> {
+    let rests = document(claim).split("arn:aws:s3:::lake/").skip(1);
+    rests.map(|rest| rest.split('"').next().unwrap()).collect()
+}
+
+#[test]
+#[rustfmt::skip]
+fn a_step_is_granted_its_program_and_dependencies_and_warned_of_the_rest() {
+    let table: [(&str, &[&str], &[usize]); 15] = [
+        ("spark-submit|@main", &["main"], &[]),
+        ("spark-submit|--verbose|--deploy-mode|cluster|@a.py|@in.csv|@b.py", &["a.py"], &[5, 6]),
+        ("spark-submit|--output=@out|@a.py", &["a.py"], &[1]),
+        ("spark-submit|--output=@out|--files|@b.conf#c,@d|@a.py", &["a.py", "b.conf", "d"], &[1]),
+        ("spark-submit|--conf|spark.jars=@b.jar|--conf=spark.files=@c|@a.py", &["a.py", "b.jar", "c"], &[]),
+        ("spark-submit|--jars|@*.jar|@a.py|--files|@b.conf", &["a.py"], &[2, 5]),
+        ("sudo|/usr/bin/spark-submit|@a.py|@b.py", &["a.py"], &[3]),
+        ("s3-dist-cp|--src|@orders.parquet|--dest|@sales.db", &[], &[2, 4]),
+        ("s3-dist-cp|--src=@a.csv|--dest=@b.jar", &[], &[1, 2]),
+        ("hive-script|--run-hive-script|--args|-f|@query|-d|INPUT=@in.csv", &["query"], &[6]),
+        ("hadoop-streaming|-files|@map,@reduce|-input|@in.txt", &["map", "reduce"], &[4]),
+        ("hadoop|jar|@a.jar|@in.txt", &["a.jar"], &[3]),
+        ("aws|s3|cp|@a.jar|@b.jar", &["a.jar"], &[4]),
+        ("bash|-c|spark-submit --files @b.conf @a.py --output @out.py", &["a.py", "b.conf"], &[2]),
+        ("@script", &["script"], &[]),
+    ];
+    for (arguments, files, warned) in table {
+        let claim = running(arguments);
+        assert_eq!(granted(&claim), files, "{arguments}");
+        let warning = |n| format!("Warn ungranted-argument spec.steps[0].args[{n}]");
+        assert_eq!(claim.findings(), Vec::from_iter(warned.iter().map(warning)), "{arguments}");
+    }
+}
+
+#[test]
+fn a_steps_target_needs_a_write_and_not_a_read() {
+    let mut claim = running("s3-dist-cp|--src|@in|--dest|@out");
+    claim.edit(json!({"access": {"read": ["s3://lake"]}}));
+    assert_eq!(claim.findings(), ["Warn ungranted-argument spec.steps[0].args[4]"]);
+    assert_eq!(claim.edit(json!({"access": {"write": ["s3://lake/out"]}})).findings(), NOTHING);
+}
+
+#[test]
+fn what_spark_always_writes_is_granted_for_as_long_as_the_cluster_has_it() {
+    let writes = |claim: &Claim| claim.may("instance", "s3:PutObject", "arn:aws:s3:::lake/state/*");
+    assert!(writes(&running("spark-submit|--conf|spark.checkpoint.dir=@state/|local:///a.py")));
+
+    let properties = json!({"spark.eventLog.dir": "s3://lake/state/"});
+    let defaults =
+        json!({"configurations": [{"classification": "spark-defaults", "properties": properties}]});
+    let mut claim = Claim::launched(defaults.clone());
+    assert!(writes(claim.edit(json!({"configurations": null}))));
+    assert!(!writes(claim.edit(json!({"launch": 2}))));
+
+    let outside = Claim::trusted(defaults);
+    let field = "spec.configurations[0].properties[spark.eventLog.dir]";
+    assert_eq!(
+        (writes(&outside), outside.findings()),
+        (false, vec![format!("Warn ungranted-argument {field}")])
+    );
+}
+
+#[test]
+fn a_folder_opens_and_the_folder_for_logs_is_listed_only_below_itself() {
+    let claim =
+        Claim::launched(json!({"logUri": "s3://logs/emr/", "access": {"read": ["s3://lake/in/"]}}));
+    assert_says(document(&claim), r#""s3:prefix":["in","in/*","in_$folder$"]"#);
+    assert_says(document(&claim), r#""s3:prefix":["emr/*"]"#);
+    assert!(!document(&claim).contains("ListBucketMultipartUploads"));
+
+    let allow = json!([{"namespaces": ["*"], "s3": ["s3://logs/emr/"], "awsAccountIDs": ["*"]}]);
+    let limited = Claim::cluster(json!({"logUri": "s3://logs/emr/"}));
+    assert_eq!(
+        limited.under(&json!({"guardrails": {"allow": allow}})).launch().findings(),
+        NOTHING
+    );
+}
+
+#[test]
+fn a_service_in_a_configuration_is_warned_of() {
+    let name = "hive.metastore.client.factory.class";
+    let client = "com.amazonaws.glue.catalog.metastore.AWSGlueDataCatalogHiveClientFactory";
+    let mut claim = Claim::launched(hive_site(json!({name: client})));
+    let field = format!("spec.configurations[0].properties[{name}]");
+    assert_eq!(claim.findings(), [format!("Warn ungranted-service {field}")]);
+    assert_eq!(claim.edit(json!({"access": {"glue": {"read": ["orders"]}}})).findings(), NOTHING);
+}
+
+#[test]
+fn the_lists_for_access_admit_a_role_or_secret_for_the_nodes_and_never_for_emr() {
+    let entry = json!({"namespaces": ["sales"], "awsAccountIDs": [ACCOUNT],
+        "assumeRoleArns": [ASSUMED], "readSecretArns": [SECRET]});
+    let access = json!({"access": {"assumeRoleArns": [ASSUMED], "secretArns": [SECRET]}});
+    let prepared = || {
+        Claim::prepared().under(&json!({"guardrails": {"allow": [entry]}})).patched(access.clone())
+    };
+
+    let named = hive_site(json!({"fs.s3a.assumed.role.arn": ASSUMED, "db.secret": SECRET}));
+    let claim = prepared().patched(named).launch();
+    assert_eq!(claim.findings(), NOTHING);
+    let both = |action, arn| ["instance", "service"].map(|role| claim.may(role, action, arn));
+    assert_eq!(both("sts:AssumeRole", ASSUMED), [true, false]);
+    assert_eq!(both("secretsmanager:GetSecretValue", SECRET), [true, false]);
+
+    for (spec, check) in [
+        (json!({"roles": {"serviceRoleArn": ASSUMED}}), "role-not-allowed"),
+        (json!({"securityConfiguration": {"Role": ASSUMED}}), "role-not-allowed"),
+        (hive_site(json!({"EMR.secret@a": SECRET})), "secret-not-allowed"),
+        (kerberos(), "secret-not-allowed"),
+    ] {
+        assert_says(&prepared().edit(spec).findings()[0], &format!("Block {check}"));
+    }
+}
+
+#[test]
+fn a_check_that_the_platform_raises_holds_only_what_is_not_submitted() {
+    let mut claim = running("s3-dist-cp|--dest|@sales.db");
+    claim.settings(json!({"guardrails": {"checks": {"ungranted-argument": "Block"}}}));
+    let finding = |level| vec![format!("{level} ungranted-argument spec.steps[0].args[2]")];
+    assert_eq!((claim.findings(), claim.is_ready()), (finding("Warn"), true));
+    assert_eq!(claim.edit(json!({"launch": 2})).findings(), finding("Block"));
+}

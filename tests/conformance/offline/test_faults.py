@@ -1,0 +1,98 @@
+"""Small claims that once went wrong in silence. Each file begins with the result that it should have."""
+
+import json
+
+import pytest
+
+from harness.iam import Role, verdicts
+from harness.manifests import merged, read_one
+from harness.paths import DATA, REPOSITORY
+from harness.plans import Plan, findings
+
+ARGUMENT, CONF = "spec.jobParams.sparkEntryPointArgs", "spec.jobParams.sparkConf"
+KEY = "arn:aws:kms:eu-west-1:111122223333:key/7d3f1c52-8a64-4b09-9e27-c5a0f6b1d843"
+GLUE = "arn:aws:glue:eu-west-1"
+
+FINDINGS = {
+    "01": [],
+    "02": [f"Warn ungranted-service {CONF}[spark.hadoop.hive.metastore.glue.catalogid]"],
+    "03": [f"Warn ungranted-service {CONF}[spark.hadoop.hive.metastore.client.factory.class]"],
+    "04": [],
+    "05": [
+        f"Warn ungranted-argument {CONF}[spark.sql.catalog.lake.warehouse]",
+        f"Warn ungranted-argument {ARGUMENT}[1]",
+    ],
+    "06": ["Warn ungranted-argument spec.steps[0].args[2]", "Warn ungranted-argument spec.steps[0].args[4]"],
+    "07": [],
+    "08": ["Block unsupported-release spec.jobParams.maxAttempts", "Warn fallback-release spec.jobParams.release"],
+    "12": [],
+    "13": [],
+    "15": ["Block unsupported-field spec.jobParams.sparkEntryPoint"],
+    "16": ["Warn not-a-bucket spec.access.read[0]", "Warn not-a-bucket spec.access.read[1]"],
+    "17": [
+        f"Warn plain-password {CONF}[spark.driver.extraJavaOptions]",
+        f"Warn ungranted-argument {CONF}[spark.driver.extraJavaOptions]",
+        f"Warn ungranted-argument {ARGUMENT}[0]",
+    ],
+}
+
+
+def claim(number, **spec):
+    (path,) = (DATA / "faults").glob(f"{number}-*.yaml")
+    return merged(read_one(path), {"spec": spec})
+
+
+def found(claim):
+    return [f"{each['level']} {each['check']} {each['field']}" for each in findings(claim, {})]
+
+
+@pytest.mark.parametrize("number", FINDINGS)
+def test_each_has_the_findings_that_it_should(number):
+    assert found(claim(number)) == FINDINGS[number]
+
+
+@pytest.mark.parametrize(
+    ("number", "spec", "action", "resource", "context"),
+    [
+        ("01", {}, "s3:ListBucket", "arn:aws:s3:::sales-lake", {"s3:prefix": "orders"}),
+        ("01", {}, "s3:ListBucket", "arn:aws:s3:::sales-lake", {"s3:prefix": "orders_$folder$"}),
+        (
+            "02",
+            {"access": {"glue": {"read": ["444455556666:orders"]}}},
+            "glue:GetTable",
+            f"{GLUE}:444455556666:table/orders/lines",
+            {},
+        ),
+        ("04", {}, "glue:GetDatabase", f"{GLUE}:111122223333:database/global_temp", {}),
+        ("05", {}, "s3:PutObject", "arn:aws:s3:::sales-jobs/uploads/spark-upload-1/a.jar", {}),
+        ("07", {}, "kms:GenerateDataKey", KEY, {}),
+    ],
+)
+def test_each_has_the_grant_that_it_should(number, spec, action, resource, context):
+    role = Role.of(claim(number, **spec), {})
+
+    assert verdicts([role.calls(action, resource, context)]) == ["Allowed"]
+
+
+@pytest.mark.parametrize(
+    ("number", "names"), [("06", ["sales-raw", "sales-marts"]), ("16", ["s3alias", "--x-s3"]), ("17", ["sales-conf"])]
+)
+def test_what_gets_a_warning_gets_no_grant(number, names):
+    policies = json.dumps(Plan.of(claim(number), {}).parameters("Policy"))
+
+    assert "s3:PutObject" in policies
+    assert [name for name in names if name in policies] == []
+
+
+def test_a_key_that_is_not_declared_gets_a_warning():
+    field = f"{CONF}[spark.hadoop.fs.s3.serverSideEncryption.kms.keyId]"
+
+    assert found(claim("07", access=None)) == [f"Warn ungranted-service {field}"]
+
+
+def test_the_manual_gives_the_length_of_the_shortest_service_account_name():
+    (statement,) = Role.of(claim("12"), {}).trust["Statement"]
+    (subject,) = statement["Condition"]["StringLike"].values()
+    name = subject.rpartition(":")[2].replace("*-*", "spark-driver")
+
+    assert f"even a claim named `a` gets {len(name)} or more" in (REPOSITORY / "docs/access.md").read_text()

@@ -1,0 +1,96 @@
+"""StartJobRun requests with the mix of features of public ones, as claims: every warning is true, and can be ended."""
+
+import json
+
+import pytest
+
+from harness.manifests import manifest, merged
+from harness.paths import DATA
+from harness.plans import findings
+
+REQUESTS = {path.stem: json.loads(path.read_text()) for path in sorted((DATA / "requests").glob("*.json"))}
+ROLE = "arn:aws:iam::444455556666:role/lake-writer"
+DEFAULTS = {"awsAccountID": "111122223333", "eksOIDC": "oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B"}
+ANYTHING = ["s3", "policyArns", "virtualClusterIds", "assumeRoleArns"]
+ALLOW = {"namespaces": ["harbour"], "glueDatabases": ["*", "*:*"]} | dict.fromkeys(ANYTHING, ["*"])
+FLEET = {"write": ["fleet"]}
+
+# The words that pick out each grant that a request lacks, and the `access` that gives them all.
+LACKING = {
+    "03": (["opens the Glue catalog,"], {"glue": FLEET}),
+    "04": (
+        ["no grant covers `s3://harbour-raw/ais/Calls/", "`--sink` seems to write to `s3://harbour-lake/calls/`"],
+        {"read": ["s3://harbour-raw/ais/"], "write": ["s3://harbour-lake/calls/"]},
+    ),
+    "10": (["catalog of account `444455556666`"], {"glue": {"read": ["444455556666:customs"]}}),
+    "12": (
+        ["opens the Glue catalog,", "`--target-base-path` seems to write", "covers `s3://harbour-code/conf/"],
+        {"read": ["s3://harbour-code/conf/"], "write": ["s3://harbour-lake/streams/"], "glue": FLEET},
+    ),
+    "13": (
+        ["opens the Glue catalog,", "needs a table in DynamoDB", "the warehouse `s3://harbour-lake/warehouse/`"],
+        {
+            "write": ["s3://harbour-lake/warehouse/fleet.db/"],
+            "glue": FLEET,
+            "policyArns": ["arn:aws:iam::111122223333:policy/fleet-locks"],
+        },
+    ),
+    "14": (
+        ["opens the Glue catalog,", f"assumes the role `{ROLE}`", "the warehouse `s3://harbour-code/tables`"],
+        {"write": ["s3://harbour-code/"], "glue": FLEET, "assumeRoleArns": [ROLE]},
+    ),
+    "15": (
+        ["opens the Glue catalog,", "the warehouse `s3://harbour-code/warehouse/`"],
+        {"read": ["s3://harbour-code/warehouse/"], "glue": FLEET},
+    ),
+}
+# The mistakes that no grant mends.
+MISTAKES = {
+    "03": ["ignores `spark.executors.instances`", "ignores `spark.executors.memory`"],
+    "14": ["`spark.driver.extraJavaOptions` holds a secret"],
+    "15": ["is SQL"],
+}
+
+
+def as_claim(request):
+    """All of the request that provider-aws can send, which leaves out log settings and other classifications."""
+    (driver,) = request["jobDriver"].values()
+    configurations = request.get("configurationOverrides", {}).get("applicationConfiguration", [])
+    params = {
+        "virtualClusterId": request["virtualClusterId"],
+        "release": request["releaseLabel"],
+        "sparkEntryPoint": driver["entryPoint"],
+        "sparkEntryPointArgs": driver.get("entryPointArguments"),
+        "passOutputUri": False,
+        "sparkSubmitParameters": driver.get("sparkSubmitParameters"),
+        "configurationOverrides": [each for each in configurations if each["classification"] == "spark-defaults"],
+        "maxAttempts": request.get("retryPolicyConfiguration", {}).get("maxAttempts"),
+    }
+    spec = {"resourceConfig": {"region": "eu-west-1"}, "jobParams": params}
+    return manifest("awsblueprints.io/v1alpha1", "EMRContainer", "job", metadata={"namespace": "harbour"}, spec=spec)
+
+
+def said(claim, settings, expected):
+    """Each finding, as the entry of `expected` that is in its message, or else whole."""
+    messages = [each["message"] for each in findings(claim, settings)]
+    return sorted(next((words for words in expected if words in message), message) for message in messages)
+
+
+def test_there_is_a_request_for_every_entry():
+    assert LACKING.keys() | MISTAKES.keys() < REQUESTS.keys()
+
+
+@pytest.mark.parametrize("number", REQUESTS)
+def test_a_request_is_warned_of_what_it_lacks_and_of_nothing_else(number):
+    lacking, _ = LACKING.get(number, ([], {}))
+    expected = sorted(lacking + MISTAKES.get(number, []))
+
+    assert said(as_claim(REQUESTS[number]), {"defaults": DEFAULTS}, expected) == expected
+
+
+@pytest.mark.parametrize("number", LACKING)
+def test_the_fields_that_the_warnings_name_end_them(number):
+    claim = merged(as_claim(REQUESTS[number]), {"spec": {"access": LACKING[number][1]}})
+    expected = sorted(MISTAKES.get(number, []))
+
+    assert said(claim, {"defaults": DEFAULTS, "guardrails": {"allow": [ALLOW]}}, expected) == expected
