@@ -13,22 +13,23 @@ ROLE = "arn:aws:iam::444455556666:role/lake-writer"
 DEFAULTS = {"awsAccountID": "111122223333", "eksOIDC": "oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B"}
 ANYTHING = ["s3", "policyArns", "virtualClusterIds", "assumeRoleArns"]
 ALLOW = {"namespaces": ["harbour"], "glueDatabases": ["*", "*:*"]} | dict.fromkeys(ANYTHING, ["*"])
+OWN_CATALOG = "catalog of the job's own account"
 FLEET = {"write": ["fleet"]}
 
 # The words that pick out each grant that a request lacks, and the `access` that gives them all.
 LACKING = {
-    "03": (["opens the Glue catalog,"], {"glue": FLEET}),
+    "03": ([OWN_CATALOG], {"glue": FLEET}),
     "04": (
         ["no grant covers `s3://harbour-raw/ais/Calls/", "`--sink` seems to write to `s3://harbour-lake/calls/`"],
         {"read": ["s3://harbour-raw/ais/"], "write": ["s3://harbour-lake/calls/"]},
     ),
     "10": (["catalog of account `444455556666`"], {"glue": {"read": ["444455556666:customs"]}}),
     "12": (
-        ["opens the Glue catalog,", "`--target-base-path` seems to write", "covers `s3://harbour-code/conf/"],
+        [OWN_CATALOG, "`--target-base-path` seems to write", "covers `s3://harbour-code/conf/"],
         {"read": ["s3://harbour-code/conf/"], "write": ["s3://harbour-lake/streams/"], "glue": FLEET},
     ),
     "13": (
-        ["opens the Glue catalog,", "needs a table in DynamoDB", "the warehouse `s3://harbour-lake/warehouse/`"],
+        [OWN_CATALOG, "needs a table in DynamoDB", "the warehouse `s3://harbour-lake/warehouse/`"],
         {
             "write": ["s3://harbour-lake/warehouse/fleet.db/"],
             "glue": FLEET,
@@ -36,11 +37,11 @@ LACKING = {
         },
     ),
     "14": (
-        ["opens the Glue catalog,", f"assumes the role `{ROLE}`", "the warehouse `s3://harbour-code/tables`"],
+        [OWN_CATALOG, f"assumes the role `{ROLE}`", "the warehouse `s3://harbour-code/tables`"],
         {"write": ["s3://harbour-code/"], "glue": FLEET, "assumeRoleArns": [ROLE]},
     ),
     "15": (
-        ["opens the Glue catalog,", "the warehouse `s3://harbour-code/warehouse/`"],
+        [OWN_CATALOG, "the warehouse `s3://harbour-code/warehouse/`"],
         {"read": ["s3://harbour-code/warehouse/"], "glue": FLEET},
     ),
 }

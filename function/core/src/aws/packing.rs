@@ -16,8 +16,9 @@ pub struct Permissions {
     /// What the claim asks for. It is refused if these do not fit.
     pub required: BTreeSet<Permission>,
     /// What is added on its behalf, such as Spark's own lookups. These take the room that is left,
-    /// so that they never make a claim too large.
-    pub optional: BTreeSet<Permission>,
+    /// so that they never make a claim too large. Each group is of use only whole, and earlier groups
+    /// come first.
+    pub optional: Vec<Vec<Permission>>,
 }
 
 /// A role's policies.
@@ -26,8 +27,8 @@ pub struct Packed {
     /// The documents, by number. There is at least one, and more than there was room for only if
     /// the required permissions need that.
     pub documents: BTreeMap<u32, Document>,
-    /// Whether there was room for every optional permission.
-    pub is_complete: bool,
+    /// What the optional groups that found no room are on.
+    pub left_out: BTreeSet<String>,
 }
 
 impl Permissions {
@@ -39,82 +40,107 @@ impl Permissions {
 
     /// The required permissions, and then the optional ones.
     pub fn into_all(self) -> impl Iterator<Item = Permission> {
-        self.required.into_iter().chain(self.optional)
+        self.required.into_iter().chain(self.optional.into_iter().flatten())
     }
 
     /// Spreads the permissions over numbered documents, of which there is `room` for so many.
     ///
     /// A permission stays in the `existing` document that holds it. Two policies are never
-    /// updated at the same instant, so one that moved would be missing for a while.
+    /// updated at the same instant, so one that moved would be missing for a while. Only where a
+    /// required permission finds no room are the optional ones placed afresh.
     pub fn pack(mut self, existing: BTreeMap<u32, Document>, room: usize) -> Packed {
         if self.required.is_empty() {
             // The first policy tells us the account, and may carry a ledger, so there must be one.
             self.required.insert(Permission::placeholder());
         }
         let Self { required, optional } = self;
-        let mut documents = keep(existing, |it| required.contains(it) || optional.contains(it));
-        let numbers: BTreeSet<_> = documents.keys().copied().collect();
-        fill(&mut documents, &required, usize::MAX);
-        if documents.len() > room {
-            // The optional permissions make way, and take what is left afterwards.
-            documents.retain(|number, _| numbers.contains(number));
-            documents = keep(documents, |it| required.contains(it));
-            fill(&mut documents, &required, usize::MAX);
+        let extras: BTreeSet<_> = optional.iter().flatten().collect();
+        let mut packer =
+            Packer::keeping(existing, |it| required.contains(it) || extras.contains(it));
+        let numbers: BTreeSet<_> = packer.documents.keys().copied().collect();
+        packer.add_all(&required, usize::MAX);
+        if packer.documents.len() > room {
+            packer.documents.retain(|number, _| numbers.contains(number));
+            packer = Packer::keeping(packer.documents, |it| required.contains(it));
+            packer.add_all(&required, usize::MAX);
         }
-        let is_complete = fill(&mut documents, &optional, room);
-        Packed { documents, is_complete }
+        let left_out = optional.iter().filter(|group| !packer.add_all(*group, room));
+        let left_out = left_out.filter_map(|group| Some(group.first()?.subject())).collect();
+        Packed { documents: packer.documents, left_out }
     }
 }
 
 /// Permissions that are all required.
 impl FromIterator<Permission> for Permissions {
     fn from_iter<I: IntoIterator<Item = Permission>>(permissions: I) -> Self {
-        Self { required: permissions.into_iter().collect(), optional: BTreeSet::new() }
+        Self { required: permissions.into_iter().collect(), optional: Vec::new() }
     }
 }
 
-/// The documents with only the permissions that are `wanted`, each in the first that holds it, and
-/// without those that this leaves empty.
-fn keep(
-    mut documents: BTreeMap<u32, Document>,
-    wanted: impl Fn(&Permission) -> bool,
-) -> BTreeMap<u32, Document> {
-    let mut kept = BTreeMap::new();
-    while let Some((number, mut document)) = documents.pop_first() {
-        document.retain(|it| wanted(it) && !holds(&kept, it));
-        if document.permissions().next().is_some() {
-            kept.insert(number, document);
+/// The documents that are being filled.
+#[derive(Default)]
+struct Packer {
+    documents: BTreeMap<u32, Document>,
+    /// The length of each one's text, once it has been needed.
+    lengths: BTreeMap<u32, usize>,
+}
+
+impl Packer {
+    /// The `existing` documents with only the permissions that are `wanted`, each in the first
+    /// that holds it. A document that this leaves empty goes.
+    fn keeping(existing: BTreeMap<u32, Document>, wanted: impl Fn(&Permission) -> bool) -> Self {
+        let mut packer = Self::default();
+        for (number, mut document) in existing {
+            document.retain(|it| wanted(it) && !packer.holds(it));
+            if !document.is_empty() {
+                packer.documents.insert(number, document);
+            }
         }
+        packer
     }
-    kept
-}
 
-fn holds(documents: &BTreeMap<u32, Document>, permission: &Permission) -> bool {
-    documents.values().any(|document| document.contains(permission))
-}
+    fn holds(&self, permission: &Permission) -> bool {
+        self.documents.values().any(|document| document.contains(permission))
+    }
 
-/// Puts each permission that no document holds into the first one that it fits, or else into a new
-/// one while there are fewer than `room`. Returns whether all of them found a place.
-fn fill(
-    documents: &mut BTreeMap<u32, Document>,
-    permissions: &BTreeSet<Permission>,
-    room: usize,
-) -> bool {
-    let (mut lengths, mut is_complete) = (BTreeMap::new(), true);
-    for permission in permissions {
-        if holds(documents, permission) {
-            continue;
+    /// Adds all of `group` that is missing, or none of it if that takes more than `room` documents.
+    fn add_all<'a>(
+        &mut self,
+        group: impl IntoIterator<Item = &'a Permission>,
+        room: usize,
+    ) -> bool {
+        let mut added = Vec::new();
+        for permission in group {
+            if self.holds(permission) {
+                continue;
+            }
+            let Some(number) = self.add(permission, room) else {
+                added.into_iter().for_each(|(number, permission)| self.remove(number, permission));
+                return false;
+            };
+            added.push((number, permission));
         }
+        true
+    }
+
+    /// Puts `permission` into the first document that it fits, or else into a new one while there
+    /// are fewer than `room`. Returns the document's number.
+    fn add(&mut self, permission: &Permission, room: usize) -> Option<u32> {
+        let Self { documents, lengths } = self;
         let home = documents.iter().find_map(|(number, document)| {
             let length = lengths.entry(*number).or_insert_with(|| document.to_json().len());
             *length = Some(*length + document.growth(permission)).filter(|it| *it <= MAX_LENGTH)?;
             Some(*number)
         });
         let unused = || (1..).find(|number| !documents.contains_key(number));
-        match home.or_else(|| unused().filter(|_| documents.len() < room)) {
-            Some(number) => documents.entry(number).or_default().insert(permission.clone()),
-            None => is_complete = false,
-        }
+        let number = home.or_else(|| unused().filter(|_| documents.len() < room))?;
+        documents.entry(number).or_default().insert(permission.clone());
+        Some(number)
     }
-    is_complete
+
+    fn remove(&mut self, number: u32, permission: &Permission) {
+        self.lengths.remove(&number);
+        self.documents.entry(number).or_default().retain(|it| it != permission);
+        self.documents.retain(|_, document| !document.is_empty());
+    }
 }

@@ -39,6 +39,14 @@ impl Permission {
         Self { actions: self.actions, target: Target::Listing { bucket, prefix } }
     }
 
+    /// The ARN that it is on, with the prefix of a listing after it.
+    pub(super) fn subject(&self) -> String {
+        match &self.target {
+            Target::Resource(resource) => resource.clone(),
+            Target::Listing { bucket, prefix } => format!("{bucket}/{prefix}"),
+        }
+    }
+
     /// What permissions of one statement have in common, and what this one adds to it.
     fn split(&self) -> ((&str, Option<&str>), &str) {
         match &self.target {
@@ -81,6 +89,10 @@ impl Document {
     /// Whether the document holds exactly this permission.
     pub fn contains(&self, permission: &Permission) -> bool {
         self.0.contains(permission)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     pub(super) fn insert(&mut self, permission: Permission) {

@@ -69,7 +69,7 @@ impl S3Uri {
 
     /// What stands in the bucket's place, if that is not a plain bucket. Permissions on a bucket
     /// of that name would allow nothing.
-    pub fn unlike_a_bucket(&self) -> Option<&'static str> {
+    pub fn non_bucket_kind(&self) -> Option<&'static str> {
         let known = NOT_BUCKETS.iter().find(|(ending, _)| self.bucket.ends_with(ending));
         known.map(|(_, what)| *what)
     }
@@ -149,7 +149,7 @@ checked_text!(
     /// A name that S3 gives to a new bucket.
     BucketName,
     |text| valid_if(
-        S3Uri::of_bucket(text).is_ok_and(|uri| uri.unlike_a_bucket().is_none())
+        S3Uri::of_bucket(text).is_ok_and(|uri| uri.non_bucket_kind().is_none())
             && !text.contains(|c: char| c == '_' || c.is_uppercase())
             && !text.contains("..")
             && text.parse::<std::net::Ipv4Addr>().is_err()

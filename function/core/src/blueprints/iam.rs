@@ -9,7 +9,7 @@ use crate::checks::{Check, Findings};
 use crate::plan::{
     Attachment, Kind, Node, Observation, Observations, Plan, Policy, Resource, Role, Series,
 };
-use crate::text::digest;
+use crate::text::{MAX_SHOWN, digest, one_line, quoted};
 
 const ATTACHMENT: &str = "attachment-";
 const ARN_DIGITS: usize = 12;
@@ -86,6 +86,10 @@ impl Principal {
         let existing: BTreeMap<_, _> =
             self.policies.observed(observed).into_iter().filter_map(read).collect();
         let mut permissions = grants.permissions(scopes);
+        let mut in_use = in_use.peekable();
+        // What is running may be writing with any key that is still declared.
+        let encryption = in_use.peek().map(|_| grants.encryption());
+        let in_use = in_use.chain(encryption.into_iter().flatten());
         let in_use = in_use.flat_map(|grant| grants.permissions_for(&grant, scopes).into_all());
         let in_use = in_use.filter(|it| existing.values().any(|old| old.contains(it)));
         permissions.required.extend(in_use);
@@ -94,14 +98,14 @@ impl Principal {
             permissions.required.extend(existing.values().flat_map(Document::permissions).cloned());
         }
         let room = MAX_ATTACHMENTS.saturating_sub(grants.policies().count());
-        let Packed { documents, is_complete } = permissions.pack(existing, room);
-        if !is_complete && documents.len() <= room {
+        let Packed { documents, left_out } = permissions.pack(existing, room);
+        if !left_out.is_empty() && documents.len() <= room {
             let message = format_args!(
-                "fills the {MAX_ATTACHMENTS} policies that IAM attaches to a role, so some of what \
-                 Spark needs to open folders and catalogs, or to write its own files, is left out; \
-                 grant common folders, or list fewer `policyArns`"
+                "fills the {MAX_ATTACHMENTS} policies that IAM attaches to a role, so what Spark \
+                 needs on {} is left out; grant common folders, or list fewer `policyArns`",
+                quoted(left_out.iter().map(|it| one_line(it, MAX_SHOWN)))
             );
-            findings.add(Check::POLICIES_FULL, "spec.access", message);
+            findings.preflight(Check::POLICIES_FULL, "spec.access", message);
         }
         documents
     }

@@ -82,9 +82,9 @@ impl S3Policy {
             .filter(|text| text.contains(&objects) && Document::read(text).to_json() != *text);
         let document = upstreams.unwrap_or_else(|| {
             if self.0 == Mode::Read {
-                grants.check_folders(findings);
+                grants.check_listings(findings);
             }
-            let permissions = match uri.unlike_a_bucket() {
+            let permissions = match uri.non_bucket_kind() {
                 None => one_way(self.0, &uri, region.partition(), grants.visibility(&uri)),
                 Some(_) => Permissions::default(),
             };
@@ -113,10 +113,10 @@ impl S3Policy {
 
 /// The text of one policy with `permissions`. Only a folder with a very long name overfills it.
 fn only_document(permissions: Permissions, findings: &mut Findings) -> String {
-    let Packed { documents, is_complete } = permissions.pack(BTreeMap::new(), 1);
+    let Packed { documents, left_out } = permissions.pack(BTreeMap::new(), 1);
     if documents.len() > 1 {
         findings.invalid(RESOURCE, "is too long for one policy; name a folder above it");
-    } else if !is_complete {
+    } else if !left_out.is_empty() {
         let message = "is so long that the policy has no room for the listing that Spark needs to \
                        open it; name a folder above it";
         findings.add(Check::POLICIES_FULL, RESOURCE, message);

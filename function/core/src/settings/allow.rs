@@ -122,23 +122,26 @@ impl<'a> Allowed<'a> {
     /// Reports `value` unless it is listed, even where there is no allow-list. That is for what
     /// escapes the permissions boundary.
     pub fn require_entry(&self, list: List, field: &str, value: &str, findings: &mut Findings) {
-        if self.lists(list, value) {
-            return;
+        if !self.lists(list, value) {
+            findings.add(list.check, field, self.refusal(list, value));
         }
+    }
+
+    /// What to say of a `value` that `list` lacks.
+    pub fn refusal(&self, list: List, value: &str) -> String {
         let choice = match quoted(self.patterns(list)) {
             none if none.is_empty() => none,
             patterns => format!("stay within {patterns}, or "),
         };
-        let (value, List { name: list, check, .. }) = (shown(value), list);
+        let (value, list) = (shown(value), list.name);
         let place = match self.namespace.as_str() {
             "" => "without a claim, where only the entries for `*` apply".to_owned(),
             namespace => format!("in the namespace `{namespace}`"),
         };
-        let message = format_args!(
+        format!(
             "{value} is not allowed {place}; \
              {choice}ask the platform team to add it to `guardrails.allow[].{list}`"
-        );
-        findings.add(check, field, message);
+        )
     }
 
     fn patterns(&self, list: List) -> impl Iterator<Item = &'a str> {

@@ -1,19 +1,21 @@
 //! The arguments of a job, a step or a bootstrap action, and the places that they name.
 
+use super::options::FLAGS;
 use super::places::{Place, Use, places};
-use crate::aws::S3Uri;
 
-/// The options of `spark-submit` that take no value.
-const FLAGS: [&str; 4] = ["--verbose", "-v", "--supervise", "--load-spark-defaults"];
-
-/// The options with which Hadoop's tools, Hive and Pig are given a script or a dependency.
-const FETCHING: [&str; 7] =
-    ["-f", "-files", "-libjars", "-archives", "-cacheFile", "-mapper", "-reducer"];
+/// The options and properties with which Hadoop's tools, Hive, Pig and Spark on YARN are given a
+/// script or a dependency.
+#[rustfmt::skip]
+const FETCHING: [&str; 13] = [
+    "-f", "-files", "-libjars", "-archives", "-cacheFile", "-mapper", "-reducer",
+    "spark.yarn.archive", "spark.yarn.jars", "spark.yarn.dist.archives", "spark.yarn.dist.files",
+    "spark.yarn.dist.jars", "spark.yarn.dist.pyFiles",
+];
 
 /// The extensions of files that hold code and not data.
 const CODE: [&str; 11] = ["egg", "hql", "jar", "pig", "py", "q", "R", "scala", "sh", "sql", "whl"];
 
-/// The commands whose last argument is where they copy to.
+/// The commands whose last argument, but for options, is where they copy to.
 const COPYING: [&str; 7] = ["cp", "mv", "sync", "distcp", "-cp", "-put", "-copyFromLocal"];
 
 /// One argument.
@@ -46,12 +48,14 @@ impl<'a> Argument<'a> {
         });
         let runs_first = jar.ends_with("script-runner.jar") || jar.ends_with("command-runner.jar");
         let copies = words.iter().take(3).any(|word| COPYING.contains(&word.as_str()));
+        let target = arguments.iter().rposition(is_bare).filter(|_| copies);
         for (index, argument) in arguments.iter_mut().enumerate() {
             let is_program = Some(index) == application || (runs_first && index == 0);
             let is_for_application = application.is_some_and(|program| index > program);
             argument.revise(|place| match place.usage {
                 _ if is_for_application => place.usage.as_hint(),
-                _ if copies && index + 1 == words.len() => Use::Output,
+                _ if Some(index) == target => Use::Output,
+                _ if place.name == "--src" => Use::Unknown,
                 Use::Unknown if FETCHING.contains(&place.name) => Use::Fetched("a file"),
                 Use::Unknown if is_program || has_extension(place, |it| CODE.contains(&it)) => {
                     Use::Fetched("a program")
@@ -107,6 +111,5 @@ impl<'a> Argument<'a> {
 }
 
 fn has_extension(place: Place<'_>, wanted: impl Fn(&str) -> bool) -> bool {
-    let file = place.used_as(Use::Fetched("")).uri().parse::<S3Uri>();
-    file.is_ok_and(|file| file.extension().is_some_and(wanted))
+    place.file().is_some_and(|file| file.extension().is_some_and(wanted))
 }

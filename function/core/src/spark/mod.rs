@@ -16,5 +16,5 @@ pub use options::overriding_option;
 pub use parameters::{Parameters, Property, conf_option, on_one_line};
 pub use places::{Place, Use, places};
 pub use secrets::{SECRET_PREFIX, is_secret, redact, secrets, secrets_in_object};
-pub use services::{Service, catalog_of, delegates};
+pub use services::{Service, catalog_of};
 pub use spelling::{near_miss, slip};

@@ -1,4 +1,4 @@
-//! The options of `spark-submit` that stand for a property.
+//! The options of `spark-submit`, and the properties that they stand for.
 
 use super::Property;
 
@@ -28,11 +28,14 @@ const SHORTHANDS: [(&str, &str); 22] = [
     ("--total-executor-cores", "spark.cores.max"),
 ];
 
-const OTHERS: [&str; 5] = ["--class", "--conf", "--properties-file", "--proxy-user", "--verbose"];
+/// The options that take no value.
+pub(super) const FLAGS: [&str; 4] = ["--verbose", "-v", "--supervise", "--load-spark-defaults"];
+
+const OTHERS: [&str; 4] = ["--class", "--conf", "--properties-file", "--proxy-user"];
 
 /// Every option that a job is likely to use.
 pub(super) fn known_options() -> impl Iterator<Item = &'static str> {
-    SHORTHANDS.into_iter().map(|(option, _)| option).chain(OTHERS)
+    SHORTHANDS.into_iter().map(|(option, _)| option).chain(FLAGS).chain(OTHERS)
 }
 
 /// The option among `line` that gives `property` another value. `--executor-memory 4G` wins over

@@ -1,5 +1,7 @@
 //! A line of options for `spark-submit`, split as a shell would split it.
 
+use super::options::FLAGS;
+
 /// A Spark property, or an option that is not `--conf` under its own name, such as `--jars`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Property {
@@ -35,6 +37,7 @@ pub(super) fn properties<'a>(words: impl Iterator<Item = &'a str>) -> Vec<Proper
     while let Some(word) = words.next() {
         let pair = match word.split_once('=') {
             Some(pair) if !pair.0.contains("://") => pair,
+            _ if FLAGS.contains(&word) => (word, ""),
             _ if is_option(word) => (word, words.next_if(|w| !is_option(w)).unwrap_or_default()),
             _ => ("", word),
         };

@@ -1,6 +1,7 @@
 //! The places in S3 that a property or an argument names, and what is done with each.
 
 use super::Property;
+use super::secrets::names_a_secret;
 use crate::aws::S3Uri;
 
 /// What is done with a place, as far as the name that it stands under tells.
@@ -42,6 +43,7 @@ impl Use {
             _ if name.ends_with(".warehouse") || name.ends_with(".warehouse.dir") => {
                 Self::Warehouse
             }
+            "yarn.nodemanager.remote-app-log-dir" => Self::Output,
             _ if suggests_writing(name) => Self::Output,
             _ => Self::Unknown,
         }
@@ -63,7 +65,7 @@ impl Use {
     }
 
     /// Whether Spark gives the name a meaning, so that its whole value is places.
-    fn is_sparks(self) -> bool {
+    fn is_read_by_spark(self) -> bool {
         self.as_hint() != self
     }
 }
@@ -81,15 +83,21 @@ pub struct Place<'a> {
 impl<'a> Place<'a> {
     /// The URI as it is written. What follows a fetched file's `#` is the name that its copy gets.
     pub fn uri(&self) -> &'a str {
-        match (self.usage, self.text.split_once('#')) {
-            (Use::Fetched(_), Some((uri, _))) => uri,
-            _ => self.text,
-        }
+        if matches!(self.usage, Use::Fetched(_)) { self.without_fragment() } else { self.text }
     }
 
-    /// The same place, put to another use.
-    pub fn used_as(self, usage: Use) -> Self {
-        Self { usage, ..self }
+    /// The file that it would name if it were fetched.
+    pub fn file(&self) -> Option<S3Uri> {
+        self.without_fragment().parse().ok()
+    }
+
+    /// The folder, if Spark always writes there.
+    pub fn always_written(&self) -> Option<S3Uri> {
+        self.text.parse().ok().filter(|_| matches!(self.usage, Use::EventLog | Use::Written(_)))
+    }
+
+    fn without_fragment(&self) -> &'a str {
+        self.text.split_once('#').map_or(self.text, |(uri, _)| uri)
     }
 }
 
@@ -97,44 +105,69 @@ impl Property {
     /// The places that the value names.
     pub fn places(&self) -> Vec<Place<'_>> {
         let mut places = places(&self.name, &self.value);
-        if !Use::under(&self.name).is_sparks() {
+        if !Use::under(&self.name).is_read_by_spark() {
             places.iter_mut().for_each(|place| place.usage = place.usage.as_hint());
         }
         places
     }
 }
 
-/// The places in a `value` that stands under `name`, which may be empty.
+/// The places in a `value` that stands under `name`, which may be empty. Messages show a place, so
+/// there is none where a secret stands.
 pub fn places<'a>(name: &'a str, value: &'a str) -> Vec<Place<'a>> {
+    if !value.contains("://") || names_a_secret(name) {
+        return Vec::new();
+    }
     let usage = Use::under(name);
-    if usage.is_sparks() {
+    if usage.is_read_by_spark() {
         let uris = value.split(',').map(str::trim).filter(|it| S3Uri::strip_scheme(it).is_some());
-        return uris.map(|text| Place { usage, name, text }).collect();
+        return uris.map(|uri| Place { usage, name, text: without_query(uri) }).collect();
+    }
+    // A key may hold a space, unless the value goes on as a command line does.
+    let is_one_uri = S3Uri::strip_scheme(value).is_some_and(|rest| {
+        !rest.contains(|c| c != ' ' && ends_uri(c)) && !rest.contains(" -") && !rest.contains("://")
+    });
+    if is_one_uri {
+        return vec![Place { usage, name, text: without_query(value.trim_end()) }];
     }
     let (mut places, mut rest) = (Vec::new(), value);
-    let mut place = Place { usage, name, text: "" };
-    while let Some((before, text, after)) = next_uri(rest) {
+    let mut under = Some((name, usage));
+    while let Some((before, uri, after)) = next_uri(rest) {
         // A further entry of a list stands under the same name as the first.
         if before != "," {
-            let inner = name_before(before);
-            (place.name, place.usage) = inner.map_or((name, usage), |it| (it, Use::under(it)));
+            under = match name_before(before) {
+                Some(inner) => (!names_a_secret(inner)).then(|| (inner, Use::under(inner))),
+                None => Some((name, usage)),
+            };
         }
-        places.push(Place { text, ..place });
+        // A comma has cut `{a,b}` short, and what is left of it is no place.
+        let under = under.filter(|_| !uri.contains('{') || uri.contains('}'));
+        places.extend(under.map(|(name, usage)| Place { usage, name, text: without_query(uri) }));
         rest = after;
     }
     places
 }
 
-/// Splits `text` around its first S3 URI, which ends where a list, a quote or a command goes on.
+/// Splits `text` around its first S3 URI.
 fn next_uri(text: &str) -> Option<(&str, &str, &str)> {
     let (before, rest) = text.match_indices(['s', 'S']).find_map(|(start, _)| {
         let (before, rest) = text.split_at_checked(start)?;
         let begins_a_word = !before.ends_with(char::is_alphanumeric);
         (begins_a_word && S3Uri::strip_scheme(rest).is_some()).then_some((before, rest))
     })?;
-    let end = rest.find(|c: char| c.is_whitespace() || ",;&|\"'`\\".contains(c));
-    let (uri, after) = rest.split_at_checked(end.unwrap_or(rest.len()))?;
+    let (uri, after) = rest.split_at_checked(rest.find(ends_uri).unwrap_or(rest.len()))?;
     Some((before, uri.trim_end_matches([')', ']']), after))
+}
+
+/// Whether a list, a quote or a command goes on at `c`.
+fn ends_uri(c: char) -> bool {
+    c.is_whitespace() || ",;&|\"'`\\".contains(c)
+}
+
+/// A URI without its `?name=value`, which may hold a token. Any other `?` is a pattern's.
+fn without_query(uri: &str) -> &str {
+    let is_query = |rest: &str| rest.split('/').next().is_some_and(|part| part.contains('='));
+    uri.split_once('?').filter(|(_, rest)| is_query(rest)).map_or(uri, |(path, _)| path)
 }
 
 /// The name at the end of `text`: that of `--name `, `-Dname=` or `"name": "`.
@@ -150,9 +183,9 @@ fn name_before(text: &str) -> Option<&str> {
 
 #[rustfmt::skip]
 const WRITING: &[&str] = &[
-    "checkpoint", "checkpoints", "dest", "destdir", "destination", "dst", "out", "outdir",
-    "outfile", "outpath", "output", "outputdir", "outputpath", "outputs", "save", "sink", "target",
-    "write",
+    "checkpoint", "checkpoints", "dest", "destdir", "destination", "dst", "export", "out", "outdir",
+    "outfile", "outpath", "output", "outputdir", "outputpath", "outputs", "results", "rootdir",
+    "save", "savepoints", "sink", "target", "temp", "tempdir", "tmp", "write",
 ];
 const READING: &[&str] = &["config", "input", "model", "read", "schema", "source", "src"];
 
@@ -169,7 +202,7 @@ fn suggests_writing(name: &str) -> bool {
     let Some(last) = words.iter().rposition(|word| WRITING.contains(word)) else {
         return matches!(name, "-o" | "--to");
     };
-    let is_a_models = words.get(last).is_some_and(|word| word.starts_with("checkpoint"));
-    let from = if is_a_models { last.saturating_sub(1) } else { last };
+    let is_checkpoint = words.get(last).is_some_and(|word| word.starts_with("checkpoint"));
+    let from = if is_checkpoint { last.saturating_sub(1) } else { last };
     !words.iter().skip(from).any(|word| READING.contains(word))
 }

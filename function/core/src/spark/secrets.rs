@@ -28,7 +28,8 @@ fn secrets_in(Property { name, value }: &Property) -> Vec<String> {
     secrets
 }
 
-fn names_a_secret(name: &str) -> bool {
+/// Whether the value under `name` is a secret, by that name's ending.
+pub(super) fn names_a_secret(name: &str) -> bool {
     let name = folded(name);
     let endings =
         ["password", "passwd", "pwd", "secret", "secretkey", "accesskey", "token", "apikey"];
@@ -67,7 +68,10 @@ fn inner_secrets(value: &str) -> Vec<String> {
 fn is_harmless(value: &str) -> bool {
     let is_stored = |arn: Arn<'_>| matches!(arn.service, "secretsmanager" | "ssm" | "kms");
     matches!(value, "" | "true" | "false")
-        || (value.starts_with("${env:") && value.ends_with('}'))
+        || value
+            .strip_prefix("${env:")
+            .and_then(|it| it.split_once('}'))
+            .is_some_and(|(_, rest)| rest.is_empty())
         || (Arn::all_in(value).next() == Some(value) && Arn::split(value).is_some_and(is_stored))
 }
 

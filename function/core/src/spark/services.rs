@@ -20,9 +20,12 @@ pub enum Service {
     Role(RoleArn),
     /// A secret in Secrets Manager.
     Secret(SecretArn),
-    /// A table in DynamoDB, which table formats lock with.
-    DynamoDb,
+    /// Something that only an existing policy can allow. The text says what.
+    Other(&'static str),
 }
+
+/// Table formats lock with a table there.
+const DYNAMO_DB: Service = Service::Other("a table in DynamoDB");
 
 impl Service {
     /// The services that the property or option `name` names with `value`.
@@ -31,20 +34,32 @@ impl Service {
         if name.starts_with(SECRET_PREFIX) {
             return Vec::new();
         }
-        let (name, value) = (folded(name), value.trim());
-        let key = key(&name, value);
-        let arns =
-            Arn::all_in(value).filter(|_| key.is_none()).filter_map(|text| {
-                match Arn::split(text)?.service {
-                    "kms" => Some(Self::Key { name: text.into(), encrypts: false }),
-                    "secretsmanager" => text.parse().ok().map(Self::Secret),
-                    "iam" if assumes(&name, value) => text.parse().ok().map(Self::Role),
-                    _ => None,
-                }
-            });
-        let mut services: Vec<_> = arns.collect();
-        services.extend([key, glue(&name, value), dynamo_db(&name, value)].into_iter().flatten());
+        // A value may set properties in turn, as Java's `-Dname=value` and Hudi's arguments do.
+        let inner = value.split_whitespace().filter_map(|word| word.split_once('='));
+        let mut services = Vec::new();
+        for (name, value) in [(name, value.trim())].into_iter().chain(inner) {
+            let name = folded(name);
+            let named = [key(&name, value), glue(&name, value), dynamo_db(&name, value)];
+            services.extend(named.into_iter().flatten());
+            if assumes(&name) {
+                services.extend(Arn::all_in(value).flat_map(str::parse).map(Self::Role));
+            }
+        }
+        services.extend(Arn::all_in(value).filter_map(Self::with_arn));
         services
+    }
+
+    /// The service that a job must be calling if it names this ARN, under whatever name.
+    fn with_arn(text: &str) -> Option<Self> {
+        let arn = Arn::split(text)?;
+        match arn.service {
+            "kms" => Some(Self::Key { name: text.into(), encrypts: false }),
+            "secretsmanager" => text.parse().ok().map(Self::Secret),
+            "s3" if arn.resource.starts_with("accesspoint") => Some(Self::Other("an access point")),
+            "s3tables" => Some(Self::Other("a table bucket")),
+            "dynamodb" => Some(DYNAMO_DB),
+            _ => None,
+        }
     }
 }
 
@@ -54,11 +69,6 @@ pub fn catalog_of(name: &str) -> Option<&str> {
     name.strip_prefix("spark.sql.catalog.")?.split('.').next()
 }
 
-/// Whether a property has its Iceberg catalog make every call as another role.
-pub fn delegates(name: &str, value: &str) -> bool {
-    name.ends_with(".client.factory") && value.contains("AssumeRole")
-}
-
 fn glue(name: &str, value: &str) -> Option<Service> {
     if name.ends_with("gluecatalogid") || name.ends_with("glueid") {
         return value.parse().ok().map(|account| Service::Glue(Some(account)));
@@ -66,7 +76,10 @@ fn glue(name: &str, value: &str) -> Option<Service> {
     let is_client = class_name(value)
         .is_some_and(|class| class.contains("GlueDataCatalog") || class.contains("GlueCatalog"));
     let is_type = (name.contains("catalog") && name.ends_with("type")) || name == "hivemetastore";
-    (is_client || (is_type && value.eq_ignore_ascii_case("glue"))).then_some(Service::Glue(None))
+    let is_endpoint =
+        name.contains("catalog") && name.ends_with("uri") && value.starts_with("https://glue.");
+    (is_client || is_endpoint || (is_type && value.eq_ignore_ascii_case("glue")))
+        .then_some(Service::Glue(None))
 }
 
 /// The key that EMRFS, S3A, Iceberg or Trino writes files with. The same properties may hold a key
@@ -83,8 +96,8 @@ fn key(name: &str, value: &str) -> Option<Service> {
 
 /// Other roles that a job names are passed on, as Redshift's `aws_iam_role` is. `awsRoleArn` is how
 /// a JAAS line for MSK names one.
-fn assumes(name: &str, value: &str) -> bool {
-    name.contains("assume") || name.contains("stsrole") || value.contains("awsRoleArn=")
+fn assumes(name: &str) -> bool {
+    name.contains("assume") || name.contains("stsrole") || matches!(name, "rolearn" | "awsrolearn")
 }
 
 fn dynamo_db(name: &str, value: &str) -> Option<Service> {
@@ -93,7 +106,7 @@ fn dynamo_db(name: &str, value: &str) -> Option<Service> {
     let is_client = class_name(value).is_some_and(|class| folded(class).contains("dynamodb"));
     // EMRFS's consistent view keeps its listing in a table.
     let is_view = name.ends_with("fss3consistent") && value == "true";
-    (is_table || is_client || is_view).then_some(Service::DynamoDb)
+    (is_table || is_client || is_view).then_some(DYNAMO_DB)
 }
 
 /// The last part of `value`, if that is a Java class's full name, or the last of a list of them.

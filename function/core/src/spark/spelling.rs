@@ -11,6 +11,8 @@ pub fn slip(Property { name, value }: &Property) -> Option<String> {
     } else if name.starts_with("--") {
         let meant = nearest(name, known_options())?;
         Some(format!("`spark-submit` has no option {}; did you mean `{meant}`?", shown(name)))
+    } else if name.starts_with('#') || (name.is_empty() && value.starts_with('#')) {
+        Some("has a word that begins with `#`, which starts no comment here, so the rest of its line is submitted too; move the comment out of the text".into())
     } else if name.is_empty() || name.starts_with('-') {
         Some("has a word that belongs to no option; remove the space before it, or put the whole value in quotes".into())
     } else if value.is_empty() {

@@ -77,6 +77,7 @@ fn cases() -> Vec<Case> {
         case("invalid-field", overrides, ["cannot be read", "line"], job(json!({"configurationOverrides": r#"[{"classification": "a""#}))),
         case("region-mismatch", "spec.resourceConfig.region", ["`us-east-1`", "`spec.eksOIDC`"], json!({"resourceConfig": {"region": "us-east-1"}})),
         case("spark-conf", line, ["`--exectuor-cores`", "`--executor-cores`"], job(json!({"sparkSubmitParameters": "--exectuor-cores 2"}))),
+        case("spark-conf", line, ["starts no comment", "move the comment"], job(json!({"sparkSubmitParameters": "--verbose\n# --class a.B\n"}))),
         case("spark-conf", line, ["belongs to no option", "quotes"], job(json!({"sparkSubmitParameters": "--conf spark.driver.extraJavaOptions=-Da=1 -Db=2"}))),
         case("spark-conf", line, ["`spark.app.name` has no value", "NAME=VALUE"], job(json!({"sparkSubmitParameters": "--conf spark.app.name"}))),
         case("required-tag", "spec.resourceConfig.tags", ["`costcenter`", "in that case"], tagged("costcenter", "4711")).under(required.clone()),

@@ -60,6 +60,12 @@ fn a_service_that_a_property_names_is_warned_of_with_the_field_that_covers_it() 
         ("spark.db.password", SECRET.strip_suffix("-Ab12Cd").unwrap(), &secret),
         ("spark.sql.catalog.lake.lock.table", "locks", &table),
         ("spark.delta.logStore.s3a.impl", "io.delta.storage.S3DynamoDBLogStore", &table),
+        ("spark.driver.extraJavaOptions", "-Xss4m -Dhoodie.write.lock.dynamodb.table=locks", &table),
+        ("spark.driver.extraJavaOptions", &format!("-Dfs.s3a.encryption.key={KEY}"), &key),
+        ("spark.driver.extraJavaOptions", "-Dhive.metastore.glue.catalogid=444455556666", &other),
+        ("spark.sql.catalog.lake.uri", "https://glue.eu-west-1.amazonaws.com/iceberg", &own),
+        ("spark.sql.catalog.lake.warehouse", "arn:aws:s3tables:eu-west-1:111122223333:bucket/a", &table),
+        ("spark.hadoop.fs.s3a.bucket.a.accesspoint.arn", "arn:aws:s3:eu-west-1:111122223333:accesspoint/a", &table),
         ("spark.hoodie.write.lock.dynamodb.table", "locks", &table),
     ] {
         let conf = json!({name: value});
@@ -82,6 +88,10 @@ fn what_needs_no_grant_of_the_roles_gets_no_warning() {
     assert_eq!(with(&delegated, &json!({"assumeRoleArns": [ROLE]})).findings(), []);
     for conf in [
         json!({SSE: "alias/aws/s3"}),
+        json!({"spark.output": "s3a://theirs/a", "spark.hadoop.fs.s3a.aws.credentials.provider":
+            "org.apache.hadoop.fs.s3a.auth.AssumedRoleCredentialProvider"}),
+        json!({"spark.output": "s3://theirs/a", "spark.hadoop.fs.s3.customAWSCredentialsProvider":
+            "com.amazonaws.emr.AssumeRoleAWSCredentialsProvider"}),
         json!({"spark.redshift.aws_iam_role": ROLE}),
         json!({"spark.app.name": "GlueCatalog to DynamoDB"}),
         json!({"spark.jars.packages": "com.example:spark-dynamodb_2.12:1.1"}),

@@ -58,6 +58,52 @@ fn a_place_that_spark_fills_in_is_not_granted_as_it_is_spelt() {
 }
 
 #[test]
+fn a_value_that_another_replaces_gets_no_write_and_no_warning() {
+    let line = "--conf spark.checkpoint.dir=s3://prod/ --conf spark.sql.warehouse.dir=s3://prod/";
+    let conf = json!({"spark.checkpoint.dir": "s3://state/", "spark.sql.warehouse.dir": "/tmp"});
+    let rig =
+        Rig::settled(&job(json!({"sparkSubmitParameters": line, "sparkConf": conf})), &json!({}));
+    assert_eq!((writes(&rig), rig.found()), (vec!["state/*".into()], vec![]));
+}
+
+#[test]
+fn a_granted_place_with_a_space_or_a_choice_in_it_gets_no_warning() {
+    let arguments = ["s3://lake/my data/", "s3://lake/{a,b}/"];
+    let access = json!({"read": ["s3://lake/my data/", "s3://lake/a/", "s3://lake/b/"]});
+    let spec = json!({"jobParams": {"sparkEntryPointArgs": arguments}, "access": access});
+    assert_eq!(Rig::settled(&spec, &json!({})).findings(), []);
+}
+
+#[test]
+fn a_warning_of_a_place_shows_no_secret() {
+    for (name, value) in [
+        ("spark.a", "s3://lake/a?token=hunter2"),
+        ("spark.a", "-Din=s3://lake/a?b=c&apikey=hunter2"),
+        ("spark.a", "-Dtoken=s3://lake/hunter2"),
+        ("spark.jars", "s3://lake/a.jar?X-Amz-Security-Token=hunter2"),
+        ("spark.token", "s3://lake/hunter2"),
+        ("spark.password", "out-hunter2=s3://lake/a"),
+        ("spark.password", "${env:A}hunter2${env:B}"),
+    ] {
+        let rig = Rig::settled(&conf(name, value), &json!({}));
+        assert!(rig.findings().iter().any(|it| it.check == "plain-password"), "{value}");
+        assert!(!rig.step.said.contains("hunter2"), "{value}: {:?}", rig.findings());
+    }
+}
+
+#[test]
+fn a_write_that_does_not_fit_whole_is_left_out_and_named() {
+    let policies = Vec::from_iter((0..9).map(|n| format!("{POLICY}-{n}")));
+    let folder = "x".repeat(900);
+    let mut rig = Rig::new(&conf(ALWAYS_WRITTEN[0], &format!("s3://state/{folder}/")), &json!({}));
+    rig.edit(&json!({"access": {"policyArns": policies}}));
+    rig.settle();
+    assert_eq!((rig.found(), rig.starts()), (vec!["policies-full spec.access".into()], 1));
+    assert!(rig.findings()[0].message.contains("`arn:aws:s3:::state/xxx"));
+    assert!(rig.documents().values().all(|document| !document.contains(&folder)));
+}
+
+#[test]
 fn an_active_run_keeps_its_checkpoints() {
     let mut rig = Rig::running(&conf(ALWAYS_WRITTEN[0], "s3://state/v1/"), &json!({}));
     rig.edit(&conf(ALWAYS_WRITTEN[0], "s3://state/v2/"));

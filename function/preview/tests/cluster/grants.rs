@@ -26,7 +26,7 @@ fn granted(claim: &Claim) -> Vec<&str> {
 #[test]
 #[rustfmt::skip]
 fn a_step_is_granted_its_program_and_dependencies_and_warned_of_the_rest() {
-    let table: [(&str, &[&str], &[usize]); 15] = [
+    let table: [(&str, &[&str], &[usize]); 18] = [
         ("spark-submit|@main", &["main"], &[]),
         ("spark-submit|--verbose|--deploy-mode|cluster|@a.py|@in.csv|@b.py", &["a.py"], &[5, 6]),
         ("spark-submit|--output=@out|@a.py", &["a.py"], &[1]),
@@ -41,6 +41,9 @@ fn a_step_is_granted_its_program_and_dependencies_and_warned_of_the_rest() {
         ("hadoop|jar|@a.jar|@in.txt", &["a.jar"], &[3]),
         ("aws|s3|cp|@a.jar|@b.jar", &["a.jar"], &[4]),
         ("bash|-c|spark-submit --files @b.conf @a.py --output @out.py", &["a.py", "b.conf"], &[2]),
+        ("aws|s3|cp|/tmp/a.sql|@a.sql|--sse|AES256", &[], &[4]),
+        ("s3-dist-cp|--src|@a.jar|--dest|hdfs:///lib", &[], &[2]),
+        ("spark-submit|--conf|spark.yarn.dist.archives=@env.tar.gz#env|@a.py", &["a.py", "env.tar.gz"], &[]),
         ("@script", &["script"], &[]),
     ];
     for (arguments, files, warned) in table {
@@ -138,4 +141,16 @@ fn a_check_that_the_platform_raises_holds_only_what_is_not_submitted() {
     let finding = |level| vec![format!("{level} ungranted-argument spec.steps[0].args[2]")];
     assert_eq!((claim.findings(), claim.is_ready()), (finding("Warn"), true));
     assert_eq!(claim.edit(json!({"launch": 2})).findings(), finding("Block"));
+}
+
+#[test]
+fn a_file_outside_the_allow_list_holds_only_a_step_that_is_not_submitted() {
+    let mut claim = running("spark-submit|@main");
+    claim.settings(generous());
+    let finding = |level| vec![format!("{level} not-allowed spec.steps[0].args[1]")];
+    assert_eq!((claim.findings(), claim.is_ready()), (finding("Warn"), true));
+
+    claim.edit(json!({"steps": [{"name": "a", "args": ["spark-submit", "s3://lake/other"]}]}));
+    assert_eq!(granted(&claim), ["main"], "the step keeps what it has, and gains nothing");
+    assert_says(&claim.edit(json!({"launch": 2})).findings()[0], &finding("Block")[0]);
 }

@@ -81,5 +81,8 @@ pub(super) fn database(mode: Mode, database: &Database, scope: Scope<'_>) -> Per
         required.push(on(READ, resource));
         required.extend((mode == Mode::Write).then(|| on(WRITE, resource)));
     }
-    Permissions { required: required.into_iter().collect(), optional: ABSENT.map(look_up).into() }
+    Permissions {
+        required: required.into_iter().collect(),
+        optional: ABSENT.map(|name| vec![look_up(name)]).into(),
+    }
 }

@@ -80,7 +80,9 @@ fn reading(uri: &S3Uri, partition: Partition, visibility: Visibility) -> Permiss
     }
     let stem = literal(uri.stem());
     if visibility >= Visibility::Siblings {
-        permissions.optional.extend(["", MARKER].map(|end| list.clone().under(stem.clone() + end)));
+        permissions
+            .optional
+            .push(["", MARKER].map(|end| list.clone().under(stem.clone() + end)).into());
     }
     permissions.required.insert(list.under(stem + "/*"));
     permissions

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::mentions::{Mention, NamedPlace};
 use super::{Grants, Mentions, is_in_a_bucket};
 use crate::api::Access;
-use crate::aws::{Account, Grant, Mode, Release, S3Uri, Visibility};
+use crate::aws::{Account, Grant, Mode, Release};
 use crate::blueprints::destination::Destination;
 use crate::checks::{Check, Findings};
 use crate::spark::{self, Service, Use};
@@ -23,36 +23,28 @@ pub struct Coverage<'a> {
     pub only_fix: Option<&'static str>,
 }
 
-/// A place that `spec.access` or `spec.outputUri` names.
-struct Declared {
-    field: String,
-    place: NamedPlace,
-}
-
 impl Coverage<'_> {
     pub fn check(&self, findings: &mut Findings) {
         let declared = self.declared();
-        self.grants.check_folders(findings);
+        self.grants.check_listings(findings);
         self.mentions.own_places().for_each(|it| self.check_place(it, &declared, findings));
         self.check_services(findings);
         if let Some(release) = self.release.filter(|release| release.predates_hadoop_3_3()) {
-            self.check_old_s3a(release, &declared, findings);
+            self.grants.check_old_s3a(release, &declared, self.mentions, findings);
         }
     }
 
-    fn declared(&self) -> Vec<Declared> {
-        let declared = |field, usage, text: &str| {
-            let (uri, is_s3a) = (text.trim().parse().ok()?, S3Uri::is_s3a(text.trim()));
-            Some(Declared { field, place: NamedPlace { usage, uri, is_s3a } })
+    /// The places that `spec.outputUri` and `spec.access` name.
+    fn declared(&self) -> Vec<Mention<NamedPlace>> {
+        let declared = |field: String, text: &str| {
+            Some(Mention::new(&field, "", NamedPlace::read(Use::Unknown, text.trim())?))
         };
-        let lists = self.access.into_iter().flat_map(|access| {
-            [("read", Use::Unknown, &access.read), ("write", Use::Output, &access.write)]
-        });
-        let entries = lists.flat_map(|(name, usage, list)| {
+        let lists = self.access.iter().flat_map(|it| [("read", &it.read), ("write", &it.write)]);
+        let entries = lists.flat_map(|(name, list)| {
             let texts = list.iter().enumerate().take(super::MAX_ENTRIES);
-            texts.filter_map(move |(n, it)| declared(format!("spec.access.{name}[{n}]"), usage, it))
+            texts.filter_map(move |(n, text)| declared(format!("spec.access.{name}[{n}]"), text))
         });
-        let output = self.output.and_then(|it| declared(it.field?.into(), Use::Output, &it.uri));
+        let output = self.output.and_then(|it| declared(it.field?.into(), &it.uri));
         output.into_iter().chain(entries).collect()
     }
 
@@ -66,11 +58,12 @@ impl Coverage<'_> {
     fn check_place(
         &self,
         mention: &Mention<NamedPlace>,
-        declared: &[Declared],
+        declared: &[Mention<NamedPlace>],
         findings: &mut Findings,
     ) {
         let Mention { field, name, what: NamedPlace { usage, uri, .. } } = mention;
-        let reaches = |it: &Declared| it.place.uri.contains(uri) || uri.contains(&it.place.uri);
+        let reaches =
+            |it: &Mention<NamedPlace>| it.what.uri.contains(uri) || uri.contains(&it.what.uri);
         let is_covered = match usage {
             // The bucket of the entry point is no sign that anyone has thought of the tables.
             Use::Warehouse => declared.iter().any(reaches) || self.grants.covers(Mode::Write, uri),
@@ -121,13 +114,18 @@ impl Coverage<'_> {
         for Mention { field, name, what } in services() {
             let is_moved =
                 *what == Service::Glue(None) && elsewhere.contains(&spark::catalog_of(name));
-            if is_moved || !reported.insert(what) || self.covers_service(what) {
+            // A key is reported once, whether or not it is written with.
+            let subject = match what {
+                Service::Key { name, .. } => Service::Key { name: name.clone(), encrypts: false },
+                other => other.clone(),
+            };
+            if is_moved || self.covers_service(what) || !reported.insert(subject) {
                 continue;
             }
-            let subject = if name.is_empty() { "this".into() } else { shown(name) };
+            let under = if name.is_empty() { "this".into() } else { shown(name) };
             let (need, fix) = describe(what);
             let fix = self.only_fix.unwrap_or(&fix);
-            let message = format_args!("{subject} {need}, and no grant covers that; {fix}");
+            let message = format_args!("{under} {need}, and no grant covers that; {fix}");
             findings.preflight(Check::UNGRANTED_SERVICE, field, message);
         }
     }
@@ -157,67 +155,16 @@ impl Coverage<'_> {
         matches!(service, Service::Key { name, .. } if name.contains("alias/aws/"))
             || self.grants.granted.iter().any(|granted| covers(&granted.grant))
     }
-
-    /// Before Hadoop 3.3, S3A looks at each parent of a folder that it makes, up to the bucket's
-    /// root, and fails at the first that it may not see.
-    fn check_old_s3a(&self, release: &Release, declared: &[Declared], findings: &mut Findings) {
-        let declared = declared.iter().map(|it| (&it.field, &it.place));
-        let mentioned = self.mentions.own_places().map(|it| (&it.field, &it.what));
-        let mut reported = BTreeSet::new();
-        for (field, NamedPlace { uri, is_s3a, .. }) in
-            declared.chain(mentioned).filter(|(_, it)| it.usage != Use::Unknown || it.is_s3a)
-        {
-            if self.mentions.uses_s3a(*is_s3a)
-                && self.grants.covers(Mode::Write, uri)
-                && !self.grants.covers(Mode::Read, &uri.root())
-                && reported.insert(uri)
-            {
-                let message = format_args!(
-                    "under `{release}`, S3A cannot write to the folder {}: before Hadoop 3.3 it also \
-                     needs every folder above; use emr-6.9.0 or later, or a whole bucket",
-                    shown(&uri.to_string())
-                );
-                findings.add(Check::UNUSABLE_FOLDER, field, message);
-            }
-        }
-    }
-}
-
-impl Grants<'_> {
-    /// Warns of each granted folder that Spark cannot open, because the role may not see the names
-    /// of its siblings.
-    pub fn check_folders(&self, findings: &mut Findings) {
-        for granted in &self.granted {
-            let (Grant::Folder(mode, uri), Some(field)) = (&granted.grant, &granted.field) else {
-                continue;
-            };
-            // An object that exists is found without a listing. `.db` ends a database's folder.
-            let is_object = *mode == Mode::Read && uri.extension().is_some_and(|it| it != "db");
-            if !is_object
-                && self.visibility(uri) == Visibility::Folder
-                && self.is_allowed(&granted.grant)
-            {
-                let message = format_args!(
-                    "Spark cannot open {} itself, only what is below it: that takes a listing of every \
-                     key that begins with {}, and the namespace may not read them all; use a folder \
-                     below it, or ask the platform team to set `guardrails.allow[].listSiblings: true` \
-                     on the entry that covers it",
-                    shown(&uri.to_string()),
-                    shown(uri.stem())
-                );
-                findings.add(Check::UNUSABLE_FOLDER, field, message);
-            }
-        }
-    }
 }
 
 /// What a property does with a service, and the field that would allow it.
 fn describe(service: &Service) -> (String, String) {
     let databases = "`spec.access.glue.read` or `spec.access.glue.write`";
     match service {
-        Service::Glue(None) => {
-            ("opens the Glue catalog".into(), format!("list the job's databases in {databases}"))
-        }
+        Service::Glue(None) => (
+            "opens the Glue catalog of the job's own account".into(),
+            format!("list its databases in {databases}"),
+        ),
         Service::Glue(Some(account)) => (
             format!("opens the Glue catalog of account `{account}`"),
             format!("list its databases as `{account}:NAME` in {databases}"),
@@ -241,9 +188,8 @@ fn describe(service: &Service) -> (String, String) {
             format!("names the secret {}", shown(arn.as_str())),
             "add its whole ARN to `spec.access.secretArns`".into(),
         ),
-        Service::DynamoDb => (
-            "needs a table in DynamoDB".into(),
-            "attach a policy for the table with `spec.access.policyArns`".into(),
-        ),
+        Service::Other(what) => {
+            (format!("needs {what}"), "attach a policy for it with `spec.access.policyArns`".into())
+        }
     }
 }

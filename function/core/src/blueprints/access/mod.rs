@@ -2,6 +2,7 @@
 
 mod coverage;
 mod declared;
+mod folders;
 mod mentions;
 
 use std::collections::BTreeSet;
@@ -113,6 +114,22 @@ impl<'a> Grants<'a> {
         self.push(Granted::new(grant, Some(field), reason));
     }
 
+    /// The same for what a step fetches. Once the step has been submitted, a file that the namespace
+    /// may not have holds nothing, and is not granted anew.
+    pub fn add_for_step(
+        &mut self,
+        grant: Grant,
+        field: &str,
+        reason: &str,
+        findings: &mut Findings,
+    ) {
+        let refusal = |(list, value): (List, String)| self.claim.allowed.refusal(list, &value);
+        match self.limit_on(&grant).filter(|_| !self.is_allowed(&grant)).map(refusal) {
+            Some(message) => findings.preflight(Check::NOT_ALLOWED, field, message),
+            None => self.add(grant, field, reason, findings),
+        }
+    }
+
     /// Grants what `field` implies, if the namespace may have it. That never holds the claim: what
     /// is left without a grant gets a warning from [`Coverage`].
     fn infer(&mut self, grant: Grant, field: &str, reason: &str) {
@@ -192,6 +209,14 @@ impl<'a> Grants<'a> {
         self.policies.iter().map(|granted| &granted.grant)
     }
 
+    /// Encrypting with each key that the claim declares.
+    pub fn encryption(&self) -> impl Iterator<Item = Grant> {
+        self.granted.iter().filter_map(|granted| match &granted.grant {
+            Grant::Key(_, key) => Some(Grant::Key(Mode::Write, key.clone())),
+            _ => None,
+        })
+    }
+
     /// What the role needs for `grant`, which may be one that it had earlier.
     pub fn permissions_for(&self, grant: &Grant, scopes: &[Scope<'_>]) -> Permissions {
         let visibility = match grant {
@@ -210,7 +235,7 @@ impl<'a> Grants<'a> {
         for Granted { grant, is_optional, .. } in &self.granted {
             let permissions = self.permissions_for(grant, scopes);
             match is_optional {
-                true => all.optional.extend(permissions.into_all()),
+                true => all.optional.push(permissions.into_all().collect()),
                 false => all.add(permissions),
             }
         }
@@ -236,12 +261,12 @@ impl<'a> Grants<'a> {
 
 /// Whether `uri` is in a plain bucket. Anything else gets a finding.
 fn is_in_a_bucket(uri: &S3Uri, field: &str, findings: &mut Findings) -> bool {
-    let Some(what) = uri.unlike_a_bucket() else { return true };
+    let Some(what) = uri.non_bucket_kind() else { return true };
     let message = format_args!(
-        "{} names {what}, which needs other ARNs or actions than a bucket, so it gets no grant; \
-         name a plain bucket, or attach a policy for it with `spec.access.policyArns`",
+        "{} names {what}, which needs other ARNs or actions than a bucket, so it gets no grant, \
+         and only a policy in `spec.access.policyArns` can allow it; name a plain bucket here",
         shown(uri.bucket())
     );
-    findings.add(Check::NOT_A_BUCKET, field, message);
+    findings.preflight(Check::NOT_A_BUCKET, field, message);
     false
 }

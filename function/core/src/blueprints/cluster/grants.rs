@@ -55,7 +55,9 @@ impl<'a> Needs<'a> {
                 usage => uri.sample_region().is_some() && !usage.is_writing(),
             });
             match fetched {
-                Some(uri) => self.instance.add(Grant::fetch(&uri), field, reason, findings),
+                Some(uri) => {
+                    self.instance.add_for_step(Grant::fetch(&uri), field, reason, findings)
+                }
                 None => self.mentions.place(field, *place),
             }
         }
@@ -63,8 +65,7 @@ impl<'a> Needs<'a> {
 
     /// A property of a configuration.
     pub fn property(&mut self, field: &str, property: &Property) {
-        self.mentions.services(field, &property.name, &property.value);
-        property.places().into_iter().for_each(|place| self.mentions.place(field, place));
+        self.mentions.property(field, property);
     }
 
     /// The text of the security configuration, which may name certificates in S3.
@@ -119,8 +120,8 @@ pub fn of_template(template: &Template) -> Vec<Grant> {
     let mut grants = Vec::new();
     for (_, word) in words {
         let places = spark::places("", word);
-        let files = places.iter().map(|place| place.used_as(Use::Fetched("a file")).uri());
-        grants.extend(files.chain([word]).flat_map(str::parse).map(|file| Grant::fetch(&file)));
+        let files = places.iter().filter_map(Place::file).chain(word.parse());
+        grants.extend(files.map(|file| Grant::fetch(&file)));
         grants.extend(places.into_iter().filter_map(always_written));
     }
     for (name, value) in configured {
@@ -143,9 +144,7 @@ pub fn keys_in(security: &Value) -> Vec<&str> {
 }
 
 fn always_written(place: Place<'_>) -> Option<Grant> {
-    let folder = place.uri().parse().ok()?;
-    matches!(place.usage, Use::EventLog | Use::Written(_))
-        .then_some(Grant::Folder(Mode::Write, folder))
+    place.always_written().map(|folder| Grant::Folder(Mode::Write, folder))
 }
 
 /// Every string in `value`, after its nearest key.

@@ -30,7 +30,7 @@ pub struct Command {
     /// the last `--conf` of a property.
     pub parameters: String,
     /// The same with the line breaks of the user's own line, if it has any.
-    pub unfolded: Option<String>,
+    pub with_line_breaks: Option<String>,
     /// What that line sets, each with the field that it comes from.
     pub properties: Vec<(String, Property)>,
 }
@@ -145,7 +145,7 @@ impl Command {
         if !findings.fits(MAX_PARAMETERS, PARAMETERS, &line) {
             return;
         }
-        self.unfolded = (own != written).then(|| around(written));
+        self.with_line_breaks = (own != written).then(|| around(written));
 
         let own = Parameters::read(&own);
         for (field, property) in &conf {

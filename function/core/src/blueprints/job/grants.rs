@@ -23,7 +23,7 @@ pub fn of_claim<'a>(
     release: &Release,
     findings: &mut Findings,
 ) -> Grants<'a> {
-    let JobClaim { claim, spec, layout, account, runs } = job;
+    let JobClaim { claim, spec, layout, account, .. } = job;
     let is_flat = layout == Layout::Flat;
     let mut grants = Grants::new(claim, account);
     if let Some(output) = output {
@@ -36,29 +36,25 @@ pub fn of_claim<'a>(
     }
 
     let mut mentions = Mentions::default();
-    let mut note = |field: &str, place: Place<'_>| {
-        if !(is_flat && grant_place(&mut grants, field, place, findings)) {
-            mentions.place(field, place);
+    for (index, argument) in Argument::of_job(&command.arguments).into_iter().enumerate() {
+        let field = format!("{ARGUMENTS}[{index}]");
+        mentions.services(&field, argument.name, argument.value);
+        for place in argument.places {
+            mentions.place(&field, place);
+            if is_flat {
+                grant_place(&mut grants, &field, place, findings);
+            }
         }
-    };
-    let arguments = Argument::of_job(&command.arguments);
-    let arguments = || arguments.iter().zip(0..).map(|(it, n)| (format!("{ARGUMENTS}[{n}]"), it));
-    for (field, argument) in arguments().filter(|(_, it)| !it.places.is_empty()) {
-        argument.places.iter().for_each(|place| note(&field, *place));
     }
-    for (field, property) in &command.properties {
-        property.places().into_iter().for_each(|place| note(field, place));
+    for (field, property) in command.properties.iter().filter(|_| is_flat) {
+        property.places().into_iter().for_each(|it| grant_place(&mut grants, field, it, findings));
     }
-    arguments().for_each(|(field, it)| mentions.services(&field, it.name, it.value));
-    command.effective().for_each(|(field, it)| mentions.services(field, &it.name, &it.value));
+    command.effective().for_each(|(field, property)| mentions.property(field, property));
 
     let access = spec.access.as_ref().filter(|_| is_flat);
     access.inspect(|access| grants.declare(access, findings));
     if is_flat {
         grants.infer_writes(&mentions);
-        if access.is_some_and(|access| !access.kms_key_arns.is_empty()) {
-            runs.unended().for_each(|run| grants.infer_encryption(&services_of(run)));
-        }
     }
     let only_fix = (!is_flat).then_some(OLD_LAYOUT_FIX);
     let release = Some(release);
@@ -80,34 +76,25 @@ fn for_entry_point(job: JobClaim<'_>, script: &S3Uri) -> (Grant, &'static str) {
     }
 }
 
-/// Grants a place that the job cannot start without. Returns whether there is no more to check.
-fn grant_place(
-    grants: &mut Grants<'_>,
-    field: &str,
-    place: Place<'_>,
-    findings: &mut Findings,
-) -> bool {
+/// Grants a place if the job cannot start without it, or if it is among AWS's samples.
+fn grant_place(grants: &mut Grants<'_>, field: &str, place: Place<'_>, findings: &mut Findings) {
+    let uri: Option<S3Uri> = match place.usage {
+        Use::Fetched(_) | Use::EventLog => findings.parse(field, place.uri()),
+        _ => place.uri().parse().ok(),
+    };
+    let Some(uri) = uri else { return };
     match place.usage {
-        Use::Fetched(what) => {
-            let Some(uri) = findings.parse::<S3Uri>(field, place.uri()) else { return true };
-            // Spark expands a pattern by listing its folder, which has to be declared.
-            if !uri.key().contains(['*', '?']) {
-                let reason = format!("{what} in `{}`", place.name);
-                grants.add(Grant::fetch(&uri), field, &reason, findings);
-                return true;
-            }
+        // Spark expands a pattern by listing its folder, which has to be declared.
+        Use::Fetched(what) if !uri.key().contains(['*', '?']) => {
+            let reason = format!("{what} in `{}`", place.name);
+            grants.add(Grant::fetch(&uri), field, &reason, findings);
         }
-        Use::EventLog => {
-            let Some(uri) = findings.parse(field, place.uri()) else { return true };
-            grants.add(write(uri), field, EVENT_LOG, findings);
+        Use::EventLog => grants.add(write(uri), field, EVENT_LOG, findings),
+        _ if uri.sample_region().is_some() => {
+            grants.add(whole_bucket(&uri), field, SAMPLES, findings);
         }
         _ => {}
     }
-    if let Some(uri) = place.uri().parse().ok().filter(|uri: &S3Uri| uri.sample_region().is_some())
-    {
-        grants.add(whole_bucket(&uri), field, SAMPLES, findings);
-    }
-    false
 }
 
 /// The grants that a submitted run may be relying on for its own files and output, whatever the
@@ -124,19 +111,10 @@ pub fn of_run(run: &Node) -> Vec<Grant> {
     for property in Parameters::read(&job.parameters).properties {
         grants.extend(property.places().into_iter().filter_map(|place| match place.usage {
             Use::Fetched(_) => Some(Grant::fetch(&place.uri().parse().ok()?)),
-            Use::EventLog | Use::Written(_) => place.uri().parse().ok().map(write),
-            Use::Warehouse | Use::Output | Use::Unknown => None,
+            _ => place.always_written().map(write),
         }));
     }
     grants
-}
-
-/// The services that a submitted run's properties name. It goes on writing with their keys.
-fn services_of(run: &Node) -> Mentions {
-    let mut mentions = Mentions::default();
-    let properties = Parameters::read(run.job_run().map_or("", |job| &job.parameters)).properties;
-    properties.iter().for_each(|it| mentions.services("", &it.name, &it.value));
-    mentions
 }
 
 fn write(folder: S3Uri) -> Grant {

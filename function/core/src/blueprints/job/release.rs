@@ -24,7 +24,7 @@ pub fn read(job: JobClaim<'_>, findings: &mut Findings) -> Release {
                  out of support; name one, such as `emr-7.14.0-latest`",
                 Release::fallback()
             );
-            findings.add(Check::FALLBACK_RELEASE, RELEASE, message);
+            findings.preflight(Check::FALLBACK_RELEASE, RELEASE, message);
             (Release::fallback(), ", the fallback,")
         }
     };

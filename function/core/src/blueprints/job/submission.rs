@@ -20,7 +20,7 @@ pub struct Submission {
     /// are blank.
     pub node: Node,
     /// Its parameters with the claim's own line breaks, if it has any.
-    unfolded: Option<String>,
+    with_line_breaks: Option<String>,
     sources: Sources,
 }
 
@@ -55,7 +55,7 @@ impl Submission {
         let mut node = claim.node(claim.scene.names.with("run"), Resource::JobRun(job));
         node.annotations
             .extend(output.map(|output| (OUTPUT_ANNOTATION.into(), output.place.to_string())));
-        Self { node, unfolded: command.unfolded, sources: sources(spec) }
+        Self { node, with_line_breaks: command.with_line_breaks, sources: sources(spec) }
     }
 
     /// Whether it would start the same job in the same place as `run`.
@@ -72,7 +72,8 @@ impl Submission {
         };
         let mut fields = from(&self.node);
         // A ledger may record a run that was submitted with its line breaks, which is the same run.
-        if let (Some(parameters), Some(job)) = (self.unfolded.clone(), self.node.job_run()) {
+        if let (Some(parameters), Some(job)) = (self.with_line_breaks.clone(), self.node.job_run())
+        {
             let resource = Resource::JobRun(JobRun { parameters, ..job.clone() });
             let as_written = from(&Node { resource, ..self.node.clone() });
             fields.retain(|field| as_written.contains(field));
