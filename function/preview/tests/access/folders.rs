@@ -96,7 +96,8 @@ fn taking_list_siblings_away_narrows_the_listings_of_an_active_run() {
 
 #[test]
 fn what_is_not_a_plain_bucket_gets_a_finding_and_no_grant() {
-    let ways: [(fn(&str) -> Value, &str); 6] = [
+    type Spec = fn(&str) -> Value;
+    let ways: [(Spec, &str); 6] = [
         (|uri| json!({"access": {"read": [uri]}}), "spec.access.read[0]"),
         (|uri| json!({"access": {"write": [uri]}}), "spec.access.write[0]"),
         (|uri| json!({"outputUri": uri}), "spec.outputUri"),
