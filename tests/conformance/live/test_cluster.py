@@ -122,13 +122,13 @@ def test_only_a_higher_launch_replaces_the_cluster_and_suspend_ends_it(scenario)
 
     # Of one edit, the size is applied and the release is not.
     upjet.calls.clear()
-    claim.edit(release="emr-7.6.0", core={"count": 5})
+    claim.edit(release="emr-7.13.0", core={"count": 5})
     claim.play_until("the resize", lambda: stack_calls(claim))
     claim.settle()
     properties = cluster_in(template(claim.children()["cluster-1"]))
     assert stack_calls(claim) == ["update cluster-1"]
     assert (properties["ReleaseLabel"], properties["Instances"]["CoreInstanceGroup"]["InstanceCount"]) == (
-        "emr-7.5.0",
+        "emr-7.14.0",
         5,
     )
     assert [finding["field"] for finding in claim.findings("cluster-edited")] == ["spec.release"]
@@ -150,7 +150,7 @@ def test_only_a_higher_launch_replaces_the_cluster_and_suspend_ends_it(scenario)
     children = claim.children()
     new = output(children["cluster-2"], "ClusterId")
     assert sorted(stack_calls(claim)[1:]) == ["create step-2-load", "delete cluster-1", "delete step-1-load"]
-    assert cluster_in(template(children["cluster-2"]))["ReleaseLabel"] == "emr-7.6.0"
+    assert cluster_in(template(children["cluster-2"]))["ReleaseLabel"] == "emr-7.13.0"
     assert cluster_of_step(children["step-2-load"]) == claim.status["cluster"]["id"] == new != old
     assert (claim.status["phase"], claim.findings()) == ("Launched", [])
 

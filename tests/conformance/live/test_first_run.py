@@ -11,7 +11,10 @@ from harness.waiting import wait_for
 
 @pytest.mark.parametrize(
     ("name", "expected_findings"),
-    [("reported-job-run", {"entry-point-region", "placeholder"}), ("upstream-job-run", {"placeholder"})],
+    [
+        ("reported-job-run", {"entry-point-region", "fallback-release", "placeholder"}),
+        ("upstream-job-run", {"fallback-release", "placeholder"}),
+    ],
 )
 def test_real_claims_run_once_with_nothing_refused(scenario, name, expected_findings):
     written = real_claim(name)
