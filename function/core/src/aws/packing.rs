@@ -54,14 +54,14 @@ impl Permissions {
             self.required.insert(Permission::placeholder());
         }
         let Self { required, optional } = self;
-        let extras: BTreeSet<_> = optional.iter().flatten().collect();
         let mut packer =
-            Packer::keeping(existing, |it| required.contains(it) || extras.contains(it));
+            Packer::keeping(existing, required.iter().chain(optional.iter().flatten()));
         let numbers: BTreeSet<_> = packer.documents.keys().copied().collect();
         packer.add_all(&required, usize::MAX);
         if packer.documents.len() > room {
             packer.documents.retain(|number, _| numbers.contains(number));
-            packer = Packer::keeping(packer.documents, |it| required.contains(it));
+            packer = Packer::keeping(packer.documents, required.iter());
+            packer.missing.extend(optional.iter().flatten().filter(|it| !required.contains(*it)));
             packer.add_all(&required, usize::MAX);
         }
         let left_out = optional.iter().filter(|group| !packer.add_all(*group, room));
@@ -78,40 +78,34 @@ impl FromIterator<Permission> for Permissions {
 }
 
 /// The documents that are being filled.
-#[derive(Default)]
-struct Packer {
+struct Packer<'a> {
     documents: BTreeMap<u32, Document>,
     /// The length of each one's text, once it has been needed.
     lengths: BTreeMap<u32, usize>,
+    /// What is wanted, and in no document.
+    missing: BTreeSet<&'a Permission>,
 }
 
-impl Packer {
-    /// The `existing` documents with only the permissions that are `wanted`, each in the first
-    /// that holds it. A document that this leaves empty goes.
-    fn keeping(existing: BTreeMap<u32, Document>, wanted: impl Fn(&Permission) -> bool) -> Self {
-        let mut packer = Self::default();
-        for (number, mut document) in existing {
-            document.retain(|it| wanted(it) && !packer.holds(it));
-            if !document.is_empty() {
-                packer.documents.insert(number, document);
-            }
-        }
-        packer
-    }
-
-    fn holds(&self, permission: &Permission) -> bool {
-        self.documents.values().any(|document| document.contains(permission))
+impl<'a> Packer<'a> {
+    /// The `documents` with only the permissions that are `wanted`, each in the first that holds
+    /// it. A document that this leaves empty goes.
+    fn keeping(
+        mut documents: BTreeMap<u32, Document>,
+        wanted: impl Iterator<Item = &'a Permission>,
+    ) -> Self {
+        let mut missing: BTreeSet<_> = wanted.collect();
+        documents.retain(|_, document| {
+            document.retain(|permission| missing.remove(permission));
+            !document.is_empty()
+        });
+        Self { documents, lengths: BTreeMap::new(), missing }
     }
 
     /// Adds all of `group` that is missing, or none of it if that takes more than `room` documents.
-    fn add_all<'a>(
-        &mut self,
-        group: impl IntoIterator<Item = &'a Permission>,
-        room: usize,
-    ) -> bool {
+    fn add_all(&mut self, group: impl IntoIterator<Item = &'a Permission>, room: usize) -> bool {
         let mut added = Vec::new();
         for permission in group {
-            if self.holds(permission) {
+            if !self.missing.contains(permission) {
                 continue;
             }
             let Some(number) = self.add(permission, room) else {
@@ -126,21 +120,31 @@ impl Packer {
     /// Puts `permission` into the first document that it fits, or else into a new one while there
     /// are fewer than `room`. Returns the document's number.
     fn add(&mut self, permission: &Permission, room: usize) -> Option<u32> {
-        let Self { documents, lengths } = self;
+        let Self { documents, lengths, missing } = self;
         let home = documents.iter().find_map(|(number, document)| {
             let length = lengths.entry(*number).or_insert_with(|| document.to_json().len());
-            *length = Some(*length + document.growth(permission)).filter(|it| *it <= MAX_LENGTH)?;
+            let fits = |growth: usize| Some(*length + growth).filter(|it| *it <= MAX_LENGTH);
+            // Most documents are full, and that is quicker to see than the exact growth.
+            *length =
+                fits(permission.least_growth()).and_then(|_| fits(document.growth(permission)))?;
             Some(*number)
         });
         let unused = || (1..).find(|number| !documents.contains_key(number));
         let number = home.or_else(|| unused().filter(|_| documents.len() < room))?;
         documents.entry(number).or_default().insert(permission.clone());
+        missing.remove(permission);
         Some(number)
     }
 
-    fn remove(&mut self, number: u32, permission: &Permission) {
-        self.lengths.remove(&number);
-        self.documents.entry(number).or_default().retain(|it| it != permission);
-        self.documents.retain(|_, document| !document.is_empty());
+    fn remove(&mut self, number: u32, permission: &'a Permission) {
+        let document = self.documents.entry(number).or_default();
+        document.remove(permission);
+        if document.is_empty() {
+            self.documents.remove(&number);
+            self.lengths.remove(&number);
+        } else if let Some(length) = self.lengths.get_mut(&number) {
+            *length = length.saturating_sub(document.growth(permission));
+        }
+        self.missing.insert(permission);
     }
 }

@@ -47,6 +47,11 @@ impl Permission {
         }
     }
 
+    /// The fewest characters that it could add to a document.
+    pub(super) fn least_growth(&self) -> usize {
+        self.split().1.len()
+    }
+
     /// What permissions of one statement have in common, and what this one adds to it.
     fn split(&self) -> ((&str, Option<&str>), &str) {
         match &self.target {
@@ -97,6 +102,10 @@ impl Document {
 
     pub(super) fn insert(&mut self, permission: Permission) {
         self.0.insert(permission);
+    }
+
+    pub(super) fn remove(&mut self, permission: &Permission) {
+        self.0.remove(permission);
     }
 
     pub(super) fn retain(&mut self, wanted: impl FnMut(&Permission) -> bool) {

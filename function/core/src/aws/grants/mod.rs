@@ -97,15 +97,6 @@ impl Grant {
         }
     }
 
-    /// Whether a job with this grant can use `uri` in that `mode`.
-    pub fn covers(&self, mode: Mode, uri: &S3Uri) -> bool {
-        self.mode() >= mode
-            && match self {
-                Self::File(file) => file == uri,
-                _ => self.place().is_some_and(|folder| folder.contains(uri)),
-            }
-    }
-
     /// The permissions that make up the grant. `visibility` matters only to a folder.
     pub fn permissions(&self, scope: Scope<'_>, visibility: Visibility) -> Permissions {
         let partition = scope.region.partition();

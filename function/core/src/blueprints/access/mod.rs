@@ -197,7 +197,10 @@ impl<'a> Grants<'a> {
 
     /// Whether a grant lets the role use `uri` in that `mode`.
     fn covers(&self, mode: Mode, uri: &S3Uri) -> bool {
-        self.granted.iter().any(|granted| granted.grant.covers(mode, uri))
+        // Files may be many. They sort first, and one covers only itself.
+        let mut others = self.distinct.iter().rev().take_while(|it| !matches!(it, Grant::File(_)));
+        others.any(|grant| grant.mode() >= mode && grant.place().is_some_and(|it| it.contains(uri)))
+            || (mode == Mode::Read && self.distinct.contains(&Grant::File(uri.clone())))
     }
 
     /// Attaches a policy that the blueprint itself chooses.
