@@ -123,10 +123,11 @@ impl<'a> Packer<'a> {
         let Self { documents, lengths, missing } = self;
         let home = documents.iter().find_map(|(number, document)| {
             let length = lengths.entry(*number).or_insert_with(|| document.to_json().len());
-            let fits = |growth: usize| Some(*length + growth).filter(|it| *it <= MAX_LENGTH);
             // Most documents are full, and that is quicker to see than the exact growth.
-            *length =
-                fits(permission.least_growth()).and_then(|_| fits(document.growth(permission)))?;
+            if *length + permission.least_growth() > MAX_LENGTH {
+                return None;
+            }
+            *length = Some(*length + document.growth(permission)).filter(|it| *it <= MAX_LENGTH)?;
             Some(*number)
         });
         let unused = || (1..).find(|number| !documents.contains_key(number));
