@@ -1,6 +1,6 @@
 //! The checks, and the findings of one call.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -90,6 +90,7 @@ pub(crate) struct Findings {
     found: Vec<Finding>,
     fatal: bool,
     all_submitted: bool,
+    submitted: BTreeSet<String>,
 }
 
 impl Findings {
@@ -111,11 +112,17 @@ impl Findings {
         self.all_submitted = all_submitted;
     }
 
-    /// Reports a problem with what the claim would submit. It blocks only while there is something
-    /// left to submit, so a release that learns to see it holds nothing that already runs.
-    pub fn preflight(&mut self, check: Check, field: impl Display, message: impl Display) {
+    /// Says which entries of a list, such as `spec.steps[0]`, have been submitted.
+    pub fn set_submitted(&mut self, entries: impl Iterator<Item = String>) {
+        self.submitted = entries.collect();
+    }
+
+    /// Reports a problem with what the claim would submit. It blocks only until that is submitted,
+    /// so a release that learns to see it holds nothing that already runs.
+    pub fn preflight(&mut self, check: Check, field: &str, message: impl Display) {
+        let entry = field.split_inclusive(']').next().unwrap_or_default();
         let level = match self.level(check) {
-            Level::Block if self.all_submitted => Level::Warn,
+            Level::Block if self.all_submitted || self.submitted.contains(entry) => Level::Warn,
             level => level,
         };
         self.add_at(level, check, field, message);

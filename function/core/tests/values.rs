@@ -297,6 +297,8 @@ fn a_secret_is_told_from_a_reference_to_one() {
         ("spark.db.secret", &format!("{SECRET} hunter2"), true),
         ("spark.db.password", "${env:DB_PASSWORD}", false),
         ("spark.path", "s3://lake/token=7/", false),
+        ("--secret", "s3://conf/db.json", false),
+        ("--secret", "s3://conf/db.json hunter2", true),
         ("spark.password", "", false),
         ("spark.url", "postgres://user@db:5432/a", false),
         ("spark.kubernetes.driver.secretKeyRef.DB_PASSWORD", "db:password", false),
@@ -305,6 +307,13 @@ fn a_secret_is_told_from_a_reference_to_one() {
     ] {
         assert_eq!(spark::is_secret(&property(name, value)), is_secret, "{name}={value}");
     }
+}
+
+#[test]
+fn what_holds_many_secrets_is_named_once_and_briefly() {
+    let argument = format!("--{}={}", "a".repeat(5000), "pwd=a;pwd=b;".repeat(400));
+    let holders = spark::secrets("", &[argument]).into_iter().map(|it| it.holder.len());
+    assert!(holders.sum::<usize>() < 400);
 }
 
 #[test]

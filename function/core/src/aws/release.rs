@@ -36,6 +36,11 @@ impl Release {
         self.version().is_some_and(|version| version < (6, 9))
     }
 
+    /// Whether S3A serves `s3://` too. In earlier releases EMRFS does.
+    pub fn serves_s3_with_s3a(&self) -> bool {
+        self.version().is_some_and(|version| version >= (7, 10))
+    }
+
     /// The major and minor version, if the label has a form that we know.
     fn version(&self) -> Option<(u32, u32)> {
         let mut numbers = self.unprefixed().split(['.', '-']).map(str::parse);

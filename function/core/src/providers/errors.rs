@@ -1,7 +1,7 @@
 //! Making what providers and AWS say fit to stand in a claim's status.
 
 use crate::plan::{Kind, Node, Observation, Resource};
-use crate::spark::{self, Property};
+use crate::spark::{self, Secrets};
 use crate::text::{HIDDEN, one_line};
 
 const MAX_LENGTH: usize = 1024;
@@ -59,7 +59,7 @@ pub fn fit_to_show(mut seen: Observation) -> Observation {
     seen
 }
 
-fn secrets_of(node: &Node) -> Vec<Property> {
+fn secrets_of(node: &Node) -> Vec<Secrets> {
     match &node.resource {
         Resource::JobRun(job) => {
             [spark::secrets(&job.parameters, &job.arguments), spark::secrets(&job.entry_point, &[])]

@@ -2,6 +2,7 @@
 //! submitted is the user's own text.
 
 mod arguments;
+mod clients;
 mod configuration;
 mod options;
 mod parameters;
@@ -11,10 +12,11 @@ mod services;
 mod spelling;
 
 pub use arguments::Argument;
+pub use clients::Clients;
 pub(crate) use configuration::{Classification, Overrides};
 pub use options::overriding_option;
 pub use parameters::{Parameters, Property, conf_option, on_one_line};
 pub use places::{Place, Use, places};
-pub use secrets::{SECRET_PREFIX, is_secret, redact, secrets, secrets_in_object};
-pub use services::{Service, catalog_of};
+pub use secrets::{SECRET_PREFIX, Secrets, is_secret, redact, secrets, secrets_in_object};
+pub use services::Service;
 pub use spelling::{near_miss, slip};

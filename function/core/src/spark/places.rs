@@ -1,7 +1,7 @@
 //! The places in S3 that a property or an argument names, and what is done with each.
 
 use super::Property;
-use super::secrets::names_a_secret;
+use super::secrets::{is_plain_file, names_a_secret};
 use crate::aws::S3Uri;
 
 /// What is done with a place, as far as the name that it stands under tells.
@@ -66,7 +66,7 @@ impl Use {
 
     /// Whether Spark gives the name a meaning, so that its whole value is places.
     fn is_read_by_spark(self) -> bool {
-        self.as_hint() != self
+        matches!(self, Self::Fetched(_) | Self::EventLog | Self::Written(_))
     }
 }
 
@@ -113,9 +113,9 @@ impl Property {
 }
 
 /// The places in a `value` that stands under `name`, which may be empty. Messages show a place, so
-/// there is none where a secret stands.
+/// there is none where a secret stands, unless all that stands there is the file that holds it.
 pub fn places<'a>(name: &'a str, value: &'a str) -> Vec<Place<'a>> {
-    if !value.contains("://") || names_a_secret(name) {
+    if !value.contains("://") || (names_a_secret(name) && !is_plain_file(value)) {
         return Vec::new();
     }
     let usage = Use::under(name);
@@ -136,10 +136,12 @@ pub fn places<'a>(name: &'a str, value: &'a str) -> Vec<Place<'a>> {
         // A further entry of a list stands under the same name as the first.
         if before != "," {
             under = match name_before(before) {
-                Some(inner) => (!names_a_secret(inner)).then(|| (inner, Use::under(inner))),
+                Some(inner) => Some((inner, Use::under(inner))),
                 None => Some((name, usage)),
             };
         }
+        let is_whole = is_plain_file(uri) && after.chars().next().is_none_or(char::is_whitespace);
+        under = under.filter(|(name, _)| is_whole || !names_a_secret(name));
         // A comma has cut `{a,b}` short, and what is left of it is no place.
         let under = under.filter(|_| !uri.contains('{') || uri.contains('}'));
         places.extend(under.map(|(name, usage)| Place { usage, name, text: without_query(uri) }));

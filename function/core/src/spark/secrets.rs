@@ -1,26 +1,43 @@
 //! Keeping passwords out of messages.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::Property;
 use super::parameters::{properties, words};
-use crate::aws::Arn;
-use crate::text::{HIDDEN, embedded_secrets, folded};
+use crate::aws::{Arn, S3Uri};
+use crate::text::{HIDDEN, embedded_secrets, folded, made_of, shown};
 
 /// What begins the name of a property whose value EMR fetches from the secret that it names.
 pub const SECRET_PREFIX: &str = "EMR.secret@";
 
-/// Whether a property holds a secret itself, and does not just say where one is.
-pub fn is_secret(property: &Property) -> bool {
-    !secrets_in(property).is_empty()
+/// The secrets that one property, option or field holds.
+#[derive(Clone, Debug)]
+pub struct Secrets {
+    /// What holds them, as a message names it.
+    pub holder: String,
+    values: BTreeSet<String>,
 }
 
-fn secrets_in(Property { name, value }: &Property) -> Vec<String> {
+impl Secrets {
+    fn under(name: &str, value: &str) -> Option<Self> {
+        let values = Some(secrets_in(name, value)).filter(|values| !values.is_empty())?;
+        Some(Self { holder: if name.is_empty() { "a URL".into() } else { shown(name) }, values })
+    }
+}
+
+/// Whether a property holds a secret itself, and does not just say where one is.
+pub fn is_secret(property: &Property) -> bool {
+    !secrets_in(&property.name, &property.value).is_empty()
+}
+
+fn secrets_in(name: &str, value: &str) -> BTreeSet<String> {
     let mut secrets = if name.starts_with(SECRET_PREFIX) {
         // Whatever else stands there is likely the password itself.
-        Vec::from_iter((!value.starts_with("arn:")).then(|| value.clone()))
+        BTreeSet::from_iter((!value.starts_with("arn:")).then(|| value.to_owned()))
     } else if names_a_secret(name) {
-        vec![value.clone()]
+        [value.to_owned()].into()
     } else {
         embedded_secrets(value).into_iter().map(String::from).chain(inner_secrets(value)).collect()
     };
@@ -73,26 +90,33 @@ fn is_harmless(value: &str) -> bool {
             .and_then(|it| it.split_once('}'))
             .is_some_and(|(_, rest)| rest.is_empty())
         || (Arn::all_in(value).next() == Some(value) && Arn::split(value).is_some_and(is_stored))
+        || is_plain_file(value)
 }
 
-/// The secrets among a job's options and arguments, each with the name that it is given under.
-pub fn secrets(line: &str, arguments: &[String]) -> Vec<Property> {
+/// Whether `value` is a file in S3 with an extension, and with nothing beside it that might be a secret.
+pub(super) fn is_plain_file(value: &str) -> bool {
+    S3Uri::strip_scheme(value).is_some_and(|rest| made_of(rest, 1..=1024, "/._-"))
+        && value.parse::<S3Uri>().is_ok_and(|uri| uri.extension().is_some())
+}
+
+/// The secrets among a job's options and arguments.
+pub fn secrets(line: &str, arguments: &[String]) -> Vec<Secrets> {
     // An argument may be one value with spaces in it, or several options in one string.
     let mut all = properties(arguments.iter().map(String::as_str));
     all.retain(|property| !property.name.contains(char::is_whitespace));
     for line in arguments.iter().map(String::as_str).chain([line]) {
         all.extend(properties(words(line).0.iter().map(String::as_str)));
     }
-    all.iter().flat_map(named_secrets).collect()
+    all.iter().filter_map(|property| Secrets::under(&property.name, &property.value)).collect()
 }
 
 /// The secrets anywhere in a Kubernetes object or a template, under the field `name`.
-pub fn secrets_in_object(name: &str, value: &Value) -> Vec<Property> {
+pub fn secrets_in_object(name: &str, value: &Value) -> Vec<Secrets> {
     match value {
         Value::String(value) => {
             let inner = value.starts_with('{').then(|| serde_json::from_str(value).ok()).flatten();
             let mut found = inner.map_or_else(Vec::new, |inner| secrets_in_object(name, &inner));
-            found.extend(named_secrets(&Property { name: name.into(), value: value.clone() }));
+            found.extend(Secrets::under(name, value));
             found
         }
         Value::Array(items) => {
@@ -111,15 +135,10 @@ pub fn secrets_in_object(name: &str, value: &Value) -> Vec<Property> {
     }
 }
 
-fn named_secrets(property: &Property) -> Vec<Property> {
-    let named = |value| Property { name: property.name.clone(), value };
-    secrets_in(property).into_iter().map(named).collect()
-}
-
 /// `text` without any of `secrets`. AWS repeats a refused value in its error.
-pub fn redact(text: &str, secrets: &[Property]) -> String {
+pub fn redact(text: &str, secrets: &[Secrets]) -> String {
     let mut spellings: Vec<String> = Vec::new();
-    for Property { value, .. } in secrets {
+    for value in secrets.iter().flat_map(|it| &it.values) {
         spellings.extend([value.replace('\\', r"\\").replace('"', r#"\""#), value.clone()]);
     }
     // Longest first, or hiding one secret would leave the rest of another that contains it.

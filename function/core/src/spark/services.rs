@@ -63,12 +63,6 @@ impl Service {
     }
 }
 
-/// The name of the Spark catalog that a property configures, as `lake` in
-/// `spark.sql.catalog.lake.warehouse`.
-pub fn catalog_of(name: &str) -> Option<&str> {
-    name.strip_prefix("spark.sql.catalog.")?.split('.').next()
-}
-
 fn glue(name: &str, value: &str) -> Option<Service> {
     if name.ends_with("gluecatalogid") || name.ends_with("glueid") {
         return value.parse().ok().map(|account| Service::Glue(Some(account)));

@@ -90,14 +90,33 @@ fn what_needs_no_grant_of_the_roles_gets_no_warning() {
         json!({SSE: "alias/aws/s3"}),
         json!({"spark.output": "s3a://theirs/a", "spark.hadoop.fs.s3a.aws.credentials.provider":
             "org.apache.hadoop.fs.s3a.auth.AssumedRoleCredentialProvider"}),
-        json!({"spark.output": "s3://theirs/a", "spark.hadoop.fs.s3.customAWSCredentialsProvider":
-            "com.amazonaws.emr.AssumeRoleAWSCredentialsProvider"}),
         json!({"spark.redshift.aws_iam_role": ROLE}),
         json!({"spark.app.name": "GlueCatalog to DynamoDB"}),
         json!({"spark.jars.packages": "com.example:spark-dynamodb_2.12:1.1"}),
         json!({"spark.sql.catalog.lake.type": "hadoop"}),
     ] {
         assert_eq!(with(&conf, &json!({})).findings(), [], "{conf}");
+    }
+}
+
+#[test]
+fn a_place_needs_no_grant_only_if_the_client_that_serves_it_assumes_a_role() {
+    let s3a = ("fs.s3a.aws.credentials.provider", "a.AssumedRoleCredentialProvider");
+    let emrfs = ("fs.s3.customAWSCredentialsProvider", "a.AssumeRoleAWSCredentialsProvider");
+    for (release, file_system, (name, provider), is_granted) in [
+        ("7.9.0", None, emrfs, false),
+        ("7.9.0", None, s3a, true),
+        ("7.9.0", Some("org.apache.hadoop.fs.s3a.S3AFileSystem"), s3a, false),
+        ("7.10.0", None, emrfs, true),
+        ("7.10.0", None, s3a, false),
+        ("7.10.0", Some("com.amazon.ws.emr.hadoop.fs.EmrFileSystem"), emrfs, false),
+    ] {
+        let conf = json!({"spark.checkpoint.dir": "s3://state/a/",
+            "spark.hadoop.fs.s3.impl": file_system, format!("spark.hadoop.{name}"): provider});
+        let params = json!({"release": format!("emr-{release}-latest"), "sparkConf": conf});
+        let rig = Rig::settled(&json!({"jobParams": params}), &json!({}));
+        let found = (rig.objects("s3:PutObject").contains("state/a/*"), rig.found());
+        assert_eq!(found, (is_granted, vec![]), "{params}");
     }
 }
 
@@ -159,16 +178,25 @@ fn a_pattern_without_an_account_reaches_only_the_jobs_own() {
 
 #[test]
 fn an_account_that_is_learnt_late_is_checked_before_glue_is_granted() {
-    for (pattern, allowed) in [("111122223333:orders", true), ("444455556666:orders", false)] {
-        let mut rig = Rig::new(&json!({"access": {"glue": {"read": ["orders"]}}}), &json!({}));
+    for (pattern, database, allowed) in [
+        ("111122223333:orders", "orders", true),
+        ("444455556666:orders", "orders", false),
+        ("orders", "111122223333:orders", true),
+        ("orders", "444455556666:orders", false),
+    ] {
+        let mut rig = Rig::new(&json!({"access": {"glue": {"read": [database]}}}), &json!({}));
         let guardrails = allowing(json!({"glueDatabases": [pattern]}));
         rig.world.set_settings(Some(
             &json!({"defaults": {"eksOIDC": ISSUER}, "guardrails": guardrails}),
         ));
         rig.settle();
         let documents = rig.world.aws.policies.values().map(|it| it.to_string());
-        assert_eq!(documents.collect::<String>().contains("glue:"), allowed, "{pattern}");
-        assert_eq!(rig.starts(), usize::from(allowed), "{pattern}");
+        assert_eq!(
+            documents.collect::<String>().contains("glue:"),
+            allowed,
+            "{pattern} {database}"
+        );
+        assert_eq!(rig.starts(), usize::from(allowed), "{pattern} {database}");
     }
 }
 

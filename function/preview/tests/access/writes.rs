@@ -82,6 +82,7 @@ fn a_warning_of_a_place_shows_no_secret() {
         ("spark.a", "-Dtoken=s3://lake/hunter2"),
         ("spark.jars", "s3://lake/a.jar?X-Amz-Security-Token=hunter2"),
         ("spark.token", "s3://lake/hunter2"),
+        ("spark.a", "-Dtoken=s3://lake/hunter2.a,b"),
         ("spark.password", "out-hunter2=s3://lake/a"),
         ("spark.password", "${env:A}hunter2${env:B}"),
     ] {
@@ -89,6 +90,20 @@ fn a_warning_of_a_place_shows_no_secret() {
         assert!(rig.findings().iter().any(|it| it.check == "plain-password"), "{value}");
         assert!(!rig.step.said.contains("hunter2"), "{value}: {:?}", rig.findings());
     }
+}
+
+#[test]
+fn thousands_of_inputs_cost_no_write_its_grant_or_its_warning() {
+    let list = |n| Vec::from_iter((0..500).map(|m| format!("s3://lake/{n}/{m}"))).join(",");
+    let arguments: Vec<_> = (0..5).map(list).chain(["--output=s3://marts/a".into()]).collect();
+    let mut rig = Rig::new(&conf(ALWAYS_WRITTEN[0], "s3://state/"), &json!({}));
+    rig.edit(&json!({"jobParams": {"sparkEntryPointArgs": arguments}}));
+    rig.edit(&json!({"access": {"read": ["s3://lake"]}}));
+    rig.settle();
+    assert_eq!(writes(&rig), ["state/*"]);
+    let warning = |n| format!("ungranted-argument spec.jobParams.sparkEntryPointArgs[{n}]");
+    assert_eq!(rig.found(), [warning(4), warning(5)]);
+    assert!(rig.findings()[0].message.contains("more than 2000 places"));
 }
 
 #[test]

@@ -154,3 +154,71 @@ fn a_file_outside_the_allow_list_holds_only_a_step_that_is_not_submitted() {
     assert_eq!(granted(&claim), ["main"], "the step keeps what it has, and gains nothing");
     assert_says(&claim.edit(json!({"launch": 2})).findings()[0], &finding("Block")[0]);
 }
+
+#[test]
+fn a_problem_in_what_was_submitted_does_not_hold_the_next_step() {
+    let first = json!({"name": "a", "args": ["spark-submit", "s3://lake/main"]});
+    let action = json!({"name": "a", "path": "file:///a", "args": ["s3://lake/a.conf"]});
+    let mut claim = Claim::launched(json!({"steps": [first], "bootstrapActions": [action]}));
+    claim.settings(generous());
+    let then = |script| json!({"steps": [first, {"name": "b", "args": ["spark-submit", script]}]});
+
+    assert_eq!(
+        claim.edit(then("s3://lake/b.py")).findings(),
+        [
+            "Block not-allowed spec.steps[1].args[1]",
+            "Warn not-allowed spec.bootstrapActions[0].args[0]",
+            "Warn not-allowed spec.steps[0].args[1]",
+        ]
+    );
+    assert_eq!(claim.edit(then("s3://sales-jobs/b.py")).steps(), ["a Submitted", "b Submitted"]);
+}
+
+#[test]
+fn a_role_that_a_step_assumes_is_that_steps_alone_and_a_configurations_is_every_steps() {
+    let step = |name: &str, provider: Option<&str>| {
+        let checkpoints = format!("--conf=spark.checkpoint.dir=s3a://lake/{name}/");
+        let provider = provider
+            .map(|it| format!("--conf=spark.hadoop.fs.s3a.aws.credentials.provider=a.{it}"));
+        let arguments = ["spark-submit".into(), checkpoints].into_iter().chain(provider);
+        json!({"name": name, "args": Vec::from_iter(arguments)})
+    };
+    let steps = json!({"steps": [
+        step("assumes", Some("AssumedRoleCredentialProvider")),
+        step("silent", None),
+        step("own", Some("InstanceProfileCredentialsProvider")),
+    ]});
+    let writes = |spec| {
+        let claim = Claim::launched(spec);
+        ["assumes", "silent", "own"].map(|name| {
+            claim.may("instance", "s3:PutObject", &format!("arn:aws:s3:::lake/{name}/*"))
+        })
+    };
+    assert_eq!(writes(steps.clone()), [false, true, true]);
+    let all = json!({"fs.s3a.aws.credentials.provider": "a.AssumedRoleCredentialProvider"});
+    assert_eq!(writes(and(steps, hive_site(all))), [false, false, true]);
+}
+
+#[test]
+fn the_folder_for_logs_opens_once_spark_writes_its_event_log_there() {
+    let prefixes = |folder: &str| {
+        let properties = json!({"spark.eventLog.dir": folder});
+        let defaults = json!([{"classification": "spark-defaults", "properties": properties}]);
+        let claim =
+            Claim::launched(json!({"logUri": "s3://logs/emr/", "configurations": defaults}));
+        let (_, rest) = document(&claim).split_once(r#""s3:prefix":"#).unwrap();
+        rest.split('}').next().unwrap().to_owned()
+    };
+    assert_eq!(prefixes("s3://logs/emr/"), r#"["emr","emr/*","emr_$folder$"]"#);
+    assert_eq!(prefixes("s3://logs/emr/spark/"), r#"["emr/*"]"#);
+}
+
+#[test]
+fn a_bootstrap_action_is_granted_the_file_that_holds_its_secret() {
+    for args in [json!(["--secret", "s3://lake/db.json"]), json!(["-v --token s3://lake/db.json"])]
+    {
+        let action = json!({"name": "a", "path": "file:///a", "args": args});
+        let claim = Claim::launched(json!({"bootstrapActions": [action]}));
+        assert_eq!((granted(&claim), claim.findings()), (vec!["db.json"], vec![]), "{args}");
+    }
+}

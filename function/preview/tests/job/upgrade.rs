@@ -1,5 +1,7 @@
 //! A claim of format version 1, in the middle of a run, meets grants and checks that it never had.
 
+use function_emr_preview::{Files, input};
+
 use crate::harness::*;
 use crate::stored::saved;
 
@@ -48,6 +50,28 @@ fn a_run_that_was_submitted_with_line_breaks_is_not_taken_for_edited() {
     job.params(json!({"sparkSubmitParameters": "--verbose \\\n  --class a.C\n"}));
     assert_eq!(job.findings(), ["Warn job-edited spec.jobParams"]);
     assert_eq!(job.started(), NOTHING);
+}
+
+/// A claim whose first JobRun has a line break in its parameters, and which AWS has been refusing.
+fn refused_for_a_line_break() -> Job {
+    let params = json!({"sparkSubmitParameters": "--verbose\n--class a.B"});
+    let job = Job::refused(json!({"jobParams": params}), "ValidationException");
+    let text: String = job.world.resources().map(|it| format!("---\n{it}\n")).collect();
+    assert_says(&text, "--verbose --class");
+    let text = text.replace("--verbose --class", r"--verbose\n--class");
+    let observed = input::read("observed.yaml", text.as_bytes()).unwrap();
+    Job::of(job.world.composite(), Files { observed, ..Files::default() })
+}
+
+#[test]
+fn a_run_that_was_refused_for_its_line_breaks_starts_once_unless_it_was_suspended() {
+    let mut job = refused_for_a_line_break();
+    assert_eq!(job.settle().started(), ["job-run"]);
+    assert_eq!(job.resource("job-run").text(SUBMITTED), "--verbose --class a.B");
+
+    let mut job = refused_for_a_line_break();
+    job.refuse("job-run", "ValidationException").params(json!({"suspend": true}));
+    assert_eq!(job.relent().started(), NOTHING);
 }
 
 #[test]

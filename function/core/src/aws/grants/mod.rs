@@ -22,8 +22,7 @@ pub enum Mode {
 /// One thing that a role may use.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Grant {
-    /// Read one object. This must stay first: a search for a covering folder goes backwards through
-    /// the sorted grants, and stops at the first file.
+    /// Read one object.
     File(S3Uri),
     /// Use a key and all that lies below it.
     Folder(Mode, S3Uri),

@@ -2,19 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use super::mentions::{Mention, NamedPlace};
+use super::mentions::{MAX_PLACES, Mention, NamedPlace};
 use super::{Grants, Mentions, is_in_a_bucket};
 use crate::api::Access;
 use crate::aws::{Account, Grant, Mode, Release};
 use crate::blueprints::destination::Destination;
 use crate::checks::{Check, Findings};
-use crate::spark::{self, Service, Use};
+use crate::spark::{Clients, Service, Use};
 use crate::text::shown;
 
 /// A role's grants, beside all that its claim says it will use.
 pub struct Coverage<'a> {
     pub grants: &'a Grants<'a>,
     pub mentions: &'a Mentions,
+    /// Those that reach what `access` and `output` name.
+    pub clients: &'a Clients<'a>,
     pub access: Option<&'a Access>,
     /// Where a job writes its output.
     pub output: Option<&'a Destination>,
@@ -27,7 +29,14 @@ impl Coverage<'_> {
     pub fn check(&self, findings: &mut Findings) {
         let declared = self.declared();
         self.grants.check_listings(findings);
-        self.mentions.own_places().for_each(|it| self.check_place(it, &declared, findings));
+        self.mentions.places().for_each(|it| self.check_place(it, &declared, findings));
+        if let Some(field) = &self.mentions.unchecked_from {
+            let message = format_args!(
+                "the claim names more than {MAX_PLACES} places, and those from here on may lack a \
+                 grant without a warning; name their folders, or list them in a file"
+            );
+            findings.preflight(Check::UNGRANTED_ARGUMENT, field, message);
+        }
         self.check_services(findings);
         if let Some(release) = self.release.filter(|release| release.predates_hadoop_3_3()) {
             self.grants.check_old_s3a(release, &declared, self.mentions, findings);
@@ -37,7 +46,8 @@ impl Coverage<'_> {
     /// The places that `spec.outputUri` and `spec.access` name.
     fn declared(&self) -> Vec<Mention<NamedPlace>> {
         let declared = |field: String, text: &str| {
-            Some(Mention::new(&field, "", NamedPlace::read(Use::Unknown, text.trim())?))
+            let place = NamedPlace::read(Use::Unknown, text.trim(), self.clients)?;
+            Some(Mention::new(&field, "", place))
         };
         let lists = self.access.iter().flat_map(|it| [("read", &it.read), ("write", &it.write)]);
         let entries = lists.flat_map(|(name, list)| {
@@ -106,20 +116,14 @@ impl Coverage<'_> {
         if self.is_opaque() {
             return;
         }
-        // A catalog that is given an account does not open the job's own.
-        let services = || self.mentions.own_services();
-        let elsewhere = services().filter(|it| matches!(it.what, Service::Glue(Some(_))));
-        let elsewhere: BTreeSet<_> = elsewhere.map(|it| spark::catalog_of(&it.name)).collect();
         let mut reported = BTreeSet::new();
-        for Mention { field, name, what } in services() {
-            let is_moved =
-                *what == Service::Glue(None) && elsewhere.contains(&spark::catalog_of(name));
+        for Mention { field, name, what } in &self.mentions.services {
             // A key is reported once, whether or not it is written with.
             let subject = match what {
                 Service::Key { name, .. } => Service::Key { name: name.clone(), encrypts: false },
                 other => other.clone(),
             };
-            if is_moved || self.covers_service(what) || !reported.insert(subject) {
+            if self.covers_service(what) || !reported.insert(subject) {
                 continue;
             }
             let under = if name.is_empty() { "this".into() } else { shown(name) };

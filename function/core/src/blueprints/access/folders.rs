@@ -45,8 +45,8 @@ impl Grants<'_> {
         findings: &mut Findings,
     ) {
         let mut reported = BTreeSet::new();
-        for Mention { field, what: place, .. } in declared.iter().chain(mentions.own_places()) {
-            if mentions.uses_s3a(place)
+        for Mention { field, what: place, .. } in declared.iter().chain(mentions.places()) {
+            if place.uses_s3a
                 && self.covers(Mode::Write, &place.uri)
                 && !self.covers(Mode::Read, &place.uri.root())
                 && reported.insert(&place.uri)

@@ -1,26 +1,24 @@
 //! The places and services that a claim's properties and arguments name, and the grants that
 //! follow from them.
 
-use std::collections::BTreeSet;
-
 use super::{EVENT_LOG, Grants, MAX_GRANTS};
 use crate::aws::{Grant, KeyArn, Mode, S3Uri};
 use crate::checks::placeholder;
-use crate::spark::{self, Place, Property, Service, Use};
+use crate::spark::{Clients, Place, Property, Service, Use};
 use crate::text::{MAX_SHOWN, one_line, shown};
 
-/// What a claim's text names, gathered as it is read.
+/// How many places that are only read are checked, and as many that are written.
+pub(super) const MAX_PLACES: usize = MAX_GRANTS;
+
+/// What a claim's text names for its own role to use, gathered as it is read.
 #[derive(Default)]
 pub struct Mentions {
-    places: Vec<Mention<NamedPlace>>,
-    services: Vec<Mention<Service>>,
-    /// The Iceberg catalogs that make their calls as another role.
-    delegating: BTreeSet<String>,
-    /// Whether S3A, and whether EMRFS, make their calls as another role.
-    s3a_delegates: bool,
-    emrfs_delegates: bool,
-    /// Whether `s3://` is served by S3A, and not by EMRFS.
-    s3a_serves_all: bool,
+    /// These are kept apart, so that a long list of inputs costs no checkpoint its grant.
+    written: Vec<Mention<NamedPlace>>,
+    read: Vec<Mention<NamedPlace>>,
+    /// The first field with a place that there was no room for.
+    pub(super) unchecked_from: Option<String>,
+    pub(super) services: Vec<Mention<Service>>,
 }
 
 pub(super) struct Mention<T> {
@@ -39,67 +37,47 @@ impl<T> Mention<T> {
 pub(super) struct NamedPlace {
     pub usage: Use,
     pub uri: S3Uri,
-    is_s3a: bool,
+    pub uses_s3a: bool,
 }
 
 impl NamedPlace {
-    pub fn read(usage: Use, text: &str) -> Option<Self> {
-        Some(Self { usage, uri: text.parse().ok()?, is_s3a: S3Uri::is_s3a(text) })
+    pub fn read(usage: Use, text: &str, clients: &Clients<'_>) -> Option<Self> {
+        Some(Self { usage, uri: text.parse().ok()?, uses_s3a: clients.uses_s3a(text) })
     }
 }
 
 impl Mentions {
-    /// Notes a place that the role is to use.
-    pub fn place(&mut self, field: &str, place: Place<'_>) {
-        if self.places.len() < MAX_GRANTS {
-            let named = NamedPlace::read(place.usage, place.uri());
-            self.places.extend(named.map(|named| Mention::new(field, place.name, named)));
+    /// Notes a place, unless `clients` reach it as another role.
+    pub fn place(&mut self, field: &str, place: Place<'_>, clients: &Clients<'_>) {
+        if !clients.own_role_uses(place.name, place.uri()) {
+            return;
+        }
+        let places = if place.usage.is_writing() { &mut self.written } else { &mut self.read };
+        if places.len() < MAX_PLACES {
+            let named = NamedPlace::read(place.usage, place.uri(), clients);
+            places.extend(named.map(|named| Mention::new(field, place.name, named)));
+        } else {
+            self.unchecked_from.get_or_insert_with(|| field.into());
         }
     }
 
-    /// Notes the services that the property or option `name` names with `value`, and what it says
-    /// of the clients that call them.
-    pub fn services(&mut self, field: &str, name: &str, value: &str) {
-        self.s3a_serves_all |= name.ends_with("fs.s3.impl") && value.contains("S3AFileSystem");
-        if value.contains("AssumeRole") || value.contains("AssumedRole") {
-            self.s3a_delegates |= name.ends_with("fs.s3a.aws.credentials.provider");
-            self.emrfs_delegates |= name.ends_with("fs.s3.customAWSCredentialsProvider");
-            let catalog = spark::catalog_of(name).filter(|_| name.ends_with(".client.factory"));
-            self.delegating.extend(catalog.map(String::from));
-        }
+    /// Notes the services that the property or option `name` names with `value`, unless `clients`
+    /// call them as another role.
+    pub fn services(&mut self, field: &str, name: &str, value: &str, clients: &Clients<'_>) {
         let room = MAX_GRANTS.saturating_sub(self.services.len());
-        let services = Service::named_by(name, value).into_iter().take(room);
-        self.services.extend(services.map(|service| Mention::new(field, name, service)));
+        let services = Service::named_by(name, value).into_iter();
+        let own = services.filter(|service| clients.own_role_calls(name, service)).take(room);
+        self.services.extend(own.map(|service| Mention::new(field, name, service)));
     }
 
     /// Notes all that a property names.
-    pub fn property(&mut self, field: &str, property: &Property) {
-        self.services(field, &property.name, &property.value);
-        property.places().into_iter().for_each(|place| self.place(field, place));
+    pub fn property(&mut self, field: &str, property: &Property, clients: &Clients<'_>) {
+        self.services(field, &property.name, &property.value, clients);
+        property.places().into_iter().for_each(|place| self.place(field, place, clients));
     }
 
-    /// The places that the role itself is to use.
-    pub(super) fn own_places(&self) -> impl Iterator<Item = &Mention<NamedPlace>> {
-        self.places.iter().filter(|it| {
-            let client_delegates =
-                if self.uses_s3a(&it.what) { self.s3a_delegates } else { self.emrfs_delegates };
-            !client_delegates && !self.is_delegated(&it.name)
-        })
-    }
-
-    /// The services that the role itself is to call.
-    pub(super) fn own_services(&self) -> impl Iterator<Item = &Mention<Service>> {
-        let is_role = |it: &Mention<Service>| matches!(it.what, Service::Role(_));
-        self.services.iter().filter(move |it| is_role(it) || !self.is_delegated(&it.name))
-    }
-
-    /// Whether Spark reaches `place` through S3A.
-    pub(super) fn uses_s3a(&self, place: &NamedPlace) -> bool {
-        place.is_s3a || self.s3a_serves_all
-    }
-
-    fn is_delegated(&self, name: &str) -> bool {
-        spark::catalog_of(name).is_some_and(|catalog| self.delegating.contains(catalog))
+    pub(super) fn places(&self) -> impl Iterator<Item = &Mention<NamedPlace>> {
+        self.written.iter().chain(&self.read)
     }
 }
 
@@ -107,7 +85,7 @@ impl Grants<'_> {
     /// Grants the places that Spark always writes, and lets the declared keys encrypt what is
     /// written with them. It comes after `spec.access`, which may have all of that already.
     pub fn infer_writes(&mut self, mentions: &Mentions) {
-        for Mention { field, name, what: NamedPlace { usage, uri, .. } } in mentions.own_places() {
+        for Mention { field, name, what: NamedPlace { usage, uri, .. } } in &mentions.written {
             let reason = match usage {
                 Use::EventLog => EVENT_LOG.to_owned(),
                 Use::Written(what) => format!("{what}, in `{name}`"),
@@ -131,7 +109,7 @@ impl Grants<'_> {
             _ => None,
         });
         for (key, field) in decrypting.collect::<Vec<_>>() {
-            let reason = match mentions.own_services().find(|it| encrypts_with(&it.what, &key)) {
+            let reason = match mentions.services.iter().find(|it| encrypts_with(&it.what, &key)) {
                 Some(property) => format!("{} writes with it", shown(&property.name)),
                 None if writes => "the claim asks for it, and Spark writes".to_owned(),
                 None => continue,

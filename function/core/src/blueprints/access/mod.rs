@@ -34,7 +34,9 @@ pub struct Grants<'a> {
     own_bucket: Option<S3Uri>,
     /// In the order in which they were asked for.
     granted: Vec<Granted<Grant>>,
+    /// The same without repeats. Files are kept apart: they may be many, and cover no other place.
     distinct: BTreeSet<Grant>,
+    files: BTreeSet<S3Uri>,
     /// Existing policies to attach.
     policies: Vec<Granted<PolicyArn>>,
 }
@@ -62,6 +64,7 @@ impl<'a> Grants<'a> {
             own_bucket: None,
             granted: Vec::new(),
             distinct: BTreeSet::new(),
+            files: BTreeSet::new(),
             policies: Vec::new(),
         }
     }
@@ -114,19 +117,15 @@ impl<'a> Grants<'a> {
         self.push(Granted::new(grant, Some(field), reason));
     }
 
-    /// The same for what a step fetches. Once the step has been submitted, a file that the namespace
-    /// may not have holds nothing, and is not granted anew.
-    pub fn add_for_step(
-        &mut self,
-        grant: Grant,
-        field: &str,
-        reason: &str,
-        findings: &mut Findings,
-    ) {
-        let refusal = |(list, value): (List, String)| self.claim.allowed.refusal(list, &value);
-        match self.limit_on(&grant).filter(|_| !self.is_allowed(&grant)).map(refusal) {
-            Some(message) => findings.preflight(Check::NOT_ALLOWED, field, message),
-            None => self.add(grant, field, reason, findings),
+    /// Grants a file that the arguments of a step or bootstrap action have it fetch. Once that has
+    /// been submitted, a file that the namespace may not have holds nothing, and is not granted anew.
+    pub fn fetch(&mut self, file: &S3Uri, field: &str, reason: &str, findings: &mut Findings) {
+        let (grant, allowed) = (Grant::fetch(file), &self.claim.allowed);
+        match self.limit_on(&grant) {
+            Some((list, value)) if !allowed.permits(list, &value) => {
+                findings.preflight(Check::NOT_ALLOWED, field, allowed.refusal(list, &value));
+            }
+            _ => self.add(grant, field, reason, findings),
         }
     }
 
@@ -139,7 +138,11 @@ impl<'a> Grants<'a> {
     }
 
     fn push(&mut self, granted: Granted<Grant>) {
-        if self.distinct.insert(granted.grant.clone()) {
+        let is_new = match &granted.grant {
+            Grant::File(file) => self.files.insert(file.clone()),
+            other => self.distinct.insert(other.clone()),
+        };
+        if is_new {
             self.granted.push(granted);
         }
     }
@@ -171,15 +174,23 @@ impl<'a> Grants<'a> {
     }
 
     /// A database of the role's own account may be listed with or without that account. This is
-    /// the spelling that the allow-list has, if it has either.
+    /// the spelling that the allow-list has, if it has either. Until the role's account is known,
+    /// any may be it.
     fn spell(&self, database: &Database) -> String {
-        if self.catalog_of(database) != self.account {
+        let catalog = self.catalog_of(database);
+        if self.account.is_some() && catalog != self.account {
             return database.to_string();
         }
-        let (account, name) = (self.account.map_or("", Account::as_str), database.name());
-        let mut spellings = [name.to_owned(), format!("{account}:{name}")].into_iter();
+        let (account, name) = (catalog.map_or("", Account::as_str), database.name());
+        let mut spellings = [format!("{account}:{name}"), name.to_owned()].into_iter();
         let listed = spellings.find(|it| self.claim.allowed.permits(List::DATABASES, it));
         listed.unwrap_or_else(|| database.to_string())
+    }
+
+    /// Whether the namespace may have `database` only if it turns out to be in the role's own
+    /// account, which is not known yet.
+    fn awaits_account(&self, database: &Database) -> bool {
+        self.account.is_none() && self.spell(database) != database.to_string()
     }
 
     /// The account whose catalog `database` is in, if that is known.
@@ -197,10 +208,15 @@ impl<'a> Grants<'a> {
 
     /// Whether a grant lets the role use `uri` in that `mode`.
     fn covers(&self, mode: Mode, uri: &S3Uri) -> bool {
-        // Files may be many. They sort first, and one covers only itself.
-        let mut others = self.distinct.iter().rev().take_while(|it| !matches!(it, Grant::File(_)));
-        others.any(|grant| grant.mode() >= mode && grant.place().is_some_and(|it| it.contains(uri)))
-            || (mode == Mode::Read && self.distinct.contains(&Grant::File(uri.clone())))
+        let covers = |grant: &Grant| match grant {
+            Grant::Folder(granted, folder) => *granted >= mode && folder.contains(uri),
+            // The folder of logs cannot be opened itself, unless it is a whole bucket.
+            Grant::Logs(folder) => {
+                folder.contains(uri) && (folder.key().is_empty() || folder.stem() != uri.stem())
+            }
+            _ => false,
+        };
+        self.distinct.iter().any(covers) || (mode == Mode::Read && self.files.contains(uri))
     }
 
     /// Attaches a policy that the blueprint itself chooses.
@@ -223,6 +239,9 @@ impl<'a> Grants<'a> {
     /// What the role needs for `grant`, which may be one that it had earlier.
     pub fn permissions_for(&self, grant: &Grant, scopes: &[Scope<'_>]) -> Permissions {
         let visibility = match grant {
+            Grant::Database(_, database) if self.awaits_account(database) => {
+                return Permissions::default();
+            }
             Grant::Folder(_, folder) => self.visibility(folder),
             Grant::Logs(folder) if self.is_free(Mode::Write, folder) => Visibility::Bucket,
             _ => Visibility::Folder,

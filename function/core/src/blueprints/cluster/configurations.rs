@@ -8,6 +8,7 @@ use super::template::set;
 use crate::aws::SecretArn;
 use crate::checks::{Check, Findings};
 use crate::spark::{self, Classification, Overrides, Property, SECRET_PREFIX};
+use crate::text::shown;
 
 /// The property `Configurations`, or null.
 pub fn read(value: &Value, needs: &mut Needs<'_>, findings: &mut Findings) -> Value {
@@ -15,6 +16,8 @@ pub fn read(value: &Value, needs: &mut Needs<'_>, findings: &mut Findings) -> Va
     if let Some(field) = read.monitoring {
         findings.add(Check::CONFIGURATION_SYNTAX, field, "is EMR on EKS's; set `spec.logUri` here");
     }
+    let all = Classification::flatten(&read.classifications).into_iter();
+    needs.configure(&all.flat_map(|it| &it.properties).collect::<Vec<_>>());
     classifications(read.classifications, needs, findings)
 }
 
@@ -56,7 +59,6 @@ fn check_property(
     } else if spark::is_secret(property) {
         let fix =
             format!("put it in Secrets Manager, and write `{SECRET_PREFIX}{name}: SECRET_ARN`");
-        plain_password(field, name, &fix, findings);
+        plain_password(field, &shown(name), &fix, findings);
     }
-    needs.property(field, property);
 }

@@ -9,7 +9,7 @@ use crate::blueprints::access::{Coverage, Grants, Mentions};
 use crate::blueprints::claim::Claim;
 use crate::blueprints::destination::Destination;
 use crate::checks::Findings;
-use crate::spark::{self, Argument, Place, Property, Use};
+use crate::spark::{self, Argument, Clients, Place, Property, Use};
 
 /// What each of the two roles needs, gathered as the claim is read.
 pub struct Needs<'a> {
@@ -17,12 +17,16 @@ pub struct Needs<'a> {
     pub instance: Grants<'a>,
     /// What the claim names for the instance role to use.
     mentions: Mentions,
+    release: Option<Release>,
+    /// As the release and the configurations set them up.
+    clients: Clients<'a>,
 }
 
 impl<'a> Needs<'a> {
     pub fn new(
         claim: &'a Claim<'a>,
         account: Option<&'a Account>,
+        release: Option<Release>,
         logs: Option<&Destination>,
         findings: &mut Findings,
     ) -> Self {
@@ -30,7 +34,8 @@ impl<'a> Needs<'a> {
         if let Some(logs) = logs {
             instance.add_destination(logs, Grant::Logs, "the cluster's logs", findings);
         }
-        Self { service: Grants::new(claim, account), instance, mentions: Mentions::default() }
+        let (service, clients) = (Grants::new(claim, account), Clients::of(release.as_ref()));
+        Self { service, instance, mentions: Mentions::default(), release, clients }
     }
 
     /// A script or jar, which may be in S3.
@@ -40,37 +45,45 @@ impl<'a> Needs<'a> {
         }
     }
 
-    /// An argument of a step or a bootstrap action. The files that it has fetched are granted.
-    pub fn argument(
-        &mut self,
-        field: &str,
-        argument: &Argument<'_>,
-        reason: &str,
-        findings: &mut Findings,
-    ) {
-        self.mentions.services(field, argument.name, argument.value);
-        for place in &argument.places {
-            let fetched = place.uri().parse().ok().filter(|uri: &S3Uri| match place.usage {
-                Use::Fetched(_) if uri.is_file() => true,
-                usage => uri.sample_region().is_some() && !usage.is_writing(),
-            });
-            match fetched {
-                Some(uri) => {
-                    self.instance.add_for_step(Grant::fetch(&uri), field, reason, findings)
-                }
-                None => self.mentions.place(field, *place),
-            }
-        }
+    /// The arguments of a step, which runs with the cluster's configurations. So this comes after
+    /// [`Needs::configure`].
+    pub fn step(&mut self, field: &str, arguments: &[Argument<'_>], findings: &mut Findings) {
+        let (reason, clients) = ("a step runs it, or depends on it", self.clients.inherit());
+        let fetched = note(&mut self.mentions, field, arguments, clients);
+        fetched
+            .into_iter()
+            .for_each(|(at, file)| self.instance.fetch(&file, &at, reason, findings));
     }
 
-    /// A property of a configuration.
-    pub fn property(&mut self, field: &str, property: &Property) {
-        self.mentions.property(field, property);
+    /// The arguments of a bootstrap action. It runs before Hadoop is set up.
+    pub fn bootstrap_action(
+        &mut self,
+        field: &str,
+        arguments: &[Argument<'_>],
+        findings: &mut Findings,
+    ) {
+        let reason = "a bootstrap action names it";
+        let fetched = note(&mut self.mentions, field, arguments, Clients::default());
+        fetched
+            .into_iter()
+            .for_each(|(at, file)| self.instance.fetch(&file, &at, reason, findings));
+    }
+
+    /// The properties of all configurations, each after its field.
+    pub fn configure(&mut self, properties: &[&(String, Property)]) {
+        for (_, property) in properties {
+            self.clients.set(&property.name, &property.value);
+        }
+        for (field, property) in properties {
+            self.mentions.property(field, property, &self.clients);
+        }
     }
 
     /// The text of the security configuration, which may name certificates in S3.
     pub fn security(&mut self, field: &str, text: &str) {
-        spark::places("", text).into_iter().for_each(|place| self.mentions.place(field, place));
+        for place in spark::places("", text) {
+            self.mentions.place(field, place, &Clients::default());
+        }
     }
 
     pub fn secret(&mut self, field: &str, arn: SecretArn, findings: &mut Findings) {
@@ -90,11 +103,12 @@ impl<'a> Needs<'a> {
     }
 
     /// Adds `spec.access`, which comes last, and warns of what is still not covered.
-    pub fn declare(&mut self, access: &Access, release: Option<&Release>, findings: &mut Findings) {
+    pub fn declare(&mut self, access: &Access, findings: &mut Findings) {
         self.instance.declare(access, findings);
         self.instance.infer_writes(&self.mentions);
         let (grants, mentions, access) = (&self.instance, &self.mentions, Some(access));
-        Coverage { grants, mentions, access, output: None, release, only_fix: None }
+        let (clients, release) = (&self.clients, self.release.as_ref());
+        Coverage { grants, mentions, clients, access, output: None, release, only_fix: None }
             .check(findings);
     }
 
@@ -105,6 +119,33 @@ impl<'a> Needs<'a> {
         };
         [of("instance", self.instance), of("service", self.service)].concat()
     }
+}
+
+/// Notes what one program's `arguments` name, and returns the files that it has fetched, each after
+/// its field.
+fn note(
+    mentions: &mut Mentions,
+    field: &str,
+    arguments: &[Argument<'_>],
+    mut clients: Clients<'_>,
+) -> Vec<(String, S3Uri)> {
+    arguments.iter().for_each(|argument| clients.set(argument.name, argument.value));
+    let mut files = Vec::new();
+    for (index, argument) in arguments.iter().enumerate() {
+        let field = format!("{field}[{index}]");
+        mentions.services(&field, argument.name, argument.value, &clients);
+        for place in &argument.places {
+            let fetched = place.uri().parse().ok().filter(|uri: &S3Uri| match place.usage {
+                Use::Fetched(_) if uri.is_file() => true,
+                usage => uri.sample_region().is_some() && !usage.is_writing(),
+            });
+            match fetched {
+                Some(file) => files.push((field.clone(), file)),
+                None => mentions.place(&field, *place, &clients),
+            }
+        }
+    }
+    files
 }
 
 /// The grants that a Stack may be relying on, whatever the claim says now. A node that joins later

@@ -59,7 +59,7 @@ impl Blueprint for Cluster {
         let mut asked = Asked::default();
         if let Some((settings, spec)) = scene.spec::<EmrClusterSpec>(findings)? {
             let claim = Claim::read(scene, settings, &spec.resource_config, findings);
-            findings.set_all_submitted(!launches.is_open() && steps.are_spent(order.number, &spec));
+            note_submitted(&spec, &launches, &steps, findings);
             let account = account(&claim, &spec, &launches, findings);
             let account = account.as_ref();
             let cluster = ClusterClaim { claim: &claim, spec: &spec, account, launches: &launches };
@@ -80,6 +80,22 @@ impl Blueprint for Cluster {
         outcome.conditions.push(report.applied(&outcome.plan));
         Ok(outcome)
     }
+}
+
+/// Says what of the claim has been submitted, so that a problem in that holds nothing else.
+fn note_submitted(
+    spec: &EmrClusterSpec,
+    launches: &Launches<'_>,
+    steps: &Steps<'_>,
+    findings: &mut Findings,
+) {
+    if launches.is_open() {
+        return;
+    }
+    let spent = steps.spent(launches.order.number, spec);
+    findings.set_all_submitted(spent.len() == spec.steps.len());
+    let actions = (0..spec.bootstrap_actions.len()).map(|n| format!("spec.bootstrapActions[{n}]"));
+    findings.set_submitted(spent.iter().map(|n| format!("spec.steps[{n}]")).chain(actions));
 }
 
 /// The account of the cluster's roles, once that is known.
@@ -131,13 +147,13 @@ impl ClusterClaim<'_> {
             Some(uri) => Destination::named("spec.logUri", uri, findings),
             None => Destination::own(claim, "logs/", "logs/", findings),
         };
-        let mut needs = Needs::new(claim, account, logs.as_ref(), findings);
+        let release = present(&spec.release).and_then(|label| label.parse().ok());
+        let mut needs = Needs::new(claim, account, release, logs.as_ref(), findings);
         let roles = Roles::read(self, findings);
         let template =
             properties::template(self, &documents, &roles, logs.as_ref(), &mut needs, findings);
         let listed = programs::steps(spec, &mut needs, findings);
-        let release = present(&spec.release).and_then(|label| label.parse().ok());
-        needs.declare(&spec.access, release.as_ref(), findings);
+        needs.declare(&spec.access, findings);
 
         let plan = &mut outcome.plan;
         logs.iter().for_each(|logs| logs.plan_bucket(plan, claim));

@@ -11,7 +11,7 @@ use super::steps::MAX_SPENT;
 use super::template::tidy;
 use crate::api::{ActionOnFailure, EmrClusterSpec};
 use crate::checks::{Check, Findings};
-use crate::spark::{self, Argument, Property};
+use crate::spark::{self, Argument, Secrets};
 use crate::text::{present, shown};
 
 const MAX_BOOTSTRAP_ACTIONS: usize = 16;
@@ -43,11 +43,8 @@ pub fn bootstrap_actions(
         let path = findings.required_text(MAX_TEXT, &at("path"), &action.path);
         needs.program(&at("path"), path, "a bootstrap action's script", findings);
         if check_arguments(&at("args"), &action.args, findings) {
-            for (index, argument) in Argument::of_bootstrap_action(&action.args).iter().enumerate()
-            {
-                let field = format!("{}[{index}]", at("args"));
-                needs.argument(&field, argument, "a bootstrap action names it", findings);
-            }
+            let arguments = Argument::of_bootstrap_action(&action.args);
+            needs.bootstrap_action(&at("args"), &arguments, findings);
         }
         written.push(
             json!({"Name": name, "ScriptBootstrapAction": {"Path": path, "Args": action.args}}),
@@ -83,10 +80,7 @@ pub fn steps(spec: &EmrClusterSpec, needs: &mut Needs<'_>, findings: &mut Findin
         findings.fits(MAX_TEXT, at("mainClass"), main_class.unwrap_or_default());
         needs.program(&at("jar"), jar, "a step's jar", findings);
         if check_arguments(&at("args"), &step.args, findings) {
-            for (index, argument) in Argument::of_step(jar, &step.args).iter().enumerate() {
-                let field = format!("{}[{index}]", at("args"));
-                needs.argument(&field, argument, "a step runs it, or depends on it", findings);
-            }
+            needs.step(&at("args"), &Argument::of_step(jar, &step.args), findings);
         }
 
         let action = step.action_on_failure.unwrap_or_default();
@@ -122,8 +116,8 @@ fn check_arguments(field: &str, arguments: &[String], findings: &mut Findings) -
     for (index, argument) in arguments.iter().enumerate() {
         all_fit &= findings.fits(MAX_TEXT, format_args!("{field}[{index}]"), argument);
     }
-    for Property { name, .. } in spark::secrets("", if all_fit { arguments } else { &[] }) {
-        plain_password(field, &name, "have the program fetch it from Secrets Manager", findings);
+    for Secrets { holder, .. } in spark::secrets("", if all_fit { arguments } else { &[] }) {
+        plain_password(field, &holder, "have the program fetch it from Secrets Manager", findings);
     }
     all_fit
 }

@@ -12,8 +12,8 @@ use crate::api::SecretVersion;
 use crate::aws::{Invalid, SecretArn, SecretVersionId};
 use crate::checks::{Check, Findings};
 use crate::settings::List;
-use crate::spark::{self, Property};
-use crate::text::{present, shown};
+use crate::spark::{self, Secrets};
+use crate::text::present;
 
 /// The security configuration as JSON text, in which CloudFormation evaluates no key.
 pub fn configuration(
@@ -38,8 +38,8 @@ pub fn configuration(
             needs.key(field, key, findings);
         }
     }
-    for Property { name, .. } in spark::secrets_in_object("", value) {
-        plain_password(field, &name, "name a secret's ARN in its place", findings);
+    for Secrets { holder, .. } in spark::secrets_in_object("", value) {
+        plain_password(field, &holder, "name a secret's ARN in its place", findings);
     }
     let text = value.to_string();
     needs.security(field, &text);
@@ -105,10 +105,9 @@ fn unshown<T: FromStr<Err = Invalid>>(
 }
 
 /// Warns of a password that would land in a Stack. It names the key alone.
-pub fn plain_password(field: &str, name: &str, fix: &str, findings: &mut Findings) {
-    let name = if name.is_empty() { "a URL".into() } else { shown(name) };
+pub fn plain_password(field: &str, holder: &str, fix: &str, findings: &mut Findings) {
     let message = format_args!(
-        "{name} holds a secret that anyone who can read the claim, the Stack or the cluster can see; {fix}"
+        "{holder} holds a secret that anyone who can read the claim, the Stack or the cluster can see; {fix}"
     );
     findings.preflight(Check::PLAIN_PASSWORD, field, message);
 }

@@ -79,10 +79,11 @@ impl<'a> Steps<'a> {
         self.existing.iter().map(|it| &it.template)
     }
 
-    /// Whether every step that `spec` lists has had its turn on `launch`.
-    pub fn are_spent(&self, launch: u32, spec: &EmrClusterSpec) -> bool {
-        let mut names = spec.steps.iter().map(|step| present(&step.name).unwrap_or_default());
-        names.all(|name| self.ledger.get(&(launch, name.to_owned())).is_some())
+    /// The indices of the steps in `spec` that have had their turn on `launch`.
+    pub fn spent(&self, launch: u32, spec: &EmrClusterSpec) -> Vec<usize> {
+        let names = spec.steps.iter().map(|step| present(&step.name).unwrap_or_default());
+        let is_spent = |name: &str| self.ledger.get(&(launch, name.to_owned())).is_some();
+        names.enumerate().filter(|(_, name)| is_spent(name)).map(|(index, _)| index).collect()
     }
 
     /// Wants the first step that is not spent, once those before it are submitted. Returns the

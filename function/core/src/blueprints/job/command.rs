@@ -119,9 +119,8 @@ impl Command {
         if valid {
             self.arguments.clone_from(arguments);
         }
-        for Property { name, .. } in spark::secrets("", &self.arguments) {
-            let name = if name.is_empty() { "a URL".into() } else { shown(&name) };
-            findings.preflight(Check::PLAIN_PASSWORD, ARGUMENTS, plain_password(&name));
+        for secrets in spark::secrets("", &self.arguments) {
+            findings.preflight(Check::PLAIN_PASSWORD, ARGUMENTS, plain_password(&secrets.holder));
         }
     }
 

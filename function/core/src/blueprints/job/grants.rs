@@ -8,7 +8,7 @@ use crate::blueprints::access::{Coverage, EVENT_LOG, Grants, Mentions};
 use crate::blueprints::destination::Destination;
 use crate::checks::Findings;
 use crate::plan::Node;
-use crate::spark::{Argument, Parameters, Place, Use};
+use crate::spark::{Argument, Clients, Parameters, Place, Use};
 
 const SAMPLES: &str = "AWS's public samples read their input from their own bucket";
 
@@ -35,12 +35,17 @@ pub fn of_claim<'a>(
         grants.add(grant, ENTRY_POINT, reason, findings);
     }
 
-    let mut mentions = Mentions::default();
-    for (index, argument) in Argument::of_job(&command.arguments).into_iter().enumerate() {
+    let arguments = Argument::of_job(&command.arguments);
+    let mut clients = Clients::of(Some(release));
+    arguments.iter().for_each(|argument| clients.set(argument.name, argument.value));
+    command.effective().for_each(|(_, property)| clients.set(&property.name, &property.value));
+
+    let (clients, mut mentions) = (&clients, Mentions::default());
+    for (index, argument) in arguments.into_iter().enumerate() {
         let field = format!("{ARGUMENTS}[{index}]");
-        mentions.services(&field, argument.name, argument.value);
+        mentions.services(&field, argument.name, argument.value, clients);
         for place in argument.places {
-            mentions.place(&field, place);
+            mentions.place(&field, place, clients);
             if is_flat {
                 grant_place(&mut grants, &field, place, findings);
             }
@@ -49,7 +54,7 @@ pub fn of_claim<'a>(
     for (field, property) in command.properties.iter().filter(|_| is_flat) {
         property.places().into_iter().for_each(|it| grant_place(&mut grants, field, it, findings));
     }
-    command.effective().for_each(|(field, property)| mentions.property(field, property));
+    command.effective().for_each(|(field, property)| mentions.property(field, property, clients));
 
     let access = spec.access.as_ref().filter(|_| is_flat);
     access.inspect(|access| grants.declare(access, findings));
@@ -58,7 +63,7 @@ pub fn of_claim<'a>(
     }
     let only_fix = (!is_flat).then_some(OLD_LAYOUT_FIX);
     let release = Some(release);
-    Coverage { grants: &grants, mentions: &mentions, access, output, release, only_fix }
+    Coverage { grants: &grants, mentions: &mentions, clients, access, output, release, only_fix }
         .check(findings);
     grants
 }
