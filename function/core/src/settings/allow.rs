@@ -15,13 +15,17 @@ pub struct List {
     check: Check,
     /// Whether a value needs an entry even where there is no allow-list.
     is_closed: bool,
+    /// What a refusal adds, where a pattern matches less than it seems to.
+    note: &'static str,
 }
 
 impl List {
     pub const S3: Self = Self::new("s3", |allow| &allow.s3).matching(s3_matches);
     pub const KMS_KEYS: Self = Self::new("kmsKeyArns", |allow| &allow.kms_key_arns);
-    pub const DATABASES: Self =
-        Self::new("glueDatabases", |allow| &allow.glue_databases).matching(database_matches);
+    pub const DATABASES: Self = Self {
+        note: " (a name without an account means the claim's own, `spec.awsAccountID`)",
+        ..Self::new("glueDatabases", |allow| &allow.glue_databases).matching(database_matches)
+    };
     pub const READ_SECRETS: Self = Self::new("readSecretArns", |allow| &allow.read_secret_arns);
     pub const ASSUMED_ROLES: Self = Self {
         // A role that is assumed has its own boundary, or none.
@@ -45,7 +49,14 @@ impl List {
         Self { check: Check::ROLE_NOT_ALLOWED, ..Self::new("roleArns", |allow| &allow.role_arns) };
 
     const fn new(name: &'static str, patterns: fn(&Allow) -> &Vec<String>) -> Self {
-        Self { name, patterns, matches: glob, check: Check::NOT_ALLOWED, is_closed: false }
+        Self {
+            name,
+            patterns,
+            matches: glob,
+            check: Check::NOT_ALLOWED,
+            is_closed: false,
+            note: "",
+        }
     }
 
     pub(super) fn is_in(self, entry: &Allow) -> bool {
@@ -131,7 +142,7 @@ impl<'a> Allowed<'a> {
     pub fn refusal(&self, list: List, value: &str) -> String {
         let choice = match quoted(self.patterns(list)) {
             none if none.is_empty() => none,
-            patterns => format!("stay within {patterns}, or "),
+            patterns => format!("stay within {patterns}{}, or ", list.note),
         };
         let (value, list) = (shown(value), list.name);
         let place = match self.namespace.as_str() {

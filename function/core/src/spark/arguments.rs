@@ -1,5 +1,7 @@
 //! The arguments of a job, a step or a bootstrap action, and the places that they name.
 
+use std::collections::BTreeSet;
+
 use super::options::FLAGS;
 use super::places::{Place, Use, places};
 
@@ -18,6 +20,9 @@ const CODE: [&str; 11] = ["egg", "hql", "jar", "pig", "py", "q", "R", "scala", "
 /// The commands whose last argument, but for options, is where they copy to.
 const COPYING: [&str; 7] = ["cp", "mv", "sync", "distcp", "-cp", "-put", "-copyFromLocal"];
 
+/// The commands that delete every place that they are given. A move deletes its source.
+const DELETING: [&str; 4] = ["rm", "mv", "-rm", "-mv"];
+
 /// One argument.
 #[derive(Debug)]
 pub struct Argument<'a> {
@@ -27,6 +32,8 @@ pub struct Argument<'a> {
     pub value: &'a str,
     /// The places in the value.
     pub places: Vec<Place<'a>>,
+    /// Whether it goes to the application's own code, and so sets nothing in Spark or Hadoop.
+    pub is_for_application: bool,
 }
 
 impl<'a> Argument<'a> {
@@ -34,7 +41,10 @@ impl<'a> Argument<'a> {
     /// fetched or written for certain.
     pub fn of_job(words: &'a [String]) -> Vec<Self> {
         let mut arguments = Self::read(words);
-        arguments.iter_mut().for_each(|argument| argument.revise(|place| place.usage.as_hint()));
+        for argument in &mut arguments {
+            argument.is_for_application = true;
+            argument.revise(|place| place.usage.as_hint());
+        }
         arguments
     }
 
@@ -47,14 +57,18 @@ impl<'a> Argument<'a> {
             Some(submit + 1 + arguments.iter().skip(submit + 1).position(is_bare)?)
         });
         let runs_first = jar.ends_with("script-runner.jar") || jar.ends_with("command-runner.jar");
-        let copies = words.iter().take(3).any(|word| COPYING.contains(&word.as_str()));
-        let target = arguments.iter().rposition(is_bare).filter(|_| copies);
+        let is_any = |commands: &[&str]| words.iter().take(3).any(|it| commands.contains(&&**it));
+        let deletes = is_any(&DELETING);
+        let deletes_source = words.iter().any(|word| word == "--deleteOnSuccess");
+        let target = arguments.iter().rposition(is_bare).filter(|_| is_any(&COPYING));
         for (index, argument) in arguments.iter_mut().enumerate() {
             let is_program = Some(index) == application || (runs_first && index == 0);
             let is_for_application = application.is_some_and(|program| index > program);
+            argument.is_for_application = is_for_application;
             argument.revise(|place| match place.usage {
                 _ if is_for_application => place.usage.as_hint(),
-                _ if Some(index) == target => Use::Output,
+                _ if Some(index) == target || (deletes && !is_program) => Use::Output,
+                _ if place.name == "--src" && deletes_source => Use::Output,
                 _ if place.name == "--src" => Use::Unknown,
                 Use::Unknown if FETCHING.contains(&place.name) => Use::Fetched("a file"),
                 Use::Unknown if is_program || has_extension(place, |it| CODE.contains(&it)) => {
@@ -63,6 +77,7 @@ impl<'a> Argument<'a> {
                 usage => usage,
             });
         }
+        forget_replaced(&mut arguments);
         arguments
     }
 
@@ -97,16 +112,27 @@ impl<'a> Argument<'a> {
             let takes_value = is_option(word) && !word.contains('=') && !FLAGS.contains(&&**word);
             awaiting = if takes_value { word } else { "" };
             let (name, value) = match name {
-                "--conf" | "-c" => assignment(value).unwrap_or((name, value)),
+                "--conf" | "-c" | "-D" => assignment(value).unwrap_or((name, value)),
                 _ => (name.strip_prefix("-D").filter(|it| !it.is_empty()).unwrap_or(name), value),
             };
-            Self { name, value, places: places(name, value) }
+            Self { name, value, places: places(name, value), is_for_application: false }
         };
         words.iter().map(read).collect()
     }
 
     fn revise(&mut self, usage: impl Fn(Place<'a>) -> Use) {
         self.places.iter_mut().for_each(|place| place.usage = usage(*place));
+    }
+}
+
+/// Spark takes the last value of a property, so the places of an earlier one are not used. As in a
+/// job, a file that is fetched counts wherever it stands.
+fn forget_replaced(arguments: &mut [Argument<'_>]) {
+    let mut later = BTreeSet::new();
+    for argument in arguments.iter_mut().rev().filter(|it| !it.is_for_application) {
+        if argument.name.starts_with("spark.") && !later.insert(argument.name) {
+            argument.places.retain(|place| matches!(place.usage, Use::Fetched(_)));
+        }
     }
 }
 

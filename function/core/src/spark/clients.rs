@@ -17,7 +17,8 @@ pub struct Clients<'a> {
 enum Switch {
     /// `s3://` is served by S3A, and not by EMRFS.
     S3aServesAll,
-    S3aAssumesRole,
+    /// S3A makes its calls as another role: for that bucket, or else for any other.
+    S3aAssumesRole(Option<String>),
     EmrfsAssumesRole,
     /// The Iceberg catalog of that name makes its calls as another role.
     CatalogAssumesRole(String),
@@ -25,16 +26,16 @@ enum Switch {
     CatalogHasAccount(Option<String>),
 }
 
-impl Clients<'_> {
+impl<'a> Clients<'a> {
     /// The clients as a release comes with them.
     pub fn of(release: Option<&Release>) -> Self {
         let serves_all = release.is_some_and(Release::serves_s3_with_s3a);
         Self { switches: [(Switch::S3aServesAll, serves_all)].into(), inherited: None }
     }
 
-    /// The clients of an application that starts from these.
-    pub fn inherit(&self) -> Clients<'_> {
-        Clients { switches: BTreeMap::new(), inherited: Some(self) }
+    /// The clients of an application that takes its settings from `inherited`, if from anywhere.
+    pub fn starting_from(inherited: Option<&'a Self>) -> Self {
+        Self { switches: BTreeMap::new(), inherited }
     }
 
     /// Takes in a property or option. A later value replaces an earlier one.
@@ -42,13 +43,15 @@ impl Clients<'_> {
         let assumes = || value.contains("AssumeRole") || value.contains("AssumedRole");
         let has_account = |service: &Service| matches!(service, Service::Glue(Some(_)));
         let catalog = catalog_of(name).map(String::from);
+        let bucket = bucket_of_provider(name).map(String::from);
         let (switch, is_on) = match catalog {
             _ if name.ends_with("fs.s3.impl") => {
                 (Switch::S3aServesAll, value.contains("S3AFileSystem"))
             }
             _ if name.ends_with("fs.s3a.aws.credentials.provider") => {
-                (Switch::S3aAssumesRole, assumes())
+                (Switch::S3aAssumesRole(None), assumes())
             }
+            _ if bucket.is_some() => (Switch::S3aAssumesRole(bucket), assumes()),
             _ if name.ends_with("fs.s3.customAWSCredentialsProvider") => {
                 (Switch::EmrfsAssumesRole, assumes())
             }
@@ -70,11 +73,14 @@ impl Clients<'_> {
 
     /// Whether the application's own role is the one that uses `uri`, which stands under `name`.
     pub fn own_role_uses(&self, name: &str, uri: &str) -> bool {
-        let assumes_role = match self.uses_s3a(uri) {
-            true => Switch::S3aAssumesRole,
-            false => Switch::EmrfsAssumesRole,
+        let assumes_role = if self.uses_s3a(uri) {
+            let bucket = S3Uri::strip_scheme(uri).and_then(|rest| rest.split('/').next());
+            self.get(&Switch::S3aAssumesRole(bucket.map(String::from)))
+                .unwrap_or_else(|| self.is_on(&Switch::S3aAssumesRole(None)))
+        } else {
+            self.is_on(&Switch::EmrfsAssumesRole)
         };
-        !self.is_on(&assumes_role) && !self.catalog_assumes_role(name)
+        !assumes_role && !self.catalog_assumes_role(name)
     }
 
     /// Whether the application's own role is the one that calls `service`, which `name` names.
@@ -93,11 +99,18 @@ impl Clients<'_> {
     }
 
     fn is_on(&self, switch: &Switch) -> bool {
-        match self.switches.get(switch) {
-            Some(is_on) => *is_on,
-            None => self.inherited.is_some_and(|inherited| inherited.is_on(switch)),
-        }
+        self.get(switch).unwrap_or_default()
     }
+
+    fn get(&self, switch: &Switch) -> Option<bool> {
+        self.switches.get(switch).copied().or_else(|| self.inherited?.get(switch))
+    }
+}
+
+/// The bucket that a property sets S3A's credentials for, as `lake` in
+/// `fs.s3a.bucket.lake.aws.credentials.provider`.
+fn bucket_of_provider(name: &str) -> Option<&str> {
+    name.split_once("fs.s3a.bucket.")?.1.strip_suffix(".aws.credentials.provider")
 }
 
 /// The name of the Spark catalog that a property configures, as `lake` in

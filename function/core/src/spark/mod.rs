@@ -4,6 +4,7 @@
 mod arguments;
 mod clients;
 mod configuration;
+mod engine;
 mod options;
 mod parameters;
 mod places;
@@ -14,6 +15,7 @@ mod spelling;
 pub use arguments::Argument;
 pub use clients::Clients;
 pub(crate) use configuration::{Classification, Overrides};
+pub use engine::Engine;
 pub use options::overriding_option;
 pub use parameters::{Parameters, Property, conf_option, on_one_line};
 pub use places::{Place, Use, places};

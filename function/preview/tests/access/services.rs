@@ -121,6 +121,21 @@ fn a_place_needs_no_grant_only_if_the_client_that_serves_it_assumes_a_role() {
 }
 
 #[test]
+fn a_buckets_own_credentials_provider_wins_over_the_general_one() {
+    let (assumes, own) =
+        ("a.AssumedRoleCredentialProvider", "a.WebIdentityTokenCredentialsProvider");
+    for (general, for_lake, warned) in [(assumes, own, 0), (own, assumes, 1)] {
+        let conf = json!({"spark.hadoop.fs.s3a.aws.credentials.provider": general,
+            "spark.hadoop.fs.s3a.bucket.lake.aws.credentials.provider": for_lake});
+        let params =
+            json!({"sparkConf": conf, "sparkEntryPointArgs": ["s3a://lake/a", "s3a://lake2/a"]});
+        let rig = Rig::settled(&json!({"jobParams": params}), &json!({}));
+        let field = format!("spec.jobParams.sparkEntryPointArgs[{warned}]");
+        assert_eq!(rig.found(), [format!("ungranted-argument {field}")]);
+    }
+}
+
+#[test]
 fn a_catalog_with_an_account_needs_that_accounts_databases_and_not_the_jobs_own() {
     let id = "spark.hadoop.hive.metastore.glue.catalogid";
     for (account, database, covered) in [
@@ -173,6 +188,7 @@ fn a_pattern_without_an_account_reaches_only_the_jobs_own() {
         let spec = json!({"access": {"glue": {"read": [database]}}});
         let rig = Rig::settled(&spec, &allowing(json!({"glueDatabases": [pattern]})));
         assert_eq!(rig.starts(), usize::from(allowed), "{pattern} {database}");
+        assert_eq!(rig.step.said.contains("without an account means the claim's own"), !allowed);
     }
 }
 

@@ -26,7 +26,7 @@ fn granted(claim: &Claim) -> Vec<&str> {
 #[test]
 #[rustfmt::skip]
 fn a_step_is_granted_its_program_and_dependencies_and_warned_of_the_rest() {
-    let table: [(&str, &[&str], &[usize]); 18] = [
+    let table: [(&str, &[&str], &[usize]); 23] = [
         ("spark-submit|@main", &["main"], &[]),
         ("spark-submit|--verbose|--deploy-mode|cluster|@a.py|@in.csv|@b.py", &["a.py"], &[5, 6]),
         ("spark-submit|--output=@out|@a.py", &["a.py"], &[1]),
@@ -45,6 +45,11 @@ fn a_step_is_granted_its_program_and_dependencies_and_warned_of_the_rest() {
         ("s3-dist-cp|--src|@a.jar|--dest|hdfs:///lib", &[], &[2]),
         ("spark-submit|--conf|spark.yarn.dist.archives=@env.tar.gz#env|@a.py", &["a.py", "env.tar.gz"], &[]),
         ("@script", &["script"], &[]),
+        ("@script|rm|@old", &["script"], &[2]),
+        ("spark-submit|-c|spark.a=@old|-c|spark.a=@new|@a.py|-c|spark.a=@own", &["a.py"], &[4, 7]),
+        ("spark-submit|-c|spark.checkpoint.dir=@|-c|spark.checkpoint.dir=/tmp|@a.py", &["a.py"], &[]),
+        ("hadoop|distcp|-D|fs.s3.customAWSCredentialsProvider=a.AssumeRole|@in|@out", &[], &[]),
+        ("spark-submit|@a.py|-c|fs.s3.customAWSCredentialsProvider=a.AssumeRole|@in", &["a.py"], &[4]),
     ];
     for (arguments, files, warned) in table {
         let claim = running(arguments);
@@ -60,6 +65,42 @@ fn a_steps_target_needs_a_write_and_not_a_read() {
     claim.edit(json!({"access": {"read": ["s3://lake"]}}));
     assert_eq!(claim.findings(), ["Warn ungranted-argument spec.steps[0].args[4]"]);
     assert_eq!(claim.edit(json!({"access": {"write": ["s3://lake/out"]}})).findings(), NOTHING);
+}
+
+#[test]
+fn a_step_that_deletes_needs_a_write_and_not_a_read() {
+    for arguments in [
+        "aws|s3|rm|@in/|--recursive",
+        "aws|s3|mv|@in/|/tmp/in|--recursive",
+        "hadoop|fs|-rm|@in/",
+        "s3-dist-cp|--deleteOnSuccess|--src|@in/|--dest|hdfs:///in",
+    ] {
+        let mut claim = running(arguments);
+        claim.edit(json!({"access": {"read": ["s3://lake"]}}));
+        assert_eq!(claim.findings(), ["Warn ungranted-argument spec.steps[0].args[3]"]);
+    }
+}
+
+#[test]
+fn a_role_that_a_configuration_assumes_counts_only_for_the_steps_that_read_it() {
+    let provider = json!({"fs.s3a.aws.credentials.provider": "a.AssumedRoleCredentialProvider"});
+    let commands = ["spark-submit /a.py", "hive-script", "s3-dist-cp", "aws s3 cp"];
+    let steps = commands.map(|it| json!({"name": it, "args": ["sh", "-c", it, "s3a://lake/in/"]}));
+    for (classification, warned) in [
+        ("core-site", &[3][..]),
+        ("spark-defaults", &[1, 2, 3]),
+        ("hive-site", &[0, 2, 3]),
+        ("trino-connector-hive", &[0, 1, 2, 3]),
+    ] {
+        let configurations = json!([{"classification": classification, "properties": provider}]);
+        let claim = Claim::launched(json!({"steps": steps, "configurations": configurations}));
+        let warning = |n| format!("Warn ungranted-argument spec.steps[{n}].args[3]");
+        assert_eq!(
+            claim.findings(),
+            Vec::from_iter(warned.iter().map(warning)),
+            "{classification}"
+        );
+    }
 }
 
 #[test]
@@ -118,6 +159,12 @@ fn the_lists_for_access_admit_a_role_or_secret_for_the_nodes_and_never_for_emr()
     };
 
     let named = hive_site(json!({"fs.s3a.assumed.role.arn": ASSUMED, "db.secret": SECRET}));
+    let mut undeclared = prepared().patched(named.clone());
+    undeclared.edit(json!({"access": {"assumeRoleArns": null}}));
+    assert_says(
+        undeclared.message("Valid"),
+        "does not ask to; add it to `spec.access.assumeRoleArns`",
+    );
     let claim = prepared().patched(named).launch();
     assert_eq!(claim.findings(), NOTHING);
     let both = |action, arn| ["instance", "service"].map(|role| claim.may(role, action, arn));
@@ -196,7 +243,8 @@ fn a_role_that_a_step_assumes_is_that_steps_alone_and_a_configurations_is_every_
     };
     assert_eq!(writes(steps.clone()), [false, true, true]);
     let all = json!({"fs.s3a.aws.credentials.provider": "a.AssumedRoleCredentialProvider"});
-    assert_eq!(writes(and(steps, hive_site(all))), [false, false, true]);
+    let core_site = json!({"configurations": [{"classification": "core-site", "properties": all}]});
+    assert_eq!(writes(and(steps, core_site)), [false, false, true]);
 }
 
 #[test]

@@ -16,8 +16,7 @@ pub fn read(value: &Value, needs: &mut Needs<'_>, findings: &mut Findings) -> Va
     if let Some(field) = read.monitoring {
         findings.add(Check::CONFIGURATION_SYNTAX, field, "is EMR on EKS's; set `spec.logUri` here");
     }
-    let all = Classification::flatten(&read.classifications).into_iter();
-    needs.configure(&all.flat_map(|it| &it.properties).collect::<Vec<_>>());
+    needs.configure(&Classification::flatten(&read.classifications));
     classifications(read.classifications, needs, findings)
 }
 

@@ -1,5 +1,7 @@
 //! The grants that follow from what a cluster runs, so that nobody has to declare them.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use super::template::{Template, at};
@@ -9,7 +11,7 @@ use crate::blueprints::access::{Coverage, Grants, Mentions};
 use crate::blueprints::claim::Claim;
 use crate::blueprints::destination::Destination;
 use crate::checks::Findings;
-use crate::spark::{self, Argument, Clients, Place, Property, Use};
+use crate::spark::{self, Argument, Classification, Clients, Engine, Place, Use};
 
 /// What each of the two roles needs, gathered as the claim is read.
 pub struct Needs<'a> {
@@ -18,8 +20,8 @@ pub struct Needs<'a> {
     /// What the claim names for the instance role to use.
     mentions: Mentions,
     release: Option<Release>,
-    /// As the release and the configurations set them up.
-    clients: Clients<'a>,
+    /// Each engine's clients, as the release and the configurations set them up.
+    clients: BTreeMap<Engine, Clients<'a>>,
 }
 
 impl<'a> Needs<'a> {
@@ -34,7 +36,8 @@ impl<'a> Needs<'a> {
         if let Some(logs) = logs {
             instance.add_destination(logs, Grant::Logs, "the cluster's logs", findings);
         }
-        let (service, clients) = (Grants::new(claim, account), Clients::of(release.as_ref()));
+        let service = Grants::new(claim, account);
+        let clients = Engine::ALL.map(|engine| (engine, Clients::of(release.as_ref()))).into();
         Self { service, instance, mentions: Mentions::default(), release, clients }
     }
 
@@ -45,37 +48,51 @@ impl<'a> Needs<'a> {
         }
     }
 
-    /// The arguments of a step, which runs with the cluster's configurations. So this comes after
-    /// [`Needs::configure`].
-    pub fn step(&mut self, field: &str, arguments: &[Argument<'_>], findings: &mut Findings) {
-        let (reason, clients) = ("a step runs it, or depends on it", self.clients.inherit());
-        let fetched = note(&mut self.mentions, field, arguments, clients);
-        fetched
-            .into_iter()
-            .for_each(|(at, file)| self.instance.fetch(&file, &at, reason, findings));
-    }
-
-    /// The arguments of a bootstrap action. It runs before Hadoop is set up.
-    pub fn bootstrap_action(
+    /// The arguments of a step or a bootstrap action. The files that it has fetched are granted. An
+    /// `engine` runs with the cluster's configurations, so this comes after [`Needs::configure`].
+    pub fn arguments(
         &mut self,
         field: &str,
         arguments: &[Argument<'_>],
+        engine: Option<Engine>,
+        reason: &str,
         findings: &mut Findings,
     ) {
-        let reason = "a bootstrap action names it";
-        let fetched = note(&mut self.mentions, field, arguments, Clients::default());
-        fetched
-            .into_iter()
-            .for_each(|(at, file)| self.instance.fetch(&file, &at, reason, findings));
+        let mut clients = Clients::starting_from(engine.and_then(|it| self.clients.get(&it)));
+        let settings = arguments.iter().filter(|argument| !argument.is_for_application);
+        settings.for_each(|argument| clients.set(argument.name, argument.value));
+        for (index, argument) in arguments.iter().enumerate() {
+            let field = format!("{field}[{index}]");
+            self.mentions.services(&field, argument.name, argument.value, &clients);
+            for place in &argument.places {
+                let fetched = place.uri().parse().ok().filter(|uri: &S3Uri| match place.usage {
+                    Use::Fetched(_) if uri.is_file() => true,
+                    usage => uri.sample_region().is_some() && !usage.is_writing(),
+                });
+                match fetched {
+                    Some(file) => self.instance.fetch(&file, &field, reason, findings),
+                    None => self.mentions.place(&field, *place, &clients),
+                }
+            }
+        }
     }
 
-    /// The properties of all configurations, each after its field.
-    pub fn configure(&mut self, properties: &[&(String, Property)]) {
-        for (_, property) in properties {
-            self.clients.set(&property.name, &property.value);
+    /// All of the cluster's classifications.
+    pub fn configure(&mut self, classifications: &[&Classification]) {
+        let engine_of = |it: &Classification| Engine::of_classification(&it.name);
+        for (engine, clients) in &mut self.clients {
+            for read in engine.reads() {
+                let own = classifications.iter().filter(|it| engine_of(it) == Some(*read));
+                own.for_each(|classification| set_all(clients, classification));
+            }
         }
-        for (field, property) in properties {
-            self.mentions.property(field, property, &self.clients);
+        for classification in classifications {
+            let engine = engine_of(classification).unwrap_or(Engine::Hadoop);
+            let mut clients = Clients::starting_from(self.clients.get(&engine));
+            set_all(&mut clients, classification);
+            for (field, property) in &classification.properties {
+                self.mentions.property(field, property, &clients);
+            }
         }
     }
 
@@ -107,7 +124,8 @@ impl<'a> Needs<'a> {
         self.instance.declare(access, findings);
         self.instance.infer_writes(&self.mentions);
         let (grants, mentions, access) = (&self.instance, &self.mentions, Some(access));
-        let (clients, release) = (&self.clients, self.release.as_ref());
+        let clients = &Clients::starting_from(self.clients.get(&Engine::Spark));
+        let release = self.release.as_ref();
         Coverage { grants, mentions, clients, access, output: None, release, only_fix: None }
             .check(findings);
     }
@@ -121,31 +139,8 @@ impl<'a> Needs<'a> {
     }
 }
 
-/// Notes what one program's `arguments` name, and returns the files that it has fetched, each after
-/// its field.
-fn note(
-    mentions: &mut Mentions,
-    field: &str,
-    arguments: &[Argument<'_>],
-    mut clients: Clients<'_>,
-) -> Vec<(String, S3Uri)> {
-    arguments.iter().for_each(|argument| clients.set(argument.name, argument.value));
-    let mut files = Vec::new();
-    for (index, argument) in arguments.iter().enumerate() {
-        let field = format!("{field}[{index}]");
-        mentions.services(&field, argument.name, argument.value, &clients);
-        for place in &argument.places {
-            let fetched = place.uri().parse().ok().filter(|uri: &S3Uri| match place.usage {
-                Use::Fetched(_) if uri.is_file() => true,
-                usage => uri.sample_region().is_some() && !usage.is_writing(),
-            });
-            match fetched {
-                Some(file) => files.push((field.clone(), file)),
-                None => mentions.place(&field, *place, &clients),
-            }
-        }
-    }
-    files
+fn set_all(clients: &mut Clients<'_>, classification: &Classification) {
+    classification.properties.iter().for_each(|(_, it)| clients.set(&it.name, &it.value));
 }
 
 /// The grants that a Stack may be relying on, whatever the claim says now. A node that joins later

@@ -11,7 +11,7 @@ use super::steps::MAX_SPENT;
 use super::template::tidy;
 use crate::api::{ActionOnFailure, EmrClusterSpec};
 use crate::checks::{Check, Findings};
-use crate::spark::{self, Argument, Secrets};
+use crate::spark::{self, Argument, Engine, Secrets};
 use crate::text::{present, shown};
 
 const MAX_BOOTSTRAP_ACTIONS: usize = 16;
@@ -44,7 +44,7 @@ pub fn bootstrap_actions(
         needs.program(&at("path"), path, "a bootstrap action's script", findings);
         if check_arguments(&at("args"), &action.args, findings) {
             let arguments = Argument::of_bootstrap_action(&action.args);
-            needs.bootstrap_action(&at("args"), &arguments, findings);
+            needs.arguments(&at("args"), &arguments, None, "a bootstrap action names it", findings);
         }
         written.push(
             json!({"Name": name, "ScriptBootstrapAction": {"Path": path, "Args": action.args}}),
@@ -80,7 +80,10 @@ pub fn steps(spec: &EmrClusterSpec, needs: &mut Needs<'_>, findings: &mut Findin
         findings.fits(MAX_TEXT, at("mainClass"), main_class.unwrap_or_default());
         needs.program(&at("jar"), jar, "a step's jar", findings);
         if check_arguments(&at("args"), &step.args, findings) {
-            needs.step(&at("args"), &Argument::of_step(jar, &step.args), findings);
+            let arguments = Argument::of_step(jar, &step.args);
+            let (engine, reason) =
+                (Engine::of_step(&step.args), "a step runs it, or depends on it");
+            needs.arguments(&at("args"), &arguments, Some(engine), reason, findings);
         }
 
         let action = step.action_on_failure.unwrap_or_default();

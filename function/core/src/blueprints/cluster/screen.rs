@@ -132,8 +132,20 @@ impl Screen<'_> {
     /// cluster's software may then be told of it, but EMR itself may not.
     fn is_declared(&self, arn: &str) -> bool {
         let declared = self.access.assume_role_arns.iter().chain(&self.access.secret_arns);
-        !self.field.starts_with("spec.securityConfiguration")
-            && declared.take(MAX_ENTRIES).any(|entry| entry.trim() == arn)
+        self.is_for_software() && declared.take(MAX_ENTRIES).any(|entry| entry.trim() == arn)
+    }
+
+    /// Whether declaring this role in `access` is all that it takes to name it here.
+    fn could_declare(&self, arn: &str) -> bool {
+        let allowed = &self.claim.allowed;
+        self.is_for_software()
+            && allowed.permits(List::ASSUMED_ROLES, arn)
+            && !allowed.permits(List::ROLES, arn)
+    }
+
+    /// Whether the field is read by the cluster's software, and not by EMR itself.
+    fn is_for_software(&self) -> bool {
+        !["spec.roles", "spec.securityConfiguration"].iter().any(|it| self.field.starts_with(it))
     }
 
     fn text(&mut self, text: &str) {
@@ -150,6 +162,14 @@ impl Screen<'_> {
         for (text, arn) in Arn::all_in(text).filter_map(|text| Some((text, Arn::split(text)?))) {
             match (arn.service, arn.resource.split('/').next()) {
                 _ if self.is_declared(text) => {}
+                ("iam", Some("role")) if self.could_declare(text) => {
+                    let message = format_args!(
+                        "{} is a role that the namespace may assume, and the claim does not ask \
+                         to; add it to `spec.access.assumeRoleArns`",
+                        shown(text)
+                    );
+                    self.findings.add(Check::ROLE_NOT_ALLOWED, field, message);
+                }
                 ("iam", Some("role" | "instance-profile")) => {
                     allowed.require_entry(List::ROLES, field, text, self.findings);
                 }

@@ -35,13 +35,11 @@ pub fn of_claim<'a>(
         grants.add(grant, ENTRY_POINT, reason, findings);
     }
 
-    let arguments = Argument::of_job(&command.arguments);
     let mut clients = Clients::of(Some(release));
-    arguments.iter().for_each(|argument| clients.set(argument.name, argument.value));
     command.effective().for_each(|(_, property)| clients.set(&property.name, &property.value));
 
     let (clients, mut mentions) = (&clients, Mentions::default());
-    for (index, argument) in arguments.into_iter().enumerate() {
+    for (index, argument) in Argument::of_job(&command.arguments).into_iter().enumerate() {
         let field = format!("{ARGUMENTS}[{index}]");
         mentions.services(&field, argument.name, argument.value, clients);
         for place in argument.places {
