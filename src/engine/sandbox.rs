@@ -140,12 +140,14 @@ impl Call {
     fn explain(&mut self, failure: wasmtime::Error) -> Error {
         match failure.downcast_ref::<Trap>() {
             Some(Trap::Interrupt) => Error::Time(self.store.data().time),
-            Some(trap @ Trap::UnreachableCodeReached) => Error::Crash(match self.reply() {
+            Some(trap @ Trap::UnreachableCodeReached) => match self.reply() {
                 Ok(place) if !place.is_empty() => {
-                    format!("panic at {}", String::from_utf8_lossy(&place))
+                    Error::Crash(format!("panic at {}", String::from_utf8_lossy(&place)))
                 }
-                _ => trap.to_string(),
-            }),
+                // A brief call is then made again, and has the time to say where it panicked.
+                Err(late) if late.downcast_ref() == Some(&Trap::Interrupt) => self.explain(late),
+                _ => Error::Crash(trap.to_string()),
+            },
             Some(trap) => Error::Crash(trap.to_string()),
             None => failure.downcast().unwrap_or_else(|other| Error::Crash(format!("{other:#}"))),
         }

@@ -3,6 +3,7 @@
 ;;   l  loops for ever               t  traps
 ;;   p  panics at "unruly.rs:1:1"    s  overflows the stack
 ;;   w  replies outside its memory   c  replies with the count of this instance's calls
+;;   h  traps, and hangs when it is asked where
 ;;   g  grows its memory to the number of 64 KiB pages in the next four bytes
 ;;
 ;; Any other request is echoed.
@@ -31,6 +32,7 @@
     (if (call $asked (i32.const 0x6c)) (then (loop $again (br $again))))
     (if (call $asked (i32.const 0x74)) (then (call $point (i64.const 0) (i64.const 0)) unreachable))
     (if (call $asked (i32.const 0x70)) (then (call $point (i64.const 16) (i64.const 13)) unreachable))
+    (if (call $asked (i32.const 0x68)) (then unreachable))
     (if (call $asked (i32.const 0x73)) (then (call $recurse)))
     (if (call $asked (i32.const 0x77)) (then (call $point (i64.const 0xfffffff0) (i64.const 0xffffffff))))
     (if (call $asked (i32.const 0x63)) (then (call $point (i64.const 0) (i64.const 1))))
@@ -39,4 +41,5 @@
     (i32.const 0))
 
   (func (export "reply") (result i64)
+    (if (call $asked (i32.const 0x68)) (then (loop $again (br $again))))
     (i64.or (i64.shl (global.get $address) (i64.const 32)) (global.get $length))))

@@ -91,6 +91,13 @@ async fn a_crash_fails_its_own_call_and_names_the_cause() {
 }
 
 #[tokio::test]
+async fn a_panic_whose_place_is_not_read_in_time_is_not_reported_without_it() {
+    let limits = Limits { time: Duration::from_millis(200), ..Limits::default() };
+    let (caller, _) = unruly::serve(limits, &[]).await;
+    assert_eq!(caller.call("hang").await.unwrap_err().code(), Code::DeadlineExceeded);
+}
+
+#[tokio::test]
 async fn no_call_sees_the_memory_of_an_earlier_one() {
     let (caller, _) = unruly::serve(Limits::default(), &[]).await;
     for _ in 0..100 {
