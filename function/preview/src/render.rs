@@ -22,7 +22,7 @@ pub struct Render {
 impl Render {
     /// Runs the case's pipeline once.
     pub fn of(case: &Case, function: &mut Function) -> Result<Self, Error> {
-        let outcome = case.pipeline.run(function, &case.composite, &case.observed)?;
+        let outcome = case.pipeline.run(function, &case.composite, &case.observed, &|_, _| None)?;
         let mut render = Self::default();
         case.gather_findings(&outcome, &mut render.findings);
         if outcome.fatal.is_some() || case.is_refused() {

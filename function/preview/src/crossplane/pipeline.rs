@@ -124,6 +124,9 @@ impl Outcome {
     }
 }
 
+/// Finds a composed resource by its kind and name, whether or not the composite refers to it.
+pub(crate) type Composed<'a> = &'a dyn Fn(&str, &str) -> Option<Arc<Value>>;
+
 /// A Composition, and the objects that its steps may ask for.
 #[derive(Clone, Debug)]
 pub(crate) struct Pipeline {
@@ -142,6 +145,7 @@ impl Pipeline {
         function: &mut Function,
         composite: &Value,
         resources: &BTreeMap<String, Arc<Value>>,
+        composed: Composed<'_>,
     ) -> Result<Outcome, Error> {
         let resources = resources.iter().map(|(key, object)| (key.clone(), resource(object)));
         let mut request = proto::RunFunctionRequest {
@@ -155,7 +159,7 @@ impl Pipeline {
         let mut outcome = Outcome::default();
         for step in self.composition.steps().filter(|step| step.is_ours) {
             request.input = step.input.is_object().then(|| encode(step.input));
-            let response = self.call(function, &mut request)?;
+            let response = self.call(function, &mut request, composed)?;
             let context = response.context.as_deref().unwrap_or_default();
             // A step that explains nothing leaves the request's own mark there.
             if let Some(Ok(explanation)) =
@@ -178,12 +182,13 @@ impl Pipeline {
         &self,
         function: &mut Function,
         request: &mut proto::RunFunctionRequest,
+        composed: Composed<'_>,
     ) -> Result<proto::RunFunctionResponse, Error> {
         let mut asked = self.foreseen.as_ref().and_then(OnceLock::get).cloned();
         let mut is_guess = asked.is_some();
         for _ in 0..MAX_CALLS {
             request.extra_resources = (asked.iter().flat_map(|asked| &asked.extra_resources))
-                .map(|(name, selector)| (name.clone(), self.fetch(selector)))
+                .map(|(name, selector)| (name.clone(), self.fetch(selector, composed)))
                 .collect();
             let bytes = function(request.encode_to_vec().into()).map_err(Error::Call)?;
             let response = proto::RunFunctionResponse::decode(bytes)?;
@@ -202,15 +207,23 @@ impl Pipeline {
         Err(Error::Requirements)
     }
 
-    fn fetch(&self, selector: &proto::ResourceSelector) -> proto::Resources {
+    fn fetch(
+        &self,
+        selector: &proto::ResourceSelector,
+        composed: Composed<'_>,
+    ) -> proto::Resources {
         use proto::resource_selector::Match;
+        let own = match &selector.r#match {
+            Some(Match::MatchName(name)) => composed(&selector.kind, name),
+            _ => None,
+        };
         let selected = |object: &Value| match &selector.r#match {
             Some(Match::MatchName(name)) => object.name() == name,
             Some(Match::MatchLabels(wanted)) => (wanted.labels.iter())
                 .all(|(key, value)| object.at(&["metadata", "labels", key]) == value),
             None => true,
         };
-        let items = (self.settings.iter().chain(self.others.iter()))
+        let items = (self.settings.iter().chain(self.others.iter()).chain(&own))
             .filter(|object| object.kind() == selector.kind)
             // The API server converts between the versions of a kind.
             .filter(|object| object.group() == api_group(&selector.api_version))

@@ -58,7 +58,8 @@ impl World {
         let before = Arc::clone(&self.composite.object);
         let composite = Arc::clone(self.cache.composite.as_ref().unwrap_or(&before));
         let observed = self.observe(&composite);
-        let outcome = self.pipeline.run(function, &composite, &observed)?;
+        let composed = |kind: &str, name: &str| self.read(&Id::new(kind, name)).cloned();
+        let outcome = self.pipeline.run(function, &composite, &observed, &composed)?;
         let mut writes = Vec::new();
         if let Some(message) = &outcome.fatal {
             self.record_failure(message, &outcome);
@@ -78,13 +79,15 @@ impl World {
     }
 
     /// What is missing from the cache is read from the API server.
+    fn read(&self, id: &Id) -> Option<&Arc<Value>> {
+        let fresh = || self.objects.get(id).map(|stored| &stored.object);
+        self.cache.objects.get(id).or_else(fresh)
+    }
+
     fn observe(&self, composite: &Value) -> BTreeMap<String, Arc<Value>> {
         let uid = composite.text(&["metadata", "uid"]);
         (composite.list(&["spec", "resourceRefs"]).iter().map(Id::referred_to))
-            .filter_map(|id| {
-                let fresh = || self.objects.get(&id).map(|stored| &stored.object);
-                self.cache.objects.get(&id).or_else(fresh)
-            })
+            .filter_map(|id| self.read(&id))
             .filter(|object| object.controller().is_none_or(|owner| owner.text(&["uid"]) == uid))
             .map(|object| (object.key().to_owned(), Arc::clone(object)))
             .collect()

@@ -14,12 +14,16 @@ pub(crate) struct Id {
 }
 
 impl Id {
+    pub(crate) fn new(kind: &str, name: &str) -> Self {
+        Self { name: name.to_owned(), kind: kind.to_owned() }
+    }
+
     pub(crate) fn of(object: &Value) -> Self {
-        Self { name: object.name().to_owned(), kind: object.kind().to_owned() }
+        Self::new(object.kind(), object.name())
     }
 
     pub(crate) fn referred_to(reference: &Value) -> Self {
-        Self { name: reference.text(&["name"]).to_owned(), kind: reference.kind().to_owned() }
+        Self::new(reference.kind(), reference.text(&["name"]))
     }
 }
 

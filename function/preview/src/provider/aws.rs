@@ -40,8 +40,11 @@ pub struct Aws {
     pub(crate) stack_serials: Range<usize>,
     /// Why a stack is rolled back when it is created, by the key of its Stack.
     pub rollbacks: BTreeMap<String, String>,
-    /// The keys of the Stacks whose calls do not end yet.
+    /// The keys of the resources whose deletion does not end yet. For a Stack, no call does.
     pub slow: BTreeSet<String>,
+    /// The error that stands in for the reply to a create that AWS has carried out, by the key of
+    /// its resource.
+    pub lost_replies: BTreeMap<String, String>,
     /// The calls to refuse, by the key of the resource that they are made for.
     pub refusals: BTreeMap<String, Refusal>,
     /// Every call that changes something, or would have.

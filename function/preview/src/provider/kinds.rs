@@ -48,7 +48,7 @@ pub(crate) fn job_id(object: &Value) -> Option<&str> {
     Some(external_name(object)).filter(|id| object.kind() == "JobRun" && *id != object.name())
 }
 
-fn is_upjet(object: &Value) -> bool {
+pub(super) fn is_upjet(object: &Value) -> bool {
     object.group().ends_with(".upbound.io")
 }
 

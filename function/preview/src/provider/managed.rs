@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::kinds::{EXTERNAL_NAME, Found, Kind};
+use super::kinds::{EXTERNAL_NAME, Found, Kind, is_upjet};
 use super::kubernetes::is_wrapper;
+use super::upjet::end_call;
 use super::{Aws, Tracker, is_stack};
 use crate::crossplane::store::Id;
 use crate::object::{EPOCH, condition, synced};
@@ -13,6 +14,7 @@ use crate::world::{MAX_ROUNDS, is_deleted};
 use crate::{Object, World};
 
 pub(super) const FINALIZER: &str = "finalizer.managedresource.crossplane.io";
+pub(crate) const PAUSED: &str = "crossplane.io/paused";
 pub(super) const PENDING: &str = "crossplane.io/external-create-pending";
 pub(super) const SUCCEEDED: &str = "crossplane.io/external-create-succeeded";
 pub(super) const FAILED: &str = "crossplane.io/external-create-failed";
@@ -24,6 +26,8 @@ pub(super) enum Pass {
     Creating,
     /// The finalizer is off, so the object goes.
     Released,
+    /// Nothing was done, not even a deletion.
+    Paused,
 }
 
 impl World {
@@ -80,6 +84,7 @@ impl World {
         let changed = stored.update(|object| {
             result = match (Kind::of(object), under_way) {
                 (Some(kind), Some(read)) => create(kind, aws, &read, object),
+                _ if object.annotation(PAUSED) == "true" => Ok(Pass::Paused),
                 (Some(kind), None) => reconcile(kind, aws, object),
                 (None, _) if is_wrapper(object) => self.kubernetes.reconcile(object),
                 (None, _) if is_stack(object) => {
@@ -102,6 +107,7 @@ impl World {
                 self.creating.insert(id.clone(), Arc::clone(&stored.object));
                 return true;
             }
+            Ok(Pass::Paused) => condition("Synced", "False", "ReconcilePaused", ""),
             result => synced(result.err().as_deref()),
         };
         if let Some(generation) = stored.object.at(&["metadata"]).get("generation") {
@@ -145,11 +151,17 @@ fn reconcile(kind: Kind, aws: &mut Aws, object: &mut Value) -> Result<Pass, Stri
         object.set(&["status", "atProvider"], found.at_provider.clone());
         set_ready(object, found.readiness);
     }
+    if found.is_some() && is_upjet(object) {
+        end_call("Create", Ok(()), object)?;
+    }
     if is_deleted(object) {
         if found.is_none() {
             return Ok(Pass::Released);
         }
         set_ready(object, "Deleting");
+        if aws.slow.contains(object.key()) {
+            return Ok(Pass::Done);
+        }
         let deleted = kind.delete(aws, &Arc::new(object.clone()));
         return deleted.map(|()| Pass::Done).map_err(|error| format!("delete failed: {error}"));
     }
@@ -170,15 +182,20 @@ fn create(
     read: &Arc<Value>,
     object: &mut Value,
 ) -> Result<Pass, String> {
-    let created = kind.create(aws, read);
-    object.annotate(if created.is_ok() { SUCCEEDED } else { FAILED }, read.annotation(PENDING));
+    let lost = aws.lost_replies.get(read.key()).cloned();
+    let created = kind.create(aws, read).and_then(|name| lost.map_or(Ok(name), Err));
+    // Upjet only begins the call, which never fails.
+    let stamp = if created.is_ok() || is_upjet(read) { SUCCEEDED } else { FAILED };
+    object.annotate(stamp, read.annotation(PENDING));
     set_ready(object, "Creating");
     if object.at(&["status", "atProvider"]).is_null() {
         // Go's zero value: a bucket's ARN is blank here, not absent.
         let zero = if kind == Kind::Bucket { json!({"arn": ""}) } else { json!({}) };
         object.set(&["status", "atProvider"], zero);
     }
-    if let Some(name) = created.map_err(|error| format!("create failed: {error}"))? {
+    if is_upjet(read) {
+        end_call("Create", created.map(drop), object)?;
+    } else if let Some(name) = created.map_err(|error| format!("create failed: {error}"))? {
         object.annotate(EXTERNAL_NAME, &name);
     }
     Ok(Pass::Done)

@@ -8,11 +8,9 @@ use serde_json::{Value, json};
 use super::Aws;
 use super::kinds::{EXTERNAL_NAME, parameter};
 use super::managed::{FAILED, FINALIZER, PENDING, Pass, SUCCEEDED, second_after, set_ready};
+use super::upjet::end_call;
 use crate::Object;
-use crate::object::condition;
 use crate::world::is_deleted;
-
-const LAST_OPERATION: &str = "LastAsyncOperation";
 
 /// What the provider knows of one Stack and has not written down. A restart loses it.
 #[derive(Clone, Debug, Default)]
@@ -53,7 +51,8 @@ impl Tracker {
             return Ok(Pass::Done);
         }
         if let Some((call, result)) = self.running.take() {
-            return self.end(call, result, object);
+            self.error = end_call(call, result, object).err();
+            return self.error.clone().map_or(Ok(Pass::Done), Err);
         }
 
         aws.read(object.key()).map_err(|error| format!("observe failed: {error}"))?;
@@ -68,8 +67,7 @@ impl Tracker {
         match found {
             Some((_, true)) => {
                 self.error = None;
-                object.set_condition(condition(LAST_OPERATION, "True", "Success", ""));
-                Ok(Pass::Done)
+                end_call("Update", Ok(()), object).map(|()| Pass::Done)
             }
             Some((id, _)) if may(object, "Update") => {
                 self.start("Update", aws.update_stack(&id, &read))
@@ -111,24 +109,6 @@ impl Tracker {
 
     fn start(&mut self, call: &'static str, result: Result<(), String>) -> Result<Pass, String> {
         self.running = Some((call, result));
-        self.error.clone().map_or(Ok(Pass::Done), Err)
-    }
-
-    fn end(
-        &mut self,
-        call: &str,
-        result: Result<(), String>,
-        object: &mut Value,
-    ) -> Result<Pass, String> {
-        let verb = call.to_lowercase();
-        let error = result.err().map(|error| format!("async {verb} failed: {error}"));
-        object.set_condition(match &error {
-            Some(error) => {
-                condition(LAST_OPERATION, "False", &format!("Async{call}Failure"), error)
-            }
-            None => condition(LAST_OPERATION, "True", "Success", ""),
-        });
-        self.error = error.map(|error| format!("{verb} failed: {error}"));
         self.error.clone().map_or(Ok(Pass::Done), Err)
     }
 }

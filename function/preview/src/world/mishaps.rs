@@ -1,11 +1,15 @@
-//! What can befall a cluster's objects: a lost status, a stale cache, a deletion by hand, a restore.
+//! What can befall a cluster's objects: a lost status, a stale cache, an edit or deletion by hand,
+//! a pause, a restore.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use super::{Cache, World, is_deleted};
 use crate::Object;
 use crate::crossplane::store::{Id, Stored};
+use crate::provider::PAUSED;
 
 /// An object that an event befalls.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,7 +20,7 @@ pub enum Target {
     Resource(String),
 }
 
-/// The cluster's objects as a tool like Velero saves them: without status, uid
+/// The cluster's objects as a tool like Velero saves them: without uid
 /// or owner, and without those that are being deleted.
 #[derive(Clone, Debug)]
 pub struct Backup {
@@ -34,13 +38,26 @@ impl Backup {
 impl World {
     /// Takes away an object's status.
     pub fn drop_status(&mut self, target: &Target) {
-        let drop = |stored: &mut Stored| _ = stored.update(|object| object.unset(&["status"]));
+        self.edit_by_hand(target, |object| object.unset(&["status"]));
+    }
+
+    /// Changes an object behind Crossplane's back, as `kubectl edit` does, though its status too.
+    pub fn edit_by_hand(&mut self, target: &Target, edit: impl Fn(&mut Value)) {
         match target {
-            Target::Composite => drop(&mut self.composite),
+            Target::Composite => _ = self.composite.update(edit),
             Target::Resource(key) => {
-                (self.objects.values_mut()).filter(|stored| stored.is_at(key)).for_each(drop)
+                let found = self.objects.values_mut().filter(|stored| stored.is_at(key));
+                found.for_each(|stored| _ = stored.update(&edit));
             }
         }
+    }
+
+    /// Pauses a composed resource or resumes it. Its provider neither changes nor deletes a paused one.
+    pub fn pause(&mut self, key: &str, is_paused: bool) {
+        self.edit_by_hand(&Target::Resource(key.into()), |object| match is_paused {
+            true => object.annotate(PAUSED, "true"),
+            false => object.unset(&["metadata", "annotations", PAUSED]),
+        });
     }
 
     /// Deletes a composed resource, as `kubectl delete` does.
@@ -71,12 +88,23 @@ impl World {
         self.cache = Cache::default();
     }
 
-    /// Saves the cluster's objects.
+    /// Saves the cluster's objects without their status, as most tools do.
     pub fn back_up(&self) -> Backup {
+        self.save(false)
+    }
+
+    /// Saves the cluster's objects with their status.
+    pub fn back_up_with_status(&self) -> Backup {
+        self.save(true)
+    }
+
+    fn save(&self, keeps_status: bool) -> Backup {
         let save = |stored: &Stored| {
             let mut saved = stored.clone();
             saved.update(|object| {
-                object.unset(&["status"]);
+                if !keeps_status {
+                    object.unset(&["status"]);
+                }
                 object.unset(&["metadata", "ownerReferences"]);
                 object.set(&["metadata", "generation"], 1);
             });
