@@ -15,6 +15,9 @@ spec:
     plural: xemrclusters
   versions:
   - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Valid')].status
+      name: VALID
+      type: string
     - jsonPath: .status.phase
       name: PHASE
       type: string
@@ -752,6 +755,30 @@ spec:
                     description: The DNS name of the primary node.
                     type: string
                 type: object
+              deleting:
+                description: >-
+                  The composed resources that are being deleted. Each is listed until its
+                  provider has finished with it.
+                items:
+                  description: A composed resource that is being deleted.
+                  properties:
+                    apiVersion:
+                      description: Its API group and version.
+                      type: string
+                    key:
+                      description: Its key in the Composition.
+                      type: string
+                    kind:
+                      description: Its kind.
+                      type: string
+                    name:
+                      description: Its name.
+                      type: string
+                    uid:
+                      description: Its uid, which tells it from a later object of the same name.
+                      type: string
+                  type: object
+                type: array
               findings:
                 description: Every problem that the function can see, blocking ones first.
                 items:
@@ -784,7 +811,9 @@ spec:
                   type: object
                 type: array
               launches:
-                description: The last five launches, oldest first. No number up to the highest is ever launched again.
+                description: >-
+                  The last five launches and any earlier one that still has its Stack,
+                  oldest first. No number up to the highest is ever launched again.
                 items:
                   description: One launch of the cluster.
                   properties:
@@ -819,13 +848,15 @@ spec:
                 description: >-
                   Where the launch that the claim asks for has got to. Provisioning: It
                   has no cluster yet. Launched: It has its cluster. Replacing: It has no
-                  cluster yet, and an earlier one is still up. Suspended: `suspend` holds
+                  cluster yet, and an earlier one is still up. Terminating: `suspend` is
+                  ending it, and its cluster may still be up. Suspended: `suspend` holds
                   it back, or has ended it. Failed: AWS refused it or rolled it back, or
                   its Stack was deleted.
                 enum:
                 - Provisioning
                 - Launched
                 - Replacing
+                - Terminating
                 - Suspended
                 - Failed
                 type: string

@@ -15,6 +15,9 @@ spec:
     plural: xemrcontainers
   versions:
   - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Valid')].status
+      name: VALID
+      type: string
     - jsonPath: .status.phase
       name: PHASE
       type: string
@@ -112,9 +115,7 @@ spec:
                       sent: provider-aws drops the rest.
                     x-kubernetes-preserve-unknown-fields: true
                   maxAttempts:
-                    description: >-
-                      How often EMR may start the driver within one run. It needs emr-6.9.0
-                      and provider-aws 0.44, or later ones.
+                    description: How often EMR may start the driver within one run. It needs emr-6.9.0 or later.
                     maximum: 2147483647
                     minimum: 1
                     type: integer
@@ -254,6 +255,30 @@ spec:
               bucketName:
                 description: The name of the output bucket.
                 type: string
+              deleting:
+                description: >-
+                  The composed resources that are being deleted. Each is listed until its
+                  provider has finished with it.
+                items:
+                  description: A composed resource that is being deleted.
+                  properties:
+                    apiVersion:
+                      description: Its API group and version.
+                      type: string
+                    key:
+                      description: Its key in the Composition.
+                      type: string
+                    kind:
+                      description: Its kind.
+                      type: string
+                    name:
+                      description: Its name.
+                      type: string
+                    uid:
+                      description: Its uid, which tells it from a later object of the same name.
+                      type: string
+                  type: object
+                type: array
               findings:
                 description: Every problem that the function can see, blocking ones first.
                 items:
@@ -306,14 +331,15 @@ spec:
                     type: string
                 type: object
               outputUri:
-                description: Where the job writes its output.
+                description: Where the latest run that was submitted writes its output. Before the first, where that one will.
                 type: string
               phase:
                 description: >-
                   Where the run that the claim asks for has got to. Provisioning: It has
                   not been submitted yet. Suspended: `suspend` holds it back. Submitted:
                   EMR has accepted it. Running: It is running. Succeeded: It completed.
-                  Failed: It failed. Cancelled: Cancelling it was asked for.
+                  Failed: It failed. Cancelling: Cancelling it was asked for, and it may
+                  still be running. Cancelled: It was cancelled.
                 enum:
                 - Provisioning
                 - Suspended
@@ -321,6 +347,7 @@ spec:
                 - Running
                 - Succeeded
                 - Failed
+                - Cancelling
                 - Cancelled
                 type: string
               readPolicyArn:

@@ -10,6 +10,9 @@ spec:
     plural: xiampolicies
   versions:
   - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Valid')].status
+      name: VALID
+      type: string
     - jsonPath: .status.policyArn
       name: POLICY
       type: string
@@ -78,6 +81,30 @@ spec:
               appliedGeneration:
                 description: The last `metadata.generation` that AWS was seen to have applied whole.
                 type: integer
+              deleting:
+                description: >-
+                  The composed resources that are being deleted. Each is listed until its
+                  provider has finished with it.
+                items:
+                  description: A composed resource that is being deleted.
+                  properties:
+                    apiVersion:
+                      description: Its API group and version.
+                      type: string
+                    key:
+                      description: Its key in the Composition.
+                      type: string
+                    kind:
+                      description: Its kind.
+                      type: string
+                    name:
+                      description: Its name.
+                      type: string
+                    uid:
+                      description: Its uid, which tells it from a later object of the same name.
+                      type: string
+                  type: object
+                type: array
               findings:
                 description: Every problem that the function can see, blocking ones first.
                 items:

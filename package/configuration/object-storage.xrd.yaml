@@ -20,6 +20,9 @@ spec:
     plural: xobjectstorages
   versions:
   - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Valid')].status
+      name: VALID
+      type: string
     - jsonPath: .status.bucketName
       name: BUCKET
       type: string
@@ -84,6 +87,30 @@ spec:
               bucketName:
                 description: The bucket's name.
                 type: string
+              deleting:
+                description: >-
+                  The composed resources that are being deleted. Each is listed until its
+                  provider has finished with it.
+                items:
+                  description: A composed resource that is being deleted.
+                  properties:
+                    apiVersion:
+                      description: Its API group and version.
+                      type: string
+                    key:
+                      description: Its key in the Composition.
+                      type: string
+                    kind:
+                      description: Its kind.
+                      type: string
+                    name:
+                      description: Its name.
+                      type: string
+                    uid:
+                      description: Its uid, which tells it from a later object of the same name.
+                      type: string
+                  type: object
+                type: array
               findings:
                 description: Every problem that the function can see, blocking ones first.
                 items:

@@ -52,8 +52,10 @@ checks! {
     INSTANCE_LAYOUT = "instance-layout", Block, false;
     STEP_INVALID = "step-invalid", Block, false;
     CLUSTER_LIMITS = "cluster-limits", Block, false;
-    // Blocking on this one would hold back the edit that mends it.
+    // Blocking on these three would hold back the edit that mends them, or all other edits.
     PROVIDER_ERROR = "provider-error", Warn, true;
+    OUTDATED_PROVIDER = "outdated-provider", Warn, true;
+    PAUSED_RESOURCE = "paused-resource", Warn, true;
     ENTRY_POINT_REGION = "entry-point-region", Warn, false;
     PLACEHOLDER = "placeholder", Warn, false;
     ACCOUNT_MISMATCH = "account-mismatch", Warn, false;
@@ -88,6 +90,7 @@ const MAX_FINDINGS: usize = 100;
 pub(crate) struct Findings {
     levels: Levels,
     found: Vec<Finding>,
+    blocking: bool,
     fatal: bool,
     all_submitted: bool,
     submitted: BTreeSet<String>,
@@ -137,6 +140,7 @@ impl Findings {
         if level != Level::Ignore {
             let (check, field, message) =
                 (check.name.into(), field.to_string(), message.to_string());
+            self.blocking |= level == Level::Block;
             self.found.push(Finding { level, field, check, message });
         }
     }
@@ -154,6 +158,12 @@ impl Findings {
     /// The value that was read, or else a finding for its wrong shape.
     pub fn shaped<T>(&mut self, read: Result<T, Mismatch>) -> Option<T> {
         read.map_err(|Mismatch { field, problem }| self.invalid(field, problem)).ok()
+    }
+
+    /// The same, with a finding for each part that has the wrong shape.
+    pub fn wholly_shaped<T>(&mut self, read: Result<T, Vec<Mismatch>>) -> Option<T> {
+        let report = |Mismatch { field, problem }| self.invalid(field, problem);
+        read.map_err(|all| all.into_iter().for_each(report)).ok()
     }
 
     /// The identifier that `text` spells, or else a finding.
@@ -252,7 +262,7 @@ impl Findings {
 
     /// Whether the claim is held.
     pub fn blocking(&self) -> bool {
-        self.found.iter().any(|finding| finding.level == Level::Block)
+        self.blocking
     }
 
     pub fn is_fatal(&self) -> bool {

@@ -1,8 +1,12 @@
 //! Small helpers for users' text, and for messages about it.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
+use aho_corasick::automaton::Automaton;
+use aho_corasick::nfa::noncontiguous::NFA;
+use aho_corasick::{Input, MatchKind};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
@@ -41,10 +45,7 @@ pub(crate) fn quoted(values: impl IntoIterator<Item = impl Display>) -> String {
 /// A user's value as a message shows it: in backticks, on one line, cut short, and without the
 /// secret that a URL may hold.
 pub(crate) fn shown(value: &str) -> String {
-    let value = embedded_secrets(value)
-        .iter()
-        .fold(value.to_owned(), |value, secret| value.replace(secret, HIDDEN));
-    format!("`{}`", one_line(&value, MAX_SHOWN))
+    format!("`{}`", one_line(&redact(value, embedded_secrets(value)), MAX_SHOWN))
 }
 
 /// How many characters of a value or key a message shows.
@@ -53,7 +54,35 @@ pub(crate) const MAX_SHOWN: usize = 160;
 /// What stands in for a secret.
 pub(crate) const HIDDEN: &str = "[hidden]";
 
-/// The secrets inside a longer value, longest first. URLs and Java options carry them.
+/// `text` with [`HIDDEN`] in place of each of `secrets`, in one pass. Of two that begin at one place
+/// the longer goes, or its end would be left. A very short one only counts as a whole word, or a
+/// password `a` would leave nothing of the text.
+pub(crate) fn redact<'a>(text: &str, secrets: impl IntoIterator<Item = &'a str>) -> String {
+    let secrets: BTreeSet<_> =
+        secrets.into_iter().filter(|it| (1..=text.len()).contains(&it.len())).collect();
+    if secrets.is_empty() {
+        return text.to_owned();
+    }
+    let Ok(finder) = NFA::builder().match_kind(MatchKind::LeftmostLongest).build(secrets) else {
+        return HIDDEN.to_owned();
+    };
+    let (mut redacted, mut copied, mut from) = (String::new(), 0, 0);
+    while let Ok(Some(found)) = finder.try_find(&Input::new(text).range(from..)) {
+        let before = text.get(copied..found.start()).unwrap_or_default();
+        let after = text.get(found.end()..).unwrap_or_default();
+        let in_word =
+            before.ends_with(char::is_alphanumeric) || after.starts_with(char::is_alphanumeric);
+        if in_word && found.len() < 4 {
+            from = found.start() + 1;
+        } else {
+            redacted.extend([before, HIDDEN]);
+            (copied, from) = (found.end(), found.end());
+        }
+    }
+    redacted + text.get(copied..).unwrap_or_default()
+}
+
+/// The secrets inside a longer value. URLs and Java options carry them.
 pub(crate) fn embedded_secrets(value: &str) -> Vec<&str> {
     if !value.bytes().any(|b| matches!(b, b'=' | b'@')) {
         return Vec::new();
@@ -62,9 +91,7 @@ pub(crate) fn embedded_secrets(value: &str) -> Vec<&str> {
     let words = value.split(['&', ';', ' ']);
     let inner =
         words.filter_map(|word| word.get(word.to_ascii_lowercase().find(LABEL)? + LABEL.len()..));
-    let mut secrets: Vec<_> = inner.chain(credentials(value)).filter(|s| !s.is_empty()).collect();
-    secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-    secrets
+    inner.chain(credentials(value)).filter(|secret| !secret.is_empty()).collect()
 }
 
 /// A key up to where a value may have slipped into it, as in `password=hunter2`.

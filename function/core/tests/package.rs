@@ -100,7 +100,10 @@ fn column(name: &str, kind: &str, path: &str) -> Value {
     json!({"name": name, "type": kind, "jsonPath": path})
 }
 
-fn xrd(group: &str, claim: &str, plural: &str, schema: Value, columns: Value) -> Value {
+fn xrd(group: &str, claim: &str, plural: &str, schema: Value, mut columns: Value) -> Value {
+    // A claim that is refused before anything is made has conditions, and no other status.
+    let valid = column("VALID", "string", ".status.conditions[?(@.type=='Valid')].status");
+    columns.as_array_mut().unwrap().insert(0, valid);
     json!({
         "apiVersion": "apiextensions.crossplane.io/v1",
         "kind": "CompositeResourceDefinition",
@@ -120,13 +123,18 @@ fn xrd(group: &str, claim: &str, plural: &str, schema: Value, columns: Value) ->
     })
 }
 
-/// Every composite's status also has the findings, which no blueprint writes itself.
+/// Every composite's status also has two lists that no blueprint writes itself.
 fn composite<Spec: JsonSchema, Status: JsonSchema>() -> Value {
     let (spec, mut status) = (schema::<Spec>(), schema::<Status>());
     status["properties"]["findings"] = json!({
         "description": "Every problem that the function can see, blocking ones first.",
         "type": "array",
         "items": schema::<api::Finding>(),
+    });
+    status["properties"]["deleting"] = json!({
+        "description": "The composed resources that are being deleted. Each is listed until its provider has finished with it.",
+        "type": "array",
+        "items": schema::<api::Deleting>(),
     });
     json!({
         "type": "object",

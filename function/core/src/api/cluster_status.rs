@@ -13,7 +13,7 @@ pub struct EmrClusterStatus {
     pub phase: Option<ClusterPhase>,
     /// The cluster to use: the latest launch, or the one before until that is replaced. Its `error` is always the latest launch's.
     pub cluster: Option<Launch>,
-    /// The last five launches, oldest first. No number up to the highest is ever launched again.
+    /// The last five launches and any earlier one that still has its Stack, oldest first. No number up to the highest is ever launched again.
     pub launches: Vec<Launch>,
     /// The claim's steps, and then those that were removed after the latest launch got them.
     pub steps: Vec<StepStatus>,
@@ -33,10 +33,16 @@ pub enum ClusterPhase {
     Launched,
     /// It has no cluster yet, and an earlier one is still up.
     Replacing,
+    /// `suspend` is ending it, and its cluster may still be up.
+    Terminating,
     /// `suspend` holds it back, or has ended it.
     Suspended,
     /// AWS refused it or rolled it back, or its Stack was deleted.
     Failed,
+    /// A later release's. It is read, and never written.
+    #[serde(other)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    Other,
 }
 
 /// One launch of the cluster.
@@ -58,6 +64,10 @@ pub struct Launch {
     /// Why its Stack was given up.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ended: Option<Ending>,
+    /// The end of the ID of the stack that has its cluster. Only the ledger's annotation has this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    pub stack: Option<String>,
 }
 
 /// Why a launch's Stack was given up.

@@ -82,7 +82,7 @@ pub struct JobParams {
     /// As in EMR's API, as a structure or as text. Only `spark-defaults` can be sent: provider-aws drops the rest.
     #[cfg_attr(feature = "schema", schemars(schema_with = "super::anything"))]
     pub configuration_overrides: Value,
-    /// How often EMR may start the driver within one run. It needs emr-6.9.0 and provider-aws 0.44, or later ones.
+    /// How often EMR may start the driver within one run. It needs emr-6.9.0 or later.
     #[cfg_attr(feature = "schema", schemars(range(min = 1, max = 2147483647)))]
     pub max_attempts: Option<i64>,
     /// The virtual cluster to run in. If absent here and in the spec, the one that Crossplane manages for the claim's namespace, region and provider config.
@@ -100,7 +100,7 @@ pub struct EmrContainerStatus {
     pub job: Option<Run>,
     /// The last five such runs, oldest first. No number up to the highest is ever started again.
     pub runs: Vec<Run>,
-    /// Where the job writes its output.
+    /// Where the latest run that was submitted writes its output. Before the first, where that one will.
     pub output_uri: Option<String>,
     /// The virtual cluster's ID.
     pub virtual_cluster_id: Option<String>,
@@ -136,8 +136,14 @@ pub enum Phase {
     Succeeded,
     /// It failed.
     Failed,
-    /// Cancelling it was asked for.
+    /// Cancelling it was asked for, and it may still be running.
+    Cancelling,
+    /// It was cancelled.
     Cancelled,
+    /// A later release's. It is read, and never written.
+    #[serde(other)]
+    #[cfg_attr(feature = "schema", schemars(skip))]
+    Other,
 }
 
 /// One run of the job.

@@ -7,6 +7,7 @@
 mod cluster;
 mod cluster_status;
 mod common;
+mod deleting;
 mod explanation;
 mod finding;
 mod input;
@@ -16,6 +17,7 @@ mod standalone;
 pub use cluster::*;
 pub use cluster_status::*;
 pub use common::*;
+pub use deleting::*;
 pub use explanation::*;
 pub use finding::*;
 pub use input::*;

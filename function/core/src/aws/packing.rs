@@ -24,9 +24,10 @@ pub struct Permissions {
 /// A role's policies.
 #[derive(Debug)]
 pub struct Packed {
-    /// The documents, by number. There is at least one, and more than there was room for only if
-    /// the required permissions need that.
+    /// The documents, by number. There is at least one, unless there was no room for any.
     pub documents: BTreeMap<u32, Document>,
+    /// Whether some required permission found no room.
+    pub is_overfull: bool,
     /// What the optional groups that found no room are on.
     pub left_out: BTreeSet<String>,
 }
@@ -45,9 +46,9 @@ impl Permissions {
 
     /// Spreads the permissions over numbered documents, of which there is `room` for so many.
     ///
-    /// A permission stays in the `existing` document that holds it. Two policies are never
-    /// updated at the same instant, so one that moved would be missing for a while. Only where a
-    /// required permission finds no room are the optional ones placed afresh.
+    /// A permission stays in the `existing` document that holds it. Two policies are never updated
+    /// at the same instant, so one that moved would be missing for a while. Only for want of room
+    /// are the optional ones placed afresh, and the last documents merged into the first.
     pub fn pack(mut self, existing: BTreeMap<u32, Document>, room: usize) -> Packed {
         if self.required.is_empty() {
             // The first policy tells us the account, and may carry a ledger, so there must be one.
@@ -56,17 +57,18 @@ impl Permissions {
         let Self { required, optional } = self;
         let mut packer =
             Packer::keeping(existing, required.iter().chain(optional.iter().flatten()));
-        let numbers: BTreeSet<_> = packer.documents.keys().copied().collect();
-        packer.add_all(&required, usize::MAX);
-        if packer.documents.len() > room {
-            packer.documents.retain(|number, _| numbers.contains(number));
-            packer = Packer::keeping(packer.documents, required.iter());
-            packer.missing.extend(optional.iter().flatten().filter(|it| !required.contains(*it)));
-            packer.add_all(&required, usize::MAX);
+        let mut fits = packer.documents.len() <= room && packer.add_all(&required, room);
+        if !fits {
+            let mut documents = Packer::keeping(packer.documents, required.iter()).documents;
+            while documents.len() > room {
+                documents.pop_last();
+            }
+            packer = Packer::keeping(documents, required.iter().chain(optional.iter().flatten()));
+            fits = required.iter().all(|permission| packer.add_all([permission], room));
         }
-        let left_out = optional.iter().filter(|group| !packer.add_all(*group, room));
+        let left_out = optional.iter().filter(|group| fits && !packer.add_all(*group, room));
         let left_out = left_out.filter_map(|group| Some(group.first()?.subject())).collect();
-        Packed { documents: packer.documents, left_out }
+        Packed { documents: packer.documents, is_overfull: !fits, left_out }
     }
 }
 

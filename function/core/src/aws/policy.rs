@@ -123,7 +123,7 @@ impl Document {
         opening + ascii_json(own).len() + 1
     }
 
-    /// The text for IAM. Old providers compare it as text, so its order never varies.
+    /// The text for IAM. Its order never varies, since other text would be another version.
     pub fn to_json(&self) -> String {
         let mut statement: Vec<Statement> = Vec::new();
         let mut last = None;

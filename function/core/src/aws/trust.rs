@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
-use super::{Account, Issuer, Namespace, Partition, Region};
+use super::{Account, Arn, Issuer, Namespace, Partition, Region};
 
 /// The service accounts of one namespace of one EKS cluster.
 #[derive(Clone, Copy, Debug)]
@@ -26,30 +26,40 @@ impl Trust<'_> {
         self.service_accounts(&format!("emr-containers-sa-*-*-{}-{}", self.account, base36(name)))
     }
 
+    /// Whether `document` is what [`Trust::emr_jobs`] writes for the role `name` in this namespace,
+    /// for this or any other cluster and account.
+    pub fn is_for_emr_jobs(self, document: &str, name: &str) -> bool {
+        let theirs = || {
+            let provider = Arn::all_in(document).next()?;
+            Some((Arn::account_of(provider)?, provider.parse().ok()?))
+        };
+        theirs().is_some_and(|(account, issuer)| {
+            Trust { account: &account, issuer: &issuer, ..self }.emr_jobs(name) == document
+        })
+    }
+
     /// The trust policy that admits the service accounts that match `pattern`.
     pub fn service_accounts(self, pattern: &str) -> String {
+        // Reports of China's audience conflict. IAM still checks it against the provider's list.
+        let audience = (self.partition != Partition::CHINA).then_some("sts.amazonaws.com");
+        document(self.statement(pattern, audience))
+    }
+
+    /// The statement that admits them, with a token for `audience` if one is given.
+    pub fn statement(self, pattern: &str, audience: Option<&str>) -> Value {
         let issuer = self.issuer;
         let mut claims = vec![(operator(pattern), "sub", self.subject(pattern))];
-        // Reports of China's audience conflict. IAM still checks it against the provider's list.
-        if self.partition != Partition::CHINA {
-            claims.push(("StringEquals", "aud", "sts.amazonaws.com".into()));
-        }
+        claims.extend(audience.map(|audience| ("StringEquals", "aud", audience.into())));
         let mut condition: BTreeMap<_, BTreeMap<_, _>> = BTreeMap::new();
         for (operator, claim, value) in claims {
             condition.entry(operator).or_default().insert(format!("{issuer}:{claim}"), value);
         }
-        document(json!({
+        json!({
             "Action": "sts:AssumeRoleWithWebIdentity",
             "Condition": condition,
             "Effect": "Allow",
             "Principal": {"Federated": self.provider()},
-        }))
-    }
-
-    /// Whether a trust policy that is there already is the one for `pattern`, however it is laid out.
-    pub fn is_said_by(self, document: &str, pattern: &str) -> bool {
-        let parts = [self.provider(), operator(pattern).into(), self.subject(pattern)];
-        parts.iter().all(|part| document.contains(&format!("\"{part}\"")))
+        })
     }
 
     fn provider(self) -> String {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::Scene;
 use super::access::Grants;
 use super::claim::Claim;
-use crate::aws::{Document, Grant, MAX_ATTACHMENTS, Packed, PolicyArn, Scope};
+use crate::aws::{Document, Grant, MAX_ATTACHMENTS, Packed, Permission, PolicyArn, Scope};
 use crate::checks::{Check, Findings};
 use crate::plan::{
     Attachment, Kind, Node, Observation, Observations, Plan, Policy, Resource, Role, Series,
@@ -71,13 +72,15 @@ impl Principal {
     }
 
     /// The documents of its policies, by number. They hold `grants`, and those of `in_use` that the
-    /// role has now: what is running keeps what it relies on, and is given nothing anew.
+    /// role has now: what is running keeps what it relies on, and is given nothing anew. If they are
+    /// too many for a role, `field` is blamed.
     pub fn documents(
         self,
         observed: &Observations,
         grants: &Grants<'_>,
         in_use: impl Iterator<Item = Grant>,
         scopes: &[Scope<'_>],
+        field: &str,
         findings: &mut Findings,
     ) -> BTreeMap<u32, Document> {
         let read = |(number, seen): (u32, &Observation)| {
@@ -97,9 +100,12 @@ impl Principal {
             // The account was known once, and a lost status must not revoke the grants that need it.
             permissions.required.extend(existing.values().flat_map(Document::permissions).cloned());
         }
-        let room = MAX_ATTACHMENTS.saturating_sub(grants.policies().count());
-        let Packed { documents, left_out } = permissions.pack(existing, room);
-        if !left_out.is_empty() && documents.len() <= room {
+        let attached = grants.policies().count();
+        let room = MAX_ATTACHMENTS.saturating_sub(attached);
+        let Packed { mut documents, is_overfull, left_out } =
+            permissions.pack(existing.clone(), room);
+        check_count(attached + room + usize::from(is_overfull), field, findings);
+        if !left_out.is_empty() {
             let message = format_args!(
                 "fills the {MAX_ATTACHMENTS} policies that IAM attaches to a role, so what Spark \
                  needs on {} is left out; grant common folders, or list fewer `policyArns`",
@@ -107,7 +113,37 @@ impl Principal {
             );
             findings.preflight(Check::POLICIES_FULL, "spec.access", message);
         }
+        documents.extend(self.merging(observed, existing, &documents));
         documents
+    }
+
+    /// The `existing` documents that are being merged into `documents`, each with the permissions
+    /// that AWS does not yet have in their new place.
+    fn merging(
+        self,
+        observed: &Observations,
+        mut existing: BTreeMap<u32, Document>,
+        documents: &BTreeMap<u32, Document>,
+    ) -> BTreeMap<u32, Document> {
+        let mut merging: BTreeMap<_, _> =
+            existing.extract_if(.., |number, _| !documents.contains_key(number)).collect();
+        let is_in_force = |number: u32| {
+            let key = self.policies.key(number);
+            observed.get(&key).is_some_and(|policy| policy.ready && policy.synced)
+                && observed.get(&format!("{ATTACHMENT}{key}")).is_none_or(|it| it.ready)
+        };
+        let is_on_its_way = |permission: &&Permission| {
+            let home = documents.iter().find(|(_, document)| document.contains(permission));
+            home.is_some_and(|(number, _)| {
+                let has_it = existing.get(number).is_some_and(|old| old.contains(permission));
+                !has_it || !is_in_force(*number)
+            })
+        };
+        merging.retain(|_, document| {
+            *document = document.permissions().filter(is_on_its_way).cloned().collect();
+            document.permissions().next().is_some()
+        });
+        merging
     }
 
     /// Plans `documents` as policies, and gives up any other once its attachment has gone.
@@ -132,34 +168,33 @@ impl Principal {
         });
     }
 
-    /// Plans the attachment of each policy that is wanted, and of each of `existing`, which `field`
-    /// lists. Any other attachment is given up.
+    /// Plans the attachment of each policy that is wanted, and of each of `existing`. Any other
+    /// attachment is given up.
     pub fn plan_attachments<'a>(
         self,
         plan: &mut Plan,
         claim: &Claim<'_>,
         existing: impl Iterator<Item = &'a PolicyArn>,
-        field: &str,
-        findings: &mut Findings,
     ) {
         let (scene, role) = (claim.scene, self.role_name(claim));
         for key in plan.keys().into_iter().filter(|key| self.policies.number(key).is_some()) {
             let arn = scene.observed.get(&key).and_then(|policy| policy.arn.as_deref());
             let node = arn.map(|arn| attachment(claim, scene.names.with(&key), &role, arn));
             let own = format!("{ATTACHMENT}{key}");
-            plan.want(&own, Kind::Attachment, &[key, self.role.into()], node);
+            want_attachment(plan, scene, &own, &[key, self.role.into()], node);
         }
         existing.for_each(|arn| self.attach_existing(plan, claim, &role, arn.as_str()));
 
         let is_own = |key: &str, kind| kind == Kind::Attachment && self.owns(key);
         plan.drop_others(scene.observed, is_own);
-        let count = plan.wanted.iter().filter(|(key, want)| is_own(key, want.kind)).count();
-        if count > MAX_ATTACHMENTS {
-            let message = format_args!(
-                "needs {count} policies, and IAM attaches {MAX_ATTACHMENTS} to a role; grant common \
-                 folders, or list fewer `policyArns`"
-            );
-            findings.invalid(field, message);
+
+        // IAM counts an attachment until it is gone.
+        let attached = scene.observed.iter().filter(|(key, seen)| is_own(key, seen.node.kind()));
+        let room = MAX_ATTACHMENTS.saturating_sub(attached.count());
+        let wanted = plan.wanted.iter().filter(|(key, want)| is_own(key, want.kind));
+        let new = wanted.map(|(key, _)| key).filter(|key| !scene.observed.contains_key(*key));
+        for key in new.skip(room).cloned().collect::<Vec<_>>() {
+            plan.postpone(&key, Kind::Attachment, "another policy to be detached");
         }
     }
 
@@ -179,8 +214,39 @@ impl Principal {
         // Upstream's two fixed attachments may have one ARN, and deleting either detaches it.
         for key in keys {
             let node = attachment(claim, claim.scene.names.with(&suffix), role, arn);
-            plan.want(&key, Kind::Attachment, &[self.role.into()], Some(node));
+            want_attachment(plan, claim.scene, &key, &[self.role.into()], Some(node));
         }
+    }
+}
+
+/// Reports a role that would need `count` policies, if that is too many.
+pub fn check_count(count: usize, field: &str, findings: &mut Findings) {
+    if count > MAX_ATTACHMENTS {
+        let message = format_args!(
+            "needs more than the {MAX_ATTACHMENTS} policies that IAM attaches to a role; grant \
+             common folders, or list fewer `policyArns`"
+        );
+        findings.invalid(field, message);
+    }
+}
+
+/// Wants an attachment. One that joins another role or policy is replaced, since changing it would
+/// leave that pair joined.
+pub fn want_attachment(
+    plan: &mut Plan,
+    scene: &Scene<'_>,
+    key: &str,
+    waits_for: &[String],
+    node: Option<Node>,
+) {
+    let old = scene.observed.get(key).and_then(|seen| seen.node.attachment());
+    let new = node.as_ref().and_then(Node::attachment);
+    let is_sure = waits_for.iter().all(|key| scene.ready(key).is_some());
+    match old.zip(new) {
+        Some((old, new)) if is_sure && old.is_complete() && old != new => {
+            plan.replace(key, Kind::Attachment);
+        }
+        _ => plan.want(key, Kind::Attachment, waits_for, node),
     }
 }
 

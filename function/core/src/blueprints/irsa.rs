@@ -2,12 +2,12 @@
 
 use super::access::Grants;
 use super::claim::{Claim, ignore_name};
-use super::iam::Principal;
-use super::{Blueprint, Outcome, Scene, fields, kubernetes, restore};
+use super::iam::{Principal, check_count};
+use super::{Blueprint, Outcome, Scene, fields, kubernetes, restore, upstream};
 use crate::api::{IrsaSpec, IrsaStatus};
 use crate::aws::{Namespace, Trust};
 use crate::checks::{Check, Findings};
-use crate::plan::{Kind, Object, Observation, Plan};
+use crate::plan::{Attachment, Kind, Object, Observation, Plan};
 use crate::settings::ObjectName;
 use crate::text::present;
 use crate::wire;
@@ -16,6 +16,7 @@ const ROLE: &str = "iam-role";
 const PRINCIPAL: Principal = Principal { role: ROLE, ..Principal::SOLE };
 const SERVICE_ACCOUNT: &str = "service-account";
 const NAME: &str = "spec.serviceAccountName";
+const POLICIES: &str = "spec.policyArns";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Irsa {
@@ -25,7 +26,7 @@ pub enum Irsa {
 }
 
 impl Blueprint for Irsa {
-    // Both know all the keys, so that a change of Composition detaches and deletes nothing.
+    // Both know all the keys, so that a change of Composition alone detaches and deletes nothing.
     fn kind_at(&self, key: &str) -> Option<Kind> {
         match key {
             ROLE => Some(Kind::Role),
@@ -68,15 +69,12 @@ impl Irsa {
         plan_role(plan, claim, spec, namespace.zip(accounts), findings);
 
         if self == Self::RoleOnly {
-            if !spec.policy_arns.is_empty() {
-                let message = "the role-only Composition attaches nothing; remove it, or select `irsa-exact.awsblueprints.io`";
-                findings.add(Check::IGNORED_FIELD, "spec.policyArns", message);
-            }
-            return;
+            return detach_unlisted(plan, claim, &spec.policy_arns, findings);
         }
         let mut grants = Grants::new(claim, None);
-        grants.attach("spec.policyArns", &spec.policy_arns, findings);
-        PRINCIPAL.plan_attachments(plan, claim, grants.policies(), "spec.policyArns", findings);
+        grants.attach(POLICIES, &spec.policy_arns, findings);
+        check_count(grants.policies().count(), POLICIES, findings);
+        PRINCIPAL.plan_attachments(plan, claim, grants.policies());
         if let Some((namespace, name)) = namespace.zip(accounts) {
             plan_service_account(plan, claim, namespace, name);
         }
@@ -95,6 +93,21 @@ impl Irsa {
         let name = if name == text { name } else { name.trim_end_matches(['-', '.']) };
         (name.is_empty() || findings.parse::<ObjectName>(NAME, name).is_some()).then_some(text)
     }
+}
+
+/// A role alone gets no attachment. One that it has from the other Composition stays for as long as
+/// its policy is `listed`.
+fn detach_unlisted(plan: &mut Plan, claim: &Claim<'_>, listed: &[String], findings: &mut Findings) {
+    if !listed.is_empty() {
+        let message = "the role-only Composition attaches nothing new; remove it, which detaches what \
+                       is attached, or select `irsa-exact.awsblueprints.io`";
+        findings.add(Check::IGNORED_FIELD, POLICIES, message);
+    }
+    let observed = claim.scene.observed;
+    let is_unlisted = |it: &Attachment| listed.iter().all(|arn| arn.trim() != it.policy_arn);
+    plan.drop_others(observed, |key, _| {
+        observed.get(key).and_then(|seen| seen.node.attachment()).is_some_and(is_unlisted)
+    });
 }
 
 fn plan_role(
@@ -119,10 +132,10 @@ fn plan_role(
         return;
     };
     let trust = Trust { partition: region.partition(), account, issuer, namespace };
-    // Upstream's text says the same but for the audience, and an existing role keeps what it allows.
     let existing = claim.scene.observed.get(ROLE).and_then(|seen| seen.node.role());
-    let existing =
-        existing.map(|role| role.trust.clone()).filter(|text| trust.is_said_by(text, pattern));
+    let existing = existing
+        .map(|role| role.trust.clone())
+        .filter(|text| upstream::is_trust(text, trust, pattern));
     let text = existing.unwrap_or_else(|| trust.service_accounts(pattern));
     plan.want(ROLE, Kind::Role, &[], Some(PRINCIPAL.role(claim, text, boundary.as_ref())));
 }

@@ -14,12 +14,14 @@ mod ledger;
 mod objects;
 mod restore;
 mod s3_policy;
+mod upstream;
 mod virtual_cluster;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::api::{Compose, ExplainedGrant};
+use crate::api::{Compose, DeletionPolicy, ExplainedGrant};
 use crate::aws::Mode;
 use crate::checks::{Check, Findings};
 use crate::plan::{Composite, Kind, Names, Observation, Observations, Plan};
@@ -83,15 +85,23 @@ impl<'a> Scene<'a> {
         self.settings.is_none() || findings.blocking()
     }
 
+    /// The deletion policy that the claim's resources are to have now. It is read apart from the rest
+    /// of the spec, since a `held` claim can still orphan them, though not the reverse.
+    pub fn deletion(&self, held: bool) -> Result<Option<DeletionPolicy>, wire::Error> {
+        let said = self.composite.get(&["spec", "resourceConfig", "deletionPolicy"])?;
+        Ok(Some(said.unwrap_or_default()).filter(|it| !held || *it == DeletionPolicy::Orphan))
+    }
+
     /// The settings and the spec, if both can be used. The claim is held otherwise.
-    fn spec<T: Deserialize<'a>>(
+    fn spec<T: DeserializeOwned>(
         &self,
         findings: &mut Findings,
     ) -> Result<Option<(&'a Settings, T)>, wire::Error> {
         let Some(settings) = self.settings else {
             return Ok(None);
         };
-        Ok(findings.shaped(self.composite.field(&["spec"])?).map(|spec| (settings, spec)))
+        let spec = findings.wholly_shaped(self.composite.whole_field(&["spec"])?);
+        Ok(spec.map(|spec| (settings, spec)))
     }
 
     /// The status as it was published. One that cannot be read stops the pipeline, since it may

@@ -1,17 +1,29 @@
 //! Telling a composite that is being restored from one that is new.
 //!
-//! A restore drops the status and changes the uid, so the composite looks new. It would get new
-//! resources, and a job would run again. Only its references tell, and only a fatal result keeps
-//! them until the resources are back.
+//! A restore changes the uid, and most drop the status, so the composite looks new. It would get new
+//! resources, and a job would run again. With its status it would take its running job or cluster for
+//! lost. Only its references tell, and only a fatal result keeps them until the resources are back.
 
 use super::Scene;
+use crate::api::EmrContainerStatus;
 use crate::checks::{Check, Findings};
 use crate::plan::{Names, Reference};
 use crate::text::quoted;
 use crate::wire;
 
-/// For a job with no status of ours: waits for whatever remembers its runs, whoever made it.
-pub fn wait_for_witnesses(scene: &Scene<'_>, findings: &mut Findings) {
+/// For a job: waits for whatever remembers its runs, whoever made it, if the composite has no status
+/// of ours or has moved.
+pub fn wait_for_witnesses(
+    scene: &Scene<'_>,
+    published: &EmrContainerStatus,
+    findings: &mut Findings,
+) {
+    // Upstream leaves a claim without tags stuck with a bucket, and references to nothing.
+    let left_stuck = published.bucket_name.is_some() && published.role_arn.is_none();
+    let may_be_restored = match published.phase {
+        Some(_) => has_moved(scene),
+        None => !left_stuck || scene.observed.is_empty(),
+    };
     let remembers = |reference: &Reference<'_>| match reference.kind {
         "Role" => reference.api_version.starts_with("iam."),
         // Upstream's name for it was random, and the job's policies would move to a new one.
@@ -20,17 +32,34 @@ pub fn wait_for_witnesses(scene: &Scene<'_>, findings: &mut Findings) {
         }
         kind => matches!(kind, "XIRSA" | "XIAMPolicy" | "JobRun"),
     };
-    wait_for(scene, remembers, "if the job may run again", findings);
+    if may_be_restored {
+        wait_for(scene, remembers, "if the job may run again", findings);
+    }
 }
 
-/// For any other composite: waits for all that it refers to, until it has a `Ready` condition.
-/// Every reconcile but a fatal one writes that, so one that upstream left with references to what
-/// it failed to create has it, and a restored one does not.
+/// For any other composite: waits for all that it refers to, if it has no status or has moved.
+///
+/// Every reconcile but a fatal one writes the condition `Ready`. Upstream leaves it False on a
+/// composite with references to what it failed to create, and those must not be waited for.
 pub fn wait_for_all(scene: &Scene<'_>, findings: &mut Findings) -> Result<(), wire::Error> {
-    if scene.composite.condition("Ready")?.is_none() {
+    let may_be_restored = match scene.composite.condition("Ready")? {
+        None => true,
+        Some(_) if !has_moved(scene) => false,
+        Some(ready) => {
+            ready.status == "True" || scene.composite.condition("Provisioned")?.is_some()
+        }
+    };
+    if may_be_restored {
         wait_for(scene, |_| true, "to have it made anew", findings);
     }
     Ok(())
+}
+
+/// Whether the composite has not been composed under its present uid. Crossplane makes it the
+/// controller of each resource that it applies.
+fn has_moved(scene: &Scene<'_>) -> bool {
+    let uid = scene.composite.uid;
+    !uid.is_empty() && scene.observed.values().all(|seen| seen.controller.as_deref() != Some(uid))
 }
 
 fn wait_for(
@@ -50,7 +79,7 @@ fn wait_for(
     let missing = quoted(missing.map(|child| format!("{}/{}", child.kind, child.name)));
     if !missing.is_empty() {
         let message = format_args!(
-            "the composite has no status, as after a restore, and is waiting for {missing}; \
+            "the composite seems to have been restored, and is waiting for {missing}; \
              restore what is missing, or remove its entry {cost}"
         );
         findings.add_fatal(Check::RESTORE_INCOMPLETE, "spec.resourceRefs", message);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::access::Grants;
 use super::claim::{Claim, ignore_name};
-use super::{Blueprint, Outcome, Scene, fields, iam, restore};
+use super::{Blueprint, Outcome, Scene, fields, iam, restore, upstream};
 use crate::api::{IamPolicySpec, IamPolicyStatus};
 use crate::aws::{BucketArn, Document, Grant, Mode, Packed, Permissions, RoleName, one_way};
 use crate::checks::{Check, Findings};
@@ -74,12 +74,11 @@ impl S3Policy {
             findings,
         );
 
-        // A policy of upstream's keeps what it allows for as long as it is for the same resource.
-        let objects = format!("\"{}/*\"", present(&spec.resource_arn).unwrap_or_default());
+        let arn = present(&spec.resource_arn).unwrap_or_default();
         let existing = claim.scene.observed.get(self.key()).and_then(|seen| seen.node.policy());
         let upstreams = existing
             .map(|policy| policy.document.clone())
-            .filter(|text| text.contains(&objects) && Document::read(text).to_json() != *text);
+            .filter(|text| upstream::is_s3_policy(text, self.0, arn));
         let document = upstreams.unwrap_or_else(|| {
             if self.0 == Mode::Read {
                 grants.check_listings(findings);
@@ -102,19 +101,16 @@ impl S3Policy {
         let Some(role) = role.map(RoleName::as_str) else {
             return plan.unwanted.extend(existing.map(|_| ATTACHMENT.to_owned()));
         };
-        if existing.is_some_and(|existing| existing.is_complete() && existing.role != role) {
-            return plan.replace(ATTACHMENT, Kind::Attachment);
-        }
         let arn = scene.observed.get(self.key()).and_then(|policy| policy.arn.as_deref());
         let node = arn.map(|arn| iam::attachment(claim, scene.names.for_text(role), role, arn));
-        plan.want(ATTACHMENT, Kind::Attachment, &[self.key().into()], node);
+        iam::want_attachment(plan, scene, ATTACHMENT, &[self.key().into()], node);
     }
 }
 
 /// The text of one policy with `permissions`. Only a folder with a very long name overfills it.
 fn only_document(permissions: Permissions, findings: &mut Findings) -> String {
-    let Packed { documents, left_out } = permissions.pack(BTreeMap::new(), 1);
-    if documents.len() > 1 {
+    let Packed { documents, left_out, is_overfull } = permissions.pack(BTreeMap::new(), 1);
+    if is_overfull {
         findings.invalid(RESOURCE, "is too long for one policy; name a folder above it");
     } else if !left_out.is_empty() {
         let message = "is so long that the policy has no room for the listing that Spark needs to \

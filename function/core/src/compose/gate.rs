@@ -3,11 +3,12 @@
 //! Crossplane deletes whatever a response leaves out. So the gate starts from what exists, and
 //! only ever delays creation.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use super::deleting::Deletions;
 use crate::api::DeletionPolicy;
 use crate::guardrails;
-use crate::plan::{Creation, Duty, Kind, Node, Observations, Plan, Resource, Want};
+use crate::plan::{Creation, Duty, Kind, Node, Observation, Observations, Plan, Resource, Want};
 use crate::settings::Settings;
 use crate::text::quoted;
 
@@ -16,12 +17,17 @@ pub struct Gate<'a> {
     pub settings: Option<&'a Settings>,
     /// Whether a finding blocks, or the settings are unknown. Then only duties are done.
     pub held: bool,
+    /// Whether the claim says that its resources are to outlive it.
+    pub orphans: bool,
+    pub deletions: &'a Deletions,
 }
 
 /// What passed the gate.
 #[derive(Debug, Default)]
 pub struct Passage {
     pub emitted: BTreeMap<String, Emitted>,
+    /// The keys of what is on its way out, whether or not it is still emitted.
+    pub deleting: BTreeSet<String>,
     /// What is not provisioned yet, and why, as sentences.
     pub awaited: Vec<String>,
     /// What only waits for that. It is told last, since a long message is cut short.
@@ -40,26 +46,39 @@ impl Gate<'_> {
     pub fn pass(&self, plan: Plan) -> Passage {
         let mut passage = Passage { is_complete: true, ..Passage::default() };
         for (key, seen) in self.observed {
-            passage
-                .emitted
-                .insert(key.clone(), Emitted { node: seen.node.clone(), ready: seen.ready });
+            if seen.dropped {
+                passage.deleting.insert(key.clone());
+                continue;
+            }
+            let mut node = seen.node.clone();
+            if self.orphans && !node.kind().is_one_shot() {
+                // A held claim can be deleted too, so this edit is never held back.
+                node.deletion = DeletionPolicy::Orphan;
+            }
+            passage.emitted.insert(key.clone(), Emitted { node, ready: seen.ready });
         }
         if !self.held {
             // A one-shot is judged against the others' final state, so it comes after them.
             let (one_shots, others): (Vec<_>, Vec<_>) =
                 plan.wanted.into_iter().partition(|(_, want)| want.kind.is_one_shot());
             others.into_iter().for_each(|(key, want)| self.provision(&mut passage, key, want));
-            plan.unwanted.iter().for_each(|key| remove(&mut passage, key));
+            plan.unwanted.iter().for_each(|key| self.remove(&mut passage, key));
             self.govern(&mut passage);
             let revoking: Vec<_> =
-                plan.unwanted.iter().filter(|key| self.observed.contains_key(*key)).collect();
+                plan.unwanted.iter().filter(|key| self.attachment(key).is_some()).collect();
             one_shots
                 .into_iter()
                 .for_each(|(key, want)| self.start(&mut passage, key, want, &revoking));
         } else {
             self.govern(&mut passage);
         }
-        plan.duties.into_iter().for_each(|(key, duty)| perform(&mut passage, &key, duty));
+        plan.duties.into_iter().for_each(|(key, duty)| self.perform(&mut passage, &key, duty));
+        let deleting = self.observed.iter().filter(|(key, _)| passage.deleting.contains(*key));
+        let deleting = deleting.map(|(key, seen)| {
+            let state = seen.hindrance().unwrap_or_else(|| "is being deleted".into());
+            format!("{} `{key}` {state}.", seen.node.kind().name())
+        });
+        passage.awaited.splice(..0, deleting.collect::<Vec<_>>());
         passage
     }
 
@@ -69,23 +88,20 @@ impl Gate<'_> {
         let exists = self.observed.contains_key(&key);
         let kind = want.kind.name();
         match want.node {
+            _ if passage.deleting.contains(&key) => return passage.is_complete = false,
             Some(node) if exists || unready.is_empty() => self.emit(passage, &key, node),
             None if exists => {}
             _ => {
-                let cause =
-                    if unready.is_empty() { "an ARN from AWS".into() } else { quoted(unready) };
+                let cause = if unready.is_empty() { want.lacks.into() } else { quoted(unready) };
                 passage.queued.push(format!("{kind} `{key}` waits for {cause}."));
                 passage.is_complete = false;
                 return;
             }
         }
         if !self.is_ready(&key) {
-            passage.awaited.push(
-                match self.observed.get(&key).and_then(|seen| seen.error.as_ref()) {
-                    Some(error) => format!("{kind} `{key}` failed: {error}"),
-                    None => format!("{kind} `{key}` is not Ready yet."),
-                },
-            );
+            let state = self.observed.get(&key).and_then(Observation::hindrance);
+            let state = state.as_deref().unwrap_or("is not Ready yet");
+            passage.awaited.push(format!("{kind} `{key}` {state}."));
         }
     }
 
@@ -136,32 +152,46 @@ impl Gate<'_> {
     fn is_ready(&self, key: &str) -> bool {
         self.observed.get(key).is_some_and(|seen| seen.ready)
     }
-}
 
-/// An attachment that is orphaned would leave its policy on the role, so it goes in two steps.
-fn remove(passage: &mut Passage, key: &str) {
-    let node = passage.emitted.get(key).map(|emitted| &emitted.node);
-    let lingers =
-        node.is_some_and(|n| n.kind() == Kind::Attachment && n.deletion == DeletionPolicy::Orphan);
-    perform(passage, key, if lingers { Duty::DeleteWithObject } else { Duty::Release });
-}
+    fn attachment(&self, key: &str) -> Option<&Node> {
+        self.observed.get(key).map(|seen| &seen.node).filter(|node| node.kind() == Kind::Attachment)
+    }
 
-fn perform(passage: &mut Passage, key: &str, duty: Duty) {
-    let Some(emitted) = passage.emitted.get_mut(key) else { return };
-    match duty {
-        Duty::Annotate(name, value) => emitted.node.annotations.extend([(name.to_owned(), value)]),
-        Duty::DeleteWithObject => emitted.node.deletion = DeletionPolicy::Delete,
-        Duty::Seal => {
-            if let Resource::Stack(stack) = &mut emitted.node.resource {
-                stack.is_sealed = true;
+    /// An attachment that is orphaned would leave its policy on the role, so that is undone first.
+    fn remove(&self, passage: &mut Passage, key: &str) {
+        let Some(attachment) = self.attachment(key) else {
+            return self.perform(passage, key, Duty::Release);
+        };
+        self.perform(passage, key, Duty::Withdraw);
+        if attachment.deletion == DeletionPolicy::Delete {
+            self.perform(passage, key, Duty::Release);
+        }
+    }
+
+    fn perform(&self, passage: &mut Passage, key: &str, duty: Duty) {
+        let Some(emitted) = passage.emitted.get_mut(key) else { return };
+        let (seen, node) = (self.observed.get(key), &mut emitted.node);
+        match (duty, &mut node.resource) {
+            (Duty::Annotate(name, value), _) => node.annotations.extend([(name.into(), value)]),
+            (Duty::SetDeletion(policy), _) => node.deletion = policy,
+            (Duty::Seal, Resource::Stack(stack)) => stack.is_sealed = true,
+            (Duty::SetTemplate(template), Resource::Stack(stack)) => stack.template = template,
+            (Duty::Seal | Duty::SetTemplate(_), _) => {}
+            (Duty::Ready(ready), _) => emitted.ready = ready,
+            (Duty::Withdraw, _) => {
+                node.deletion = DeletionPolicy::Delete;
+                passage.deleting.insert(key.to_owned());
+            }
+            (Duty::Retire, _) if !seen.is_some_and(|seen| seen.paused) => {
+                drop(passage.emitted.remove(key))
+            }
+            (Duty::Release | Duty::Retire, _) => {
+                passage.deleting.insert(key.to_owned());
+                // Desiring one that someone has deleted would have Crossplane make it again.
+                if seen.is_none_or(|seen| seen.deleting || self.deletions.lists(key, seen)) {
+                    passage.emitted.remove(key);
+                }
             }
         }
-        Duty::SetTemplate(template) => {
-            if let Resource::Stack(stack) = &mut emitted.node.resource {
-                stack.template = template;
-            }
-        }
-        Duty::Ready(ready) => emitted.ready = ready,
-        Duty::Release => drop(passage.emitted.remove(key)),
     }
 }

@@ -1,5 +1,6 @@
 //! One call, from request to response.
 
+mod deleting;
 mod gate;
 mod observed;
 mod report;
@@ -8,7 +9,7 @@ mod step;
 
 use serde_json::{Map, Value};
 
-use crate::api::{EXPLAIN, ExplainedResource, Explanation, Finding};
+use crate::api::{DeletionPolicy, EXPLAIN, ExplainedResource, Explanation, Finding};
 use crate::blueprints::{self, Blueprint, Outcome, Scene};
 use crate::checks::{Check, Findings};
 use crate::guardrails;
@@ -16,6 +17,7 @@ use crate::plan::{Composite, Names, Observation};
 use crate::providers::Families;
 use crate::wire::proto::{RunFunctionRequest, RunFunctionResponse, State};
 use crate::wire::{self, Mismatch};
+use deleting::Deletions;
 use gate::Gate;
 use response::Response;
 use step::{Fetch, Step};
@@ -51,6 +53,16 @@ pub fn respond(mut request: RunFunctionRequest) -> Result<RunFunctionResponse, w
         }
     }
 
+    let deletions = match blueprint {
+        Some(_) => {
+            Deletions::look_up(&composite, &observed, &request.extra_resources, &mut response)?
+        }
+        None => Deletions::default(),
+    };
+    if deletions.is_pending {
+        step.fetch = Fetch::Pending;
+    }
+
     guardrails::govern_others(
         response.resources(),
         &observed.resources,
@@ -60,7 +72,8 @@ pub fn respond(mut request: RunFunctionRequest) -> Result<RunFunctionResponse, w
     if matches!(step.fetch, Fetch::Unusable) {
         refuse_new_resources(&mut response, &observed, &mut findings);
     }
-    let call = Call { step: &step, composite: &composite, observed: &observed };
+    let call =
+        Call { step: &step, composite: &composite, observed: &observed, deletions: &deletions };
     let explanation = match blueprint {
         Some(blueprint) => call.compose(blueprint, looked_up, &mut response, findings)?,
         None => call.govern_only(&mut response, findings)?,
@@ -84,6 +97,7 @@ struct Call<'a> {
     step: &'a Step,
     composite: &'a Composite<'a>,
     observed: &'a State,
+    deletions: &'a Deletions,
 }
 
 impl Call<'_> {
@@ -94,15 +108,20 @@ impl Call<'_> {
         response: &mut Response,
         mut findings: Findings,
     ) -> Result<Explanation, wire::Error> {
-        let Self { step, composite, .. } = *self;
-        let (observed, strangers) =
-            observed::read(blueprint, self.observed, response.resources(), &mut findings)?;
+        let Self { step, composite, deletions, .. } = *self;
+        let (observed, strangers) = observed::read(
+            blueprint,
+            self.observed,
+            deletions,
+            response.resources(),
+            &mut findings,
+        )?;
         let names = Names::of(composite).continuing(&observed);
         let settings = step.settings();
         let scene = Scene { composite, observed: &observed, strangers, looked_up, names, settings };
         let Outcome {
             mut plan,
-            status,
+            mut status,
             unfinished,
             awaited,
             connection_details,
@@ -131,7 +150,16 @@ impl Call<'_> {
             return Ok(Explanation { resources, grants, findings });
         }
 
-        let passage = Gate { observed: &observed, settings, held }.pass(plan);
+        let orphans = scene.deletion(held)? == Some(DeletionPolicy::Orphan);
+        let passage = Gate { observed: &observed, settings, held, orphans, deletions }.pass(plan);
+        let going = || observed.iter().filter(|(key, _)| passage.deleting.contains(*key));
+        if going().any(|(_, seen)| seen.hindrance().is_none()) {
+            response.await_deletion();
+        }
+        // An entry that has not been looked up yet must not be forgotten.
+        let deleting = going().map(|(key, seen)| deleting::entry(key, seen, families));
+        let deleting = if pending { deletions.published.clone() } else { deleting.collect() };
+        status.insert("deleting".into(), serde_json::to_value(deleting).unwrap_or_default());
         response.condition(report::provisioned(
             &[awaited, passage.awaited, passage.queued].concat(),
             held,
@@ -176,7 +204,8 @@ impl Call<'_> {
         if is_fatal {
             response.fail(&findings);
         } else if !findings.is_empty()
-            && self.composite.condition(condition.name)? != Some(&condition.message)
+            && self.composite.condition(condition.name)?.and_then(|it| it.message)
+                != Some(&condition.message)
         {
             response.event(report::warning(&condition));
         }

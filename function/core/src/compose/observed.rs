@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::deleting::Deletions;
 use super::response::Response;
 use crate::api::AwsProvider;
 use crate::blueprints::Blueprint;
 use crate::checks::{Check, Findings};
-use crate::plan::{Kind, Observation, Observations};
+use crate::plan::{Kind, Observation, Observations, PAUSED};
 use crate::providers;
 use crate::wire::proto::resource_selector::Match;
 use crate::wire::proto::{MatchLabels, Resource, ResourceSelector, Resources, State};
@@ -40,6 +41,7 @@ fn identity(object: &[u8]) -> Result<Stranger<'_>, wire::Error> {
 pub fn read<'a>(
     blueprint: &dyn Blueprint,
     observed: &'a State,
+    deletions: &Deletions,
     others: &BTreeMap<String, Resource>,
     findings: &mut Findings,
 ) -> Result<(Observations, Vec<Stranger<'a>>), wire::Error> {
@@ -63,11 +65,6 @@ pub fn read<'a>(
         let field = format_args!("resources[{key}]");
         match observation {
             Ok(Some(seen)) => {
-                if let Some(error) = &seen.error {
-                    let (kind, name) = (seen.node.kind().name(), &seen.node.name);
-                    let message = format_args!("{kind} `{name}`: {error}");
-                    findings.add(Check::PROVIDER_ERROR, field, message);
-                }
                 ours.insert(key.clone(), seen);
             }
             Ok(None) => {
@@ -86,7 +83,39 @@ pub fn read<'a>(
             }
         }
     }
+    for (key, object) in &deletions.dropped {
+        let Some(kind) = kind_at(key) else { continue };
+        // A cache may not show the deletion yet.
+        let dropped = |seen| Observation { dropped: true, deleting: true, ready: false, ..seen };
+        let seen = wire::sound(providers::observe(kind, object))?.ok().flatten().map(dropped);
+        ours.extend(seen.map(|seen| (key.clone(), seen)));
+    }
+    report_providers(&ours, findings);
     Ok((ours, strangers))
+}
+
+/// Reports what keeps providers from acting.
+fn report_providers(observed: &Observations, findings: &mut Findings) {
+    for (key, seen) in observed {
+        let (kind, name) = (seen.node.kind().name(), &seen.node.name);
+        let field = format_args!("resources[{key}]");
+        if seen.paused {
+            findings.add(Check::PAUSED_RESOURCE, field, format_args!("{kind} `{name}` {PAUSED}"));
+        } else if let Some(error) = &seen.error {
+            findings.add(Check::PROVIDER_ERROR, field, format_args!("{kind} `{name}`: {error}"));
+        }
+    }
+    // One finding says it all.
+    if let Some((key, seen)) =
+        observed.iter().find(|(_, it)| it.has_outdated_provider && !it.paused)
+    {
+        let release = providers::oldest_release(seen);
+        let message = format_args!(
+            "its provider does not say which spec it has applied, so nothing starts after a change \
+             to a role or policy; ask the platform team to upgrade {release} or later"
+        );
+        findings.add(Check::OUTDATED_PROVIDER, format_args!("resources[{key}]"), message);
+    }
 }
 
 /// Requires every resource of `kind` in the cluster, and reads the answer once there is one.

@@ -18,6 +18,9 @@ use crate::wire::proto::{self, Ready, Resource, ResourceSelector, Severity, Stat
 /// Crossplane does not watch what a function requires, so this is how soon new settings apply.
 const TTL_SECONDS: i64 = 60;
 
+/// Nor does it watch a resource that it has deleted, so this is how soon the next run follows.
+const DELETING_TTL_SECONDS: i64 = 5;
+
 /// The largest message that Crossplane's gRPC client accepts.
 const MAX_BYTES: usize = 4 << 20;
 
@@ -33,6 +36,12 @@ impl Response {
             context: request.context.take(),
             ..Default::default()
         })
+    }
+
+    /// Asks to be called again soon, to see a deletion end.
+    pub fn await_deletion(&mut self) {
+        self.0.meta.get_or_insert_default().ttl.get_or_insert_default().seconds =
+            DELETING_TTL_SECONDS;
     }
 
     pub fn context(&self) -> &[u8] {

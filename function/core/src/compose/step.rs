@@ -38,14 +38,15 @@ impl Step {
         findings: &mut Findings,
     ) -> Result<Option<Self>, wire::Error> {
         let input = match &request.input {
-            Some(input) => wire::sound(wire::decode(input))?.map_err(|m| m.within("input")),
+            Some(input) => wire::decode_wholly(input, &[])?
+                .map_err(|all| all.into_iter().map(|it| it.within("input")).collect()),
             // An input that was forgotten must not read as "compose nothing", which deletes all.
-            None => Err(Mismatch::absent(
+            None => Err(vec![Mismatch::absent(
                 "input",
                 "give the step an `Input`, such as one with `compose: JobRun`",
-            )),
+            )]),
         };
-        let Some(input) = findings.shaped::<Input>(input) else {
+        let Some(input) = findings.wholly_shaped::<Input>(input) else {
             return Ok(None);
         };
         let Input { api_version, kind, compose, settings_from, .. } = &input;
@@ -129,12 +130,12 @@ fn fetched(
         findings.add(Check::SETTINGS, "input.settingsFrom", message);
         return Ok(None);
     };
-    let settings = wire::sound(wire::decode_at(object, &["data"]))?;
-    let settings = settings.map_err(|Mismatch { field, problem }| {
+    let settings = wire::decode_wholly(object, &["data"])?;
+    for Mismatch { field, problem } in settings.as_ref().err().into_iter().flatten() {
         let field = field.replacen("data", "settings", 1);
         let message = format_args!("{problem} (in the EnvironmentConfig `{name}`)");
         findings.add(Check::SETTINGS, field, message);
-    });
+    }
     Ok(settings.ok())
 }
 

@@ -1,6 +1,7 @@
 //! The observed composite.
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::text::present;
 use crate::wire::{self, Mismatch};
@@ -64,11 +65,18 @@ impl<'a> Composite<'a> {
         Ok(read.ok().flatten())
     }
 
-    /// The message of the condition of type `name`, if the composite has one.
-    pub fn condition(&self, name: &str) -> Result<Option<&'a str>, wire::Error> {
-        let conditions: Vec<Condition> = self.get(&["status", "conditions"])?.unwrap_or_default();
-        let condition = conditions.into_iter().find(|condition| condition.r#type == name);
-        Ok(condition.map(|condition| condition.message.unwrap_or_default()))
+    /// The value at `path`, or else every part of it that has the wrong shape.
+    pub fn whole_field<T: DeserializeOwned>(
+        &self,
+        path: &[&str],
+    ) -> Result<Result<T, Vec<Mismatch>>, wire::Error> {
+        wire::decode_wholly(self.object, path)
+    }
+
+    /// The condition of type `name`, if the composite has one.
+    pub fn condition(&self, name: &str) -> Result<Option<Published<'a>>, wire::Error> {
+        let conditions: Vec<Published> = self.get(&["status", "conditions"])?.unwrap_or_default();
+        Ok(conditions.into_iter().find(|condition| condition.r#type == name))
     }
 }
 
@@ -132,8 +140,11 @@ struct Machinery<'a> {
     resource_refs: Vec<Reference<'a>>,
 }
 
-#[derive(Deserialize)]
-struct Condition<'a> {
+/// A condition that the composite has.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Published<'a> {
     r#type: &'a str,
-    message: Option<&'a str>,
+    pub status: &'a str,
+    pub message: Option<&'a str>,
 }

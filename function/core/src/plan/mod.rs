@@ -7,6 +7,7 @@ mod observation;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::api::DeletionPolicy;
 use crate::text::counting_number;
 pub use composite::{Composite, Reference};
 pub use names::Names;
@@ -35,6 +36,8 @@ pub struct Want {
     pub node: Option<Node>,
     /// The keys that must be Ready before it is first emitted.
     pub waits_for: Vec<String>,
+    /// What it waits for if it has no `node` although those are Ready.
+    pub lacks: &'static str,
 }
 
 /// Bookkeeping for a resource, which a mistake in the claim must not stop.
@@ -42,25 +45,35 @@ pub struct Want {
 pub enum Duty {
     /// Set one of our annotations.
     Annotate(&'static str, String),
-    /// Have the provider delete it in AWS when its object goes.
-    DeleteWithObject,
+    /// Set what the provider does in AWS when its object goes.
+    SetDeletion(DeletionPolicy),
+    /// Get it ready to go: the provider is to delete it in AWS, and that is to be watched.
+    Withdraw,
     /// Keep the provider from ever making a stack again.
     Seal,
     /// Change a stack's template.
     SetTemplate(String),
-    /// Let it go.
+    /// Let it go, and watch it until it is gone.
     Release,
+    /// Let go of one whose deletion ends nothing, so that there is nothing to watch.
+    Retire,
     /// Count it as Ready or not, whatever its own condition says.
     Ready(bool),
 }
 
 impl Plan {
     pub fn want(&mut self, key: &str, kind: Kind, waits_for: &[String], node: Option<Node>) {
-        self.wanted.insert(key.to_owned(), Want { kind, node, waits_for: waits_for.to_vec() });
+        let want = Want { kind, node, waits_for: waits_for.to_vec(), lacks: "an ARN from AWS" };
+        self.wanted.insert(key.to_owned(), want);
+    }
+
+    /// Wants a resource that cannot be made while it `lacks` something.
+    pub fn postpone(&mut self, key: &str, kind: Kind, lacks: &'static str) {
+        self.wanted.insert(key.to_owned(), Want { kind, node: None, waits_for: Vec::new(), lacks });
     }
 
     /// Wants a resource in place of the one under `key`, which cannot be changed into it. That one
-    /// goes first, and this one comes once it is no longer observed.
+    /// goes first, and this one comes once it is gone.
     pub fn replace(&mut self, key: &str, kind: Kind) {
         self.want(key, kind, &[], None);
         self.unwanted.insert(key.to_owned());

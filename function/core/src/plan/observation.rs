@@ -4,8 +4,12 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{Node, Resource};
+use super::{Bucket, Node, Resource};
 use crate::api::AwsProvider;
+
+/// What is said of a paused resource.
+pub const PAUSED: &str = "is paused, so its provider neither changes nor deletes it; remove its \
+                          annotation `crossplane.io/paused`";
 
 /// Our composed resources that exist, by key.
 pub type Observations = BTreeMap<String, Observation>;
@@ -17,13 +21,26 @@ pub struct Observation {
     pub node: Node,
     /// The family that makes it, for the kinds that more than one can make.
     pub family: Option<AwsProvider>,
+    /// Empty if it was read from a file that has none.
+    pub uid: String,
+    /// The uid of the composite that has taken it as its own.
+    pub controller: Option<String>,
     pub ready: bool,
-    /// Whether the provider has acted on the spec as it is now, as far as it says.
+    /// Whether the provider says that it has acted on the spec as it is now.
     pub synced: bool,
+    /// Whether the provider is too old to say which spec it has acted on.
+    pub has_outdated_provider: bool,
+    /// Whether the provider has been told to leave it alone, and so will not delete it either.
+    pub paused: bool,
     pub deleting: bool,
+    /// Whether it was left out of a response. Crossplane has deleted its object and forgotten it,
+    /// so desiring it now would make it anew.
+    pub dropped: bool,
     pub creation: Creation,
     /// The provider's last error, fit to show.
     pub error: Option<String>,
+    /// Whether that error is AWS's answer to the spec, and not trouble in reaching AWS.
+    pub is_rejected: bool,
     pub arn: Option<String>,
     /// The ID that AWS assigned.
     pub id: Option<String>,
@@ -37,10 +54,12 @@ pub struct Observation {
 pub enum Creation {
     /// It has not tried yet.
     Untried,
-    /// Its last try failed.
+    /// AWS definitely refused its last try.
     Refused,
-    /// It is trying, or was stopped while it was. The resource may exist.
+    /// It is trying, was stopped while it was, or does not say how its try ended. The resource may exist.
     Pending,
+    /// Its last try failed without an answer from AWS, as on a timeout. The resource may exist.
+    Unanswered,
     /// The resource exists, or did.
     Done,
 }
@@ -68,14 +87,28 @@ impl Observation {
         self.deployment.as_ref()?.outputs.get(name).cloned()
     }
 
-    /// Whether it is a stack that has ended up with nothing in it.
+    /// What AWS holds against the spec, if anything.
+    pub fn rejection(&self) -> Option<&String> {
+        self.error.as_ref().filter(|_| self.is_rejected)
+    }
+
+    /// What keeps the provider from acting on it, as words that follow its name.
+    pub fn hindrance(&self) -> Option<String> {
+        match &self.error {
+            _ if self.paused => Some(PAUSED.into()),
+            error => Some(format!("failed: {}", error.as_ref()?.trim_end_matches('.'))),
+        }
+    }
+
+    /// Whether it reads as a stack that has ended up with nothing in it. So does a healthy one whose
+    /// outputs the provider has left out.
     pub fn is_rolled_back(&self) -> bool {
         self.deployment.as_ref().is_some_and(|deployment| deployment.outputs.is_empty())
     }
 
     /// Whether there may be something in AWS that the object points at.
     pub fn may_exist(&self) -> bool {
-        matches!(self.creation, Creation::Pending | Creation::Done)
+        matches!(self.creation, Creation::Pending | Creation::Unanswered | Creation::Done)
     }
 
     /// What AWS calls a role, or the role in a nested composite.
@@ -93,6 +126,7 @@ impl Observation {
     pub fn changed_to(&self, mut wanted: Node) -> Node {
         let old = &self.node;
         let placed = self.may_exist() || old.kind().is_one_shot();
+        let is_upstreams = wanted.name != old.name;
         wanted.name.clone_from(&old.name);
         wanted.tags.overlay(old.tags.added_by_providers());
         for (name, value) in &old.annotations {
@@ -120,7 +154,9 @@ impl Observation {
             (Resource::NestedRole(new), Resource::NestedRole(old)) => {
                 new.boundary = new.boundary.take().or_else(|| old.boundary.clone());
             }
-            (Resource::Bucket(new), Resource::Bucket(old)) if placed => new.clone_from(old),
+            (Resource::Bucket(new), Resource::Bucket(old)) if placed => {
+                *new = Bucket { has_acls: old.has_acls && is_upstreams, ..old.clone() };
+            }
             (Resource::InstanceProfile(new), Resource::InstanceProfile(old)) if placed => {
                 new.path.clone_from(&old.path);
             }

@@ -56,10 +56,10 @@ impl Provider for CloudFormation {
         seen.id = object.external_name().or(id);
         if seen.id.is_some() || is_settled {
             seen.creation = Creation::Done;
-        } else if seen.error.is_some() {
+        } else if seen.is_rejected {
+            // Trying again under the same name makes no second stack.
             seen.creation = Creation::Refused;
         } else if seen.creation != Creation::Untried {
-            // Its stamps only say that a call was begun in the background.
             seen.creation = Creation::Pending;
         }
         Ok(Some(seen))

@@ -17,6 +17,10 @@ pub struct Composites;
 
 const POLICY_TYPE: &str = "iam.awsblueprints.io/policy-type";
 
+/// The warnings that can keep a composite from applying a change.
+const HINDRANCES: [Check; 3] =
+    [Check::PROVIDER_ERROR, Check::OUTDATED_PROVIDER, Check::PAUSED_RESOURCE];
+
 impl Provider for Composites {
     fn api_version(&self, kind: Kind) -> Option<&'static str> {
         matches!(kind, Kind::NestedRole | Kind::NestedPolicy).then_some("awsblueprints.io/v1alpha1")
@@ -73,9 +77,12 @@ impl Provider for Composites {
         }
         // Under upstream's Composition there is no such field, and Ready is all there is to go by.
         let generation: Option<i64> = object.field(&["metadata", "generation"])?;
-        seen.synced &= status.applied_generation.is_none_or(|applied| Some(applied) >= generation);
+        seen.synced &=
+            status.applied_generation.zip(generation).is_none_or(|(applied, now)| applied == now);
         // Nobody looks at a nested composite, so what stops it must reach the claim.
-        let stops = |f: &&Finding| f.level == Level::Block || f.check == Check::PROVIDER_ERROR.name;
+        let stops = |f: &&Finding| {
+            f.level == Level::Block || HINDRANCES.iter().any(|it| it.name == f.check)
+        };
         seen.error = status.findings.iter().find(stops).map(Finding::to_string).or(seen.error);
         Ok(Some(seen))
     }
@@ -116,7 +123,7 @@ fn policy(object: &Managed<'_>) -> Result<Observation, wire::Error> {
 }
 
 fn observation(object: &Managed<'_>, resource: Resource, config: ResourceConfig) -> Observation {
-    let mut seen = object.observation(resource, from_tag_list(config.tags));
+    let mut seen = object.unversioned_observation(resource, from_tag_list(config.tags));
     seen.node.provider_config = config.provider_config_name.unwrap_or(seen.node.provider_config);
     seen.node.deletion = config.deletion_policy.unwrap_or_default();
     seen

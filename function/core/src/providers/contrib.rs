@@ -1,4 +1,4 @@
-//! crossplane-contrib/provider-aws, from 0.37.1.
+//! crossplane-contrib/provider-aws, from 0.58.0.
 
 use std::collections::BTreeMap;
 
@@ -45,8 +45,7 @@ impl Provider for Contrib {
             },
             Resource::Bucket(bucket) => draft! {
                 "locationConstraint": &bucket.region,
-                // Without this the provider either puts an ACL, which new buckets refuse, or
-                // turns ACLs back on, depending on its version.
+                // Without this the provider turns ACLs back on.
                 "objectOwnership": (!bucket.has_acls).then_some("BucketOwnerEnforced"),
                 "acl": bucket.has_acls.then_some("private"),
                 "publicAccessBlockConfiguration": draft! {
@@ -167,12 +166,7 @@ fn bucket(object: &Managed<'_>) -> Result<Observation, wire::Error> {
         tag_set: Vec<KeyValue>,
     }
     let read: Parameters = object.parameters()?;
-    // Before 0.52.4 the provider leaves ACLs off, and then fails to put upstream's for ever.
-    let refused = object
-        .complaint("Synced")
-        .is_some_and(|error| error.contains("AccessControlListNotSupported"));
-    let has_acls =
-        read.acl.as_deref() == Some("private") && read.object_ownership.is_none() && !refused;
+    let has_acls = read.acl.as_deref() == Some("private") && read.object_ownership.is_none();
     let bucket = Bucket { region: read.location_constraint, has_acls };
     let mut seen =
         object.observation(Resource::Bucket(bucket), from_tag_list(read.tagging.tag_set));

@@ -85,15 +85,16 @@ fn without_refused_passwords(text: &str) -> String {
     hidden.collect::<Vec<_>>().join("Value '")
 }
 
-fn without_request_ids(mut text: String) -> String {
-    for label in REQUEST_IDS {
-        while let Some((before, rest)) = text.split_once(label) {
-            let after =
-                rest.trim_start_matches(|c: char| c.is_alphanumeric() || "+/=-".contains(c));
-            text = format!("{}{after}", before.trim_end_matches([' ', ',']));
+fn without_request_ids(text: String) -> String {
+    REQUEST_IDS.iter().fold(text, |text, label| {
+        let mut parts = text.split(label);
+        let mut steady = parts.next().unwrap_or_default().to_owned();
+        for part in parts {
+            steady.truncate(steady.trim_end_matches([' ', ',']).len());
+            steady += part.trim_start_matches(|c: char| c.is_alphanumeric() || "+/=-".contains(c));
         }
-    }
-    text
+        steady
+    })
 }
 
 /// Go names both ends of a broken connection, as `LOCAL:PORT->REMOTE:PORT`.

@@ -37,6 +37,6 @@ impl Provider for Kubernetes {
         let manifest = object.field(&["spec", "forProvider", "manifest"])?;
         let resource =
             Resource::Object(Object { manifest, ready_when: condition.map(str::to_owned) });
-        Ok(Some(object.observation(resource, Tags::default())))
+        Ok(Some(object.unversioned_observation(resource, Tags::default())))
     }
 }

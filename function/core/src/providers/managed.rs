@@ -5,6 +5,7 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 
+use super::causes::{self, Cause};
 use super::errors;
 use crate::api::{DeletionPolicy, KeyValue, PREFIX};
 use crate::aws::Tags;
@@ -13,6 +14,7 @@ use crate::text::{api_group, present};
 use crate::wire::{self, Draft, draft};
 
 const EXTERNAL_NAME: &str = "crossplane.io/external-name";
+const PAUSED_REASON: &str = "ReconcilePaused";
 
 /// A whole manifest around `spec`.
 pub fn manifest<'a>(api_version: &'a str, node: &'a Node, spec: Draft<'a>) -> Draft<'a> {
@@ -101,23 +103,43 @@ impl<'a> Managed<'a> {
         let deleting = metadata.deletion_timestamp.is_some();
         let ready = !deleting && self.condition("Ready").is_some_and(|c| c.status == "True");
         let synced = self.condition("Synced");
-        let current =
-            |c: &Condition| c.observed_generation.is_none_or(|g| Some(g) >= metadata.generation);
+        // A restore starts the generations anew, so a higher one is as stale as a lower one.
+        let is_current = |generation| metadata.generation == 0 || generation == metadata.generation;
+        let applied = synced.and_then(|c| c.observed_generation);
         // An error about an older spec may repeat a secret that is no longer there to hide it by.
-        let error = self.complaint("Synced").filter(|_| synced.is_some_and(current));
+        let error = self.complaint("Synced").filter(|_| applied.is_none_or(is_current));
+        let error = error.filter(|error| !errors::is_passing(error) && *error != PAUSED_REASON);
+        let controller = metadata.owner_references.iter().find(|owner| owner.controller);
         Observation {
             node,
             family: None,
+            uid: metadata.uid.to_owned(),
+            controller: controller.map(|owner| owner.uid.to_owned()),
             ready,
-            synced: synced.is_none_or(|c| c.status == "True" && current(c)),
+            // A provider that does not say can only be trusted with a spec that has never changed.
+            synced: synced.is_none_or(|c| c.status == "True") && is_current(applied.unwrap_or(1)),
+            has_outdated_provider: metadata.generation > 0
+                && synced.is_some_and(|c| c.observed_generation.is_none()),
+            paused: self.annotation("crossplane.io/paused") == Some("true"),
             deleting,
+            dropped: false,
             creation: if ready { Creation::Done } else { self.creation() },
-            error: error.filter(|error| !errors::is_passing(error)).map(str::to_owned),
+            error: error.map(str::to_owned),
+            is_rejected: error.is_some_and(causes::is_rejection),
             arn: present(&status.at_provider.arn).map(str::to_owned),
             id: None,
             progress: Progress::default(),
             deployment: None,
         }
+    }
+
+    /// What can be told of an object whose controller never says which spec it has acted on.
+    /// Its last word is all there is to go by.
+    pub fn unversioned_observation(&self, resource: Resource, tags: Tags) -> Observation {
+        let seen = self.observation(resource, tags);
+        let is_fine = self.complaint("Synced").is_none();
+        let synced = if seen.has_outdated_provider { is_fine } else { seen.synced };
+        Observation { synced, has_outdated_provider: false, ..seen }
     }
 
     /// What a condition says, if it is False.
@@ -136,7 +158,7 @@ impl<'a> Managed<'a> {
         } else if pending > failed {
             Creation::Pending
         } else if failed.is_some() {
-            Creation::Refused
+            after_failure(self.complaint("Synced"))
         } else {
             Creation::Untried
         }
@@ -148,6 +170,15 @@ impl<'a> Managed<'a> {
 
     fn condition(&self, kind: &str) -> Option<&Condition<'a>> {
         self.head.status.conditions.iter().find(|condition| condition.r#type == kind)
+    }
+}
+
+/// Where a create stands that has failed, by the provider's latest `error`.
+pub fn after_failure(error: Option<&str>) -> Creation {
+    match error.and_then(causes::of_create) {
+        Some(Cause::Request | Cause::Credentials) => Creation::Refused,
+        Some(Cause::Outage | Cause::Other) => Creation::Unanswered,
+        Some(Cause::Throttling) | None => Creation::Pending,
     }
 }
 
@@ -165,10 +196,20 @@ struct Head<'a> {
 #[serde(default, rename_all = "camelCase")]
 struct Metadata<'a> {
     name: &'a str,
-    generation: Option<i64>,
+    uid: &'a str,
+    /// 0 if it was read from a file that has none.
+    generation: i64,
     deletion_timestamp: Option<IgnoredAny>,
+    owner_references: Vec<Owner<'a>>,
     #[serde(borrow)]
     annotations: Annotations<'a>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Owner<'a> {
+    uid: &'a str,
+    controller: bool,
 }
 
 /// A list, since sorting keys that all begin alike costs more than searching a handful.

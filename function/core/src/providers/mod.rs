@@ -1,5 +1,6 @@
 //! Nodes to manifests, and observed objects back to nodes. No module here knows a blueprint.
 
+mod causes;
 mod cloudformation;
 mod composites;
 mod contrib;
@@ -50,6 +51,14 @@ fn provider(kind: Kind, family: AwsProvider) -> &'static dyn Provider {
 
 pub fn api_version(kind: Kind, family: AwsProvider) -> &'static str {
     provider(kind, family).api_version(kind).unwrap_or_default()
+}
+
+/// The provider of a resource and its oldest release that will do, as the object of "upgrade".
+pub fn oldest_release(seen: &Observation) -> &'static str {
+    match api_version(seen.node.kind(), seen.family.unwrap_or_default()).contains(".upbound.io/") {
+        true => "provider-upjet-aws to 2.6.0",
+        false => "provider-aws to 0.58.0",
+    }
 }
 
 /// The manifest of a node, as a Struct.

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::Provider;
 use super::managed::{self, Managed};
+use super::{Provider, causes};
 use crate::api::DeletionPolicy;
 use crate::aws::Tags;
 use crate::plan::*;
@@ -157,7 +157,13 @@ pub fn observation(
     let mut seen = object.observation(resource, tags.into_iter().collect());
     let failure = object.complaint("LastAsyncOperation");
     seen.synced &= failure.is_none() && object.complaint("AsyncOperation").is_none();
-    seen.error = seen.error.or(failure.map(str::to_owned));
+    if let (None, Some(failure)) = (&seen.error, failure) {
+        (seen.error, seen.is_rejected) = (Some(failure.into()), causes::is_rejection(failure));
+    }
+    if seen.creation != Creation::Untried && !seen.ready && seen.arn.is_none() {
+        // Its stamps only say that a call was begun.
+        seen.creation = managed::after_failure(failure.or(seen.error.as_deref()));
+    }
     seen
 }
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Property;
 use super::parameters::{properties, words};
 use crate::aws::{Arn, S3Uri};
-use crate::text::{HIDDEN, embedded_secrets, folded, made_of, shown};
+use crate::text::{self, embedded_secrets, folded, made_of, shown};
 
 /// What begins the name of a property whose value EMR fetches from the secret that it names.
 pub const SECRET_PREFIX: &str = "EMR.secret@";
@@ -137,26 +137,8 @@ pub fn secrets_in_object(name: &str, value: &Value) -> Vec<Secrets> {
 
 /// `text` without any of `secrets`. AWS repeats a refused value in its error.
 pub fn redact(text: &str, secrets: &[Secrets]) -> String {
-    let mut spellings: Vec<String> = Vec::new();
-    for value in secrets.iter().flat_map(|it| &it.values) {
-        spellings.extend([value.replace('\\', r"\\").replace('"', r#"\""#), value.clone()]);
-    }
-    // Longest first, or hiding one secret would leave the rest of another that contains it.
-    spellings.sort_by_key(|spelling| std::cmp::Reverse(spelling.len()));
-    let hidden = spellings.iter().fold(text.to_owned(), |text, secret| hide(&text, secret));
-    hidden.replace('\0', HIDDEN)
-}
-
-/// Puts a NUL in place of `secret`. A very short one only counts as a whole word, or a password
-/// `a` would leave nothing of the text.
-fn hide(text: &str, secret: &str) -> String {
-    let mut parts = text.split(secret);
-    let mut hidden = parts.next().unwrap_or_default().to_owned();
-    for after in parts {
-        let in_word =
-            hidden.ends_with(char::is_alphanumeric) || after.starts_with(char::is_alphanumeric);
-        hidden += if in_word && secret.len() < 4 { secret } else { "\0" };
-        hidden += after;
-    }
-    hidden
+    let values = || secrets.iter().flat_map(|it| &it.values);
+    let escaped: Vec<_> =
+        values().map(|it| it.replace('\\', r"\\").replace('"', r#"\""#)).collect();
+    text::redact(text, values().chain(&escaped).map(String::as_str))
 }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{self, Deserialize, DeserializeSeed, Expected, Unexpected, Visitor};
+use serde_path_to_error::Path;
 
 use super::read::{Members, Node, text};
 use super::{Error, MAX_DEPTH, MAX_EXACT, Mismatch};
@@ -40,6 +41,13 @@ pub fn decode_at<'a, T: Deserialize<'a>>(object: &'a [u8], path: &[&str]) -> Res
             }
         })
     })
+}
+
+/// Where an encoded Struct first fails to be a `T`, and how.
+pub(super) fn first_mismatch<'a, T: Deserialize<'a>>(object: &'a [u8]) -> Option<(Path, String)> {
+    let reader = Reader { node: Node::Object(Members(object)), depth: 0, tracks_path: true };
+    let error = serde_path_to_error::deserialize::<_, T>(reader).err()?;
+    Some((error.path().clone(), error.into_inner().to_string()))
 }
 
 #[derive(Clone, Copy)]

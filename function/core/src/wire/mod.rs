@@ -7,11 +7,13 @@
 
 mod de;
 mod draft;
+mod mismatches;
 mod read;
 mod write;
 
 pub use de::{decode, decode_at};
 pub(crate) use draft::{Draft, draft, omit_empty};
+pub use mismatches::decode_wholly;
 pub use write::{encode, merge};
 
 /// The messages of Crossplane's function protocol.

@@ -24,6 +24,8 @@ pub(super) enum Pass {
     Done,
     /// It is marked pending, and the create call comes next.
     Creating,
+    /// AWS has deleted it, which the next pass will find.
+    Deleted,
     /// The finalizer is off, so the object goes.
     Released,
     /// Nothing was done, not even a deletion.
@@ -98,6 +100,7 @@ impl World {
                 (None, _) => Ok(stand_in(object)),
             };
         });
+        has_ended |= matches!(result, Ok(Pass::Deleted));
         let mut condition = match result {
             Ok(Pass::Released) => {
                 self.trackers.remove(id);
@@ -163,7 +166,8 @@ fn reconcile(kind: Kind, aws: &mut Aws, object: &mut Value) -> Result<Pass, Stri
             return Ok(Pass::Done);
         }
         let deleted = kind.delete(aws, &Arc::new(object.clone()));
-        return deleted.map(|()| Pass::Done).map_err(|error| format!("delete failed: {error}"));
+        deleted.map_err(|error| format!("delete failed: {error}"))?;
+        return Ok(if kind.observe(aws, object).is_none() { Pass::Deleted } else { Pass::Done });
     }
     object.set(&["metadata", "finalizers"], vec![FINALIZER]);
     match found {

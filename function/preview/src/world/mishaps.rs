@@ -36,6 +36,11 @@ impl Backup {
 }
 
 impl World {
+    /// The keys of the composed resources, with a nested composite's after its own.
+    pub fn paths(&self) -> Vec<String> {
+        self.objects.values().map(Stored::path).collect()
+    }
+
     /// Takes away an object's status.
     pub fn drop_status(&mut self, target: &Target) {
         self.edit_by_hand(target, |object| object.unset(&["status"]));

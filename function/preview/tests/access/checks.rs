@@ -127,6 +127,17 @@ fn cases() -> Vec<Case> {
         case("provider-error", "resources[role]", ["Role `report-", "AccessDenied: no CreateRole"], none()).after(|rig| {
             rig.world.aws.refusals.insert("role".into(), Refusal::Writes("AccessDenied: no CreateRole".into()));
         }),
+        case("paused-resource", "resources[role]", ["Role `report-", "remove its annotation"], none()).after(|rig| {
+            rig.settle();
+            rig.world.pause("role", true);
+        }),
+        case("outdated-provider", "resources[role]", ["which spec it has applied", "provider-aws to 0.58.0"], none()).after(|rig| {
+            rig.step.meddle = Some(|object| {
+                if object.key() == "role" {
+                    object.set_condition(json!({"type": "Synced", "status": "True"}));
+                }
+            });
+        }),
         case("restore-incomplete", "spec.resourceRefs", ["`Role/report-", "restore what is missing"], none()).after(|rig| {
             rig.settle();
             rig.world.restore_composite(&rig.world.back_up());

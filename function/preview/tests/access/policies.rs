@@ -46,8 +46,8 @@ fn grants_past_iams_limit_fill_further_policies_and_none_is_lost() {
 fn more_than_iam_can_attach_is_refused_before_anything_is_made() {
     let policies: Vec<_> = (0..10).map(|n| format!("{POLICY}-{n}")).collect();
     let table = [
-        (json!({"access": {"policyArns": policies}}), "needs 11 policies"),
-        (reading(0..100, &"x".repeat(200)), "IAM attaches 10"),
+        (json!({"access": {"policyArns": policies}}), "more than the 10 policies"),
+        (reading(0..100, &"x".repeat(200)), "more than the 10 policies"),
         (reading(0..201, "t"), "the limit is 200"),
     ];
     for (spec, words) in table {

@@ -123,6 +123,6 @@ fn suspend_works_without_settings() {
     rig.world.set_settings(None);
     rig.edit(&json!({"jobParams": {"suspend": true}}));
     rig.settle();
-    assert_eq!(rig.phase(), "Cancelled");
+    assert_eq!(rig.phase(), "Cancelling");
     assert!(rig.world.aws.accepted("CancelJobRun").count() > 0);
 }

@@ -1,6 +1,7 @@
 //! `compose: Bucket`, and what Upjet needs beside any bucket.
 
 use function_emr_core::wire::proto::RunFunctionResponse;
+use function_emr_preview::provider::Refusal;
 use function_emr_preview::{Object, native};
 use prost::Message;
 use serde_json::json;
@@ -109,4 +110,17 @@ fn upjets_settings_stay_even_if_the_bucket_is_to_go() {
     let rig = Rig::settled(Bucket, "Upjet");
     let policy = |key| rig.resource(key).unwrap().text(&["spec", "deletionPolicy"]);
     assert_eq!((policy("s3-bucket"), SETTINGS.map(policy)), ("Delete", ["Orphan"; 3]));
+}
+
+#[test]
+fn a_name_that_aws_has_refused_can_be_changed() {
+    let taken = "operation error S3: CreateBucket, https response error StatusCode: 409, BucketAlreadyExists: ";
+    for family in FAMILIES {
+        let mut rig = Rig::new(Bucket, family);
+        rig.aws.refusals.insert("s3-bucket".into(), Refusal::Writes(taken.into()));
+        rig.edit(json!({"resourceConfig": {"name": "taken"}})).rest();
+        rig.edit(json!({"resourceConfig": {"name": "still-free"}})).step();
+        rig.aws.refusals.clear();
+        assert_eq!((rig.rest().status("bucketName"), family), ("still-free", family));
+    }
 }

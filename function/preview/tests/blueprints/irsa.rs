@@ -175,3 +175,39 @@ fn a_policy_that_upstream_attached_twice_stays_attached() {
     rig.edit(json!({"policyArns": [policy("a"), policy("a")]})).rest();
     assert_eq!((rig.attached(), rig.upheavals()), (vec!["a"], vec![]));
 }
+
+#[test]
+fn under_the_role_only_composition_a_policy_that_is_no_longer_listed_is_detached() {
+    let mut exact = Rig::settled(Irsa, "Contrib");
+    exact.edit(json!({"policyArns": [policy("a"), policy("b")]})).rest();
+    let mut composite = exact.composite().clone();
+    composite["spec"]["compositionRef"] = RoleOnly.composite()["spec"]["compositionRef"].take();
+    let objects: Vec<_> = [composite].into_iter().chain(exact.resources().cloned()).collect();
+
+    let mut rig = Rig::of(&objects, "Contrib");
+    assert_eq!(rig.rest().attached(), ["a", "b"]);
+    assert_eq!(rig.findings(), ["ignored-field spec.policyArns"]);
+    assert_eq!(
+        rig.edit(json!({"policyArns": [policy("b"), policy("c")]})).rest().attached(),
+        ["b"]
+    );
+    assert_eq!(rig.edit(json!({"policyArns": []})).rest().attached(), [""; 0]);
+    assert!(rig.findings().is_empty() && rig.resource("service-account").is_some());
+}
+
+#[test]
+fn a_long_list_of_policies_is_refused_before_it_is_read() {
+    let arns = Vec::from_iter((0..3000).map(|number| policy(&number.to_string())));
+    let mut rig = Rig::new(Irsa, "Contrib");
+    rig.edit(json!({"policyArns": arns})).assert_refused("has 3000 entries", "spec.policyArns");
+}
+
+#[test]
+fn a_restore_that_keeps_the_status_waits_for_the_role() {
+    let mut rig = Rig::settled(Irsa, "Contrib");
+    let (before, mut backup) = (rig.identities(), rig.back_up_with_status());
+    rig.restore_composite(&backup);
+    rig.assert_refused("restore-incomplete", "spec.resourceRefs");
+    backup.keys().iter().for_each(|key| rig.restore_resource(&mut backup, key));
+    assert_eq!(rig.rest().identities(), before);
+}

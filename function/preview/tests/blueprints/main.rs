@@ -5,6 +5,7 @@
 mod bucket;
 mod export;
 mod families;
+mod hand_edits;
 mod irsa;
 mod old_layout;
 mod policies;

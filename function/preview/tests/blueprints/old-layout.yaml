@@ -156,7 +156,7 @@ items:
     deletionPolicy: Delete
     forProvider:
       name: orders-x7k2p-entry-s3-bucket-read
-      document: '{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": ["s3:GetObject", "s3:ListBucket"], "Resource": ["arn:aws:s3:::sales-jobs", "arn:aws:s3:::sales-jobs/*"]}]}'
+      document: '{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": ["s3:GetObject", "s3:ListBucket", "s3:GetBucketLocation", "s3:GetObjectVersion", "s3:GetLifecycleConfiguration"], "Resource": ["arn:aws:s3:::sales-jobs", "arn:aws:s3:::sales-jobs/*"]}]}'
       tags:
       - {key: team, value: sales}
   status:
@@ -221,7 +221,7 @@ items:
     deletionPolicy: Delete
     forProvider:
       name: orders-x7k2p-read-s3-bucket-read
-      document: '{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": ["s3:GetObject", "s3:ListBucket"], "Resource": ["arn:aws:s3:::orders-x7k2p-bucket", "arn:aws:s3:::orders-x7k2p-bucket/*"]}]}'
+      document: '{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": ["s3:GetObject", "s3:ListBucket", "s3:GetBucketLocation", "s3:GetObjectVersion", "s3:GetLifecycleConfiguration"], "Resource": ["arn:aws:s3:::orders-x7k2p-bucket", "arn:aws:s3:::orders-x7k2p-bucket/*"]}]}'
       tags:
       - {key: team, value: sales}
   status:
@@ -286,7 +286,7 @@ items:
     deletionPolicy: Delete
     forProvider:
       name: orders-x7k2p-write-s3-bucket-write
-      document: '{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": ["s3:PutObject", "s3:PutObjectAcl"], "Resource": ["arn:aws:s3:::orders-x7k2p-bucket", "arn:aws:s3:::orders-x7k2p-bucket/*"]}]}'
+      document: '{"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": ["s3:PutObject", "s3:PutObjectAcl", "s3:PutLifecycleConfiguration", "s3:DeleteObject"], "Resource": ["arn:aws:s3:::orders-x7k2p-bucket", "arn:aws:s3:::orders-x7k2p-bucket/*"]}]}'
       tags:
       - {key: team, value: sales}
   status:

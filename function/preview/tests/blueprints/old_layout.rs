@@ -208,15 +208,10 @@ fn a_restore_in_any_order_makes_and_starts_nothing() {
 }
 
 #[test]
-fn upstreams_bucket_keeps_its_acls_unless_aws_refuses_them() {
-    let mut rig = Rig::settled(OldJob, "Contrib");
+fn upstreams_bucket_keeps_its_acls() {
+    let rig = Rig::settled(OldJob, "Contrib");
     let bucket = rig.parameters("s3-bucket");
     assert_eq!((&bucket["acl"], &bucket["objectOwnership"]), (&json!("private"), &Value::Null));
-
-    let refusal = Refusal::Everything("AccessControlListNotSupported: no ACLs".into());
-    rig.aws.refusals.insert("s3-bucket".into(), refusal);
-    rig.rest().aws.refusals.clear();
-    assert_eq!(rig.rest().parameters("s3-bucket")["objectOwnership"], "BucketOwnerEnforced");
 }
 
 #[test]

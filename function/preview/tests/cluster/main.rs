@@ -4,6 +4,7 @@
 
 mod checks;
 mod edits;
+mod frozen;
 mod grants;
 mod harness;
 mod histories;
@@ -14,6 +15,7 @@ mod injection;
 mod job;
 mod judge;
 mod launches;
+mod misreadings;
 mod model;
 mod of_clusters;
 mod protection;

@@ -25,6 +25,13 @@ fn names(claim: &Claim) -> Vec<String> {
     claim.keys().iter().map(line).collect()
 }
 
+/// The ledger of launches, without the field that a launch gains once its Stack is seen again.
+fn launches(claim: &Claim) -> Value {
+    let mut ledger = claim.kept("launches");
+    ledger["launches"].as_array_mut().unwrap().iter_mut().for_each(|it| it.unset(&["stack"]));
+    ledger
+}
+
 #[test]
 fn a_version_1_cluster_opens_whole_and_nothing_is_called() {
     let before = saved(|_| {});
@@ -32,7 +39,7 @@ fn a_version_1_cluster_opens_whole_and_nothing_is_called() {
     assert_eq!(claim.settle().specs(), before.specs());
     assert_eq!(names(&claim), names(&before));
     assert_eq!(
-        [claim.kept("launches"), claim.kept("steps")],
+        [launches(&claim), claim.kept("steps")],
         [before.kept("launches"), before.kept("steps")]
     );
     for (field, value) in before.status().entries(&[]).filter(|(field, _)| *field != "conditions") {
@@ -73,10 +80,7 @@ fn each_copy_of_the_ledger_is_enough() {
     for mut claim in [without_status, without_annotations] {
         claim.reconcile();
         assert_eq!(claim.status()["launches"], before.status()["launches"]);
-        assert_eq!(
-            (claim.steps(), claim.kept("launches")),
-            (before.steps(), before.kept("launches"))
-        );
+        assert_eq!((claim.steps(), launches(&claim)), (before.steps(), before.kept("launches")));
     }
 }
 

@@ -191,6 +191,29 @@ impl Job {
         self.settle()
     }
 
+    pub fn pause(&mut self, key: &str, is_paused: bool) -> &mut Self {
+        self.world.pause(key, is_paused);
+        self.settle()
+    }
+
+    /// Patches the composed resource under `key`, behind Crossplane's back.
+    pub fn edit_by_hand(&mut self, key: &str, change: Value) -> &mut Self {
+        self.world.edit_by_hand(&Target::Resource(key.into()), |object| patch(object, &change));
+        self
+    }
+
+    /// The keys in `status.deleting`.
+    pub fn deleting(&self) -> Vec<&str> {
+        self.status().list(&["deleting"]).iter().map(|it| it.text(&["key"])).collect()
+    }
+
+    /// The text of all policies that AWS has on a role.
+    pub fn granted(&self) -> String {
+        let aws = &self.world.aws;
+        let attached = aws.attachments.iter().filter_map(|(_, arn)| aws.policies.get(arn));
+        attached.flat_map(|it| [it.text(&["document"]), it.text(&["policy"])]).collect()
+    }
+
     /// The request that Crossplane would send now, with its requirements answered.
     pub fn request(&self) -> RunFunctionRequest {
         let mut last = Bytes::new();

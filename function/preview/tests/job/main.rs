@@ -4,8 +4,13 @@
 
 mod claim;
 mod command;
+mod cost;
+mod deleting;
 mod findings;
 mod harness;
+mod in_use;
+mod later_releases;
+mod packing;
 mod preflight;
 mod provider_errors;
 mod provisioning;
@@ -15,4 +20,5 @@ mod settings;
 mod step;
 mod stored;
 mod suspend;
+mod unanswered;
 mod upgrade;

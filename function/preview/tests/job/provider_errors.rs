@@ -86,3 +86,19 @@ fn a_secret_in_emrs_account_of_a_failure_stays_out_of_the_status_and_the_ledger(
         format!("{} {:?} {:?}", decode(&composite.resource), response.conditions, response.results);
     assert!(!shown.contains("hunter2"), "{shown}");
 }
+
+#[test]
+fn a_provider_that_does_not_say_what_it_has_applied_starts_no_run_after_a_change() {
+    let mut job = Job::ended(JobState::Completed);
+    job.world.edit_spec(|spec| patch(spec, &json!({"access": {}, "jobParams": {"run": 2}})));
+    job.reconcile();
+    let conditions = json!([
+        {"type": "Ready", "status": "True", "reason": "Available"},
+        {"type": "Synced", "status": "True", "reason": "ReconcileSuccess"},
+    ]);
+    job.edit_by_hand("policy", json!({"status": {"conditions": conditions}})).reconcile();
+    assert_eq!(job.world.resource("job-run-2"), None);
+    assert_eq!(job.findings(), ["Warn outdated-provider resources[policy]"]);
+    assert_says(job.message("Valid"), "upgrade provider-aws to 0.58.0");
+    assert_eq!(job.start().findings(), NOTHING);
+}

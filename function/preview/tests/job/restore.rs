@@ -128,3 +128,42 @@ fn either_copy_of_the_ledger_brings_back_the_other() {
     entry.unset(&["fingerprint"]);
     assert_eq!((&entry, job.started()), (&before.status()["job"], vec!["job-run"]));
 }
+
+#[test]
+fn a_restore_that_keeps_the_status_waits_too() {
+    let mut before = Job::running(json!({}));
+    before.history.clear();
+    // The second time, no name follows from the uid that the backup has.
+    for _ in 0..2 {
+        let mut job = before.clone();
+        for order in orders(&["role", "job-run", "policy"]) {
+            job = before.clone();
+            let mut backup = job.world.back_up_with_status();
+            job.world.restore_composite(&backup);
+            assert_says(job.settle().fatal().unwrap(), "restore-incomplete");
+            for key in order.iter().chain(&PREPARED) {
+                job.world.restore_resource(&mut backup, key);
+                job.reconcile();
+            }
+            job.settle();
+            assert_eq!((job.phase(), job.runs()), ("Running", before.runs()));
+            assert_eq!(names(&job), names(&before), "{order:?}");
+            assert_eq!(job.world.aws.calls.len(), before.world.aws.calls.len(), "{order:?}");
+        }
+        before = job;
+    }
+
+    // Once it is over, what goes missing is made again.
+    before.world.delete_by_hand("attachment-policy");
+    before.world.delete_by_hand("role");
+    (0..2).for_each(|_| _ = before.world.provide_all());
+    assert_eq!((before.settle().fatal().is_none(), before.keys().len()), (true, 5));
+}
+
+#[test]
+fn a_role_that_is_made_again_has_the_ledger_from_the_start() {
+    let mut job = Job::running(json!({"resourceConfig": {"deletionPolicy": "Orphan"}}));
+    job.end(JobState::Failed).world.delete_by_hand("role");
+    job.world.provide_all();
+    assert_eq!(job.until_emitted("role").ledger()["runs"][0]["state"], "FAILED");
+}

@@ -218,7 +218,7 @@ fn the_ledger_holds_five_runs_and_older_numbers_stay_spent() {
 
 #[test]
 fn a_refused_run_is_repaired_in_place() {
-    let mut job = Job::refused(json!({}), "Release emr-7.5.0-latest doesn't exist.");
+    let mut job = Job::refused(json!({}), "ValidationException: no such release");
     job.params(json!({"release": "emr-7.6.0-latest", "sparkEntryPoint": "s3://acme-other/b.py"}));
     job.relent().start();
     assert_eq!(job.for_provider("job-run")["releaseLabel"], "emr-7.6.0-latest");

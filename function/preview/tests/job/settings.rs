@@ -165,3 +165,19 @@ fn missing_settings_are_fatal_only_if_an_earlier_step_wants_something_new() {
     let response = respond(&request);
     assert_eq!((fatal(&response), desired(&response).len()), (None, 6));
 }
+
+#[test]
+fn all_unknown_and_mistyped_settings_are_reported_at_once_and_sorted() {
+    let mut job = Job::running(json!({}));
+    let allow = json!([7, {"namespaces": ["sales", 1, "hr", true], "s4": []}]);
+    job.settings(json!({"zone": 1, "defaults": {"release": 7}, "guardrails": {"allow": allow}}));
+    let fields = [
+        "defaults.release",
+        "guardrails.allow[0]",
+        "guardrails.allow[1].namespaces[1]",
+        "guardrails.allow[1].namespaces[3]",
+        "guardrails.allow[1].s4",
+        "zone",
+    ];
+    assert_eq!(job.findings(), fields.map(|field| format!("Block settings settings.{field}")));
+}

@@ -26,6 +26,7 @@ fn suspending_spends_the_number_and_sets_delete_before_the_job_run_is_dropped() 
 
         job.world.catch_up();
         assert_ne!(job.settle().cancellations(), 0);
+        cancel(&mut job);
         assert_eq!((job.phase(), job.condition("Succeeded")), ("Cancelled", "False"));
         assert_eq!((job.condition("Provisioned"), job.is_ready()), ("True", false));
     }
@@ -52,7 +53,7 @@ fn a_cancellation_that_was_recorded_goes_through_even_if_suspend_is_lifted() {
     job.reconcile();
     job.params(json!({"suspend": false}));
     assert_ne!(job.cancellations(), 0);
-    assert_eq!((job.phase(), job.started()), ("Cancelled", vec!["job-run"]));
+    assert_eq!((job.phase(), job.started()), ("Cancelling", vec!["job-run"]));
 }
 
 #[test]

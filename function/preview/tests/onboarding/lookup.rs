@@ -102,7 +102,8 @@ fn an_edit_to_a_run_that_found_its_cluster_is_still_noticed() {
 fn a_run_that_aws_refused_can_be_mended() {
     let mut job = Job::new(json!({"jobParams": {"virtualClusterId": null}}));
     job.world.set_others([cluster("own")]);
-    job.refuse("job-run", "no such release").params(json!({"release": "emr-7.6.0-latest"}));
+    job.refuse("job-run", "ValidationException: no such release")
+        .params(json!({"release": "emr-7.6.0-latest"}));
     assert_eq!(job.relent().start().for_provider("job-run")["releaseLabel"], "emr-7.6.0-latest");
 }
 

@@ -3,7 +3,7 @@
 #![allow(clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
 mod content;
-#[expect(dead_code, unused_imports, reason = "the job tests use the rest")]
+#[expect(dead_code, reason = "the job tests use the rest")]
 #[path = "../job/harness.rs"]
 mod harness;
 mod lifecycle;

@@ -22,11 +22,8 @@ impl Grants<'_> {
             access;
         let lists = [read, write, kms_key_arns, secret_arns, assume_role_arns, policy_arns];
         let count: usize = lists.into_iter().chain([&glue.read, &glue.write]).map(Vec::len).sum();
-        if count > MAX_ENTRIES {
-            let message = format_args!(
-                "has {count} entries, and the limit is {MAX_ENTRIES}; grant a common folder"
-            );
-            return findings.invalid("spec.access", message);
+        if !is_within_limit("spec.access", count, "grant a common folder", findings) {
+            return;
         }
         self.declare_each("read", read, |uri| Grant::Folder(Mode::Read, uri), findings);
         self.declare_each("write", write, |uri| Grant::Folder(Mode::Write, uri), findings);
@@ -69,6 +66,9 @@ impl Grants<'_> {
 
     /// Adds the existing policies that `field` lists.
     pub fn attach(&mut self, field: &str, arns: &[String], findings: &mut Findings) {
+        if !is_within_limit(field, arns.len(), "list each policy once", findings) {
+            return;
+        }
         for (index, arn) in arns.iter().enumerate().filter(|(_, arn)| !arn.trim().is_empty()) {
             let field = format!("{field}[{index}]");
             if let Some(arn) = findings.parse::<PolicyArn>(&field, arn) {
@@ -79,6 +79,14 @@ impl Grants<'_> {
             }
         }
     }
+}
+
+fn is_within_limit(field: &str, count: usize, fix: &str, findings: &mut Findings) -> bool {
+    if count > MAX_ENTRIES {
+        let message = format_args!("has {count} entries, and the limit is {MAX_ENTRIES}; {fix}");
+        findings.invalid(field, message);
+    }
+    count <= MAX_ENTRIES
 }
 
 fn check_whole(arn: &SecretArn, field: &str, findings: &mut Findings) {

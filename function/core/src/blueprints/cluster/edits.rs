@@ -10,8 +10,8 @@ use super::template::{Template, at, set};
 const PROTECTED: &str = "TerminationProtected";
 
 /// The properties that CloudFormation changes in place, at each level.
-const LIVE: [&str; 4] =
-    ["Tags", "StepConcurrencyLevel", "ManagedScalingPolicy", "AutoTerminationPolicy"];
+const LIVE: [&str; 3] = ["Tags", "StepConcurrencyLevel", "AutoTerminationPolicy"];
+const SCALING: &str = "ManagedScalingPolicy";
 const LIVE_SIZES: [&str; 3] = ["InstanceCount", "TargetOnDemandCapacity", "TargetSpotCapacity"];
 
 /// The others, each under the field that it comes from.
@@ -51,6 +51,10 @@ impl Template {
         edited.protect(wanted.is_protected());
         let Some(old) = edited.cluster_mut() else { return edited };
         copy(old, new, &LIVE);
+        // Limits that are counted in a fleet's units mean nothing to groups, nor the reverse.
+        if has_fleets(old) == has_fleets(new) || new.get(SCALING).is_none() {
+            copy(old, new, &[SCALING]);
+        }
         if let Some(old) = old.get_mut("Instances") {
             let new = at(new, "/Instances");
             copy(old, new, &["UnhealthyNodeReplacement"]);
@@ -118,6 +122,10 @@ impl Template {
             .flat_map(|nodes| LIVE_SIZES.map(|size| at(self.cluster(), nodes).get(size)));
         sizes.flatten().filter_map(Value::as_u64).fold(0, u64::saturating_add) == 3
     }
+}
+
+fn has_fleets(cluster: &Value) -> bool {
+    !at(cluster, "/Instances/MasterInstanceFleet").is_null()
 }
 
 /// A size is only taken for the same nodes. Two large ones are not meant to shrink eight small ones.

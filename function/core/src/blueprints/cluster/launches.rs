@@ -1,7 +1,7 @@
 //! A launch's life, as one state machine.
 //!
 //! ```text
-//!  (asked for) ──▶ Open ──▶ Starting ──▶ Up ─────────▶ (ended) ──▶ (dropped)
+//!  (asked for) ──▶ Open ──▶ Starting ──▶ Up ─────────▶ (ended) ──▶ (gone)
 //!                            │     ▲ a late output       ▲
 //!                            ▼     │                     │ suspend, or a higher launch
 //!                            Failed ─────────────────────┘ that is up
@@ -99,7 +99,7 @@ impl<'a> Launches<'a> {
         let mut existing = BTreeMap::new();
         for (number, seen) in observed.iter().filter_map(|(key, seen)| Some((number(key)?, seen))) {
             let mut template = Template::of(seen);
-            if let Some(deployed) = seen.error.as_ref().and_then(|_| Template::deployed(seen)) {
+            if let Some(deployed) = seen.rejection().and_then(|_| Template::deployed(seen)) {
                 // An edit may slip in just as the provider begins. The stack policy refuses it, and
                 // every later one with it, until it is taken back.
                 template = deployed.edited(&template);
@@ -111,9 +111,10 @@ impl<'a> Launches<'a> {
             }
             ledger.enter(record.clone());
             if seen.is_rolled_back() {
-                // A stack that was deleted in AWS is made again, and that may fail.
                 ledger.revise(|old| {
-                    if old.launch == number {
+                    // Outputs that are missing from one reading do not end a cluster.
+                    if old.launch == number && (old.id.is_none() || spent::is_made_again(old, seen))
+                    {
                         (old.id, old.primary_dns) = (None, None);
                         old.error = record.error.clone().or(old.error.take());
                         spent::explain_rollback(&mut old.error);
@@ -137,6 +138,15 @@ impl<'a> Launches<'a> {
         let Order { number, suspend } = self.order;
         let own = self.existing.get(&number).filter(|_| number == self.highest() && !suspend);
         own.filter(|it| it.record.ended.is_none() && !it.seen.deleting)
+    }
+
+    /// The latest launch that is ended and whose Stack is not gone, so that its cluster may still be up.
+    pub fn terminating(&self) -> Option<u32> {
+        self.existing
+            .values()
+            .map(|it| &it.record)
+            .rfind(|it| it.ended.is_some())
+            .map(|it| it.launch)
     }
 
     /// Whether the claim asks for a launch that has not had a Stack yet.
@@ -171,7 +181,8 @@ impl<'a> Launches<'a> {
         &self,
         plan: &mut Plan,
         claim: &Claim<'_>,
-        wanted: Template,
+        mut wanted: Template,
+        protection: Option<bool>,
         prerequisites: &[String],
         findings: &mut Findings,
     ) -> Vec<String> {
@@ -188,6 +199,8 @@ impl<'a> Launches<'a> {
             return self.report_edits(claim, Vec::new(), findings);
         };
 
+        // Unless the claim says, that follows the primaries that run and not those that it asks for.
+        wanted.protect(current.template.wants_protection(protection));
         let edited = current.template.edited(&wanted);
         // CloudFormation updates no stack that it is still creating, or has rolled back.
         let node = match current.is_up() {
@@ -258,7 +271,7 @@ impl<'a> Launches<'a> {
                 findings.add(Check::CLUSTER_PROTECTED, "spec.terminationProtection", message);
             } else if old.is_up() && (self.order.suspend || !held) {
                 // An edit that AWS refuses would take this one down with it, each time.
-                let accepted = old.seen.error.as_ref().and_then(|_| Template::deployed(old.seen));
+                let accepted = old.seen.rejection().and_then(|_| Template::deployed(old.seen));
                 let mut lifted = accepted.unwrap_or_else(|| old.template.clone());
                 lifted.protect(false);
                 if lifted != Template::of(old.seen) {
@@ -269,7 +282,7 @@ impl<'a> Launches<'a> {
     }
 
     /// Ends what is to end, and writes the ledger. All of this happens on a held claim too.
-    pub fn advance(&mut self, plan: &mut Plan, held: bool) {
+    pub fn advance(&mut self, plan: &mut Plan, deletion: Option<DeletionPolicy>, held: bool) {
         let (Order { number: asked, suspend }, highest) = (self.order, self.highest());
         let serving = self.existing.iter().rev().find(|(_, it)| it.is_up() && it.seen.ready);
         let serving = serving.map_or(0, |(number, _)| *number);
@@ -292,13 +305,15 @@ impl<'a> Launches<'a> {
                 // Desiring one that someone deleted would have Crossplane make it again.
                 let goes = launch.seen.deleting
                     || (terminates && self.ledger.is_safe(&launch.record, held));
-                plan.duty(&key, if goes { Duty::Release } else { Duty::DeleteWithObject });
+                plan.duty(&key, if goes { Duty::Release } else { Duty::Withdraw });
+            } else if let Some(policy) = deletion {
+                plan.duty(&key, Duty::SetDeletion(policy));
             }
             if *number < highest {
                 // The latest launch speaks for the composite.
                 plan.duty(&key, Duty::Ready(true));
             }
         }
-        self.ledger.write(plan);
+        self.ledger.write(plan, |launch| self.existing.contains_key(&launch.launch));
     }
 }

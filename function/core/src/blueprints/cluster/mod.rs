@@ -19,9 +19,9 @@ mod template;
 
 use super::claim::{Claim, ignore_name};
 use super::destination::{BUCKET, Destination};
-use super::ledger::Order;
+use super::ledger::{Order, keep_later_fields};
 use super::{Blueprint, Outcome, Scene, fields, restore};
-use crate::api::{EmrClusterSpec, EmrClusterStatus};
+use crate::api::{EmrClusterSpec, EmrClusterStatus, Launch};
 use crate::aws::{Account, Arn};
 use crate::checks::Findings;
 use crate::plan::Kind;
@@ -30,6 +30,7 @@ use crate::wire;
 use grants::Needs;
 use launches::{LAUNCH, Launches};
 use roles::{KEEPER, Roles};
+use spent::SpentStep;
 use status::Report;
 use steps::Steps;
 
@@ -70,10 +71,14 @@ impl Blueprint for Cluster {
         let held = scene.is_held(findings);
         let protection = scene.composite.get(&["spec", "terminationProtection"])?;
         launches.lift_protection(&mut outcome.plan, protection, held, findings);
-        launches.advance(&mut outcome.plan, held);
+        launches.advance(&mut outcome.plan, scene.deletion(held)?, held);
         steps.advance(&mut outcome.plan, &launches, &asked, held);
         let report = Report::of(scene, &launches, &steps, &asked, held);
         outcome.status = fields(&report.status);
+        keep_later_fields::<Launch>(&mut outcome.status, scene.composite)?;
+        if published.launches.last().is_some_and(|it| it.launch == launches.highest()) {
+            keep_later_fields::<SpentStep>(&mut outcome.status, scene.composite)?;
+        }
         outcome.unfinished = !report.is_ready();
         outcome.awaited.extend(report.awaited());
         outcome.events = report.events(&published);
@@ -160,7 +165,14 @@ impl ClusterClaim<'_> {
         let in_use: Vec<_> = launches.templates().chain(steps.templates()).collect();
         roles.plan(plan, &mut needs, &in_use, findings);
         let prerequisites = plan.keys();
-        let mut frozen_out = launches.request(plan, claim, template, &prerequisites, findings);
+        let mut frozen_out = launches.request(
+            plan,
+            claim,
+            template,
+            spec.termination_protection,
+            &prerequisites,
+            findings,
+        );
         frozen_out.extend(steps.request(plan, self, &listed, &prerequisites, findings));
 
         outcome.grants = needs.explain();

@@ -106,6 +106,7 @@ impl<'a> Roles<'a> {
             &needs.instance,
             in_use.iter().cloned(),
             &scopes,
+            "spec.access",
             findings,
         );
         if let (false, Some(next)) = (documents.contains_key(&1), documents.values().next()) {
@@ -116,13 +117,7 @@ impl<'a> Roles<'a> {
         if makes_instance_role {
             let role = INSTANCE.role(claim, trust_ec2(), boundary.as_ref());
             plan.want(INSTANCE.role, Kind::Role, &[], Some(role));
-            INSTANCE.plan_attachments(
-                plan,
-                claim,
-                needs.instance.policies(),
-                "spec.access",
-                findings,
-            );
+            INSTANCE.plan_attachments(plan, claim, needs.instance.policies());
             self.plan_profile(plan);
         } else if !spec.access.policy_arns.is_empty() {
             let message = "nothing is attached to an existing role; ask its owner to attach these";
@@ -134,30 +129,33 @@ impl<'a> Roles<'a> {
         let waits_for = Vec::from_iter(makes_instance_role.then(|| INSTANCE.role.to_owned()));
         let is_known = own_role.is_some() || !makes_instance_role;
         self.pass_roles(own_role, needs);
+        let makes_service_role = self.service.is_none() || observed.contains_key(SERVICE.role);
+        if makes_service_role {
+            let managed = PolicyArn::emr_service(region.partition());
+            needs.service.attach_own(managed, "what EMR needs to run a cluster");
+        }
         if is_known {
-            let documents =
-                SERVICE.documents(observed, &needs.service, in_use.into_iter(), &scopes, findings);
+            let documents = SERVICE.documents(
+                observed,
+                &needs.service,
+                in_use.into_iter(),
+                &scopes,
+                "spec.configurations",
+                findings,
+            );
             SERVICE.plan_policies(plan, claim, &documents, &waits_for);
         } else {
             let numbers = SERVICE.policies.observed(observed).into_keys().chain([1]);
             numbers
                 .for_each(|n| plan.want(&SERVICE.policies.key(n), Kind::Policy, &waits_for, None));
         }
-        if self.service.is_none() || observed.contains_key(SERVICE.role) {
+        if makes_service_role {
             let regions = regions.iter().cloned().chain(self.trusted_regions()).collect();
             let trust = account.map(|account| trust_emr(account, &regions));
             let role = trust.map(|trust| SERVICE.role(claim, trust, boundary.as_ref()));
             let waits_for = claim.account_waits_for(&spec.aws_account_id, KEEPER.into());
             plan.want(SERVICE.role, Kind::Role, &waits_for, role);
-            let managed = PolicyArn::emr_service(region.partition());
-            needs.service.attach_own(managed, "what EMR needs to run a cluster");
-            SERVICE.plan_attachments(
-                plan,
-                claim,
-                needs.service.policies(),
-                "spec.configurations",
-                findings,
-            );
+            SERVICE.plan_attachments(plan, claim, needs.service.policies());
         }
     }
 

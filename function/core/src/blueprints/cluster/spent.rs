@@ -15,9 +15,20 @@ const ROLLED_BACK: &str = "CloudFormation rolled the stack back; its events say 
 /// What the Stack of launch `number` shows. An error counts only while there is no cluster.
 pub fn launch(number: u32, seen: &Observation, template: &Template) -> Launch {
     let id = seen.output(CLUSTER_ID);
-    let error =
-        seen.error.as_ref().filter(|_| id.is_none()).map(|error| with_hint(error, template));
-    Launch { launch: number, id, primary_dns: seen.output(PRIMARY_DNS), error, ended: None }
+    let error = seen.rejection().filter(|_| id.is_none()).map(|error| with_hint(error, template));
+    let stack = id.as_ref().and_then(|_| stack_of(seen)).map(str::to_owned);
+    Launch { launch: number, id, primary_dns: seen.output(PRIMARY_DNS), error, ended: None, stack }
+}
+
+/// Whether a Stack stands for another stack than the one that the launch's cluster was in. The
+/// provider makes a stack again if it is deleted in AWS.
+pub fn is_made_again(launch: &Launch, seen: &Observation) -> bool {
+    launch.stack.as_deref().zip(stack_of(seen)).is_some_and(|(old, new)| old != new)
+}
+
+/// The provider gives a stack's ID whole in one place, and only its end in another.
+fn stack_of(seen: &Observation) -> Option<&str> {
+    seen.id.as_deref()?.rsplit('/').next()
 }
 
 /// Whether the provider has lost track of a launch's stack. Its cluster may well be up, and deleting
@@ -51,6 +62,8 @@ impl Entry for Launch {
     type Key = u32;
     const NAME: &'static str = "launches";
     const LENGTH: usize = 5;
+    const FIELDS: &'static [&'static str] =
+        &["launch", "id", "primaryDns", "error", "ended", "stack"];
 
     fn key(&self) -> Option<u32> {
         Some(self.launch).filter(|number| *number > 0)
@@ -65,6 +78,7 @@ impl Entry for Launch {
             id,
             primary_dns: other.primary_dns.or(self.primary_dns),
             ended: self.ended.or(other.ended),
+            stack: other.stack.or(self.stack),
         }
     }
 
@@ -86,7 +100,7 @@ pub struct SpentStep {
 impl SpentStep {
     /// What a step's Stack shows.
     pub fn of(launch: u32, name: &str, seen: &Observation, template: &Template) -> Self {
-        let (id, error) = (seen.output(STEP_ID), seen.error.clone());
+        let (id, error) = (seen.output(STEP_ID), seen.rejection().cloned());
         let state = match id {
             Some(_) => StepState::Submitted,
             None if error.is_some() || seen.is_rolled_back() || seen.deleting => StepState::Unknown,
@@ -110,6 +124,8 @@ impl Entry for SpentStep {
     const NAME: &'static str = "steps";
     /// None is forgotten while its launch is the latest.
     const LENGTH: usize = usize::MAX;
+    const FIELDS: &'static [&'static str] =
+        &["name", "launch", "id", "state", "error", "fingerprint"];
 
     fn key(&self) -> Option<Self::Key> {
         (self.launch > 0).then(|| (self.launch, self.status.name.clone()))

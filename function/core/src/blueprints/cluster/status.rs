@@ -31,6 +31,7 @@ impl<'a> Report<'a> {
         held: bool,
     ) -> Self {
         let (phase, message) = describe(launches);
+        let public = |launch| Launch { stack: None, ..launch };
         let has_logs = scene
             .ready(if scene.observed.contains_key(BUCKET) { BUCKET } else { KEEPER })
             .is_some();
@@ -38,8 +39,8 @@ impl<'a> Report<'a> {
         let policies = policies.iter().flat_map(|series| series.values());
         let status = EmrClusterStatus {
             phase: Some(phase),
-            cluster: serving(launches),
-            launches: launches.ledger.entries().cloned().collect(),
+            cluster: serving(launches).map(public),
+            launches: launches.ledger.entries().cloned().map(public).collect(),
             steps: step_statuses(steps, launches.highest(), asked),
             log_uri: log_uri(launches).or(asked.log_uri.clone().filter(|_| has_logs && !held)),
             policy_arns: policies.map(|seen| seen.arn.clone().filter(|_| seen.ready)).collect(),
@@ -57,13 +58,17 @@ impl<'a> Report<'a> {
         let is_settled = self.is_ready()
             || (self.phase == ClusterPhase::Suspended && self.launches.order.suspend);
         let mut awaited = Vec::from_iter((!is_settled).then(|| self.message.clone()));
-        awaited.extend(self.launches.protected().map(|(number, old)| match &old.seen.error {
+        awaited.extend(self.launches.protected().map(|(number, old)| match old.seen.rejection() {
             None => format!("Launch {number} is still protected from ending."),
             Some(_) => format!(
                 "Launch {number} is still protected from ending, and AWS refuses its update. If \
                  its cluster has ended already, delete the Stack `{}`.",
                 old.seen.node.name
             ),
+        }));
+        let silent = self.launches.current().filter(|it| it.is_up() && it.seen.is_rolled_back());
+        awaited.extend(silent.map(|it| {
+            format!("The Stack of launch {} does not report its cluster.", it.record.launch)
         }));
         let listed =
             self.status.steps.iter().take(self.asked.steps.len()).filter(|_| self.is_ready());
@@ -118,11 +123,13 @@ impl<'a> Report<'a> {
             };
         let pending =
             quoted(plan.wanted.iter().filter(is_pending).map(|(key, _)| key).chain(&plan.unwanted));
-        let mut listed = self.status.steps.iter().take(self.asked.steps.len());
-        let unknown =
-            listed.find(|it| it.state == StepState::Unknown).map(describe_step).unwrap_or_default();
+        let first_step = |state| {
+            let mut listed = self.status.steps.iter().take(self.asked.steps.len());
+            listed.find(|step| step.state == state).map(describe_step).unwrap_or_default()
+        };
+        let (unknown, waiting) = (first_step(StepState::Unknown), first_step(StepState::Waiting));
         let frozen_out = quoted(&self.asked.frozen_out);
-        let (reason, message) = match current.and_then(|current| current.seen.error.as_ref()) {
+        let (reason, message) = match current.and_then(|current| current.seen.rejection()) {
             _ if self.held => ("Held", "No edit is applied until `Valid` is True.".into()),
             _ if !frozen_out.is_empty() => {
                 ("Frozen", format!("The edits to {frozen_out} cannot be applied in place."))
@@ -144,6 +151,7 @@ impl<'a> Report<'a> {
             None if !pending.is_empty() => {
                 ("Pending", format!("AWS has not applied {pending} yet."))
             }
+            None if !waiting.is_empty() => ("Pending", waiting),
             None => ("Applied", String::new()),
         };
         Condition { name: "Applied", holds: Some(reason == "Applied"), reason, message }
@@ -159,12 +167,16 @@ fn describe(launches: &Launches<'_>) -> (ClusterPhase, String) {
         if launches.order.suspend && is_winding_down { highest } else { asked.max(highest) };
     let again = format!("Set `{LAUNCH}` to {} to launch again.", u64::from(number) + 1);
     let has_stack = launches.existing.contains_key(&number);
+    let suspended = |message| match launches.terminating() {
+        Some(launch) => (Terminating, format!("Launch {launch} is being ended.")),
+        None => (Suspended, message),
+    };
     match launches.ledger.get(&number) {
         None if launches.order.suspend => {
-            (Suspended, format!("Launch {number} starts when `suspend` is lifted."))
+            suspended(format!("Launch {number} starts when `suspend` is lifted."))
         }
         Some(Launch { ended: Some(Ending::Suspended), .. }) => {
-            (Suspended, format!("Launch {number} was ended by `suspend`. {again}"))
+            suspended(format!("Launch {number} was ended by `suspend`. {again}"))
         }
         Some(launch @ Launch { error: Some(error), .. }) if spent::is_lost(launch) => {
             (Failed, format!("Launch {number} failed: {error}."))

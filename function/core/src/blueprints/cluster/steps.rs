@@ -169,7 +169,7 @@ impl<'a> Steps<'a> {
                 && seen.creation != Creation::Pending
                 && self.ledger.is_durable(record);
             if seen.deleting || is_over || is_removed {
-                plan.duty(key, Duty::Release);
+                plan.duty(key, Duty::Retire);
             } else if seen.creation == Creation::Done {
                 plan.duty(key, Duty::Seal);
             }
@@ -182,6 +182,6 @@ impl<'a> Steps<'a> {
             }
             true
         });
-        self.ledger.write(plan);
+        self.ledger.write(plan, |_| true);
     }
 }

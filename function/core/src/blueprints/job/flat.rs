@@ -18,18 +18,21 @@ pub fn plan(plan: &mut Plan, job: JobClaim<'_>, grants: &Grants<'_>, findings: &
     let Some(region) = &claim.region else { return };
 
     let scope = Scope { region, account };
-    let in_use = runs.unended().flat_map(grants::of_run);
-    let documents = JOB.documents(observed, grants, in_use, &[scope], findings);
+    let in_use = grants::in_use(plan, job);
+    let documents = JOB.documents(observed, grants, in_use, &[scope], "spec.access", findings);
     JOB.plan_policies(plan, claim, &documents, &[]);
-    JOB.plan_attachments(plan, claim, grants.policies(), "spec.access", findings);
+    JOB.plan_attachments(plan, claim, grants.policies());
 
-    // A running job renews its credentials through the trust that it started with.
-    let in_use = observed.get(JOB.role).filter(|_| runs.any_frozen());
-    let trust = in_use.and_then(|seen| Some(seen.node.role()?.trust.clone())).or_else(|| {
-        let (account, issuer, namespace) = (account?, issuer.as_ref()?, namespace?);
-        let trust = Trust { partition: region.partition(), account, issuer, namespace };
-        Some(trust.emr_jobs(&JOB.role_name(claim)))
-    });
+    let trust =
+        account.zip(issuer.as_ref()).zip(namespace).map(|((account, issuer), namespace)| {
+            let trust = Trust { partition: region.partition(), account, issuer, namespace };
+            // A running job renews its credentials through the trust that it started with.
+            let name = JOB.role_name(claim);
+            let role = observed.get(JOB.role).and_then(|seen| seen.node.role());
+            let in_use =
+                role.filter(|it| runs.any_frozen() && trust.is_for_emr_jobs(&it.trust, &name));
+            in_use.map_or_else(|| trust.emr_jobs(&name), |role| role.trust.clone())
+        });
     let first_policy = JOB.policies.key(documents.keys().next().copied().unwrap_or(1));
     let waits_for = claim.account_waits_for(&spec.aws_account_id, first_policy);
     let role = trust.map(|trust| JOB.role(claim, trust, boundary.as_ref()));

@@ -1,13 +1,14 @@
 //! The grants that follow from what a job runs, so that nobody has to declare them.
 
 use super::command::{ARGUMENTS, Command, ENTRY_POINT};
-use super::submission::OUTPUT_ANNOTATION;
-use super::{JobClaim, Layout};
+use super::runs::Life;
+use super::submission::{OUTPUT_ANNOTATION, READS_BUCKET_ANNOTATION};
+use super::{JobClaim, Layout, RUNS};
 use crate::aws::{Grant, Mode, Release, S3Uri};
 use crate::blueprints::access::{Coverage, EVENT_LOG, Grants, Mentions};
 use crate::blueprints::destination::Destination;
 use crate::checks::Findings;
-use crate::plan::Node;
+use crate::plan::{Duty, Node, Plan};
 use crate::spark::{Argument, Clients, Parameters, Place, Use};
 
 const SAMPLES: &str = "AWS's public samples read their input from their own bucket";
@@ -66,12 +67,17 @@ pub fn of_claim<'a>(
     grants
 }
 
+/// Whether a new run is given its entry point's whole bucket without asking.
+pub fn reads_bucket(job: JobClaim<'_>) -> bool {
+    job.spec.access.is_none() && !job.claim.allowed.is_limited()
+}
+
 fn for_entry_point(job: JobClaim<'_>, script: &S3Uri) -> (Grant, &'static str) {
     match Grant::fetch(script) {
         Grant::File(_) if job.layout == Layout::Nested => {
             (whole_bucket(script), "the entry point's bucket, as in the old layout")
         }
-        Grant::File(_) if job.spec.access.is_none() && !job.claim.allowed.is_limited() => {
+        Grant::File(_) if reads_bucket(job) => {
             (whole_bucket(script), "the entry point's bucket, since the claim has no `access`")
         }
         file @ Grant::File(_) => (file, "the entry point"),
@@ -100,16 +106,40 @@ fn grant_place(grants: &mut Grants<'_>, field: &str, place: Place<'_>, findings:
     }
 }
 
-/// The grants that a submitted run may be relying on for its own files and output, whatever the
-/// claim says now. Only those that the role has are kept: none is given anew.
-pub fn of_run(run: &Node) -> Vec<Grant> {
+/// The grants that runs may be relying on for their own files and output, whatever the claim says
+/// now. Only those that the role has are kept: none is given anew.
+pub fn in_use(plan: &mut Plan, job: JobClaim<'_>) -> impl Iterator<Item = Grant> {
+    let mut grants = Vec::new();
+    for (number, life, seen) in job.runs.unended() {
+        grants.extend(of_run(&seen.node));
+        let script = seen.node.job_run().and_then(|run| run.entry_point.parse::<S3Uri>().ok());
+        let Some(script) = script.filter(|_| life != Life::Refused) else { continue };
+        match seen.node.annotation(READS_BUCKET_ANNOTATION) {
+            Some("false") => {}
+            // Not every release has said so. A bucket that is declared was not given unasked.
+            None if declares(job, &script.root()) => {
+                plan.duty(
+                    &RUNS.key(number),
+                    Duty::Annotate(READS_BUCKET_ANNOTATION, false.to_string()),
+                );
+            }
+            _ => grants.push(whole_bucket(&script)),
+        }
+    }
+    grants.into_iter()
+}
+
+fn declares(job: JobClaim<'_>, place: &S3Uri) -> bool {
+    let mut declared = job.spec.access.iter().flat_map(|it| it.read.iter().chain(&it.write));
+    declared.any(|uri| uri.trim().parse().as_ref() == Ok(place))
+}
+
+/// The grants for what a run names.
+fn of_run(run: &Node) -> Vec<Grant> {
     let Some(job) = run.job_run() else {
         return Vec::new();
     };
-    let mut grants = Vec::new();
-    if let Ok(script) = job.entry_point.parse() {
-        grants.extend([Grant::fetch(&script), whole_bucket(&script)]);
-    }
+    let mut grants = Vec::from_iter(job.entry_point.parse().ok().as_ref().map(Grant::fetch));
     grants.extend(run.annotation(OUTPUT_ANNOTATION).and_then(|it| it.parse().ok()).map(write));
     for property in Parameters::read(&job.parameters).properties {
         grants.extend(property.places().into_iter().filter_map(|place| match place.usage {

@@ -14,7 +14,7 @@ mod submission;
 
 use super::claim::{Claim, ignore_name, ignored};
 use super::destination::{BUCKET, Destination};
-use super::ledger::Order;
+use super::ledger::{Order, keep_later_fields};
 use super::{Blueprint, Outcome, Scene, fields, objects, restore};
 use crate::api::{EmrContainerSpec, EmrContainerStatus, FinishedRuns};
 use crate::aws::{Account, Issuer};
@@ -26,6 +26,7 @@ use crate::wire;
 use command::Command;
 use flat::JOB;
 use runs::{RUN, Runs};
+use spent::SpentRun;
 use submission::Submission;
 
 const RUNS: Series = Series("job-run");
@@ -88,11 +89,7 @@ impl Blueprint for Job {
         let Some(published) = scene.published::<EmrContainerStatus>(findings)? else {
             return Ok(Outcome::default());
         };
-        // Upstream leaves a claim without tags stuck with a bucket, and references to nothing.
-        let left_stuck = published.bucket_name.is_some() && published.role_arn.is_none();
-        if published.phase.is_none() && !left_stuck {
-            restore::wait_for_witnesses(scene, findings);
-        }
+        restore::wait_for_witnesses(scene, &published, findings);
 
         let layout = Layout::of(scene.observed);
         let order = Order::read(scene.composite, RUN, findings)?;
@@ -109,10 +106,13 @@ impl Blueprint for Job {
         }
 
         let finished = scene.settings.map(|s| s.finished_runs.unwrap_or(layout.finished_runs()));
-        runs.advance(&mut outcome.plan, order, finished == Some(FinishedRuns::Retire), findings);
+        let (retire, deletion) =
+            (finished == Some(FinishedRuns::Retire), scene.deletion(scene.is_held(findings))?);
+        runs.advance(&mut outcome.plan, order, retire, deletion, findings);
         let report = status::Report::of(&runs, order);
         let output = output.filter(|_| !findings.blocking());
-        outcome.status = fields(&report.status(scene, layout, output));
+        outcome.status = fields(&report.status(scene, layout, output, &published));
+        keep_later_fields::<SpentRun>(&mut outcome.status, scene.composite)?;
         outcome.unfinished = !report.is_ready();
         outcome.events.extend(report.event(&published));
         outcome.conditions.push(report.into_condition());

@@ -6,12 +6,13 @@
 //!                     │          │ ▼            │ suspend
 //!                     │        Refused          │
 //!                     │           │             ▼
-//!                     └───────────┴──────▶ Withdrawing ──▶ (dropped)
+//!                     └───────────┴──────▶ Withdrawing ──▶ (gone)
 //!                      suspend, or a higher run
 //! ```
 //!
 //! A number is spent once it is in the ledger. A JobRun is let go once the ledger safely holds its
-//! end or its withdrawal, and at once if someone has deleted it.
+//! end or its withdrawal, and at once if someone has deleted it. One that is withdrawn counts as
+//! active until it is gone, which is when EMR has ended its job.
 
 use std::collections::BTreeMap;
 
@@ -22,18 +23,21 @@ use super::submission::Submission;
 use crate::api::{DeletionPolicy, Run};
 use crate::blueprints::ledger::{Ledger, Order};
 use crate::checks::{Check, Findings};
-use crate::plan::{Creation, Duty, Kind, Node, Observation, Observations, Plan};
+use crate::plan::{Creation, Duty, Kind, Observation, Observations, Plan};
 
 pub const RUN: &str = "spec.jobParams.run";
+
+/// The annotation on a JobRun for which a try has ever gone unanswered. The provider forgets that.
+const UNANSWERED_ANNOTATION: &str = "unanswered";
 
 /// Where a JobRun that exists is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Life {
     /// The provider has not tried to submit it. It may be about to.
     Untried,
-    /// AWS refused the last try. Only now is it safe to edit.
+    /// AWS refused every try. Only now is it safe to edit.
     Refused,
-    /// A try is under way, so a job may exist.
+    /// A try is under way, or got no answer, so a job may exist.
     Starting,
     /// It has a job that has not ended.
     Submitted,
@@ -50,6 +54,8 @@ enum Step {
     /// Spend its number, and have its deletion cancel the job.
     Withdraw(&'static str),
     Release,
+    /// Let it go after its job has ended.
+    Retire,
 }
 
 /// All that is known of a claim's runs.
@@ -67,8 +73,11 @@ impl<'a> Runs<'a> {
         published: &[Run],
         findings: &mut Findings,
     ) -> Self {
-        let published =
-            published.iter().map(|run| SpentRun { run: run.clone(), fingerprint: None });
+        let published = published.iter().map(|run| SpentRun {
+            run: run.clone(),
+            fingerprint: None,
+            output_uri: None,
+        });
         let mut ledger = Ledger::read(observed, keeper, published, findings);
         let existing = RUNS.observed(observed);
         let submitted = existing.iter().filter(|(_, seen)| seen.creation == Creation::Done);
@@ -96,7 +105,8 @@ impl<'a> Runs<'a> {
             Creation::Done => Life::Submitted,
             // The ledger knows better than a JobRun that is read from a lagging cache.
             _ if self.ledger.get(&number).is_some() => Life::Submitted,
-            Creation::Pending => Life::Starting,
+            _ if is_unanswered(seen) => Life::Starting,
+            Creation::Pending | Creation::Unanswered => Life::Starting,
             Creation::Refused => Life::Refused,
             Creation::Untried => Life::Untried,
         })
@@ -109,8 +119,8 @@ impl<'a> Runs<'a> {
     }
 
     /// The JobRuns whose job is running, or may start at any moment.
-    pub fn unended(&self) -> impl Iterator<Item = &'a Node> {
-        self.lives().filter(|(_, life, _)| *life != Life::Ended).map(|(.., seen)| &seen.node)
+    pub fn unended(&self) -> impl Iterator<Item = (u32, Life, &'a Observation)> {
+        self.lives().filter(|(_, life, _)| *life != Life::Ended)
     }
 
     /// Whether a job is running, or may start, with what it was given and not what the claim says.
@@ -178,6 +188,7 @@ impl<'a> Runs<'a> {
         plan: &mut Plan,
         order: Order,
         retire: bool,
+        deletion: Option<DeletionPolicy>,
         findings: &mut Findings,
     ) {
         let highest = self.highest();
@@ -201,8 +212,9 @@ impl<'a> Runs<'a> {
 
             let step = match life {
                 // Someone deleted it. Desiring it would have Crossplane make it again.
+                Life::Ended if seen.deleting => Step::Retire,
                 _ if seen.deleting => Step::Release,
-                Life::Ended if retire && self.ledger.is_durable(&run) => Step::Release,
+                Life::Ended if retire && self.ledger.is_durable(&run) => Step::Retire,
                 Life::Ended => Step::Keep,
                 Life::Withdrawing if cancels && self.ledger.is_safe(&run, held) => Step::Release,
                 Life::Withdrawing => Step::Withdraw("it was withdrawn"),
@@ -214,20 +226,27 @@ impl<'a> Runs<'a> {
             };
 
             match step {
-                Step::Keep => {}
+                Step::Keep if life == Life::Ended => {}
+                Step::Keep => {
+                    deletion.into_iter().for_each(|it| plan.duty(&key, Duty::SetDeletion(it)))
+                }
                 Step::Withdraw(why) => {
                     self.spend(number, seen, Some(why));
-                    plan.duty(&key, Duty::DeleteWithObject);
+                    plan.duty(&key, Duty::Withdraw);
                 }
                 Step::Release => {
                     self.spend(number, seen, cancels.then_some("its JobRun was deleted"));
                     plan.duty(&key, Duty::Release);
                 }
+                Step::Retire => plan.duty(&key, Duty::Retire),
+            }
+            if seen.creation == Creation::Unanswered {
+                plan.duty(&key, Duty::Annotate(UNANSWERED_ANNOTATION, true.to_string()));
             }
             // The outcome speaks for the composite. An old failure must not keep it from Ready.
             plan.duty(&key, Duty::Ready(self.counts_as_ready(number, order)));
         }
-        self.ledger.write(plan);
+        self.ledger.write(plan, |_| false);
     }
 
     /// Enters a run in the ledger; as cancelled, if there is a reason and it has not ended.
@@ -244,4 +263,9 @@ impl<'a> Runs<'a> {
         let state = self.state(number);
         number < self.highest().max(order.number) || matches!(state, Some(RUNNING | COMPLETED))
     }
+}
+
+/// Whether some try to submit a JobRun may have started a job that nobody knows the ID of.
+pub fn is_unanswered(seen: &Observation) -> bool {
+    seen.creation == Creation::Unanswered || seen.node.annotation(UNANSWERED_ANNOTATION).is_some()
 }

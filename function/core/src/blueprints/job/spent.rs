@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
+use super::submission::OUTPUT_URI_ANNOTATION;
 use crate::api::Run;
 use crate::blueprints::ledger::{Entry, Ledger};
 use crate::plan::Observation;
@@ -20,6 +21,8 @@ pub struct SpentRun {
     pub run: Run,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<Fingerprint>,
+    #[serde(default, rename = "outputUri", skip_serializing_if = "Option::is_none")]
+    pub output_uri: Option<String>,
 }
 
 impl SpentRun {
@@ -33,7 +36,8 @@ impl SpentRun {
             state_details: seen.progress.details.clone(),
         };
         let known = ledger.get(&number).and_then(|entry| entry.fingerprint.clone());
-        Self { run, fingerprint: known.or_else(|| Fingerprint::of(&seen.node)) }
+        let output_uri = seen.node.annotation(OUTPUT_URI_ANNOTATION).map(str::to_owned);
+        Self { run, fingerprint: known.or_else(|| Fingerprint::of(&seen.node)), output_uri }
     }
 
     pub fn state(&self) -> Option<&str> {
@@ -58,6 +62,8 @@ impl Entry for SpentRun {
     type Key = u32;
     const NAME: &'static str = "runs";
     const LENGTH: usize = 5;
+    const FIELDS: &'static [&'static str] =
+        &["run", "id", "state", "failureReason", "stateDetails", "fingerprint", "outputUri"];
 
     fn key(&self) -> Option<u32> {
         Some(self.run.run).filter(|number| *number > 0)
@@ -68,6 +74,7 @@ impl Entry for SpentRun {
             if self.progress() > other.progress() { (self, other) } else { (other, self) };
         ahead.run.id = ahead.run.id.or(behind.run.id);
         ahead.fingerprint = ahead.fingerprint.or(behind.fingerprint);
+        ahead.output_uri = ahead.output_uri.or(behind.output_uri);
         ahead
     }
 

@@ -1,6 +1,6 @@
 //! What a job claim shows: its status, its phase and the condition `Succeeded`.
 
-use super::runs::{Life, Runs};
+use super::runs::{Life, Runs, is_unanswered};
 use super::spent::{CANCEL_PENDING, CANCELLED, COMPLETED, FAILED, RUNNING};
 use super::{BUCKET, JOB, Layout, nested};
 use crate::api::{EmrContainerStatus, Phase, Run};
@@ -25,7 +25,9 @@ impl<'a> Report<'a> {
         let number = order.number.max(runs.highest());
         let latest = runs.latest();
         let spent = latest.filter(|run| run.run == number);
-        let ahead = latest.filter(|run| runs.life(run.run) == Some(Life::Submitted));
+        let is_active =
+            |run: &&Run| matches!(runs.life(run.run), Some(Life::Submitted | Life::Withdrawing));
+        let ahead = latest.filter(is_active);
         let (phase, reason, message) = match (spent, ahead) {
             (Some(run), _) => describe(run, runs),
             (None, Some(run)) => {
@@ -36,18 +38,10 @@ impl<'a> Report<'a> {
                 let message = format!("Run {number} starts when `suspend` is lifted.");
                 (Phase::Suspended, "Suspended", message)
             }
-            (None, None) => match runs.existing.get(&number).and_then(|seen| seen.error.as_ref()) {
-                Some(error) => (
-                    Phase::Provisioning,
-                    "Refused",
-                    format!("Run {number} could not be submitted: {error}"),
-                ),
-                None => (
-                    Phase::Provisioning,
-                    "NotStarted",
-                    format!("Run {number} has not been submitted yet."),
-                ),
-            },
+            (None, None) => {
+                let (reason, message) = describe_unsubmitted(number, runs);
+                (Phase::Provisioning, reason, message)
+            }
         };
         Self { runs, phase, reason, message, is_spent: spent.is_some(), suspended: order.suspend }
     }
@@ -61,7 +55,8 @@ impl<'a> Report<'a> {
         &self,
         scene: &Scene<'_>,
         layout: Layout,
-        output_uri: Option<String>,
+        asked_output: Option<String>,
+        published: &EmrContainerStatus,
     ) -> EmrContainerStatus {
         let arn = |key: &str| scene.ready(key)?.arn.clone();
         let (read_policy_arn, write_policy_arn) = match layout {
@@ -80,11 +75,23 @@ impl<'a> Report<'a> {
         } else {
             write_policy_arn.is_some()
         };
+        let asked_output = asked_output.filter(|_| output_is_ready);
+        let output_uri = match self.runs.ledger.entries().rev().find(|it| it.run.id.is_some()) {
+            // Not every release has recorded a run's output.
+            Some(entry) => {
+                entry.output_uri.clone().or(published.output_uri.clone()).or(asked_output)
+            }
+            None => asked_output,
+        };
+        let mut job = self.runs.latest().cloned();
+        if let Some(job) = job.as_mut().filter(|_| self.phase == Phase::Cancelling) {
+            job.state = Some(CANCEL_PENDING.into());
+        }
         EmrContainerStatus {
             phase: Some(self.phase),
-            job: self.runs.latest().cloned(),
+            job,
             runs: self.runs.ledger.entries().map(|entry| entry.run.clone()).collect(),
-            output_uri: output_uri.filter(|_| output_is_ready),
+            output_uri,
             virtual_cluster_id: submitted
                 .and_then(|s| Some(s.node.job_run()?.virtual_cluster.clone())),
             role_name: scene.ready(layout.role()).and_then(Observation::role_name),
@@ -119,6 +126,24 @@ impl<'a> Report<'a> {
     }
 }
 
+/// The reason and message for run `number`, which has no job that anyone knows of.
+fn describe_unsubmitted(number: u32, runs: &Runs<'_>) -> (&'static str, String) {
+    let unanswered = runs.unended().find(|(.., seen)| is_unanswered(seen));
+    if let Some((run, _, seen)) = unanswered {
+        let message = format!(
+            "A try to submit run {run} got no answer, and may have started a job named `{}`. The \
+             provider tries again, so look for a second one in EMR. No edit or higher run applies \
+             until it succeeds, or `suspend` withdraws it.",
+            seen.node.name
+        );
+        return ("Unanswered", message);
+    }
+    match runs.existing.get(&number).and_then(|seen| seen.error.as_ref()) {
+        Some(error) => ("Refused", format!("Run {number} could not be submitted: {error}")),
+        None => ("NotStarted", format!("Run {number} has not been submitted yet.")),
+    }
+}
+
 fn describe(run: &Run, runs: &Runs<'_>) -> (Phase, &'static str, String) {
     let subject = match &run.id {
         Some(id) => format!("Run {} (job {id})", run.run),
@@ -127,10 +152,20 @@ fn describe(run: &Run, runs: &Runs<'_>) -> (Phase, &'static str, String) {
     let details = [&run.failure_reason, &run.state_details].into_iter().flatten();
     let why: String = details.map(|text| format!(": {}", text.trim_end_matches('.'))).collect();
     let again = format!("Set `spec.jobParams.run` to {} to run it again.", u64::from(run.run) + 1);
-    let is_watched = runs.existing.get(&run.run).is_some_and(|seen| !seen.deleting);
+    let seen = runs.existing.get(&run.run);
+    let is_watched = seen.is_some_and(|seen| !seen.deleting);
+    let is_stopping = match runs.life(run.run) {
+        Some(Life::Submitted) => run.state.as_deref() == Some(CANCEL_PENDING),
+        life => life == Some(Life::Withdrawing),
+    };
     match run.state.as_deref() {
         Some(COMPLETED) => (Phase::Succeeded, "Completed", format!("{subject} completed.")),
         Some(FAILED) => (Phase::Failed, "Failed", format!("{subject} failed{why}. {again}")),
+        _ if is_stopping => {
+            let hindrance = seen.and_then(|seen| seen.hindrance());
+            let but = hindrance.map(|it| format!(" Its JobRun {it}.")).unwrap_or_default();
+            (Phase::Cancelling, "Cancelling", format!("{subject} is being cancelled{why}.{but}"))
+        }
         Some(CANCELLED | CANCEL_PENDING) => {
             (Phase::Cancelled, "Cancelled", format!("{subject} was cancelled{why}. {again}"))
         }

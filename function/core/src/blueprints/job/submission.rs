@@ -3,7 +3,7 @@
 use super::command::{ARGUMENTS, Command, ENTRY_POINT, PARAMETERS};
 use super::fingerprint::{Fingerprint, Sources};
 use super::release::{MAX_ATTEMPTS, RELEASE};
-use super::{JobClaim, placement};
+use super::{JobClaim, grants, placement};
 use crate::api::EmrContainerSpec;
 use crate::aws::Release;
 use crate::blueprints::destination::Destination;
@@ -13,6 +13,12 @@ use crate::text::present;
 
 /// The annotation that says where a run may write, so that it keeps that grant until it ends.
 pub const OUTPUT_ANNOTATION: &str = "output";
+
+/// The annotation that has that place as the run is told it.
+pub const OUTPUT_URI_ANNOTATION: &str = "output-uri";
+
+/// The annotation that says whether a run was given its entry point's whole bucket without asking.
+pub const READS_BUCKET_ANNOTATION: &str = "reads-bucket";
 
 /// What would be submitted now.
 pub struct Submission {
@@ -35,6 +41,7 @@ impl Submission {
     ) -> Self {
         let JobClaim { claim, spec, layout, .. } = job;
         let role_arn = claim.scene.observed.get(layout.role()).and_then(|role| role.arn.clone());
+        let reads_bucket = grants::reads_bucket(job);
         let params = &spec.job_params;
         findings.at_least(1, MAX_ATTEMPTS, params.max_attempts);
         let passed = output.filter(|_| params.pass_output_uri.unwrap_or(true));
@@ -53,8 +60,11 @@ impl Submission {
             max_attempts: params.max_attempts,
         };
         let mut node = claim.node(claim.scene.names.with("run"), Resource::JobRun(job));
-        node.annotations
-            .extend(output.map(|output| (OUTPUT_ANNOTATION.into(), output.place.to_string())));
+        node.annotations.insert(READS_BUCKET_ANNOTATION.into(), reads_bucket.to_string());
+        if let Some(Destination { place, uri, .. }) = output {
+            node.annotations.insert(OUTPUT_ANNOTATION.into(), place.to_string());
+            node.annotations.insert(OUTPUT_URI_ANNOTATION.into(), uri.clone());
+        }
         Self { node, with_line_breaks: command.with_line_breaks, sources: sources(spec) }
     }
 

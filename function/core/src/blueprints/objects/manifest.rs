@@ -1,5 +1,7 @@
 //! One object of a job's: what it is, and whether its namespace may have it.
 
+use std::fmt::Display;
+
 use serde_json::{Map, Value};
 
 use crate::api::{AllowedKind, KubernetesObject};
@@ -7,7 +9,7 @@ use crate::blueprints::claim::Claim;
 use crate::checks::{Check, Findings};
 use crate::plan::Object;
 use crate::settings::{ObjectName, kinds};
-use crate::text::{api_group, quoted, shown};
+use crate::text::{MAX_SHOWN, api_group, one_line, quoted, shown};
 use crate::{wire, yaml};
 
 /// The object that an entry asks for, in the claim's namespace and otherwise unchanged.
@@ -19,7 +21,7 @@ pub fn read(
     findings: &mut Findings,
 ) -> Option<Object> {
     // It stands three levels down, in the claim and in its `Object` alike.
-    check_values(field, &manifest, 3, findings);
+    check_values(&field, &manifest, 3, findings);
     let Value::Object(mut manifest) = manifest else {
         findings.invalid(field, "must be a Kubernetes object, with an `apiVersion` and a `kind`");
         return None;
@@ -71,19 +73,21 @@ pub fn size(value: &Value) -> usize {
 }
 
 /// Reports what would not arrive as it was written. Crossplane passes every number as a double.
-fn check_values(field: &str, value: &Value, depth: usize, findings: &mut Findings) {
+fn check_values(field: &dyn Display, value: &Value, depth: usize, findings: &mut Findings) {
     match value {
+        _ if findings.is_full() && findings.blocking() => {}
         Value::Object(_) | Value::Array(_) if depth == wire::MAX_DEPTH => {
             findings.invalid(field, format_args!("is nested more than {depth} levels deep"));
         }
         Value::Object(object) => {
             for (key, value) in object {
-                check_values(&format!("{field}.{key}"), value, depth + 1, findings);
+                let key = one_line(key, MAX_SHOWN);
+                check_values(&format_args!("{field}.{key}"), value, depth + 1, findings);
             }
         }
         Value::Array(items) => {
             for (index, item) in items.iter().enumerate() {
-                check_values(&format!("{field}[{index}]"), item, depth + 1, findings);
+                check_values(&format_args!("{field}[{index}]"), item, depth + 1, findings);
             }
         }
         Value::Number(number) if number.as_f64().is_some_and(|n| n.abs() >= wire::MAX_EXACT) => {
@@ -164,7 +168,7 @@ fn metadata(
         }
     };
     for (key, value) in own.into_iter().filter(|(_, value)| !value.is_null() && *value != "") {
-        let field = format!("{field}.{key}");
+        let field = format!("{field}.{}", one_line(&key, MAX_SHOWN));
         match (key.as_str(), &value) {
             ("namespace", _) if value == namespace => {}
             ("namespace", _) => {

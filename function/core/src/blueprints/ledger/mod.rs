@@ -5,17 +5,20 @@
 //! drops status. A resource is let go only after the keeper's copy is seen to hold its end. So
 //! whatever is lost next, one witness remains.
 
+mod order;
+mod stored;
+
 use std::collections::BTreeMap;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use crate::api::PREFIX;
 use crate::checks::Findings;
-use crate::plan::{Composite, Duty, Observations, Plan};
-use crate::wire;
-
-const VERSION: u32 = 1;
+use crate::plan::{Duty, Observations, Plan};
+pub use order::Order;
+use stored::Annotation;
+pub use stored::keep_later_fields;
 
 /// One spent run, launch or step.
 pub trait Entry: Clone + Serialize + DeserializeOwned {
@@ -25,6 +28,8 @@ pub trait Entry: Clone + Serialize + DeserializeOwned {
     const NAME: &'static str;
     /// How many are kept.
     const LENGTH: usize;
+    /// The fields that this release knows. The first tells the entries of a status apart.
+    const FIELDS: &'static [&'static str];
 
     /// Absent if the entry is damaged.
     fn key(&self) -> Option<Self::Key>;
@@ -40,7 +45,7 @@ pub trait Entry: Clone + Serialize + DeserializeOwned {
 pub struct Ledger<E: Entry> {
     united: Entries<E>,
     /// The keeper's copy alone. Absent if it cannot be read, and then it is left as it is.
-    durable: Option<Entries<E>>,
+    durable: Option<Annotation<E>>,
     /// The copy in status alone, where the keeper cannot be counted on for one.
     fallback: Option<Entries<E>>,
     keeper: &'static str,
@@ -55,7 +60,7 @@ impl<E: Entry> Ledger<E> {
         findings: &mut Findings,
     ) -> Self {
         let text = observed.get(keeper).and_then(|seen| seen.node.annotation(E::NAME));
-        let durable = text.map_or_else(|| Some(Entries::<E>::of([])), Entries::read);
+        let durable = text.map_or_else(|| Some(Annotation::<E>::empty()), Annotation::read);
         if durable.is_none() {
             let field =
                 format_args!("resources[{keeper}].metadata.annotations[{PREFIX}{}]", E::NAME);
@@ -66,7 +71,8 @@ impl<E: Entry> Ledger<E> {
         let mut united = Entries::of(published);
         let is_kept = durable.is_some() && observed.contains_key(keeper);
         let fallback = (!is_kept).then(|| Entries::of(united.0.values().cloned()));
-        durable.iter().flat_map(|copy| copy.0.values()).for_each(|entry| united.add(entry.clone()));
+        let kept = durable.iter().flat_map(|copy| copy.entries.0.values());
+        kept.for_each(|entry| united.add(entry.clone()));
         Self { united, durable, fallback, keeper }
     }
 
@@ -90,7 +96,7 @@ impl<E: Entry> Ledger<E> {
 
     /// Whether the keeper's copy is seen to hold `entry`.
     pub fn is_durable(&self, entry: &E) -> bool {
-        self.durable.as_ref().is_some_and(|copy| copy.holds(entry))
+        self.durable.as_ref().is_some_and(|copy| copy.entries.holds(entry))
     }
 
     /// Whether `entry` is as safe as it can be made. A `held` claim cannot mend its keeper, and
@@ -99,20 +105,23 @@ impl<E: Entry> Ledger<E> {
         self.is_durable(entry) || (held && self.fallback.as_ref().is_some_and(|c| c.holds(entry)))
     }
 
-    /// Puts the united copy on the keeper.
-    pub fn write(&self, plan: &mut Plan) {
+    /// Forgets all but the highest entries and those that are `still_needed`, and puts the rest on
+    /// the keeper.
+    pub fn write(&mut self, plan: &mut Plan, still_needed: impl Fn(&E) -> bool) {
+        let mut above = self.united.0.len();
+        self.revise(|entry| {
+            above -= 1;
+            above < E::LENGTH || still_needed(entry)
+        });
         let Some(durable) = &self.durable else { return };
-        if self.united.0.is_empty() && durable.0.is_empty() {
-            return;
-        }
-        if let Ok(entries) = serde_json::to_string(&self.entries().collect::<Vec<_>>()) {
-            let text = format!(r#"{{"version":{VERSION},"{}":{entries}}}"#, E::NAME);
-            plan.duty(self.keeper, Duty::Annotate(E::NAME, text));
+        if !self.united.0.is_empty() || !durable.entries.0.is_empty() {
+            let text = durable.with(&self.united).ok();
+            text.into_iter().for_each(|text| plan.duty(self.keeper, Duty::Annotate(E::NAME, text)));
         }
     }
 }
 
-/// One copy.
+/// One copy's entries.
 struct Entries<E: Entry>(BTreeMap<E::Key, E>);
 
 impl<E: Entry> Entries<E> {
@@ -122,19 +131,6 @@ impl<E: Entry> Entries<E> {
         copy
     }
 
-    /// Reads the annotation, unless it is damaged or a later release's.
-    fn read(text: &str) -> Option<Self> {
-        #[derive(Deserialize)]
-        struct Stored<E> {
-            version: u32,
-            #[serde(alias = "launches", alias = "steps")]
-            runs: Vec<E>,
-        }
-        let Stored::<E> { version, runs: entries } = serde_json::from_str(text).ok()?;
-        let is_sound = version == VERSION && entries.iter().all(|entry| entry.key().is_some());
-        is_sound.then(|| Self::of(entries))
-    }
-
     fn add(&mut self, new: E) {
         let Some(key) = new.key() else { return };
         let merged = match self.0.remove(&key) {
@@ -142,9 +138,6 @@ impl<E: Entry> Entries<E> {
             None => new,
         };
         self.0.insert(key, merged);
-        if self.0.len() > E::LENGTH {
-            self.0.pop_first();
-        }
     }
 
     /// One that is too old to be kept is spent by those above it.
@@ -152,30 +145,7 @@ impl<E: Entry> Entries<E> {
         let Some(key) = entry.key() else { return false };
         match self.0.get(&key) {
             Some(own) => own.covers(entry),
-            None => self.0.len() == E::LENGTH && self.0.keys().all(|other| *other > key),
+            None => self.0.range(key..).nth(E::LENGTH - 1).is_some(),
         }
-    }
-}
-
-/// Which run or launch the claim asks for. It is read apart from the rest of the spec, so that a
-/// mistake elsewhere cannot stop a user from suspending.
-#[derive(Clone, Copy, Debug)]
-pub struct Order {
-    pub number: u32,
-    pub suspend: bool,
-}
-
-impl Order {
-    /// Reads the number at `field`, and the `suspend` beside it.
-    pub fn read(
-        composite: &Composite<'_>,
-        field: &str,
-        findings: &mut Findings,
-    ) -> Result<Self, wire::Error> {
-        let mut path: Vec<_> = field.split('.').collect();
-        let number = findings.at_least(1, field, composite.get(&path)?).unwrap_or(1);
-        path.pop();
-        path.push("suspend");
-        Ok(Self { number, suspend: composite.get(&path)?.unwrap_or(false) })
     }
 }

@@ -1,0 +1,90 @@
+//! The ledger as it is stored. A later release may add fields, and each copy keeps those that it has,
+//! so that a rollback loses none.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::{Entries, Entry};
+use crate::plan::Composite;
+use crate::wire;
+
+const VERSION: u32 = 1;
+
+/// Gives each entry of the new `status` the fields that only a later release knows, if it was
+/// published with any.
+pub fn keep_later_fields<E: Entry>(
+    status: &mut Map<String, Value>,
+    composite: &Composite<'_>,
+) -> Result<(), wire::Error> {
+    let published: Vec<Fields> = composite.get(&["status", E::NAME])?.unwrap_or_default();
+    let label = E::FIELDS.first().copied().unwrap_or_default();
+    let entries = status.get_mut(E::NAME).and_then(Value::as_array_mut);
+    let mut later: BTreeMap<_, _> = (published.into_iter())
+        .filter_map(|old| Some((old.get(label)?.to_string(), later_fields::<E>(old)?)))
+        .collect();
+    for entry in entries.into_iter().flatten().filter_map(Value::as_object_mut) {
+        let own = entry.get(label).and_then(|label| later.remove(&label.to_string()));
+        entry.extend(own.unwrap_or_default());
+    }
+    Ok(())
+}
+
+type Fields = Map<String, Value>;
+
+/// The fields of an entry that this release does not know, if it has any.
+fn later_fields<E: Entry>(mut fields: Fields) -> Option<Fields> {
+    fields.retain(|name, _| !E::FIELDS.contains(&name.as_str()));
+    Some(fields).filter(|fields| !fields.is_empty())
+}
+
+/// The keeper's copy.
+pub(super) struct Annotation<E: Entry> {
+    pub entries: Entries<E>,
+    /// The fields that this release does not know: those beside the list, and each entry's.
+    later: Fields,
+    later_by_entry: BTreeMap<E::Key, Fields>,
+}
+
+impl<E: Entry> Annotation<E> {
+    pub fn empty() -> Self {
+        Self { entries: Entries::of([]), later: Map::new(), later_by_entry: BTreeMap::new() }
+    }
+
+    /// Reads the text, unless it is damaged or of a later version.
+    pub fn read(text: &str) -> Option<Self> {
+        let mut later: Fields = serde_json::from_str(text).ok()?;
+        later.remove("version").filter(|version| *version == VERSION)?;
+        let list: Vec<Fields> = serde_json::from_value(later.remove(E::NAME)?).ok()?;
+        let mut annotation = Self { later, ..Self::empty() };
+        for fields in list {
+            let entry = E::deserialize(&fields).ok()?;
+            let key = entry.key()?;
+            annotation.later_by_entry.extend(later_fields::<E>(fields).map(|later| (key, later)));
+            annotation.entries.add(entry);
+        }
+        Some(annotation)
+    }
+
+    /// The text, with `entries` in place of its own.
+    pub fn with(&self, entries: &Entries<E>) -> serde_json::Result<String> {
+        #[derive(Serialize)]
+        struct Extended<'a, T> {
+            #[serde(flatten)]
+            known: T,
+            #[serde(flatten)]
+            later: Option<&'a Fields>,
+        }
+        #[derive(Serialize)]
+        struct Versioned<T> {
+            version: u32,
+            #[serde(flatten)]
+            rest: T,
+        }
+        let extended = |(key, known)| Extended { known, later: self.later_by_entry.get(key) };
+        let list = BTreeMap::from([(E::NAME, Vec::from_iter(entries.0.iter().map(extended)))]);
+        let rest = Extended { known: list, later: Some(&self.later) };
+        serde_json::to_string(&Versioned { version: VERSION, rest })
+    }
+}

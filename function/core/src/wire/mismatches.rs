@@ -1,0 +1,77 @@
+//! Finding every part of an object that has the wrong shape. Serde stops at the first, and which
+//! one that is depends on the order of the wire, which differs from call to call.
+
+use std::collections::BTreeMap;
+
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+use serde_path_to_error::{Path, Segment};
+
+use super::{Error, Mismatch, de, decode_at, encode, sound};
+
+/// Each costs one more reading of the object.
+const MAX_MISMATCHES: usize = 50;
+
+/// As [`decode_at`], but with all that is wrong, in the order of the keys.
+///
+/// # Errors
+///
+/// The outer error is damaged protobuf.
+pub fn decode_wholly<T: DeserializeOwned>(
+    object: &[u8],
+    path: &[&str],
+) -> Result<Result<T, Vec<Mismatch>>, Error> {
+    let first = match sound(decode_at(object, path))? {
+        Ok(value) => return Ok(Ok(value)),
+        Err(mismatch) => mismatch,
+    };
+    let rest = sound(decode_at::<Map<String, Value>>(object, path))?;
+    let mut rest = Rest { object: rest.unwrap_or_default().into(), removed: BTreeMap::new() };
+    let mut all = Vec::new();
+    while all.len() < MAX_MISMATCHES
+        && let Some(object) = rest.object.as_object()
+        && let Some((place, problem)) = de::first_mismatch::<T>(&encode(object))
+        && let Some(field) = rest.remove(&place, path.join("."))
+    {
+        all.push(Mismatch { field, problem });
+    }
+    Ok(Err(if all.is_empty() { vec![first] } else { all }))
+}
+
+/// An object without the parts that have been reported.
+struct Rest {
+    object: Value,
+    /// How many items each list has lost, by its field. All of them came before those that are left.
+    removed: BTreeMap<String, usize>,
+}
+
+impl Rest {
+    /// Removes what is at `place`, and returns the field that it had at first, below `field`.
+    fn remove(&mut self, place: &Path, mut field: String) -> Option<String> {
+        let (mut value, mut segments) = (&mut self.object, place.iter().peekable());
+        while let Some(segment) = segments.next() {
+            let is_last = segments.peek().is_none();
+            value = match (segment, value) {
+                (Segment::Map { key }, Value::Object(map)) => {
+                    field.extend([if field.is_empty() { "" } else { "." }, key]);
+                    if is_last {
+                        return map.remove(key).map(|_| field);
+                    }
+                    map.get_mut(key)?
+                }
+                (Segment::Seq { index }, Value::Array(items)) if *index < items.len() => {
+                    let removed = self.removed.entry(field.clone()).or_default();
+                    field += &format!("[{}]", index + *removed);
+                    if is_last {
+                        *removed += 1;
+                        items.remove(*index);
+                        return Some(field);
+                    }
+                    items.get_mut(*index)?
+                }
+                _ => return None,
+            };
+        }
+        None
+    }
+}

@@ -1,0 +1,27 @@
+//! Input that once cost far more than its size.
+
+use crate::harness::*;
+
+fn refusal(spec: Value) -> String {
+    Job::new(spec).settle().fatal().unwrap().to_owned()
+}
+
+#[test]
+fn hiding_a_secret_does_not_hide_it_again_in_what_stands_for_it() {
+    let refusal = refusal(json!({"outputUri": "password=d ".repeat(19)}));
+    assert_says(&refusal, "`password=[hidden] password=[hidden] ");
+}
+
+#[test]
+fn packing_stops_at_the_first_policy_too_many() {
+    let folders = (0..200).map(|number| format!("s3://lake/{number}{}/", "$".repeat(1000)));
+    let refusal = refusal(json!({"access": {"write": Vec::from_iter(folders)}}));
+    assert_says(&refusal, "spec.access: needs more than the 10 policies");
+}
+
+#[test]
+fn a_long_key_is_not_repeated_for_each_item_below_it() {
+    let manifest = json!({"k".repeat(100_000): vec![1e18; 1000]});
+    let refusal = refusal(json!({"resources": [{"name": "a", "manifest": manifest}]}));
+    assert!(refusal.len() < 10_000, "{} bytes", refusal.len());
+}
