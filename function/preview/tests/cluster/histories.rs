@@ -37,11 +37,16 @@ enum Event {
     RollBack(String),
     Slow(String),
     Lag(Target),
+    Pause(String),
     DropStatus(Target),
+    /// A reading that lacks this field of `status.atProvider`.
+    Blank(String, &'static str),
     DeleteInAws(String),
     DeleteByHand(String),
     RestartProvider,
-    Restore,
+    Restore {
+        with_status: bool,
+    },
     Mend,
 }
 
@@ -92,7 +97,7 @@ fn event(random: &mut ChaCha8Rng, claim: &Claim) -> Event {
     let key = [stack.as_str(), &stack, &other, KEEPER].choose(random).unwrap().to_string();
     let target =
         if random.random_ratio(1, 5) { Target::Composite } else { Target::Resource(key.clone()) };
-    match random.random_range(0..64) {
+    match random.random_range(0..71) {
         0..10 => Event::Reconcile,
         10..16 => Event::Provide(key),
         16..27 => Event::Turns(random.random_range(1..4)),
@@ -111,7 +116,12 @@ fn event(random: &mut ChaCha8Rng, claim: &Claim) -> Event {
         55 => Event::DeleteInAws(stack),
         56 => Event::DeleteByHand(stack),
         57 => Event::RestartProvider,
-        58 => Event::Restore,
+        58 | 59 => Event::Restore { with_status: random.random_bool(0.5) },
+        60 => Event::Pause(key),
+        61..65 => Event::Blank(
+            stack,
+            ["outputs", "outputs", "id", "templateBody"].choose(random).unwrap(),
+        ),
         _ => Event::Mend,
     }
 }
@@ -133,24 +143,32 @@ fn play(judge: &mut Judge, event: &Event) -> Verdict {
         Event::RollBack(key) => _ = world.aws.rollbacks.insert(key.clone(), "no capacity".into()),
         Event::Slow(key) => _ = world.aws.slow.insert(key.clone()),
         Event::Lag(target) => world.lag(target),
-        Event::DropStatus(target) => {
-            if *target == Target::Composite {
-                world.catch_up();
-            }
-            world.drop_status(target);
+        Event::Pause(key) => world.pause(key, true),
+        Event::DropStatus(Target::Composite) => judge.drop_status(),
+        Event::DropStatus(target) => world.drop_status(target),
+        Event::Blank(key, field) => {
+            let blank = |stack: &mut Value| stack.unset(&["status", "atProvider", field]);
+            world.edit_by_hand(&Target::Resource(key.clone()), blank);
+            (0..2).try_for_each(|_| judge.reconcile().map(drop))?;
         }
         Event::DeleteInAws(key) => judge.delete_in_aws(key),
         Event::DeleteByHand(key) => judge.delete_by_hand(key)?,
         Event::RestartProvider => world.restart_provider(),
-        Event::Restore => {
+        Event::Restore { with_status } => {
             // One that lacks a resource, or is taken amid a role's create call, waits for a person.
             world.provide_all();
-            let mut backup = world.back_up();
+            let mut backup =
+                if *with_status { world.back_up_with_status() } else { world.back_up() };
             let saved: Vec<_> =
                 backup.keys().iter().map(|key| world.resource(key).unwrap().name()).collect();
             let references = world.composite().list(&["spec", "resourceRefs"]);
             if references.iter().all(|it| saved.contains(&it.text(&["name"]))) {
                 world.restore_composite(&backup);
+                let is_waiting = judge.reconcile()?.outcome.fatal.is_some();
+                if !is_waiting {
+                    return Err("3: a restored composite abandons what is not back".into());
+                }
+                let world = &mut judge.claim.world;
                 backup.keys().iter().for_each(|key| world.restore_resource(&mut backup, key));
             }
         }
@@ -159,6 +177,7 @@ fn play(judge: &mut Judge, event: &Event) -> Verdict {
             world.aws.refusals.clear();
             world.aws.rollbacks.clear();
             world.aws.slow.clear();
+            world.paths().iter().for_each(|key| world.pause(key, false));
             world.set_settings(Some(&settings()));
             world.edit_spec(|spec| spec["awsAccountID"] = ACCOUNT.into());
         }
@@ -175,7 +194,10 @@ fn search(function: Function, count: u64, words: &str) -> Result<BTreeMap<String
     );
     let mut new = Claim::cluster(spec).under(&settings());
     new.reconcile();
-    let starts = [new.clone(), new.clone().until_emitted("cluster-1").clone(), new.launch()];
+    let guarded = json!({"primary": {"count": 3}, "managedScaling": {"min": 1, "max": 4}});
+    let guarded = new.clone().patched(guarded).launch();
+    let starts =
+        [new.clone(), new.clone().until_emitted("cluster-1").clone(), new.launch(), guarded];
     let mut seen = BTreeMap::new();
     for seed in 0..count {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
@@ -260,4 +282,28 @@ fn a_function_that_forgets_the_old_policy_takes_a_grant_from_under_the_cluster()
         }
     }
     is_caught(|request| blinded(request, empty), "from under");
+}
+
+#[test]
+fn a_function_that_takes_a_missing_output_for_a_rollback_ends_the_serving_cluster() {
+    fn another_stack(object: &mut Value) {
+        if object.kind() == "Stack"
+            && object["status"]["atProvider"].get("outputs").is_none()
+            && object.is("Ready")
+        {
+            object.annotate("crossplane.io/external-name", "another");
+        }
+    }
+    is_caught(|request| blinded(request, another_stack), "ended unasked");
+}
+
+#[test]
+fn a_function_that_goes_by_the_claims_primaries_lifts_the_protection() {
+    fn derived(object: &mut Value) {
+        if object.kind() == "XEMRCluster" && object["spec"].get("terminationProtection").is_none() {
+            object["spec"]["terminationProtection"] =
+                (object["spec"]["primary"]["count"] == 3).into();
+        }
+    }
+    is_caught(|request| blinded(request, derived), "loses its protection");
 }

@@ -36,6 +36,10 @@ pub struct Judge {
     raced: BTreeSet<String>,
     /// The launches that were seen failed while the claim asked for a higher one.
     given_up: BTreeSet<String>,
+    /// The IDs of the stacks that the function has been shown with a cluster.
+    seen_up: BTreeSet<String>,
+    /// The keys of what was on its way out when the status that lists it was lost.
+    forgotten: BTreeSet<String>,
     /// How often each cluster's stack was deleted in AWS.
     lost: BTreeMap<String, usize>,
     /// What each stack has been seen to have of what it needs, by its ID.
@@ -51,6 +55,14 @@ fn launch_of(key: &str) -> Option<u64> {
 
 fn has_cluster(stack: &Value) -> bool {
     stack["status"]["atProvider"]["outputs"]["ClusterId"].is_string()
+}
+
+fn stack_id(stack: &Value) -> &str {
+    stack.annotation("crossplane.io/external-name")
+}
+
+fn cluster_of(stack: &Value) -> Value {
+    template(stack)["Resources"]["Cluster"]["Properties"].take()
 }
 
 fn is_tried(stack: &Value) -> bool {
@@ -75,8 +87,21 @@ impl Judge {
     pub fn new(mut claim: Claim, function: Function) -> Self {
         claim.history.clear();
         let own_calls = claim.calls().len()..usize::MAX;
-        let (raced, given_up, lost, had) = Default::default();
-        Self { claim, function, own_calls, raced, given_up, lost, had, succeeded: 0, suspended: 0 }
+        let (raced, given_up, seen_up, forgotten, lost, had, succeeded, suspended) =
+            Default::default();
+        Self {
+            claim,
+            function,
+            own_calls,
+            raced,
+            given_up,
+            seen_up,
+            forgotten,
+            lost,
+            had,
+            succeeded,
+            suspended,
+        }
     }
 
     /// The sorts of call for stacks that the history has led to, such as `Create step`.
@@ -94,6 +119,12 @@ impl Judge {
             self.claim.delete_in_aws(key);
             *self.lost.entry(key.to_owned()).or_default() += usize::from(!is_sealed);
         }
+    }
+
+    pub fn drop_status(&mut self) {
+        self.forgotten.extend(self.claim.deleting().into_iter().map(str::to_owned));
+        self.claim.world.catch_up();
+        self.claim.world.drop_status(&Target::Composite);
     }
 
     pub fn delete_by_hand(&mut self, key: &str) -> Verdict {
@@ -121,9 +152,10 @@ impl Judge {
         }
         let hidden = before
             .resources()
-            .filter(|it| it.kind() == "Stack" && !observed.contains_key(it.key()));
+            .filter(|it| it.kind() == "Stack" && !observed.contains_key(it.key()) && !is_going(it));
         self.raced.extend(hidden.map(|it| it.key().to_owned()));
         for (launch, stack) in observed.iter().filter_map(|(key, it)| Some((launch_of(key)?, it))) {
+            self.seen_up.extend(has_cluster(stack).then(|| stack_id(stack).to_owned()));
             self.succeeded = self.succeeded.max(if has_cluster(stack) { launch } else { 0 });
             self.suspended =
                 self.suspended.max(if composite["spec"]["suspend"] == true { launch } else { 0 });
@@ -132,7 +164,16 @@ impl Judge {
         let failed =
             outcome.status.list(&["launches"]).iter().filter(|it| it.get("error").is_some());
         let failed = failed.filter(|it| it["launch"].as_u64() < asked);
-        self.given_up.extend(failed.map(|it| format!("cluster-{}", it["launch"])));
+        let failed = failed.map(|it| format!("cluster-{}", it["launch"]));
+        let was_up =
+            |key: &String| observed.get(key).is_some_and(|it| self.seen_up.contains(stack_id(it)));
+        self.given_up.extend(failed.filter(|key| !was_up(key)).collect::<Vec<_>>());
+        for stack in before.resources().filter(|it| is_going(it) && launch_of(it.key()).is_some()) {
+            let (key, is_up) = (stack.key(), before.aws.stacks.contains_key(stack_id(stack)));
+            let is_known = !self.forgotten.contains(key) && !self.raced.contains(key);
+            let is_ended = outcome.status["phase"] == "Suspended";
+            ensure!(!(is_up && is_known && is_ended), "2: `{key}` is shown ended while it is up");
+        }
         for (key, manifest) in &outcome.resources {
             ensure!(!has_blank(manifest), "1: `{key}` has a blank");
         }
@@ -205,6 +246,18 @@ impl Judge {
             }
             ensure!(self.raced.contains(key), "4: a create-only property of `{key}` changes");
         }
+        if launch_of(key).is_some() && is_tried(old) && !self.raced.contains(key) {
+            let (old, new) = (cluster_of(old), cluster_of(new));
+            let is_protected = |it: &Value| it["Instances"]["TerminationProtected"] == true;
+            let has_three = old["Instances"]["MasterInstanceGroup"]["InstanceCount"] == 3;
+            let is_asked = reconciled.composite["spec"]["terminationProtection"] == false;
+            let is_lifted = has_three && is_protected(&old) && !is_protected(&new);
+            ensure!(is_asked || !is_lifted, "3: `{key}` loses its protection");
+            let unit = &new["ManagedScalingPolicy"]["ComputeLimits"]["UnitType"];
+            let has_fleets = new["Instances"].get("MasterInstanceFleet").is_some();
+            let fits = unit.is_null() || (unit == "InstanceFleetUnits") == has_fleets;
+            ensure!(fits, "3: `{key}` is scaled in another layout's units");
+        }
         Ok(())
     }
 
@@ -212,7 +265,7 @@ impl Judge {
         let key = old.key();
         ensure!(old.kind() == "Stack", "3: `{key}` is dropped");
         let is_up = self.claim.in_aws(key).is_some_and(|stack| !stack.outputs.is_empty())
-            && has_cluster(old);
+            && self.seen_up.contains(stack_id(old));
         if let Some(launch) = launch_of(key).filter(|_| is_up && !self.given_up.contains(key)) {
             ensure!(
                 launch < self.succeeded || launch <= self.suspended,

@@ -19,6 +19,10 @@ pub enum Event {
     Settle,
     RefuseWrites(String),
     RefuseEverything(String),
+    /// The provider takes long over deleting it.
+    SlowDeletion(String),
+    Pause(String),
+    /// Ends all refusals, slowness and pauses.
     Relent,
     AdvanceJobs,
     EndJobs(JobState),
@@ -27,11 +31,14 @@ pub enum Event {
     Edit(&'static str, Value),
     Configure(Settings),
     DropStatus(Target),
+    /// A reading that lacks the field at this path under `status`.
+    Blank(String, &'static [&'static str]),
     DeleteByHand(String),
     Lag(Target),
     CatchUp,
     /// A backup, and its composite restored to an empty cluster.
     Restore,
+    RestoreWithStatus,
     RestoreResource(String),
 }
 
@@ -77,17 +84,6 @@ impl Settings {
     }
 }
 
-pub const CLAIM: &str = "
-apiVersion: awsblueprints.io/v1alpha1
-kind: EMRContainer
-metadata: {name: etl, namespace: sales}
-spec:
-  awsAccountID: '111122223333'
-  eksOIDC: oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E
-  resourceConfig: {region: eu-west-1}
-  jobParams: {virtualClusterId: cluster1, sparkEntryPoint: 's3://jobs/a.py'}
-";
-
 /// Grants that do not fit in one policy.
 fn many_reads() -> Value {
     (0..12).map(|n| format!("s3://lake/{n}/{}/", "deep".repeat(70))).collect()
@@ -95,7 +91,7 @@ fn many_reads() -> Value {
 
 pub fn edit(random: &mut ChaCha8Rng) -> Event {
     let policy = |name| format!("arn:aws:iam::111122223333:policy/{name}");
-    let (field, values) = match random.random_range(0..28) {
+    let (field, values) = match random.random_range(0..30) {
         0..=6 => ("jobParams.run", json!([null, 1, 2, 2, 2, 3, 3, 4, 9])),
         7..=11 => ("jobParams.suspend", json!([true, true, false, null])),
         12 | 13 => ("jobParams.sparkEntryPoint", json!(["s3://jobs/a.py", "s3://other/b.py"])),
@@ -109,12 +105,23 @@ pub fn edit(random: &mut ChaCha8Rng) -> Event {
         22 => ("resourceConfig.deletionPolicy", json!([null, "Orphan", "Orphan", "Delete"])),
         23 => ("permissionsBoundaryArn", json!([null, "", " ", policy("boundary"), "no-arn"])),
         24 => ("awsAccountID", json!([null, "", "111122223333"])),
-        25 => ("access.policyArns", json!([[], [policy("a")], [policy("b"), policy("a")]])),
+        25 | 28 | 29 => {
+            ("access.policyArns", json!([[], [policy("a")], [policy("b"), policy("a")]]))
+        }
         26 => ("access.read", json!([null, [], ["s3://orders/2026/"], many_reads()])),
         _ => ("outputUri", json!([null, "", "s3://marts/out/"])),
     };
     Event::Edit(field, values.list(&[]).choose(random).unwrap().clone())
 }
+
+/// What a provider may leave out of a status.
+const OPTIONAL: [&[&str]; 5] = [
+    &["atProvider"],
+    &["atProvider", "arn"],
+    &["atProvider", "id"],
+    &["atProvider", "state"],
+    &["conditions"],
+];
 
 /// The next event, about the resources that exist or are still to be restored.
 pub fn next(random: &mut ChaCha8Rng, world: &World, unrestored: &[String]) -> Event {
@@ -126,14 +133,15 @@ pub fn next(random: &mut ChaCha8Rng, world: &World, unrestored: &[String]) -> Ev
     // Most of the danger is around the job and the role, which holds the ledger.
     let weight = |object: &Value| match object.kind() {
         "JobRun" => 4,
-        "Role" => 2,
+        "Role" | "XIRSA" | "RolePolicyAttachment" => 2,
         _ => 1,
     };
-    let keys = world.resources().flat_map(|it| std::iter::repeat_n(it.key(), weight(it)));
-    let key = keys.collect::<Vec<_>>().choose(random).map_or("role", |key| key).to_owned();
+    let weighted = world.paths().into_iter().zip(world.resources().map(weight));
+    let keys: Vec<_> = weighted.flat_map(|(key, weight)| vec![key; weight]).collect();
+    let key = keys.choose(random).map_or("role", |key| key).to_owned();
     let target =
         if random.random_ratio(1, 3) { Target::Composite } else { Target::Resource(key.clone()) };
-    match random.random_range(0..100) {
+    match random.random_range(0..111) {
         0..20 => Event::Reconcile,
         20..36 => Event::Provide(key),
         36..44 => Event::Round,
@@ -153,6 +161,11 @@ pub fn next(random: &mut ChaCha8Rng, world: &World, unrestored: &[String]) -> Ev
         86..90 => Event::DeleteByHand(key),
         90..95 => Event::Lag(target),
         95..98 => Event::CatchUp,
-        _ => Event::Restore,
+        98..100 => Event::Restore,
+        100..102 => Event::RestoreWithStatus,
+        102..104 => Event::SlowDeletion(key),
+        104..106 => Event::Pause(key),
+        106 => Event::Relent,
+        _ => Event::Blank(key, OPTIONAL.choose(random).unwrap()),
     }
 }

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use function_emr_preview::crossplane::Reconciled;
 use function_emr_preview::provider::Refusal;
-use function_emr_preview::{Backup, Files, Function, Object, Scene, Target, World, input};
+use function_emr_preview::{Backup, Function, Object, Target, World};
 use serde_json::Value;
 
-use crate::event::{CLAIM, Event, Settings};
+use crate::event::{Event, Settings};
 use crate::judge::{self, Promise, Verdict, Violation, is_submitted, named_run, run_of};
+use crate::setup::Setup;
 
 const STARTED: &str = "a job start";
 const RERUN: &str = "a second run";
@@ -19,8 +20,12 @@ const DELETED: &str = "a submitted JobRun deleted by hand";
 const RESTORED: &str = "a restore after a job start";
 const HELD: &str = "a held claim";
 const STALE: &str = "a stale read";
-pub const MILESTONES: [&str; 9] =
-    [STARTED, RERUN, CANCELLED, REFUSED, FORGOTTEN, DELETED, RESTORED, HELD, STALE];
+const LINGERING: &str = "a dropped resource that lingers";
+const PAUSED: &str = "a paused resource dropped";
+pub const MILESTONES: [&str; 11] = [
+    STARTED, RERUN, CANCELLED, REFUSED, FORGOTTEN, DELETED, RESTORED, HELD, STALE, LINGERING,
+    PAUSED,
+];
 
 /// Far more than any claim here takes to settle.
 const MAX_ROUNDS: usize = 30;
@@ -28,7 +33,10 @@ const MAX_ROUNDS: usize = 30;
 #[derive(Clone)]
 pub struct History {
     pub world: World,
+    pub setup: Setup,
     pub settings: Settings,
+    /// The uids of the resources that were on their way out when the status that lists them was lost.
+    pub forgotten: BTreeSet<String>,
     /// The run numbers that the claim has named.
     pub named: BTreeSet<u64>,
     /// The runs that the function was asked to stop: by `suspend`, or by another
@@ -47,15 +55,12 @@ pub struct History {
 }
 
 impl History {
-    pub fn new() -> Self {
-        let claim = input::read("claim", CLAIM.as_bytes()).unwrap().remove(0);
-        let case = Scene::new(Files::default()).unwrap().case(&claim).unwrap().unwrap();
-        let mut world = case.world();
-        // As in a cluster, the composite has a uid.
-        world.restore_composite(&world.back_up());
+    pub fn new(setup: Setup) -> Self {
         Self {
-            world,
+            world: setup.world(),
+            setup,
             settings: Settings::Empty,
+            forgotten: BTreeSet::new(),
             named: BTreeSet::new(),
             withdrawn: BTreeSet::new(),
             excused: BTreeSet::new(),
@@ -77,9 +82,12 @@ impl History {
         let refusals = &mut self.world.aws.refusals;
         match event {
             Event::Reconcile => _ = self.reconcile(function)?,
-            Event::Provide(key) => _ = self.world.provide(key),
+            Event::Provide(key) => {
+                self.reconcile_nested(key, function)?;
+                self.world.provide(key);
+            }
             Event::Round => {
-                self.reconcile(function)?;
+                self.reconcile_all(function)?;
                 self.world.provide_all();
             }
             Event::Settle => self.settle(function)?,
@@ -89,7 +97,12 @@ impl History {
             Event::RefuseEverything(key) => {
                 refusals.insert(key.clone(), Refusal::Everything(refusal()));
             }
-            Event::Relent => refusals.clear(),
+            Event::SlowDeletion(key) => _ = self.world.aws.slow.insert(key.clone()),
+            Event::Pause(key) => self.world.pause(key, true),
+            Event::Relent => {
+                refusals.clear();
+                self.resume();
+            }
             Event::AdvanceJobs => _ = self.world.aws.advance_jobs(),
             Event::EndJobs(outcome) => _ = self.world.aws.end_jobs(*outcome),
             Event::ForgetJobs => self.forget_jobs(function)?,
@@ -99,17 +112,26 @@ impl History {
             }),
             Event::Configure(settings) => {
                 self.settings = *settings;
-                self.world.set_settings(settings.data().as_ref());
+                let data = settings.data().map(|data| self.setup.choose_provider(data));
+                self.world.set_settings(data.as_ref());
             }
             Event::DropStatus(Target::Composite) if !self.can_lose_status() => {}
-            Event::DropStatus(target) => self.world.drop_status(target),
+            Event::DropStatus(target) => {
+                self.forget_deletions(target);
+                self.world.drop_status(target);
+            }
+            Event::Blank(key, path) => {
+                let path = [&["status"], *path].concat();
+                self.world.edit_by_hand(&Target::Resource(key.clone()), |it| it.unset(&path));
+            }
             Event::DeleteByHand(key) => self.delete_by_hand(key),
             Event::Lag(target) => {
                 self.seen_before_lag.get_or_insert_with(|| self.seen.clone());
                 self.world.lag(target);
             }
             Event::CatchUp => self.catch_up(),
-            Event::Restore => self.restore(),
+            Event::Restore => self.restore(self.world.back_up()),
+            Event::RestoreWithStatus => self.restore(self.world.back_up_with_status()),
             Event::RestoreResource(key) => self.restore_resource(key),
         }
         self.judge_calls()
@@ -132,7 +154,7 @@ impl History {
     }
 
     fn reconcile(&mut self, function: &mut Function) -> Result<Reconciled, Violation> {
-        let before = self.seen_before_lag.is_some().then(|| self.world.clone());
+        let before = self.world.clone();
         let reconciled = (self.world.reconcile(function))
             .map_err(|error| Promise::SameBytes.broken(format!("the call failed: {error:?}")))?;
         if reconciled.outcome.fatal.is_some() {
@@ -151,14 +173,49 @@ impl History {
                 self.withdrawn.insert(run);
             }
         }
-        if let Some(before) = before {
+        if self.seen_before_lag.is_some() {
             self.note_stale_reads(&before, &reconciled);
+        }
+        for object in judge::dropped(&before, &reconciled) {
+            let is_paused = !object.annotation("crossplane.io/paused").is_empty();
+            self.milestones.insert(if is_paused { PAUSED } else { LINGERING });
         }
         if reconciled.outcome.conditions.iter().any(judge::is_held) {
             self.milestones.insert(HELD);
         }
         judge::reconcile(self, &reconciled)?;
+        judge::endings(self, &before, &reconciled)?;
         Ok(reconciled)
+    }
+
+    /// Returns whether it wrote nothing, as it does if `key` is not a nested composite's.
+    fn reconcile_nested(&mut self, key: &str, function: &mut Function) -> Result<bool, Violation> {
+        let reconciled = self.world.reconcile_nested(key, function).unwrap();
+        reconciled.iter().try_for_each(judge::nested)?;
+        Ok(reconciled.is_none_or(|it| it.is_quiet()))
+    }
+
+    /// Returns the claim's own reconcile, and whether none of them wrote anything.
+    fn reconcile_all(&mut self, function: &mut Function) -> Result<(Reconciled, bool), Violation> {
+        let reconciled = self.reconcile(function)?;
+        let mut is_quiet = reconciled.is_quiet();
+        for key in self.world.nested_keys() {
+            is_quiet &= self.reconcile_nested(&key, function)?;
+        }
+        Ok((reconciled, is_quiet))
+    }
+
+    fn resume(&mut self) {
+        self.world.aws.slow.clear();
+        self.world.paths().iter().for_each(|key| self.world.pause(key, false));
+    }
+
+    /// Only the composite's status says what Crossplane has dropped.
+    fn forget_deletions(&mut self, target: &Target) {
+        if *target == Target::Composite {
+            let listed = self.world.composite().list(&["status", "deleting"]).iter();
+            self.forgotten.extend(listed.map(|it| it.text(&["uid"]).to_owned()));
+        }
     }
 
     /// Excuses the two races that no function can win.
@@ -168,10 +225,12 @@ impl History {
         {
             self.milestones.insert(STALE);
         }
-        // A JobRun that was deleted by hand is still read as there, so Crossplane applies it anew.
+        // A JobRun that is gone is still read as there, so Crossplane applies it anew: after it was
+        // deleted by hand, or after it was retired if the settings have since stopped asking for that.
         for (key, job) in &reconciled.observed {
             let seems_alive = job.at(&["metadata", "deletionTimestamp"]).is_null();
-            if seems_alive && before.resource(key).is_none() && self.deleted_by_hand.contains(key) {
+            let is_kept = self.deleted_by_hand.contains(key) || !self.retires();
+            if seems_alive && before.resource(key).is_none() && is_kept {
                 self.excused.extend(run_of(key));
             }
         }
@@ -195,10 +254,10 @@ impl History {
     fn settle(&mut self, function: &mut Function) -> Verdict {
         self.catch_up();
         for _ in 0..MAX_ROUNDS {
-            let reconciled = self.reconcile(function)?;
+            let (reconciled, is_quiet) = self.reconcile_all(function)?;
             let moved = self.world.aws.advance_jobs() | self.world.provide_all();
             self.judge_calls()?;
-            if !moved && reconciled.is_quiet() {
+            if !moved && is_quiet {
                 return judge::settled(&reconciled);
             }
         }
@@ -218,8 +277,9 @@ impl History {
         }
         self.unrestored().iter().for_each(|key| self.restore_resource(key));
         self.world.aws.refusals.retain(|key, _| run_of(key).is_none());
+        self.resume();
         self.settle(function)?;
-        if self.settings.retire() {
+        if self.retires() {
             self.milestones.insert(FORGOTTEN);
         } else {
             let ended = self.world.aws.jobs.values().filter(|job| job.state.has_ended());
@@ -230,16 +290,21 @@ impl History {
         Ok(())
     }
 
+    /// Whether an ended JobRun is deleted. Otherwise it stays, for the provider to submit again.
+    pub fn retires(&self) -> bool {
+        self.settings.retire() && self.setup != Setup::OldLayout
+    }
+
     /// The ledger is kept twice. Either copy may go, but not both at once.
     fn can_lose_status(&self) -> bool {
-        let role = self.world.resource("role");
+        let role = self.world.resource(self.setup.role());
         role.is_some_and(|role| role.at(&["metadata", "deletionTimestamp"]).is_null())
             || self.world.resources().next().is_none() && self.backup.is_none()
     }
 
     fn delete_by_hand(&mut self, key: &str) {
         let has_status = !self.world.composite().at(&["status", "phase"]).is_null();
-        if self.world.resource(key).is_none() || key == "role" && !has_status {
+        if self.world.resource(key).is_none() || key == self.setup.role() && !has_status {
             return;
         }
         if let Some(run) = run_of(key) {
@@ -249,13 +314,16 @@ impl History {
                 self.excused.insert(run);
             }
         }
-        self.deleted_by_hand.insert(key.to_owned());
+        // A nested composite takes its resources along.
+        let all = [self.world.paths(), self.unrestored()].concat();
+        let below = all.into_iter().filter(|it| it.split('/').next() == Some(key));
+        let paths = below.chain([key.to_owned()]);
+        self.deleted_by_hand.extend(paths.filter_map(|it| Some(it.rsplit('/').next()?.to_owned())));
         self.world.delete_by_hand(key);
     }
 
-    fn restore(&mut self) {
+    fn restore(&mut self, backup: Backup) {
         if self.can_lose_status() && self.unrestored().is_empty() {
-            let backup = self.world.back_up();
             self.world.restore_composite(&backup);
             self.backup = Some(backup);
             self.seen_before_lag = None;

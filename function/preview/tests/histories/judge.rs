@@ -1,11 +1,12 @@
 //! The promises, as checks on the objects and on the log of AWS calls. None
 //! reads the ledger or the function's explanation.
 
-use function_emr_preview::Object;
 use function_emr_preview::crossplane::Reconciled;
+use function_emr_preview::{Object, World};
 use serde_json::Value;
 
 use crate::history::History;
+use crate::setup::Setup;
 
 const EXTERNAL_NAME: &str = "crossplane.io/external-name";
 
@@ -80,7 +81,8 @@ pub fn call(history: &History, index: usize) -> Verdict {
         |action| earlier.iter().filter(move |it| it.action == action && it.error.is_none());
     match (call.action, run_of(key)) {
         ("StartJobRun", Some(run)) if call.error.is_none() => {
-            let is_first = accepted("StartJobRun").all(|it| it.object.key() != key);
+            let is_first = accepted("StartJobRun").all(|it| it.object.key() != key)
+                && (history.setup, run) != (Setup::OldLayout, 1);
             require!(
                 AtMostOnce,
                 is_first || history.excused.contains(&run),
@@ -88,8 +90,10 @@ pub fn call(history: &History, index: usize) -> Verdict {
             );
             require!(AtMostOnce, history.named.contains(&run), "nobody asked for run {run}");
             let role = parameters(&call.object).text(&["executionRoleARN"]).rsplit('/').next();
-            let attached = accepted("AttachRolePolicy")
-                .any(|it| parameters(&it.object).at(&["roleName"]).as_str() == role);
+            let joins =
+                |it: &Value| ["roleName", "role"].iter().any(|name| it[name].as_str() == role);
+            let attached = history.setup == Setup::OldLayout
+                || accepted("AttachRolePolicy").any(|it| joins(parameters(&it.object)));
             require!(
                 NothingEarly,
                 attached,
@@ -119,7 +123,7 @@ pub fn reconcile(history: &History, reconciled: &Reconciled) -> Verdict {
         nothing_empty(key, manifest)?;
         match reconciled.observed.get(key) {
             Some(observed) => frozen(key, observed, manifest)?,
-            None => not_early(reconciled, key, manifest)?,
+            None => not_early(history.setup, reconciled, key, manifest)?,
         }
     }
     for (key, observed) in &reconciled.observed {
@@ -131,6 +135,82 @@ pub fn reconcile(history: &History, reconciled: &Reconciled) -> Verdict {
         );
     }
     status(history, reconciled)
+}
+
+/// Judges a reconcile of one of the old layout's nested composites.
+pub fn nested(Reconciled { observed, outcome, composite, .. }: &Reconciled) -> Verdict {
+    outcome.resources.iter().try_for_each(|(key, manifest)| nothing_empty(key, manifest))?;
+    for (key, object) in observed.iter().filter(|_| outcome.fatal.is_none()) {
+        // A role or policy that was deleted by hand comes back under another name.
+        let (spec, pair) = (&composite["spec"], parameters(object));
+        let is_outdated = key == "policy-attachment"
+            && (pair["roleName"] != spec["roleName"]
+                || observed
+                    .values()
+                    .all(|it| it["status"]["atProvider"]["arn"] != pair["policyArn"]));
+        require!(
+            NothingLost,
+            is_outdated || outcome.resources.contains_key(key),
+            "nested `{key}` is dropped"
+        );
+    }
+    Ok(())
+}
+
+/// The objects that are being deleted, and that Crossplane no longer shows the function.
+pub fn dropped<'a>(
+    world: &'a World,
+    reconciled: &'a Reconciled,
+) -> impl Iterator<Item = &'a Value> {
+    let own =
+        world.paths().into_iter().zip(world.resources()).filter(|(key, _)| !key.contains('/'));
+    own.map(|(_, object)| object).filter(|object| {
+        !object["metadata"]["deletionTimestamp"].is_null()
+            && !reconciled.observed.contains_key(object.key())
+    })
+}
+
+/// Judges a reconcile by what was really there `before` it: nothing is taken for gone while it is not.
+pub fn endings(history: &History, before: &World, reconciled: &Reconciled) -> Verdict {
+    let Reconciled { observed, outcome, .. } = reconciled;
+    let is_new_run = |key: &&String| run_of(key).is_some() && !observed.contains_key(*key);
+    let new_run = outcome.resources.keys().find(is_new_run);
+    let is_known = |it: &&Value| !history.forgotten.contains(it.text(&["metadata", "uid"]));
+    for object in dropped(before, reconciled).filter(is_known) {
+        let key = object.key();
+        if object.kind() == "RolePolicyAttachment" && !history.deleted_by_hand.contains(key) {
+            require!(NothingEarly, new_run.is_none(), "a run comes before `{key}` is detached");
+        }
+        let is_excused = run_of(key).is_none_or(|run| history.excused.contains(&run));
+        let cancels = object["spec"]["deletionPolicy"] == "Delete";
+        if !is_excused && cancels && is_submitted(object) && !has_ended(history, object) {
+            require!(AtMostOnce, new_run.is_none(), "a run starts beside `{key}`");
+            let is_latest = run_of(key) == outcome.status["job"]["run"].as_u64();
+            let is_cancelled = is_latest && outcome.status["phase"] == "Cancelled";
+            require!(NothingEarly, !is_cancelled, "`{key}` is shown cancelled while it runs");
+        }
+    }
+    let references = reconciled.composite.list(&["spec", "resourceRefs"]);
+    let is_missing = |kinds: &[&str]| {
+        let mut names =
+            references.iter().filter(|it| kinds.contains(&it.kind())).map(|it| it.text(&["name"]));
+        names.any(|name| {
+            observed.values().all(|it| it.name() != name || !kinds.contains(&it.kind()))
+        })
+    };
+    for key in history.unrestored() {
+        let is_abandoned = match run_of(&key) {
+            Some(_) => is_missing(&["JobRun"]),
+            None => key == history.setup.role() && is_missing(&["Role", "XIRSA"]),
+        };
+        let is_back = before.resource(&key).is_some() || history.deleted_by_hand.contains(&key);
+        require!(
+            NothingLost,
+            is_back || !is_abandoned,
+            "`{key}` is abandoned before it is restored"
+        );
+    }
+    Ok(())
 }
 
 pub fn settled(reconciled: &Reconciled) -> Verdict {
@@ -156,7 +236,7 @@ fn nothing_empty(key: &str, value: &Value) -> Verdict {
         .map_or(Ok(()), |field| Err(Promise::NothingEmpty.broken(format!("{key}{field}"))))
 }
 
-fn not_early(reconciled: &Reconciled, key: &str, manifest: &Value) -> Verdict {
+fn not_early(setup: Setup, reconciled: &Reconciled, key: &str, manifest: &Value) -> Verdict {
     let Reconciled { observed, outcome, composite, .. } = reconciled;
     require!(
         NothingEarly,
@@ -180,7 +260,7 @@ fn not_early(reconciled: &Reconciled, key: &str, manifest: &Value) -> Verdict {
             run_of(key) == Some(named_run(composite)),
             "`{key}` is not the named run"
         );
-        needs.extend(["role", "policy", "attachment-policy"]);
+        needs.extend(setup.prerequisites());
         needs.extend(spec.text(&["outputUri"]).is_empty().then_some("s3-bucket"));
         for arn in spec.list(&["access", "policyArns"]) {
             let attaches = |it: &Value| parameters(it).at(&["policyArn"]) == arn && it.is("Ready");
@@ -194,7 +274,9 @@ fn not_early(reconciled: &Reconciled, key: &str, manifest: &Value) -> Verdict {
         for (other, policy) in outcome.resources.iter().filter(|(_, it)| it.kind() == "Policy") {
             let is_current = observed.get(other).is_some_and(|it| {
                 let synced = it.condition("Synced").at(&["observedGeneration"]);
-                parameters(it).at(&["document"]) == parameters(policy).at(&["document"])
+                ["document", "policy"]
+                    .iter()
+                    .all(|name| parameters(it)[name] == parameters(policy)[name])
                     && it.is("Synced")
                     && synced == it.at(&["metadata", "generation"])
             });
@@ -248,11 +330,12 @@ fn may_go(history: &History, reconciled: &Reconciled, key: &str, observed: &Valu
     if let Some(run) = run_of(key) {
         return history.withdrawn.contains(&run)
             || history.excused.contains(&run)
-            || has_ended(history, observed) && history.settings.retire();
+            || has_ended(history, observed) && history.retires();
     }
     let spec = reconciled.composite.at(&["spec"]);
     let is_unwanted = match key.trim_start_matches("attachment-") {
         "role" | "policy" => false,
+        _ if history.setup == Setup::OldLayout => false,
         "s3-bucket" => !spec.text(&["outputUri"]).is_empty(),
         further if further.starts_with("policy-") => spec.list(&["access", "read"]).len() <= 1,
         _ => {
@@ -269,13 +352,13 @@ fn status(history: &History, reconciled: &Reconciled) -> Verdict {
     let (old, new) = (composite.at(&["status"]), &outcome.status);
     nothing_empty("status", new)?;
     for (field, _) in old.entries(&[]) {
-        // `job` follows the run that the claim names, and `findings` the present.
-        let may_go = ["conditions", "findings", "job"].contains(&field.as_str());
+        // `job` follows the run that the claim names, and the others the present.
+        let may_go = ["conditions", "deleting", "findings", "job"].contains(&field.as_str());
         require!(NothingLost, may_go || new.get(field).is_some(), "status.{field} is dropped");
     }
     for (field, source) in [
-        ("roleArn", "role"),
-        ("roleName", "role"),
+        ("roleArn", history.setup.role()),
+        ("roleName", history.setup.role()),
         ("bucketArn", "s3-bucket"),
         ("bucketName", "s3-bucket"),
     ] {
@@ -287,7 +370,8 @@ fn status(history: &History, reconciled: &Reconciled) -> Verdict {
             "status.{field} comes before `{source}` is Ready"
         );
     }
-    let has_run = history.world.aws.accepted("StartJobRun").next().is_some();
+    let has_run = history.setup == Setup::OldLayout
+        || history.world.aws.accepted("StartJobRun").next().is_some();
     let ready = history.world.composite().is("Ready");
     require!(NothingEarly, has_run || !ready, "the composite is Ready before any job runs");
     Ok(())

@@ -7,8 +7,10 @@
 //!
 //! - AWS forgets a job under `finishedRuns: Keep`, or while the settings are missing or invalid.
 //! - A JobRun is deleted by hand before it was seen submitted, or is read from a stale cache after.
+//! - A retired JobRun is read from a stale cache just as the settings stop asking to retire it.
 //! - A stale composite hides a new JobRun, and Crossplane overwrites or loses it.
 //!
+//! A resource that is being deleted may be taken for gone only if the composite's status was lost.
 //! No history loses both copies of the ledger at once, or restores an old backup.
 
 #![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
@@ -18,6 +20,7 @@ mod history;
 mod judge;
 mod sabotage;
 mod search;
+mod setup;
 
 use bytes::Bytes;
 use function_emr_preview::{CallError, native};
@@ -46,7 +49,7 @@ fn the_promises_hold_whatever_happens() {
 /// Fails unless some history shows the function up in these words.
 fn is_caught(function: Function, promise: Promise, words: &str) {
     let is_wanted = |it: &Violation| it.promise == promise && it.message.contains(words);
-    println!("{}", search(function, HISTORIES, &is_wanted).expect_err("no history shows it"));
+    println!("{}", search(function, 2000, &is_wanted).expect_err("no history shows it"));
 }
 
 #[test]
@@ -62,4 +65,20 @@ fn without_the_gate_the_job_comes_early() {
 #[test]
 fn a_gate_that_forgets_what_exists_drops_it() {
     is_caught(sabotage::forgetful, Promise::NothingLost, "`attachment-policy` is dropped");
+}
+
+#[test]
+fn without_sight_of_what_was_dropped_a_run_comes_before_the_detachment() {
+    is_caught(sabotage::blind_to_dropped, Promise::NothingEarly, "is detached");
+}
+
+#[test]
+fn without_sight_of_what_was_dropped_a_running_job_is_taken_for_cancelled() {
+    is_caught(sabotage::blind_to_dropped, Promise::NothingEarly, "shown cancelled while it runs");
+    is_caught(sabotage::blind_to_dropped, Promise::AtMostOnce, "starts beside");
+}
+
+#[test]
+fn a_function_that_trusts_a_restored_status_abandons_the_job() {
+    is_caught(sabotage::trusting_status, Promise::NothingLost, "is abandoned");
 }

@@ -23,6 +23,23 @@ pub fn without_gate(request: Bytes) -> Result<Bytes, CallError> {
     })
 }
 
+/// Is told that whatever it has dropped is gone.
+pub fn blind_to_dropped(request: Bytes) -> Result<Bytes, CallError> {
+    let mut request = proto::RunFunctionRequest::decode(request)?;
+    let answers = request.extra_resources.iter_mut();
+    answers.filter(|(name, _)| name.starts_with("deleting/")).for_each(|(_, it)| it.items.clear());
+    native(request.encode_to_vec().into())
+}
+
+/// Sees no references on a composite that has a phase.
+pub fn trusting_status(request: Bytes) -> Result<Bytes, CallError> {
+    showing(request, |object| {
+        if !object.at(&["status", "phase"]).is_null() {
+            object.unset(&["spec", "resourceRefs"]);
+        }
+    })
+}
+
 /// Withholds the attachment whenever it is not Ready, as a naive gate would.
 pub fn forgetful(request: Bytes) -> Result<Bytes, CallError> {
     let observed = proto::RunFunctionRequest::decode(request.clone())?.observed.unwrap_or_default();

@@ -15,6 +15,7 @@ use crate::Function;
 use crate::event::{self, Event, Settings};
 use crate::history::History;
 use crate::judge::Violation;
+use crate::setup::Setup;
 
 /// How many histories saw each milestone.
 pub type Seen = BTreeMap<&'static str, u64>;
@@ -22,6 +23,7 @@ pub type Seen = BTreeMap<&'static str, u64>;
 #[derive(Debug)]
 pub struct Failure {
     seed: u64,
+    setup: Setup,
     events: Vec<Event>,
     pub violation: Violation,
     calls: Vec<String>,
@@ -31,7 +33,7 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Violation { promise, message } = &self.violation;
         writeln!(f, "promise {} is broken: {message}", *promise as u8)?;
-        writeln!(f, "seed {}, shortened to:", self.seed)?;
+        writeln!(f, "seed {}, from {:?}, shortened to:", self.seed, self.setup)?;
         for event in &self.events {
             match event {
                 Event::Edit(field, value) => {
@@ -52,10 +54,16 @@ fn openings(mut function: Function) -> Vec<Opening> {
     use Event::{Configure, Edit, EndJobs, Provide, Reconcile, RefuseWrites, Round, Settle};
     let job = || "job-run".to_owned();
     let mut openings = Vec::new();
-    for setting in [
-        vec![],
-        vec![Edit("awsAccountID", json!(null)), Configure(Settings::Governed), Round],
-        vec![Edit("resourceConfig.deletionPolicy", json!("Orphan"))],
+    let extra = || Edit("access.policyArns", json!(["arn:aws:iam::111122223333:policy/a"]));
+    for (setup, setting) in [
+        (Setup::Contrib, vec![]),
+        (
+            Setup::Contrib,
+            vec![Edit("awsAccountID", json!(null)), Configure(Settings::Governed), Round],
+        ),
+        (Setup::Contrib, vec![Edit("resourceConfig.deletionPolicy", json!("Orphan")), extra()]),
+        (Setup::Upjet, vec![extra()]),
+        (Setup::OldLayout, vec![Round]),
     ] {
         let ready = [&setting[..], &[Round, Round]].concat();
         for stage in [
@@ -67,16 +75,33 @@ fn openings(mut function: Function) -> Vec<Opening> {
             vec![Settle, EndJobs(JobState::Completed), Provide(job())],
             vec![Settle, EndJobs(JobState::Failed), Settle],
             vec![Settle, Edit("jobParams.run", json!(2)), EndJobs(JobState::Completed), Round],
+            vec![Settle, Edit("jobParams.suspend", json!(true)), Round, Round],
+            vec![
+                Settle,
+                Edit("jobParams.suspend", json!(true)),
+                Round,
+                Edit("jobParams.suspend", json!(false)),
+                Edit("jobParams.run", json!(2)),
+            ],
+            vec![
+                Settle,
+                EndJobs(JobState::Completed),
+                Settle,
+                Edit("access.policyArns", json!([])),
+                Edit("jobParams.run", json!(2)),
+                Reconcile,
+                Reconcile,
+            ],
         ] {
-            openings.push([&ready[..], &stage].concat());
+            openings.push((setup, [&ready[..], &stage].concat()));
         }
-        openings.extend([[&setting[..], &[Round]].concat(), setting, ready]);
+        openings.extend([[&setting[..], &[Round]].concat(), setting, ready].map(|it| (setup, it)));
     }
-    let played = openings.into_iter().map(|mut events| {
-        let mut history = History::new();
+    let played = openings.into_iter().map(|(setup, mut events)| {
+        let mut history = History::new(setup);
         // An opening that fails is left for the search to come upon.
         if events.iter().any(|event| history.play(event, &mut function).is_err()) {
-            (events, history) = (Vec::new(), History::new());
+            (events, history) = (Vec::new(), History::new(setup));
         }
         (events, history)
     });
@@ -100,8 +125,8 @@ pub fn search(
                 return milestones;
             }
             match generate(seed, &openings, function) {
-                (_, Ok(history)) => milestones.extend(history.milestones),
-                (_, Err(it)) if is_wanted(&it) => _ = end.fetch_min(seed, Ordering::Relaxed),
+                (.., Ok(history)) => milestones.extend(history.milestones),
+                (.., Err(it)) if is_wanted(&it) => _ = end.fetch_min(seed, Ordering::Relaxed),
                 _ => {}
             }
         }
@@ -115,7 +140,10 @@ pub fn search(
         }
     });
     match end.into_inner() {
-        seed if seed < count => Err(shorten(seed, generate(seed, &openings, function).0, function)),
+        seed if seed < count => {
+            let (events, setup, _) = generate(seed, &openings, function);
+            Err(shorten(seed, setup, events, function))
+        }
         _ => Ok(seen),
     }
 }
@@ -124,7 +152,7 @@ fn generate(
     seed: u64,
     openings: &[Opening],
     function: Function,
-) -> (Vec<Event>, Result<History, Violation>) {
+) -> (Vec<Event>, Setup, Result<History, Violation>) {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let (mut events, mut history) = openings.choose(&mut random).unwrap().clone();
     // Calling twice doubles the cost, so only some histories do it.
@@ -137,10 +165,10 @@ fn generate(
         let verdict = history.play(&event, &mut function);
         events.push(event);
         if let Err(violation) = verdict {
-            return (events, Err(violation));
+            return (events, history.setup, Err(violation));
         }
     }
-    (events, Ok(history))
+    (events, history.setup, Ok(history))
 }
 
 /// The function, made to fail if it answers one request in two ways.
@@ -157,8 +185,8 @@ fn checked(
     }
 }
 
-fn replay(seed: u64, events: &[Event], function: Function) -> Option<Box<Failure>> {
-    let (mut history, mut function) = (History::new(), checked(function, true));
+fn replay(seed: u64, setup: Setup, events: &[Event], function: Function) -> Option<Box<Failure>> {
+    let (mut history, mut function) = (History::new(setup), checked(function, true));
     let (last, violation) = (events.iter().enumerate())
         .find_map(|(index, event)| Some((index, history.play(event, &mut function).err()?)))?;
     let calls = history.world.aws.calls.iter().map(|call| {
@@ -167,6 +195,7 @@ fn replay(seed: u64, events: &[Event], function: Function) -> Option<Box<Failure
     });
     Some(Box::new(Failure {
         seed,
+        setup,
         events: events[..=last].to_vec(),
         violation,
         calls: calls.collect(),
@@ -174,13 +203,14 @@ fn replay(seed: u64, events: &[Event], function: Function) -> Option<Box<Failure
 }
 
 /// Takes events out, one at a time, while the violation stays the same.
-fn shorten(seed: u64, events: Vec<Event>, function: Function) -> Box<Failure> {
-    let mut failure = replay(seed, &events, function).expect("a failing history fails again");
+fn shorten(seed: u64, setup: Setup, events: Vec<Event>, function: Function) -> Box<Failure> {
+    let mut failure =
+        replay(seed, setup, &events, function).expect("a failing history fails again");
     loop {
         let shorter = (0..failure.events.len()).rev().find_map(|index| {
             let mut events = failure.events.clone();
             events.remove(index);
-            replay(seed, &events, function).filter(|it| it.violation == failure.violation)
+            replay(seed, setup, &events, function).filter(|it| it.violation == failure.violation)
         });
         match shorter {
             Some(shorter) => failure = shorter,
