@@ -89,9 +89,10 @@ def test_deleting_the_job_run_by_hand(scenario):
     # The JobRun lingers until the function has seen it deleted. The next test covers the other order.
     scenario.aws.enforce(Rules(denied_actions=["CancelJobRun"]))
     scenario.kube.delete(job_run)
-    claim.wait_for_phase("Cancelled")
+    claim.wait_for_phase("Cancelling")
     scenario.aws.enforce(Rules())
     wait_for("the JobRun to go", lambda: not scenario.kube.get(job_run))
+    claim.wait_for_phase("Cancelled")
     claim.settle()
 
     assert "job-run" not in claim.children()

@@ -156,9 +156,9 @@ def test_only_a_higher_launch_replaces_the_cluster_and_suspend_ends_it(scenario)
 
     upjet.calls.clear()
     claim.edit(suspend=True)
-    claim.play_until("the cluster to go", lambda: "delete cluster-2" in upjet.calls)
+    claim.play_until("the cluster to go", lambda: claim.status["phase"] == "Suspended")
     claim.settle()
-    assert claim.status["phase"] == "Suspended"
+    assert "delete cluster-2" in upjet.calls
     assert not is_true(claim.get(), "Ready")
 
     # Its number is spent, and the roles and the bucket stay.

@@ -37,9 +37,9 @@ def test_suspend_cancels_in_aws_and_resuming_starts_nothing(scenario):
     claim.edit(jobParams={"suspend": True})
     claim.wait_until_dropped("job-run")
     (cancel,) = wait_for("CancelJobRun", lambda: scenario.aws.calls("CancelJobRun"))
+    claim.wait_for_phase("Cancelled")
     claim.settle()
     assert cancel.path.endswith(job) and not cancel.is_refused
-    assert claim.status["phase"] == "Cancelled"
     assert claim.condition("Ready")["status"] == "False"
 
     claim.edit(jobParams={"suspend": False})
