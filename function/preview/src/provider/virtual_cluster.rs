@@ -14,7 +14,7 @@ pub(crate) const PRESUMED_ID: &str = "standin0presumed0cluster0";
 const KIND: &str = "VirtualCluster";
 
 /// The ID that AWS gave a VirtualCluster.
-pub(super) fn id(object: &Value) -> Option<&str> {
+pub(crate) fn id(object: &Value) -> Option<&str> {
     Some(external_name(object)).filter(|id| *id != object.name())
 }
 
@@ -46,21 +46,12 @@ pub(crate) fn presumed(case: &Case) -> Option<Value> {
     {
         return None;
     }
-    let settings = pipeline.composition.steps().map(|step| {
-        let mut configs = pipeline.settings.iter();
-        let config = configs.find(|config| config.name() == step.input.text(&["settingsFrom"]));
-        config.map_or(step.input, |config| config.at(&["data"]))
-    });
-    let provider_config = ([spec.text(&["resourceConfig", "providerConfigName"])].into_iter())
-        .chain(settings.map(|settings| settings.text(&["defaults", "providerConfigName"])))
-        .map(str::trim)
-        .find(|name| !name.is_empty());
     Some(json!({
         "apiVersion": "emrcontainers.aws.crossplane.io/v1alpha1",
         "kind": KIND,
         "metadata": {"name": "presumed"},
         "spec": {
-            "providerConfigRef": {"name": provider_config},
+            "providerConfigRef": {"name": case.provider_config()},
             "forProvider": {
                 "region": spec.text(&["resourceConfig", "region"]).trim(),
                 "containerProvider": {"info": {"eksInfo": {"namespace": case.namespace()?}}},

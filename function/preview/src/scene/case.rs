@@ -119,6 +119,19 @@ impl Case {
         paths.into_iter().map(|path| self.composite.text(path)).find(|name| !name.is_empty())
     }
 
+    /// The AWS provider config that the claim or its settings name.
+    pub(crate) fn provider_config(&self) -> Option<&str> {
+        let settings = self.composition().steps().map(|step| {
+            let mut configs = self.pipeline.settings.iter();
+            let config = configs.find(|config| config.name() == step.input.text(&["settingsFrom"]));
+            config.map_or(step.input, |config| config.at(&["data"]))
+        });
+        ([self.composite.text(&["spec", "resourceConfig", "providerConfigName"])].into_iter())
+            .chain(settings.map(|settings| settings.text(&["defaults", "providerConfigName"])))
+            .map(str::trim)
+            .find(|name| !name.is_empty())
+    }
+
     /// Whether the API server would refuse the claim as it is written.
     pub(crate) fn is_refused(&self) -> bool {
         !self.refusals.findings.is_empty()
