@@ -19,7 +19,7 @@ type Shared = Box<dyn Fn(Bytes) -> Result<Bytes, CallError> + Sync>;
 
 #[derive(Debug, clap::Args)]
 pub struct Inputs {
-    /// Files of claims or composites; `-` is standard input
+    /// Files of claims or composites, which may hold the settings too; `-` is standard input
     #[arg(value_name = "CLAIM", required = true)]
     claims: Vec<PathBuf>,
 
@@ -79,9 +79,9 @@ impl Inputs {
     }
 
     fn cases(&self) -> Result<Vec<Case>, Error> {
-        let mut files = self.files()?;
-        let claims = files.observe_virtual_clusters(read_all(&self.claims, read_some)?);
-        let scene = Scene::new(files)?;
+        let files = self.files()?;
+        let mut claims = read_all(&self.claims, read_some)?;
+        let scene = Scene::around(&mut claims, files)?;
         let mut cases = Vec::new();
         for document in &claims {
             match scene.case(document)? {
@@ -93,6 +93,7 @@ impl Inputs {
             let files: Vec<_> = self.claims.iter().map(|it| format!("`{}`", name(it))).collect();
             return Err(Error::NoClaim { files: files.join(", "), kinds: scene.kinds() });
         }
+        scene.check_together(&cases)?;
         Ok(cases)
     }
 
@@ -112,12 +113,12 @@ impl Inputs {
 
 fn skipped(document: &Document) -> String {
     let (place, kind) = (document.place(""), document.object.kind());
-    let flag = match kind {
-        "EnvironmentConfig" => "; give it with --settings",
-        "Composition" => "; give it with --composition",
-        _ => "",
+    let why = match kind {
+        "EnvironmentConfig" => "no Composition reads",
+        "Composition" => "does not call function-emr",
+        _ => "is not a claim",
     };
-    format!("{place}: skipped this {kind}, which is not a claim{flag}")
+    format!("{place}: skipped this {kind}, which {why}")
 }
 
 fn is_stdin(path: &Path) -> bool {

@@ -3,6 +3,7 @@
 #![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
 mod bad_input;
+mod beside_claims;
 mod cluster;
 mod examples;
 mod fleet;
@@ -10,6 +11,7 @@ mod help;
 mod plan;
 mod rbac;
 mod render;
+mod repeats;
 mod saved_files;
 
 use std::io::Write;

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::input::{self, Document, of_kind};
 use crate::package::{self, Composition, Step};
+use crate::scene::{check_settings, distinct};
 use crate::{Finding, Object};
 
 /// Why there is no ClusterRole.
@@ -27,19 +28,19 @@ pub enum Error {
 /// The ClusterRole for the Compositions among `documents`, under the settings among them. Settings
 /// alone stand for every packaged Composition.
 pub fn for_documents(documents: &[Document]) -> Result<Value, Error> {
-    let configs: Vec<_> = of_kind(documents, "EnvironmentConfig").collect();
+    let configs = distinct(of_kind(documents, "EnvironmentConfig").cloned())?;
     let is_packaged = of_kind(documents, "Composition").next().is_none() && !configs.is_empty();
     let packaged = package::documents()?;
     // A cluster's export also holds Compositions that call other functions.
     let compositions = of_kind(if is_packaged { &packaged } else { documents }, "Composition");
-    let compositions: Vec<_> =
-        compositions.filter_map(|document| Composition::new(document.clone()).ok()).collect();
+    let ours = compositions.filter(|document| Composition::new((*document).clone()).is_ok());
+    let compositions: Vec<_> = distinct(ours.cloned())?.into_iter().map(Composition).collect();
     if compositions.is_empty() {
         return Err(Error::Nothing);
     }
     // Whatever its name, a lone EnvironmentConfig is the one that was meant.
-    let lone = configs.first().copied().filter(|_| is_packaged && configs.len() == 1);
-    let find = |name: &str| lone.or(configs.iter().copied().find(|it| it.object.name() == name));
+    let lone = configs.first().filter(|_| is_packaged && configs.len() == 1);
+    let find = |name: &str| lone.or(configs.iter().find(|it| it.object.name() == name));
 
     let mut steps = Vec::new();
     for composition in &compositions {
@@ -73,7 +74,7 @@ fn read<'a>(
             let message =
                 format!("the EnvironmentConfig `{name}` is needed; give it with --settings");
             let config = find(name).ok_or_else(|| composition.error(&field, message))?;
-            crate::scene::check_settings(config)?;
+            check_settings(config)?;
             (decode(config, "data", config.object.at(&["data"]))?, config, "data")
         }
     };

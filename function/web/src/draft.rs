@@ -37,10 +37,9 @@ pub struct Fault {
 impl Draft {
     /// The case of the first claim, and a note on each other object beside it.
     pub(crate) fn case(&self) -> Result<(Case, Vec<String>), Fault> {
-        let documents = read(CLAIM, &self.claim)?;
-        let mut files = Files { settings: read(SETTINGS, &self.settings)?, ..Files::default() };
-        let documents = files.observe_virtual_clusters(documents);
-        let scene = Scene::new(files)?;
+        let mut documents = read(CLAIM, &self.claim)?;
+        let files = Files { settings: read(SETTINGS, &self.settings)?, ..Files::default() };
+        let scene = Scene::around(&mut documents, files)?;
         let (mut first, mut notes) = (None, Vec::new());
         for document in &documents {
             let why = match scene.case(document)? {

@@ -199,12 +199,20 @@ fn text_that_cannot_be_used_is_a_fault_with_its_place() {
 #[test]
 fn objects_beside_the_first_claim_are_named() {
     let good = draft("wordcount", &[]);
-    let claim = [&*good.settings, &good.claim, &draft("irsa", &[]).claim].join("---\n");
+    let claim =
+        ["{apiVersion: v1, kind: Secret}\n", &good.claim, &draft("irsa", &[]).claim].join("---\n");
     let view = view(&Draft { claim, ..good });
     assert_eq!(view["claim"]["name"], "analytics/wordcount");
     let notes = view.list(&["notes"]);
-    assert_eq!(notes[0], "the `EnvironmentConfig` on line 2 is left out: it is not a claim");
+    assert_eq!(notes[0], "the `Secret` on line 1 is left out: it is not a claim");
     assert!(notes[1].text(&[]).starts_with("the `IRSA` on line"));
+}
+
+#[test]
+fn settings_beside_the_claim_are_used() {
+    let apart = draft("guardrails", &[]);
+    let claim = format!("{}---\n{}", apart.claim, apart.settings);
+    assert_eq!(view(&Draft { claim, ..Draft::default() }), view(&apart));
 }
 
 #[test]

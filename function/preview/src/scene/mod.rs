@@ -1,8 +1,10 @@
 //! From the documents that a user gives to the cases that can be run.
 
 mod case;
+mod files;
 mod fleet;
 mod observed;
+mod repeats;
 
 use std::sync::Arc;
 
@@ -12,34 +14,16 @@ use serde_json::{Value, json};
 use crate::Object;
 use crate::crossplane::pipeline::Pipeline;
 use crate::input::schema::{Refusals, quoted};
-use crate::input::{Document, Error, of_kind};
-use crate::package::{self, Composition, Definition};
+use crate::input::{Document, Error};
+use crate::package::{Composition, Definition};
 pub use case::Case;
+pub use files::Files;
+use files::Library;
 pub use fleet::Fleet;
 use observed::Observed;
+pub(crate) use repeats::distinct;
 
 const SETTINGS_KIND: &str = "EnvironmentConfig";
-
-/// The documents around the claims. Any may be empty.
-#[derive(Debug, Default)]
-pub struct Files {
-    /// Compositions to use in place of the packaged ones, and XRDs for them.
-    pub compositions: Vec<Document>,
-    /// EnvironmentConfigs. Without any, the settings are empty.
-    pub settings: Vec<Document>,
-    /// What the cluster holds: composed resources, and perhaps their composites.
-    pub observed: Vec<Document>,
-    /// The namespace of claims that name none.
-    pub namespace: Option<String>,
-}
-
-impl Files {
-    /// Takes the VirtualClusters among the claims' `documents` for observed, and returns the rest.
-    pub fn observe_virtual_clusters(&mut self, mut documents: Vec<Document>) -> Vec<Document> {
-        self.observed.extend(documents.extract_if(.., |it| it.object.kind() == "VirtualCluster"));
-        documents
-    }
-}
 
 /// Everything that claims share.
 #[derive(Debug)]
@@ -54,18 +38,6 @@ pub struct Scene {
     exported: Vec<Document>,
     observed: Observed,
     namespace: Option<String>,
-}
-
-/// The documents of a kind, from files that were given for that kind.
-fn expect(documents: &[Document], kind: &str) -> Result<Vec<Document>, Error> {
-    let found: Vec<_> = of_kind(documents, kind).cloned().collect();
-    match documents.first() {
-        Some(other) if found.is_empty() => {
-            let message = format!("expected the kind `{kind}`, found `{}`", other.object.kind());
-            Err(other.error("kind", message))
-        }
-        _ => Ok(found),
-    }
 }
 
 /// The EnvironmentConfigs that a Composition reads, each holding `data`.
@@ -87,37 +59,21 @@ pub(crate) fn settings(composition: &Composition, data: &Value) -> Vec<Arc<Value
 impl Scene {
     /// Sorts the documents, and checks that they are of the kinds asked for.
     pub fn new(files: Files) -> Result<Self, Error> {
-        const XRD: &str = "CompositeResourceDefinition";
-        let packaged = package::documents()?;
-        let chosen = !files.compositions.is_empty();
-        let compositions =
-            expect(if chosen { &files.compositions } else { &packaged }, "Composition")?;
-        let compositions: Vec<_> =
-            compositions.into_iter().map(Composition::new).collect::<Result<_, _>>()?;
-        let others = of_kind(&packaged, "Composition").filter(|_| chosen).cloned().map(Composition);
-        let library: Arc<[_]> = compositions.iter().cloned().chain(others).collect();
-        // The first that fits is used.
-        let definitions = (of_kind(&files.compositions, XRD).chain(of_kind(&packaged, XRD)))
-            .flat_map(|xrd| Definition::all_in(&xrd.object))
-            .chain(compositions.iter().map(Definition::unknown))
-            .collect();
-        let mut settings = expect(&files.settings, SETTINGS_KIND)?;
-        if settings.is_empty() {
-            // An export holds other functions' EnvironmentConfigs too.
-            let named: Vec<_> =
-                library.iter().flat_map(|it| self::settings(it, &json!({}))).collect();
-            let is_named = |it: &&Document| named.iter().any(|own| own.name() == it.object.name());
-            settings.extend(of_kind(&files.observed, SETTINGS_KIND).filter(is_named).cloned());
-        }
-        for document in &settings {
-            check_settings(document)?;
-        }
+        Self::around(&mut Vec::new(), files)
+    }
+
+    /// As [`Self::new`], but what stands among the `claims` and bears on them is taken out and
+    /// used: settings, Compositions with their XRDs, and VirtualClusters.
+    pub fn around(claims: &mut Vec<Document>, mut files: Files) -> Result<Self, Error> {
+        files.observed.extend(claims.extract_if(.., |it| it.object.kind() == "VirtualCluster"));
+        let Library { compositions: library, chosen, definitions } = files.library(claims)?;
+        let selectable = if chosen > 0 { chosen } else { library.len() };
         Ok(Self {
             definitions,
-            compositions,
-            chosen,
-            settings,
-            library,
+            compositions: library.iter().take(selectable).cloned().collect(),
+            chosen: chosen > 0,
+            settings: files.settings(&library, claims)?,
+            library: library.into(),
             observed: Observed::new(&files.observed),
             exported: files.observed,
             namespace: files.namespace,

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::SETTINGS_KIND;
 use crate::Object;
 use crate::crossplane::claim::{self, CLAIM_NAME, CLAIM_NAMESPACE, COMPOSITE};
-use crate::input::Document;
+use crate::input::{Document, of_kind};
 use crate::package::Definition;
 use crate::world::Resources;
 
@@ -26,7 +26,14 @@ pub(super) struct Observed {
     composed: BTreeMap<String, Vec<Arc<Value>>>,
     /// What the function may require besides its settings. Each call searches these.
     virtual_clusters: Arc<[Arc<Value>]>,
+    /// The same, by the namespace that each is for.
+    by_namespace: BTreeMap<String, Vec<Document>>,
     is_empty: bool,
+}
+
+/// The namespace that a VirtualCluster is for.
+pub(super) fn namespace_of(cluster: &Value) -> &str {
+    cluster.text(&["spec", "forProvider", "containerProvider", "info", "eksInfo", "namespace"])
 }
 
 fn claim_id(kind: &str, labelled: &Value) -> ClaimId {
@@ -68,12 +75,20 @@ impl Observed {
                     .insert((kind.to_owned(), part("namespace"), part("name")), name.to_owned());
             }
         }
+        for document in of_kind(documents, "VirtualCluster") {
+            let namespace = namespace_of(&document.object).to_owned();
+            index.by_namespace.entry(namespace).or_default().push(document.clone());
+        }
         let clusters = all.iter().filter(|object| object.kind() == "VirtualCluster");
         Self { virtual_clusters: clusters.cloned().collect(), is_empty: all.is_empty(), ..index }
     }
 
     pub(super) fn is_empty(&self) -> bool {
         self.is_empty
+    }
+
+    pub(super) fn virtual_clusters_in(&self, namespace: &str) -> &[Document] {
+        self.by_namespace.get(namespace).map_or(&[], Vec::as_slice)
     }
 
     pub(super) fn others(&self) -> Arc<[Arc<Value>]> {

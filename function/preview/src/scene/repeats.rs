@@ -1,0 +1,129 @@
+//! Refusing two objects of which a cluster, or AWS, can hold only one.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::observed::namespace_of;
+use super::{Case, Scene};
+use crate::Object;
+use crate::input::{Document, Error};
+use crate::provider::virtual_cluster;
+use crate::world::is_deleted;
+
+const NAME: &str = "metadata.name";
+const DEFAULT_CONFIG: &str = "default";
+
+/// The documents without their copies. Two of one name that differ are refused: applying the
+/// second would replace the first, and nothing says which is meant.
+pub(crate) fn distinct(all: impl IntoIterator<Item = Document>) -> Result<Vec<Document>, Error> {
+    let (mut firsts, mut distinct) = (BTreeMap::<_, Document>::new(), Vec::new());
+    for document in all {
+        let (kind, name) = (document.object.kind(), document.object.name());
+        let id = (kind.to_owned(), name.to_owned());
+        let Some(first) = firsts.get(&id) else {
+            firsts.insert(id, document.clone());
+            distinct.push(document);
+            continue;
+        };
+        let parts: [&[&str]; 3] = [&["data"], &["spec"], &["metadata", "labels"]];
+        if parts.iter().any(|part| first.object.at(part) != document.object.at(part)) {
+            let message = format!(
+                "the {kind} `{name}` is also at {}, and differs; a cluster holds only one, so \
+                 merge them or leave one out",
+                first.place(NAME)
+            );
+            return Err(document.error(NAME, message));
+        }
+    }
+    Ok(distinct)
+}
+
+impl Scene {
+    /// Refuses claims that cannot all be applied: two of one name, or two that would each make a
+    /// virtual cluster for one namespace.
+    pub fn check_together(&self, cases: &[Case]) -> Result<(), Error> {
+        check_names(cases)?;
+        let mut firsts = BTreeMap::new();
+        for case in cases {
+            let Some(site) = Site::wanted_by(case) else { continue };
+            let observed = self.observed.virtual_clusters_in(site.namespace).iter();
+            let mut observed = observed.filter(|it| Site::of(it) == Some(site));
+            let rival = firsts.insert(site, &case.document).or(observed.next());
+            let Some(rival) = rival else { continue };
+            let message = format!(
+                "the namespace `{}` already gets a virtual cluster on `{}` at {}, and AWS takes \
+                 only one; remove this claim",
+                site.namespace,
+                site.eks_cluster,
+                rival.place(NAME)
+            );
+            return Err(case.document.error(NAME, message));
+        }
+        Ok(())
+    }
+}
+
+fn check_names(cases: &[Case]) -> Result<(), Error> {
+    let mut firsts = BTreeMap::new();
+    // The API server gives a name of its own to each that has only `generateName`.
+    for case in cases.iter().filter(|case| !case.document.object.name().is_empty()) {
+        let (kind, name) = (case.document.object.kind(), case.document.object.name());
+        // A composite is in no namespace, whichever its claim is in.
+        let namespace = case.namespace().filter(|_| kind != case.composite.kind());
+        if let Some(first) = firsts.insert((kind, namespace, name), &case.document) {
+            let message = format!(
+                "the {kind} `{name}` is also at {}, and applying this one would replace it; \
+                 rename or remove one",
+                first.place(NAME)
+            );
+            return Err(case.document.error(NAME, message));
+        }
+    }
+    Ok(())
+}
+
+/// A namespace of one EKS cluster. The provider config stands for the account.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Site<'a> {
+    provider_config: &'a str,
+    region: &'a str,
+    eks_cluster: &'a str,
+    namespace: &'a str,
+}
+
+impl<'a> Site<'a> {
+    /// Where a claim would make a virtual cluster. One that has its own already makes none.
+    fn wanted_by(case: &'a Case) -> Option<Self> {
+        let mut steps = case.composition().steps();
+        steps.find(|step| step.is_ours && step.input.text(&["compose"]) == "VirtualCluster")?;
+        if case.observed.values().any(|object| exists_in_aws(object)) {
+            return None;
+        }
+        let spec = case.composite.at(&["spec"]);
+        let eks_cluster = spec.text(&["eksClusterName"]).trim().rsplit(":cluster/").next();
+        Some(Self {
+            provider_config: case.provider_config().unwrap_or(DEFAULT_CONFIG),
+            region: spec.text(&["resourceConfig", "region"]).trim(),
+            eks_cluster: eks_cluster.filter(|name| !name.is_empty())?,
+            namespace: case.namespace()?,
+        })
+    }
+
+    /// Where a VirtualCluster is, unless AWS never made it or it is on its way out.
+    fn of(document: &'a Document) -> Option<Self> {
+        let object = &*document.object;
+        let provider = object.at(&["spec", "forProvider", "containerProvider"]);
+        let config = object.at(&["spec", "providerConfigRef", "name"]);
+        (exists_in_aws(object) && !is_deleted(object)).then(|| Self {
+            provider_config: config.as_str().unwrap_or(DEFAULT_CONFIG),
+            region: object.text(&["spec", "forProvider", "region"]),
+            eks_cluster: provider.text(&["id"]),
+            namespace: namespace_of(object),
+        })
+    }
+}
+
+fn exists_in_aws(object: &Value) -> bool {
+    object.kind() == "VirtualCluster" && virtual_cluster::id(object).is_some()
+}
