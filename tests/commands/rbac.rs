@@ -38,3 +38,34 @@ fn a_failure_names_its_place_and_prints_no_role() {
         assert!(output.stderr.contains(words), "{output:?}");
     }
 }
+
+#[test]
+fn unknown_and_mistyped_settings_are_findings() {
+    let settings = std::fs::read_to_string(SETTINGS).unwrap();
+    let head = settings.split_once("\ndata:").unwrap().0;
+    let place = format!("at <stdin>:{}:", head.lines().count() + 1);
+    for data in ["{guardrail: {}}", "{guardrails: {allow: 3}}", "{finishedRuns: Never}", "3"] {
+        let output = run(&["rbac", "-"], format!("{head}\ndata: {data}\n"));
+        assert_eq!((output.status, &*output.stdout), (1, ""), "{output:?}");
+        assert!(output.stderr.starts_with("error[settings] settings"), "{output:?}");
+        assert_eq!(output.stderr.matches(&place).count(), 1, "{output:?}");
+    }
+}
+
+#[test]
+fn the_findings_of_every_step_are_printed_together() {
+    let composition = "\
+apiVersion: apiextensions.crossplane.io/v1
+kind: Composition
+metadata: {name: own}
+spec:
+  pipeline:
+  - {step: a, functionRef: {name: function-emr}, input: {compose: JobRun, guardrail: {}}}
+  - {step: b, functionRef: {name: function-emr}, input: {compose: IRSA, guardrails: {rolePath: a b}}}
+";
+    let output = run(&["rbac", "-"], composition);
+    assert_eq!((output.status, &*output.stdout), (1, ""), "{output:?}");
+    for place in ["at <stdin>:6:", "at <stdin>:7:"] {
+        assert!(output.stderr.contains(place), "{output:?}");
+    }
+}

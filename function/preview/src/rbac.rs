@@ -1,6 +1,9 @@
 //! From Compositions and settings to the ClusterRole that provider-kubernetes needs.
 
+use std::collections::BTreeSet;
+
 use function_emr_core::api::{Compose, Input, Settings};
+use function_emr_core::checks::Check;
 use function_emr_core::cluster_role;
 use function_emr_core::wire::{self, Mismatch};
 use serde::de::DeserializeOwned;
@@ -42,11 +45,19 @@ pub fn for_documents(documents: &[Document]) -> Result<Value, Error> {
     let lone = configs.first().filter(|_| is_packaged && configs.len() == 1);
     let find = |name: &str| lone.or(configs.iter().find(|it| it.object.name() == name));
 
-    let mut steps = Vec::new();
+    let (mut steps, mut findings) = (Vec::new(), BTreeSet::new());
     for composition in &compositions {
         for step in composition.steps().filter(|step| step.is_ours) {
-            steps.extend(read(&composition.0, &step, find)?);
+            match read(&composition.0, &step, find) {
+                Ok(step) => steps.extend(step),
+                // Many steps may share the settings, and each mistake in them is told once.
+                Err(Error::Invalid(more)) => findings.extend(more),
+                Err(other) => return Err(other),
+            }
         }
+    }
+    if !findings.is_empty() {
+        return Err(Error::Invalid(findings.into_iter().collect()));
     }
     cluster_role(&steps).map_err(|all| Error::Invalid(all.into_iter().map(Finding::from).collect()))
 }
@@ -58,50 +69,71 @@ fn read<'a>(
     find: impl Fn(&str) -> Option<&'a Document>,
 ) -> Result<Option<(Compose, Settings)>, Error> {
     let at = format!("spec.pipeline[{}].input", step.index);
+    let input = Source { document: composition, at: &at, root: "input" };
     let Input { compose, settings_from, providers, defaults, finished_runs, guardrails, .. } =
-        decode(composition, &at, step.input)?;
+        input.decode(step.input, Check::INVALID_FIELD)?;
     let Some(compose) = compose else { return Ok(None) };
     let inline = Settings { providers, defaults, finished_runs, guardrails };
-    let field = format!("{at}.settingsFrom");
-    let (settings, document, at) = match settings_from.as_deref().map_or("", str::trim) {
-        "" => (inline, composition, at.as_str()),
+    let (settings, source) = match settings_from.as_deref().map_or("", str::trim) {
+        "" => (inline, input),
         _ if inline != Settings::default() => {
-            let message = "`settingsFrom` stands in place of the other settings; \
-                           move them into the EnvironmentConfig";
-            return Err(composition.error(&field, message).into());
+            let message =
+                "stands in place of the other settings; move them into the EnvironmentConfig";
+            return Err(input.refuse(Check::INVALID_FIELD, "settingsFrom", message.into()));
         }
         name => {
             let message =
                 format!("the EnvironmentConfig `{name}` is needed; give it with --settings");
-            let config = find(name).ok_or_else(|| composition.error(&field, message))?;
-            check_settings(config)?;
-            (decode(config, "data", config.object.at(&["data"]))?, config, "data")
+            let missing = || composition.error(&format!("{at}.settingsFrom"), message);
+            let document = find(name).ok_or_else(missing)?;
+            check_settings(document)?;
+            let source = Source { document, at: "data", root: "settings" };
+            (source.decode(document.object.at(&["data"]), Check::SETTINGS)?, source)
         }
     };
 
     // Checked on their own, so that each finding gets its place in the right file.
     let step = (compose, settings);
     let Err(findings) = cluster_role(std::slice::from_ref(&step)) else { return Ok(Some(step)) };
-    let placed = findings.into_iter().map(Finding::from).map(|finding| {
-        let place = document.place(&finding.field.replacen("settings", at, 1));
-        Finding { place: Some(place), ..finding }
-    });
-    Err(Error::Invalid(placed.collect()))
+    Err(Error::Invalid(findings.into_iter().map(|it| source.placed(it.into())).collect()))
 }
 
-/// Reads `value` as the function does, so that a mistake gets the same words.
-fn decode<T: DeserializeOwned>(document: &Document, at: &str, value: &Value) -> Result<T, Error> {
-    let bytes = match value {
-        Value::Object(map) => wire::encode(map),
-        Value::Null => bytes::Bytes::new(),
-        _ => return Err(document.error(at, "must be a map").into()),
-    };
-    wire::decode(&bytes).map_err(|error| match error {
-        wire::Error::Mismatch(Mismatch { field, problem }) => {
-            let field = format!("{at}.{field}");
-            let field = field.trim_end_matches('.');
-            document.error(field, format_args!("`{field}`: {problem}")).into()
-        }
-        other => document.error(at, other).into(),
-    })
+/// Where a step's input or its settings are written.
+#[derive(Clone, Copy)]
+struct Source<'a> {
+    document: &'a Document,
+    /// Their path in the document.
+    at: &'a str,
+    /// What the function's findings call them.
+    root: &'a str,
+}
+
+impl Source<'_> {
+    /// Reads `value` as the function does, so that a mistake gets the same words.
+    fn decode<T: DeserializeOwned>(self, value: &Value, check: Check) -> Result<T, Error> {
+        let bytes = match value {
+            Value::Object(map) => wire::encode(map),
+            Value::Null => bytes::Bytes::new(),
+            _ => return Err(self.refuse(check, "", "must be a map".into())),
+        };
+        wire::decode(&bytes).map_err(|error| match error {
+            wire::Error::Mismatch(Mismatch { field, problem }) => {
+                self.refuse(check, &field, problem)
+            }
+            other => self.document.error(self.at, other).into(),
+        })
+    }
+
+    fn refuse(self, check: Check, field: &str, message: String) -> Error {
+        let field = format!("settings.{field}");
+        let finding = Finding::blocking(check.name, field.trim_end_matches('.'), message);
+        Error::Invalid(vec![self.placed(finding)])
+    }
+
+    /// Gives its place to a finding whose field begins with `settings`.
+    fn placed(self, finding: Finding) -> Finding {
+        let from = |start| finding.field.replacen("settings", start, 1);
+        let (place, field) = (Some(self.document.place(&from(self.at))), from(self.root));
+        Finding { place, field, ..finding }
+    }
 }

@@ -98,10 +98,14 @@ fn settings_that_the_function_would_refuse_give_no_role() {
         (with(config("a", json!({})), json!({"guardrails": {}})), "settings go under `data`"),
         (composition(&[json!({"compose": "JobRun", "settingsFrom": "a"})]), "--settings"),
         (composition(&[both]), "in place of the other settings"),
-        (composition(&[json!({"compose": "Jobrun"})]), "spec.pipeline[0].input.compose"),
+        (composition(&[json!({"compose": "Jobrun"})]), "input.compose"),
         (composition(&[]), "found no Composition"),
         (composite(), "found no Composition"),
     ] {
-        assert_says(&for_documents(&documents(&[object])).unwrap_err().to_string(), words);
+        let said = match for_documents(&documents(&[object])).unwrap_err() {
+            Error::Invalid(findings) => format!("{findings:?}"),
+            other => other.to_string(),
+        };
+        assert_says(&said, words);
     }
 }
