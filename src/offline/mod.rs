@@ -3,6 +3,7 @@
 pub mod completions;
 mod findings;
 mod fleet;
+mod grants;
 mod inputs;
 pub mod plan;
 mod plan_text;

@@ -3,19 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anstyle::Style;
-use function_emr_core::api::ExplainedGrant;
 use function_emr_preview::plan::{Action, Change, FieldChange};
 use function_emr_preview::{Object, Plan};
 use serde_json::Value;
 
-use super::findings;
 use super::style::{BAD, FAINT, GOOD, JOB, STRONG, WARY, paint, plain, wrap};
+use super::{findings, grants};
 
 /// Where a change's key starts, and its details under it.
 const DETAIL_INDENT: usize = 12;
-
-/// A longer resource has its reason on the next line, so that it does not push all reasons aside.
-const MAX_RESOURCE_COLUMN: usize = 48;
 
 /// The fields whose values are never shown. The second is a template that cannot be read.
 const MAY_HOLD_PASSWORDS: [&str; 7] = [
@@ -48,7 +44,7 @@ pub(super) fn plan(plan: &Plan) -> String {
     let title = format!("{} {}", plan.kind, name(plan));
     let title = format!("{}  {}\n", paint(STRONG, &title), paint(FAINT, &plan.composition));
     let mut sections = vec![title, waves(plan), withheld(plan)];
-    sections.extend(plan.grants.chunk_by(|a, b| a.role == b.role).map(grants));
+    sections.extend(grants::sections(plan));
     sections.extend(plan.findings.iter().map(findings::finding));
     sections.push(plan.notes.iter().map(|note| findings::note(note)).collect());
     sections.push(summary(plan));
@@ -56,7 +52,7 @@ pub(super) fn plan(plan: &Plan) -> String {
     sections.join("\n")
 }
 
-fn heading(text: &str) -> String {
+pub(super) fn heading(text: &str) -> String {
     format!("{}\n", paint(STRONG, text))
 }
 
@@ -197,27 +193,6 @@ fn withheld(plan: &Plan) -> String {
     let why = plan.status.condition("Provisioned").text(&["message"]);
     let why = if why.is_empty() { String::new() } else { wrap(FAINT, 2, why) };
     heading("Held back") + &wrap(Style::new(), 2, &keys.join(", ")) + &why
-}
-
-/// The grants of one role.
-fn grants(grants: &[ExplainedGrant]) -> String {
-    let access_width = widest(grants.iter().map(|grant| &grant.access));
-    let resources = grants.iter().map(|grant| &grant.resource);
-    let resource_width = widest(resources.filter(|it| it.chars().count() <= MAX_RESOURCE_COLUMN));
-    let mut text = match grants.first().and_then(|grant| grant.role.as_ref()) {
-        Some(role) => heading(&format!("Grants to the {role} role")),
-        None => heading("Grants"),
-    };
-    for grant in grants {
-        let style = if grant.access == "write" { WARY } else { GOOD };
-        let access = paint(style, &format!("{:access_width$}", grant.access));
-        text += &format!("  {access}  {}", plain(&format!("{:resource_width$}", grant.resource)));
-        if grant.resource.chars().count() > resource_width {
-            text += &format!("\n  {:access_width$}  {:resource_width$}", "", "");
-        }
-        text += &format!("  {}\n", paint(FAINT, &grant.reason));
-    }
-    text
 }
 
 /// Retiring is left out: it is housekeeping, and changes nothing in AWS.

@@ -7,6 +7,7 @@ mod beside_claims;
 mod cluster;
 mod examples;
 mod fleet;
+mod grants;
 mod help;
 mod plan;
 mod rbac;

@@ -23,15 +23,25 @@ export function drawManifest(resource, all) {
   );
 }
 
-/** @param {Grant[]} grants */
-export function drawGrants(grants) {
-  const rows = grants.map(({ access, resource, reason, field }) => [
+/**
+ * @param {Grant[]} grants
+ * @param {Grant[]} notGranted
+ */
+export function drawGrants(grants, notGranted) {
+  byId("grant-count").textContent = grants.length ? String(grants.length) : "";
+  byId("grants").replaceChildren(
+    grants.length ? table(["Access", "On", "Why"], grants.map(grantRow)) : empty("Nothing is granted."),
+    ...(notGranted.length ? [table(["Not granted", "On", "Why it is asked for"], notGranted.map(grantRow))] : []),
+  );
+}
+
+/** @param {Grant} grant */
+function grantRow({ access, resource, reason, field }) {
+  return [
     element("span", { class: "pill", "data-access": access }, access),
     element("code", {}, resource),
     element("span", {}, ...prose(reason), element("small", {}, field ?? "")),
-  ]);
-  byId("grant-count").textContent = grants.length ? String(grants.length) : "";
-  byId("grants").replaceChildren(rows.length ? table(["Access", "On", "Why"], rows) : empty("Nothing is granted."));
+  ];
 }
 
 /** @param {Claim} claim */

@@ -78,12 +78,12 @@ function draw(outcome) {
   enable("back", outcome.view?.taken.length);
   enable("restart", outcome.view?.taken.length);
   if (outcome.view) {
-    const { claim, grants, next } = outcome.view;
+    const { claim, grants, notGranted, next } = outcome.view;
     byId("subject").replaceChildren(element("span", {}, claim.kind), " ", claim.name);
     byId("phase").textContent = byId("phase").dataset.state = claim.phase;
     byId("next").textContent = next?.label ?? "Next wave";
     announce(byId("headline"), claim.headline);
-    drawGrants(grants);
+    drawGrants(grants, notGranted);
     drawStatus(claim);
   }
   drawResources();

@@ -40,6 +40,7 @@ export type View = {
   findings: Finding[];
   notes: string[];
   grants: Grant[];
+  notGranted: Grant[];
   resources: Resource[];
   columns: Column[];
   taken: Step[];

@@ -13,7 +13,7 @@ pub const EXPLAIN: &str = "emr.fn.crossplane.io/explain";
 pub struct Explanation {
     /// Every resource that the claim asks for, whether or not it is emitted yet.
     pub resources: Vec<ExplainedResource>,
-    /// What the claim's role may do.
+    /// What the claim asks for its roles. Only their policies tell what they have.
     pub grants: Vec<ExplainedGrant>,
     /// As in `status.findings`, but also when the result is fatal.
     pub findings: Vec<Finding>,
@@ -34,14 +34,17 @@ pub struct ExplainedResource {
 /// A grant and its reason.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ExplainedGrant {
-    /// Which role has it, where the claim has several.
+    /// Which role it is for, where the claim has several.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub role: Option<String>,
     /// `read`, `write`, `decrypt`, `encrypt`, `assume`, `pass` or `attach`.
     pub access: String,
     /// What it is on.
     pub resource: String,
-    /// Why the role has it.
+    /// Whether it is on all that lies below that place in S3 too.
+    #[serde(default, rename = "isFolder")]
+    pub is_folder: bool,
+    /// Why the role should have it.
     pub reason: String,
     /// The field of the claim that asks for it.
     #[serde(default, skip_serializing_if = "Option::is_none")]

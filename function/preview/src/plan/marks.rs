@@ -36,7 +36,10 @@ impl Plan {
             change.shape.iter_mut().for_each(&mark);
         }
         each_text(&mut self.status, &mark);
-        self.grants.iter_mut().for_each(|grant| mark(&mut grant.resource));
+        self.grants
+            .iter_mut()
+            .chain(&mut self.not_granted)
+            .for_each(|grant| mark(&mut grant.resource));
         self.findings.iter_mut().for_each(|finding| mark(&mut finding.message));
     }
 }

@@ -1,6 +1,7 @@
 //! A claim run to its end, as data.
 
 mod change;
+mod grants;
 mod marks;
 mod stack;
 
@@ -16,6 +17,8 @@ use crate::provider::{Aws, JobState, job_id, stack_id, virtual_cluster};
 use crate::world::{MAX_ROUNDS, awaits_migration};
 use crate::{Case, Finding, Function, Object, World};
 pub use change::{Action, Change, FieldChange};
+pub use grants::Grant;
+use grants::Roles;
 pub use marks::*;
 
 /// What applying a claim would do, if AWS accepts every call and every job succeeds.
@@ -46,8 +49,10 @@ pub struct Plan {
     pub unchanged: Vec<String>,
     /// The resources that the claim needs and does not get.
     pub withheld: Vec<ExplainedResource>,
-    /// What the roles may do in the end.
-    pub grants: Vec<ExplainedGrant>,
+    /// What the roles' policies allow in the end, or until the running job ends.
+    pub grants: Vec<Grant>,
+    /// What the claim asks for, and the roles do not get.
+    pub not_granted: Vec<Grant>,
     /// What is wrong, the blocking findings first.
     pub findings: Vec<Finding>,
     /// The claim's status in the end.
@@ -67,6 +72,15 @@ pub struct Wave {
     pub changes: Vec<Change>,
 }
 
+/// What a run shows of the grants on its way.
+#[derive(Default)]
+struct Seen {
+    /// What the claim asks for in the end. Empty for a new claim that gets nothing at all.
+    asked: Vec<ExplainedGrant>,
+    /// The roles as the first job ends, if anything was observed.
+    running: Option<Roles>,
+}
+
 impl Plan {
     /// Runs a case against the stand-in provider until nothing is left to do.
     pub fn of(case: &Case, function: &mut Function) -> Result<Self, Error> {
@@ -82,7 +96,7 @@ impl Plan {
         };
         let mut world = world(case);
         let has_job = world.resources().any(|it| job_id(it).is_some());
-        plan.run(case, &mut world, function)?;
+        let Seen { asked, running } = plan.run(case, &mut world, function)?;
         let cluster = ["spec", "forProvider", "virtualClusterId"];
         if plan.changes().any(|it| it.manifest.text(&cluster) == virtual_cluster::PRESUMED_ID) {
             let note = "the namespace is taken to have one virtual cluster; to check that, \
@@ -90,6 +104,7 @@ impl Plan {
             plan.notes.push(note.into());
         }
         plan.blocked = plan.findings.iter().any(Finding::blocks);
+        plan.compare_grants(asked, &running.unwrap_or_default(), &Roles::of(&world));
         plan.unchanged = (case.observed_keys())
             .filter(|key| plan.changes().all(|change| change.key != *key))
             .collect();
@@ -136,7 +151,8 @@ impl Plan {
         case: &Case,
         world: &mut World,
         function: &mut Function,
-    ) -> Result<(), Error> {
+    ) -> Result<Seen, Error> {
+        let mut seen = Seen::default();
         let mut after_job_ends = false;
         let mut last_inputs = BTreeMap::new();
         let is_submitted = |object: &Value| job_id(object).or(stack_id(object)).is_some();
@@ -146,8 +162,17 @@ impl Plan {
         for _ in 0..MAX_ROUNDS {
             let reconciled = world.reconcile(function)?;
             case.gather_findings(&reconciled.outcome, &mut self.findings);
-            if case.is_refused() || reconciled.outcome.fatal.is_some() {
-                return Ok(());
+            let is_stopped = case.is_refused() || reconciled.outcome.fatal.is_some();
+            if !is_stopped || !case.observed.is_empty() {
+                let explanations = reconciled.outcome.explanations.iter();
+                seen.asked = explanations.flat_map(|(_, it)| it.grants.iter().cloned()).collect();
+            }
+            if is_stopped {
+                if case.is_refused() {
+                    // The model has applied a claim that would never reach the cluster.
+                    *world = case.world();
+                }
+                return Ok(seen);
             }
             let mut changes = self.record(&reconciled, &world.aws);
             let mut is_quiet = reconciled.is_quiet();
@@ -182,9 +207,12 @@ impl Plan {
                 continue;
             }
             after_job_ends = world.aws.end_jobs(JobState::Completed);
+            if after_job_ends && !case.observed.is_empty() {
+                seen.running.get_or_insert_with(|| Roles::of(world));
+            }
             if !after_job_ends && !world.aws.advance_jobs() {
                 self.status = world.composite().at(&["status"]).clone();
-                return Ok(());
+                return Ok(seen);
             }
             world.provide_all();
         }
@@ -195,7 +223,6 @@ impl Plan {
         let outcome = &reconciled.outcome;
         let explanations = || outcome.explanations.iter().map(|(_, explanation)| explanation);
         let nodes = || explanations().flat_map(|explanation| &explanation.resources);
-        self.grants = explanations().flat_map(|it| it.grants.iter().cloned()).collect();
         self.withheld =
             nodes().filter(|it| !outcome.resources.contains_key(&it.key)).cloned().collect();
         changes_in(reconciled, aws)

@@ -3,7 +3,7 @@
 mod claim;
 mod resource;
 
-use function_emr_core::api::ExplainedGrant;
+use function_emr_preview::plan::Grant;
 use function_emr_preview::{Finding, Function, Plan};
 use serde::Serialize;
 
@@ -22,7 +22,8 @@ pub struct View {
     is_held: bool,
     findings: Vec<Finding>,
     notes: Vec<String>,
-    grants: Vec<ExplainedGrant>,
+    grants: Vec<Grant>,
+    not_granted: Vec<Grant>,
     /// In the order of the graph.
     resources: Vec<Resource>,
     columns: Vec<Column>,
@@ -69,6 +70,7 @@ impl View {
             findings: plan.findings,
             notes,
             grants: plan.grants,
+            not_granted: plan.not_granted,
             resources,
             columns,
             next: (!is_held && walk.allows(&next.step)).then_some(next),

@@ -268,7 +268,7 @@ impl<'a> Grants<'a> {
         fn explained<T: ToString>(access: &str, granted: Granted<T>) -> ExplainedGrant {
             let Granted { grant, field, reason, .. } = granted;
             let (access, resource) = (access.into(), grant.to_string());
-            ExplainedGrant { role: None, access, resource, reason, field }
+            ExplainedGrant { role: None, access, resource, is_folder: false, reason, field }
         }
         // A key that came to encrypt is shown once, as that.
         let is_superseded = |grant: &Grant| {
@@ -277,7 +277,11 @@ impl<'a> Grants<'a> {
         };
         let granted = self.granted.into_iter().filter(|it| !is_superseded(&it.grant));
         let attached = self.policies.into_iter().map(|it| explained("attach", it));
-        granted.map(|it| explained(it.grant.verb(), it)).chain(attached).collect()
+        let granted = granted.map(|it| ExplainedGrant {
+            is_folder: matches!(it.grant, Grant::Folder(..) | Grant::Logs(_)),
+            ..explained(it.grant.verb(), it)
+        });
+        granted.chain(attached).collect()
     }
 }
 

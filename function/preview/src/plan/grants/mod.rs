@@ -1,0 +1,139 @@
+//! What a claim's roles have, read from their policies, beside what the claim asks for.
+
+mod role;
+mod statements;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use function_emr_core::api::ExplainedGrant;
+use function_emr_core::aws::Arn;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::Plan;
+use crate::{Object, World};
+use role::{Line, Role};
+
+/// What sets the keys of a cluster's two roles apart.
+const LABELS: [&str; 2] = ["instance", "service"];
+
+/// Something that a role has, or that is asked for it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Grant {
+    /// Which role, where the claim has several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub role: Option<String>,
+    /// A word such as `read` or `write`, or else an IAM action.
+    pub access: String,
+    /// What it is on.
+    pub resource: String,
+    /// Why it is asked for, or kept.
+    pub reason: String,
+    /// The field of the claim that asks for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub field: Option<String>,
+    /// Whether the claim is known to ask for it.
+    pub asked: bool,
+    /// Whether the role loses it once the running job has ended.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub until_job_ends: bool,
+}
+
+/// A claim's roles at one moment, by their labels.
+#[derive(Debug, Default)]
+pub(super) struct Roles(BTreeMap<Option<&'static str>, Role>);
+
+impl Roles {
+    /// Reads the policies and attachments at every level, whether or not the claim could be read.
+    pub(super) fn of(world: &World) -> Self {
+        let labels = [None].into_iter().chain(LABELS.map(Some));
+        Self(labels.map(|label| (label, role(world, label))).collect())
+    }
+
+    fn lines(&self) -> impl Iterator<Item = (Option<&'static str>, &Line)> {
+        self.0.iter().flat_map(|(label, role)| role.lines.iter().map(|line| (*label, line)))
+    }
+}
+
+fn label_of(object: &Value) -> Option<&'static str> {
+    let first = object.key().trim_start_matches("attachment-").split('-').next();
+    LABELS.into_iter().find(|label| Some(*label) == first)
+}
+
+fn role(world: &World, label: Option<&str>) -> Role {
+    let own = |kind| {
+        let all = world.resources().filter(move |it| it.kind() == kind && label_of(it) == label);
+        all.filter(|it| it.group().starts_with("iam.aws."))
+    };
+    let attachments = own("RolePolicyAttachment");
+    let mut attached: BTreeSet<_> =
+        attachments.map(|it| it.text(&["spec", "forProvider", "policyArn"])).collect();
+    attached.remove("");
+    let is_for_others = own("Role").next().is_none() && hands_out(world.composite(), label);
+
+    let (mut documents, mut account) = (Vec::new(), "");
+    let mut existing = attached.clone();
+    for policy in own("Policy") {
+        let arn = policy.at(&["status", "atProvider", "arn"]).as_str();
+        let arn = arn.unwrap_or(policy.annotation("crossplane.io/external-name"));
+        account = Arn::split(arn).map_or(account, |arn| arn.account);
+        existing.remove(arn);
+        if is_for_others || attached.contains(arn) {
+            let fields = ["document", "policy"].map(|it| policy.at(&["spec", "forProvider", it]));
+            documents.extend(fields.into_iter().filter_map(Value::as_str));
+        }
+    }
+    Role::of(account, &documents, &Vec::from_iter(existing))
+}
+
+/// Whether the role is someone else's, who is to attach the claim's policies.
+fn hands_out(composite: &Value, label: Option<&str>) -> bool {
+    let has = |path: &[&str]| !composite.at(&["spec"]).text(path).trim().is_empty();
+    match label {
+        None => has(&["resourceArn"]) && !has(&["roleName"]),
+        Some("service") => has(&["roles", "serviceRoleArn"]),
+        Some(_) => has(&["roles", "instanceProfileArn"]),
+    }
+}
+
+impl Plan {
+    /// Sorts what is `asked` by whether the roles have it in the `end`, and adds whatever else they
+    /// have then, or had while the observed job was `running`.
+    pub(super) fn compare_grants(
+        &mut self,
+        asked: Vec<ExplainedGrant>,
+        running: &Roles,
+        end: &Roles,
+    ) {
+        let mut listed = BTreeSet::new();
+        for grant in asked {
+            let label = LABELS.into_iter().find(|label| Some(*label) == grant.role.as_deref());
+            let line = end.0.get(&label).map(|role| (role, role.line_of(&grant)));
+            let line = line.filter(|(role, line)| role.has(line)).map(|(_, line)| (label, line));
+            let list = if line.is_some() { &mut self.grants } else { &mut self.not_granted };
+            let ExplainedGrant { role, access, resource, reason, field, .. } = grant;
+            let (asked, until_job_ends) = (true, false);
+            list.push(Grant { role, access, resource, reason, field, asked, until_job_ends });
+            listed.extend(line);
+        }
+        let lasting = match self.blocked {
+            true => "kept while the claim is held",
+            false => "kept, though the claim does not ask for it",
+        };
+        let kept = [(end, lasting, false), (running, "kept until the running job ends", true)];
+        for (roles, reason, until_job_ends) in kept {
+            let others = roles.lines().filter(|(label, it)| listed.insert((*label, (*it).clone())));
+            self.grants.extend(others.map(|(label, (access, resource))| Grant {
+                role: label.map(str::to_owned),
+                access: access.clone(),
+                resource: resource.clone(),
+                reason: reason.to_owned(),
+                field: None,
+                asked: false,
+                until_job_ends,
+            }));
+        }
+        self.grants.sort_by(|a, b| a.role.cmp(&b.role));
+    }
+}

@@ -1,0 +1,40 @@
+//! A plan's grants, for people.
+
+use function_emr_preview::Plan;
+use function_emr_preview::plan::Grant;
+
+use super::plan_text::{heading, widest};
+use super::style::{FAINT, GOOD, WARY, paint, plain};
+
+/// A longer resource has its reason on the next line, so that it does not push all reasons aside.
+const MAX_RESOURCE_COLUMN: usize = 48;
+
+/// What each role has, and then what each is not granted.
+pub(super) fn sections(plan: &Plan) -> Vec<String> {
+    let lists = [("Grants", &plan.grants), ("Asked for, and not granted", &plan.not_granted)];
+    let sections = lists.into_iter().flat_map(|(title, grants)| {
+        grants.chunk_by(|a, b| a.role == b.role).map(|grants| table(title, grants))
+    });
+    sections.collect()
+}
+
+/// The grants of one role.
+fn table(title: &str, grants: &[Grant]) -> String {
+    let access_width = widest(grants.iter().map(|grant| &grant.access));
+    let resources = grants.iter().map(|grant| &grant.resource);
+    let resource_width = widest(resources.filter(|it| it.chars().count() <= MAX_RESOURCE_COLUMN));
+    let mut text = match grants.first().and_then(|grant| grant.role.as_ref()) {
+        Some(role) => heading(&format!("{title} to the {role} role")),
+        None => heading(title),
+    };
+    for grant in grants {
+        let style = if grant.access == "write" || !grant.asked { WARY } else { GOOD };
+        let access = paint(style, &format!("{:access_width$}", grant.access));
+        text += &format!("  {access}  {}", plain(&format!("{:resource_width$}", grant.resource)));
+        if grant.resource.chars().count() > resource_width {
+            text += &format!("\n  {:access_width$}  {:resource_width$}", "", "");
+        }
+        text += &format!("  {}\n", paint(FAINT, &grant.reason));
+    }
+    text
+}
