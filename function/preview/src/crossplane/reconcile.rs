@@ -93,6 +93,12 @@ impl World {
             .collect()
     }
 
+    /// Writes the resources that `outcome` desires, with no call of the function.
+    pub(crate) fn write(&mut self, outcome: &Outcome) -> Vec<Write> {
+        let composite = Arc::clone(&self.composite.object);
+        self.write_resources(&composite, &self.observe(&composite), outcome)
+    }
+
     fn write_resources(
         &mut self,
         composite: &Value,

@@ -2,7 +2,7 @@
 
 mod mishaps;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
@@ -81,6 +81,7 @@ impl World {
 
     fn import(&mut self, composite: &mut Value, within: &str, resources: &Resources) {
         let mut references = composite.list(&["spec", "resourceRefs"]).to_vec();
+        let mut known: BTreeSet<_> = references.iter().map(Value::to_string).collect();
         for object in resources.values() {
             let mut object = Value::clone(object);
             // It is this composite's even if it comes from a file that has no uids.
@@ -90,7 +91,7 @@ impl World {
             }
             provider::apply_defaults(&mut object);
             provider::import(&mut self.aws, &object);
-            if !references.contains(&reference(&object)) {
+            if known.insert(reference(&object).to_string()) {
                 references.push(reference(&object));
             }
             let mut stored = Stored { within: within.into(), ..Stored::default() };
