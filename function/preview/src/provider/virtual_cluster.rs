@@ -39,11 +39,9 @@ pub(super) fn objection(aws: &Aws, object: &Value) -> Option<&'static str> {
 
 /// A Ready VirtualCluster where a job that names none will look for one, unless real ones were given.
 pub(crate) fn presumed(case: &Case) -> Option<Value> {
-    let (spec, pipeline) = (case.composite.at(&["spec"]), &case.pipeline);
+    let spec = case.composite.at(&["spec"]);
     let named = [spec.text(&["virtualClusterId"]), spec.text(&["jobParams", "virtualClusterId"])];
-    if named.iter().any(|id| !id.trim().is_empty())
-        || pipeline.others.iter().any(|object| object.kind() == KIND)
-    {
+    if named.iter().any(|id| !id.trim().is_empty()) || case.knows_virtual_clusters {
         return None;
     }
     Some(json!({

@@ -1,6 +1,6 @@
 //! One claim, with all that it takes to run it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -22,6 +22,8 @@ pub struct Case {
     pub(super) settings: Vec<Document>,
     pub(super) refusals: Refusals,
     pub(super) is_unobserved: bool,
+    /// Whether any VirtualCluster was given, for whichever namespace.
+    pub(crate) knows_virtual_clusters: bool,
     pub(crate) composite: Value,
     pub(crate) observed: Resources,
     /// The resources of each nested composite, by its key.
@@ -78,10 +80,11 @@ impl Case {
         let mut kinds = Vec::new();
         for (composite, resources) in nested.chain([(&self.composite, &self.observed)]) {
             let references = composite.list(&["spec", "resourceRefs"]).iter();
+            let present: BTreeSet<_> =
+                resources.values().map(|it| (it.kind(), it.name())).collect();
             let missing = references.filter(|reference| {
                 let named = (reference.kind(), reference.text(&["name"]));
-                composite.is("Ready")
-                    && resources.values().all(|it| (it.kind(), it.name()) != named)
+                composite.is("Ready") && !present.contains(&named)
             });
             kinds.extend(missing.map(|reference| reference.kind().to_owned()));
         }

@@ -109,23 +109,28 @@ impl Scene {
         } else {
             self.settings.iter().map(|document| Arc::clone(&document.object)).collect()
         };
-        Ok(Some(Case {
+        let mut case = Case {
             document: document.clone(),
             settings: self.settings.clone(),
             refusals,
             composite,
             is_unobserved: observed.is_empty() && !self.observed.is_empty(),
+            knows_virtual_clusters: self.observed.has_virtual_clusters(),
             nested: self.observed.nested(&observed),
             library: Arc::clone(&self.library),
             observed,
             pipeline: Pipeline {
                 composition: composition.clone(),
                 settings,
-                others: self.observed.others(),
+                others: Arc::default(),
                 explain: true,
                 foreseen: None,
             },
-        }))
+        };
+        // Crossplane would send them all, and the function would pass over other namespaces'.
+        let clusters = self.observed.virtual_clusters_in(case.namespace().unwrap_or_default());
+        case.pipeline.others = clusters.iter().map(|it| Arc::clone(&it.object)).collect();
+        Ok(Some(case))
     }
 
     /// The kinds of claim that can be run, for messages.

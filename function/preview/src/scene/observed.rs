@@ -24,10 +24,8 @@ pub(super) struct Observed {
     /// Composed resources by their composite's name, which is empty if they
     /// name none. Those count for every claim, as in `crossplane render`.
     composed: BTreeMap<String, Vec<Arc<Value>>>,
-    /// What the function may require besides its settings. Each call searches these.
-    virtual_clusters: Arc<[Arc<Value>]>,
-    /// The same, by the namespace that each is for.
-    by_namespace: BTreeMap<String, Vec<Document>>,
+    /// What the function may require besides its settings, by the namespace that each is for.
+    virtual_clusters: BTreeMap<String, Vec<Document>>,
     is_empty: bool,
 }
 
@@ -77,10 +75,9 @@ impl Observed {
         }
         for document in of_kind(documents, "VirtualCluster") {
             let namespace = namespace_of(&document.object).to_owned();
-            index.by_namespace.entry(namespace).or_default().push(document.clone());
+            index.virtual_clusters.entry(namespace).or_default().push(document.clone());
         }
-        let clusters = all.iter().filter(|object| object.kind() == "VirtualCluster");
-        Self { virtual_clusters: clusters.cloned().collect(), is_empty: all.is_empty(), ..index }
+        Self { is_empty: all.is_empty(), ..index }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -88,11 +85,11 @@ impl Observed {
     }
 
     pub(super) fn virtual_clusters_in(&self, namespace: &str) -> &[Document] {
-        self.by_namespace.get(namespace).map_or(&[], Vec::as_slice)
+        self.virtual_clusters.get(namespace).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn others(&self) -> Arc<[Arc<Value>]> {
-        Arc::clone(&self.virtual_clusters)
+    pub(super) fn has_virtual_clusters(&self) -> bool {
+        !self.virtual_clusters.is_empty()
     }
 
     /// The resources of those among `resources` that are composites themselves.
