@@ -8,6 +8,7 @@ use std::sync::Arc;
 use function_emr_core::yaml;
 use serde_json::Value;
 
+use super::size::{MAX_EXPORT_MILLIONS, MAX_MILLIONS, check_entries};
 use super::{Document, Error, documents, encoding, parse};
 use crate::Object;
 
@@ -31,13 +32,16 @@ pub fn read_export(
     }
     let text = encoding::decode(name, &bytes)?;
     drop(bytes);
+    check_entries(name, &text, MAX_EXPORT_MILLIONS)?;
     let fault = match in_pieces(name, &text, progress) {
         Ok(documents) => return Ok(documents),
         Err(fault) => fault,
     };
     // Pieces that make no sense alone may as a whole, as when an alias spans two.
+    let is_small =
+        text.len() <= yaml::MAX_BYTES && check_entries(name, &text, MAX_MILLIONS).is_ok();
     let values = match fault {
-        _ if text.len() <= yaml::MAX_BYTES => parse(name, &text)?,
+        _ if is_small => parse(name, &text)?,
         _ if text.trim_start().starts_with('{') => {
             let values = serde_json::Deserializer::from_str(&text).into_iter();
             let at = |error: serde_json::Error| {

@@ -4,6 +4,7 @@ mod encoding;
 mod export;
 mod outline;
 pub(crate) mod schema;
+mod size;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -108,19 +109,17 @@ fn documents(
     let source = Arc::new(Source { name, text, lines_before, outlines: OnceLock::new() });
     let mut documents = Vec::new();
     for (index, value) in values.into_iter().enumerate() {
-        for (prefix, object) in unpack(String::new(), value) {
-            documents.push(identified(Document {
-                object: Arc::new(object),
-                source: Arc::clone(&source),
-                index,
-                prefix,
-            })?);
-        }
+        unpack(String::new(), value, &mut |prefix, object| {
+            let (object, source) = (Arc::new(object), Arc::clone(&source));
+            documents.push(identified(Document { object, source, index, prefix })?);
+            Ok(())
+        })?;
     }
     Ok(documents)
 }
 
 fn parse(name: &str, text: &str) -> Result<Vec<Value>, Error> {
+    size::check_entries(name, text, size::MAX_MILLIONS)?;
     yaml::documents(text).or_else(|error| {
         // JSON is YAML, but for surrogate pairs and for objects that follow
         // one another, as jq prints them.
@@ -154,15 +153,19 @@ fn hint(text: &str, line: usize) -> &'static str {
     hints.last().unwrap_or_default()
 }
 
-fn unpack(path: String, mut value: Value) -> Vec<(String, Value)> {
+/// Hands each object in `value` to `take`, with its path, until one is refused.
+fn unpack(
+    path: String,
+    mut value: Value,
+    take: &mut dyn FnMut(String, Value) -> Result<(), Error>,
+) -> Result<(), Error> {
     let is_list = value.kind().ends_with("List") && value.get("items").is_some();
     match value {
         Value::Array(items) => (items.into_iter().enumerate())
-            .flat_map(|(index, item)| unpack(format!("{path}[{index}]"), item))
-            .collect(),
-        Value::Null => Vec::new(),
-        _ if is_list => unpack(format!("{path}.items"), value.at_mut(&["items"]).take()),
-        _ => vec![(path, value)],
+            .try_for_each(|(index, item)| unpack(format!("{path}[{index}]"), item, take)),
+        Value::Null => Ok(()),
+        _ if is_list => unpack(format!("{path}.items"), value.at_mut(&["items"]).take(), take),
+        _ => take(path, value),
     }
 }
 

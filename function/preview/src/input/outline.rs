@@ -9,6 +9,7 @@ pub(super) struct Outline {
     start: (usize, usize),
     /// Its key in its map, or its index in its list.
     name: String,
+    /// Sorted, since there may be very many, and a finding for each.
     children: Vec<Outline>,
 }
 
@@ -40,7 +41,7 @@ impl Outline {
                     });
                     None
                 }
-                Event::MappingEnd | Event::SequenceEnd => open.pop().map(|open| open.outline),
+                Event::MappingEnd | Event::SequenceEnd => open.pop().map(Open::close),
                 Event::Scalar(text, ScalarStyle::Plain, ..)
                     if open.is_empty() && ["", "~", "null", "Null", "NULL"].contains(&&*text) =>
                 {
@@ -62,25 +63,31 @@ impl Outline {
     /// dots, so the longest one that fits is taken.
     pub(super) fn find(&self, path: &str) -> (usize, usize) {
         let path = path.trim_start_matches(['.', '[', ']', '"']);
-        // An export's list is too long to search.
-        if let Some((index, rest)) = path.split_once(']')
-            && let Some(item) = index.parse().ok().and_then(|at: usize| self.children.get(at))
-            && item.name == index
-        {
-            return item.find(rest);
-        }
-        let steps = self.children.iter().filter_map(|child| {
-            let rest = path.strip_prefix(&child.name)?;
-            (rest.is_empty() || rest.starts_with(['.', '[', ']', '"'])).then_some((child, rest))
+        let ends = path.match_indices(['.', '[', ']', '"']).map(|(end, _)| end);
+        let step = ends.chain([path.len()]).rev().find_map(|end| {
+            let (name, rest) = path.split_at_checked(end)?;
+            Some((self.child(name)?, rest))
         });
-        match steps.min_by_key(|(_, rest)| rest.len()) {
-            Some((child, rest)) => child.find(rest),
-            None => self.start,
-        }
+        step.map_or(self.start, |(child, rest)| child.find(rest))
+    }
+
+    fn child(&self, name: &str) -> Option<&Self> {
+        let first = self.children.partition_point(|child| order(&child.name) < order(name));
+        self.children.get(first).filter(|child| child.name == name)
     }
 }
 
+/// The order of children, in which a list's indices are already.
+fn order(name: &str) -> (usize, &str) {
+    (name.len(), name)
+}
+
 impl Open {
+    fn close(mut self) -> Outline {
+        self.outline.children.sort_by(|a, b| order(&a.name).cmp(&order(&b.name)));
+        self.outline
+    }
+
     fn add(&mut self, child: Outline) {
         let siblings = &mut self.outline.children;
         if !self.is_map {

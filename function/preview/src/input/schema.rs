@@ -3,6 +3,8 @@
 //! Patterns, formats and CEL rules are not evaluated. The function checks
 //! values itself, and words the result better.
 
+use std::collections::BTreeSet;
+
 use function_emr_core::text::nearest;
 use serde_json::Value;
 
@@ -13,7 +15,7 @@ use crate::{Finding, Object};
 pub(crate) struct Refusals {
     pub(crate) findings: Vec<Finding>,
     /// The fields that are absent only because of those findings.
-    casualties: Vec<String>,
+    casualties: BTreeSet<String>,
 }
 
 impl Refusals {
@@ -27,15 +29,13 @@ impl Refusals {
 
     /// Whether a finding on this field would only repeat one of these.
     pub(crate) fn explain(&self, field: &str) -> bool {
-        self.casualties.iter().any(|casualty| {
-            let rest = field.strip_prefix(casualty);
-            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
-        })
+        let around = field.match_indices(['.', '[']).filter_map(|(end, _)| field.get(..end));
+        around.chain([field]).any(|it| self.casualties.contains(it))
     }
 
     pub(crate) fn refuse(&mut self, check: &str, field: &str, message: String) {
         self.findings.push(Finding::blocking(check, field, message));
-        self.casualties.push(field.to_owned());
+        self.casualties.insert(field.to_owned());
     }
 
     /// Returns whether the value may stay.
@@ -53,7 +53,7 @@ impl Refusals {
                 }
                 // Dropping one item would shift the paths of those after it.
                 if !all_stay {
-                    self.casualties.push(path.to_owned());
+                    self.casualties.insert(path.to_owned());
                 }
                 return all_stay;
             }
@@ -97,7 +97,7 @@ impl Refusals {
         let near = meant(key, schema).map(|near| (near.to_owned(), join(path, near)));
         let fix = match near.or(moved) {
             Some((shown, meant)) => {
-                self.casualties.push(meant);
+                self.casualties.insert(meant);
                 format!("did you mean `{shown}`?")
             }
             None => format!("the fields here are {}", quoted(fields(schema))),
