@@ -1,5 +1,8 @@
 //! Marking what the stand-in made up, so that nobody takes it for real.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Bound;
+
 use serde_json::Value;
 
 use super::Plan;
@@ -62,12 +65,27 @@ fn marker(aws: &Aws) -> impl Fn(&mut String) + use<> {
     let stacks = aws.stack_serials.clone().map(MadeUp::of).flat_map(|it| {
         [(it.cluster, CLUSTER_ID), (it.primary_dns, PRIMARY_DNS), (it.step, STEP_ID)]
     });
-    let marks: Vec<_> = jobs.chain(clusters).chain(stacks).chain(fixed).collect();
+    let marks: BTreeMap<_, _> = jobs.chain(clusters).chain(stacks).chain(fixed).collect();
+    let initials: BTreeSet<_> = marks.keys().filter_map(|it| it.chars().next()).collect();
     move |text: &mut String| {
-        for (made_up, mark) in &marks {
-            if text.contains(made_up) {
-                *text = text.replace(made_up, mark);
+        // No made-up value begins another, so the last that sorts before some text is the only one
+        // that it can begin with.
+        let mark_at = |start: usize| {
+            let rest = text.get(start..)?;
+            let before = (Bound::Unbounded, Bound::Included(rest));
+            marks.range::<str, _>(before).next_back().filter(|(it, _)| rest.starts_with(*it))
+        };
+        let (mut marked, mut done) = (String::new(), 0);
+        for (start, _) in text.match_indices(|c| initials.contains(&c)) {
+            if start >= done
+                && let Some((made_up, mark)) = mark_at(start)
+            {
+                marked.extend([text.get(done..start).unwrap_or_default(), mark]);
+                done = start + made_up.len();
             }
+        }
+        if done > 0 {
+            *text = marked + text.get(done..).unwrap_or_default();
         }
     }
 }

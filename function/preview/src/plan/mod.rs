@@ -1,5 +1,6 @@
 //! A claim run to its end, as data.
 
+mod chain;
 mod change;
 mod grants;
 mod marks;
@@ -77,6 +78,16 @@ pub struct Wave {
 impl Plan {
     /// Runs a case against the stand-in provider until nothing is left to do.
     pub fn of(case: &Case, function: &mut Function) -> Result<Self, Error> {
+        Self::make(case, true, function)
+    }
+
+    /// The same plan, but with a reconcile for each link of a long chain of steps or objects. Tests
+    /// hold [`Self::of`] to it.
+    pub fn unabridged(case: &Case, function: &mut Function) -> Result<Self, Error> {
+        Self::make(case, false, function)
+    }
+
+    fn make(case: &Case, skips_ahead: bool, function: &mut Function) -> Result<Self, Error> {
         let mut plan = Self {
             kind: case.document.object.kind().to_owned(),
             name: case.document.object.name().to_owned(),
@@ -89,7 +100,7 @@ impl Plan {
         };
         let mut world = world(case);
         let has_job = world.resources().any(|it| job_id(it).is_some());
-        let Seen { asked, running } = plan.run(case, &mut world, function)?;
+        let Seen { asked, running } = plan.run(case, &mut world, skips_ahead, function)?;
         let cluster = ["spec", "forProvider", "virtualClusterId"];
         if plan.changes().any(|it| it.manifest.text(&cluster) == virtual_cluster::PRESUMED_ID) {
             let note = "the namespace is taken to have one virtual cluster; to check that, \
@@ -98,9 +109,8 @@ impl Plan {
         }
         plan.blocked = plan.findings.iter().any(Finding::blocks);
         plan.compare_grants(asked, &running.unwrap_or_default(), &Roles::of(&world));
-        plan.unchanged = (case.observed_keys())
-            .filter(|key| plan.changes().all(|change| change.key != *key))
-            .collect();
+        let changed: BTreeSet<_> = plan.changes().map(|change| &change.key).collect();
+        plan.unchanged = case.observed_keys().filter(|key| !changed.contains(key)).collect();
         // Our guardrails do not hold a claim that is pinned to upstream's Composition.
         let only_held =
             plan.blocked && !has_job && !case.composite.at(&["spec", "jobParams"]).is_null();

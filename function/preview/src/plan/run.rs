@@ -7,7 +7,7 @@ use function_emr_core::api::ExplainedGrant;
 use serde_json::Value;
 
 use super::grants::Roles;
-use super::{Action, Change, Plan, Wave, stack};
+use super::{Action, Change, Plan, Wave, chain, stack};
 use crate::crossplane::{Error, Reconciled, Write};
 use crate::provider::{Aws, JobState, job_id, stack_id};
 use crate::world::MAX_ROUNDS;
@@ -27,6 +27,7 @@ impl Plan {
         &mut self,
         case: &Case,
         world: &mut World,
+        skips_ahead: bool,
         function: &mut Function,
     ) -> Result<Seen, Error> {
         let mut seen = Seen::default();
@@ -68,6 +69,7 @@ impl Plan {
                     .extend(nested.iter().flat_map(|it| self.record_nested(&key, it, &world.aws)));
             }
             changes.sort_by(|a, b| a.key.cmp(&b.key));
+            let wave_count = self.waves.len();
             if !changes.is_empty() {
                 self.waves.push(Wave { after_job_ends, changes });
                 after_job_ends = false;
@@ -79,6 +81,12 @@ impl Plan {
             let changes: Vec<_> = started.map(Change::submission).collect();
             if !changes.is_empty() {
                 self.waves.push(Wave { after_job_ends: false, changes });
+            }
+            if skips_ahead && let Some([latest]) = self.waves.get(wave_count..) {
+                let (outcome, latest) = (&reconciled.outcome, &latest.changes);
+                let waves = chain::skip_ahead(world, outcome, latest, &self.withheld, function)?;
+                let wave = |changes| Wave { after_job_ends: false, changes };
+                self.waves.extend(waves.into_iter().map(wave));
             }
             if !is_quiet {
                 continue;
@@ -129,11 +137,12 @@ fn collected(key: &str, objects: Vec<Arc<Value>>, aws: &Aws) -> Vec<Change> {
 }
 
 fn changes_in(Reconciled { observed, outcome, writes, .. }: &Reconciled, aws: &Aws) -> Vec<Change> {
-    let nodes = || outcome.explanations.iter().flat_map(|(_, explanation)| &explanation.resources);
+    let nodes = outcome.explanations.iter().flat_map(|(_, explanation)| &explanation.resources);
+    let nodes: BTreeMap<_, _> = nodes.rev().map(|node| (&node.key, node)).collect();
     let has_cluster =
         |key: &str| observed.get(key).is_some_and(|it| stack::cluster_id(it).is_some());
     let changes = writes.iter().filter_map(|write| {
-        let node = nodes().find(|node| node.key == write.key);
+        let node = nodes.get(&write.key).copied();
         let mut change = Change::of(write, node, outcome.resources.get(&write.key), aws)?;
         if change.action == Action::Delete && has_cluster(&write.key) {
             change
