@@ -45,6 +45,17 @@ impl Engine {
         }
     }
 
+    /// For the commands that run on a user's own files: [`Kind::BEST`], or else the linked code if
+    /// there is no room for a sandbox. That comes with a note for the user.
+    pub fn best() -> Result<(Self, Option<&'static str>), Error> {
+        const NOTE: &str = "there is too little address space for the WebAssembly sandbox, so the \
+                            function runs without one; see `ulimit -v`";
+        match Self::new(Kind::BEST) {
+            Err(Error::AddressSpace) => Ok((Self::Native, Some(NOTE))),
+            other => Ok((other?, None)),
+        }
+    }
+
     /// Turns an encoded `RunFunctionRequest` into an encoded response. Blocks.
     pub fn call(&self, request: Bytes) -> Result<Bytes, Error> {
         match self {
@@ -91,6 +102,12 @@ pub enum Error {
     /// The host could not provide a sandbox.
     #[error("cannot set up the WebAssembly sandbox: {0}")]
     Host(String),
+    /// The sandbox's slots could not be reserved.
+    #[error(
+        "cannot reserve 260 GiB of address space for the WebAssembly sandbox; that uses no memory, \
+         so lift the limit with `ulimit -v unlimited`, or pass `--engine native`"
+    )]
+    AddressSpace,
     /// See [`HAS_GUEST`].
     #[error(
         "this binary was built without the wasm guest: run `rustup target add \

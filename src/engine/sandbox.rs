@@ -4,6 +4,7 @@ use std::thread;
 use std::time::Duration;
 
 use bytes::Bytes;
+use rustix::io::Errno;
 use wasmtime::{
     Enabled, Instance, InstancePre, Linker, Memory, Module, PoolingAllocationConfig,
     ResourceLimiter, Store, Trap,
@@ -66,7 +67,11 @@ impl Sandbox {
             .linear_memory_keep_resident(KEEP_RESIDENT)
             .table_keep_resident(KEEP_RESIDENT)
             .pagemap_scan(Enabled::Auto);
-        let engine = wasmtime::Engine::new(config.allocation_strategy(pool)).map_err(host)?;
+        let engine = wasmtime::Engine::new(config.allocation_strategy(pool));
+        let engine = engine.map_err(|cause| match cause.downcast_ref() {
+            Some(&Errno::NOMEM) => Error::AddressSpace,
+            _ => host(cause),
+        })?;
         let module = load(&engine).map_err(host)?;
         let guest = Linker::new(&engine).instantiate_pre(&module).map_err(host)?;
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use bytes::Bytes;
 use function_emr::client::Client;
-use function_emr::engine::{Engine, Kind};
+use function_emr::engine::Engine;
 use function_emr_core::yaml;
 use function_emr_preview::input::{self, Document};
 use function_emr_preview::{CallError, Case, Files, Function, Object, Scene, crossplane};
@@ -104,7 +104,8 @@ impl Inputs {
                 Box::new(move |request| Ok(client.call(request)?))
             }
             None => {
-                let engine = Engine::new(Kind::BEST)?;
+                let (engine, note) = Engine::best()?;
+                note.inspect(|note| remark(&findings::note(note)));
                 Box::new(move |request| Ok(engine.call(request)?))
             }
         })

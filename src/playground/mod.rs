@@ -80,7 +80,9 @@ impl Command {
 
     async fn serve(&self) -> Result<Infallible, Error> {
         let site = Arc::new(self.site.as_deref().map_or_else(Site::built_in, Site::read)?);
-        let function = Function::new(Engine::new(Kind::BEST)?);
+        let (engine, note) = Engine::best()?;
+        note.inspect(|note| eprintln!("note: {note}"));
+        let function = Function::new(engine);
         let listener = TcpListener::bind(self.address).await;
         let listener = listener.map_err(|cause| Error::Bind(self.address, cause))?;
         let address = listener.local_addr()?;

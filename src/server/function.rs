@@ -122,7 +122,9 @@ impl Function {
             engine::Error::Memory(_) => (Code::ResourceExhausted, Some("memory")),
             engine::Error::Time(_) => (Code::DeadlineExceeded, Some("time")),
             engine::Error::Crash(_) => (Code::Internal, Some("crash")),
-            engine::Error::Host(_) | engine::Error::NoGuest => (Code::Internal, None),
+            engine::Error::Host(_) | engine::Error::AddressSpace | engine::Error::NoGuest => {
+                (Code::Internal, None)
+            }
         };
         if let Some(cause) = trap {
             self.metrics.trapped(cause);

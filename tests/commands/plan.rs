@@ -166,3 +166,24 @@ fn each_step_is_judged_by_its_own_settings() {
     let (status, plan) = plan_of(CLAIM, &flags);
     assert_eq!((status, &plan["findings"]), (0, &json!([])));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn without_the_address_space_for_a_sandbox_the_plan_is_the_same() {
+    use std::process::Command;
+    let limited = |arguments: &[&str]| {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", "ulimit -v 4000000 && exec \"$@\"", "sh"]);
+        let output =
+            shell.arg(env!("CARGO_BIN_EXE_function-emr")).args(arguments).output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        (output.status.code(), stdout, stderr)
+    };
+    for command in ["plan", "render"] {
+        let arguments = [command, "examples/wordcount/claim.yaml"];
+        let (status, stdout, stderr) = limited(&arguments);
+        assert_eq!((status, stdout), (Some(0), run(&arguments, "").stdout), "{stderr}");
+        assert_eq!(stderr.contains("ulimit -v"), function_emr::engine::HAS_GUEST, "{stderr}");
+    }
+}
