@@ -98,7 +98,7 @@ fn read<'a>(
 /// Reports dependencies that do not exist, and those that go round in a circle.
 fn check_order(entries: &BTreeMap<String, Entry<'_>>, findings: &mut Findings) {
     let names: Vec<_> = entries.keys().map(String::as_str).collect();
-    let mut waiting: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+    let mut waiting = Graph::new();
     for (name, Entry { field, depends_on, .. }) in entries {
         for (index, other) in depends_on.iter().map(|other| other.trim()).enumerate() {
             if entries.contains_key(other) {
@@ -118,15 +118,8 @@ fn check_order(entries: &BTreeMap<String, Entry<'_>>, findings: &mut Findings) {
             }
         }
     }
-    // Take away whatever waits for nothing that is left, or is awaited by nothing that is left.
-    while let Some(free) = waiting.keys().copied().find(|name| {
-        let waits = waiting
-            .get(name)
-            .is_some_and(|others| others.iter().any(|other| waiting.contains_key(other)));
-        !waits || !waiting.values().any(|others| others.contains(name))
-    }) {
-        waiting.remove(free);
-    }
+    // What waits for a cycle is stuck too, but no cycle waits for it in turn.
+    let waiting = stuck(reversed(&stuck(waiting)));
     if let Some(Entry { field, .. }) = waiting.keys().find_map(|name| entries.get(*name)) {
         let message = format_args!(
             "is part of a cycle among {}, so none can go first; remove a dependency",
@@ -134,6 +127,33 @@ fn check_order(entries: &BTreeMap<String, Entry<'_>>, findings: &mut Findings) {
         );
         findings.invalid(format_args!("{field}.dependsOn"), message);
     }
+}
+
+/// Each name that waits for others, with those others.
+type Graph<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
+
+/// What is left waiting once all that can go has gone.
+fn stuck(mut waiting: Graph<'_>) -> Graph<'_> {
+    let awaited = reversed(&waiting);
+    let mut gone: Vec<_> = awaited.keys().filter(|name| !waiting.contains_key(*name)).collect();
+    while let Some(name) = gone.pop() {
+        for waiter in awaited.get(name).into_iter().flatten() {
+            let Some(others) = waiting.get_mut(waiter) else { continue };
+            if others.remove(name) && others.is_empty() {
+                waiting.remove(waiter);
+                gone.push(waiter);
+            }
+        }
+    }
+    waiting
+}
+
+fn reversed<'a>(graph: &Graph<'a>) -> Graph<'a> {
+    let mut reversed = Graph::new();
+    for (name, others) in graph {
+        others.iter().for_each(|other| _ = reversed.entry(other).or_default().insert(name));
+    }
+    reversed
 }
 
 /// The provider deletes an object with its `Object`, and forgets it when the manifest names another.
