@@ -36,6 +36,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
@@ -80,6 +84,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
@@ -120,6 +128,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
@@ -164,6 +176,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess

@@ -33,6 +33,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
@@ -72,6 +76,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
@@ -110,6 +118,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
@@ -174,7 +186,7 @@ metadata:
     crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
     crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
     crossplane.io/external-name: warehouse-48ab2c29bf2b-instance
-    emr.fn.crossplane.io/launches: '{"version":1,"launches":[{"launch":1,"id":"j-STANDIN000001","primaryDns":"standin000001.compute.internal"}]}'
+    emr.fn.crossplane.io/launches: '{"version":1,"launches":[{"launch":1,"id":"j-STANDIN000001","primaryDns":"standin000001.compute.internal","stack":"standin000001"}]}'
     emr.fn.crossplane.io/steps: '{"version":1,"steps":[{"launch":1,"name":"create-tables","id":"s-STANDIN000002","state":"Submitted","fingerprint":"8716"},{"launch":1,"name":"load-orders","id":"s-STANDIN000003","state":"Submitted","fingerprint":"1372"}]}'
   finalizers:
   - finalizer.managedresource.crossplane.io
@@ -201,6 +213,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess
@@ -240,6 +256,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess
@@ -282,6 +302,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
@@ -319,6 +343,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
@@ -362,6 +390,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
@@ -402,6 +434,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
@@ -446,6 +482,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
@@ -484,6 +524,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess
@@ -525,6 +569,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess

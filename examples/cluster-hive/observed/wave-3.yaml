@@ -33,6 +33,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
@@ -72,6 +76,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
@@ -110,6 +118,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess
@@ -152,6 +164,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
@@ -189,6 +205,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
@@ -232,6 +252,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
@@ -272,6 +296,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
@@ -316,6 +344,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
@@ -354,6 +386,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess
@@ -395,6 +431,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess

@@ -33,6 +33,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
@@ -71,6 +75,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
@@ -111,6 +119,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
@@ -150,6 +162,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
@@ -188,6 +204,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess
@@ -229,6 +249,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
@@ -266,6 +290,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
@@ -309,6 +337,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
@@ -349,6 +381,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
@@ -393,6 +429,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
@@ -431,6 +471,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess
@@ -471,6 +515,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess

@@ -47,6 +47,8 @@ metadata:
     crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
     crossplane.io/external-name: 00000003standin0001
     emr.fn.crossplane.io/output: s3://churn-model-231f5c9e6ed2/
+    emr.fn.crossplane.io/output-uri: s3://churn-model-231f5c9e6ed2/job_output
+    emr.fn.crossplane.io/reads-bucket: "false"
   finalizers:
   - finalizer.managedresource.crossplane.io
   generation: 1
@@ -145,7 +147,7 @@ metadata:
     crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
     crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
     crossplane.io/external-name: churn-model-231f5c9e6ed2
-    emr.fn.crossplane.io/runs: '{"version":1,"runs":[{"run":1,"id":"00000003standin0001","state":"RUNNING","fingerprint":"84cc.bb9a.916e.dae0.68f8.96e2.29ee.e4f6"}]}'
+    emr.fn.crossplane.io/runs: '{"version":1,"runs":[{"run":1,"id":"00000003standin0001","state":"RUNNING","fingerprint":"84cc.bb9a.916e.dae0.68f8.96e2.29ee.e4f6","outputUri":"s3://churn-model-231f5c9e6ed2/job_output"}]}'
   finalizers:
   - finalizer.managedresource.crossplane.io
   generation: 2

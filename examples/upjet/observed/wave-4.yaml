@@ -33,6 +33,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
@@ -71,6 +75,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess
@@ -112,6 +120,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
@@ -149,6 +161,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
@@ -192,6 +208,10 @@ status:
     status: "True"
     type: Ready
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
@@ -232,6 +252,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess
@@ -275,6 +299,10 @@ status:
     reason: Available
     status: "True"
     type: Ready
+  - lastTransitionTime: "2024-01-01T00:00:00Z"
+    reason: Success
+    status: "True"
+    type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     observedGeneration: 1
     reason: ReconcileSuccess

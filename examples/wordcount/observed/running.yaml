@@ -47,6 +47,8 @@ metadata:
     crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
     crossplane.io/external-name: 00000003standin0001
     emr.fn.crossplane.io/output: s3://wordcount-b8a3b5eda640/
+    emr.fn.crossplane.io/output-uri: s3://wordcount-b8a3b5eda640/job_output
+    emr.fn.crossplane.io/reads-bucket: "true"
   finalizers:
   - finalizer.managedresource.crossplane.io
   generation: 1
@@ -137,7 +139,7 @@ metadata:
     crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
     crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
     crossplane.io/external-name: wordcount-b8a3b5eda640
-    emr.fn.crossplane.io/runs: '{"version":1,"runs":[{"run":1,"id":"00000003standin0001","state":"RUNNING","fingerprint":"84cc.bb9a.4bd3.dae0.3467.8acd.a2a5.e4f6"}]}'
+    emr.fn.crossplane.io/runs: '{"version":1,"runs":[{"run":1,"id":"00000003standin0001","state":"RUNNING","fingerprint":"84cc.bb9a.4bd3.dae0.3467.8acd.a2a5.e4f6","outputUri":"s3://wordcount-b8a3b5eda640/job_output"}]}'
   finalizers:
   - finalizer.managedresource.crossplane.io
   generation: 2
