@@ -53,6 +53,19 @@ fn unknown_and_mistyped_settings_are_findings() {
 }
 
 #[test]
+fn every_mistake_in_the_settings_is_told_at_once() {
+    let settings = std::fs::read_to_string(SETTINGS).unwrap();
+    let head = settings.split_once("\ndata:").unwrap().0;
+    let output =
+        run(&["rbac", "-"], format!("{head}\ndata: {{zone: 1, guardrails: {{allow: 3}}}}\n"));
+    assert_eq!(
+        (output.status, output.stderr.matches("error[settings]").count()),
+        (1, 2),
+        "{output:?}"
+    );
+}
+
+#[test]
 fn the_findings_of_every_step_are_printed_together() {
     let composition = "\
 apiVersion: apiextensions.crossplane.io/v1

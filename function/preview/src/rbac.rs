@@ -116,18 +116,19 @@ impl Source<'_> {
             Value::Null => bytes::Bytes::new(),
             _ => return Err(self.refuse(check, "", "must be a map".into())),
         };
-        wire::decode(&bytes).map_err(|error| match error {
-            wire::Error::Mismatch(Mismatch { field, problem }) => {
-                self.refuse(check, &field, problem)
-            }
-            other => self.document.error(self.at, other).into(),
-        })
+        let read =
+            wire::decode_wholly(&bytes, &[]).map_err(|it| self.document.error(self.at, it))?;
+        let finding = |Mismatch { field, problem }| self.finding(check, &field, problem);
+        read.map_err(|all| Error::Invalid(all.into_iter().map(finding).collect()))
     }
 
     fn refuse(self, check: Check, field: &str, message: String) -> Error {
+        Error::Invalid(vec![self.finding(check, field, message)])
+    }
+
+    fn finding(self, check: Check, field: &str, message: String) -> Finding {
         let field = format!("settings.{field}");
-        let finding = Finding::blocking(check.name, field.trim_end_matches('.'), message);
-        Error::Invalid(vec![self.placed(finding)])
+        self.placed(Finding::blocking(check.name, field.trim_end_matches('.'), message))
     }
 
     /// Gives its place to a finding whose field begins with `settings`.
