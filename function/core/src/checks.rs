@@ -71,6 +71,7 @@ checks! {
     PLAIN_PASSWORD = "plain-password", Warn, false;
     IGNORED_FIELD = "ignored-field", Warn, false;
     JOB_EDITED = "job-edited", Warn, false;
+    UNANSWERED_RUN = "unanswered-run", Warn, true;
     RUN_LOWERED = "run-lowered", Warn, false;
     CLUSTER_EDITED = "cluster-edited", Warn, false;
     STEP_EDITED = "step-edited", Warn, false;

@@ -1,6 +1,6 @@
 //! Small helpers for users' text, and for messages about it.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
@@ -58,25 +58,31 @@ pub(crate) const HIDDEN: &str = "[hidden]";
 /// the longer goes, or its end would be left. A very short one only counts as a whole word, or a
 /// password `a` would leave nothing of the text.
 pub(crate) fn redact<'a>(text: &str, secrets: impl IntoIterator<Item = &'a str>) -> String {
-    let secrets: BTreeSet<_> =
-        secrets.into_iter().filter(|it| (1..=text.len()).contains(&it.len())).collect();
-    if secrets.is_empty() {
+    // A long secret is found by its start, which bounds how far the search ever has to go back.
+    let mut lengths = BTreeMap::<&[u8], usize>::new();
+    for secret in secrets.into_iter().map(str::as_bytes).filter(|secret| !secret.is_empty()) {
+        let longest = lengths.entry(secret.get(..64).unwrap_or(secret)).or_default();
+        *longest = secret.len().max(*longest);
+    }
+    if lengths.is_empty() {
         return text.to_owned();
     }
-    let Ok(finder) = NFA::builder().match_kind(MatchKind::LeftmostLongest).build(secrets) else {
-        return HIDDEN.to_owned();
-    };
+    let finder = NFA::builder().match_kind(MatchKind::LeftmostLongest).build(lengths.keys());
+    let Ok(finder) = finder else { return HIDDEN.to_owned() };
+    let lengths: Vec<_> = lengths.into_values().collect();
     let (mut redacted, mut copied, mut from) = (String::new(), 0, 0);
     while let Ok(Some(found)) = finder.try_find(&Input::new(text).range(from..)) {
+        let length = lengths.get(found.pattern().as_usize()).copied().unwrap_or(found.len());
+        let end = text.ceil_char_boundary(found.start() + length);
         let before = text.get(copied..found.start()).unwrap_or_default();
-        let after = text.get(found.end()..).unwrap_or_default();
+        let after = text.get(end..).unwrap_or_default();
         let in_word =
             before.ends_with(char::is_alphanumeric) || after.starts_with(char::is_alphanumeric);
-        if in_word && found.len() < 4 {
+        if in_word && length < 4 {
             from = found.start() + 1;
         } else {
             redacted.extend([before, HIDDEN]);
-            (copied, from) = (found.end(), found.end());
+            (copied, from) = (end, end);
         }
     }
     redacted + text.get(copied..).unwrap_or_default()

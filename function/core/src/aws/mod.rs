@@ -16,7 +16,7 @@ pub use ec2::{ImageId, InstanceType, Price, SecurityGroupId, SubnetId, VolumeTyp
 pub use grants::{Database, Grant, Mode, Scope, Visibility, one_way};
 pub use identity::{Account, Issuer, Namespace, Partition, Region, RoleName, RolePath};
 pub use packing::{MAX_ATTACHMENTS, Packed, Permissions};
-pub use policy::{Document, Permission};
+pub use policy::{Document, Permission, is_same_policy};
 pub use release::Release;
 pub use s3::{BucketArn, BucketName, S3Uri};
 pub use tags::{Tag, Tags};

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 /// These only ever appear under a condition that keeps them to services such as EBS. Without it,
 /// they could give a key to anyone.
@@ -197,6 +198,25 @@ enum Condition<'a> {
         #[serde(rename = "kms:GrantIsForAWSResource")]
         for_aws: Cow<'a, str>,
     },
+}
+
+/// Whether two texts are one policy. IAM may give a list back in another order, and a list of one as
+/// its item.
+pub fn is_same_policy(one: &str, other: &str) -> bool {
+    fn plain(value: Value) -> Value {
+        match value {
+            Value::Array(mut items) if items.len() == 1 => plain(items.pop().unwrap_or_default()),
+            Value::Array(items) => {
+                let mut items: Vec<_> = items.into_iter().map(plain).collect();
+                items.sort_by_cached_key(Value::to_string);
+                items.into()
+            }
+            Value::Object(map) => map.into_iter().map(|(key, value)| (key, plain(value))).collect(),
+            scalar => scalar,
+        }
+    }
+    let read = |text| serde_json::from_str(text).map(plain).ok();
+    one == other || read(one).is_some_and(|one| Some(one) == read(other))
 }
 
 /// JSON with everything beyond ASCII escaped: IAM refuses characters past U+00FF.

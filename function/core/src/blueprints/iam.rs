@@ -100,11 +100,12 @@ impl Principal {
             // The account was known once, and a lost status must not revoke the grants that need it.
             permissions.required.extend(existing.values().flat_map(Document::permissions).cloned());
         }
-        let attached = grants.policies().count();
-        let room = MAX_ATTACHMENTS.saturating_sub(attached);
+        let room = MAX_ATTACHMENTS.saturating_sub(grants.policies().count());
         let Packed { mut documents, is_overfull, left_out } =
             permissions.pack(existing.clone(), room);
-        check_count(attached + room + usize::from(is_overfull), field, findings);
+        if is_overfull {
+            report_too_many(field, findings);
+        }
         if !left_out.is_empty() {
             let message = format_args!(
                 "fills the {MAX_ATTACHMENTS} policies that IAM attaches to a role, so what Spark \
@@ -219,15 +220,13 @@ impl Principal {
     }
 }
 
-/// Reports a role that would need `count` policies, if that is too many.
-pub fn check_count(count: usize, field: &str, findings: &mut Findings) {
-    if count > MAX_ATTACHMENTS {
-        let message = format_args!(
-            "needs more than the {MAX_ATTACHMENTS} policies that IAM attaches to a role; grant \
-             common folders, or list fewer `policyArns`"
-        );
-        findings.invalid(field, message);
-    }
+/// Reports a role that would need more policies than IAM allows.
+pub fn report_too_many(field: &str, findings: &mut Findings) {
+    let message = format_args!(
+        "needs more than the {MAX_ATTACHMENTS} policies that IAM attaches to a role; grant common \
+         folders, or list fewer `policyArns`"
+    );
+    findings.invalid(field, message);
 }
 
 /// Wants an attachment. One that joins another role or policy is replaced, since changing it would

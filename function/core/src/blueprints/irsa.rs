@@ -2,10 +2,10 @@
 
 use super::access::Grants;
 use super::claim::{Claim, ignore_name};
-use super::iam::{Principal, check_count};
+use super::iam::{Principal, report_too_many};
 use super::{Blueprint, Outcome, Scene, fields, kubernetes, restore, upstream};
 use crate::api::{IrsaSpec, IrsaStatus};
-use crate::aws::{Namespace, Trust};
+use crate::aws::{MAX_ATTACHMENTS, Namespace, Trust};
 use crate::checks::{Check, Findings};
 use crate::plan::{Attachment, Kind, Object, Observation, Plan};
 use crate::settings::ObjectName;
@@ -73,7 +73,9 @@ impl Irsa {
         }
         let mut grants = Grants::new(claim, None);
         grants.attach(POLICIES, &spec.policy_arns, findings);
-        check_count(grants.policies().count(), POLICIES, findings);
+        if grants.policies().count() > MAX_ATTACHMENTS {
+            report_too_many(POLICIES, findings);
+        }
         PRINCIPAL.plan_attachments(plan, claim, grants.policies());
         if let Some((namespace, name)) = namespace.zip(accounts) {
             plan_service_account(plan, claim, namespace, name);

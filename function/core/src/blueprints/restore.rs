@@ -24,8 +24,11 @@ pub fn wait_for_witnesses(
         Some(_) => has_moved(scene),
         None => !left_stuck || scene.observed.is_empty(),
     };
+    let has_run = scene.composite.references.iter().any(|reference| reference.kind == "JobRun");
     let remembers = |reference: &Reference<'_>| match reference.kind {
         "Role" => reference.api_version.starts_with("iam."),
+        // Only its policies say which grants a running job has.
+        "Policy" => has_run && reference.api_version.starts_with("iam."),
         // Upstream's name for it was random, and the job's policies would move to a new one.
         "Bucket" => {
             reference.api_version.starts_with("s3.") && !scene.names.resembles(reference.name)

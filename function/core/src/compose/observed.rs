@@ -106,13 +106,10 @@ fn report_providers(observed: &Observations, findings: &mut Findings) {
         }
     }
     // One finding says it all.
-    if let Some((key, seen)) =
-        observed.iter().find(|(_, it)| it.has_outdated_provider && !it.paused)
-    {
-        let release = providers::oldest_release(seen);
+    if let Some((key, _)) = observed.iter().find(|(_, it)| it.has_outdated_provider && !it.paused) {
         let message = format_args!(
             "its provider does not say which spec it has applied, so nothing starts after a change \
-             to a role or policy; ask the platform team to upgrade {release} or later"
+             to a role or policy; ask the platform team to upgrade provider-aws to 0.58.0 or later"
         );
         findings.add(Check::OUTDATED_PROVIDER, format_args!("resources[{key}]"), message);
     }

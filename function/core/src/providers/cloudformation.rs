@@ -56,7 +56,7 @@ impl Provider for CloudFormation {
         seen.id = object.external_name().or(id);
         if seen.id.is_some() || is_settled {
             seen.creation = Creation::Done;
-        } else if seen.is_rejected {
+        } else if seen.is_rejected || seen.creation == Creation::Refused {
             // Trying again under the same name makes no second stack.
             seen.creation = Creation::Refused;
         } else if seen.creation != Creation::Untried {

@@ -53,14 +53,6 @@ pub fn api_version(kind: Kind, family: AwsProvider) -> &'static str {
     provider(kind, family).api_version(kind).unwrap_or_default()
 }
 
-/// The provider of a resource and its oldest release that will do, as the object of "upgrade".
-pub fn oldest_release(seen: &Observation) -> &'static str {
-    match api_version(seen.node.kind(), seen.family.unwrap_or_default()).contains(".upbound.io/") {
-        true => "provider-upjet-aws to 2.6.0",
-        false => "provider-aws to 0.58.0",
-    }
-}
-
 /// The manifest of a node, as a Struct.
 pub fn manifest(node: &Node, family: AwsProvider) -> Bytes {
     let spec = provider(node.kind(), family).spec(node);

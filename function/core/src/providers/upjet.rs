@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::managed::{self, Managed};
 use super::{Provider, causes};
 use crate::api::DeletionPolicy;
-use crate::aws::Tags;
+use crate::aws::{Tags, is_same_policy};
 use crate::plan::*;
 use crate::text::present;
 use crate::wire::{self, Draft, draft};
@@ -141,6 +141,9 @@ impl Provider for Upjet {
             _ => return Ok(None),
         };
         let mut seen = observation(object, resource, read.tags);
+        if matches!(kind, Kind::Role | Kind::Policy) {
+            seen.synced &= object.at_provider::<InForce>()?.agrees_with(&seen.node.resource);
+        }
         if matches!(kind, Kind::Role | Kind::Policy | Kind::InstanceProfile | Kind::Bucket) {
             seen.node.external_name = object.external_name();
         }
@@ -156,6 +159,8 @@ pub fn observation(
 ) -> Observation {
     let mut seen = object.observation(resource, tags.into_iter().collect());
     let failure = object.complaint("LastAsyncOperation");
+    // It leaves the generation out for a moment after each call.
+    seen.has_outdated_provider = false;
     seen.synced &= failure.is_none() && object.complaint("AsyncOperation").is_none();
     if let (None, Some(failure)) = (&seen.error, failure) {
         (seen.error, seen.is_rejected) = (Some(failure.into()), causes::is_rejection(failure));
@@ -165,6 +170,30 @@ pub fn observation(
         seen.creation = managed::after_failure(failure.or(seen.error.as_deref()));
     }
     seen
+}
+
+/// What Upjet last read of a role or policy. Nothing else tells that an update is still under way.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct InForce {
+    assume_role_policy: Option<String>,
+    permissions_boundary: Option<String>,
+    policy: Option<String>,
+}
+
+impl InForce {
+    fn agrees_with(&self, spec: &Resource) -> bool {
+        match (spec, &self.assume_role_policy, &self.policy) {
+            (Resource::Role(role), Some(trust), _) => {
+                let has = |boundary: &str| present(&self.permissions_boundary) == Some(boundary);
+                is_same_policy(trust, &role.trust) && role.boundary.as_deref().is_none_or(has)
+            }
+            (Resource::Policy(policy), _, Some(document)) => {
+                is_same_policy(document, &policy.document)
+            }
+            _ => true,
+        }
+    }
 }
 
 /// The parameters that we write, of all kinds.

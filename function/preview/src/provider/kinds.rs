@@ -128,7 +128,7 @@ impl Kind {
 
     pub(super) fn observe(self, aws: &Aws, object: &Value) -> Option<Found> {
         let name = external_name(object);
-        let (at_provider, parameters) = match self {
+        let (mut at_provider, parameters) = match self {
             Self::Bucket => {
                 let arn = format!("arn:{}:s3:::{name}", aws.partition);
                 (json!({"arn": arn}), Some(aws.buckets.get(name)?))
@@ -156,6 +156,10 @@ impl Kind {
             Self::JobRun => return observe_job(aws, object),
             Self::VirtualCluster => return virtual_cluster::observe(aws, object),
         };
+        for field in ["assumeRolePolicy", "permissionsBoundary", "policy"] {
+            let value = parameters.and_then(|it| it.get(field)).filter(|_| is_upjet(object));
+            value.into_iter().for_each(|value| at_provider.set(&[field], value.clone()));
+        }
         Some(Found { at_provider, readiness: "Available", parameters: parameters.cloned() })
     }
 

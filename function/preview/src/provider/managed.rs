@@ -24,6 +24,8 @@ pub(super) enum Pass {
     Done,
     /// It is marked pending, and the create call comes next.
     Creating,
+    /// Upjet has begun an update, and reports success before the call ends.
+    Updating,
     /// AWS has deleted it, which the next pass will find.
     Deleted,
     /// The finalizer is off, so the object goes.
@@ -82,9 +84,15 @@ impl World {
         }
         let Some(stored) = self.objects.get_mut(id) else { return false };
         let (aws, under_way) = (&mut self.aws, self.creating.remove(id));
+        let is_callback = under_way.as_deref().is_some_and(is_upjet);
         let (mut result, mut has_ended) = (Ok(Pass::Done), false);
         let changed = stored.update(|object| {
             result = match (Kind::of(object), under_way) {
+                (Some(kind), Some(read))
+                    if is_upjet(&read) && kind.observe(aws, &read).is_some() =>
+                {
+                    end_call("Update", kind.update(aws, &read), object).map(|()| Pass::Done)
+                }
                 (Some(kind), Some(read)) => create(kind, aws, &read, object),
                 _ if object.annotation(PAUSED) == "true" => Ok(Pass::Paused),
                 (Some(kind), None) => reconcile(kind, aws, object),
@@ -100,7 +108,10 @@ impl World {
                 (None, _) => Ok(stand_in(object)),
             };
         });
-        has_ended |= matches!(result, Ok(Pass::Deleted));
+        has_ended |= matches!(result, Ok(Pass::Deleted | Pass::Updating));
+        if matches!(result, Ok(Pass::Updating)) {
+            self.creating.insert(id.clone(), Arc::clone(&stored.object));
+        }
         let mut condition = match result {
             Ok(Pass::Released) => {
                 self.trackers.remove(id);
@@ -113,7 +124,9 @@ impl World {
             Ok(Pass::Paused) => condition("Synced", "False", "ReconcilePaused", ""),
             result => synced(result.err().as_deref()),
         };
-        if let Some(generation) = stored.object.at(&["metadata"]).get("generation") {
+        // Upjet's report of a call that has ended names no generation.
+        let generation = stored.object.at(&["metadata"]).get("generation").filter(|_| !is_callback);
+        if let Some(generation) = generation {
             condition.set(&["observedGeneration"], generation.clone());
         }
         let is_new = *stored.object.condition("Synced") != condition;
@@ -153,9 +166,6 @@ fn reconcile(kind: Kind, aws: &mut Aws, object: &mut Value) -> Result<Pass, Stri
     if let Some(found) = &found {
         object.set(&["status", "atProvider"], found.at_provider.clone());
         set_ready(object, found.readiness);
-    }
-    if found.is_some() && is_upjet(object) {
-        end_call("Create", Ok(()), object)?;
     }
     if is_deleted(object) {
         if found.is_none() {
@@ -218,8 +228,13 @@ fn update(kind: Kind, aws: &mut Aws, found: &Found, object: &mut Value) -> Resul
         }
     }
     if *object.at(&["spec", "forProvider"]) != actual {
+        if is_upjet(object) {
+            return Ok(Pass::Updating);
+        }
         let updated = kind.update(aws, &Arc::new(object.clone()));
         updated.map_err(|error| format!("update failed: {error}"))?;
+    } else if is_upjet(object) {
+        end_call("Update", Ok(()), object)?;
     }
     Ok(Pass::Done)
 }

@@ -36,7 +36,7 @@ pub struct World {
     pub(crate) composite: Stored,
     pub(crate) objects: BTreeMap<Id, Stored>,
     pub(crate) cache: Cache,
-    /// The objects, as the provider read them, whose create call is under way.
+    /// The objects, as the provider read them, whose call is under way.
     pub(crate) creating: BTreeMap<Id, Arc<Value>>,
     /// What Upjet remembers of each Stack.
     pub(crate) trackers: BTreeMap<Id, Tracker>,

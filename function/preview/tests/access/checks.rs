@@ -127,6 +127,11 @@ fn cases() -> Vec<Case> {
         case("provider-error", "resources[role]", ["Role `report-", "AccessDenied: no CreateRole"], none()).after(|rig| {
             rig.world.aws.refusals.insert("role".into(), Refusal::Writes("AccessDenied: no CreateRole".into()));
         }),
+        case("unanswered-run", "spec.jobParams.run", ["run 1 got no answer", "look in EMR"], none()).after(|rig| {
+            rig.world.aws.refusals.insert("job-run".into(), Refusal::Writes("RequestError: timeout".into()));
+            rig.settle();
+            rig.world.aws.refusals.clear();
+        }),
         case("paused-resource", "resources[role]", ["Role `report-", "remove its annotation"], none()).after(|rig| {
             rig.settle();
             rig.world.pause("role", true);

@@ -63,3 +63,11 @@ fn acls_that_were_turned_on_are_turned_off() {
         assert_eq!(rig.parameters("s3-bucket")["objectOwnership"], "BucketOwnerEnforced");
     }
 }
+
+#[test]
+fn a_nested_role_that_was_moved_to_another_account_is_moved_back() {
+    let mut rig = Rig::settled(OldJob, "Contrib");
+    let target = Target::Resource("irsa-role-only".into());
+    rig.edit_by_hand(&target, |it| it["spec"]["awsAccountID"] = "999999999999".into());
+    assert!(!rig.rest().document("irsa-role-only/iam-role").contains("999999999999"));
+}

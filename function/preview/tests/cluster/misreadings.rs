@@ -149,3 +149,14 @@ fn a_later_releases_phase_and_fields_are_borne() {
         assert_eq!(claim.kept(list)[list][0]["endedAt"], "noon");
     }
 }
+
+#[test]
+fn a_protected_launch_that_never_reaches_aws_can_be_ended_or_replaced() {
+    for refusal in [Refusal::Writes(EXPIRED.into()), Refusal::Everything(EXPIRED.into())] {
+        let mut stuck = Claim::prepared().patched(json!({"terminationProtection": true}));
+        stuck.world.aws.refusals.insert("cluster-1".into(), refusal);
+        assert_eq!(stuck.settle().clone().edit(json!({"suspend": true})).phase(), "Suspended");
+        assert_eq!(stuck.edit(json!({"launch": 2})).status()["cluster"]["launch"], 2);
+        assert_eq!((stuck.phase(), stuck.stacks()), ("Launched", vec!["cluster-2"]));
+    }
+}

@@ -25,3 +25,10 @@ fn a_long_key_is_not_repeated_for_each_item_below_it() {
     let refusal = refusal(json!({"resources": [{"name": "a", "manifest": manifest}]}));
     assert!(refusal.len() < 10_000, "{} bytes", refusal.len());
 }
+
+#[test]
+fn a_long_secret_is_hidden_whole_however_often_it_almost_recurs() {
+    let (long, longer) = ("a".repeat(30_000), "a".repeat(60_000));
+    let refusal = refusal(json!({"outputUri": format!("password=aaaa password={long}b {longer}")}));
+    assert_says(&refusal, "`password=[hidden] password=[hidden] [hidden][hidden]`");
+}

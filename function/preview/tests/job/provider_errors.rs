@@ -102,3 +102,20 @@ fn a_provider_that_does_not_say_what_it_has_applied_starts_no_run_after_a_change
     assert_says(job.message("Valid"), "upgrade provider-aws to 0.58.0");
     assert_eq!(job.start().findings(), NOTHING);
 }
+
+#[test]
+fn under_upjet_a_run_waits_for_an_update_that_is_reported_before_it_ends() {
+    let mut job = Job::new(json!({}));
+    job.world.set_settings(Some(&json!({"providers": {"aws": "Upjet"}})));
+    job.start().end(JobState::Completed);
+    job.world.edit_spec(|spec| patch(spec, &json!({"access": {}, "jobParams": {"run": 2}})));
+    job.reconcile();
+    // The call begins, ends, and is then read back.
+    for _ in 0..2 {
+        job.world.provide("policy");
+        job.reconcile();
+        assert_eq!((job.world.resource("job-run-2"), job.findings()), (None, vec![]));
+    }
+    job.world.provide("policy");
+    assert!(job.reconcile().outcome.resources.contains_key("job-run-2"));
+}

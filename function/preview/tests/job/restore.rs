@@ -68,6 +68,8 @@ fn a_restored_composite_waits_for_its_role_and_job_run_by_name() {
     assert_eq!(job.world.composite()["spec"]["resourceRefs"], references);
 
     job.world.restore_resource(&mut backup, "job-run");
+    assert_says(job.settle().fatal().unwrap(), &format!("`Policy/{BASE}`"));
+    job.world.restore_resource(&mut backup, "policy");
     job.settle();
     assert_eq!((job.fatal(), job.phase()), (None, "Running"));
 }

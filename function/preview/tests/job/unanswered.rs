@@ -43,9 +43,21 @@ fn a_run_that_may_have_started_says_so_and_is_not_replaced() {
     assert_eq!(job.world.aws.jobs.len(), 1);
     job.reconcile();
     assert_eq!(job.world.composite().condition("Succeeded")["reason"], "Unanswered");
-    assert_says(job.message("Succeeded"), &format!("may have started a job named `{BASE}-run1`"));
+    assert_says(job.message("Valid"), &format!("jobs named `{BASE}-run1`"));
 
     job.world.edit_spec(|spec| spec["jobParams"]["run"] = 2.into());
     (0..5).for_each(|_| _ = job.reconcile());
     assert_eq!((job.runs(), job.world.resource("job-run-2")), (vec![], None));
+}
+
+#[test]
+fn the_warning_outlasts_the_job_run_however_that_ends() {
+    let warning = ["Warn unanswered-run spec.jobParams.run"];
+    let mut retried = Job::refused(json!({}), TIMEOUT);
+    assert_eq!(retried.relent().start().end(JobState::Completed).findings(), warning);
+    assert_eq!(retried.params(json!({"run": 2})).findings(), NOTHING);
+
+    let mut withdrawn = Job::refused(json!({}), TIMEOUT);
+    assert_eq!(withdrawn.params(json!({"suspend": true})).findings(), warning);
+    assert_says(withdrawn.message("Succeeded"), "It may have a job that goes on");
 }

@@ -59,7 +59,10 @@ impl Existing<'_> {
         // A template that says nothing may be from before an update that turns it on.
         let says_off = |deployed: Template| deployed.protection() == Some(false);
         let is_lifted = || Template::deployed(self.seen).map_or(self.seen.synced, says_off);
+        let is_unmade = matches!(self.seen.creation, Creation::Untried | Creation::Refused);
+        let is_stuck = is_unmade && self.record.id.is_none() && self.seen.error.is_some();
         self.record.error.is_none()
+            && !is_stuck
             && self.template.protection().is_some_and(|on| on || !is_lifted())
     }
 

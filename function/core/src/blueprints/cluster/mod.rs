@@ -21,7 +21,7 @@ use super::claim::{Claim, ignore_name};
 use super::destination::{BUCKET, Destination};
 use super::ledger::{Order, keep_later_fields};
 use super::{Blueprint, Outcome, Scene, fields, restore};
-use crate::api::{EmrClusterSpec, EmrClusterStatus, Launch};
+use crate::api::{EmrClusterSpec, EmrClusterStatus, Launch, StepStatus};
 use crate::aws::{Account, Arn};
 use crate::checks::Findings;
 use crate::plan::Kind;
@@ -30,7 +30,6 @@ use crate::wire;
 use grants::Needs;
 use launches::{LAUNCH, Launches};
 use roles::{KEEPER, Roles};
-use spent::SpentStep;
 use status::Report;
 use steps::Steps;
 
@@ -75,9 +74,10 @@ impl Blueprint for Cluster {
         steps.advance(&mut outcome.plan, &launches, &asked, held);
         let report = Report::of(scene, &launches, &steps, &asked, held);
         outcome.status = fields(&report.status);
-        keep_later_fields::<Launch>(&mut outcome.status, scene.composite)?;
+        let (status, composite) = (&mut outcome.status, scene.composite);
+        keep_later_fields::<Launch>(status, composite, ("launches", "launch"))?;
         if published.launches.last().is_some_and(|it| it.launch == launches.highest()) {
-            keep_later_fields::<SpentStep>(&mut outcome.status, scene.composite)?;
+            keep_later_fields::<StepStatus>(status, composite, ("steps", "name"))?;
         }
         outcome.unfinished = !report.is_ready();
         outcome.awaited.extend(report.awaited());

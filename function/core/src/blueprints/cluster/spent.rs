@@ -62,8 +62,6 @@ impl Entry for Launch {
     type Key = u32;
     const NAME: &'static str = "launches";
     const LENGTH: usize = 5;
-    const FIELDS: &'static [&'static str] =
-        &["launch", "id", "primaryDns", "error", "ended", "stack"];
 
     fn key(&self) -> Option<u32> {
         Some(self.launch).filter(|number| *number > 0)
@@ -124,8 +122,6 @@ impl Entry for SpentStep {
     const NAME: &'static str = "steps";
     /// None is forgotten while its launch is the latest.
     const LENGTH: usize = usize::MAX;
-    const FIELDS: &'static [&'static str] =
-        &["name", "launch", "id", "state", "error", "fingerprint"];
 
     fn key(&self) -> Option<Self::Key> {
         (self.launch > 0).then(|| (self.launch, self.status.name.clone()))

@@ -16,7 +16,7 @@ use super::claim::{Claim, ignore_name, ignored};
 use super::destination::{BUCKET, Destination};
 use super::ledger::{Order, keep_later_fields};
 use super::{Blueprint, Outcome, Scene, fields, objects, restore};
-use crate::api::{EmrContainerSpec, EmrContainerStatus, FinishedRuns};
+use crate::api::{EmrContainerSpec, EmrContainerStatus, FinishedRuns, Run};
 use crate::aws::{Account, Issuer};
 use crate::checks::{Check, Findings};
 use crate::plan::{Composite, Kind, Observations, Series};
@@ -26,7 +26,6 @@ use crate::wire;
 use command::Command;
 use flat::JOB;
 use runs::{RUN, Runs};
-use spent::SpentRun;
 use submission::Submission;
 
 const RUNS: Series = Series("job-run");
@@ -109,10 +108,11 @@ impl Blueprint for Job {
         let (retire, deletion) =
             (finished == Some(FinishedRuns::Retire), scene.deletion(scene.is_held(findings))?);
         runs.advance(&mut outcome.plan, order, retire, deletion, findings);
+        runs.report_unanswered(findings);
         let report = status::Report::of(&runs, order);
         let output = output.filter(|_| !findings.blocking());
         outcome.status = fields(&report.status(scene, layout, output, &published));
-        keep_later_fields::<SpentRun>(&mut outcome.status, scene.composite)?;
+        keep_later_fields::<Run>(&mut outcome.status, scene.composite, ("runs", "run"))?;
         outcome.unfinished = !report.is_ready();
         outcome.events.extend(report.event(&published));
         outcome.conditions.push(report.into_condition());

@@ -3,7 +3,7 @@
 
 use super::JobClaim;
 use super::command::Command;
-use crate::aws::{Mode, S3Uri};
+use crate::aws::{Arn, Mode, S3Uri};
 use crate::blueprints::destination::Destination;
 use crate::checks::{Check, Findings};
 use crate::plan::{Kind, NestedPolicy, NestedRole, Observation, Plan, Resource};
@@ -80,14 +80,13 @@ pub fn plan(
     }
 
     let existing = observed.get(ROLE).and_then(|seen| seen.node.nested_role());
-    // Upstream's claims name no account, and a platform's default must not move their trust.
-    let theirs = existing.map(|role| role.account.clone()).filter(|account| !account.is_empty());
-    let account = theirs
-        .filter(|_| present(&spec.aws_account_id).is_none())
-        .or(account.map(|a| a.to_string()));
+    // Upstream's claims name no account. Neither a platform's default nor a hand edit may move their trust.
+    let real = observed.get(ROLE).and_then(|seen| Arn::account_of(seen.arn.as_deref()?));
+    let theirs = real.map(|it| it.to_string()).or(existing.map(|role| role.account.clone()));
+    let theirs = theirs.filter(|it| !it.is_empty() && present(&spec.aws_account_id).is_none());
     let identity = match existing.filter(|_| runs.any_frozen()) {
-        Some(role) => Some((role.account.clone(), role.issuer.clone())),
-        None => account.zip(issuer.map(|issuer| issuer.to_string())),
+        Some(role) => Some((theirs.unwrap_or_else(|| role.account.clone()), role.issuer.clone())),
+        None => theirs.or(account.map(ToString::to_string)).zip(issuer.map(|it| it.to_string())),
     };
     let node = identity.map(|(account, issuer)| {
         let (region, boundary) = (region.to_string(), boundary.map(|arn| arn.to_string()));

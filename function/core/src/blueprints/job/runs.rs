@@ -18,7 +18,9 @@ use std::collections::BTreeMap;
 
 use super::RUNS;
 use super::fingerprint::Fingerprint;
-use super::spent::{CANCELLED, COMPLETED, RUNNING, SpentRun, has_ended};
+use super::spent::{
+    CANCELLED, COMPLETED, RUNNING, SpentRun, UNANSWERED_ANNOTATION, has_ended, is_unanswered,
+};
 use super::submission::Submission;
 use crate::api::{DeletionPolicy, Run};
 use crate::blueprints::ledger::{Ledger, Order};
@@ -26,9 +28,6 @@ use crate::checks::{Check, Findings};
 use crate::plan::{Creation, Duty, Kind, Observation, Observations, Plan};
 
 pub const RUN: &str = "spec.jobParams.run";
-
-/// The annotation on a JobRun for which a try has ever gone unanswered. The provider forgets that.
-const UNANSWERED_ANNOTATION: &str = "unanswered";
 
 /// Where a JobRun that exists is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,11 +72,8 @@ impl<'a> Runs<'a> {
         published: &[Run],
         findings: &mut Findings,
     ) -> Self {
-        let published = published.iter().map(|run| SpentRun {
-            run: run.clone(),
-            fingerprint: None,
-            output_uri: None,
-        });
+        let published =
+            published.iter().map(|run| SpentRun { run: run.clone(), ..SpentRun::default() });
         let mut ledger = Ledger::read(observed, keeper, published, findings);
         let existing = RUNS.observed(observed);
         let submitted = existing.iter().filter(|(_, seen)| seen.creation == Creation::Done);
@@ -105,7 +101,7 @@ impl<'a> Runs<'a> {
             Creation::Done => Life::Submitted,
             // The ledger knows better than a JobRun that is read from a lagging cache.
             _ if self.ledger.get(&number).is_some() => Life::Submitted,
-            _ if is_unanswered(seen) => Life::Starting,
+            Creation::Refused | Creation::Untried if is_unanswered(seen) => Life::Starting,
             Creation::Pending | Creation::Unanswered => Life::Starting,
             Creation::Refused => Life::Refused,
             Creation::Untried => Life::Untried,
@@ -249,6 +245,20 @@ impl<'a> Runs<'a> {
         self.ledger.write(plan, |_| false);
     }
 
+    /// Warns of a job that may exist beside the latest run's, until there is a later run.
+    pub fn report_unanswered(&self, findings: &mut Findings) {
+        let number = self.highest();
+        let seen = self.existing.get(&number).filter(|seen| is_unanswered(seen));
+        let recorded = self.ledger.get(&number).and_then(|entry| entry.unanswered.as_ref());
+        if let Some(name) = recorded.or(seen.map(|seen| &seen.node.name)) {
+            let message = format_args!(
+                "a try to submit run {number} got no answer, and may have started a job that nothing \
+                 here can see or cancel; look in EMR for jobs named `{name}`"
+            );
+            findings.add(Check::UNANSWERED_RUN, RUN, message);
+        }
+    }
+
     /// Enters a run in the ledger; as cancelled, if there is a reason and it has not ended.
     fn spend(&mut self, number: u32, seen: &Observation, cancelled_because: Option<&str>) {
         let mut entry = SpentRun::of(number, seen, &self.ledger);
@@ -263,9 +273,4 @@ impl<'a> Runs<'a> {
         let state = self.state(number);
         number < self.highest().max(order.number) || matches!(state, Some(RUNNING | COMPLETED))
     }
-}
-
-/// Whether some try to submit a JobRun may have started a job that nobody knows the ID of.
-pub fn is_unanswered(seen: &Observation) -> bool {
-    seen.creation == Creation::Unanswered || seen.node.annotation(UNANSWERED_ANNOTATION).is_some()
 }

@@ -6,7 +6,7 @@ use super::fingerprint::Fingerprint;
 use super::submission::OUTPUT_URI_ANNOTATION;
 use crate::api::Run;
 use crate::blueprints::ledger::{Entry, Ledger};
-use crate::plan::Observation;
+use crate::plan::{Creation, Observation};
 
 pub const RUNNING: &str = "RUNNING";
 pub const COMPLETED: &str = "COMPLETED";
@@ -14,8 +14,11 @@ pub const FAILED: &str = "FAILED";
 pub const CANCEL_PENDING: &str = "CANCEL_PENDING";
 pub const CANCELLED: &str = "CANCELLED";
 
+/// The annotation on a JobRun for which a try has ever gone unanswered. The provider forgets that.
+pub const UNANSWERED_ANNOTATION: &str = "unanswered";
+
 /// A run that was submitted or cancelled.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SpentRun {
     #[serde(flatten)]
     pub run: Run,
@@ -23,6 +26,9 @@ pub struct SpentRun {
     pub fingerprint: Option<Fingerprint>,
     #[serde(default, rename = "outputUri", skip_serializing_if = "Option::is_none")]
     pub output_uri: Option<String>,
+    /// The name that a job would have in EMR, if an unanswered try has started one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unanswered: Option<String>,
 }
 
 impl SpentRun {
@@ -37,7 +43,13 @@ impl SpentRun {
         };
         let known = ledger.get(&number).and_then(|entry| entry.fingerprint.clone());
         let output_uri = seen.node.annotation(OUTPUT_URI_ANNOTATION).map(str::to_owned);
-        Self { run, fingerprint: known.or_else(|| Fingerprint::of(&seen.node)), output_uri }
+        let unanswered = is_unanswered(seen).then(|| seen.node.name.clone());
+        Self {
+            run,
+            unanswered,
+            fingerprint: known.or_else(|| Fingerprint::of(&seen.node)),
+            output_uri,
+        }
     }
 
     pub fn state(&self) -> Option<&str> {
@@ -62,8 +74,6 @@ impl Entry for SpentRun {
     type Key = u32;
     const NAME: &'static str = "runs";
     const LENGTH: usize = 5;
-    const FIELDS: &'static [&'static str] =
-        &["run", "id", "state", "failureReason", "stateDetails", "fingerprint", "outputUri"];
 
     fn key(&self) -> Option<u32> {
         Some(self.run.run).filter(|number| *number > 0)
@@ -75,6 +85,7 @@ impl Entry for SpentRun {
         ahead.run.id = ahead.run.id.or(behind.run.id);
         ahead.fingerprint = ahead.fingerprint.or(behind.fingerprint);
         ahead.output_uri = ahead.output_uri.or(behind.output_uri);
+        ahead.unanswered = ahead.unanswered.or(behind.unanswered);
         ahead
     }
 
@@ -85,4 +96,9 @@ impl Entry for SpentRun {
 
 pub fn has_ended(state: Option<&str>) -> bool {
     matches!(state, Some(COMPLETED | FAILED | CANCELLED))
+}
+
+/// Whether some try to submit a JobRun may have started a job that nobody knows the ID of.
+pub fn is_unanswered(seen: &Observation) -> bool {
+    seen.creation == Creation::Unanswered || seen.node.annotation(UNANSWERED_ANNOTATION).is_some()
 }

@@ -1,7 +1,7 @@
 //! What a job claim shows: its status, its phase and the condition `Succeeded`.
 
-use super::runs::{Life, Runs, is_unanswered};
-use super::spent::{CANCEL_PENDING, CANCELLED, COMPLETED, FAILED, RUNNING};
+use super::runs::{Life, Runs};
+use super::spent::{CANCEL_PENDING, CANCELLED, COMPLETED, FAILED, RUNNING, is_unanswered};
 use super::{BUCKET, JOB, Layout, nested};
 use crate::api::{EmrContainerStatus, Phase, Run};
 use crate::aws::Arn;
@@ -128,18 +128,19 @@ impl<'a> Report<'a> {
 
 /// The reason and message for run `number`, which has no job that anyone knows of.
 fn describe_unsubmitted(number: u32, runs: &Runs<'_>) -> (&'static str, String) {
-    let unanswered = runs.unended().find(|(.., seen)| is_unanswered(seen));
-    if let Some((run, _, seen)) = unanswered {
+    if let Some((run, ..)) = runs.unended().find(|(.., seen)| is_unanswered(seen)) {
         let message = format!(
-            "A try to submit run {run} got no answer, and may have started a job named `{}`. The \
-             provider tries again, so look for a second one in EMR. No edit or higher run applies \
-             until it succeeds, or `suspend` withdraws it.",
-            seen.node.name
+            "A try to submit run {run} got no answer, and the provider tries again. No edit or \
+             higher run applies until it succeeds, or `suspend` withdraws it."
         );
         return ("Unanswered", message);
     }
-    match runs.existing.get(&number).and_then(|seen| seen.error.as_ref()) {
-        Some(error) => ("Refused", format!("Run {number} could not be submitted: {error}")),
+    match runs.existing.get(&number).and_then(|seen| Some((seen.error.as_ref()?, seen.is_rejected)))
+    {
+        Some((error, true)) => ("Refused", format!("Run {number} could not be submitted: {error}")),
+        Some((error, false)) => {
+            ("NotStarted", format!("Run {number} has not been submitted yet: {error}"))
+        }
         None => ("NotStarted", format!("Run {number} has not been submitted yet.")),
     }
 }
@@ -154,6 +155,7 @@ fn describe(run: &Run, runs: &Runs<'_>) -> (Phase, &'static str, String) {
     let again = format!("Set `spec.jobParams.run` to {} to run it again.", u64::from(run.run) + 1);
     let seen = runs.existing.get(&run.run);
     let is_watched = seen.is_some_and(|seen| !seen.deleting);
+    let may_have_a_job = runs.ledger.get(&run.run).is_some_and(|entry| entry.unanswered.is_some());
     let is_stopping = match runs.life(run.run) {
         Some(Life::Submitted) => run.state.as_deref() == Some(CANCEL_PENDING),
         life => life == Some(Life::Withdrawing),
@@ -165,6 +167,11 @@ fn describe(run: &Run, runs: &Runs<'_>) -> (Phase, &'static str, String) {
             let hindrance = seen.and_then(|seen| seen.hindrance());
             let but = hindrance.map(|it| format!(" Its JobRun {it}.")).unwrap_or_default();
             (Phase::Cancelling, "Cancelling", format!("{subject} is being cancelled{why}.{but}"))
+        }
+        Some(CANCELLED) if run.id.is_none() && may_have_a_job => {
+            let message =
+                format!("{subject} was withdrawn{why}. It may have a job that goes on. {again}");
+            (Phase::Cancelled, "Unanswered", message)
         }
         Some(CANCELLED | CANCEL_PENDING) => {
             (Phase::Cancelled, "Cancelled", format!("{subject} was cancelled{why}. {again}"))

@@ -28,8 +28,6 @@ pub trait Entry: Clone + Serialize + DeserializeOwned {
     const NAME: &'static str;
     /// How many are kept.
     const LENGTH: usize;
-    /// The fields that this release knows. The first tells the entries of a status apart.
-    const FIELDS: &'static [&'static str];
 
     /// Absent if the entry is damaged.
     fn key(&self) -> Option<Self::Key>;

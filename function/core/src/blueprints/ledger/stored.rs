@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use super::{Entries, Entry};
@@ -12,18 +13,20 @@ use crate::wire;
 
 const VERSION: u32 = 1;
 
-/// Gives each entry of the new `status` the fields that only a later release knows, if it was
-/// published with any.
-pub fn keep_later_fields<E: Entry>(
-    status: &mut Map<String, Value>,
+/// Gives each entry of a `list` in the new `status` the fields that it was published with and that a
+/// `T` lacks. Entries are told apart by their field `label`.
+pub fn keep_later_fields<T: Serialize + DeserializeOwned>(
+    status: &mut Fields,
     composite: &Composite<'_>,
+    (list, label): (&str, &str),
 ) -> Result<(), wire::Error> {
-    let published: Vec<Fields> = composite.get(&["status", E::NAME])?.unwrap_or_default();
-    let label = E::FIELDS.first().copied().unwrap_or_default();
-    let entries = status.get_mut(E::NAME).and_then(Value::as_array_mut);
-    let mut later: BTreeMap<_, _> = (published.into_iter())
-        .filter_map(|old| Some((old.get(label)?.to_string(), later_fields::<E>(old)?)))
-        .collect();
+    let published: Vec<Fields> = composite.get(&["status", list])?.unwrap_or_default();
+    let split = |old: Fields| {
+        let (label, known) = (old.get(label)?.to_string(), T::deserialize(&old).ok()?);
+        Some((label, later_fields(old, &known)?))
+    };
+    let mut later: BTreeMap<_, _> = published.into_iter().filter_map(split).collect();
+    let entries = status.get_mut(list).and_then(Value::as_array_mut);
     for entry in entries.into_iter().flatten().filter_map(Value::as_object_mut) {
         let own = entry.get(label).and_then(|label| later.remove(&label.to_string()));
         entry.extend(own.unwrap_or_default());
@@ -33,9 +36,10 @@ pub fn keep_later_fields<E: Entry>(
 
 type Fields = Map<String, Value>;
 
-/// The fields of an entry that this release does not know, if it has any.
-fn later_fields<E: Entry>(mut fields: Fields) -> Option<Fields> {
-    fields.retain(|name, _| !E::FIELDS.contains(&name.as_str()));
+/// The `fields` that were lost in reading them as `known`, if any were.
+fn later_fields(mut fields: Fields, known: &impl Serialize) -> Option<Fields> {
+    let known = serde_json::to_value(known).ok()?;
+    fields.retain(|name, value| known.get(name).is_none() && !value.is_null());
     Some(fields).filter(|fields| !fields.is_empty())
 }
 
@@ -61,7 +65,9 @@ impl<E: Entry> Annotation<E> {
         for fields in list {
             let entry = E::deserialize(&fields).ok()?;
             let key = entry.key()?;
-            annotation.later_by_entry.extend(later_fields::<E>(fields).map(|later| (key, later)));
+            annotation
+                .later_by_entry
+                .extend(later_fields(fields, &entry).map(|later| (key, later)));
             annotation.entries.add(entry);
         }
         Some(annotation)
