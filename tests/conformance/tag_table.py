@@ -72,9 +72,6 @@ def updated(old: Table, found: Table) -> tuple[Table, list[str]]:
         known, name = old.get(kind), " ".join(kind)
         if known is None and shape != UNDECIDED:
             table[kind] = shape
-        elif (known, shape) == ("none", "map"):
-            # An older release, still installed somewhere, would refuse the field.
-            table[kind] = "recent-map"
         elif known is None:
             questions.append(f"{name}: its schema does not say how to tag it, so it is left out")
         elif not _agrees(known, shape):
@@ -83,9 +80,7 @@ def updated(old: Table, found: Table) -> tuple[Table, list[str]]:
 
 
 def _agrees(known: str, shape: str) -> bool:
-    if "specifications:" in known:
-        return shape == UNDECIDED
-    return shape in ("map", "none") if known == "recent-map" else shape == known
+    return shape == (UNDECIDED if "specifications:" in known else known)
 
 
 def _shape(parameters: Schema) -> str:

@@ -24,7 +24,6 @@ from harness.manifests import (
 from harness.paths import BIN, DATA, WORK
 from harness.waiting import TIMEOUT_SECONDS
 
-PROVIDER_CRDS = {"0.58.0": DATA / "crds/contrib", "0.37.1": DATA / "crds/contrib/v0.37.1"}
 OBJECT_CRD = DATA / "crds/kubernetes/kubernetes.crossplane.io_objects.yaml"
 
 
@@ -91,9 +90,9 @@ class Crank:
 
 
 @cache
-def schemas(release: str) -> list[Object]:
-    """The CRDs of that release of provider-aws, those of Upjet's that we use, the Object's, and our XRDs."""
-    files = [*sorted(PROVIDER_CRDS[release].glob("*.yaml")), OBJECT_CRD]
+def schemas() -> list[Object]:
+    """The CRDs of provider-aws, those of Upjet's that we use, the Object's, and our XRDs."""
+    files = [*sorted(DATA.glob("crds/contrib/*.yaml")), OBJECT_CRD]
     for service in ("cloudformation", "iam", "s3"):
         files += sorted(DATA.glob(f"crds/upjet/{service}.aws.upbound.io_*.yaml"))
     return [read_one(path) for path in files] + packaged("xrd")

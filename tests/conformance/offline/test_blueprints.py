@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from harness.crank import PROVIDER_CRDS, output_of, schemas, validate
+from harness.crank import output_of, schemas, validate
 from harness.manifests import manifest, packaged, settings, write
 from harness.paths import DATA, FUNCTION_EMR
 
@@ -51,8 +51,8 @@ def composite_for(composition):
     return manifest(kind["apiVersion"], kind["kind"], name.split(".")[0], spec=spec)
 
 
-@pytest.mark.parametrize(("family", "release"), [*(("Contrib", each) for each in PROVIDER_CRDS), ("Upjet", "0.58.0")])
-def test_every_blueprints_manifests_fit_their_schemas(tmp_path, family, release):
+@pytest.mark.parametrize("family", ["Contrib", "Upjet"])
+def test_every_blueprints_manifests_fit_their_schemas(tmp_path, family):
     composites = write(tmp_path / "composites.yaml", map(composite_for, packaged("composition")))
     config = write(tmp_path / "settings.yaml", [settings("function-emr", {**SETTINGS, "providers": {"aws": family}})])
 
@@ -61,7 +61,7 @@ def test_every_blueprints_manifests_fit_their_schemas(tmp_path, family, release)
     assert len(planned) == len(packaged("composition"))
     assert all(plan["waves"] and not plan["withheld"] for plan in planned)
     objects = [each for plan in planned for each in manifests(plan)]
-    assert f"{len(objects)} success cases, 0 failure cases" in validate(schemas(release), objects)
+    assert f"{len(objects)} success cases, 0 failure cases" in validate(schemas(), objects)
 
 
 def test_upstreams_claims_plan_unchanged_and_their_manifests_fit():
@@ -70,5 +70,4 @@ def test_upstreams_claims_plan_unchanged_and_their_manifests_fit():
     assert len(planned) == len(UPSTREAM_CLAIMS) == 3
     assert [(plan["blocked"], plan["withheld"]) for plan in planned] == [(False, [])] * 3
     objects = [each for plan in planned for each in manifests(plan)]
-    for release in PROVIDER_CRDS:
-        assert f"{len(objects)} success cases, 0 failure cases" in validate(schemas(release), objects)
+    assert f"{len(objects)} success cases, 0 failure cases" in validate(schemas(), objects)

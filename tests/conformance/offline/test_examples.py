@@ -31,4 +31,4 @@ def test_both_commands_render_the_same(crank, name):
         assert vars(Rendered.parse(ours)) == vars(theirs), observed
         objects += [theirs.composite, *theirs.resources.values()]
 
-    assert ", 0 failure cases" in validate(schemas("0.58.0"), objects)
+    assert ", 0 failure cases" in validate(schemas(), objects)

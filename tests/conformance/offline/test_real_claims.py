@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from harness.crank import PROVIDER_CRDS, Failed, schemas, validate
+from harness.crank import Failed, schemas, validate
 from harness.manifests import condition, is_true, merged, real_claim
 from harness.waves import JOB_ID, run_to_the_end
 
@@ -36,31 +36,29 @@ def test_each_wave_follows_the_one_it_needs(crank, name):
     assert (end.status["phase"], end.status["job"]["id"]) == ("Succeeded", JOB_ID)
 
 
-@pytest.mark.parametrize("release", PROVIDER_CRDS)
 @pytest.mark.parametrize("name", CLAIMS)
-def test_every_manifest_and_status_fits_its_schema(crank, name, release):
+def test_every_manifest_and_status_fits_its_schema(crank, name):
     rendered = [wave.rendered for wave in waves_of(crank, name)]
     objects = [obj for each in rendered for obj in (each.composite, *each.resources.values())]
 
-    assert f"{len(objects)} success cases, 0 failure cases" in validate(schemas(release), objects)
+    assert f"{len(objects)} success cases, 0 failure cases" in validate(schemas(), objects)
 
 
 @pytest.mark.parametrize(
-    ("key", "damage", "release", "complaint"),
+    ("key", "damage", "complaint"),
     [
-        ("role", {"spec": {"forProvider": {"region": "eu-west-1"}}}, "0.58.0", "unknown field"),
-        ("policy", {"spec": {"forProvider": {"document": None}}}, "0.58.0", "Required value"),
-        ("job-run", {"spec": {"forProvider": {"retryPolicyConfiguration": {}}}}, "0.37.1", "unknown field"),
-        ("composite", {"status": {"job": {"run": "one"}}}, "0.58.0", "status.job.run"),
-        ("role", {"kind": "Rule"}, "0.58.0", "could not find CRD/XRD"),
+        ("role", {"spec": {"forProvider": {"region": "eu-west-1"}}}, "unknown field"),
+        ("policy", {"spec": {"forProvider": {"document": None}}}, "Required value"),
+        ("composite", {"status": {"job": {"run": "one"}}}, "status.job.run"),
+        ("role", {"kind": "Rule"}, "could not find CRD/XRD"),
     ],
 )
-def test_the_validation_can_fail(crank, key, damage, release, complaint):
+def test_the_validation_can_fail(crank, key, damage, complaint):
     running = next(wave.rendered for wave in waves_of(crank, "reported-job-run") if wave.job_state == "RUNNING")
     sound = {**running.resources, "composite": running.composite}[key]
 
     with pytest.raises(Failed, match=complaint):
-        validate(schemas(release), [merged(sound, damage)])
+        validate(schemas(), [merged(sound, damage)])
 
 
 @pytest.mark.parametrize("boundary", [None, "", " "])

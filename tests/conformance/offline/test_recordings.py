@@ -8,7 +8,7 @@ from crossplane.function import resource
 from crossplane.function.proto.v1 import run_function_pb2 as fn
 from crossplane.function.proto.v1 import run_function_pb2_grpc as fn_grpc
 
-from harness.crank import PROVIDER_CRDS, output_of, schemas, validate
+from harness.crank import output_of, schemas, validate
 from harness.manifests import EXTERNAL_NAME, RESOURCE_KEY, annotation, dig, job_run_composition, read, settings
 from harness.paths import DATA, FUNCTION_EMR
 from harness.waiting import TIMEOUT_SECONDS
@@ -88,12 +88,11 @@ def test_every_level_keeps_all_that_it_has_and_adds_nothing(crank, name, family)
         assert rendered.status.get("phase") == (PHASES[name] if composite["kind"] == "XEMRContainer" else None)
 
 
-@pytest.mark.parametrize("release", PROVIDER_CRDS)
-def test_what_is_kept_fits_its_schema(crank, release):
+def test_what_is_kept_fits_its_schema(crank):
     renders = [crank.render(composite, observed.values()) for composite, observed in families("running")]
     objects = [obj for rendered in renders for obj in rendered.resources.values()]
 
-    assert "13 success cases, 0 failure cases" in validate(schemas(release), objects)
+    assert "13 success cases, 0 failure cases" in validate(schemas(), objects)
 
 
 @pytest.mark.parametrize("name", PHASES)

@@ -26,11 +26,7 @@ BOUNDARY = "arn:aws:iam::111122223333:policy/platform-boundary"
 PLATFORM = {"ManagedBy": "platform", "org:unit": "data"}
 OWN = {"ManagedBy": "me", "Team": "sales"}
 EXPLAIN = "emr.fn.crossplane.io/explain"
-CRD_FOLDERS = {
-    "v0.58.0": PROVIDER_AWS_CRDS,
-    "v0.37.1": DATA / "crds/contrib/v0.37.1",
-    "v2.6.0": DATA / "crds/upjet",
-}
+CRD_FOLDERS = {"v0.58.0": PROVIDER_AWS_CRDS, "v2.6.0": DATA / "crds/upjet"}
 # Few enough that none of a call's findings is cut off.
 BATCH = 50
 
@@ -38,13 +34,7 @@ BATCH = 50
 @cache
 def rows():
     with (DATA / "tag-fields.tsv").open() as file:
-        return list(csv.DictReader(file, delimiter="\t"))
-
-
-def gained_tags():
-    """The kinds of which one release has a tag field, and another refuses it."""
-    tagged = {(row["group"], row["kind"]) for row in rows() if row["tags_path"] != "-"}
-    return tagged & {(row["group"], row["kind"]) for row in rows() if row["tags_path"] == "-"}
+        return [row for row in csv.DictReader(file, delimiter="\t") if row["release"] in CRD_FOLDERS]
 
 
 def holding(row, tags) -> Object:
@@ -97,19 +87,17 @@ def govern(runner, objects):
 
 @pytest.mark.parametrize("own", [{}, OWN], ids=["untagged", "tagged"])
 def test_every_kind_is_tagged_in_its_own_shape_or_left_alone(runner, own):
-    recent = gained_tags()
     governed = govern(runner, [managed(row, holding(row, own)) for row in rows()])
 
     wrong = {}
     for row, found in zip(rows(), governed, strict=True):
-        unsafe_to_tag = (row["group"], row["kind"]) in recent and not holding(row, own)
-        expected = {} if unsafe_to_tag else holding(row, own | PLATFORM)
+        expected = holding(row, own | PLATFORM)
         if row["boundary_path"] != "-":
             expected[row["boundary_path"]] = BOUNDARY
-        is_named = unsafe_to_tag or row["group"].startswith("cloudformation.")
+        is_named = row["group"].startswith("cloudformation.")
         if found != (managed(row, expected), ["ungoverned-resource"] * is_named):
             wrong[row["release"], row["group"], row["kind"], row["version"]] = found
-    assert len(governed) > 2700
+    assert len(governed) > 2500
     assert wrong == {}
 
 
@@ -163,14 +151,14 @@ def test_a_kind_that_is_not_known_is_left_alone_and_named(runner):
 def test_the_script_derives_the_table_from_the_crds(tmp_path):
     table, derived = tag_table.read(TABLE.read_text()), tmp_path / "kinds.txt"
     derived.touch()
-    folders = [PROVIDER_AWS_CRDS, CRD_FOLDERS["v2.6.0"]]
+    folders = CRD_FOLDERS.values()
 
     done = subprocess.run([sys.executable, SUITE / "tag_table.py", derived, *folders], capture_output=True, text=True)
 
     found = tag_table.read(derived.read_text())
     undecided = {tag_table.Kind(*line.partition(":")[0].split()) for line in done.stderr.splitlines()}
     assert (done.returncode, undecided) == (1, {kind for kind, shape in table.items() if "specifications" in shape})
-    assert found == {kind: table[kind].removeprefix("recent-") for kind in found}
+    assert found == {kind: table[kind] for kind in found}
     assert len(found) > 200
 
 
@@ -182,10 +170,10 @@ def test_the_script_finds_the_table_up_to_date():
     assert sorted(tag_table.write(table).splitlines()) == sorted(TABLE.read_text().splitlines())
 
 
-def test_the_script_never_gives_an_old_release_a_field_that_it_lacks():
+def test_the_script_leaves_a_changed_shape_to_a_person():
     gained, changed = tag_table.Kind("upjet", "s3", "Gained"), tag_table.Kind("upjet", "s3", "Changed")
 
-    table, (question,) = tag_table.updated({gained: "none", changed: "list"}, {gained: "map", changed: "map"})
+    table, questions = tag_table.updated({gained: "none", changed: "list"}, {gained: "map", changed: "map"})
 
-    assert table == {gained: "recent-map", changed: "list"}
-    assert question.startswith("upjet s3 Changed: ")
+    assert table == {gained: "none", changed: "list"}
+    assert [question.partition(":")[0] for question in questions] == ["upjet s3 Changed", "upjet s3 Gained"]

@@ -12,8 +12,6 @@ const TABLE: &str = include_str!("kinds.txt");
 pub struct Traits {
     /// Where it keeps its tags.
     pub tags: Vec<Shape>,
-    /// Whether only recent releases of the provider have that field, under the same API version.
-    pub tags_are_recent: bool,
     /// Whether it takes a permissions boundary.
     pub has_boundary: bool,
     /// Why the guardrails may not reach all that it makes.
@@ -41,7 +39,6 @@ impl Traits {
         };
         Self {
             tags: shapes.split(',').filter_map(Shape::named).collect(),
-            tags_are_recent: shapes == "recent-map",
             has_boundary: service == "iam" && matches!(kind, "Role" | "User"),
             blind_spot: (service == "cloudformation")
                 .then_some("holds a template, which may make roles without the boundary"),

@@ -79,7 +79,7 @@ impl Other<'_> {
             changes.extend(self.boundary()?.map(|arn| (BOUNDARY.into(), arn.into())));
         }
         for shape in &traits.tags {
-            changes.extend(self.tags(*shape, traits)?.map(|tags| (shape.field.into(), tags)));
+            changes.extend(self.tags(*shape)?.map(|tags| (shape.field.into(), tags)));
         }
         Ok(changes)
     }
@@ -102,7 +102,7 @@ impl Other<'_> {
         Ok(settings.boundary.as_ref().map(ToString::to_string))
     }
 
-    fn tags(&mut self, shape: Shape, traits: &Traits) -> Result<Option<Value>, wire::Error> {
+    fn tags(&mut self, shape: Shape) -> Result<Option<Value>, wire::Error> {
         let (value, observed) = self.parameter(shape.field)?;
         let (Some(own), observed) = (shape.read(&value), shape.read(&observed).unwrap_or_default())
         else {
@@ -114,10 +114,6 @@ impl Other<'_> {
         match self.settings.map(|settings| &settings.tags) {
             None => tags.overlay(observed.iter()),
             Some(rules) if rules.is_empty() => {}
-            Some(_) if traits.tags_are_recent && value.is_null() => self.name_as_ungoverned(
-                "old releases of its provider would refuse tags, so it gets the platform's only \
-                 once it has one of its own",
-            ),
             Some(rules) => {
                 tags.overlay(rules.platform.iter());
                 let standing =

@@ -31,7 +31,7 @@ impl Shape {
     /// The shape that the table calls `name`. There is none for `none`.
     pub fn named(name: &'static str) -> Option<Self> {
         let (field, form) = match name.split_once(':').unwrap_or((name, "")) {
-            ("map" | "recent-map", "") => ("tags", Form::Map),
+            ("map", "") => ("tags", Form::Map),
             ("map", field) => (field, Form::Map),
             ("list", "") => ("tags", KEY_VALUE),
             ("list", names) => ("tags", names.split_once('/').map(|(k, v)| Form::List(k, v))?),

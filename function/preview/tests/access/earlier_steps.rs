@@ -43,6 +43,8 @@ fn each_shape_gains_the_platforms_tags_and_keeps_the_rest() {
         ("iam.aws.m.upbound.io/v1beta1", "User", json!({}), json!({"tags": {"ManagedBy": "platform"}, "permissionsBoundary": BOUNDARY})),
         ("transfer.aws.upbound.io/v1beta1", "User", json!({}), json!({"tags": {"ManagedBy": "platform"}})),
         ("s3.aws.crossplane.io/v1beta1", "Bucket", json!({"lifecycleConfiguration": filter}), json!({"lifecycleConfiguration": filter, "tagging": {"tagSet": [ours]}})),
+        ("glue.aws.crossplane.io/v1alpha1", "Database", json!({}), json!({"tags": {"ManagedBy": "platform"}})),
+        ("route53.aws.crossplane.io/v1alpha1", "HostedZone", json!({}), json!({"tags": {"ManagedBy": "platform"}})),
         ("kms.aws.crossplane.io/v1alpha1", "Key", json!({}), json!({"tags": [{"tagKey": "ManagedBy", "tagValue": "platform"}]})),
         ("autoscaling.aws.upbound.io/v1beta3", "AutoscalingGroup", json!({"tag": [quiet]}), json!({"tag": [{"key": "ManagedBy", "value": "platform", "propagateAtLaunch": true}, quiet]})),
         ("ec2.aws.crossplane.io/v1alpha1", "Instance", json!({"tagSpecifications": [disks]}), json!({"tags": [ours], "tagSpecifications": [disks, {"resourceType": "instance", "tags": [ours]}]})),
