@@ -15,33 +15,32 @@ use tokio::time::timeout;
 use tokio_rustls::TlsAcceptor;
 
 use super::routes::Routes;
+use super::upload::{STREAM_WINDOW, Share};
 
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Above the 100 reconciles that Crossplane runs at once. A client queues any more by itself.
 const MAX_STREAMS: u32 = 128;
 
-/// The most that a waiting call can make us buffer.
-const STREAM_WINDOW: u32 = 64 << 10;
-
 /// Room for every stream's window, and as much again for credit that is not yet returned. With
-/// less, waiting calls could use it all up, and starve the ones whose turn it is.
+/// less, waiting calls could use it all up, and starve the ones that are being read.
 const CONNECTION_WINDOW: u32 = 2 * MAX_STREAMS * STREAM_WINDOW;
 
-/// Finds the connections of a Crossplane pod that vanished, soon: each of its half-sent calls would
-/// hold a turn until its read timed out.
+/// Finds the connections of a Crossplane pod that vanished, soon: its half-sent calls and its unread
+/// responses hold memory until then.
 const KEEP_ALIVE: Duration = Duration::from_secs(10);
 
 pub async fn serve(
     (stream, peer): (TcpStream, SocketAddr),
     tls: Option<TlsAcceptor>,
     routes: Arc<Routes>,
+    share: Share,
     drain: Watcher,
 ) {
     let ended = match tls {
-        None => http(stream, routes, drain).await,
+        None => http(stream, routes, share, drain).await,
         Some(tls) => match timeout(HANDSHAKE_TIMEOUT, tls.accept(stream)).await {
-            Ok(Ok(stream)) => http(stream, routes, drain).await,
+            Ok(Ok(stream)) => http(stream, routes, share, drain).await,
             // rustls turned the peer down. A TCP probe, which just hangs up, is not worth a warning.
             Ok(Err(error)) if error.kind() == std::io::ErrorKind::InvalidData => {
                 return tracing::warn!(%peer, %error, "TLS handshake failed");
@@ -58,12 +57,14 @@ pub async fn serve(
 async fn http<S>(
     stream: S,
     routes: Arc<Routes>,
+    share: Share,
     drain: Watcher,
 ) -> Result<(), Box<dyn Error + Send + Sync>>
 where
     S: AsyncRead + AsyncWrite + Send + Unpin + 'static,
 {
-    let service = service_fn(move |request| Arc::clone(&routes).serve(request));
+    let share = Arc::new(share);
+    let service = service_fn(move |request| Arc::clone(&routes).serve(request, Arc::clone(&share)));
     let connection = http2::Builder::new(TokioExecutor::new())
         .timer(TokioTimer::new())
         .auto_date_header(false)

@@ -1,7 +1,7 @@
-//! `RunFunction`: wait for a turn, read the request, run the engine, answer.
+//! `RunFunction`: read the request, wait for a turn, run the engine, answer.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use bytes::Bytes;
 use http::header::CONTENT_TYPE;
@@ -11,16 +11,13 @@ use tokio::sync::Semaphore;
 use tonic::body::Body;
 use tonic::codec::{EncodeBody, SingleMessageCompressionOverride};
 use tonic::codegen::tokio_stream;
-use tonic::{Code, Status, Streaming};
+use tonic::{Code, Status};
 
 use super::Options;
 use super::metrics::{self, Counted, Metrics};
+use super::upload::{Share, Upload, acquire};
 use crate::engine::{self, Engine};
 use crate::rpc::{Api, Undecoded};
-
-/// How long a caller may take to send its request once it has its turn, which a caller that died
-/// half-way would otherwise keep.
-const READ_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// A request up to this size is first tried on the I/O thread. Waking another would cost a good
 /// part of such a call, and each busy thread keeps a sandbox's memory resident.
@@ -30,18 +27,22 @@ pub struct Function {
     engine: Engine,
     metrics: Arc<Metrics>,
     turns: Arc<Semaphore>,
-    max_request_mb: usize,
 }
 
 impl Function {
     pub fn new(engine: Engine, metrics: Arc<Metrics>, options: &Options) -> Self {
         let turns = Arc::new(Semaphore::new(options.max_concurrent_calls.into()));
-        Self { engine, metrics, turns, max_request_mb: options.max_recv_message_size.into() }
+        Self { engine, metrics, turns }
     }
 
-    pub async fn serve(self: &Arc<Self>, api: Api, request: Request<Incoming>) -> Response<Body> {
+    pub async fn serve(
+        self: &Arc<Self>,
+        api: Api,
+        request: Request<Incoming>,
+        share: &Share,
+    ) -> Response<Body> {
         let mut record = Record::start(&self.metrics, api);
-        match self.call(request, &mut record).await {
+        match self.call(request, share, &mut record).await {
             Ok(response) => {
                 record.outcome = Some(Ok(response.len()));
                 respond(response)
@@ -56,25 +57,19 @@ impl Function {
     async fn call(
         self: &Arc<Self>,
         request: Request<Incoming>,
+        share: &Share,
         record: &mut Record<'_>,
     ) -> Result<Bytes, Status> {
         if request.headers().get("grpc-encoding").is_some_and(|name| name != "identity") {
             return Err(Status::unimplemented("compressed requests are not supported"));
         }
 
-        // The turn comes before the read. Until then HTTP/2's flow control keeps all but the first
-        // window of the request with the caller, so a burst queues without filling our memory.
+        // Only a whole request gets a turn, so no caller decides how long one is held.
         let waiting = Counted::new(&self.metrics.waiting);
-        let turn = Arc::clone(&self.turns).acquire_owned().await;
-        let turn = turn.map_err(|_| Status::unavailable("the function is stopping"))?;
-        let turn = (turn, Counted::new(&self.metrics.running));
-        drop(waiting);
-
-        let request = tokio::time::timeout(READ_TIMEOUT, self.read(request.into_body())).await;
-        let request = request.map_err(|_| {
-            Status::deadline_exceeded(format!("the request took over {READ_TIMEOUT:?} to arrive"))
-        })??;
+        let Upload { request, room, place } = share.read(request.into_body()).await?;
         record.received(request.len());
+        let turn = (acquire(&self.turns, 1).await?, place, Counted::new(&self.metrics.running));
+        drop((waiting, room));
 
         if request.len() <= SMALL_REQUEST {
             let start = Instant::now();
@@ -91,20 +86,6 @@ impl Function {
             function.finish(start, function.engine.call(request))
         });
         thread.await.unwrap_or_else(|_| Err(self.status(&engine::Error::Crash("panic".into()))))
-    }
-
-    async fn read(&self, body: Incoming) -> Result<Bytes, Status> {
-        let limit = self.max_request_mb;
-        let mut messages = Streaming::new_request(Undecoded, body, None, Some(limit << 20));
-        match messages.message().await {
-            Ok(Some(request)) if messages.message().await?.is_none() => Ok(request),
-            Ok(_) => Err(Status::internal("a call must hold exactly one request")),
-            // tonic's code for a message that is too large; every other gRPC library uses ours.
-            Err(status) if status.code() == Code::OutOfRange => Err(Status::resource_exhausted(
-                format!("the request is larger than {limit} MB: raise --max-recv-message-size"),
-            )),
-            Err(status) => Err(status),
-        }
     }
 
     fn finish(

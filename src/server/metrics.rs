@@ -111,8 +111,8 @@ impl Metrics {
         Self {
             traps: add(own, "guest_traps", "Calls stopped by a limit or a crash", traps),
             guest_seconds: add(own, "guest_seconds", "Time in the engine", Histogram::new(BUCKETS)),
-            waiting: add(own, "calls_waiting", "Calls that wait their turn", Gauge::default()),
-            running: add(own, "calls_running", "Calls being read or run", Gauge::default()),
+            waiting: add(own, "calls_waiting", "Calls with no turn yet", Gauge::default()),
+            running: add(own, "calls_running", "Calls that have a turn", Gauge::default()),
             tls_reload_failures: add(
                 own,
                 "tls_reload_failures",

@@ -11,6 +11,7 @@ mod options;
 mod process;
 mod routes;
 mod tls;
+mod upload;
 
 use std::io;
 use std::net::SocketAddr;
@@ -28,6 +29,7 @@ pub use self::options::Options;
 pub use self::process::run;
 use self::routes::Routes;
 use self::tls::Certificates;
+use self::upload::Room;
 use crate::engine::{self, Engine};
 
 /// Twice a call's time limit, and well inside the 30 s that Kubernetes gives a pod to stop.
@@ -61,6 +63,7 @@ pub struct Server {
     certificates: Option<Certificates>,
     metrics: Arc<Metrics>,
     routes: Arc<Routes>,
+    room: Room,
 }
 
 impl Server {
@@ -84,6 +87,7 @@ impl Server {
             certificates,
             metrics,
             routes: Arc::new(routes),
+            room: Room::new(options),
         })
     }
 
@@ -108,8 +112,8 @@ impl Server {
                 accepted = self.grpc.accept() => accepted,
                 () = &mut stop => break,
             };
-            let (tls, routes) = (self.tls(), Arc::clone(&self.routes));
-            tokio::spawn(connection::serve(accepted, tls, routes, connections.watcher()));
+            let (tls, routes, share) = (self.tls(), Arc::clone(&self.routes), self.room.share());
+            tokio::spawn(connection::serve(accepted, tls, routes, share, connections.watcher()));
         }
 
         drop(self.grpc);

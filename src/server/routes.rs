@@ -17,6 +17,7 @@ use tonic_health::server::{HealthReporter, HealthService};
 use tonic_reflection::server::Builder;
 
 use super::function::Function;
+use super::upload::Share;
 use crate::rpc::Api;
 
 pub struct Routes {
@@ -46,10 +47,11 @@ impl Routes {
     pub async fn serve(
         self: Arc<Self>,
         request: Request<Incoming>,
+        share: Arc<Share>,
     ) -> Result<Response<Body>, Infallible> {
         let path = request.uri().path();
         if let Some(api) = Api::ALL.into_iter().find(|api| api.path() == path) {
-            return Ok(self.function.serve(api, request).await);
+            return Ok(self.function.serve(api, request, &share).await);
         }
         // Reflection is built for each use: it is rare, and its tables would stay resident.
         let broken = |cause| Ok(Status::from_error(Box::new(cause)).into_http());

@@ -46,12 +46,12 @@ async fn the_first_log_line_says_what_runs_and_where() {
 }
 
 #[tokio::test]
-async fn a_signal_finishes_running_and_waiting_calls_and_exits_with_0() {
+async fn a_signal_finishes_the_calls_that_have_begun_and_exits_with_0() {
     for signal in ["TERM", "INT"] {
         let mut runner = Runner::insecure(&["--max-concurrent-calls=1"]).await;
         let caller = runner.caller().await;
         let calls = [caller.open(V1, prefix(0)), caller.open(V1, prefix(0))];
-        runner.metrics().wait_for("function_emr_calls_waiting", 1).await;
+        runner.metrics().wait_for("function_emr_calls_waiting", 2).await;
 
         runner.signal(signal);
         runner.wait_for_log("draining").await;
@@ -67,8 +67,9 @@ async fn a_signal_finishes_running_and_waiting_calls_and_exits_with_0() {
 async fn a_caller_that_never_finishes_cannot_hold_up_the_exit() {
     let mut runner = Runner::insecure(&["--max-concurrent-calls=1"]).await;
     let caller = runner.caller().await;
-    let _stalled: Vec<_> = (0..50).map(|_| caller.open(V1, prefix(1))).collect();
-    runner.metrics().wait_for("function_emr_calls_running", 1).await;
+    // Large requests are read one after the other, so these outlast any drain.
+    let _stalled: Vec<_> = (0..50).map(|_| caller.open(V1, prefix(100_000))).collect();
+    runner.metrics().wait_for("function_emr_calls_waiting", 50).await;
 
     runner.signal("TERM");
     assert_eq!(runner.exit().await.code(), Some(0));

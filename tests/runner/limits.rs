@@ -8,6 +8,7 @@ use serde_json::json;
 use tonic::{Code, Status};
 
 use crate::support::caller::{V1, prefix};
+use crate::support::metrics::of_v1;
 use crate::support::requests::{composite, padded, request_for, resource, tagged};
 use crate::support::runner::Runner;
 use crate::support::unruly;
@@ -63,11 +64,9 @@ async fn a_guest_that_loops_is_stopped_after_5_s_and_stalls_no_other_call() {
 async fn a_guest_whose_caller_left_keeps_its_turn_until_it_is_stopped() {
     let limits = Limits { time: Duration::from_secs(2), ..Limits::default() };
     let (caller, metrics) = unruly::serve(limits, &["--max-concurrent-calls=1"]).await;
-    let labels = "grpc_method=\"RunFunction\",\
-        grpc_service=\"apiextensions.fn.proto.v1.FunctionRunnerService\",grpc_type=\"unary\"";
     let mut call = caller.open(V1, [prefix(1), b"l".to_vec()].concat());
     call.end();
-    metrics.wait_for(&format!("grpc_server_msg_received_total{{{labels}}}"), 1).await;
+    metrics.wait_for(&of_v1("grpc_server_msg_received_total"), 1).await;
     call.abandon();
 
     assert_eq!(caller.call("echo").await.unwrap(), "echo");
@@ -157,9 +156,11 @@ async fn deep_nesting_and_long_lists_are_findings_and_no_trap() {
 }
 
 #[tokio::test]
-async fn a_request_that_never_arrives_gives_up_its_turn() {
+async fn a_request_that_never_arrives_is_given_up_and_frees_its_room() {
     let (caller, _) = unruly::serve(Limits::default(), &["--max-concurrent-calls=1"]).await;
-    let status = caller.open(V1, prefix(100)).stall().await.unwrap_err();
-    assert_eq!(parts(&status), (Code::DeadlineExceeded, "the request took over 10s to arrive"));
-    assert_eq!(caller.call("echo").await.unwrap(), "echo");
+    for call in [vec![0], prefix(100), prefix(32 << 20)].map(|first| caller.open(V1, first)) {
+        let status = call.stall().await.unwrap_err();
+        assert_eq!(parts(&status), (Code::DeadlineExceeded, "the request took over 10s to arrive"));
+    }
+    assert_eq!(caller.call(vec![0; 100_000]).await.unwrap().len(), 100_000);
 }

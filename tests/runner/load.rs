@@ -59,6 +59,7 @@ async fn broken_grpc_framing_fails_that_call_alone() {
         ("half a prefix", vec![0, 0]),
         ("half a message", [prefix(9), vec![0; 4]].concat()),
         ("two messages", [prefix(0), prefix(0)].concat()),
+        ("a byte after the message", [prefix(1), vec![0; 2]].concat()),
         ("a compressed flag", vec![1, 0, 0, 0, 0]),
     ] {
         let status = caller.open(V1, body).finish("").await.unwrap_err();
@@ -91,14 +92,21 @@ async fn two_hundred_callers_at_once_each_get_their_own_answer() {
 #[tokio::test]
 async fn calls_past_the_bound_wait_for_a_turn() {
     let (caller, metrics) = unruly::serve(Limits::default(), &["--max-concurrent-calls=2"]).await;
-    let calls: Vec<_> = (0..5).map(|_| caller.open(V1, prefix(4))).collect();
+    let start = |request: &'static str| {
+        let caller = caller.clone();
+        async move { caller.call(request).await }
+    };
+    let loops: JoinSet<_> = ["loop"; 2].map(start).into_iter().collect();
+    metrics.wait_for("function_emr_calls_running", 2).await;
+    let mut echoes: JoinSet<_> = ["echo"; 3].map(start).into_iter().collect();
     metrics.wait_for("function_emr_calls_waiting", 3).await;
-    assert_eq!(metrics.value("function_emr_calls_running").await, Some(2));
 
-    let answers: JoinSet<_> = calls.into_iter().map(|call| call.finish("echo")).collect();
-    for answer in answers.join_all().await {
-        assert_eq!(answer.unwrap(), "echo");
+    while let Some(answer) = echoes.join_next().await {
+        assert_eq!(answer.unwrap().unwrap(), "echo");
+        let stopped = metrics.value("function_emr_guest_traps_total{cause=\"time\"}").await;
+        assert!(stopped > Some(0), "a call ran while both turns were taken");
     }
+    loops.join_all().await;
     assert_eq!(metrics.value("function_emr_calls_waiting").await, Some(0));
     assert_eq!(metrics.value("function_emr_calls_running").await, Some(0));
 }
@@ -114,6 +122,28 @@ async fn a_burst_of_200_mib_stays_with_its_callers() {
     let mut calls = JoinSet::new();
     for _ in 0..200 {
         let (caller, request) = (caller.clone(), request.clone());
+        calls.spawn(async move { caller.call(request).await.unwrap() });
+    }
+    calls.join_all().await;
+    let growth = runner.peak_memory().saturating_sub(before);
+    assert!(growth < 50, "grew by {growth} MiB");
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_burst_over_200_connections_takes_no_more_than_the_common_room() {
+    let runner = Runner::insecure(&["--max-concurrent-calls=2", "--max-recv-message-size=2"]).await;
+    let request = padded(1 << 20);
+    let mut callers = Vec::new();
+    for _ in 0..200 {
+        callers.push(runner.caller().await);
+    }
+    runner.caller().await.call(request.clone()).await.unwrap();
+    let before = runner.peak_memory();
+
+    let mut calls = JoinSet::new();
+    for caller in callers {
+        let request = request.clone();
         calls.spawn(async move { caller.call(request).await.unwrap() });
     }
     calls.join_all().await;

@@ -4,6 +4,7 @@
 #![cfg(test)]
 
 mod client;
+mod frozen;
 mod lifecycle;
 mod limits;
 mod load;

@@ -30,3 +30,9 @@ impl Metrics {
         eventually(&what, async || self.value(series).await.filter(|now| *now == value)).await;
     }
 }
+
+/// The series of a `grpc_server_*` counter for the v1 API.
+pub fn of_v1(name: &str) -> String {
+    let service = "apiextensions.fn.proto.v1.FunctionRunnerService";
+    format!("{name}{{grpc_method=\"RunFunction\",grpc_service=\"{service}\",grpc_type=\"unary\"}}")
+}
