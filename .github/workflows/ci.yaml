@@ -31,6 +31,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           path: function-emr
+          # The upgrade tests build the released commits.
+          fetch-depth: 0
           persist-credentials: false
       - uses: actions/setup-go@v6
         with:
@@ -42,7 +44,7 @@ jobs:
           path: |
             ~/.cache/function-emr
             ~/.cargo/registry
-          key: ci-${{ hashFiles('function-emr/Cargo.lock', 'function-emr/scripts/*', 'function-emr/tests/conformance/install', 'function-emr/tests/conformance/requirements.txt', 'function-emr/tests/conformance/programs/**') }}
+          key: ci-${{ hashFiles('function-emr/Cargo.lock', 'function-emr/scripts/*', 'function-emr/tests/conformance/install', 'function-emr/tests/conformance/released.txt', 'function-emr/tests/conformance/requirements.txt', 'function-emr/tests/conformance/programs/**') }}
           restore-keys: ci-
       - name: Allow the user namespaces that the live tests run in
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0

@@ -58,6 +58,14 @@ def dig(value: Any, *path: str) -> Any:
     return value
 
 
+def fields_of(schema: Object, path: str = "") -> dict[str, Object]:
+    """An OpenAPI schema and all those inside it, by paths such as `.status.runs[].id`."""
+    found = {path: schema}
+    for name, inner in schema.get("properties", {}).items():
+        found |= fields_of(inner, f"{path}.{name}")
+    return found | (fields_of(schema["items"], f"{path}[]") if "items" in schema else {})
+
+
 def annotation(obj: Object, key: str) -> str:
     return str(dig(obj, "metadata", "annotations", key) or "")
 
@@ -76,9 +84,9 @@ def settings(name: str, data: Object) -> Object:
     return manifest("apiextensions.crossplane.io/v1beta1", "EnvironmentConfig", name, data=data)
 
 
-def packaged(suffix: str) -> list[Object]:
+def packaged(suffix: str, folder: Path = CONFIGURATION) -> list[Object]:
     """The Configuration package's objects of one sort: `xrd` or `composition`."""
-    return [read_one(path) for path in sorted(CONFIGURATION.glob(f"*.{suffix}.yaml"))]
+    return [read_one(path) for path in sorted(folder.glob(f"*.{suffix}.yaml"))]
 
 
 def job_run_composition() -> Object:

@@ -1,0 +1,30 @@
+"""The released versions, as `install` built them from the commits in released.txt."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.manifests import Object, packaged
+from harness.paths import BIN, SUITE
+
+
+@dataclass(frozen=True)
+class Release:
+    commit: str
+
+    def __str__(self) -> str:
+        return self.commit[:7]
+
+    @property
+    def binary(self) -> Path:
+        return BIN.parent / f"release-{self.commit}/function-emr"
+
+    @property
+    def source(self) -> Path:
+        """What `git archive` gives for the commit."""
+        return self.binary.with_name("source")
+
+    def packaged(self, suffix: str) -> list[Object]:
+        return packaged(suffix, self.source / "package/configuration")
+
+
+RELEASES = [Release(line) for line in (SUITE / "released.txt").read_text().splitlines() if line and line[0] != "#"]
