@@ -51,6 +51,8 @@ class Rules:
     required_tags: list[str] = field(default_factory=list)
     # As when EKS does not know EMR's service-linked role.
     emr_is_locked_out: bool = False
+    # As when the cluster has no room for a driver. moto's jobs otherwise run at once.
+    jobs_stay_submitted: bool = False
 
     def objection(self, call: Call) -> str | None:
         if call.action in self.denied_actions:
@@ -107,6 +109,9 @@ class Aws:
 
     def enforce(self, rules: Rules) -> None:
         self._order("rules", caller=self.caller, rules=asdict(rules))
+
+    def begin(self, job: str) -> None:
+        self._order("job", id=job, fields={"state": "RUNNING"})
 
     def complete(self, job: str) -> None:
         self._order("job", id=job, fields={"state": "COMPLETED"})

@@ -63,10 +63,10 @@ class StandIn:
         return Response()
 
     def _serve(self, request: Request) -> Response:
-        scope = re.search(r"Credential=([^/]+)/\d+/[^/]+/([^/]+)/", request.headers.get("Authorization", ""))
+        scope = re.search(r"Credential=([^/]+)/\d+/([^/]+)/([^/]+)/", request.headers.get("Authorization", ""))
         if not scope:
             return Response("the request is not signed", status=403)
-        caller, service = scope.groups()
+        caller, region, service = scope.groups()
         action, parameters = _describe(service, request)
         call = Call(service, action, request.path, parameters)
 
@@ -82,6 +82,8 @@ class StandIn:
             # moto calls this a ValidationException, which the provider takes for an error and not for "absent".
             if action == "DescribeVirtualCluster" and b"doesn't exist" in response.data:
                 response = _emr_error("ResourceNotFoundException", "The virtual cluster doesn't exist.")
+            if action == "StartJobRun" and rules.jobs_stay_submitted and response.status_code == 200:
+                emrcontainers_backends[ACCOUNT][region].job_runs[json.loads(response.data)["id"]].state = "SUBMITTED"
 
         call.status, call.answer = response.status_code, response.get_data(as_text=True)
         with (self._folder / f"{caller}.jsonl").open("a") as log:

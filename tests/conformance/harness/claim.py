@@ -1,6 +1,7 @@
 """A claim on the live stack, with its composite and what was composed for it."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 from uuid import uuid4
 
@@ -46,6 +47,19 @@ class Claim:
         """The composed resources that exist, by their key in the function's response."""
         found = map(self._follow, self.composite()["spec"].get("resourceRefs", []))
         return {annotation(child, RESOURCE_KEY): child for child in found if child}
+
+    def family(self) -> dict[str, Object]:
+        """The composite, under `/`, and all that exists below it, each under the keys that lead to it."""
+
+        def below(parent: Object, path: str) -> Iterator[tuple[str, Object]]:
+            named = [each for each in parent["spec"].get("resourceRefs", []) if each.get("name")]
+            for child in filter(None, map(self._follow, named)):
+                own = f"{path}/{annotation(child, RESOURCE_KEY)}"
+                yield own, child
+                yield from below(child, own)
+
+        composite = self.composite()
+        return {"/": composite, **dict(below(composite, ""))}
 
     def uids(self) -> dict[str, str]:
         """Equal before and after means that nothing was created, deleted or replaced."""
@@ -98,15 +112,15 @@ class Claim:
     def wait_until_dropped(self, key: str) -> None:
         wait_for(f"{key} to be dropped", lambda: key not in self.children())
 
-    def nudge(self) -> Object:
-        """Asks for a reconcile of the composite, and returns it."""
-        return self._kube.patch(self.composite(), {"metadata": {"annotations": {"test/nudge": uuid4().hex}}})
+    def nudge(self, nested: Object | None = None) -> Object:
+        """Asks for a reconcile of the composite, or of one that is nested in it, and returns it."""
+        return self._kube.patch(nested or self.composite(), {"metadata": {"annotations": {"test/nudge": uuid4().hex}}})
 
-    def reconcile(self) -> Object:
+    def reconcile(self, nested: Object | None = None) -> Object:
         """Has Crossplane reconcile the composite now. Returns the composite as the nudge left it."""
-        composite = self.composite()
+        composite = nested or self.composite()
         before = self._reconciles(composite)
-        nudged = self.nudge()
+        nudged = self.nudge(composite)
         wait_for("a reconcile of the composite", lambda: self._reconciles(composite) > before)
         return nudged
 

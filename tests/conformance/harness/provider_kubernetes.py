@@ -40,10 +40,10 @@ def create_provider_config(kube: Kube, name: str) -> None:
     kube.apply(manifest("kubernetes.crossplane.io/v1alpha1", "ProviderConfig", name, spec={"credentials": credentials}))
 
 
-def grant(kube: Kube, name: str, data: Object) -> None:
+def grant(kube: Kube, name: str, data: Object, binary: Path = FUNCTION_EMR) -> None:
     """Gives a provider config's ServiceAccount what `function-emr rbac` prints for the settings `data`."""
     file = write(WORK / f"{name}.settings.yaml", [settings("function-emr", data)])
-    (role,) = parse(output_of(FUNCTION_EMR, "rbac", file))
+    (role,) = parse(output_of(binary, "rbac", file))
     # Each scenario has a copy of its own.
     _bind(kube, merged(role, {"metadata": {"name": name}}))
 

@@ -47,8 +47,9 @@ class Scenario:
         self.kube.apply(manifest("v1", "Namespace", claim["metadata"]["namespace"]))
         self.create_provider_config(claim["spec"]["resourceConfig"].get("providerConfigName", self.name))
         self.stack.kube("data-engineer").create(claim)
-        self.claims.append(Claim(self.stack, self.aws, claim))
-        return self.claims[-1]
+        created = Claim(self.stack, self.aws, claim)
+        self.claims.append(created)
+        return created
 
     def create_provider_config(self, name: str) -> None:
         """Calls made through it reach the stand-in under this scenario's name."""

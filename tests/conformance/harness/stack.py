@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import certificates, kubernetes, provider_kubernetes
 from harness.kube import Kube
-from harness.manifests import PAUSED, Object, is_true, manifest, packaged, settings, write
+from harness.manifests import PAUSED, Object, fields_of, is_true, manifest, packaged, settings, write
 from harness.paths import BIN, CROSSPLANE_CRDS, FUNCTION_EMR, PROVIDER_AWS_CRDS
 from harness.processes import Command, Server, new_port
 from harness.waiting import wait_for
@@ -78,11 +78,16 @@ class Stack:
 
     def install_from_source(self) -> None:
         """Installs package/configuration, empty settings, and the binary under test as their function."""
-        kube = self.kube()
         self.serve_function("function-emr")
-        kube.apply(settings("function-emr", {}))
-        xrds = [kube.apply(xrd) for xrd in packaged("xrd")]
-        for composition in packaged("composition"):
+        self.kube().apply(settings("function-emr", {}))
+        self.install_configuration(packaged("xrd"), packaged("composition"))
+
+    def install_configuration(self, xrds: list[Object], compositions: list[Object]) -> None:
+        """Installs them, or replaces those of the same names."""
+        kube = self.kube()
+        for xrd in xrds:
+            kube.apply(xrd)
+        for composition in compositions:
             self.install_composition(composition)
         for xrd in xrds:
             wait_for(f"{xrd['metadata']['name']} to be offered", partial(_is_offered, kube, xrd))
@@ -90,15 +95,16 @@ class Stack:
     def install_composition(self, composition: Object) -> None:
         """Waits for its revision too: a composite that is early warns that there is none."""
         kube, name = self.kube(), composition["metadata"]["name"]
-        kube.apply(composition)
+        pipeline = kube.apply(composition)["spec"].get("pipeline")
         wait_for(
             f"a revision of {name}",
-            lambda: kube.all(
-                "apiextensions.crossplane.io/v1",
-                "CompositionRevision",
-                labelSelector=f"crossplane.io/composition-name={name}",
-            ),
+            lambda: (revision := self.latest_revision(name)) and revision["spec"].get("pipeline") == pipeline,
         )
+
+    def latest_revision(self, composition: str) -> Object | None:
+        selector = f"crossplane.io/composition-name={composition}"
+        revisions = self.kube().all("apiextensions.crossplane.io/v1", "CompositionRevision", labelSelector=selector)
+        return max(revisions, key=lambda each: each["spec"]["revision"], default=None)
 
     def serve_function(self, name: str, program: Command = (FUNCTION_EMR, "--metrics-address=")) -> Server:
         """Runs a function under mutual TLS, and makes it known to Crossplane without a package."""
@@ -153,6 +159,16 @@ class Stack:
 
 
 def _is_offered(kube: Kube, xrd: Object) -> bool:
-    return is_true(kube.get(xrd), "Established") and (
-        "claimNames" not in xrd["spec"] or is_true(kube.get(xrd), "Offered")
-    )
+    """The conditions stay true while an XRD is replaced, so its CRDs must have its fields too."""
+    spec, current = xrd["spec"], kube.get(xrd)
+    for names, condition in (("names", "Established"), ("claimNames", "Offered")):
+        if names in spec:
+            name = f"{spec[names]['plural']}.{spec['group']}"
+            crd = kube.get(manifest("apiextensions.k8s.io/v1", "CustomResourceDefinition", name))
+            if not (crd and is_true(current, condition) and _fields(xrd) <= _fields(crd)):
+                return False
+    return True
+
+
+def _fields(definition: Object) -> set[str]:
+    return {path for each in definition["spec"]["versions"] for path in fields_of(each["schema"]["openAPIV3Schema"])}

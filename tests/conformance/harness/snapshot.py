@@ -1,0 +1,103 @@
+"""What an upgrade must leave as it is, and the ways in which it did not."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from harness.aws import Aws, Call
+from harness.claim import Claim
+from harness.manifests import EXTERNAL_NAME, Object, annotation, dig
+from harness.upjet import UpjetClaim
+
+LEDGERS = ("runs", "launches", "steps")
+# What programs read from a claim. A release may add to a status, so it is not compared whole.
+FACTS = ("phase", "job", "cluster", "roleArn", "bucketName", "outputUri", "logUri", "virtualClusterId", *LEDGERS)
+# Grants may outgrow their policies.
+MAY_BE_ADDED = {"Policy", "RolePolicyAttachment"}
+# Changing what these were given could submit or replace something.
+FIXED = {"JobRun", "Stack", "VirtualCluster"}
+# The calls that change something in place, or add such a policy. Any other is reported.
+HARMLESS = {
+    *("CreatePolicy", "AttachRolePolicy", "CreatePolicyVersion", "DeletePolicyVersion"),
+    *("TagRole", "TagPolicy", "UpdateAssumeRolePolicy", "PutBucketTagging", "PutBucketPublicAccessBlock"),
+    # For a bucket of upstream's, provider-aws makes this call at every poll.
+    "DeleteBucketOwnershipControls",
+}
+
+
+@dataclass
+class Snapshot:
+    claim: Object
+    family: dict[str, Object]
+    writes: list[Call]
+    upjet_calls: list[str]
+
+    @classmethod
+    def of(cls, claim: Claim, aws: Aws) -> "Snapshot":
+        upjet_calls = list(claim.upjet.calls) if isinstance(claim, UpjetClaim) else []
+        return cls(claim.get(), claim.family(), aws.writes(), upjet_calls)
+
+    def ledgers(self) -> Object:
+        """The copies in annotations, by their resource's path and their name."""
+        return {
+            f"{path} {name}": json.loads(text)[name]
+            for path, each in self.family.items()
+            for name in LEDGERS
+            if (text := annotation(each, f"emr.fn.crossplane.io/{name}"))
+        }
+
+    def harm_since(self, old: "Snapshot") -> list[str]:
+        return [*self._to_resources(old), *self._to_records(old), *self._in_aws(old)]
+
+    def _to_resources(self, old: "Snapshot") -> Iterator[str]:
+        now = {"claim": self.claim, **self.family}
+        for path, before in {"claim": old.claim, **old.family}.items():
+            if path not in now or dig(now[path], "metadata", "deletionTimestamp"):
+                yield f"{path} was deleted"
+                continue
+            for what, value in _identity(before).items():
+                if (found := _identity(now[path])[what]) != value:
+                    yield f"{path} has another {what}: {found}, where it had {value}"
+        for path, each in self.family.items():
+            if path not in old.family and each["kind"] not in MAY_BE_ADDED:
+                yield f"{path} was created"
+
+    def _to_records(self, old: "Snapshot") -> Iterator[str]:
+        before, now = (
+            {name: dig(each.claim, "status", name) for name in FACTS} | each.ledgers() for each in (old, self)
+        )
+        for name, value in before.items():
+            if value is not None and not _keeps(now.get(name), value):
+                yield f"{name} is {now.get(name)}, where it was {value}"
+
+    def _in_aws(self, old: "Snapshot") -> Iterator[str]:
+        # The provider goes on trying what AWS was refusing.
+        retried = {call.action for call in old.writes[-1:] if call.is_refused}
+        for call in self.writes[len(old.writes) :]:
+            if call.action not in (retried if call.is_refused else HARMLESS):
+                yield f"AWS {'refused' if call.is_refused else 'accepted'} {call.action}"
+        for asked in self.upjet_calls[len(old.upjet_calls) :]:
+            verb, key = asked.split()
+            kind = dig(self.family, f"/{key}", "kind")
+            if not (verb == "update" and kind not in FIXED or verb == "create" and kind in MAY_BE_ADDED):
+                yield f"Upjet was to {asked}"
+
+
+def _identity(resource: Object) -> Object:
+    return {
+        "uid": resource["metadata"]["uid"],
+        "name": resource["metadata"]["name"],
+        "name in AWS": annotation(resource, EXTERNAL_NAME),
+        "ARN": dig(resource, "status", "atProvider", "arn"),
+        "deletion policy": resource["spec"].get("deletionPolicy"),
+        "spec": resource["spec"]["forProvider"] if resource["kind"] in FIXED else None,
+    }
+
+
+def _keeps(new: object, old: object) -> bool:
+    """Whether `new` is `old`, but for fields that it adds."""
+    if isinstance(new, dict) and isinstance(old, dict):
+        return all(_keeps(new.get(name), value) for name, value in old.items())
+    if isinstance(new, list) and isinstance(old, list):
+        return len(new) == len(old) and all(map(_keeps, new, old))
+    return new == old
