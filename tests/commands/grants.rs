@@ -85,6 +85,7 @@ fn every_examples_grants_show_under_unusable_settings_and_for_a_refused_claim() 
 fn the_old_layouts_nested_policies_are_read_with_all_that_they_allow() {
     let expected = [
         "read s3://sales-jobs/",
+        "s3:PutLifecycleConfiguration arn:aws:s3:::orders-x7k2p-bucket",
         "s3:PutObjectAcl arn:aws:s3:::orders-x7k2p-bucket/*",
         "write s3://orders-x7k2p-bucket/",
     ];

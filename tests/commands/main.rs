@@ -9,6 +9,7 @@ mod examples;
 mod fleet;
 mod grants;
 mod help;
+mod hindrances;
 mod plan;
 mod rbac;
 mod render;

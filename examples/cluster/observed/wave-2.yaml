@@ -27,6 +27,7 @@ spec:
 status:
   atProvider:
     arn: arn:aws:iam::111122223333:policy/orders-a4c2e87dd797-instance
+    policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::orders-a4c2e87dd797/logs/*","arn:aws:s3:::orders-a4c2e87dd797/logs_$folder$"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::orders-a4c2e87dd797/logs","arn:aws:s3:::orders-a4c2e87dd797/logs/*","arn:aws:s3:::orders-a4c2e87dd797/logs_$folder$","arn:aws:s3:::sales-jobs/load.py"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::orders-a4c2e87dd797"],"Condition":{"StringLike":{"s3:prefix":["logs/*"]}}},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::orders-a4c2e87dd797"]}]}'
   conditions:
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     reason: Available
@@ -71,6 +72,7 @@ spec:
 status:
   atProvider:
     arn: arn:aws:iam::111122223333:role/orders-a4c2e87dd797-instance
+    assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Effect":"Allow","Principal":{"Service":"ec2.amazonaws.com"}}]}'
   conditions:
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     reason: Available

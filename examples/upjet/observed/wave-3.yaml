@@ -27,6 +27,7 @@ spec:
 status:
   atProvider:
     arn: arn:aws:iam::111122223333:policy/wordcount-b8a3b5eda640
+    policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::wordcount-b8a3b5eda640/*"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::eu-west-1.elasticmapreduce/*","arn:aws:s3:::wordcount-b8a3b5eda640/*"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::eu-west-1.elasticmapreduce","arn:aws:s3:::wordcount-b8a3b5eda640"]},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::wordcount-b8a3b5eda640"]}]}'
   conditions:
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     reason: Available
@@ -71,6 +72,7 @@ spec:
 status:
   atProvider:
     arn: arn:aws:iam::111122223333:role/wordcount-b8a3b5eda640
+    assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRoleWithWebIdentity","Condition":{"StringEquals":{"oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E:aud":"sts.amazonaws.com"},"StringLike":{"oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E:sub":"system:serviceaccount:analytics:emr-containers-sa-*-*-111122223333-jlhpmtwe8j7f0wpxeitdeqhsdftqtoq7g0"}},"Effect":"Allow","Principal":{"Federated":"arn:aws:iam::111122223333:oidc-provider/oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E"}}]}'
   conditions:
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     reason: Available

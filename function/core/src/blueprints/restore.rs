@@ -53,7 +53,7 @@ pub fn wait_for_all(scene: &Scene<'_>, findings: &mut Findings) -> Result<(), wi
         }
     };
     if may_be_restored {
-        wait_for(scene, |_| true, "to have it made anew", findings);
+        wait_for(scene, |_| true, "to go on without it", findings);
     }
     Ok(())
 }

@@ -15,7 +15,12 @@ pub struct TagRules {
 impl TagRules {
     pub(super) fn check(field: &str, guardrails: &Guardrails, findings: &mut Findings) -> Self {
         let mut platform = Tags::default();
-        for (key, value) in &guardrails.tags {
+        if guardrails.tags.len() > Tags::MAX {
+            let (count, limit) = (guardrails.tags.len(), Tags::MAX);
+            let message = format_args!("has {count} tags, and AWS takes {limit}; remove some");
+            findings.invalid(format_args!("{field}.tags"), message);
+        }
+        for (key, value) in guardrails.tags.iter().take(Tags::MAX) {
             let field = format!("{field}.tags[{key}]");
             add_tag(&mut platform, (&field, key), (&field, value), findings);
         }

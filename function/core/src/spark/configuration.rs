@@ -43,7 +43,7 @@ impl Overrides {
     /// Mistakes are reported under `check`.
     pub fn read(field: &str, value: &Value, check: Check, findings: &mut Findings) -> Self {
         let mut reader = Reader { overrides: Self::default(), check, findings };
-        match value.as_str().map(yaml::documents) {
+        match value.as_str().map(yaml::embedded) {
             None => reader.top(field, value),
             Some(Ok(documents)) => documents.iter().for_each(|value| reader.top(field, value)),
             Some(Err(error)) => reader.report(field, format_args!("cannot be read: {error}")),

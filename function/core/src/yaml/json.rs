@@ -6,14 +6,14 @@ use std::fmt;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 
-use super::{Error, Problem, documents};
+use super::{Error, Problem, embedded};
 use crate::text::{MAX_SHOWN, key_only, one_line};
 
 /// Reads one document: as JSON if it begins like JSON, and else as YAML. A blank one is null.
 pub(crate) fn json_or_yaml(text: &str) -> Result<Value, Error> {
     let text = text.trim_start_matches('\u{feff}');
     if !text.trim_start().starts_with(['[', '{']) {
-        let mut documents = documents(text)?.into_iter();
+        let mut documents = embedded(text)?.into_iter();
         return match (documents.next(), documents.next()) {
             (only, None) => Ok(only.unwrap_or_default()),
             _ => Err(syntax(1, 1, "there must be one document, with no `---` inside")),

@@ -15,6 +15,19 @@ pub(crate) use json::json_or_yaml;
 pub use read::{MAX_BYTES, documents};
 pub use write::to_string;
 
+/// How many entries YAML text inside a claim may have. The parser holds all of them at once, in a
+/// sandbox of 256 MiB.
+const MAX_EMBEDDED_ENTRIES: usize = 250_000;
+
+/// As [`documents`], for text that is a field of a claim.
+pub(crate) fn embedded(text: &str) -> Result<Vec<serde_json::Value>, Error> {
+    let entries = text.matches(['\n', ',', '[', '{']).count() + text.matches("- ").count();
+    if entries > MAX_EMBEDDED_ENTRIES {
+        return Err(Error { line: 1, column: 1, problem: Problem::TooManyEntries });
+    }
+    documents(text)
+}
+
 /// Why a text could not be read, and where. It never repeats a value, which
 /// could be a secret.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -38,7 +51,7 @@ pub enum Problem {
     #[error("control characters are not allowed")]
     ControlCharacter,
     /// One of the two values would be lost.
-    #[error("the key `{0}` is repeated")]
+    #[error("the key `{0}` is repeated{hint}", hint = if .0 == "apiVersion" { "; put `---` between two objects" } else { "" })]
     RepeatedKey(String),
     /// JSON, and so Kubernetes, has no such keys.
     #[error("a key must be text, not a map or a list; quote text that starts with `{{` or `[`")]
@@ -58,4 +71,7 @@ pub enum Problem {
     /// Past [`MAX_BYTES`], or aliases that multiply out of all proportion.
     #[error("too large: the limit is {} MB, with aliases expanded", MAX_BYTES >> 20)]
     TooLarge,
+    /// Past the limit for text inside a claim.
+    #[error("too large: the limit is {MAX_EMBEDDED_ENTRIES} lines, commas and brackets")]
+    TooManyEntries,
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::stack;
 use crate::Object;
 use crate::crossplane::Write;
-use crate::provider::{Aws, is_stack, job_id};
+use crate::provider::{Aws, EXTERNAL_NAME, is_stack, job_id};
 
 /// What happens to a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -96,6 +96,11 @@ impl Change {
         let action = match (&write.before, &write.after) {
             (Some(before), Some(after)) => {
                 compare("spec", before.at(&["spec"]), after.at(&["spec"]), &mut fields);
+                let name = ["metadata", "annotations", EXTERNAL_NAME];
+                if !after.at(&name).is_null() {
+                    let field = format!("metadata.annotations[{EXTERNAL_NAME}]");
+                    compare(&field, before.at(&name), after.at(&name), &mut fields);
+                }
                 // Sealing a step's Stack is part of submitting it.
                 fields.retain(|it| it.field != "spec.managementPolicies" || !is_stack(object));
                 (!fields.is_empty()).then_some(Action::Change)?

@@ -3,6 +3,7 @@
 mod chain;
 mod change;
 mod grants;
+mod hindrances;
 mod marks;
 mod run;
 mod stack;
@@ -16,7 +17,7 @@ use serde_json::{Value, json};
 
 use crate::crossplane::Error;
 use crate::provider::{Aws, job_id, virtual_cluster};
-use crate::world::awaits_migration;
+use crate::world::{awaits_migration, is_deleted};
 use crate::{Case, Finding, Function, Object, World};
 pub use change::{Action, Change, FieldChange};
 pub use grants::Grant;
@@ -110,7 +111,10 @@ impl Plan {
         plan.blocked = plan.findings.iter().any(Finding::blocks);
         plan.compare_grants(asked, &running.unwrap_or_default(), &Roles::of(&world));
         let changed: BTreeSet<_> = plan.changes().map(|change| &change.key).collect();
-        plan.unchanged = case.observed_keys().filter(|key| !changed.contains(key)).collect();
+        let is_going = |key: &String| case.observed.get(key).is_some_and(|it| is_deleted(it));
+        plan.unchanged =
+            case.observed_keys().filter(|key| !changed.contains(key) && !is_going(key)).collect();
+        plan.notes.extend(hindrances::notes(case, &plan.findings));
         // Our guardrails do not hold a claim that is pinned to upstream's Composition.
         let only_held =
             plan.blocked && !has_job && !case.composite.at(&["spec", "jobParams"]).is_null();

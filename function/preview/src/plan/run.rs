@@ -7,7 +7,7 @@ use function_emr_core::api::ExplainedGrant;
 use serde_json::Value;
 
 use super::grants::Roles;
-use super::{Action, Change, Plan, Wave, chain, stack};
+use super::{Action, Change, Plan, Wave, chain, hindrances, stack};
 use crate::crossplane::{Error, Reconciled, Write};
 use crate::provider::{Aws, JobState, job_id, stack_id};
 use crate::world::MAX_ROUNDS;
@@ -37,6 +37,7 @@ impl Plan {
         let runs = world.resources().filter(|it| it.kind() == "JobRun" || stack::is_step(it));
         let unsubmitted = runs.filter(|it| !is_submitted(it));
         let mut unsubmitted: BTreeSet<_> = unsubmitted.map(|it| it.name().to_owned()).collect();
+        world.aws.refusals.extend(hindrances::refusals(case));
         for _ in 0..MAX_ROUNDS {
             let reconciled = world.reconcile(function)?;
             case.gather_findings(&reconciled.outcome, &mut self.findings);
@@ -88,7 +89,7 @@ impl Plan {
                 let wave = |changes| Wave { after_job_ends: false, changes };
                 self.waves.extend(waves.into_iter().map(wave));
             }
-            if !is_quiet {
+            if !is_quiet || !std::mem::take(&mut world.aws.refusals).is_empty() {
                 continue;
             }
             after_job_ends = world.aws.end_jobs(JobState::Completed);

@@ -11,7 +11,7 @@ use super::{Aws, Job, JobState, is_stack, stack_id, virtual_cluster};
 use crate::Object;
 use crate::world::is_deleted;
 
-pub(super) const EXTERNAL_NAME: &str = "crossplane.io/external-name";
+pub(crate) const EXTERNAL_NAME: &str = "crossplane.io/external-name";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {

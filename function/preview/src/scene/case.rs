@@ -101,6 +101,18 @@ impl Case {
                 format!("the step `{}` calls another function, and was left out", step.name)
             })
             .collect();
+        let is_read = |name: &str| {
+            let mut steps = self.library.iter().flat_map(Composition::steps);
+            steps.any(|step| step.input.text(&["settingsFrom"]).trim() == name)
+        };
+        let guarding =
+            self.settings.iter().filter(|it| !it.object.at(&["data", "guardrails"]).is_null());
+        let unread = guarding.map(|it| it.object.name()).filter(|name| !is_read(name));
+        notes.extend(unread.map(|name| {
+            format!(
+                "no Composition reads the EnvironmentConfig `{name}`, so its guardrails do nothing"
+            )
+        }));
         if self.is_unobserved {
             notes.push("none of the observed objects was composed for this claim".to_owned());
         }

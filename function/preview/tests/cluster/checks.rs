@@ -177,3 +177,10 @@ fn what_would_be_dropped_or_fail_later_is_named() {
         assert_eq!(Claim::prepared().edit(spec).findings(), [finding]);
     }
 }
+
+#[test]
+fn a_list_that_no_template_could_hold_is_refused_before_one_is_built() {
+    let mut claim = Claim::prepared();
+    claim.edit(json!({"core": {"volumes": vec![json!({"sizeGiB": 1}); 10_000]}}));
+    assert_eq!(claim.findings(), ["Block cluster-limits spec.core"]);
+}

@@ -160,3 +160,19 @@ fn a_protected_launch_that_never_reaches_aws_can_be_ended_or_replaced() {
         assert_eq!((stuck.phase(), stuck.stacks()), ("Launched", vec!["cluster-2"]));
     }
 }
+
+#[test]
+fn a_resource_that_was_added_to_the_template_by_hand_is_taken_out_or_else_named() {
+    let before = Claim::launched(json!({}));
+    let mut template = before.template("cluster-1");
+    template["Resources"]["Door"] = json!({"Type": "AWS::S3::BucketPolicy"});
+    let body = json!({"templateBody": template.to_string()});
+
+    let mut claim = before.clone();
+    claim.edit_by_hand("cluster-1", json!({"spec": {"forProvider": body}}));
+    assert_eq!(claim.settle().template("cluster-1"), before.template("cluster-1"));
+
+    let deployed = json!({"spec": {"forProvider": body}, "status": {"atProvider": body}});
+    claim.edit_by_hand("cluster-1", deployed).reconcile();
+    assert_eq!(claim.findings(), ["Warn cluster-edited resources[cluster-1]"]);
+}

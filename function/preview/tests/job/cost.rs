@@ -32,3 +32,22 @@ fn a_long_secret_is_hidden_whole_however_often_it_almost_recurs() {
     let refusal = refusal(json!({"outputUri": format!("password=aaaa password={long}b {longer}")}));
     assert_says(&refusal, "`password=[hidden] password=[hidden] [hidden][hidden]`");
 }
+
+#[test]
+fn yaml_inside_a_claim_is_counted_before_it_is_parsed() {
+    let text = format!("[{}", "a,".repeat(300_000));
+    for spec in [
+        json!({"jobParams": {"configurationOverrides": text}}),
+        json!({"resources": [{"name": "a", "inlined": text}]}),
+    ] {
+        assert_says(&refusal(spec), "the limit is 250000 lines");
+    }
+}
+
+#[test]
+fn the_platforms_tags_are_counted_before_they_are_compared() {
+    let tags = Value::from_iter((0..5000).map(|number| (number.to_string(), "a")));
+    let mut job = Job::running(json!({}));
+    job.settings(json!({"guardrails": {"tags": tags}}));
+    assert_eq!(job.findings(), ["Block invalid-field settings.guardrails.tags"]);
+}

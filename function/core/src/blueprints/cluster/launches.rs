@@ -21,7 +21,7 @@ use crate::blueprints::claim::Claim;
 use crate::blueprints::ledger::{Ledger, Order};
 use crate::checks::{Check, Findings};
 use crate::plan::{Creation, Duty, Kind, Node, Observation, Observations, Plan, Resource};
-use crate::text::counting_number;
+use crate::text::{counting_number, shown};
 
 pub const LAUNCH: &str = "spec.launch";
 
@@ -106,6 +106,19 @@ impl<'a> Launches<'a> {
                 // An edit may slip in just as the provider begins. The stack policy refuses it, and
                 // every later one with it, until it is taken back.
                 template = deployed.edited(&template);
+            }
+            template.drop_foreign(Template::deployed(seen).as_ref());
+            if let Some(name) = template.foreign().next() {
+                let message = format_args!(
+                    "was edited by hand to make {}, which its stack policy keeps from being deleted; \
+                     raise `{LAUNCH}` to replace the cluster with one that lacks it",
+                    shown(name)
+                );
+                findings.add(
+                    Check::CLUSTER_EDITED,
+                    format_args!("resources[{}]", key(number)),
+                    message,
+                );
             }
             let mut record = spent::launch(number, seen, &template);
             if seen.is_rolled_back() && ledger.get(&number).is_some_and(|it| it.error.is_some()) {

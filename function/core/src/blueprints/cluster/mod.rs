@@ -147,7 +147,9 @@ impl ClusterClaim<'_> {
     ) -> Result<Asked, wire::Error> {
         let Self { claim, spec, account, launches } = self;
         ignore_name(&spec.resource_config, findings);
-        let documents = screen::screen(claim, &spec.access, findings)?;
+        let Some(documents) = screen::screen(claim, &spec.access, findings)? else {
+            return Ok(Asked::default());
+        };
         let logs = match present(&spec.log_uri) {
             Some(uri) => Destination::named("spec.logUri", uri, findings),
             None => Destination::own(claim, "logs/", "logs/", findings),

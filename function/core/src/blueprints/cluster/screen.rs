@@ -23,14 +23,19 @@ pub struct Documents {
     pub security: Value,
 }
 
+/// The other fields that go into a launch's template and hold lists.
+const LISTS: [&str; 6] =
+    ["applications", "bootstrapActions", "core", "primary", "subnetIds", "task"];
+
+/// Returns nothing if the claim is too large to go on with.
 pub fn screen(
     claim: &Claim<'_>,
     access: &Access,
     findings: &mut Findings,
-) -> Result<Documents, wire::Error> {
+) -> Result<Option<Documents>, wire::Error> {
     let mut documents = Documents::default();
     let spec = findings.shaped(claim.scene.composite.field(&["spec"])?);
-    let Some(Value::Object(spec)) = spec else { return Ok(documents) };
+    let Some(Value::Object(spec)) = spec else { return Ok(Some(documents)) };
     let mut screen = Screen { claim, access, field: String::new(), findings };
     for (name, value) in spec {
         screen.field = format!("spec.{name}");
@@ -42,10 +47,11 @@ pub fn screen(
             }
             // A tag can hold no brace, and confers no role that it names.
             "resourceConfig" => {}
+            name if LISTS.contains(&name) && !screen.fits(&value) => return Ok(None),
             _ => screen.value(&value),
         }
     }
-    Ok(documents)
+    Ok(Some(documents))
 }
 
 struct Screen<'a> {
@@ -74,17 +80,24 @@ impl Screen<'_> {
             report(self.findings, Check::CONFIGURATION_SYNTAX, self.field.clone(), message);
             Value::Null
         });
-        let size = decoded.to_string().len();
+        if !self.fits(&decoded) {
+            return Value::Null;
+        }
+        self.value(&decoded);
+        decoded
+    }
+
+    /// Whether a value could be part of a template. One that could not gets a finding.
+    fn fits(&mut self, value: &Value) -> bool {
+        let size = value.to_string().len();
         if size > 2 * MAX_BYTES {
             let message = format_args!(
                 "has {size} bytes, and a whole template takes {MAX_BYTES}; move the largest parts \
                  into files in S3"
             );
             self.findings.add_blocking(Check::CLUSTER_LIMITS, &self.field, message);
-            return Value::Null;
         }
-        self.value(&decoded);
-        decoded
+        size <= 2 * MAX_BYTES
     }
 
     fn value(&mut self, value: &Value) {

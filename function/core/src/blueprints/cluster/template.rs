@@ -1,7 +1,7 @@
 //! The two sorts of CloudFormation template. Users' clusters hold them, so their logical IDs and
 //! outputs can never change.
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use crate::blueprints::claim::Claim;
 use crate::checks::{Check, Findings};
@@ -12,6 +12,7 @@ pub const CLUSTER_ID: &str = "ClusterId";
 pub const PRIMARY_DNS: &str = "PrimaryDns";
 pub const STEP_ID: &str = "StepId";
 
+const RESOURCES: [&str; 2] = ["Cluster", "Security"];
 const CLUSTER: &str = "/Resources/Cluster/Properties";
 const SECURITY: &str = "/Resources/Security/Properties/SecurityConfiguration";
 const STEP: &str = "/Resources/Step/Properties";
@@ -81,6 +82,21 @@ impl Template {
     /// The step's properties, or null.
     pub fn step(&self) -> &Value {
         at(&self.0, STEP)
+    }
+
+    /// The names of the resources that a launch's template has besides ours.
+    pub fn foreign(&self) -> impl Iterator<Item = &String> {
+        let names = at(&self.0, "/Resources").as_object().into_iter().flat_map(Map::keys);
+        names.filter(|name| !RESOURCES.contains(&name.as_str()))
+    }
+
+    /// Takes out those resources, unless they are `deployed`: the stack policy forbids deleting one.
+    pub fn drop_foreign(&mut self, deployed: Option<&Self>) {
+        let is_deployed =
+            |name: &str| deployed.is_some_and(|it| it.foreign().any(|own| own == name));
+        if let Some(resources) = self.0.get_mut("Resources").and_then(Value::as_object_mut) {
+            resources.retain(|name, _| RESOURCES.contains(&name.as_str()) || is_deployed(name));
+        }
     }
 
     /// The text for a Stack. It gets a finding at `field` if CloudFormation would refuse its size.

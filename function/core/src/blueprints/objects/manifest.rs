@@ -40,7 +40,7 @@ pub fn source(
     findings: &mut Findings,
 ) -> Option<(String, Value)> {
     let inlined = entry.inlined.as_ref().filter(|text| !text.trim().is_empty());
-    let (field, problem) = match (&entry.manifest, inlined.map(|text| yaml::documents(text))) {
+    let (field, problem) = match (&entry.manifest, inlined.map(|text| yaml::embedded(text))) {
         (Value::Null, None) => {
             (field.to_owned(), "has no object; give `manifest` or `inlined`".into())
         }

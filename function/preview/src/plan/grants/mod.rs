@@ -80,7 +80,10 @@ fn role(world: &World, label: Option<&str>) -> Role {
         account = Arn::split(arn).map_or(account, |arn| arn.account);
         existing.remove(arn);
         if is_for_others || attached.contains(arn) {
-            let fields = ["document", "policy"].map(|it| policy.at(&["spec", "forProvider", it]));
+            // AWS does not have the spec of a policy that is paused.
+            let in_force = world.aws.policies.get(arn).map(|parameters| &**parameters);
+            let in_force = in_force.unwrap_or(policy.at(&["spec", "forProvider"]));
+            let fields = ["document", "policy"].map(|it| in_force.at(&[it]));
             documents.extend(fields.into_iter().filter_map(Value::as_str));
         }
     }

@@ -146,8 +146,9 @@ fn most_for(grant: &Grant, telling: &Allowance) -> Option<Vec<Allowance>> {
 /// Whether an allowance only comes of one statement naming both a bucket and all its objects, as
 /// upstream's do. An action is on one or the other.
 fn is_void(Allowance { action, resource }: &Allowance, all: &BTreeSet<Allowance>) -> bool {
+    let is_on_bucket = action.contains("Bucket") || action.contains("Lifecycle");
     let other = match resource.strip_suffix("/*") {
-        Some(bucket) if action.contains("Bucket") && !bucket.contains('/') => bucket.to_owned(),
+        Some(bucket) if is_on_bucket && !bucket.contains('/') => bucket.to_owned(),
         None if action.contains("Object") && !resource.contains('/') => format!("{resource}/*"),
         _ => return false,
     };

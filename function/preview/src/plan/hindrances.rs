@@ -1,0 +1,43 @@
+//! What the observed objects show to be in the way, and a plan goes on as if it were not.
+
+use std::collections::BTreeMap;
+
+use function_emr_core::checks::Check;
+
+use crate::provider::{PAUSED, Refusal, job_id};
+use crate::world::is_deleted;
+use crate::{Case, Finding, Object};
+
+/// A note on each hindrance, given the plan's `findings`.
+pub(super) fn notes(case: &Case, findings: &[Finding]) -> Vec<String> {
+    let mut notes = Vec::new();
+    if is_deleted(&case.composite) {
+        notes.push("the composite is being deleted, so none of this will happen".into());
+    } else if case.composite.annotation(PAUSED) == "true" {
+        notes.push("the composite is paused, so none of this happens until it is resumed".into());
+    }
+    let going = case.observed.iter().filter(|(_, object)| is_deleted(object));
+    notes.extend(going.map(|(key, _)| {
+        format!("`{key}` is being deleted, and whatever waits for that is taken to go ahead")
+    }));
+    let has = |check: Check| findings.iter().any(|finding| finding.check == check.name);
+    if has(Check::PROVIDER_ERROR) {
+        notes.push("this is what happens once the provider's errors have ended".into());
+    }
+    if has(Check::OUTDATED_PROVIDER) {
+        notes.push("this is what happens once the provider has been upgraded".into());
+    }
+    notes
+}
+
+/// The errors with which AWS is refusing to start runs, by key. It must go on refusing until the
+/// function has had its say, or the plan would start a run that an edit is about to mend.
+pub(super) fn refusals(case: &Case) -> BTreeMap<String, Refusal> {
+    let unsubmitted =
+        case.observed.iter().filter(|(_, it)| it.kind() == "JobRun" && job_id(it).is_none());
+    let refusals = unsubmitted.filter_map(|(key, run)| {
+        let error = run.condition("Synced").text(&["message"]).strip_prefix("create failed: ")?;
+        Some((key.clone(), Refusal::Writes(error.to_owned())))
+    });
+    refusals.collect()
+}
