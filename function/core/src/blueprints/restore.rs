@@ -16,6 +16,7 @@ use crate::wire;
 pub fn wait_for_witnesses(
     scene: &Scene<'_>,
     published: &EmrContainerStatus,
+    has_active_run: bool,
     findings: &mut Findings,
 ) {
     // Upstream leaves a claim without tags stuck with a bucket, and references to nothing.
@@ -24,11 +25,10 @@ pub fn wait_for_witnesses(
         Some(_) => has_moved(scene),
         None => !left_stuck || scene.observed.is_empty(),
     };
-    let has_run = scene.composite.references.iter().any(|reference| reference.kind == "JobRun");
     let remembers = |reference: &Reference<'_>| match reference.kind {
         "Role" => reference.api_version.starts_with("iam."),
         // Only its policies say which grants a running job has.
-        "Policy" => has_run && reference.api_version.starts_with("iam."),
+        "Policy" => has_active_run && reference.api_version.starts_with("iam."),
         // Upstream's name for it was random, and the job's policies would move to a new one.
         "Bucket" => {
             reference.api_version.starts_with("s3.") && !scene.names.resembles(reference.name)

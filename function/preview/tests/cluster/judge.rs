@@ -335,8 +335,11 @@ impl Judge {
         self.claim.world.edit_spec(|spec| patch(spec, &order));
         self.rest()?;
         let claim = &self.claim;
+        // A protected stack that the provider has lost track of waits for a person.
+        let is_lost = claim.message("Valid").contains("AlreadyExists")
+            && claim.message("Provisioned").contains("still protected");
         ensure!(
-            claim.is_ready() && claim.status()["cluster"]["launch"] == 99,
+            is_lost || (claim.is_ready() && claim.status()["cluster"]["launch"] == 99),
             "it is stuck: {:#}",
             claim.status()
         );

@@ -279,7 +279,8 @@ impl History {
         self.world.aws.refusals.retain(|key, _| run_of(key).is_none());
         self.resume();
         self.settle(function)?;
-        if self.retires() {
+        // A restore waits for a person if the backup lacks something that the composite refers to.
+        if self.retires() && self.world.composite().is("Synced") {
             self.milestones.insert(FORGOTTEN);
         } else {
             let ended = self.world.aws.jobs.values().filter(|job| job.state.has_ended());

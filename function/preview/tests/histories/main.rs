@@ -5,7 +5,8 @@
 //!
 //! A second start is excused only where no function could prevent it:
 //!
-//! - AWS forgets a job under `finishedRuns: Keep`, or while the settings are missing or invalid.
+//! - AWS forgets a job under `finishedRuns: Keep`, or while the settings are missing or invalid,
+//!   or while a restore waits for something that its backup lacks.
 //! - A JobRun is deleted by hand before it was seen submitted, or is read from a stale cache after.
 //! - A retired JobRun is read from a stale cache just as the settings stop asking to retire it.
 //! - A stale composite hides a new JobRun, and Crossplane overwrites or loses it.

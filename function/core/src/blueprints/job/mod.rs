@@ -19,7 +19,7 @@ use super::{Blueprint, Outcome, Scene, fields, objects, restore};
 use crate::api::{EmrContainerSpec, EmrContainerStatus, FinishedRuns, Run};
 use crate::aws::{Account, Issuer};
 use crate::checks::{Check, Findings};
-use crate::plan::{Composite, Kind, Observations, Series};
+use crate::plan::{Composite, Kind, Observation, Observations, Series};
 use crate::settings::Settings;
 use crate::text::present;
 use crate::wire;
@@ -88,7 +88,9 @@ impl Blueprint for Job {
         let Some(published) = scene.published::<EmrContainerStatus>(findings)? else {
             return Ok(Outcome::default());
         };
-        restore::wait_for_witnesses(scene, &published, findings);
+        let is_active = |run: &Observation| !spent::has_ended(run.progress.state.as_deref());
+        let has_active_run = RUNS.observed(scene.observed).into_values().any(is_active);
+        restore::wait_for_witnesses(scene, &published, has_active_run, findings);
 
         let layout = Layout::of(scene.observed);
         let order = Order::read(scene.composite, RUN, findings)?;
