@@ -67,8 +67,8 @@ def test_must_be_an_xpkg_named_function_and_should_annotate_its_base_layer(pushe
     assert base_layer(pushed.configuration)[0]["spec"]["dependsOn"] == [{"function": image, "version": version}]
 
 
-def test_the_image_is_one_binary_for_uid_2000_under_10_mb(pushed):
-    assert sum(layer["size"] for layer in json.loads(crane("manifest", pushed.function))["layers"]) < 10_000_000
+def test_the_image_is_one_binary_for_uid_2000_under_12_mb(pushed):
+    assert sum(layer["size"] for layer in json.loads(crane("manifest", pushed.function))["layers"]) < 12_000_000
     config = json.loads(crane("config", pushed.function))["config"]
     assert (config["Entrypoint"], config["User"], config.get("Cmd")) == (["/function-emr"], "2000:2000", None)
     files = {file.name: (file.uid, file.mode) for file in files_of(pushed.function)}

@@ -89,6 +89,10 @@ def meaning(status, output):
     """What must stay. Policies may change in place or gain a part, and warnings may be added."""
     found: set[tuple[object, ...]] = {("exit status", status)}
     for each in output["plans"]:
+        if "missing" in each:
+            # Such a plan says itself that it is wrong.
+            found.add(("lacks", *each["missing"]))
+            continue
         found |= {("blocked by", it["check"], it["field"]) for it in each["findings"] if it["level"] == "Block"}
         found.add(("ends in", (each.get("status") or {}).get("phase")))
         for change in (change for wave in each["waves"] for change in wave["changes"]):
