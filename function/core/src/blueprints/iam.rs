@@ -83,11 +83,7 @@ impl Principal {
         field: &str,
         findings: &mut Findings,
     ) -> BTreeMap<u32, Document> {
-        let read = |(number, seen): (u32, &Observation)| {
-            Some((number, Document::read(&seen.node.policy()?.document)))
-        };
-        let existing: BTreeMap<_, _> =
-            self.policies.observed(observed).into_iter().filter_map(read).collect();
+        let existing = self.existing(observed);
         let mut permissions = grants.permissions(scopes);
         let mut in_use = in_use.peekable();
         // What is running may be writing with any key that is still declared.
@@ -101,8 +97,7 @@ impl Principal {
             permissions.required.extend(existing.values().flat_map(Document::permissions).cloned());
         }
         let room = MAX_ATTACHMENTS.saturating_sub(grants.policies().count());
-        let Packed { mut documents, is_overfull, left_out } =
-            permissions.pack(existing.clone(), room);
+        let Packed { mut documents, is_overfull, left_out } = permissions.pack(existing, room);
         if is_overfull {
             report_too_many(field, findings);
         }
@@ -114,18 +109,29 @@ impl Principal {
             );
             findings.preflight(Check::POLICIES_FULL, "spec.access", message);
         }
-        documents.extend(self.merging(observed, existing, &documents));
+        documents.extend(self.merging(observed, &documents));
         documents
     }
 
-    /// The `existing` documents that are being merged into `documents`, each with the permissions
+    /// The documents that its policies have now, by number.
+    fn existing(self, observed: &Observations) -> BTreeMap<u32, Document> {
+        let read = |(number, seen): (u32, &Observation)| {
+            Some((number, Document::read(&seen.node.policy()?.document)))
+        };
+        self.policies.observed(observed).into_iter().filter_map(read).collect()
+    }
+
+    /// The existing documents that are being merged into `documents`, each with the permissions
     /// that AWS does not yet have in their new place.
     fn merging(
         self,
         observed: &Observations,
-        mut existing: BTreeMap<u32, Document>,
         documents: &BTreeMap<u32, Document>,
     ) -> BTreeMap<u32, Document> {
+        if self.policies.observed(observed).keys().all(|number| documents.contains_key(number)) {
+            return BTreeMap::new();
+        }
+        let mut existing = self.existing(observed);
         let mut merging: BTreeMap<_, _> =
             existing.extract_if(.., |number, _| !documents.contains_key(number)).collect();
         let is_in_force = |number: u32| {

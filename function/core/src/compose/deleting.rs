@@ -13,8 +13,7 @@ use crate::api::Deleting;
 use crate::plan::{Composite, Observation};
 use crate::providers::{self, Families};
 use crate::wire;
-use crate::wire::proto::resource_selector::Match;
-use crate::wire::proto::{ResourceSelector, Resources, State};
+use crate::wire::proto::{Resources, State};
 
 /// What the published status lists as being deleted, and what has become of it.
 #[derive(Default)]
@@ -38,7 +37,7 @@ impl Deletions {
         let (mut dropped, mut is_pending) = (BTreeMap::new(), false);
         for entry in published.iter().filter(|it| !observed.resources.contains_key(&it.key)) {
             let requirement = format!("deleting/{}", entry.key);
-            response.require(&requirement, selector(entry));
+            response.require_object(&requirement, &entry.api_version, &entry.kind, &entry.name);
             is_pending |= !answers.contains_key(&requirement);
             for item in answers.get(&requirement).into_iter().flat_map(|answer| &answer.items) {
                 let uid = wire::decode_at::<Option<&str>>(&item.resource, &["metadata", "uid"]);
@@ -65,14 +64,5 @@ pub fn entry(key: &str, seen: &Observation, families: Families<'_>) -> Deleting 
         kind: kind.name().into(),
         name: seen.node.name.clone(),
         uid: seen.uid.clone(),
-    }
-}
-
-fn selector(entry: &Deleting) -> ResourceSelector {
-    ResourceSelector {
-        api_version: entry.api_version.clone(),
-        kind: entry.kind.clone(),
-        r#match: Some(Match::MatchName(entry.name.clone())),
-        namespace: None,
     }
 }

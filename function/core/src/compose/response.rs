@@ -13,6 +13,7 @@ use crate::api::{EXPLAIN, Explanation, Finding};
 use crate::blueprints::{Condition, Event};
 use crate::providers::{self, Families};
 use crate::wire;
+use crate::wire::proto::resource_selector::Match;
 use crate::wire::proto::{self, Ready, Resource, ResourceSelector, Severity, Status, Target};
 
 /// Crossplane does not watch what a function requires, so this is how soon new settings apply.
@@ -64,6 +65,17 @@ impl Response {
     /// Asks Crossplane for resources. Every release answers in `extra_resources`.
     pub fn require(&mut self, name: &str, selector: ResourceSelector) {
         self.0.requirements.get_or_insert_default().extra_resources.insert(name.into(), selector);
+    }
+
+    /// Asks for the one cluster-scoped object of a kind and name.
+    pub fn require_object(&mut self, requirement: &str, api_version: &str, kind: &str, name: &str) {
+        let selector = ResourceSelector {
+            api_version: api_version.into(),
+            kind: kind.into(),
+            r#match: Some(Match::MatchName(name.into())),
+            namespace: None,
+        };
+        self.require(requirement, selector);
     }
 
     /// Adds our resources. A composite that may be Ready is left to its resources, since other

@@ -7,8 +7,7 @@ use crate::api::{self, AwsProvider, Compose, Input};
 use crate::checks::{Check, Findings};
 use crate::settings::Settings;
 use crate::text::{present, scalar, shown};
-use crate::wire::proto::resource_selector::Match;
-use crate::wire::proto::{ResourceSelector, RunFunctionRequest};
+use crate::wire::proto::RunFunctionRequest;
 use crate::wire::{self, Mismatch};
 
 /// The name under which the EnvironmentConfig is required.
@@ -73,7 +72,8 @@ impl Step {
         let (root, settings) = match source {
             None => ("input", Some(inline)),
             Some(name) => {
-                response.require(SETTINGS, environment_config(&name));
+                let api_version = "apiextensions.crossplane.io/v1beta1";
+                response.require_object(SETTINGS, api_version, "EnvironmentConfig", &name);
                 match request.extra_resources.get(SETTINGS) {
                     None => return Ok(Some(Self { compose, fetch: Fetch::Pending })),
                     Some(answer) => {
@@ -105,15 +105,6 @@ impl Step {
             Fetch::Found(settings) => Some(settings),
             Fetch::Pending | Fetch::Unusable => None,
         }
-    }
-}
-
-fn environment_config(name: &str) -> ResourceSelector {
-    ResourceSelector {
-        api_version: "apiextensions.crossplane.io/v1beta1".into(),
-        kind: "EnvironmentConfig".into(),
-        r#match: Some(Match::MatchName(name.into())),
-        namespace: None,
     }
 }
 

@@ -107,7 +107,7 @@ impl<'a> Launches<'a> {
                 // every later one with it, until it is taken back.
                 template = deployed.edited(&template);
             }
-            template.drop_foreign(Template::deployed(seen).as_ref());
+            template.drop_foreign(seen);
             if let Some(name) = template.foreign().next() {
                 let message = format_args!(
                     "was edited by hand to make {}, which its stack policy keeps from being deleted; \

@@ -90,10 +90,15 @@ impl Template {
         names.filter(|name| !RESOURCES.contains(&name.as_str()))
     }
 
-    /// Takes out those resources, unless they are `deployed`: the stack policy forbids deleting one.
-    pub fn drop_foreign(&mut self, deployed: Option<&Self>) {
-        let is_deployed =
-            |name: &str| deployed.is_some_and(|it| it.foreign().any(|own| own == name));
+    /// Takes out those resources, unless AWS has them: the stack policy forbids deleting one.
+    pub fn drop_foreign(&mut self, seen: &Observation) {
+        if self.foreign().next().is_none() {
+            return;
+        }
+        let deployed = Self::deployed(seen);
+        let is_deployed = |name: &str| {
+            deployed.as_ref().is_some_and(|it| at(&it.0, "/Resources").get(name).is_some())
+        };
         if let Some(resources) = self.0.get_mut("Resources").and_then(Value::as_object_mut) {
             resources.retain(|name, _| RESOURCES.contains(&name.as_str()) || is_deployed(name));
         }
