@@ -1,4 +1,4 @@
-# The provider takes over any bucket that has the name, so limit the names.
+# The provider takes over any bucket that has the name, so a name needs an entry.
 apiVersion: apiextensions.crossplane.io/v1beta1
 kind: EnvironmentConfig
 metadata:

@@ -12,6 +12,7 @@ spec:
   release: emr-7.14.0
   applications: [Spark]
   subnetIds: [subnet-0a1b2c3d, subnet-4e5f6a7b]
+  securityGroups: {primary: sg-4e5f6a7b, core: sg-4e5f6a7b}
   primary:
     instanceTypes:
       - instanceType: m6i.xlarge

@@ -49,6 +49,9 @@ spec:
     tags:
     - key: CostCenter
       value: "4711"
+  securityGroups:
+    core: sg-4e5f6a7b
+    primary: sg-4e5f6a7b
   stepConcurrency: 4
   subnetIds:
   - subnet-0a1b2c3d

@@ -11,3 +11,9 @@ data:
     rolePath: /data/
     tags: {ManagedBy: platform}
     requiredTags: [{key: CostCenter}]
+    allow:
+    - namespaces: [analytics]
+      subnetIds: [subnet-0a1b2c3d, subnet-4e5f6a7b]
+      securityGroupIds: [sg-4e5f6a7b]
+      mode: ReadWrite
+      s3: ["s3://analytics-*"]

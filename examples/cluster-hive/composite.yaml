@@ -52,6 +52,9 @@ spec:
           EncryptionKeyProviderType: AwsKms
       EnableAtRestEncryption: true
       EnableInTransitEncryption: false
+  securityGroups:
+    core: sg-0a1b2c3d
+    primary: sg-0a1b2c3d
   steps:
   - actionOnFailure: CANCEL_AND_WAIT
     args:

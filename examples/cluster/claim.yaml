@@ -10,6 +10,7 @@ spec:
   release: emr-7.14.0
   applications: [Spark]
   subnetIds: [subnet-0a1b2c3d]
+  securityGroups: {primary: sg-0a1b2c3d, core: sg-0a1b2c3d}
   primary: {instanceType: m6i.xlarge}
   core: {instanceType: r6i.xlarge, count: 2}
   steps:

@@ -23,6 +23,9 @@ spec:
   release: emr-7.14.0
   resourceConfig:
     region: eu-west-1
+  securityGroups:
+    core: sg-0a1b2c3d
+    primary: sg-0a1b2c3d
   steps:
   - args:
     - spark-submit

@@ -18,5 +18,9 @@ data:
       allowedValues: ["4711", "4712"]
     allow:
     - namespaces: [sales]
-      s3: ["s3://sales-*", "s3://shared-libs/"]
+      mode: ReadWrite
+      s3: ["s3://sales-*"]
       virtualClusterIds: [p8d2f6h0j4l7n1s5u9w3a6c0e]
+    - namespaces: [sales, hr]
+      mode: ReadOnly
+      s3: ["s3://shared-libs/"]

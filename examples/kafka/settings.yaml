@@ -11,6 +11,7 @@ data:
   guardrails:
     allow:
       - namespaces: [analytics]
+        mode: ReadOnly
         s3: ["s3://analytics-code/"]
         virtualClusterIds: [k3v9q1x7m2c8b5n0z4r6t1w8y]
         kinds:

@@ -6,3 +6,9 @@ metadata:
 data:
   providers:
     aws: Upjet
+  defaults:
+    eksOIDC: oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E
+  guardrails:
+    allow:
+    - namespaces: [analytics]
+      virtualClusterIds: [k3v9q1x7m2c8b5n0z4r6t1w8y]

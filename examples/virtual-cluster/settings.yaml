@@ -1,4 +1,4 @@
-# What every job on this EKS cluster has in common.
+# What every job on this EKS cluster has in common, and who may register on it.
 apiVersion: apiextensions.crossplane.io/v1beta1
 kind: EnvironmentConfig
 metadata:
@@ -8,3 +8,7 @@ data:
     awsAccountID: "111122223333"
     eksOIDC: oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E
     release: emr-7.14.0-latest
+  guardrails:
+    allow:
+    - namespaces: [analytics]
+      eksClusterNames: [data-platform]

@@ -1,6 +1,12 @@
-# No defaults and no guardrails. The object must exist all the same.
+# The EKS cluster, and the virtual cluster that `analytics` may run in. AWS's samples need no entry.
 apiVersion: apiextensions.crossplane.io/v1beta1
 kind: EnvironmentConfig
 metadata:
   name: function-emr
-data: {}
+data:
+  defaults:
+    eksOIDC: oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E
+  guardrails:
+    allow:
+    - namespaces: [analytics]
+      virtualClusterIds: [k3v9q1x7m2c8b5n0z4r6t1w8y]

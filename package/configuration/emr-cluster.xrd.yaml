@@ -535,7 +535,9 @@ spec:
                 description: EMR's security configuration, as an object or as JSON text.
                 x-kubernetes-preserve-unknown-fields: true
               securityGroups:
-                description: Existing security groups. If absent, EMR makes its own.
+                description: >-
+                  Existing security groups. They are required unless the platform is
+                  `unrestricted`, since EMR's own are open to every cluster in the VPC.
                 properties:
                   core:
                     description: For the core and task nodes.
@@ -571,6 +573,9 @@ spec:
                       items:
                         type: string
                       type: array
+                    everyLaunch:
+                      description: Whether it is submitted again on each new launch, as one that sets a cluster up must be.
+                      type: boolean
                     jar:
                       description: The jar to run, `command-runner.jar` if absent.
                       type: string
@@ -578,7 +583,7 @@ spec:
                       description: The class to run, unless the jar names one.
                       type: string
                     name:
-                      description: What it is known by. To run it again on the same cluster, rename it.
+                      description: What it is known by. A name runs once for the claim, so rename it to run it again.
                       type: string
                   required:
                   - name
@@ -710,7 +715,8 @@ spec:
               terminationProtection:
                 description: >-
                   Whether the cluster is protected from ending, which holds `launch` and
-                  `suspend` back. If absent, only one with three primaries is. Live.
+                  `suspend` back. While it is, deleting the claim leaves the cluster and
+                  its roles in AWS. True if absent. Live.
                 type: boolean
               unhealthyNodeReplacement:
                 description: Whether EMR replaces unhealthy core nodes. Live.
@@ -754,6 +760,9 @@ spec:
                   primaryDns:
                     description: The DNS name of the primary node.
                     type: string
+                  terminated:
+                    description: True once EMR has refused an edit or a step because the cluster has ended.
+                    type: boolean
                 type: object
               deleting:
                 description: >-
@@ -839,6 +848,9 @@ spec:
                     primaryDns:
                       description: The DNS name of the primary node.
                       type: string
+                    terminated:
+                      description: True once EMR has refused an edit or a step because the cluster has ended.
+                      type: boolean
                   type: object
                 type: array
               logUri:
@@ -870,11 +882,15 @@ spec:
               steps:
                 description: The claim's steps, and then those that were removed after the latest launch got them.
                 items:
-                  description: One step on one launch.
+                  description: One step.
                   properties:
                     error:
                       description: Why its Stack failed.
                       type: string
+                    fromLaunch:
+                      description: The launch that it was submitted on, if that is not the latest.
+                      minimum: 0
+                      type: integer
                     id:
                       description: EMR's ID for it. Ask EMR how it went.
                       type: string
@@ -893,6 +909,11 @@ spec:
                       type: string
                   type: object
                 type: array
+              terminationProtection:
+                description: >-
+                  Whether a cluster is protected from ending, so that deleting the claim
+                  would leave it and its roles in AWS.
+                type: boolean
             type: object
         type: object
     served: true

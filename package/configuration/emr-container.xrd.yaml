@@ -45,8 +45,8 @@ spec:
               access:
                 description: >-
                   The data that the job may use, beyond its own files and output. If
-                  absent, it may read its entry point's whole bucket, unless the platform
-                  has an allow-list.
+                  absent, it may read its entry point's whole bucket only where the
+                  platform is `unrestricted`.
                 properties:
                   assumeRoleArns:
                     description: ARNs of the roles to assume. The platform must list each one.
@@ -120,7 +120,9 @@ spec:
                     minimum: 1
                     type: integer
                   passOutputUri:
-                    description: Whether the output URI is passed before the other arguments. True if absent.
+                    description: >-
+                      Whether the output URI is passed before the other arguments. It is
+                      required beside `sparkEntryPointArgs`, and true if both are absent.
                     type: boolean
                   release:
                     description: >-
@@ -128,7 +130,10 @@ spec:
                       platform's default, or else `emr-6.4.0-latest` with a warning.
                     type: string
                   run:
-                    description: 'The run''s number, 1 if absent. Raise it to run the job again: nothing else does.'
+                    description: >-
+                      The run's number, 1 if absent. Raise it to run the job again: nothing
+                      else does. A claim that crossplane-on-eks never started waits until it
+                      is set.
                     maximum: 2147483647
                     minimum: 1
                     type: integer
@@ -336,8 +341,9 @@ spec:
               phase:
                 description: >-
                   Where the run that the claim asks for has got to. Provisioning: It has
-                  not been submitted yet. Suspended: `suspend` holds it back. Submitted:
-                  EMR has accepted it. Running: It is running. Succeeded: It completed.
+                  not been submitted yet. Suspended: `suspend` holds it back, or
+                  crossplane-on-eks never started it and `run` is not set. Submitted: EMR
+                  has accepted it. Running: It is running. Succeeded: It completed.
                   Failed: It failed. Cancelling: Cancelling it was asked for, and it may
                   still be running. Cancelled: It was cancelled.
                 enum:

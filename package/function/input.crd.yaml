@@ -64,8 +64,9 @@ spec:
           finishedRuns:
             description: >-
               What becomes of a JobRun once its job has ended. Retire: It is deleted,
-              once its outcome is in the ledger. Keep: It stays, and provider-aws
-              submits it again when AWS forgets the job.
+              once its outcome is in the ledger. This is the default. Keep: It stays,
+              so that a migrated claim can be rolled back. provider-aws submits it
+              again when AWS forgets the job.
             enum:
             - Retire
             - Keep
@@ -74,14 +75,18 @@ spec:
             description: Rules that a claim cannot loosen.
             properties:
               allow:
-                description: What the claims of each namespace may use. If absent, there is no limit.
+                description: >-
+                  What the claims of each namespace may use, beyond their own bucket,
+                  AWS's samples, their namespace's virtual cluster and the defaults. A
+                  grant that it no longer covers is revoked.
                 items:
                   description: >-
                     What the claims of some namespaces may use. In every list but `kinds`,
-                    `*` matches any run of characters.
+                    `*` matches any run of characters, but never a name that is derived for
+                    a claim.
                   properties:
                     assumeRoleArns:
-                      description: Roles, for `access.assumeRoleArns`. One needs an entry even where `allow` is absent.
+                      description: Roles, for `access.assumeRoleArns`. One needs an entry even under `unrestricted`.
                       items:
                         type: string
                       type: array
@@ -92,6 +97,11 @@ spec:
                       type: array
                     bucketNames:
                       description: Names that a claim may give a bucket.
+                      items:
+                        type: string
+                      type: array
+                    eksClusterNames:
+                      description: EKS clusters that the namespace may make its virtual cluster on.
                       items:
                         type: string
                       type: array
@@ -138,6 +148,15 @@ spec:
                         keys beside it. Spark needs that to open a folder that `s3` names
                         exactly.
                       type: boolean
+                    mode:
+                      description: >-
+                        Whether `s3`, `glueDatabases` and `kmsKeyArns` may also be written. It
+                        is required with any of them. ReadOnly: Reading and decrypting.
+                        ReadWrite: Also writing, deleting and encrypting.
+                      enum:
+                      - ReadOnly
+                      - ReadWrite
+                      type: string
                     namespaces:
                       description: The namespaces that this entry is for.
                       items:
@@ -159,7 +178,7 @@ spec:
                         type: string
                       type: array
                     roleArns:
-                      description: Existing roles and instance profiles, for clusters. One needs an entry even where `allow` is absent.
+                      description: Existing roles and instance profiles, for clusters. One needs an entry even under `unrestricted`.
                       items:
                         type: string
                       type: array
@@ -169,9 +188,17 @@ spec:
                         type: string
                       type: array
                     secretArns:
-                      description: >-
-                        Secrets in Secrets Manager, for clusters. One for Kerberos needs an
-                        entry even where `allow` is absent.
+                      description: Secrets in Secrets Manager, for clusters. One for Kerberos needs an entry even under `unrestricted`.
+                      items:
+                        type: string
+                      type: array
+                    securityGroupIds:
+                      description: Security groups that a cluster may use.
+                      items:
+                        type: string
+                      type: array
+                    subnetIds:
+                      description: Subnets that a cluster may launch in.
                       items:
                         type: string
                       type: array
@@ -223,6 +250,11 @@ spec:
                   type: string
                 description: Tags for every resource that takes them. They win over a claim's and a resource's own.
                 type: object
+              unrestricted:
+                description: >-
+                  For a control plane with one team: claims need no entry in `allow`,
+                  except for `kinds`, `roleArns`, `assumeRoleArns` and Kerberos secrets.
+                type: boolean
             type: object
           kind:
             description: Always `Input`.

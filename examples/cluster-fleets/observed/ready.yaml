@@ -9,14 +9,14 @@ metadata:
     crossplane.io/external-name: clickstream-f88421d6e286-instance-policy
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 1
+  generation: 2
   labels:
     crossplane.io/claim-name: clickstream
     crossplane.io/claim-namespace: analytics
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-instance-policy
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     policyArn: arn:aws:iam::111122223333:policy/clickstream-f88421d6e286-instance
     role: clickstream-f88421d6e286-instance
@@ -37,7 +37,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 1
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -52,14 +52,14 @@ metadata:
     crossplane.io/external-name: clickstream-f88421d6e286-service-5bed913c3a0e
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 1
+  generation: 2
   labels:
     crossplane.io/claim-name: clickstream
     crossplane.io/claim-namespace: analytics
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-service-5bed913c3a0e
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     policyArn: arn:aws:iam::aws:policy/service-role/AmazonEMRServicePolicy_v2
     role: clickstream-f88421d6e286-service
@@ -80,7 +80,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 1
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -95,14 +95,14 @@ metadata:
     crossplane.io/external-name: clickstream-f88421d6e286-service-policy
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 1
+  generation: 2
   labels:
     crossplane.io/claim-name: clickstream
     crossplane.io/claim-namespace: analytics
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-service-policy
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     policyArn: arn:aws:iam::111122223333:policy/clickstream-f88421d6e286-service
     role: clickstream-f88421d6e286-service
@@ -123,7 +123,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 1
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -145,7 +145,7 @@ metadata:
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-cluster1
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     name: clickstream-f88421d6e286-cluster1
     onFailure: ROLLBACK
@@ -154,7 +154,7 @@ spec:
     tags:
       CostCenter: "4711"
       ManagedBy: platform
-    templateBody: '{"Outputs":{"ClusterId":{"Value":{"Ref":"Cluster"}},"PrimaryDns":{"Value":{"Fn::GetAtt":["Cluster","MasterPublicDNS"]}}},"Resources":{"Cluster":{"Properties":{"Applications":[{"Name":"Spark"}],"AutoTerminationPolicy":{"IdleTimeout":3600},"BootstrapActions":[{"Name":"libraries","ScriptBootstrapAction":{"Args":["pyarrow"],"Path":"s3://analytics-jobs/bootstrap/install.sh"}}],"Instances":{"CoreInstanceFleet":{"InstanceTypeConfigs":[{"EbsConfiguration":{"EbsBlockDeviceConfigs":[{"VolumeSpecification":{"SizeInGB":128,"VolumeType":"gp3"},"VolumesPerInstance":2}]},"InstanceType":"r6i.xlarge","WeightedCapacity":4}],"Name":"core","TargetOnDemandCapacity":8,"TargetSpotCapacity":0},"Ec2SubnetIds":["subnet-0a1b2c3d","subnet-4e5f6a7b"],"KeepJobFlowAliveWhenNoSteps":true,"MasterInstanceFleet":{"InstanceTypeConfigs":[{"InstanceType":"m6i.xlarge"},{"InstanceType":"m5.xlarge"}],"Name":"primary","TargetOnDemandCapacity":1},"TaskInstanceFleets":[{"InstanceTypeConfigs":[{"InstanceType":"r6i.2xlarge","WeightedCapacity":8},{"BidPriceAsPercentageOfOnDemandPrice":60,"InstanceType":"r5.2xlarge","WeightedCapacity":8},{"InstanceType":"r5.xlarge","WeightedCapacity":4}],"LaunchSpecifications":{"SpotSpecification":{"AllocationStrategy":"price-capacity-optimized","TimeoutAction":"SWITCH_TO_ON_DEMAND","TimeoutDurationMinutes":15}},"Name":"spot","TargetOnDemandCapacity":0,"TargetSpotCapacity":16}]},"JobFlowRole":"clickstream-f88421d6e286-instance","LogUri":"s3://clickstream-f88421d6e286/logs/","ManagedScalingPolicy":{"ComputeLimits":{"MaximumCapacityUnits":128,"MaximumCoreCapacityUnits":16,"MaximumOnDemandCapacityUnits":16,"MinimumCapacityUnits":8,"UnitType":"InstanceFleetUnits"}},"Name":"clickstream","ReleaseLabel":"emr-7.14.0","ServiceRole":"arn:aws:iam::111122223333:role/data/clickstream-f88421d6e286-service","StepConcurrencyLevel":4,"Tags":[{"Key":"CostCenter","Value":"4711"},{"Key":"ManagedBy","Value":"platform"},{"Key":"for-use-with-amazon-emr-managed-policies","Value":"true"}]},"Type":"AWS::EMR::Cluster"}}}'
+    templateBody: '{"Outputs":{"ClusterId":{"Value":{"Ref":"Cluster"}},"PrimaryDns":{"Value":{"Fn::GetAtt":["Cluster","MasterPublicDNS"]}}},"Resources":{"Cluster":{"Properties":{"Applications":[{"Name":"Spark"}],"AutoTerminationPolicy":{"IdleTimeout":3600},"BootstrapActions":[{"Name":"libraries","ScriptBootstrapAction":{"Args":["pyarrow"],"Path":"s3://analytics-jobs/bootstrap/install.sh"}}],"Instances":{"CoreInstanceFleet":{"InstanceTypeConfigs":[{"EbsConfiguration":{"EbsBlockDeviceConfigs":[{"VolumeSpecification":{"SizeInGB":128,"VolumeType":"gp3"},"VolumesPerInstance":2}]},"InstanceType":"r6i.xlarge","WeightedCapacity":4}],"Name":"core","TargetOnDemandCapacity":8,"TargetSpotCapacity":0},"Ec2SubnetIds":["subnet-0a1b2c3d","subnet-4e5f6a7b"],"EmrManagedMasterSecurityGroup":"sg-4e5f6a7b","EmrManagedSlaveSecurityGroup":"sg-4e5f6a7b","KeepJobFlowAliveWhenNoSteps":true,"MasterInstanceFleet":{"InstanceTypeConfigs":[{"InstanceType":"m6i.xlarge"},{"InstanceType":"m5.xlarge"}],"Name":"primary","TargetOnDemandCapacity":1},"TaskInstanceFleets":[{"InstanceTypeConfigs":[{"InstanceType":"r6i.2xlarge","WeightedCapacity":8},{"BidPriceAsPercentageOfOnDemandPrice":60,"InstanceType":"r5.2xlarge","WeightedCapacity":8},{"InstanceType":"r5.xlarge","WeightedCapacity":4}],"LaunchSpecifications":{"SpotSpecification":{"AllocationStrategy":"price-capacity-optimized","TimeoutAction":"SWITCH_TO_ON_DEMAND","TimeoutDurationMinutes":15}},"Name":"spot","TargetOnDemandCapacity":0,"TargetSpotCapacity":16}],"TerminationProtected":true},"JobFlowRole":"clickstream-f88421d6e286-instance","LogUri":"s3://clickstream-f88421d6e286/logs/","ManagedScalingPolicy":{"ComputeLimits":{"MaximumCapacityUnits":128,"MaximumCoreCapacityUnits":16,"MaximumOnDemandCapacityUnits":16,"MinimumCapacityUnits":8,"UnitType":"InstanceFleetUnits"}},"Name":"clickstream","ReleaseLabel":"emr-7.14.0","ServiceRole":"arn:aws:iam::111122223333:role/data/clickstream-f88421d6e286-service","StepConcurrencyLevel":4,"Tags":[{"Key":"CostCenter","Value":"4711"},{"Key":"ManagedBy","Value":"platform"},{"Key":"for-use-with-amazon-emr-managed-policies","Value":"true"}]},"Type":"AWS::EMR::Cluster"}}}'
   managementPolicies:
   - '*'
   providerConfigRef:
@@ -165,7 +165,7 @@ status:
     outputs:
       ClusterId: j-STANDIN000001
       PrimaryDns: standin000001.compute.internal
-    templateBody: '{"Outputs":{"ClusterId":{"Value":{"Ref":"Cluster"}},"PrimaryDns":{"Value":{"Fn::GetAtt":["Cluster","MasterPublicDNS"]}}},"Resources":{"Cluster":{"Properties":{"Applications":[{"Name":"Spark"}],"AutoTerminationPolicy":{"IdleTimeout":3600},"BootstrapActions":[{"Name":"libraries","ScriptBootstrapAction":{"Args":["pyarrow"],"Path":"s3://analytics-jobs/bootstrap/install.sh"}}],"Instances":{"CoreInstanceFleet":{"InstanceTypeConfigs":[{"EbsConfiguration":{"EbsBlockDeviceConfigs":[{"VolumeSpecification":{"SizeInGB":128,"VolumeType":"gp3"},"VolumesPerInstance":2}]},"InstanceType":"r6i.xlarge","WeightedCapacity":4}],"Name":"core","TargetOnDemandCapacity":8,"TargetSpotCapacity":0},"Ec2SubnetIds":["subnet-0a1b2c3d","subnet-4e5f6a7b"],"KeepJobFlowAliveWhenNoSteps":true,"MasterInstanceFleet":{"InstanceTypeConfigs":[{"InstanceType":"m6i.xlarge"},{"InstanceType":"m5.xlarge"}],"Name":"primary","TargetOnDemandCapacity":1},"TaskInstanceFleets":[{"InstanceTypeConfigs":[{"InstanceType":"r6i.2xlarge","WeightedCapacity":8},{"BidPriceAsPercentageOfOnDemandPrice":60,"InstanceType":"r5.2xlarge","WeightedCapacity":8},{"InstanceType":"r5.xlarge","WeightedCapacity":4}],"LaunchSpecifications":{"SpotSpecification":{"AllocationStrategy":"price-capacity-optimized","TimeoutAction":"SWITCH_TO_ON_DEMAND","TimeoutDurationMinutes":15}},"Name":"spot","TargetOnDemandCapacity":0,"TargetSpotCapacity":16}]},"JobFlowRole":"clickstream-f88421d6e286-instance","LogUri":"s3://clickstream-f88421d6e286/logs/","ManagedScalingPolicy":{"ComputeLimits":{"MaximumCapacityUnits":128,"MaximumCoreCapacityUnits":16,"MaximumOnDemandCapacityUnits":16,"MinimumCapacityUnits":8,"UnitType":"InstanceFleetUnits"}},"Name":"clickstream","ReleaseLabel":"emr-7.14.0","ServiceRole":"arn:aws:iam::111122223333:role/data/clickstream-f88421d6e286-service","StepConcurrencyLevel":4,"Tags":[{"Key":"CostCenter","Value":"4711"},{"Key":"ManagedBy","Value":"platform"},{"Key":"for-use-with-amazon-emr-managed-policies","Value":"true"}]},"Type":"AWS::EMR::Cluster"}}}'
+    templateBody: '{"Outputs":{"ClusterId":{"Value":{"Ref":"Cluster"}},"PrimaryDns":{"Value":{"Fn::GetAtt":["Cluster","MasterPublicDNS"]}}},"Resources":{"Cluster":{"Properties":{"Applications":[{"Name":"Spark"}],"AutoTerminationPolicy":{"IdleTimeout":3600},"BootstrapActions":[{"Name":"libraries","ScriptBootstrapAction":{"Args":["pyarrow"],"Path":"s3://analytics-jobs/bootstrap/install.sh"}}],"Instances":{"CoreInstanceFleet":{"InstanceTypeConfigs":[{"EbsConfiguration":{"EbsBlockDeviceConfigs":[{"VolumeSpecification":{"SizeInGB":128,"VolumeType":"gp3"},"VolumesPerInstance":2}]},"InstanceType":"r6i.xlarge","WeightedCapacity":4}],"Name":"core","TargetOnDemandCapacity":8,"TargetSpotCapacity":0},"Ec2SubnetIds":["subnet-0a1b2c3d","subnet-4e5f6a7b"],"EmrManagedMasterSecurityGroup":"sg-4e5f6a7b","EmrManagedSlaveSecurityGroup":"sg-4e5f6a7b","KeepJobFlowAliveWhenNoSteps":true,"MasterInstanceFleet":{"InstanceTypeConfigs":[{"InstanceType":"m6i.xlarge"},{"InstanceType":"m5.xlarge"}],"Name":"primary","TargetOnDemandCapacity":1},"TaskInstanceFleets":[{"InstanceTypeConfigs":[{"InstanceType":"r6i.2xlarge","WeightedCapacity":8},{"BidPriceAsPercentageOfOnDemandPrice":60,"InstanceType":"r5.2xlarge","WeightedCapacity":8},{"InstanceType":"r5.xlarge","WeightedCapacity":4}],"LaunchSpecifications":{"SpotSpecification":{"AllocationStrategy":"price-capacity-optimized","TimeoutAction":"SWITCH_TO_ON_DEMAND","TimeoutDurationMinutes":15}},"Name":"spot","TargetOnDemandCapacity":0,"TargetSpotCapacity":16}],"TerminationProtected":true},"JobFlowRole":"clickstream-f88421d6e286-instance","LogUri":"s3://clickstream-f88421d6e286/logs/","ManagedScalingPolicy":{"ComputeLimits":{"MaximumCapacityUnits":128,"MaximumCoreCapacityUnits":16,"MaximumOnDemandCapacityUnits":16,"MinimumCapacityUnits":8,"UnitType":"InstanceFleetUnits"}},"Name":"clickstream","ReleaseLabel":"emr-7.14.0","ServiceRole":"arn:aws:iam::111122223333:role/data/clickstream-f88421d6e286-service","StepConcurrencyLevel":4,"Tags":[{"Key":"CostCenter","Value":"4711"},{"Key":"ManagedBy","Value":"platform"},{"Key":"for-use-with-amazon-emr-managed-policies","Value":"true"}]},"Type":"AWS::EMR::Cluster"}}}'
   conditions:
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     reason: Available
@@ -189,17 +189,18 @@ metadata:
     crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
     crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
     crossplane.io/external-name: clickstream-f88421d6e286-instance
+    emr.fn.crossplane.io/allowed: all
     emr.fn.crossplane.io/launches: '{"version":1,"launches":[{"launch":1,"id":"j-STANDIN000001","primaryDns":"standin000001.compute.internal","stack":"standin000001"}]}'
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 3
   labels:
     crossplane.io/claim-name: clickstream
     crossplane.io/claim-namespace: analytics
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::analytics-curated/sessions/*","arn:aws:s3:::analytics-curated/sessions_$folder$","arn:aws:s3:::clickstream-f88421d6e286/logs/*","arn:aws:s3:::clickstream-f88421d6e286/logs_$folder$"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::analytics-curated/sessions","arn:aws:s3:::analytics-curated/sessions/*","arn:aws:s3:::analytics-curated/sessions_$folder$","arn:aws:s3:::analytics-jobs/bootstrap/install.sh","arn:aws:s3:::analytics-raw/clicks","arn:aws:s3:::analytics-raw/clicks/*","arn:aws:s3:::analytics-raw/clicks_$folder$","arn:aws:s3:::clickstream-f88421d6e286/logs","arn:aws:s3:::clickstream-f88421d6e286/logs/*","arn:aws:s3:::clickstream-f88421d6e286/logs_$folder$"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::analytics-curated"],"Condition":{"StringLike":{"s3:prefix":["sessions","sessions/*","sessions_$folder$"]}}},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::analytics-raw"],"Condition":{"StringLike":{"s3:prefix":["clicks","clicks/*","clicks_$folder$"]}}},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::clickstream-f88421d6e286"],"Condition":{"StringLike":{"s3:prefix":["logs/*"]}}},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::analytics-curated","arn:aws:s3:::clickstream-f88421d6e286"]}]}'
@@ -224,7 +225,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 3
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -239,14 +240,14 @@ metadata:
     crossplane.io/external-name: clickstream-f88421d6e286-instance
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 1
+  generation: 2
   labels:
     crossplane.io/claim-name: clickstream
     crossplane.io/claim-namespace: analytics
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /data/
     role: clickstream-f88421d6e286-instance
@@ -270,7 +271,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 1
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -285,14 +286,14 @@ metadata:
     crossplane.io/external-name: clickstream-f88421d6e286-instance
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 3
   labels:
     crossplane.io/claim-name: clickstream
     crossplane.io/claim-namespace: analytics
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Effect":"Allow","Principal":{"Service":"ec2.amazonaws.com"}}]}'
     maxSessionDuration: 3600
@@ -320,7 +321,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 3
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -518,14 +519,14 @@ metadata:
     crossplane.io/external-name: clickstream-f88421d6e286-service
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 3
   labels:
     crossplane.io/claim-name: clickstream
     crossplane.io/claim-namespace: analytics
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-service
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["iam:PassRole"],"Resource":["arn:aws:iam::111122223333:role/data/clickstream-f88421d6e286-instance"]}]}'
@@ -550,7 +551,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 3
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -565,14 +566,14 @@ metadata:
     crossplane.io/external-name: clickstream-f88421d6e286-service
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 3
   labels:
     crossplane.io/claim-name: clickstream
     crossplane.io/claim-namespace: analytics
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-service
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Condition":{"ArnLike":{"aws:SourceArn":["arn:aws:elasticmapreduce:eu-west-1:111122223333:*"]},"StringEquals":{"aws:SourceAccount":"111122223333"}},"Effect":"Allow","Principal":{"Service":"elasticmapreduce.amazonaws.com"}}]}'
     maxSessionDuration: 3600
@@ -600,7 +601,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 3
     reason: ReconcileSuccess
     status: "True"
     type: Synced

@@ -9,14 +9,14 @@ metadata:
     crossplane.io/external-name: warehouse-48ab2c29bf2b-instance-policy
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 1
+  generation: 2
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-instance-policy
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     policyArn: arn:aws:iam::111122223333:policy/warehouse-48ab2c29bf2b-instance
     role: warehouse-48ab2c29bf2b-instance
@@ -37,7 +37,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 1
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -52,14 +52,14 @@ metadata:
     crossplane.io/external-name: warehouse-48ab2c29bf2b-service-5bed913c3a0e
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 1
+  generation: 2
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-service-5bed913c3a0e
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     policyArn: arn:aws:iam::aws:policy/service-role/AmazonEMRServicePolicy_v2
     role: warehouse-48ab2c29bf2b-service
@@ -80,7 +80,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 1
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -95,14 +95,14 @@ metadata:
     crossplane.io/external-name: warehouse-48ab2c29bf2b-service-policy
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 1
+  generation: 2
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-service-policy
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     policyArn: arn:aws:iam::111122223333:policy/warehouse-48ab2c29bf2b-service
     role: warehouse-48ab2c29bf2b-service
@@ -123,7 +123,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 1
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -145,13 +145,13 @@ metadata:
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-cluster1
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     name: warehouse-48ab2c29bf2b-cluster1
     onFailure: ROLLBACK
     policyBody: '{"Statement":[{"Action":"Update:*","Effect":"Allow","Principal":"*","Resource":"*"},{"Action":["Update:Replace","Update:Delete"],"Effect":"Deny","Principal":"*","Resource":"*"}]}'
     region: eu-west-1
-    templateBody: '{"Outputs":{"ClusterId":{"Value":{"Ref":"Cluster"}},"PrimaryDns":{"Value":{"Fn::GetAtt":["Cluster","MasterPublicDNS"]}}},"Resources":{"Cluster":{"Properties":{"Applications":[{"Name":"Hadoop"},{"Name":"Hive"},{"Name":"Tez"}],"Configurations":[{"Classification":"hive-site","ConfigurationProperties":{"EMR.secret@javax.jdo.option.ConnectionPassword":"arn:aws:secretsmanager:eu-west-1:111122223333:secret:sales/metastore-Ab12Cd","hive.metastore.warehouse.dir":"s3://sales-warehouse/hive/","javax.jdo.option.ConnectionDriverName":"org.mariadb.jdbc.Driver","javax.jdo.option.ConnectionURL":"jdbc:mysql://metastore.example.com:3306/hive","javax.jdo.option.ConnectionUserName":"hive"}},{"Classification":"hive-env","Configurations":[{"Classification":"export","ConfigurationProperties":{"HADOOP_HEAPSIZE":"4096"}}]}],"Instances":{"CoreInstanceGroup":{"EbsConfiguration":{"EbsBlockDeviceConfigs":[{"VolumeSpecification":{"SizeInGB":256,"VolumeType":"gp3"},"VolumesPerInstance":1}]},"InstanceCount":3,"InstanceType":"r6i.2xlarge","Market":"ON_DEMAND","Name":"core"},"Ec2SubnetId":"subnet-0a1b2c3d","KeepJobFlowAliveWhenNoSteps":true,"MasterInstanceGroup":{"InstanceCount":1,"InstanceType":"m6i.xlarge","Market":"ON_DEMAND","Name":"primary"},"TaskInstanceGroups":[{"InstanceCount":2,"InstanceType":"r6i.2xlarge","Market":"SPOT","Name":"spot"}]},"JobFlowRole":"warehouse-48ab2c29bf2b-instance","LogUri":"s3://warehouse-48ab2c29bf2b/logs/","Name":"warehouse","ReleaseLabel":"emr-7.14.0","SecurityConfiguration":{"Ref":"Security"},"ServiceRole":"arn:aws:iam::111122223333:role/warehouse-48ab2c29bf2b-service","Tags":[{"Key":"for-use-with-amazon-emr-managed-policies","Value":"true"}]},"Type":"AWS::EMR::Cluster"},"Security":{"Properties":{"SecurityConfiguration":"{\"EncryptionConfiguration\":{\"AtRestEncryptionConfiguration\":{\"LocalDiskEncryptionConfiguration\":{\"AwsKmsKey\":\"arn:aws:kms:eu-west-1:111122223333:key/0f8e2b6c-4d1a-4c7e-9b35-a6d2c8e01f47\",\"EnableEbsEncryption\":true,\"EncryptionKeyProviderType\":\"AwsKms\"}},\"EnableAtRestEncryption\":true,\"EnableInTransitEncryption\":false}}"},"Type":"AWS::EMR::SecurityConfiguration"}}}'
+    templateBody: '{"Outputs":{"ClusterId":{"Value":{"Ref":"Cluster"}},"PrimaryDns":{"Value":{"Fn::GetAtt":["Cluster","MasterPublicDNS"]}}},"Resources":{"Cluster":{"Properties":{"Applications":[{"Name":"Hadoop"},{"Name":"Hive"},{"Name":"Tez"}],"Configurations":[{"Classification":"hive-site","ConfigurationProperties":{"EMR.secret@javax.jdo.option.ConnectionPassword":"arn:aws:secretsmanager:eu-west-1:111122223333:secret:sales/metastore-Ab12Cd","hive.metastore.warehouse.dir":"s3://sales-warehouse/hive/","javax.jdo.option.ConnectionDriverName":"org.mariadb.jdbc.Driver","javax.jdo.option.ConnectionURL":"jdbc:mysql://metastore.example.com:3306/hive","javax.jdo.option.ConnectionUserName":"hive"}},{"Classification":"hive-env","Configurations":[{"Classification":"export","ConfigurationProperties":{"HADOOP_HEAPSIZE":"4096"}}]}],"Instances":{"CoreInstanceGroup":{"EbsConfiguration":{"EbsBlockDeviceConfigs":[{"VolumeSpecification":{"SizeInGB":256,"VolumeType":"gp3"},"VolumesPerInstance":1}]},"InstanceCount":3,"InstanceType":"r6i.2xlarge","Market":"ON_DEMAND","Name":"core"},"Ec2SubnetId":"subnet-0a1b2c3d","EmrManagedMasterSecurityGroup":"sg-0a1b2c3d","EmrManagedSlaveSecurityGroup":"sg-0a1b2c3d","KeepJobFlowAliveWhenNoSteps":true,"MasterInstanceGroup":{"InstanceCount":1,"InstanceType":"m6i.xlarge","Market":"ON_DEMAND","Name":"primary"},"TaskInstanceGroups":[{"InstanceCount":2,"InstanceType":"r6i.2xlarge","Market":"SPOT","Name":"spot"}],"TerminationProtected":true},"JobFlowRole":"warehouse-48ab2c29bf2b-instance","LogUri":"s3://warehouse-48ab2c29bf2b/logs/","Name":"warehouse","ReleaseLabel":"emr-7.14.0","SecurityConfiguration":{"Ref":"Security"},"ServiceRole":"arn:aws:iam::111122223333:role/warehouse-48ab2c29bf2b-service","Tags":[{"Key":"for-use-with-amazon-emr-managed-policies","Value":"true"}]},"Type":"AWS::EMR::Cluster"},"Security":{"Properties":{"SecurityConfiguration":"{\"EncryptionConfiguration\":{\"AtRestEncryptionConfiguration\":{\"LocalDiskEncryptionConfiguration\":{\"AwsKmsKey\":\"arn:aws:kms:eu-west-1:111122223333:key/0f8e2b6c-4d1a-4c7e-9b35-a6d2c8e01f47\",\"EnableEbsEncryption\":true,\"EncryptionKeyProviderType\":\"AwsKms\"}},\"EnableAtRestEncryption\":true,\"EnableInTransitEncryption\":false}}"},"Type":"AWS::EMR::SecurityConfiguration"}}}'
   managementPolicies:
   - '*'
   providerConfigRef:
@@ -162,7 +162,7 @@ status:
     outputs:
       ClusterId: j-STANDIN000001
       PrimaryDns: standin000001.compute.internal
-    templateBody: '{"Outputs":{"ClusterId":{"Value":{"Ref":"Cluster"}},"PrimaryDns":{"Value":{"Fn::GetAtt":["Cluster","MasterPublicDNS"]}}},"Resources":{"Cluster":{"Properties":{"Applications":[{"Name":"Hadoop"},{"Name":"Hive"},{"Name":"Tez"}],"Configurations":[{"Classification":"hive-site","ConfigurationProperties":{"EMR.secret@javax.jdo.option.ConnectionPassword":"arn:aws:secretsmanager:eu-west-1:111122223333:secret:sales/metastore-Ab12Cd","hive.metastore.warehouse.dir":"s3://sales-warehouse/hive/","javax.jdo.option.ConnectionDriverName":"org.mariadb.jdbc.Driver","javax.jdo.option.ConnectionURL":"jdbc:mysql://metastore.example.com:3306/hive","javax.jdo.option.ConnectionUserName":"hive"}},{"Classification":"hive-env","Configurations":[{"Classification":"export","ConfigurationProperties":{"HADOOP_HEAPSIZE":"4096"}}]}],"Instances":{"CoreInstanceGroup":{"EbsConfiguration":{"EbsBlockDeviceConfigs":[{"VolumeSpecification":{"SizeInGB":256,"VolumeType":"gp3"},"VolumesPerInstance":1}]},"InstanceCount":3,"InstanceType":"r6i.2xlarge","Market":"ON_DEMAND","Name":"core"},"Ec2SubnetId":"subnet-0a1b2c3d","KeepJobFlowAliveWhenNoSteps":true,"MasterInstanceGroup":{"InstanceCount":1,"InstanceType":"m6i.xlarge","Market":"ON_DEMAND","Name":"primary"},"TaskInstanceGroups":[{"InstanceCount":2,"InstanceType":"r6i.2xlarge","Market":"SPOT","Name":"spot"}]},"JobFlowRole":"warehouse-48ab2c29bf2b-instance","LogUri":"s3://warehouse-48ab2c29bf2b/logs/","Name":"warehouse","ReleaseLabel":"emr-7.14.0","SecurityConfiguration":{"Ref":"Security"},"ServiceRole":"arn:aws:iam::111122223333:role/warehouse-48ab2c29bf2b-service","Tags":[{"Key":"for-use-with-amazon-emr-managed-policies","Value":"true"}]},"Type":"AWS::EMR::Cluster"},"Security":{"Properties":{"SecurityConfiguration":"{\"EncryptionConfiguration\":{\"AtRestEncryptionConfiguration\":{\"LocalDiskEncryptionConfiguration\":{\"AwsKmsKey\":\"arn:aws:kms:eu-west-1:111122223333:key/0f8e2b6c-4d1a-4c7e-9b35-a6d2c8e01f47\",\"EnableEbsEncryption\":true,\"EncryptionKeyProviderType\":\"AwsKms\"}},\"EnableAtRestEncryption\":true,\"EnableInTransitEncryption\":false}}"},"Type":"AWS::EMR::SecurityConfiguration"}}}'
+    templateBody: '{"Outputs":{"ClusterId":{"Value":{"Ref":"Cluster"}},"PrimaryDns":{"Value":{"Fn::GetAtt":["Cluster","MasterPublicDNS"]}}},"Resources":{"Cluster":{"Properties":{"Applications":[{"Name":"Hadoop"},{"Name":"Hive"},{"Name":"Tez"}],"Configurations":[{"Classification":"hive-site","ConfigurationProperties":{"EMR.secret@javax.jdo.option.ConnectionPassword":"arn:aws:secretsmanager:eu-west-1:111122223333:secret:sales/metastore-Ab12Cd","hive.metastore.warehouse.dir":"s3://sales-warehouse/hive/","javax.jdo.option.ConnectionDriverName":"org.mariadb.jdbc.Driver","javax.jdo.option.ConnectionURL":"jdbc:mysql://metastore.example.com:3306/hive","javax.jdo.option.ConnectionUserName":"hive"}},{"Classification":"hive-env","Configurations":[{"Classification":"export","ConfigurationProperties":{"HADOOP_HEAPSIZE":"4096"}}]}],"Instances":{"CoreInstanceGroup":{"EbsConfiguration":{"EbsBlockDeviceConfigs":[{"VolumeSpecification":{"SizeInGB":256,"VolumeType":"gp3"},"VolumesPerInstance":1}]},"InstanceCount":3,"InstanceType":"r6i.2xlarge","Market":"ON_DEMAND","Name":"core"},"Ec2SubnetId":"subnet-0a1b2c3d","EmrManagedMasterSecurityGroup":"sg-0a1b2c3d","EmrManagedSlaveSecurityGroup":"sg-0a1b2c3d","KeepJobFlowAliveWhenNoSteps":true,"MasterInstanceGroup":{"InstanceCount":1,"InstanceType":"m6i.xlarge","Market":"ON_DEMAND","Name":"primary"},"TaskInstanceGroups":[{"InstanceCount":2,"InstanceType":"r6i.2xlarge","Market":"SPOT","Name":"spot"}],"TerminationProtected":true},"JobFlowRole":"warehouse-48ab2c29bf2b-instance","LogUri":"s3://warehouse-48ab2c29bf2b/logs/","Name":"warehouse","ReleaseLabel":"emr-7.14.0","SecurityConfiguration":{"Ref":"Security"},"ServiceRole":"arn:aws:iam::111122223333:role/warehouse-48ab2c29bf2b-service","Tags":[{"Key":"for-use-with-amazon-emr-managed-policies","Value":"true"}]},"Type":"AWS::EMR::Cluster"},"Security":{"Properties":{"SecurityConfiguration":"{\"EncryptionConfiguration\":{\"AtRestEncryptionConfiguration\":{\"LocalDiskEncryptionConfiguration\":{\"AwsKmsKey\":\"arn:aws:kms:eu-west-1:111122223333:key/0f8e2b6c-4d1a-4c7e-9b35-a6d2c8e01f47\",\"EnableEbsEncryption\":true,\"EncryptionKeyProviderType\":\"AwsKms\"}},\"EnableAtRestEncryption\":true,\"EnableInTransitEncryption\":false}}"},"Type":"AWS::EMR::SecurityConfiguration"}}}'
   conditions:
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     reason: Available
@@ -186,17 +186,18 @@ metadata:
     crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
     crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
     crossplane.io/external-name: warehouse-48ab2c29bf2b-instance
+    emr.fn.crossplane.io/allowed: all
     emr.fn.crossplane.io/launches: '{"version":1,"launches":[{"launch":1,"id":"j-STANDIN000001","primaryDns":"standin000001.compute.internal","stack":"standin000001"}]}'
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 3
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["kms:CreateGrant","kms:ListGrants","kms:RevokeGrant"],"Resource":["arn:aws:kms:eu-west-1:111122223333:key/0f8e2b6c-4d1a-4c7e-9b35-a6d2c8e01f47"],"Condition":{"Bool":{"kms:GrantIsForAWSResource":"true"}}},{"Effect":"Allow","Action":["kms:Decrypt","kms:DescribeKey","kms:Encrypt","kms:GenerateDataKey","kms:GenerateDataKeyWithoutPlaintext","kms:ReEncryptFrom","kms:ReEncryptTo"],"Resource":["arn:aws:kms:eu-west-1:111122223333:key/0f8e2b6c-4d1a-4c7e-9b35-a6d2c8e01f47"]},{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::sales-warehouse/hive/*","arn:aws:s3:::sales-warehouse/hive_$folder$","arn:aws:s3:::warehouse-48ab2c29bf2b/logs/*","arn:aws:s3:::warehouse-48ab2c29bf2b/logs_$folder$"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::sales-jobs/orders.hql","arn:aws:s3:::sales-jobs/tables.hql","arn:aws:s3:::sales-warehouse/hive","arn:aws:s3:::sales-warehouse/hive/*","arn:aws:s3:::sales-warehouse/hive_$folder$","arn:aws:s3:::warehouse-48ab2c29bf2b/logs","arn:aws:s3:::warehouse-48ab2c29bf2b/logs/*","arn:aws:s3:::warehouse-48ab2c29bf2b/logs_$folder$"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::sales-warehouse"],"Condition":{"StringLike":{"s3:prefix":["hive","hive/*","hive_$folder$"]}}},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::warehouse-48ab2c29bf2b"],"Condition":{"StringLike":{"s3:prefix":["logs/*"]}}},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::sales-warehouse","arn:aws:s3:::warehouse-48ab2c29bf2b"]}]}'
@@ -218,7 +219,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 3
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -233,14 +234,14 @@ metadata:
     crossplane.io/external-name: warehouse-48ab2c29bf2b-instance
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 3
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     role: warehouse-48ab2c29bf2b-instance
@@ -261,7 +262,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 3
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -276,14 +277,14 @@ metadata:
     crossplane.io/external-name: warehouse-48ab2c29bf2b-instance
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 3
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Effect":"Allow","Principal":{"Service":"ec2.amazonaws.com"}}]}'
     maxSessionDuration: 3600
@@ -308,7 +309,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 3
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -501,16 +502,17 @@ metadata:
     crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
     crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
     crossplane.io/external-name: warehouse-48ab2c29bf2b-service
+    emr.fn.crossplane.io/allowed: all
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 3
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-service
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["iam:PassRole"],"Resource":["arn:aws:iam::111122223333:role/warehouse-48ab2c29bf2b-instance"]},{"Effect":"Allow","Action":["kms:CreateGrant","kms:ListGrants","kms:RevokeGrant"],"Resource":["arn:aws:kms:eu-west-1:111122223333:key/0f8e2b6c-4d1a-4c7e-9b35-a6d2c8e01f47"],"Condition":{"Bool":{"kms:GrantIsForAWSResource":"true"}}},{"Effect":"Allow","Action":["kms:Decrypt","kms:DescribeKey","kms:Encrypt","kms:GenerateDataKey","kms:GenerateDataKeyWithoutPlaintext","kms:ReEncryptFrom","kms:ReEncryptTo"],"Resource":["arn:aws:kms:eu-west-1:111122223333:key/0f8e2b6c-4d1a-4c7e-9b35-a6d2c8e01f47"]},{"Effect":"Allow","Action":["secretsmanager:GetSecretValue"],"Resource":["arn:aws:secretsmanager:eu-west-1:111122223333:secret:sales/metastore-Ab12Cd"]}]}'
@@ -532,7 +534,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 3
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -547,14 +549,14 @@ metadata:
     crossplane.io/external-name: warehouse-48ab2c29bf2b-service
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 3
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-service
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Condition":{"ArnLike":{"aws:SourceArn":["arn:aws:elasticmapreduce:eu-west-1:111122223333:*"]},"StringEquals":{"aws:SourceAccount":"111122223333"}},"Effect":"Allow","Principal":{"Service":"elasticmapreduce.amazonaws.com"}}]}'
     maxSessionDuration: 3600
@@ -579,7 +581,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 3
     reason: ReconcileSuccess
     status: "True"
     type: Synced

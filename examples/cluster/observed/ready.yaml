@@ -9,14 +9,14 @@ metadata:
     crossplane.io/external-name: orders-a4c2e87dd797-instance-policy
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 1
+  generation: 2
   labels:
     crossplane.io/claim-name: orders
     crossplane.io/claim-namespace: sales
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-instance-policy
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     policyArn: arn:aws:iam::111122223333:policy/orders-a4c2e87dd797-instance
     role: orders-a4c2e87dd797-instance
@@ -37,7 +37,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 1
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -52,14 +52,14 @@ metadata:
     crossplane.io/external-name: orders-a4c2e87dd797-service-5bed913c3a0e
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 1
+  generation: 2
   labels:
     crossplane.io/claim-name: orders
     crossplane.io/claim-namespace: sales
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-service-5bed913c3a0e
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     policyArn: arn:aws:iam::aws:policy/service-role/AmazonEMRServicePolicy_v2
     role: orders-a4c2e87dd797-service
@@ -80,7 +80,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 1
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -95,14 +95,14 @@ metadata:
     crossplane.io/external-name: orders-a4c2e87dd797-service-policy
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 1
+  generation: 2
   labels:
     crossplane.io/claim-name: orders
     crossplane.io/claim-namespace: sales
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-service-policy
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     policyArn: arn:aws:iam::111122223333:policy/orders-a4c2e87dd797-service
     role: orders-a4c2e87dd797-service
@@ -123,7 +123,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 1
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -145,13 +145,13 @@ metadata:
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-cluster1
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     name: orders-a4c2e87dd797-cluster1
     onFailure: ROLLBACK
     policyBody: '{"Statement":[{"Action":"Update:*","Effect":"Allow","Principal":"*","Resource":"*"},{"Action":["Update:Replace","Update:Delete"],"Effect":"Deny","Principal":"*","Resource":"*"}]}'
     region: eu-west-1
-    templateBody: '{"Outputs":{"ClusterId":{"Value":{"Ref":"Cluster"}},"PrimaryDns":{"Value":{"Fn::GetAtt":["Cluster","MasterPublicDNS"]}}},"Resources":{"Cluster":{"Properties":{"Applications":[{"Name":"Spark"}],"Instances":{"CoreInstanceGroup":{"InstanceCount":2,"InstanceType":"r6i.xlarge","Market":"ON_DEMAND","Name":"core"},"Ec2SubnetId":"subnet-0a1b2c3d","KeepJobFlowAliveWhenNoSteps":true,"MasterInstanceGroup":{"InstanceCount":1,"InstanceType":"m6i.xlarge","Market":"ON_DEMAND","Name":"primary"}},"JobFlowRole":"orders-a4c2e87dd797-instance","LogUri":"s3://orders-a4c2e87dd797/logs/","Name":"orders","ReleaseLabel":"emr-7.14.0","ServiceRole":"arn:aws:iam::111122223333:role/orders-a4c2e87dd797-service","Tags":[{"Key":"for-use-with-amazon-emr-managed-policies","Value":"true"}]},"Type":"AWS::EMR::Cluster"}}}'
+    templateBody: '{"Outputs":{"ClusterId":{"Value":{"Ref":"Cluster"}},"PrimaryDns":{"Value":{"Fn::GetAtt":["Cluster","MasterPublicDNS"]}}},"Resources":{"Cluster":{"Properties":{"Applications":[{"Name":"Spark"}],"Instances":{"CoreInstanceGroup":{"InstanceCount":2,"InstanceType":"r6i.xlarge","Market":"ON_DEMAND","Name":"core"},"Ec2SubnetId":"subnet-0a1b2c3d","EmrManagedMasterSecurityGroup":"sg-0a1b2c3d","EmrManagedSlaveSecurityGroup":"sg-0a1b2c3d","KeepJobFlowAliveWhenNoSteps":true,"MasterInstanceGroup":{"InstanceCount":1,"InstanceType":"m6i.xlarge","Market":"ON_DEMAND","Name":"primary"},"TerminationProtected":true},"JobFlowRole":"orders-a4c2e87dd797-instance","LogUri":"s3://orders-a4c2e87dd797/logs/","Name":"orders","ReleaseLabel":"emr-7.14.0","ServiceRole":"arn:aws:iam::111122223333:role/orders-a4c2e87dd797-service","Tags":[{"Key":"for-use-with-amazon-emr-managed-policies","Value":"true"}]},"Type":"AWS::EMR::Cluster"}}}'
   managementPolicies:
   - '*'
   providerConfigRef:
@@ -162,7 +162,7 @@ status:
     outputs:
       ClusterId: j-STANDIN000001
       PrimaryDns: standin000001.compute.internal
-    templateBody: '{"Outputs":{"ClusterId":{"Value":{"Ref":"Cluster"}},"PrimaryDns":{"Value":{"Fn::GetAtt":["Cluster","MasterPublicDNS"]}}},"Resources":{"Cluster":{"Properties":{"Applications":[{"Name":"Spark"}],"Instances":{"CoreInstanceGroup":{"InstanceCount":2,"InstanceType":"r6i.xlarge","Market":"ON_DEMAND","Name":"core"},"Ec2SubnetId":"subnet-0a1b2c3d","KeepJobFlowAliveWhenNoSteps":true,"MasterInstanceGroup":{"InstanceCount":1,"InstanceType":"m6i.xlarge","Market":"ON_DEMAND","Name":"primary"}},"JobFlowRole":"orders-a4c2e87dd797-instance","LogUri":"s3://orders-a4c2e87dd797/logs/","Name":"orders","ReleaseLabel":"emr-7.14.0","ServiceRole":"arn:aws:iam::111122223333:role/orders-a4c2e87dd797-service","Tags":[{"Key":"for-use-with-amazon-emr-managed-policies","Value":"true"}]},"Type":"AWS::EMR::Cluster"}}}'
+    templateBody: '{"Outputs":{"ClusterId":{"Value":{"Ref":"Cluster"}},"PrimaryDns":{"Value":{"Fn::GetAtt":["Cluster","MasterPublicDNS"]}}},"Resources":{"Cluster":{"Properties":{"Applications":[{"Name":"Spark"}],"Instances":{"CoreInstanceGroup":{"InstanceCount":2,"InstanceType":"r6i.xlarge","Market":"ON_DEMAND","Name":"core"},"Ec2SubnetId":"subnet-0a1b2c3d","EmrManagedMasterSecurityGroup":"sg-0a1b2c3d","EmrManagedSlaveSecurityGroup":"sg-0a1b2c3d","KeepJobFlowAliveWhenNoSteps":true,"MasterInstanceGroup":{"InstanceCount":1,"InstanceType":"m6i.xlarge","Market":"ON_DEMAND","Name":"primary"},"TerminationProtected":true},"JobFlowRole":"orders-a4c2e87dd797-instance","LogUri":"s3://orders-a4c2e87dd797/logs/","Name":"orders","ReleaseLabel":"emr-7.14.0","ServiceRole":"arn:aws:iam::111122223333:role/orders-a4c2e87dd797-service","Tags":[{"Key":"for-use-with-amazon-emr-managed-policies","Value":"true"}]},"Type":"AWS::EMR::Cluster"}}}'
   conditions:
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     reason: Available
@@ -186,18 +186,19 @@ metadata:
     crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
     crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
     crossplane.io/external-name: orders-a4c2e87dd797-instance
+    emr.fn.crossplane.io/allowed: all
     emr.fn.crossplane.io/launches: '{"version":1,"launches":[{"launch":1,"id":"j-STANDIN000001","primaryDns":"standin000001.compute.internal","stack":"standin000001"}]}'
     emr.fn.crossplane.io/steps: '{"version":1,"steps":[{"launch":1,"name":"load","id":"s-STANDIN000002","state":"Submitted","fingerprint":"1a97"}]}'
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 3
   labels:
     crossplane.io/claim-name: orders
     crossplane.io/claim-namespace: sales
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::orders-a4c2e87dd797/logs/*","arn:aws:s3:::orders-a4c2e87dd797/logs_$folder$"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::orders-a4c2e87dd797/logs","arn:aws:s3:::orders-a4c2e87dd797/logs/*","arn:aws:s3:::orders-a4c2e87dd797/logs_$folder$","arn:aws:s3:::sales-jobs/load.py"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::orders-a4c2e87dd797"],"Condition":{"StringLike":{"s3:prefix":["logs/*"]}}},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::orders-a4c2e87dd797"]}]}'
@@ -219,7 +220,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 3
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -234,14 +235,14 @@ metadata:
     crossplane.io/external-name: orders-a4c2e87dd797-instance
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 3
   labels:
     crossplane.io/claim-name: orders
     crossplane.io/claim-namespace: sales
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     role: orders-a4c2e87dd797-instance
@@ -262,7 +263,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 3
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -277,14 +278,14 @@ metadata:
     crossplane.io/external-name: orders-a4c2e87dd797-instance
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 3
   labels:
     crossplane.io/claim-name: orders
     crossplane.io/claim-namespace: sales
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Effect":"Allow","Principal":{"Service":"ec2.amazonaws.com"}}]}'
     maxSessionDuration: 3600
@@ -307,7 +308,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 3
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -502,14 +503,14 @@ metadata:
     crossplane.io/external-name: orders-a4c2e87dd797-service
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 3
   labels:
     crossplane.io/claim-name: orders
     crossplane.io/claim-namespace: sales
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-service
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["iam:PassRole"],"Resource":["arn:aws:iam::111122223333:role/orders-a4c2e87dd797-instance"]}]}'
@@ -531,7 +532,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 3
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -546,14 +547,14 @@ metadata:
     crossplane.io/external-name: orders-a4c2e87dd797-service
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 3
   labels:
     crossplane.io/claim-name: orders
     crossplane.io/claim-namespace: sales
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-service
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Condition":{"ArnLike":{"aws:SourceArn":["arn:aws:elasticmapreduce:eu-west-1:111122223333:*"]},"StringEquals":{"aws:SourceAccount":"111122223333"}},"Effect":"Allow","Principal":{"Service":"elasticmapreduce.amazonaws.com"}}]}'
     maxSessionDuration: 3600
@@ -576,7 +577,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 3
     reason: ReconcileSuccess
     status: "True"
     type: Synced

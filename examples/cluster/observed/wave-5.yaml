@@ -145,13 +145,13 @@ metadata:
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-cluster1
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     name: orders-a4c2e87dd797-cluster1
     onFailure: ROLLBACK
     policyBody: '{"Statement":[{"Action":"Update:*","Effect":"Allow","Principal":"*","Resource":"*"},{"Action":["Update:Replace","Update:Delete"],"Effect":"Deny","Principal":"*","Resource":"*"}]}'
     region: eu-west-1
-    templateBody: '{"Outputs":{"ClusterId":{"Value":{"Ref":"Cluster"}},"PrimaryDns":{"Value":{"Fn::GetAtt":["Cluster","MasterPublicDNS"]}}},"Resources":{"Cluster":{"Properties":{"Applications":[{"Name":"Spark"}],"Instances":{"CoreInstanceGroup":{"InstanceCount":2,"InstanceType":"r6i.xlarge","Market":"ON_DEMAND","Name":"core"},"Ec2SubnetId":"subnet-0a1b2c3d","KeepJobFlowAliveWhenNoSteps":true,"MasterInstanceGroup":{"InstanceCount":1,"InstanceType":"m6i.xlarge","Market":"ON_DEMAND","Name":"primary"}},"JobFlowRole":"orders-a4c2e87dd797-instance","LogUri":"s3://orders-a4c2e87dd797/logs/","Name":"orders","ReleaseLabel":"emr-7.14.0","ServiceRole":"arn:aws:iam::111122223333:role/orders-a4c2e87dd797-service","Tags":[{"Key":"for-use-with-amazon-emr-managed-policies","Value":"true"}]},"Type":"AWS::EMR::Cluster"}}}'
+    templateBody: '{"Outputs":{"ClusterId":{"Value":{"Ref":"Cluster"}},"PrimaryDns":{"Value":{"Fn::GetAtt":["Cluster","MasterPublicDNS"]}}},"Resources":{"Cluster":{"Properties":{"Applications":[{"Name":"Spark"}],"Instances":{"CoreInstanceGroup":{"InstanceCount":2,"InstanceType":"r6i.xlarge","Market":"ON_DEMAND","Name":"core"},"Ec2SubnetId":"subnet-0a1b2c3d","EmrManagedMasterSecurityGroup":"sg-0a1b2c3d","EmrManagedSlaveSecurityGroup":"sg-0a1b2c3d","KeepJobFlowAliveWhenNoSteps":true,"MasterInstanceGroup":{"InstanceCount":1,"InstanceType":"m6i.xlarge","Market":"ON_DEMAND","Name":"primary"},"TerminationProtected":true},"JobFlowRole":"orders-a4c2e87dd797-instance","LogUri":"s3://orders-a4c2e87dd797/logs/","Name":"orders","ReleaseLabel":"emr-7.14.0","ServiceRole":"arn:aws:iam::111122223333:role/orders-a4c2e87dd797-service","Tags":[{"Key":"for-use-with-amazon-emr-managed-policies","Value":"true"}]},"Type":"AWS::EMR::Cluster"}}}'
   managementPolicies:
   - '*'
   providerConfigRef:
@@ -162,7 +162,7 @@ status:
     outputs:
       ClusterId: j-STANDIN000001
       PrimaryDns: standin000001.compute.internal
-    templateBody: '{"Outputs":{"ClusterId":{"Value":{"Ref":"Cluster"}},"PrimaryDns":{"Value":{"Fn::GetAtt":["Cluster","MasterPublicDNS"]}}},"Resources":{"Cluster":{"Properties":{"Applications":[{"Name":"Spark"}],"Instances":{"CoreInstanceGroup":{"InstanceCount":2,"InstanceType":"r6i.xlarge","Market":"ON_DEMAND","Name":"core"},"Ec2SubnetId":"subnet-0a1b2c3d","KeepJobFlowAliveWhenNoSteps":true,"MasterInstanceGroup":{"InstanceCount":1,"InstanceType":"m6i.xlarge","Market":"ON_DEMAND","Name":"primary"}},"JobFlowRole":"orders-a4c2e87dd797-instance","LogUri":"s3://orders-a4c2e87dd797/logs/","Name":"orders","ReleaseLabel":"emr-7.14.0","ServiceRole":"arn:aws:iam::111122223333:role/orders-a4c2e87dd797-service","Tags":[{"Key":"for-use-with-amazon-emr-managed-policies","Value":"true"}]},"Type":"AWS::EMR::Cluster"}}}'
+    templateBody: '{"Outputs":{"ClusterId":{"Value":{"Ref":"Cluster"}},"PrimaryDns":{"Value":{"Fn::GetAtt":["Cluster","MasterPublicDNS"]}}},"Resources":{"Cluster":{"Properties":{"Applications":[{"Name":"Spark"}],"Instances":{"CoreInstanceGroup":{"InstanceCount":2,"InstanceType":"r6i.xlarge","Market":"ON_DEMAND","Name":"core"},"Ec2SubnetId":"subnet-0a1b2c3d","EmrManagedMasterSecurityGroup":"sg-0a1b2c3d","EmrManagedSlaveSecurityGroup":"sg-0a1b2c3d","KeepJobFlowAliveWhenNoSteps":true,"MasterInstanceGroup":{"InstanceCount":1,"InstanceType":"m6i.xlarge","Market":"ON_DEMAND","Name":"primary"},"TerminationProtected":true},"JobFlowRole":"orders-a4c2e87dd797-instance","LogUri":"s3://orders-a4c2e87dd797/logs/","Name":"orders","ReleaseLabel":"emr-7.14.0","ServiceRole":"arn:aws:iam::111122223333:role/orders-a4c2e87dd797-service","Tags":[{"Key":"for-use-with-amazon-emr-managed-policies","Value":"true"}]},"Type":"AWS::EMR::Cluster"}}}'
   conditions:
   - lastTransitionTime: "2024-01-01T00:00:00Z"
     reason: Available
@@ -186,6 +186,7 @@ metadata:
     crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
     crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
     crossplane.io/external-name: orders-a4c2e87dd797-instance
+    emr.fn.crossplane.io/allowed: all
   finalizers:
   - finalizer.managedresource.crossplane.io
   generation: 2

@@ -7,6 +7,7 @@ metadata:
     crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
     crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
     crossplane.io/external-name: arn:aws:iam::111122223333:policy/clicks-141d0fd3f07a
+    emr.fn.crossplane.io/allowed: all
   finalizers:
   - finalizer.managedresource.crossplane.io
   generation: 1

@@ -48,7 +48,7 @@ metadata:
     crossplane.io/external-name: 00000003standin0001
     emr.fn.crossplane.io/output: s3://wordcount-b8a3b5eda640/
     emr.fn.crossplane.io/output-uri: s3://wordcount-b8a3b5eda640/job_output
-    emr.fn.crossplane.io/reads-bucket: "true"
+    emr.fn.crossplane.io/reads-bucket: "false"
   finalizers:
   - finalizer.managedresource.crossplane.io
   generation: 1

@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use crate::api::{Finding, Level};
 use crate::aws::{Arn, Invalid};
-use crate::text::{present, shown};
+use crate::text::{present, shown, visible};
 use crate::wire::Mismatch;
 
 /// A kind of problem. `docs/checks.md` describes each.
@@ -48,6 +48,10 @@ checks! {
     UNSUPPORTED_FIELD = "unsupported-field", Block, false;
     UNSUPPORTED_RELEASE = "unsupported-release", Block, false;
     OVERRIDDEN_PROPERTY = "overridden-property", Block, false;
+    OUTPUT_ARGUMENT = "output-argument", Block, false;
+    SUBMIT_SYNTAX = "submit-syntax", Block, false;
+    HIDDEN_CHARACTER = "hidden-character", Block, false;
+    UNFILLED_VARIABLE = "unfilled-variable", Block, false;
     CONFIGURATION_SYNTAX = "configuration-syntax", Block, false;
     INSTANCE_LAYOUT = "instance-layout", Block, false;
     STEP_INVALID = "step-invalid", Block, false;
@@ -72,6 +76,7 @@ checks! {
     IGNORED_FIELD = "ignored-field", Warn, false;
     JOB_EDITED = "job-edited", Warn, false;
     UNANSWERED_RUN = "unanswered-run", Warn, true;
+    STUCK_CLAIM = "stuck-claim", Warn, true;
     RUN_LOWERED = "run-lowered", Warn, false;
     CLUSTER_EDITED = "cluster-edited", Warn, false;
     STEP_EDITED = "step-edited", Warn, false;
@@ -95,6 +100,7 @@ pub(crate) struct Findings {
     fatal: bool,
     all_submitted: bool,
     submitted: BTreeSet<String>,
+    excused: BTreeSet<(Check, String)>,
 }
 
 impl Findings {
@@ -116,17 +122,23 @@ impl Findings {
         self.all_submitted = all_submitted;
     }
 
-    /// Says which entries of a list, such as `spec.steps[0]`, have been submitted.
-    pub fn set_submitted(&mut self, entries: impl Iterator<Item = String>) {
-        self.submitted = entries.collect();
+    /// Says which fields, such as `spec.logUri` or `spec.steps[0]`, have been submitted.
+    pub fn set_submitted(&mut self, fields: impl Iterator<Item = String>) {
+        self.submitted = fields.collect();
+    }
+
+    /// Drops any later finding of `check` at `field`, because a better one has dealt with it.
+    pub fn excuse(&mut self, check: Check, field: &str) {
+        self.excused.insert((check, field.to_owned()));
     }
 
     /// Reports a problem with what the claim would submit. It blocks only until that is submitted,
     /// so a release that learns to see it holds nothing that already runs.
     pub fn preflight(&mut self, check: Check, field: &str, message: impl Display) {
-        let entry = field.split_inclusive(']').next().unwrap_or_default();
+        let parents = field.match_indices(['.', '[']).filter_map(|(end, _)| field.get(..end));
+        let is_submitted = parents.chain([field]).any(|field| self.submitted.contains(field));
         let level = match self.level(check) {
-            Level::Block if self.all_submitted || self.submitted.contains(entry) => Level::Warn,
+            Level::Block if self.all_submitted || is_submitted => Level::Warn,
             level => level,
         };
         self.add_at(level, check, field, message);
@@ -138,9 +150,10 @@ impl Findings {
     }
 
     fn add_at(&mut self, level: Level, check: Check, field: impl Display, message: impl Display) {
-        if level != Level::Ignore {
-            let (check, field, message) =
-                (check.name.into(), field.to_string(), message.to_string());
+        let found = (check, field.to_string());
+        if level != Level::Ignore && !self.excused.contains(&found) {
+            let (field, message) = (visible(&found.1).into(), visible(&message.to_string()).into());
+            let check = check.name.into();
             self.blocking |= level == Level::Block;
             self.found.push(Finding { level, field, check, message });
         }

@@ -13,7 +13,7 @@
 //! | `plan` | The provider-neutral graph, and what was observed of it |
 //! | `blueprints` | Spec and observations to plan and status |
 //! | `providers` | Nodes to manifests and back |
-//! | `guardrails` | The boundary and tags, over all desired resources |
+//! | `guardrails` | The boundary, the tags and revocation, over all desired resources |
 //! | `compose` | The gate, the conditions and the response |
 
 pub mod api;

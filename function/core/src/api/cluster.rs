@@ -46,11 +46,11 @@ pub struct EmrClusterSpec {
     pub scale_down_behavior: Option<ScaleDownBehavior>,
     /// How many steps may run at once, from 1 to 256. Live.
     pub step_concurrency: Option<i64>,
-    /// Whether the cluster is protected from ending, which holds `launch` and `suspend` back. If absent, only one with three primaries is. Live.
+    /// Whether the cluster is protected from ending, which holds `launch` and `suspend` back. While it is, deleting the claim leaves the cluster and its roles in AWS. True if absent. Live.
     pub termination_protection: Option<bool>,
     /// Whether EMR replaces unhealthy core nodes. Live.
     pub unhealthy_node_replacement: Option<bool>,
-    /// Existing security groups. If absent, EMR makes its own.
+    /// Existing security groups. They are required unless the platform is `unrestricted`, since EMR's own are open to every cluster in the VPC.
     pub security_groups: SecurityGroups,
     /// The primary nodes: 1 or 3. Their number is not live.
     pub primary: Option<Instances>,
@@ -237,7 +237,7 @@ pub struct BootstrapAction {
 #[cfg_attr(feature = "schema", derive(JsonSchema), schemars(extend("required" = ["name"])))]
 #[serde(default, rename_all = "camelCase")]
 pub struct ClusterStep {
-    /// What it is known by. To run it again on the same cluster, rename it.
+    /// What it is known by. A name runs once for the claim, so rename it to run it again.
     pub name: Option<String>,
     /// The jar to run, `command-runner.jar` if absent.
     pub jar: Option<String>,
@@ -247,6 +247,8 @@ pub struct ClusterStep {
     pub args: Vec<String>,
     /// What its failure does to the steps that are queued behind it. CONTINUE if absent.
     pub action_on_failure: Option<ActionOnFailure>,
+    /// Whether it is submitted again on each new launch, as one that sets a cluster up must be.
+    pub every_launch: bool,
 }
 
 /// What a step's failure does to the steps that are queued behind it.

@@ -17,6 +17,8 @@ pub struct EmrClusterStatus {
     pub launches: Vec<Launch>,
     /// The claim's steps, and then those that were removed after the latest launch got them.
     pub steps: Vec<StepStatus>,
+    /// Whether a cluster is protected from ending, so that deleting the claim would leave it and its roles in AWS.
+    pub termination_protection: Option<bool>,
     /// Where the cluster logs.
     pub log_uri: Option<String>,
     /// The policies of the instance role, and then those of the service role. Attach them to any existing role that the claim names.
@@ -61,6 +63,9 @@ pub struct Launch {
     /// Why it has no cluster.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// True once EMR has refused an edit or a step because the cluster has ended.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub terminated: Option<bool>,
     /// Why its Stack was given up.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ended: Option<Ending>,
@@ -82,10 +87,10 @@ pub enum Ending {
     Deleted,
 }
 
-/// One step on one launch.
+/// One step.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct StepStatus {
     /// Its name in the claim.
     pub name: String,
@@ -94,6 +99,9 @@ pub struct StepStatus {
     pub id: Option<String>,
     /// How far it has got.
     pub state: StepState,
+    /// The launch that it was submitted on, if that is not the latest.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from_launch: Option<u32>,
     /// Why its Stack failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,

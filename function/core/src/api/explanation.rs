@@ -15,6 +15,8 @@ pub struct Explanation {
     pub resources: Vec<ExplainedResource>,
     /// What the claim asks for its roles. Only their policies tell what they have.
     pub grants: Vec<ExplainedGrant>,
+    /// What the response takes from the roles because the allow-list no longer covers it.
+    pub revoked: Vec<String>,
     /// As in `status.findings`, but also when the result is fatal.
     pub findings: Vec<Finding>,
 }

@@ -100,16 +100,17 @@ pub enum AwsProvider {
 }
 
 /// What becomes of a JobRun once its job has ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 pub enum FinishedRuns {
-    /// It is deleted, once its outcome is in the ledger.
+    /// It is deleted, once its outcome is in the ledger. This is the default.
+    #[default]
     Retire,
-    /// It stays, and provider-aws submits it again when AWS forgets the job.
+    /// It stays, so that a migrated claim can be rolled back. provider-aws submits it again when AWS forgets the job.
     Keep,
 }
 
-/// Values for claims that give none. They win over the environment's keys of the same names.
+/// Values for claims that give none. They need no entry in `guardrails.allow`, and win over the environment's keys of the same names, which do.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
@@ -142,9 +143,9 @@ pub struct Guardrails {
     pub tags: BTreeMap<String, String>,
     /// Tags that every such resource must have.
     pub required_tags: Vec<RequiredTag>,
-    /// What the claims of each namespace may use. If absent, there is no limit.
-    // An `allow:` with nothing under it must not mean "no limit".
-    #[serde(deserialize_with = "even_if_null")]
+    /// For a control plane with one team: claims need no entry in `allow`, except for `kinds`, `roleArns`, `assumeRoleArns` and Kerberos secrets.
+    pub unrestricted: bool,
+    /// What the claims of each namespace may use, beyond their own bucket, AWS's samples, their namespace's virtual cluster and the defaults. A grant that it no longer covers is revoked.
     pub allow: Option<Vec<Allow>>,
     /// The level of each named check, in place of its default.
     pub checks: BTreeMap<String, Level>,
@@ -152,10 +153,6 @@ pub struct Guardrails {
 
 fn blank_if_null<'a, D: serde::Deserializer<'a>>(from: D) -> Result<Option<String>, D::Error> {
     Option::deserialize(from).map(|text: Option<String>| Some(text.unwrap_or_default()))
-}
-
-fn even_if_null<'a, D: serde::Deserializer<'a>>(from: D) -> Result<Option<Vec<Allow>>, D::Error> {
-    Vec::deserialize(from).map(Some)
 }
 
 /// A tag that every taggable resource must have.
@@ -170,13 +167,15 @@ pub struct RequiredTag {
     pub allowed_values: Vec<String>,
 }
 
-/// What the claims of some namespaces may use. In every list but `kinds`, `*` matches any run of characters.
+/// What the claims of some namespaces may use. In every list but `kinds`, `*` matches any run of characters, but never a name that is derived for a claim.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Allow {
     /// The namespaces that this entry is for.
     pub namespaces: Vec<String>,
+    /// Whether `s3`, `glueDatabases` and `kmsKeyArns` may also be written. It is required with any of them.
+    pub mode: Option<AllowMode>,
     /// S3 URIs, each with all that lies below it.
     pub s3: Vec<String>,
     /// Whether a role that is granted a folder under `s3` may see the names of keys beside it. Spark needs that to open a folder that `s3` names exactly.
@@ -187,7 +186,7 @@ pub struct Allow {
     pub glue_databases: Vec<String>,
     /// Secrets in Secrets Manager, for `access.secretArns`.
     pub read_secret_arns: Vec<String>,
-    /// Roles, for `access.assumeRoleArns`. One needs an entry even where `allow` is absent.
+    /// Roles, for `access.assumeRoleArns`. One needs an entry even under `unrestricted`.
     pub assume_role_arns: Vec<String>,
     /// Existing managed policies.
     pub policy_arns: Vec<String>,
@@ -203,12 +202,28 @@ pub struct Allow {
     pub eks_oidcs: Vec<String>,
     /// Virtual clusters.
     pub virtual_cluster_ids: Vec<String>,
-    /// Secrets in Secrets Manager, for clusters. One for Kerberos needs an entry even where `allow` is absent.
+    /// EKS clusters that the namespace may make its virtual cluster on.
+    pub eks_cluster_names: Vec<String>,
+    /// Subnets that a cluster may launch in.
+    pub subnet_ids: Vec<String>,
+    /// Security groups that a cluster may use.
+    pub security_group_ids: Vec<String>,
+    /// Secrets in Secrets Manager, for clusters. One for Kerberos needs an entry even under `unrestricted`.
     pub secret_arns: Vec<String>,
-    /// Existing roles and instance profiles, for clusters. One needs an entry even where `allow` is absent.
+    /// Existing roles and instance profiles, for clusters. One needs an entry even under `unrestricted`.
     pub role_arns: Vec<String>,
     /// The kinds that a job may bring in `resources`. Listing one asserts that it is namespaced.
     pub kinds: Vec<AllowedKind>,
+}
+
+/// What an entry's places, databases and keys may be used for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+pub enum AllowMode {
+    /// Reading and decrypting.
+    ReadOnly,
+    /// Also writing, deleting and encrypting.
+    ReadWrite,
 }
 
 /// A kind of Kubernetes object that a job may bring.

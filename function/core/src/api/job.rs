@@ -33,7 +33,7 @@ pub struct EmrContainerSpec {
     pub job_params: JobParams,
     /// The S3 URI to write the output to. If absent, a private bucket is made for it.
     pub output_uri: Option<String>,
-    /// The data that the job may use, beyond its own files and output. If absent, it may read its entry point's whole bucket, unless the platform has an allow-list.
+    /// The data that the job may use, beyond its own files and output. If absent, it may read its entry point's whole bucket only where the platform is `unrestricted`.
     pub access: Option<Access>,
     /// Kubernetes objects that the job needs. They are made in the claim's namespace, and the job waits for them.
     pub resources: Vec<KubernetesObject>,
@@ -61,7 +61,7 @@ pub struct KubernetesObject {
 #[cfg_attr(feature = "schema", schemars(extend("required" = ["sparkEntryPoint"])))]
 #[serde(default, rename_all = "camelCase")]
 pub struct JobParams {
-    /// The run's number, 1 if absent. Raise it to run the job again: nothing else does.
+    /// The run's number, 1 if absent. Raise it to run the job again: nothing else does. A claim that crossplane-on-eks never started waits until it is set.
     #[cfg_attr(feature = "schema", schemars(range(min = 1, max = 2147483647)))]
     pub run: Option<i64>,
     /// Prepare everything and start nothing. It cancels an active run.
@@ -72,7 +72,7 @@ pub struct JobParams {
     pub spark_entry_point: Option<String>,
     /// The job's arguments, in order.
     pub spark_entry_point_args: Vec<String>,
-    /// Whether the output URI is passed before the other arguments. True if absent.
+    /// Whether the output URI is passed before the other arguments. It is required beside `sparkEntryPointArgs`, and true if both are absent.
     pub pass_output_uri: Option<bool>,
     /// Options for `spark-submit`, passed on as written, but on one line. The files that they name in S3 become readable.
     pub spark_submit_parameters: Option<String>,
@@ -126,7 +126,7 @@ pub struct EmrContainerStatus {
 pub enum Phase {
     /// It has not been submitted yet.
     Provisioning,
-    /// `suspend` holds it back.
+    /// `suspend` holds it back, or crossplane-on-eks never started it and `run` is not set.
     Suspended,
     /// EMR has accepted it.
     Submitted,

@@ -40,11 +40,24 @@ impl Permission {
         Self { actions: self.actions, target: Target::Listing { bucket, prefix } }
     }
 
-    /// The ARN that it is on, with the prefix of a listing after it.
-    pub(super) fn subject(&self) -> String {
+    /// Its actions, separated by spaces.
+    pub fn actions(&self) -> &str {
+        &self.actions
+    }
+
+    /// The ARN that it is on, and the prefix of a listing.
+    pub(super) fn target(&self) -> (&str, Option<&str>) {
         match &self.target {
-            Target::Resource(resource) => resource.clone(),
-            Target::Listing { bucket, prefix } => format!("{bucket}/{prefix}"),
+            Target::Resource(resource) => (resource, None),
+            Target::Listing { bucket, prefix } => (bucket, Some(prefix)),
+        }
+    }
+
+    /// The ARN that it is on, with the prefix of a listing after it.
+    pub fn subject(&self) -> String {
+        match self.target() {
+            (resource, None) => resource.to_owned(),
+            (bucket, Some(prefix)) => format!("{bucket}/{prefix}"),
         }
     }
 
@@ -97,6 +110,13 @@ impl Document {
         self.0.contains(permission)
     }
 
+    /// The same without the permissions that are `unwanted`. IAM takes no policy that is empty.
+    pub fn without(mut self, unwanted: impl Fn(&Permission) -> bool) -> Self {
+        self.retain(|permission| !unwanted(permission));
+        self.0.extend(self.is_empty().then(Permission::placeholder));
+        self
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -142,6 +162,15 @@ impl Document {
             }
         }
         ascii_json(&Json { version: "2012-10-17".into(), statement })
+    }
+}
+
+impl IntoIterator for Document {
+    type Item = Permission;
+    type IntoIter = std::collections::btree_set::IntoIter<Permission>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
     }
 }
 

@@ -6,10 +6,10 @@ use std::str::FromStr;
 
 use super::Scene;
 use crate::api::{DeletionPolicy, ResourceConfig};
-use crate::aws::{Account, Arn, Invalid, Issuer, Namespace, PolicyArn, Region, Tags};
+use crate::aws::{Account, Invalid, Issuer, Namespace, PolicyArn, Region, Tags};
 use crate::checks::{Check, Findings};
 use crate::plan::{Kind, Node, Object, Resource};
-use crate::settings::{Allowed, List, ObjectName, Settings, read_tags};
+use crate::settings::{Allowed, Defaults, List, ObjectName, Settings, read_tags};
 use crate::text::present;
 
 /// A claim's surroundings, and its `resourceConfig`. What is absent here has a blocking finding.
@@ -36,15 +36,17 @@ impl<'a> Claim<'a> {
         findings: &mut Findings,
     ) -> Self {
         let namespace = findings.optional("metadata.namespace", &scene.composite.namespace);
-        let allowed = match scene.composite.is_nested_in_job {
-            true => Allowed::unlimited(),
-            false => settings.allowed(namespace.as_ref()),
-        };
+        if scene.composite.belongs_to_job && scene.composite.is_claimed {
+            // Its role would come to trust the claim's namespace, with the job's policies still on it.
+            let message = "binds a composite that is part of a job; ask the platform team to remove \
+                           it, and then that claim's `spec.resourceRef`";
+            findings.add(Check::NOT_ALLOWED, "spec.claimRef", message);
+        }
         let fix = "name one, such as `eu-west-1`";
         let mut claim = Self {
             scene,
             settings,
-            allowed,
+            allowed: scene.allowed(settings),
             namespace,
             region: findings.required("spec.resourceConfig.region", &config.region, fix),
             provider_config: String::new(),
@@ -67,11 +69,20 @@ impl<'a> Claim<'a> {
     fn read_provider_config(&mut self, own: &Option<String>, findings: &mut Findings) {
         let (field, list) = ("spec.resourceConfig.providerConfigName", List::PROVIDER_CONFIGS);
         // Crossplane's `default` stands in for the platform's, until the platform names others.
-        let fallback = "default".parse().ok().filter(|_| !self.settings.lists_any(list));
-        let default = self.settings.defaults.provider_config.clone().or(fallback);
-        let own = present(own).or(default.is_none().then_some("default"));
-        let name = self.own_or_default::<ObjectName>(field, own, default.as_ref(), list, findings);
-        let name = name.map(|name| name.to_string()).unwrap_or_default();
+        let Settings { defaults, environment, .. } = self.settings;
+        let stand_in = (!self.settings.lists_any(list)).then_some("default");
+        let default = defaults.provider_config.as_ref().map(ObjectName::as_str).or(stand_in);
+        let require = |field, name: &str, findings: &mut Findings| {
+            if Some(name) != default {
+                self.allowed.require(list, field, name, findings);
+            }
+        };
+        let (source, name) = match (present(own), &environment.provider_config) {
+            (None, Some(name)) => ("environment.providerConfigName", name.as_str()),
+            (own, _) => (field, own.or(default).unwrap_or("default")),
+        };
+        let name = findings.parse::<ObjectName>(source, name).map(|name| name.to_string());
+        let name = name.inspect(|name| require(source, name, findings)).unwrap_or_default();
 
         let placed = self.scene.observed.values().filter(|seen| seen.may_exist());
         let mut configs = placed
@@ -83,42 +94,48 @@ impl<'a> Claim<'a> {
                 "what exists in AWS stays with `{old}`, and only a job's new run uses `{name}`; to move it all, make a new claim"
             );
             findings.add(Check::IGNORED_FIELD, field, message);
-            self.own_or_default(field, Some(old), default.as_ref(), list, findings);
+            require(field, old, findings);
         }
         self.home_config = old.unwrap_or(&name).clone();
         self.provider_config = name;
     }
 
-    /// The claim's own value, which must be the platform's default or in `list`, or that default.
+    /// The value of `spec.NAME`, or else the platform's default, or else the environment's. Any but
+    /// the platform's must be in `list`.
     fn own_or_default<T: FromStr<Err = Invalid> + Clone + PartialEq + Display>(
         &self,
-        field: &str,
-        own: Option<&str>,
-        default: Option<&T>,
+        name: &str,
+        own: &Option<String>,
+        default: fn(&Defaults) -> &Option<T>,
         list: List,
         findings: &mut Findings,
     ) -> Option<T> {
-        let Some(own) = own else {
-            return default.cloned();
+        let platforms = default(&self.settings.defaults);
+        let (field, value) = match present(own) {
+            Some(own) => {
+                let field = format!("spec.{name}");
+                let value = findings.parse(&field, own)?;
+                (field, value)
+            }
+            None if platforms.is_some() => return platforms.clone(),
+            None => (format!("environment.{name}"), default(&self.settings.environment).clone()?),
         };
-        let value: T = findings.parse(field, own)?;
-        if Some(&value) != default {
-            self.allowed.require(list, field, &value.to_string(), findings);
+        if Some(&value) != platforms.as_ref() {
+            self.allowed.require(list, &field, &value.to_string(), findings);
         }
         Some(value)
     }
 
+    /// Whether the platform or the environment has a value for claims that give none.
+    fn has_default<T>(&self, default: fn(&Defaults) -> &Option<T>) -> bool {
+        default(&self.settings.defaults).is_some() || default(&self.settings.environment).is_some()
+    }
+
     /// The account that the claim or the platform names, or else the one that its resources are in.
     pub fn account(&self, own: &Option<String>, findings: &mut Findings) -> Option<Account> {
-        let (field, default) = ("spec.awsAccountID", self.settings.defaults.account.as_ref());
-        let stated = self.own_or_default(field, present(own), default, List::ACCOUNTS, findings);
-        let mut arns = self.scene.observed.values().filter(|seen| {
-            matches!(
-                seen.node.kind(),
-                Kind::Role | Kind::Policy | Kind::NestedRole | Kind::NestedPolicy
-            )
-        });
-        let real = arns.find_map(|seen| Arn::account_of(seen.arn.as_deref()?));
+        let (field, list) = ("spec.awsAccountID", List::ACCOUNTS);
+        let stated = self.own_or_default("awsAccountID", own, |it| &it.account, list, findings);
+        let real = self.scene.real_account();
         match (&stated, &real) {
             (Some(stated), _) if stated.as_str().len() < 12 => {
                 let message =
@@ -141,18 +158,17 @@ impl<'a> Claim<'a> {
     /// What a role that needs the account waits for: nothing if it is told, or else the `policy`
     /// whose ARN will tell.
     pub fn account_waits_for(&self, own: &Option<String>, policy: String) -> Vec<String> {
-        let told = present(own).is_some() || self.settings.defaults.account.is_some();
+        let told = present(own).is_some() || self.has_default(|it| &it.account);
         if told { Vec::new() } else { vec![policy] }
     }
 
     pub fn issuer(&self, own: &Option<String>, findings: &mut Findings) -> Option<Issuer> {
-        let (field, default) = ("spec.eksOIDC", self.settings.defaults.issuer.as_ref());
-        if present(own).is_none() && default.is_none() {
+        if present(own).is_none() && !self.has_default(|it| &it.issuer) {
             let message = "is required, since the platform has no default; `aws eks describe-cluster` \
                            shows it as `identity.oidc.issuer`";
-            findings.invalid(field, message);
+            findings.invalid("spec.eksOIDC", message);
         }
-        self.own_or_default(field, present(own), default, List::ISSUERS, findings)
+        self.own_or_default("eksOIDC", own, |it| &it.issuer, List::ISSUERS, findings)
     }
 
     /// The claim's own boundary. The guardrails put the platform's on every role in any case.
@@ -184,9 +200,15 @@ impl<'a> Claim<'a> {
     }
 
     /// A Kubernetes object, under provider-kubernetes's config.
-    pub fn object(&self, name: String, object: Object) -> Node {
-        let config = self.settings.defaults.kubernetes_provider_config.as_ref();
-        let provider_config = config.map_or("default", ObjectName::as_str).to_owned();
+    pub fn object(&self, name: String, object: Object, findings: &mut Findings) -> Node {
+        let Settings { defaults, environment, .. } = self.settings;
+        let chosen = environment.kubernetes_provider_config.as_ref().map(ObjectName::as_str);
+        if let Some(chosen) = chosen.filter(|name| *name != "default") {
+            let field = "environment.kubernetesProviderConfigName";
+            self.allowed.require(List::PROVIDER_CONFIGS, field, chosen, findings);
+        }
+        let platforms = defaults.kubernetes_provider_config.as_ref().map(ObjectName::as_str);
+        let provider_config = platforms.or(chosen).unwrap_or("default").to_owned();
         Node { provider_config, ..self.node(name, Resource::Object(object)) }
     }
 }

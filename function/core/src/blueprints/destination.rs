@@ -1,6 +1,7 @@
 //! Where a job writes its output, or a cluster its logs.
 
 use super::claim::Claim;
+use super::verbatim;
 use crate::api::DeletionPolicy;
 use crate::aws::S3Uri;
 use crate::checks::Findings;
@@ -21,7 +22,8 @@ pub struct Destination {
 impl Destination {
     /// The place that `field` names.
     pub fn named(field: &'static str, uri: &str, findings: &mut Findings) -> Option<Self> {
-        Some(Self { uri: uri.to_owned(), place: findings.parse(field, uri)?, field: Some(field) })
+        let uri = verbatim::read(field, uri, findings);
+        Some(Self { place: findings.parse(field, &uri)?, uri, field: Some(field) })
     }
 
     /// A `folder` in the claim's own bucket, whose role may write below `granted`.
@@ -31,8 +33,7 @@ impl Destination {
         granted: &str,
         findings: &mut Findings,
     ) -> Option<Self> {
-        let scene = claim.scene;
-        let name = scene.observed.get(BUCKET).map_or(scene.names.base(), |b| b.node.aws_name());
+        let name = claim.scene.own_bucket();
         let place = findings.parse("resources[s3-bucket]", &format!("s3://{name}/{granted}"))?;
         Some(Self { uri: format!("s3://{name}/{folder}"), place, field: None })
     }

@@ -88,7 +88,7 @@ impl Principal {
         let mut in_use = in_use.peekable();
         // What is running may be writing with any key that is still declared.
         let encryption = in_use.peek().map(|_| grants.encryption());
-        let in_use = in_use.chain(encryption.into_iter().flatten());
+        let in_use = in_use.chain(encryption.into_iter().flatten()).chain(grants.withheld());
         let in_use = in_use.flat_map(|grant| grants.permissions_for(&grant, scopes).into_all());
         let in_use = in_use.filter(|it| existing.values().any(|old| old.contains(it)));
         permissions.required.extend(in_use);

@@ -8,7 +8,7 @@ use crate::api::{IrsaSpec, IrsaStatus};
 use crate::aws::{MAX_ATTACHMENTS, Namespace, Trust};
 use crate::checks::{Check, Findings};
 use crate::plan::{Attachment, Kind, Object, Observation, Plan};
-use crate::settings::ObjectName;
+use crate::settings::{List, ObjectName};
 use crate::text::present;
 use crate::wire;
 
@@ -34,6 +34,10 @@ impl Blueprint for Irsa {
             "policy-attachment-1" | "policy-attachment-2" => Some(Kind::Attachment),
             _ => PRINCIPAL.attaches_existing(key).then_some(Kind::Attachment),
         }
+    }
+
+    fn attaches_listed(&self, _: &str) -> bool {
+        true
     }
 
     fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
@@ -78,7 +82,7 @@ impl Irsa {
         }
         PRINCIPAL.plan_attachments(plan, claim, grants.policies());
         if let Some((namespace, name)) = namespace.zip(accounts) {
-            plan_service_account(plan, claim, namespace, name);
+            plan_service_account(plan, claim, namespace, name, findings);
         }
         outcome.grants = grants.explain();
     }
@@ -107,6 +111,11 @@ fn detach_unlisted(plan: &mut Plan, claim: &Claim<'_>, listed: &[String], findin
     }
     let observed = claim.scene.observed;
     let is_unlisted = |it: &Attachment| listed.iter().all(|arn| arn.trim() != it.policy_arn);
+    for kept in observed.values().filter_map(|seen| seen.node.attachment()) {
+        if kept.is_complete() && !is_unlisted(kept) {
+            claim.allowed.require(List::POLICIES, POLICIES, &kept.policy_arn, findings);
+        }
+    }
     plan.drop_others(observed, |key, _| {
         observed.get(key).and_then(|seen| seen.node.attachment()).is_some_and(is_unlisted)
     });
@@ -143,7 +152,13 @@ fn plan_role(
 }
 
 /// It comes last, so that a pod which finds it also finds its permissions.
-fn plan_service_account(plan: &mut Plan, claim: &Claim<'_>, namespace: &Namespace, name: &str) {
+fn plan_service_account(
+    plan: &mut Plan,
+    claim: &Claim<'_>,
+    namespace: &Namespace,
+    name: &str,
+    findings: &mut Findings,
+) {
     let observed = claim.scene.observed;
     let existing = observed.get(SERVICE_ACCOUNT).and_then(|seen| seen.node.object());
     if existing.is_some_and(|object| object.identity() != ["", "ServiceAccount", name]) {
@@ -151,7 +166,11 @@ fn plan_service_account(plan: &mut Plan, claim: &Claim<'_>, namespace: &Namespac
     }
     let node = observed.get(ROLE).and_then(|role| role.arn.clone()).map(|arn| {
         let manifest = kubernetes::service_account(name, namespace.as_str(), arn);
-        claim.object(claim.scene.names.for_text(name), Object { manifest, ready_when: None })
+        claim.object(
+            claim.scene.names.for_text(name),
+            Object { manifest, ready_when: None },
+            findings,
+        )
     });
     plan.want(SERVICE_ACCOUNT, Kind::Object, &plan.keys(), node);
 }

@@ -15,17 +15,19 @@ mod objects;
 mod restore;
 mod s3_policy;
 mod upstream;
+mod verbatim;
 mod virtual_cluster;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::api::{Compose, DeletionPolicy, ExplainedGrant};
-use crate::aws::Mode;
+use crate::api::{Compose, DeletionPolicy, ExplainedGrant, FinishedRuns};
+use crate::aws::{Account, Arn, Mode};
 use crate::checks::{Check, Findings};
 use crate::plan::{Composite, Kind, Names, Observation, Observations, Plan};
-use crate::settings::Settings;
+use crate::settings::{Allowed, Own, Settings};
+use crate::text::present;
 use crate::wire::{self, Mismatch};
 
 /// A way to compose a composite.
@@ -36,6 +38,11 @@ pub trait Blueprint {
     /// Keys that show the composite to be another blueprint's, of the same XRD.
     fn rival_keys(&self) -> &'static [&'static str] {
         &[]
+    }
+
+    /// Whether the attachment under `key` is of a policy that the claim lists.
+    fn attaches_listed(&self, _key: &str) -> bool {
+        false
     }
 
     /// The kind whose resources, other composites' too, it has to see for this composite.
@@ -77,12 +84,42 @@ pub struct Scene<'a> {
     pub names: Names,
     /// Absent while they are missing or invalid. The claim is held then.
     pub settings: Option<&'a Settings>,
+    /// Absent while the settings cannot be read. A mistake elsewhere in them does not hide it.
+    pub finished_runs: Option<FinishedRuns>,
 }
 
 impl<'a> Scene<'a> {
     /// Whether nothing new may be made, because a finding blocks or the settings are unknown.
     pub fn is_held(&self, findings: &Findings) -> bool {
         self.settings.is_none() || findings.blocking()
+    }
+
+    /// What the composite may use under `settings`. It does not depend on a spec that can be read.
+    pub fn allowed(&self, settings: &'a Settings) -> Allowed<'a> {
+        let composite = self.composite;
+        let namespace = composite.namespace.as_ref().and_then(|name| name.parse().ok());
+        let stated_account = match present(&composite.account) {
+            Some(own) => own.parse().ok(),
+            None => settings.defaults.account.clone().or(settings.environment.account.clone()),
+        };
+        let bucket = self.own_bucket().to_owned();
+        let own = Own { bucket, stated_account, real_account: self.real_account() };
+        let allowed = settings.allowed(namespace.as_ref()).owning(own);
+        if composite.is_nested_in_job() { allowed.unlimited() } else { allowed }
+    }
+
+    /// The name of the bucket that is made for the claim, or would be.
+    fn own_bucket(&self) -> &str {
+        let bucket = self.observed.get(destination::BUCKET);
+        bucket.map_or(self.names.base(), |bucket| bucket.node.aws_name())
+    }
+
+    /// The account that the claim's roles and policies are in, once one of them says.
+    fn real_account(&self) -> Option<Account> {
+        use Kind::{NestedPolicy, NestedRole, Policy, Role};
+        let mut in_iam = (self.observed.values())
+            .filter(|seen| matches!(seen.node.kind(), Role | Policy | NestedRole | NestedPolicy));
+        in_iam.find_map(|seen| Arn::account_of(seen.arn.as_deref()?))
     }
 
     /// The deletion policy that the claim's resources are to have now. It is read apart from the rest

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::access::Grants;
 use super::claim::{Claim, ignore_name};
-use super::{Blueprint, Outcome, Scene, fields, iam, restore, upstream};
+use super::{Blueprint, Outcome, Scene, fields, iam, restore, upstream, verbatim};
 use crate::api::{IamPolicySpec, IamPolicyStatus};
 use crate::aws::{BucketArn, Document, Grant, Mode, Packed, Permissions, RoleName, one_way};
 use crate::checks::{Check, Findings};
-use crate::plan::{Kind, Plan, Policy, Resource};
+use crate::plan::{Duty, Kind, Plan, Policy, Resource};
 use crate::text::present;
 use crate::wire;
 
@@ -76,6 +76,8 @@ impl S3Policy {
 
         let arn = present(&spec.resource_arn).unwrap_or_default();
         let existing = claim.scene.observed.get(self.key()).and_then(|seen| seen.node.policy());
+        findings.set_all_submitted(existing.is_some());
+        verbatim::check_characters(RESOURCE, arn, findings);
         let upstreams = existing
             .map(|policy| policy.document.clone())
             .filter(|text| upstream::is_s3_policy(text, self.0, arn));
@@ -84,7 +86,7 @@ impl S3Policy {
                 grants.check_listings(findings);
             }
             let permissions = match uri.non_bucket_kind() {
-                None => one_way(self.0, &uri, region.partition(), grants.visibility(&uri)),
+                None => one_way(self.0, &uri, region.partition(), claim.allowed.visibility(&uri)),
                 Some(_) => Permissions::default(),
             };
             only_document(permissions, findings)
@@ -99,6 +101,10 @@ impl S3Policy {
         let scene = claim.scene;
         let existing = scene.observed.get(ATTACHMENT).and_then(|seen| seen.node.attachment());
         let Some(role) = role.map(RoleName::as_str) else {
+            if scene.composite.is_nested_in_job() {
+                // This is how a job revokes the policy, so it is not held back.
+                plan.duty(ATTACHMENT, Duty::Remove);
+            }
             return plan.unwanted.extend(existing.map(|_| ATTACHMENT.to_owned()));
         };
         let arn = scene.observed.get(self.key()).and_then(|policy| policy.arn.as_deref());

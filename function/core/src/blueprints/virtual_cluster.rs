@@ -6,6 +6,7 @@ use crate::api::{EmrContainerSpec, JobParams};
 use crate::aws::{checked_text, valid_if};
 use crate::checks::{Check, Findings};
 use crate::plan::{Kind, Object, Plan, Resource, VirtualCluster};
+use crate::settings::List;
 use crate::text::made_of;
 use crate::wire;
 
@@ -56,6 +57,9 @@ fn plan(plan: &mut Plan, claim: &Claim<'_>, spec: &EmrContainerSpec, findings: &
     let (scene, field) = (claim.scene, "spec.eksClusterName");
     let fix = "name the EKS cluster that has this namespace";
     let eks: Option<EksName> = findings.required(field, &spec.eks_cluster_name, fix);
+    if let Some(eks) = &eks {
+        claim.allowed.require(List::EKS_CLUSTERS, field, eks.as_str(), findings);
+    }
     let (Some(namespace), Some(eks), Some(region)) =
         (claim.namespace(findings), eks, &claim.region)
     else {
@@ -74,7 +78,8 @@ fn plan(plan: &mut Plan, claim: &Claim<'_>, spec: &EmrContainerSpec, findings: &
         (ROLE, vec![], kubernetes::emr_role(name(ROLE), namespace)),
         (BINDING, vec![ROLE.into()], kubernetes::emr_binding(name(BINDING), name(ROLE), namespace)),
     ] {
-        let node = claim.object(scene.names.with(key), Object { manifest, ready_when: None });
+        let object = Object { manifest, ready_when: None };
+        let node = claim.object(scene.names.with(key), object, findings);
         plan.want(key, Kind::Object, &waits_for, Some(node));
     }
 

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::deleting::Deletions;
 use crate::api::DeletionPolicy;
-use crate::guardrails;
+use crate::guardrails::{self, Review};
 use crate::plan::{Creation, Duty, Kind, Node, Observation, Observations, Plan, Resource, Want};
 use crate::settings::Settings;
 use crate::text::quoted;
@@ -20,6 +20,7 @@ pub struct Gate<'a> {
     /// Whether the claim says that its resources are to outlive it.
     pub orphans: bool,
     pub deletions: &'a Deletions,
+    pub review: Option<Review<'a>>,
 }
 
 /// What passed the gate.
@@ -32,6 +33,8 @@ pub struct Passage {
     pub awaited: Vec<String>,
     /// What only waits for that. It is told last, since a long message is cut short.
     pub queued: Vec<String>,
+    /// What the roles lose because the allow-list no longer covers it.
+    pub revoked: BTreeSet<String>,
     /// Whether nothing that is wanted was held back.
     pub is_complete: bool,
 }
@@ -62,15 +65,15 @@ impl Gate<'_> {
             let (one_shots, others): (Vec<_>, Vec<_>) =
                 plan.wanted.into_iter().partition(|(_, want)| want.kind.is_one_shot());
             others.into_iter().for_each(|(key, want)| self.provision(&mut passage, key, want));
-            plan.unwanted.iter().for_each(|key| self.remove(&mut passage, key));
-            self.govern(&mut passage);
+            plan.unwanted.iter().for_each(|key| self.give_up(&mut passage, key));
+            self.govern(&mut passage, plan.outlives_claim);
             let revoking: Vec<_> =
                 plan.unwanted.iter().filter(|key| self.attachment(key).is_some()).collect();
             one_shots
                 .into_iter()
                 .for_each(|(key, want)| self.start(&mut passage, key, want, &revoking));
         } else {
-            self.govern(&mut passage);
+            self.govern(&mut passage, plan.outlives_claim);
         }
         plan.duties.into_iter().for_each(|(key, duty)| self.perform(&mut passage, &key, duty));
         let deleting = self.observed.iter().filter(|(key, _)| passage.deleting.contains(*key));
@@ -141,12 +144,24 @@ impl Gate<'_> {
         }
     }
 
-    fn govern(&self, passage: &mut Passage) {
-        let Some(settings) = self.settings else { return };
-        let nodes = passage.emitted.values_mut().map(|emitted| &mut emitted.node);
-        nodes
-            .filter(|node| !node.kind().is_one_shot())
-            .for_each(|node| guardrails::govern(node, settings));
+    /// Applies the platform's rules to all that stays but the one-shots.
+    fn govern(&self, passage: &mut Passage, outlives_claim: bool) {
+        let mut detached = Vec::new();
+        for (key, Emitted { node, .. }) in &mut passage.emitted {
+            if node.kind().is_one_shot() {
+                continue;
+            }
+            if outlives_claim && !passage.deleting.contains(key) {
+                node.deletion = DeletionPolicy::Orphan;
+            }
+            self.settings.inspect(|settings| guardrails::govern(node, settings));
+            let lost = self.review.as_ref().map(|it| it.apply(key, node)).unwrap_or_default();
+            if node.kind() == Kind::Attachment && !lost.is_empty() {
+                detached.push(key.clone());
+            }
+            passage.revoked.extend(lost);
+        }
+        detached.iter().for_each(|key| self.perform(passage, key, Duty::Remove));
     }
 
     fn is_ready(&self, key: &str) -> bool {
@@ -157,15 +172,11 @@ impl Gate<'_> {
         self.observed.get(key).map(|seen| &seen.node).filter(|node| node.kind() == Kind::Attachment)
     }
 
-    /// An attachment that is orphaned would leave its policy on the role, so that is undone first.
-    fn remove(&self, passage: &mut Passage, key: &str) {
-        let Some(attachment) = self.attachment(key) else {
-            return self.perform(passage, key, Duty::Release);
-        };
-        self.perform(passage, key, Duty::Withdraw);
-        if attachment.deletion == DeletionPolicy::Delete {
-            self.perform(passage, key, Duty::Release);
-        }
+    /// What the claim no longer asks for stays in AWS only if the claim says so. An attachment never
+    /// does, since it would leave its policy on the role.
+    fn give_up(&self, passage: &mut Passage, key: &str) {
+        let stays = self.orphans && self.attachment(key).is_none();
+        self.perform(passage, key, if stays { Duty::Release } else { Duty::Remove });
     }
 
     fn perform(&self, passage: &mut Passage, key: &str, duty: Duty) {
@@ -181,6 +192,12 @@ impl Gate<'_> {
             (Duty::Withdraw, _) => {
                 node.deletion = DeletionPolicy::Delete;
                 passage.deleting.insert(key.to_owned());
+            }
+            (Duty::Remove, _) => {
+                self.perform(passage, key, Duty::Withdraw);
+                if seen.is_none_or(|seen| seen.node.deletion == DeletionPolicy::Delete) {
+                    self.perform(passage, key, Duty::Release);
+                }
             }
             (Duty::Retire, _) if !seen.is_some_and(|seen| seen.paused) => {
                 drop(passage.emitted.remove(key))

@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 use crate::api::{DeletionPolicy, EXPLAIN, ExplainedResource, Explanation, Finding};
 use crate::blueprints::{self, Blueprint, Outcome, Scene};
 use crate::checks::{Check, Findings};
-use crate::guardrails;
+use crate::guardrails::{self, Review};
 use crate::plan::{Composite, Names, Observation};
 use crate::providers::Families;
 use crate::wire::proto::{RunFunctionRequest, RunFunctionResponse, State};
@@ -69,7 +69,7 @@ pub fn respond(mut request: RunFunctionRequest) -> Result<RunFunctionResponse, w
         step.settings(),
         &mut findings,
     )?;
-    if matches!(step.fetch, Fetch::Unusable) {
+    if matches!(step.fetch, Fetch::Unusable(_)) {
         refuse_new_resources(&mut response, &observed, &mut findings);
     }
     let call =
@@ -117,8 +117,16 @@ impl Call<'_> {
             &mut findings,
         )?;
         let names = Names::of(composite).continuing(&observed);
-        let settings = step.settings();
-        let scene = Scene { composite, observed: &observed, strangers, looked_up, names, settings };
+        let (settings, finished_runs) = (step.settings(), step.finished_runs());
+        let scene = Scene {
+            composite,
+            observed: &observed,
+            strangers,
+            looked_up,
+            names,
+            settings,
+            finished_runs,
+        };
         let Outcome {
             mut plan,
             mut status,
@@ -147,11 +155,14 @@ impl Call<'_> {
         response.condition(report::valid(&findings, pending));
         if is_fatal && !pending {
             response.fail(&findings);
-            return Ok(Explanation { resources, grants, findings });
+            return Ok(Explanation { resources, grants, findings, revoked: Vec::new() });
         }
 
         let orphans = scene.deletion(held)? == Some(DeletionPolicy::Orphan);
-        let passage = Gate { observed: &observed, settings, held, orphans, deletions }.pass(plan);
+        let review = Review::of(&scene, blueprint);
+        let passage =
+            Gate { observed: &observed, settings, held, orphans, deletions, review }.pass(plan);
+        let revoked = Vec::from_iter(passage.revoked);
         let going = || observed.iter().filter(|(key, _)| passage.deleting.contains(*key));
         if going().any(|(_, seen)| seen.hindrance().is_none()) {
             response.await_deletion();
@@ -167,14 +178,15 @@ impl Call<'_> {
         conditions.into_iter().for_each(|condition| response.condition(condition));
         let published: Vec<Finding> = composite.get(&["status", "findings"])?.unwrap_or_default();
         let new = findings.iter().filter(|finding| !published.contains(finding));
-        new.map(report::event).chain(events).for_each(|event| response.event(event));
+        let events = new.map(report::event).chain(events).chain(report::revocation(&revoked));
+        events.for_each(|event| response.event(event));
         response.status(self.status(status, if pending { &published } else { &findings })?)?;
         let is_ready = !unfinished && !held && passage.is_complete;
         response.emit(passage.emitted, families, is_ready);
         connection_details
             .into_iter()
             .for_each(|(name, value)| response.connection_detail(name, value));
-        Ok(Explanation { resources, grants, findings })
+        Ok(Explanation { resources, grants, revoked, findings })
     }
 
     /// A blueprint's status, with what it no longer knows left as it was published: Crossplane

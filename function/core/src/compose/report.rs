@@ -2,9 +2,13 @@
 
 use crate::api::{Finding, Level};
 use crate::blueprints::{Condition, Event};
+use crate::text::one_line;
 
 /// How many findings a message lists. Kubernetes limits a condition's to 32,768 characters.
 const MAX_LISTED: usize = 20;
+
+/// How many characters a message has for each thing that is revoked.
+const MAX_LOSS: usize = 256;
 
 const FETCHING: &str = "Crossplane has not fetched the resources that the step requires yet.";
 
@@ -44,6 +48,15 @@ pub fn governed(findings: &[Finding], pending: bool) -> Condition {
 pub fn event(finding: &Finding) -> Event {
     let reason = if finding.level == Level::Block { "Blocked" } else { "Finding" };
     Event { is_warning: true, reason, message: finding.to_string() }
+}
+
+/// The event that tells what a role has lost, if it has lost anything.
+pub fn revocation(lost: &[String]) -> Option<Event> {
+    let listed: Vec<_> = lost.iter().take(MAX_LISTED).map(|it| one_line(it, MAX_LOSS)).collect();
+    let more = if lost.len() > MAX_LISTED { ", and more" } else { "" };
+    let message =
+        format!("The allow-list no longer covers {}{more}, so that is revoked.", listed.join(", "));
+    (!lost.is_empty()).then_some(Event { is_warning: true, reason: "Revoked", message })
 }
 
 /// The event that tells of a changed condition.

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::response::Response;
-use crate::api::{self, AwsProvider, Compose, Input};
+use crate::api::{self, AwsProvider, Compose, FinishedRuns, Input};
 use crate::checks::{Check, Findings};
 use crate::settings::Settings;
 use crate::text::{present, scalar, shown};
@@ -24,8 +24,9 @@ pub struct Step {
 pub enum Fetch {
     /// Crossplane has not answered a requirement yet. That is not the same as missing.
     Pending,
-    /// They are missing or invalid, and a finding says so.
-    Unusable,
+    /// They are missing or invalid, and a finding says so. If they could be read, they still say
+    /// what becomes of an ended run: one that is kept may start again.
+    Unusable(Option<FinishedRuns>),
     Found(Box<Settings>),
 }
 
@@ -84,11 +85,12 @@ impl Step {
             }
         };
         let environment = environment(response)?;
+        let finished_runs = settings.as_ref().map(|it| it.finished_runs.unwrap_or_default());
         let settings =
             settings.and_then(|settings| Settings::check(root, settings, &environment, findings));
         Ok(Some(Self {
             compose,
-            fetch: settings.map(Box::new).map_or(Fetch::Unusable, Fetch::Found),
+            fetch: settings.map(Box::new).map_or(Fetch::Unusable(finished_runs), Fetch::Found),
         }))
     }
 
@@ -103,7 +105,15 @@ impl Step {
     pub fn settings(&self) -> Option<&Settings> {
         match &self.fetch {
             Fetch::Found(settings) => Some(settings),
-            Fetch::Pending | Fetch::Unusable => None,
+            Fetch::Pending | Fetch::Unusable(_) => None,
+        }
+    }
+
+    pub fn finished_runs(&self) -> Option<FinishedRuns> {
+        match &self.fetch {
+            Fetch::Found(settings) => Some(settings.finished_runs),
+            Fetch::Unusable(said) => *said,
+            Fetch::Pending => None,
         }
     }
 }

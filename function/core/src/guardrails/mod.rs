@@ -1,10 +1,13 @@
-//! The platform's boundary and tags, over every desired resource: nothing goes ungoverned.
+//! The platform's rules, over every desired resource whatever its blueprint made of it: nothing
+//! goes ungoverned.
 
 mod kinds;
 mod others;
+mod revocation;
 mod shapes;
 
 pub use others::govern_others;
+pub use revocation::Review;
 
 use crate::plan::{NestedRole, Node, Resource, Role};
 use crate::settings::Settings;

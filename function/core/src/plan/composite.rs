@@ -3,7 +3,7 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::text::present;
+use crate::text::{api_group, present};
 use crate::wire::{self, Mismatch};
 
 /// Who a composite is. Its spec and status stay encoded until a blueprint reads them.
@@ -16,8 +16,12 @@ pub struct Composite<'a> {
     pub namespace: Option<String>,
     /// The annotation `crossplane.io/external-name`, which Crossplane copies from the claim.
     pub external_name: Option<String>,
-    /// Whether it is part of a job's composite in the old layout.
-    pub is_nested_in_job: bool,
+    /// `spec.awsAccountID`, if it is text.
+    pub account: Option<&'a str>,
+    /// Whether a job's composite controls it, as in the old layout.
+    pub belongs_to_job: bool,
+    /// Whether a claim has bound it.
+    pub is_claimed: bool,
     /// The composed resources that Crossplane has on record.
     pub references: Vec<Reference<'a>>,
     object: &'a [u8],
@@ -37,10 +41,14 @@ impl<'a> Composite<'a> {
         let Object { metadata, spec } = wire::decode(object)?;
         // A namespaced composite's author controls its labels and spec, so only its own
         // namespace counts, and no owner that it claims.
-        let namespaces = [metadata.namespace, spec.claim_ref.namespace, metadata.labels.namespace];
+        let claimed_from = spec.claim_ref.as_ref().and_then(|claim| claim.namespace);
+        let namespaces = [metadata.namespace, claimed_from, metadata.labels.namespace];
         let mut owners = metadata.owner_references.iter().filter(|_| metadata.namespace.is_none());
-        let is_nested_in_job =
-            owners.any(|owner| owner.controller && owner.kind == "XEMRContainer");
+        let belongs_to_job = owners.any(|owner| {
+            owner.controller
+                && (api_group(owner.api_version), owner.kind)
+                    == ("awsblueprints.io", "XEMRContainer")
+        });
         let mut references = spec.resource_refs;
         references.extend(spec.crossplane.resource_refs);
         Ok(Self {
@@ -48,10 +56,19 @@ impl<'a> Composite<'a> {
             uid: metadata.uid.unwrap_or_default(),
             namespace: namespaces.iter().find_map(present).map(str::to_owned),
             external_name: present(&metadata.annotations.external_name).map(str::to_owned),
-            is_nested_in_job,
+            account: wire::sound(wire::decode_at(object, &["spec", "awsAccountID"]))?
+                .ok()
+                .flatten(),
+            belongs_to_job,
+            is_claimed: spec.claim_ref.is_some(),
             references,
             object,
         })
+    }
+
+    /// Whether all of its spec comes from a job, which has checked it.
+    pub fn is_nested_in_job(&self) -> bool {
+        self.belongs_to_job && !self.is_claimed
     }
 
     /// The value at `path`.
@@ -106,8 +123,9 @@ struct Annotations<'a> {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 struct Owner<'a> {
+    api_version: &'a str,
     kind: &'a str,
     controller: bool,
 }
@@ -122,7 +140,7 @@ struct Labels<'a> {
 #[serde(default, rename_all = "camelCase")]
 struct Spec<'a> {
     #[serde(borrow)]
-    claim_ref: ClaimRef<'a>,
+    claim_ref: Option<ClaimRef<'a>>,
     resource_refs: Vec<Reference<'a>>,
     /// Where Crossplane 2 keeps its own fields on a composite that is not a legacy one.
     crossplane: Machinery<'a>,

@@ -26,6 +26,8 @@ pub struct Plan {
     pub unwanted: BTreeSet<String>,
     /// What is done even while the claim is held.
     pub duties: Vec<(String, Duty)>,
+    /// Whether something that outlives the claim needs its resources, so that they must too.
+    pub outlives_claim: bool,
 }
 
 /// A resource that should exist.
@@ -55,6 +57,8 @@ pub enum Duty {
     SetTemplate(String),
     /// Let it go, and watch it until it is gone.
     Release,
+    /// Have the provider delete it in AWS, and then let it go.
+    Remove,
     /// Let go of one whose deletion ends nothing, so that there is nothing to watch.
     Retire,
     /// Count it as Ready or not, whatever its own condition says.

@@ -1,5 +1,7 @@
 //! Making what providers and AWS say fit to stand in a claim's status.
 
+use serde_json::Value;
+
 use crate::plan::{Kind, Node, Observation, Resource};
 use crate::spark::{self, Secrets};
 use crate::text::{HIDDEN, one_line};
@@ -45,7 +47,8 @@ pub fn fit_to_show(mut seen: Observation) -> Observation {
         let mut secrets = secrets_of(&seen.node);
         // The text may quote an earlier spec's options, in quotes of its own.
         secrets.extend(spark::secrets(&text.replace(['"', '\''], " "), &[]));
-        let redacted = without_refused_passwords(&spark::redact(text, &secrets));
+        let redacted = spark::redact_values(text, &values_of(&seen.node));
+        let redacted = without_refused_passwords(&spark::redact(&redacted, &secrets));
         let steady = without_local_ports(&without_request_ids(redacted));
         *text = one_line(&steady.split_whitespace().collect::<Vec<_>>().join(" "), MAX_LENGTH);
     }
@@ -68,6 +71,33 @@ fn secrets_of(node: &Node) -> Vec<Secrets> {
         Resource::Object(object) => spark::secrets_in_object("", &object.manifest),
         Resource::Stack(stack) => spark::secrets_in_object("", &stack.template.as_str().into()),
         _ => Vec::new(),
+    }
+}
+
+/// The arguments and property values of what a job, a step or a cluster runs.
+fn values_of(node: &Node) -> Vec<String> {
+    match &node.resource {
+        Resource::JobRun(job) => {
+            let values = spark::properties_in(&job.parameters).into_iter().map(|it| it.value);
+            values.chain(job.arguments.iter().cloned()).collect()
+        }
+        Resource::Stack(stack) => {
+            let mut values = Vec::new();
+            gather(&serde_json::from_str(&stack.template).unwrap_or_default(), false, &mut values);
+            values
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn gather(part: &Value, is_users: bool, values: &mut Vec<String>) {
+    match part {
+        Value::String(text) if is_users => values.push(text.clone()),
+        Value::Array(items) => items.iter().for_each(|item| gather(item, is_users, values)),
+        Value::Object(fields) => fields.iter().for_each(|(name, value)| {
+            gather(value, is_users || name == "Args" || name == "ConfigurationProperties", values);
+        }),
+        _ => {}
     }
 }
 

@@ -1,228 +1,170 @@
 //! The allow-list: what the claims of a namespace may use.
 
-use super::kinds;
-use crate::api::{Allow, AllowedKind};
-use crate::aws::{Issuer, Namespace, S3Uri, Visibility};
-use crate::checks::{Check, Findings};
-use crate::text::{glob, quoted, shown};
-
-/// One of the lists in an entry of `guardrails.allow`.
-#[derive(Clone, Copy)]
-pub struct List {
-    name: &'static str,
-    patterns: fn(&Allow) -> &Vec<String>,
-    matches: fn(&str, &str) -> bool,
-    check: Check,
-    /// Whether a value needs an entry even where there is no allow-list.
-    is_closed: bool,
-    /// What a refusal adds, where a pattern matches less than it seems to.
-    note: &'static str,
-}
-
-impl List {
-    pub const S3: Self = Self::new("s3", |allow| &allow.s3).matching(s3_matches);
-    pub const KMS_KEYS: Self = Self::new("kmsKeyArns", |allow| &allow.kms_key_arns);
-    pub const DATABASES: Self = Self {
-        note: " (a name without an account means the claim's own, `spec.awsAccountID`)",
-        ..Self::new("glueDatabases", |allow| &allow.glue_databases).matching(database_matches)
-    };
-    pub const READ_SECRETS: Self = Self::new("readSecretArns", |allow| &allow.read_secret_arns);
-    pub const ASSUMED_ROLES: Self = Self {
-        // A role that is assumed has its own boundary, or none.
-        is_closed: true,
-        ..Self::new("assumeRoleArns", |allow| &allow.assume_role_arns)
-    };
-    pub const POLICIES: Self = Self::new("policyArns", |allow| &allow.policy_arns);
-    pub const BUCKET_NAMES: Self = Self::new("bucketNames", |allow| &allow.bucket_names);
-    pub const PROVIDER_CONFIGS: Self =
-        Self::new("providerConfigNames", |allow| &allow.provider_config_names);
-    pub const ACCOUNTS: Self = Self::new("awsAccountIDs", |allow| &allow.aws_account_ids);
-    pub const ISSUERS: Self = Self::new("eksOIDCs", |allow| &allow.eks_oidcs)
-        .matching(|pattern, issuer| glob(Issuer::bare(pattern), issuer));
-    pub const VIRTUAL_CLUSTERS: Self =
-        Self::new("virtualClusterIds", |allow| &allow.virtual_cluster_ids);
-    pub const SECRETS: Self = Self {
-        check: Check::SECRET_NOT_ALLOWED,
-        ..Self::new("secretArns", |allow| &allow.secret_arns)
-    };
-    pub const ROLES: Self =
-        Self { check: Check::ROLE_NOT_ALLOWED, ..Self::new("roleArns", |allow| &allow.role_arns) };
-
-    const fn new(name: &'static str, patterns: fn(&Allow) -> &Vec<String>) -> Self {
-        Self {
-            name,
-            patterns,
-            matches: glob,
-            check: Check::NOT_ALLOWED,
-            is_closed: false,
-            note: "",
-        }
-    }
-
-    pub(super) fn is_in(self, entry: &Allow) -> bool {
-        !(self.patterns)(entry).is_empty()
-    }
-
-    const fn matching(self, matches: fn(&str, &str) -> bool) -> Self {
-        Self { matches, ..self }
-    }
-}
+use super::Settings;
+use super::lists::{List, as_folder, derived_hash, s3_covers, s3_parts};
+use crate::api::{Allow, AllowMode, AllowedKind};
+use crate::aws::{Account, Arn, Mode, Namespace, Reach, S3Uri, Visibility};
+use crate::text::glob;
 
 /// The entries for one namespace, united.
 pub struct Allowed<'a> {
-    /// Absent where the platform sets no limit.
-    entries: Option<Vec<&'a Allow>>,
-    namespace: String,
+    pub(super) settings: &'a Settings,
+    entries: Vec<&'a Allow>,
+    /// Empty for a composite without a claim, which has only the entries for `*`.
+    pub(super) namespace: String,
+    is_limited: bool,
+    own: Own,
+}
+
+/// What a claim has without an entry.
+#[derive(Default)]
+pub struct Own {
+    /// The bucket that is made for it.
+    pub bucket: String,
+    /// The account that it or the platform names.
+    pub stated_account: Option<Account>,
+    /// The account that its resources are in, once that is known.
+    pub real_account: Option<Account>,
 }
 
 impl<'a> Allowed<'a> {
-    pub(super) fn new(allow: Option<&'a [Allow]>, namespace: Option<&Namespace>) -> Self {
-        // A composite without a claim has no namespace, and so only the entries for `*`.
+    pub(super) fn new(settings: &'a Settings, namespace: Option<&Namespace>) -> Self {
         let namespace = namespace.map(Namespace::to_string).unwrap_or_default();
         let applies = |entry: &&Allow| entry.namespaces.iter().any(|p| glob(p.trim(), &namespace));
-        Self { entries: allow.map(|allow| allow.iter().filter(applies).collect()), namespace }
+        let entries = settings.entries().filter(applies).collect();
+        let is_limited = !settings.is_unrestricted;
+        Self { settings, entries, namespace, is_limited, own: Own::default() }
     }
 
-    /// No limit, for a composite whose parent has checked all that it passes down.
-    pub fn unlimited() -> Self {
-        Self::new(None, None)
+    /// The same for one claim. An account that it may not name is not its own.
+    pub fn owning(self, mut own: Own) -> Self {
+        own.stated_account.take_if(|account| {
+            self.settings.defaults.account.as_ref() != Some(account)
+                && !self.permits(List::ACCOUNTS, account.as_str())
+        });
+        Self { own, ..self }
     }
 
-    /// The kinds that a job may bring. Without an allow-list there are none.
-    pub fn kinds(&self) -> impl Iterator<Item = &'a AllowedKind> {
-        self.entries.iter().flatten().flat_map(|entry| &entry.kinds)
+    /// The same under `unrestricted`, for a composite whose parent checks all that it passes down.
+    pub fn unlimited(self) -> Self {
+        Self { is_limited: false, ..self }
     }
 
-    /// Whether there is an allow-list.
     pub fn is_limited(&self) -> bool {
-        self.entries.is_some()
+        self.is_limited
+    }
+
+    /// The kinds that a job may bring. Each needs an entry, even under `unrestricted`.
+    pub fn kinds(&self) -> impl Iterator<Item = &'a AllowedKind> {
+        self.entries.iter().flat_map(|entry| &entry.kinds)
     }
 
     pub fn permits(&self, list: List, value: &str) -> bool {
-        !(self.is_limited() || list.is_closed) || self.lists(list, value)
+        let hash = (list.derived_hash)(value);
+        let covers = |pattern| (list.matches)(pattern, value) && self.may_match(pattern, hash);
+        !(self.is_limited || list.is_closed) || self.patterns(list).any(covers)
     }
 
-    fn lists(&self, list: List, value: &str) -> bool {
-        self.patterns(list).any(|pattern| (list.matches)(pattern, value))
+    /// Whether a place needs no entry, because it is the claim's own or among AWS's samples.
+    pub fn is_free(&self, mode: Mode, place: &S3Uri) -> bool {
+        place.bucket() == self.own.bucket || (mode == Mode::Read && place.sample_region().is_some())
     }
 
     /// Which key names a role of this namespace may see around `folder`: those that it may also
     /// read, or any if an entry that covers the folder has `listSiblings`.
     pub fn visibility(&self, folder: &S3Uri) -> Visibility {
-        let Some(entries) = &self.entries else { return Visibility::Bucket };
-        let covers = |pattern: &str, start: &str| s3_covers(pattern.trim(), folder.bucket(), start);
-        let (below, mut widest) = (as_folder(folder.stem()), Visibility::Folder);
-        for entry in entries {
-            let any = |start: &str| entry.s3.iter().any(|pattern| covers(pattern, start));
-            if any("") || (entry.list_siblings && any(&below)) {
-                return Visibility::Bucket;
-            } else if any(folder.stem()) {
-                widest = Visibility::Siblings;
-            }
+        if !self.is_limited || self.is_free(Mode::Read, folder) {
+            return Visibility::Bucket;
         }
-        widest
-    }
-
-    /// Reports `value` unless it is permitted.
-    pub fn require(&self, list: List, field: &str, value: &str, findings: &mut Findings) {
-        if self.is_limited() || list.is_closed {
-            self.require_entry(list, field, value, findings);
-        }
-    }
-
-    /// Reports `value` unless it is listed, even where there is no allow-list. That is for what
-    /// escapes the permissions boundary.
-    pub fn require_entry(&self, list: List, field: &str, value: &str, findings: &mut Findings) {
-        if !self.lists(list, value) {
-            findings.add(list.check, field, self.refusal(list, value));
-        }
-    }
-
-    /// What to say of a `value` that `list` lacks.
-    pub fn refusal(&self, list: List, value: &str) -> String {
-        let choice = match quoted(self.patterns(list)) {
-            none if none.is_empty() => none,
-            patterns => format!("stay within {patterns}{}, or ", list.note),
+        let covers = |pattern, start: &str| s3_covers(pattern, folder.bucket(), start);
+        let below = as_folder(folder.stem());
+        let shown_by = |(entry, pattern): (&Allow, _)| match entry.list_siblings {
+            _ if covers(pattern, "") => Visibility::Bucket,
+            true if covers(pattern, &below) => Visibility::Bucket,
+            _ if covers(pattern, folder.stem()) => Visibility::Siblings,
+            _ => Visibility::Folder,
         };
-        let (value, list) = (shown(value), list.name);
-        let place = match self.namespace.as_str() {
-            "" => "without a claim, where only the entries for `*` apply".to_owned(),
-            namespace => format!("in the namespace `{namespace}`"),
-        };
-        format!(
-            "{value} is not allowed {place}; \
-             {choice}ask the platform team to add it to `guardrails.allow[].{list}`"
-        )
+        self.patterns_in(folder.bucket()).map(shown_by).max().unwrap_or(Visibility::Folder)
     }
 
-    fn patterns(&self, list: List) -> impl Iterator<Item = &'a str> {
-        let entries = self.entries.iter().flatten();
-        entries.flat_map(move |entry| (list.patterns)(entry)).map(|pattern| pattern.trim())
-    }
-}
-
-/// Whether a pattern covers a URI and all below it.
-fn s3_matches(pattern: &str, uri: &str) -> bool {
-    s3_parts(uri).is_some_and(|(bucket, key)| s3_covers(pattern, bucket, &as_folder(key)))
-}
-
-/// Whether a pattern covers every key of `bucket` that begins with `start`. Bucket and key are
-/// matched apart, or `s3://*-data/` would cover `s3://secrets/my-data/`.
-fn s3_covers(pattern: &str, bucket: &str, start: &str) -> bool {
-    let Some((buckets, keys)) = s3_parts(pattern) else { return false };
-    let keys = if keys.ends_with('*') { keys.to_owned() } else { as_folder(keys) + "*" };
-    glob(buckets, bucket) && glob(&keys, start)
-}
-
-/// How the keys below `stem` begin.
-fn as_folder(stem: &str) -> String {
-    if stem.is_empty() { String::new() } else { format!("{stem}/") }
-}
-
-fn s3_parts(text: &str) -> Option<(&str, &str)> {
-    let rest = if text == "*" { text } else { S3Uri::strip_scheme(text)? };
-    let (bucket, key) = rest.split_once('/').unwrap_or((rest, ""));
-    Some((bucket, key.strip_suffix('/').unwrap_or(key)))
-}
-
-/// A pattern with an account matches only a database that is written with one, so that `*` reaches
-/// no other account. A blank account is one that is not known yet.
-fn database_matches(pattern: &str, database: &str) -> bool {
-    let pattern = pattern.to_ascii_lowercase();
-    match (pattern.split_once(':'), database.split_once(':')) {
-        (Some((accounts, names)), Some((account, name))) => {
-            (account.is_empty() || glob(accounts, account)) && glob(names, name)
-        }
-        (None, None) => glob(&pattern, database),
-        _ => false,
-    }
-}
-
-/// Reports entries that could never match, which a platform would only notice from its users.
-pub(super) fn check(field: &str, allow: &[Allow], findings: &mut Findings) {
-    for (index, entry) in allow.iter().enumerate() {
-        if entry.namespaces.is_empty() {
-            let field = format_args!("{field}[{index}].namespaces");
-            findings.invalid(field, "is empty; list the namespaces, or `*` for all");
-        }
-        if entry.list_siblings && entry.s3.is_empty() {
-            let message =
-                "applies to its own entry's `s3`, and this has none; move it to that entry";
-            findings.add(
-                Check::IGNORED_FIELD,
-                format_args!("{field}[{index}].listSiblings"),
-                message,
-            );
-        }
-        for (place, kind) in entry.kinds.iter().enumerate() {
-            kinds::check(&format!("{field}[{index}].kinds[{place}]"), kind, findings);
-        }
-        for (place, pattern) in entry.s3.iter().enumerate() {
-            if s3_parts(pattern.trim()).is_none() {
-                let message =
-                    format_args!("{} is not an S3 URI; begin it with `s3://`", shown(pattern));
-                findings.invalid(format_args!("{field}[{index}].s3[{place}]"), message);
+    /// Whether the namespace may have a permission that reaches so far.
+    pub fn covers(&self, reach: &Reach<'_>) -> bool {
+        match *reach {
+            Reach::AssumeRole(arn) => self.permits(List::ASSUMED_ROLES, arn),
+            Reach::PassRole(arn) => {
+                let profile = arn.replacen(":role/", ":instance-profile/", 1);
+                self.permits(List::ROLES, arn) || self.permits(List::ROLES, &profile)
             }
+            _ if !self.is_limited => true,
+            Reach::Place(mode, ref place) => {
+                self.is_free(mode, place) || self.permits(List::s3(mode), &place.to_string())
+            }
+            Reach::Siblings(ref folder) => self.visibility(folder) >= Visibility::Siblings,
+            Reach::Uploads(ref bucket) => {
+                self.visibility(bucket) == Visibility::Bucket
+                    || self.patterns_in(bucket.bucket()).any(|(entry, _)| entry.list_siblings)
+            }
+            Reach::BucketSettings(ref bucket) => {
+                self.is_free(Mode::Read, bucket)
+                    || self.patterns_in(bucket.bucket()).next().is_some()
+            }
+            Reach::Key(mode, arn) => self.permits(List::keys(mode), arn),
+            Reach::Catalog(mode, account) => self.patterns(List::databases(mode)).any(|pattern| {
+                let accounts = pattern.split_once(':').map(|(accounts, _)| accounts);
+                accounts.map_or_else(|| self.may_own(account), |accounts| glob(accounts, account))
+            }),
+            Reach::Database(mode, account, name) => {
+                let list = List::databases(mode);
+                self.permits(list, &format!("{account}:{name}"))
+                    || (self.may_own(account) && self.permits(list, name))
+            }
+            Reach::Secret(arn) => self.permits(List::READ_SECRETS, arn),
+            Reach::ClusterSecret(arn) => self.permits(List::SECRETS, arn),
+            Reach::Policy(arn) => self.permits(List::POLICIES, arn),
         }
+    }
+
+    /// The patterns in `list`, of the entries whose mode allows its use.
+    pub(super) fn patterns(&self, list: List) -> impl Iterator<Item = &'a str> {
+        let writes = list.mode == Some(Mode::Write);
+        let entries = self.entries.iter();
+        let entries = entries.filter(move |it| !writes || it.mode == Some(AllowMode::ReadWrite));
+        entries.flat_map(move |entry| list.of(entry))
+    }
+
+    /// The patterns that cover some of `bucket`, each with its entry.
+    fn patterns_in(&self, bucket: &str) -> impl Iterator<Item = (&'a Allow, &'a str)> {
+        let (list, hash) = (List::s3(Mode::Read), derived_hash(bucket));
+        let all = self.entries.iter().flat_map(move |it| list.of(it).map(|pattern| (*it, pattern)));
+        all.filter(move |(_, pattern)| {
+            s3_parts(pattern).is_some_and(|(buckets, _)| glob(buckets, bucket))
+                && self.may_match(pattern, hash)
+        })
+    }
+
+    /// Whether `pattern` may match a name with this `hash`. Names are derived from claims' names, so
+    /// `sales-*` would match those of any namespace's claim `sales-commissions`. Many other names end
+    /// in an account ID, which has the same form.
+    fn may_match(&self, pattern: &str, hash: Option<&str>) -> bool {
+        hash.is_none_or(|hash| pattern.contains(hash) || self.names_account(hash))
+    }
+
+    /// Whether the settings or the claim name the account `id`.
+    fn names_account(&self, id: &str) -> bool {
+        let Own { stated_account: stated, real_account: real, .. } = &self.own;
+        let stated = stated.as_ref().filter(|it| real.as_ref().is_none_or(|real| real == *it));
+        let accounts = stated.into_iter().chain(&self.settings.defaults.account);
+        let entries = || self.settings.entries();
+        let listed = entries().flat_map(|entry| List::ACCOUNTS.of(entry));
+        let arns = entries().flat_map(|it| List::ALL.into_iter().flat_map(|list| list.of(it)));
+        let arns = arns.chain(self.settings.boundary.iter().map(|arn| arn.as_str()));
+        let in_arns = arns.filter_map(|arn| Some(Arn::split(arn)?.account));
+        accounts.map(Account::as_str).chain(listed).chain(in_arns).any(|named| named == id)
+    }
+
+    /// Whether `account` may be the claim's own. Any may be, while its resources do not say.
+    fn may_own(&self, account: &str) -> bool {
+        let Own { stated_account: stated, real_account: real, .. } = &self.own;
+        real.is_none() || stated.iter().chain(real).any(|own| own.as_str() == account)
     }
 }

@@ -1,10 +1,14 @@
 //! The platform's settings, checked and ready to apply.
 
 mod allow;
+mod entries;
 pub mod kinds;
+mod lists;
+mod refusal;
 mod tags;
 
-pub use allow::{Allowed, List};
+pub use allow::{Allowed, Own};
+pub use lists::List;
 pub use tags::{TagRules, read_tags};
 
 use crate::api::{self, Allow, AwsProvider, FinishedRuns, Level};
@@ -31,11 +35,15 @@ checked_text!(
 pub struct Settings {
     pub aws_provider: AwsProvider,
     pub defaults: Defaults,
-    pub finished_runs: Option<FinishedRuns>,
+    /// What Crossplane's environment has where `defaults` has nothing. A claim can choose its
+    /// environment, so these are checked like its own values.
+    pub environment: Defaults,
+    pub finished_runs: FinishedRuns,
     pub boundary: Option<PolicyArn>,
     /// Absent for `/`.
     pub role_path: Option<RolePath>,
     pub tags: TagRules,
+    is_unrestricted: bool,
     allow: Option<Vec<Allow>>,
 }
 
@@ -67,14 +75,16 @@ impl Settings {
         let boundary = present(&guardrails.permissions_boundary_arn)
             .and_then(|arn| findings.parse_as(Check::BOUNDARY, &at("permissionsBoundaryArn"), arn));
         if guardrails.permissions_boundary_arn.as_ref().is_some_and(|arn| arn.trim().is_empty()) {
-            let message = "is blank, as an unset template value leaves it, so no boundary is enforced; set it or remove it";
-            findings.add(Check::IGNORED_FIELD, at("permissionsBoundaryArn"), message);
+            let message = "is blank, as an unset template value leaves it, so no boundary would be enforced; set it or remove it";
+            findings.add(Check::BOUNDARY, at("permissionsBoundaryArn"), message);
         }
         let role_path = findings.optional::<RolePath>(&at("rolePath"), &guardrails.role_path);
         let tags = TagRules::check(&format!("{root}.guardrails"), &guardrails, findings);
-        allow::check(&at("allow"), guardrails.allow.as_deref().unwrap_or_default(), findings);
+        for (index, entry) in guardrails.allow.iter().flatten().enumerate() {
+            entries::check(&format!("{}[{index}]", at("allow")), entry, findings);
+        }
         let own = settings.defaults.unwrap_or_default();
-        let defaults = Defaults::check(root, &own, environment, findings);
+        let defaults = Defaults::check(&format!("{root}.defaults"), &own, None, findings);
 
         (!findings.blocking_since(before)).then(|| Self {
             aws_provider: settings
@@ -82,10 +92,13 @@ impl Settings {
                 .and_then(|providers| providers.aws)
                 .unwrap_or_default(),
             defaults,
-            finished_runs: settings.finished_runs,
+            // A mistake in these holds the claim, and leaves the settings in force.
+            environment: Defaults::check("environment", environment, Some(&own), findings),
+            finished_runs: settings.finished_runs.unwrap_or_default(),
             boundary,
             role_path: role_path.filter(|path| path.as_str() != "/"),
             tags,
+            is_unrestricted: guardrails.unrestricted,
             allow: guardrails.allow,
         })
     }
@@ -98,29 +111,37 @@ impl Settings {
 
     /// Whether the entry for any namespace has something in `list`.
     pub fn lists_any(&self, list: List) -> bool {
-        self.allow.iter().flatten().any(|entry| list.is_in(entry))
+        self.entries().any(|entry| list.of(entry).next().is_some())
+    }
+
+    /// Whether the platform has written `allow`, if only as an empty list.
+    pub fn has_allow_list(&self) -> bool {
+        self.allow.is_some()
+    }
+
+    fn entries(&self) -> impl Iterator<Item = &Allow> {
+        self.allow.iter().flatten()
     }
 
     /// What the claims of `namespace` may use.
     pub fn allowed<'a>(&'a self, namespace: Option<&Namespace>) -> Allowed<'a> {
-        Allowed::new(self.allow.as_deref(), namespace)
+        Allowed::new(self, namespace)
     }
 }
 
 impl Defaults {
+    /// Checks the values under the path `root`, but for those that `winners` has too.
     fn check(
         root: &str,
-        own: &api::Defaults,
-        environment: &api::Defaults,
+        values: &api::Defaults,
+        winners: Option<&api::Defaults>,
         findings: &mut Findings,
     ) -> Self {
         macro_rules! default {
             ($field:ident, $name:literal) => {
-                match (present(&own.$field), present(&environment.$field)) {
-                    (Some(text), _) => findings.parse(&format!("{root}.defaults.{}", $name), text),
-                    (None, Some(text)) => findings.parse(concat!("environment.", $name), text),
-                    (None, None) => None,
-                }
+                present(&values.$field)
+                    .filter(|_| winners.is_none_or(|it| present(&it.$field).is_none()))
+                    .and_then(|text| findings.parse(&format!("{root}.{}", $name), text))
             };
         }
         Self {

@@ -11,14 +11,20 @@ mod places;
 mod secrets;
 mod services;
 mod spelling;
+mod syntax;
+mod variables;
 
 pub use arguments::Argument;
 pub use clients::Clients;
 pub(crate) use configuration::{Classification, Overrides};
 pub use engine::Engine;
 pub use options::overriding_option;
-pub use parameters::{Parameters, Property, conf_option, on_one_line};
+pub use parameters::{Property, conf_option, on_one_line, properties_in};
 pub use places::{Place, Use, places};
-pub use secrets::{SECRET_PREFIX, Secrets, is_secret, redact, secrets, secrets_in_object};
+pub use secrets::{
+    SECRET_PREFIX, Secrets, is_secret, redact, redact_values, secrets, secrets_in_object,
+};
 pub use services::Service;
 pub use spelling::{near_miss, slip};
+pub use syntax::syntax_error;
+pub use variables::{ESCAPED_VARIABLE, shell_script, unescape, unfilled_variable};

@@ -11,27 +11,18 @@ pub struct Property {
     pub value: String,
 }
 
-/// A line of options.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Parameters {
-    /// What the line sets, in order.
-    pub properties: Vec<Property>,
-    /// Whether a quote was left open.
-    pub open_quote: bool,
+/// What a line sets, in order.
+pub fn properties_in(line: &str) -> Vec<Property> {
+    properties(words(line).0.iter().map(String::as_str))
 }
 
-impl Parameters {
-    /// Reads a line. It never fails: EMR is the judge of what it accepts.
-    pub fn read(line: &str) -> Self {
-        let (words, open_quote) = words(line);
-        Self { properties: properties(words.iter().map(String::as_str)), open_quote }
-    }
+pub(super) fn is_option(word: &str) -> bool {
+    word.starts_with("--") || word == "-c"
 }
 
 /// Pairs each option with its value: `--jars a`, `--jars=a`, `--conf k=v` or `--conf=k=v`. Any
 /// other word is split at its `=`, or is a value without a name.
 pub(super) fn properties<'a>(words: impl Iterator<Item = &'a str>) -> Vec<Property> {
-    let is_option = |word: &str| word.starts_with("--") || word == "-c";
     let mut words = words.peekable();
     let mut properties = Vec::new();
     while let Some(word) = words.next() {

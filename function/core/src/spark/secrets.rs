@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::Property;
-use super::parameters::{properties, words};
+use super::parameters::{properties, properties_in, words};
+use super::{Property, Service};
 use crate::aws::{Arn, S3Uri};
-use crate::text::{self, embedded_secrets, folded, made_of, shown};
+use crate::text::{self, SHORT_SECRET, embedded_secrets, folded, made_of, shown};
 
 /// What begins the name of a property whose value EMR fetches from the secret that it names.
 pub const SECRET_PREFIX: &str = "EMR.secret@";
@@ -36,8 +36,10 @@ fn secrets_in(name: &str, value: &str) -> BTreeSet<String> {
     let mut secrets = if name.starts_with(SECRET_PREFIX) {
         // Whatever else stands there is likely the password itself.
         BTreeSet::from_iter((!value.starts_with("arn:")).then(|| value.to_owned()))
-    } else if names_a_secret(name) {
+    } else if names_a_secret(name) || is_customer_key(name, value) {
         [value.to_owned()].into()
+    } else if let Some(object) = json_object(value) {
+        secrets_in_object(name, &object).into_iter().flat_map(|it| it.values).collect()
     } else {
         embedded_secrets(value).into_iter().map(String::from).chain(inner_secrets(value)).collect()
     };
@@ -47,13 +49,29 @@ fn secrets_in(name: &str, value: &str) -> BTreeSet<String> {
 
 /// Whether the value under `name` is a secret, by that name's ending.
 pub(super) fn names_a_secret(name: &str) -> bool {
+    // `DB_PASS` and `dbPass` name one, and `bypass` does not.
+    let last_word = name.rsplit(['.', '_', '-']).next().unwrap_or_default();
+    let is_pass = last_word.eq_ignore_ascii_case("pass") || last_word.ends_with("Pass");
     let name = folded(name);
-    let endings =
-        ["password", "passwd", "pwd", "secret", "secretkey", "accesskey", "token", "apikey"];
+    #[rustfmt::skip]
+    let endings = [
+        "password", "passwd", "passphrase", "pwd", "secret", "secretkey", "accesskey", "privatekey",
+        "token", "apikey",
+    ];
     // These name a Kubernetes Secret, which is the right way to pass one.
     let references = ["secretkeyref", "kubernetesdriversecrets", "kubernetesexecutorsecrets"];
-    endings.iter().any(|ending| name.ends_with(ending))
+    (is_pass || endings.iter().any(|ending| name.ends_with(ending)))
         && !references.iter().any(|reference| name.contains(reference))
+}
+
+/// Whether a property holds the key that S3 encrypts with, and does not name one in KMS.
+fn is_customer_key(name: &str, value: &str) -> bool {
+    let is_for_key = ["encryptionkey", "ssekey"].iter().any(|it| folded(name).ends_with(it));
+    is_for_key && Service::named_by(name, value).is_empty()
+}
+
+fn json_object(text: &str) -> Option<Value> {
+    text.starts_with('{').then(|| serde_json::from_str(text).ok()).flatten()
 }
 
 /// The secrets that a value sets in turn, as `-Xss4m -Daws.secretAccessKey=…` does.
@@ -105,7 +123,7 @@ pub fn secrets(line: &str, arguments: &[String]) -> Vec<Secrets> {
     let mut all = properties(arguments.iter().map(String::as_str));
     all.retain(|property| !property.name.contains(char::is_whitespace));
     for line in arguments.iter().map(String::as_str).chain([line]) {
-        all.extend(properties(words(line).0.iter().map(String::as_str)));
+        all.extend(properties_in(line));
     }
     all.iter().filter_map(|property| Secrets::under(&property.name, &property.value)).collect()
 }
@@ -113,12 +131,10 @@ pub fn secrets(line: &str, arguments: &[String]) -> Vec<Secrets> {
 /// The secrets anywhere in a Kubernetes object or a template, under the field `name`.
 pub fn secrets_in_object(name: &str, value: &Value) -> Vec<Secrets> {
     match value {
-        Value::String(value) => {
-            let inner = value.starts_with('{').then(|| serde_json::from_str(value).ok()).flatten();
-            let mut found = inner.map_or_else(Vec::new, |inner| secrets_in_object(name, &inner));
-            found.extend(Secrets::under(name, value));
-            found
-        }
+        Value::String(value) => match json_object(value).filter(|_| !names_a_secret(name)) {
+            Some(inner) => secrets_in_object(name, &inner),
+            None => Vec::from_iter(Secrets::under(name, value)),
+        },
         Value::Array(items) => {
             let arguments: Vec<_> =
                 items.iter().filter_map(|it| Some(it.as_str()?.to_owned())).collect();
@@ -137,8 +153,32 @@ pub fn secrets_in_object(name: &str, value: &Value) -> Vec<Secrets> {
 
 /// `text` without any of `secrets`. AWS repeats a refused value in its error.
 pub fn redact(text: &str, secrets: &[Secrets]) -> String {
-    let values = || secrets.iter().flat_map(|it| &it.values);
-    let escaped: Vec<_> =
-        values().map(|it| it.replace('\\', r"\\").replace('"', r#"\""#)).collect();
-    text::redact(text, values().chain(&escaped).map(String::as_str))
+    hide(text, secrets.iter().flat_map(|it| &it.values), SHORT_SECRET)
+}
+
+/// `text` without any of a program's own arguments and property values. Only some secrets can be
+/// told by their names.
+pub fn redact_values(text: &str, own: &[String]) -> String {
+    // These say nothing of the job, and an error needs them to make sense.
+    const COMMON: [&str; 6] = ["true", "false", "client", "cluster", "yarn", "spark-submit"];
+    const LONG_WORD: usize = 12;
+
+    let inner = own.iter().flat_map(|value| words(value).0);
+    let assigned = |word: String| {
+        let starts = word.match_indices('=').take(2).map(|(index, _)| index + 1);
+        Vec::from_iter(starts.filter_map(|start| word.get(start..)).map(String::from))
+    };
+    let assigned: Vec<_> = inner.chain(own.iter().cloned()).flat_map(assigned).collect();
+    let is_option = |value: &str| value.starts_with("--") && made_of(value, 3..=64, "-_.");
+    let values = own.iter().chain(&assigned).filter(|value| {
+        value.len() >= SHORT_SECRET && !COMMON.contains(&value.as_str()) && !is_option(value)
+    });
+    hide(text, values, LONG_WORD)
+}
+
+/// Hides `values` as they are, and as they stand in a quoted string.
+fn hide<'a>(text: &str, values: impl Iterator<Item = &'a String> + Clone, short: usize) -> String {
+    let escape = |value: &String| value.replace('\\', r"\\").replace('"', r#"\""#);
+    let all: Vec<_> = values.clone().cloned().chain(values.map(escape)).collect();
+    text::redact(text, all.iter().map(String::as_str), short)
 }

@@ -4,17 +4,13 @@ use super::Property;
 use super::options::known_options;
 use crate::text::{nearest, shown};
 
-/// What is wrong with a word of a submit line, and the fix. No value is repeated: it may be a secret.
+/// What is wrong with an option or property of a submit line, and the fix. No value is repeated: it may be a secret.
 pub fn slip(Property { name, value }: &Property) -> Option<String> {
     if known_options().any(|option| option == name) {
         None
     } else if name.starts_with("--") {
         let meant = nearest(name, known_options())?;
         Some(format!("`spark-submit` has no option {}; did you mean `{meant}`?", shown(name)))
-    } else if name.starts_with('#') || (name.is_empty() && value.starts_with('#')) {
-        Some("has a word that begins with `#`, which starts no comment here, so the rest of its line is submitted too; move the comment out of the text".into())
-    } else if name.is_empty() || name.starts_with('-') {
-        Some("has a word that belongs to no option; remove the space before it, or put the whole value in quotes".into())
     } else if value.is_empty() {
         Some(format!(
             "{} has no value; write `--conf NAME=VALUE`, with no space around `=`",

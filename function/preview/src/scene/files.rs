@@ -16,7 +16,7 @@ const XRD: &str = "CompositeResourceDefinition";
 pub struct Files {
     /// Compositions to use in place of the packaged ones, and XRDs for them.
     pub compositions: Vec<Document>,
-    /// EnvironmentConfigs. Without any, the settings are empty.
+    /// EnvironmentConfigs. Without any, the settings are `unrestricted`.
     pub settings: Vec<Document>,
     /// What the cluster holds: composed resources, and perhaps their composites.
     pub observed: Vec<Document>,

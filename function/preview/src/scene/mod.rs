@@ -101,8 +101,9 @@ impl Scene {
         let composition = composition.map_or_else(selected, Ok)?;
         let (composite, observed) = self.observed.around(&object, definition);
         let settings = if self.settings.is_empty() {
+            let unrestricted = json!({"guardrails": {"unrestricted": true}});
             let mut all: Vec<_> =
-                self.library.iter().flat_map(|it| settings(it, &json!({}))).collect();
+                self.library.iter().flat_map(|it| settings(it, &unrestricted)).collect();
             all.sort_by(|a, b| a.name().cmp(b.name()));
             all.dedup();
             all

@@ -1,6 +1,7 @@
 //! What a role may do, and the IAM permissions that Spark and EMR need to do it.
 
 mod glue;
+mod reach;
 mod s3;
 
 use std::fmt;
@@ -8,6 +9,7 @@ use std::fmt;
 use super::policy::KEY_GRANTS;
 use super::{Account, KeyArn, Permission, Permissions, Region, RoleArn, S3Uri, SecretArn};
 pub use glue::Database;
+pub use reach::Reach;
 pub use s3::{Visibility, one_way};
 
 /// Reading, or reading and writing.

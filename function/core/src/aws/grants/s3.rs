@@ -6,11 +6,11 @@ use crate::aws::{Partition, Permission, Permissions, S3Uri};
 const GET: &str = "s3:GetObject";
 const PUT: &str =
     "s3:AbortMultipartUpload s3:DeleteObject s3:ListMultipartUploadParts s3:PutObject";
-const LIST: &str = "s3:ListBucket";
-const LIST_UPLOADS: &str = "s3:ListBucketMultipartUploads";
+pub(super) const LIST: &str = "s3:ListBucket";
+pub(super) const LIST_UPLOADS: &str = "s3:ListBucketMultipartUploads";
 
 /// What EMRFS adds to a folder's name for the empty object that marks it.
-const MARKER: &str = "_$folder$";
+pub(super) const MARKER: &str = "_$folder$";
 
 /// Which key names a role may see around a folder that it is granted, such as `orders/`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -121,4 +121,9 @@ fn literal(key: &str) -> String {
         }
     }
     text
+}
+
+/// The key that [`literal`] spells so.
+pub(super) fn unescaped(text: &str) -> String {
+    text.replace("${*}", "*").replace("${?}", "?").replace("${$}", "$")
 }

@@ -85,6 +85,7 @@ impl Coverage<'_> {
         }
         let place = shown(&uri.to_string());
         let under = if name.is_empty() { "the command".into() } else { shown(name) };
+        let refusal = self.grants.refusal(&Grant::Folder(Mode::Write, uri.clone()));
         let (problem, fix) = match usage {
             Use::Warehouse => (
                 format!("nothing in `spec.access` reaches into the warehouse {place}"),
@@ -96,12 +97,7 @@ impl Coverage<'_> {
             ),
             Use::EventLog | Use::Written(_) => (
                 format!("Spark writes to {place} for {under}, and no grant allows that"),
-                match self.grants.is_allowed(&Grant::Folder(Mode::Write, uri.clone())) {
-                    true => "add a folder above it to `spec.access.write`",
-                    false => {
-                        "move it, or ask the platform team to add it to `guardrails.allow[].s3`"
-                    }
-                },
+                refusal.as_deref().unwrap_or("add a folder above it to `spec.access.write`"),
             ),
             Use::Fetched(_) | Use::Unknown => (
                 format!("no grant covers {place}"),
@@ -128,6 +124,8 @@ impl Coverage<'_> {
             }
             let under = if name.is_empty() { "this".into() } else { shown(name) };
             let (need, fix) = describe(what);
+            let refusal = self.grants.withheld.iter().find(|it| self.serves(it, what));
+            let fix = refusal.and_then(|grant| self.grants.refusal(grant)).unwrap_or(fix);
             let fix = self.only_fix.unwrap_or(&fix);
             let message = format_args!("{under} {need}, and no grant covers that; {fix}");
             findings.preflight(Check::UNGRANTED_SERVICE, field, message);
@@ -135,6 +133,12 @@ impl Coverage<'_> {
     }
 
     fn covers_service(&self, service: &Service) -> bool {
+        // The key that AWS manages for a service admits the whole account.
+        matches!(service, Service::Key { name, .. } if name.contains("alias/aws/"))
+            || self.grants.granted.iter().any(|granted| self.serves(&granted.grant, service))
+    }
+
+    fn serves(&self, grant: &Grant, service: &Service) -> bool {
         let own = self.grants.account;
         let opens =
             |catalog: Option<&Account>, named: Option<&Account>| match (catalog, named.or(own)) {
@@ -142,7 +146,7 @@ impl Coverage<'_> {
                 // The job's own account is not known yet, so either may be it.
                 _ => true,
             };
-        let covers = |grant: &Grant| match (service, grant) {
+        match (service, grant) {
             (Service::Glue(named), Grant::Database(_, database)) => {
                 opens(self.grants.catalog_of(database), named.as_ref())
             }
@@ -154,10 +158,7 @@ impl Coverage<'_> {
             (Service::Role(named), Grant::AssumeRole(role)) => named == role,
             (Service::Secret(named), Grant::Secret(secret)) => secret.is_named_by(named),
             _ => false,
-        };
-        // The key that AWS manages for a service admits the whole account.
-        matches!(service, Service::Key { name, .. } if name.contains("alias/aws/"))
-            || self.grants.granted.iter().any(|granted| covers(&granted.grant))
+        }
     }
 }
 

@@ -4,7 +4,8 @@ use std::str::FromStr;
 
 use super::{Granted, Grants};
 use crate::api::Access;
-use crate::aws::{Grant, Invalid, Mode, PolicyArn, SecretArn};
+use crate::aws::{Grant, Invalid, KeyArn, Mode, PolicyArn, SecretArn};
+use crate::blueprints::verbatim;
 use crate::checks::{Check, Findings};
 use crate::settings::List;
 use crate::text::shown;
@@ -25,10 +26,20 @@ impl Grants<'_> {
         if !is_within_limit("spec.access", count, "grant a common folder", findings) {
             return;
         }
-        self.declare_each("read", read, |uri| Grant::Folder(Mode::Read, uri), findings);
-        self.declare_each("write", write, |uri| Grant::Folder(Mode::Write, uri), findings);
-        let mode = if self.writes_elsewhere() { Mode::Write } else { Mode::Read };
-        self.declare_each("kmsKeyArns", kms_key_arns, |key| Grant::Key(mode, key), findings);
+        for (name, mode, list) in [("read", Mode::Read, read), ("write", Mode::Write, write)] {
+            let read = |(index, uri): (usize, &String)| {
+                verbatim::read(&format!("spec.access.{name}[{index}]"), uri.trim(), findings)
+            };
+            let list: Vec<_> = list.iter().enumerate().map(read).collect();
+            self.declare_each(name, &list, |uri| Grant::Folder(mode, uri), findings);
+        }
+        let (writes, allowed) = (self.writes_elsewhere(), &self.claim.allowed);
+        let key = |key: KeyArn| {
+            // A role may read what one key encrypts, and write under another.
+            let encrypts = writes && allowed.permits(List::keys(Mode::Write), key.as_str());
+            Grant::Key(if encrypts { Mode::Write } else { Mode::Read }, key)
+        };
+        self.declare_each("kmsKeyArns", kms_key_arns, key, findings);
         for (name, mode, list) in
             [("glue.read", Mode::Read, &glue.read), ("glue.write", Mode::Write, &glue.write)]
         {

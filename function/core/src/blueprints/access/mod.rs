@@ -31,12 +31,13 @@ pub struct Grants<'a> {
     claim: &'a Claim<'a>,
     /// The role's account, once it is known.
     account: Option<&'a Account>,
-    own_bucket: Option<S3Uri>,
     /// In the order in which they were asked for.
     granted: Vec<Granted<Grant>>,
     /// The same without repeats. Files are kept apart: they may be many, and cover no other place.
     distinct: BTreeSet<Grant>,
     files: BTreeSet<S3Uri>,
+    /// What the claim implies, and the namespace may not have.
+    withheld: Vec<Grant>,
     /// Existing policies to attach.
     policies: Vec<Granted<PolicyArn>>,
 }
@@ -61,10 +62,10 @@ impl<'a> Grants<'a> {
         Self {
             claim,
             account,
-            own_bucket: None,
             granted: Vec::new(),
             distinct: BTreeSet::new(),
             files: BTreeSet::new(),
+            withheld: Vec::new(),
             policies: Vec::new(),
         }
     }
@@ -85,10 +86,7 @@ impl<'a> Grants<'a> {
         let grant = grant(destination.place.clone());
         match destination.field {
             Some(field) => self.add(grant, field, reason, findings),
-            None => {
-                self.add_own(grant, reason);
-                self.own_bucket = Some(destination.place.root());
-            }
+            None => self.add_own(grant, reason),
         }
     }
 
@@ -120,19 +118,19 @@ impl<'a> Grants<'a> {
     /// Grants a file that the arguments of a step or bootstrap action have it fetch. Once that has
     /// been submitted, a file that the namespace may not have holds nothing, and is not granted anew.
     pub fn fetch(&mut self, file: &S3Uri, field: &str, reason: &str, findings: &mut Findings) {
-        let (grant, allowed) = (Grant::fetch(file), &self.claim.allowed);
-        match self.limit_on(&grant) {
-            Some((list, value)) if !allowed.permits(list, &value) => {
-                findings.preflight(Check::NOT_ALLOWED, field, allowed.refusal(list, &value));
-            }
-            _ => self.add(grant, field, reason, findings),
+        let grant = Grant::fetch(file);
+        match self.refusal(&grant) {
+            Some(refusal) => findings.preflight(Check::NOT_ALLOWED, field, refusal),
+            None => self.add(grant, field, reason, findings),
         }
     }
 
     /// Grants what `field` implies, if the namespace may have it. That never holds the claim: what
     /// is left without a grant gets a warning from [`Coverage`].
     fn infer(&mut self, grant: Grant, field: &str, reason: &str) {
-        if self.granted.len() < MAX_GRANTS && self.is_allowed(&grant) {
+        if !self.is_allowed(&grant) {
+            self.withheld.push(grant);
+        } else if self.granted.len() < MAX_GRANTS {
             self.push(Granted { is_optional: true, ..Granted::new(grant, Some(field), reason) });
         }
     }
@@ -151,15 +149,22 @@ impl<'a> Grants<'a> {
         self.limit_on(grant).is_none_or(|(list, value)| self.claim.allowed.permits(list, &value))
     }
 
+    /// What to say of `grant`, if the namespace may not have it.
+    fn refusal(&self, grant: &Grant) -> Option<String> {
+        let (allowed, (list, value)) = (&self.claim.allowed, self.limit_on(grant)?);
+        (!allowed.permits(list, &value)).then(|| allowed.refusal(list, &value))
+    }
+
     /// The list that must cover `grant`, and the value to look for. There is none for a place that
     /// every namespace may use.
     fn limit_on(&self, grant: &Grant) -> Option<(List, String)> {
+        let mode = grant.mode();
         let list = match grant {
             Grant::File(uri) | Grant::Folder(_, uri) | Grant::Logs(uri) => {
-                return (!self.is_free(grant.mode(), uri)).then(|| (List::S3, uri.to_string()));
+                Some(List::s3(mode)).filter(|_| !self.claim.allowed.is_free(mode, uri))?
             }
-            Grant::Database(_, database) => return Some((List::DATABASES, self.spell(database))),
-            Grant::Key(..) | Grant::ClusterKey(_) => List::KMS_KEYS,
+            Grant::Database(_, it) => return Some((List::databases(mode), self.spell(mode, it))),
+            Grant::Key(..) | Grant::ClusterKey(_) => List::keys(mode),
             Grant::Secret(_) => List::READ_SECRETS,
             Grant::AssumeRole(_) => List::ASSUMED_ROLES,
             Grant::ClusterSecret(_) => List::SECRETS,
@@ -168,42 +173,29 @@ impl<'a> Grants<'a> {
         Some((list, grant.to_string()))
     }
 
-    fn is_free(&self, mode: Mode, uri: &S3Uri) -> bool {
-        self.own_bucket.as_ref().is_some_and(|own| own.contains(uri))
-            || (mode == Mode::Read && uri.sample_region().is_some())
-    }
-
     /// A database of the role's own account may be listed with or without that account. This is
     /// the spelling that the allow-list has, if it has either. Until the role's account is known,
     /// any may be it.
-    fn spell(&self, database: &Database) -> String {
+    fn spell(&self, mode: Mode, database: &Database) -> String {
         let catalog = self.catalog_of(database);
         if self.account.is_some() && catalog != self.account {
             return database.to_string();
         }
         let (account, name) = (catalog.map_or("", Account::as_str), database.name());
         let mut spellings = [format!("{account}:{name}"), name.to_owned()].into_iter();
-        let listed = spellings.find(|it| self.claim.allowed.permits(List::DATABASES, it));
+        let listed = spellings.find(|it| self.claim.allowed.permits(List::databases(mode), it));
         listed.unwrap_or_else(|| database.to_string())
     }
 
     /// Whether the namespace may have `database` only if it turns out to be in the role's own
     /// account, which is not known yet.
-    fn awaits_account(&self, database: &Database) -> bool {
-        self.account.is_none() && self.spell(database) != database.to_string()
+    fn awaits_account(&self, mode: Mode, database: &Database) -> bool {
+        self.account.is_none() && self.spell(mode, database) != database.to_string()
     }
 
     /// The account whose catalog `database` is in, if that is known.
     fn catalog_of<'d>(&'d self, database: &'d Database) -> Option<&'d Account> {
         database.account().or(self.account)
-    }
-
-    /// Which key names the role may see around `folder`.
-    pub fn visibility(&self, folder: &S3Uri) -> Visibility {
-        match self.is_free(Mode::Read, folder) {
-            true => Visibility::Bucket,
-            false => self.claim.allowed.visibility(folder),
-        }
     }
 
     /// Whether a grant lets the role use `uri` in that `mode`.
@@ -236,14 +228,21 @@ impl<'a> Grants<'a> {
         })
     }
 
+    /// What the claim implies and is not given. A role that has it already keeps it until it is revoked.
+    pub fn withheld(&self) -> impl Iterator<Item = Grant> {
+        self.withheld.iter().cloned()
+    }
+
     /// What the role needs for `grant`, which may be one that it had earlier.
     pub fn permissions_for(&self, grant: &Grant, scopes: &[Scope<'_>]) -> Permissions {
         let visibility = match grant {
-            Grant::Database(_, database) if self.awaits_account(database) => {
+            Grant::Database(mode, database) if self.awaits_account(*mode, database) => {
                 return Permissions::default();
             }
-            Grant::Folder(_, folder) => self.visibility(folder),
-            Grant::Logs(folder) if self.is_free(Mode::Write, folder) => Visibility::Bucket,
+            Grant::Folder(_, folder) => self.claim.allowed.visibility(folder),
+            Grant::Logs(folder) if self.claim.allowed.is_free(Mode::Write, folder) => {
+                Visibility::Bucket
+            }
             _ => Visibility::Folder,
         };
         let mut permissions = Permissions::default();

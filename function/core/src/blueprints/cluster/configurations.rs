@@ -6,18 +6,31 @@ use super::grants::Needs;
 use super::security::plain_password;
 use super::template::set;
 use crate::aws::SecretArn;
+use crate::blueprints::verbatim;
 use crate::checks::{Check, Findings};
 use crate::spark::{self, Classification, Overrides, Property, SECRET_PREFIX};
 use crate::text::shown;
 
 /// The property `Configurations`, or null.
 pub fn read(value: &Value, needs: &mut Needs<'_>, findings: &mut Findings) -> Value {
-    let read = Overrides::read("spec.configurations", value, Check::CONFIGURATION_SYNTAX, findings);
+    let mut read =
+        Overrides::read("spec.configurations", value, Check::CONFIGURATION_SYNTAX, findings);
     if let Some(field) = read.monitoring {
         findings.add(Check::CONFIGURATION_SYNTAX, field, "is EMR on EKS's; set `spec.logUri` here");
     }
+    read_verbatim(&mut read.classifications, findings);
     needs.configure(&Classification::flatten(&read.classifications));
     classifications(read.classifications, needs, findings)
+}
+
+fn read_verbatim(list: &mut [Classification], findings: &mut Findings) {
+    for Classification { properties, children, .. } in list {
+        for (field, property) in properties {
+            verbatim::check_property(field, property, findings);
+            property.value = spark::unescape(&property.value);
+        }
+        read_verbatim(children, findings);
+    }
 }
 
 fn classifications(

@@ -97,21 +97,27 @@ impl Template {
 
     /// Lifting is said in so many words, since leaving the property out may leave it on.
     pub fn protect(&mut self, on: bool) {
-        let says = on || self.protection().is_some();
-        if let Some(instances) = self.cluster_mut().and_then(|it| it.get_mut("Instances")) {
-            set(instances, PROTECTED, says.then_some(on).into());
+        if on || self.protection().is_some() {
+            self.say_protected(on);
         }
     }
 
-    /// Whether a cluster like this is to be protected, given what the claim `says`.
+    fn say_protected(&mut self, on: bool) {
+        if let Some(instances) = self.cluster_mut().and_then(|it| it.get_mut("Instances")) {
+            set(instances, PROTECTED, on.into());
+        }
+    }
+
+    /// Whether this cluster is to be protected, given what the claim `says`. One whose template is
+    /// silent was launched before that was the default, and an upgrade does not update it.
     pub fn wants_protection(&self, says: Option<bool>) -> bool {
-        says.unwrap_or_else(|| self.has_three_primaries())
+        says.unwrap_or_else(|| self.protection().is_some())
     }
 
     /// As a launch begins. EMR protects a cluster with three primaries whatever it is told, so the
     /// template says the same, and lifting that is then an update.
-    pub fn at_launch(mut self) -> Self {
-        self.protect(self.is_protected() || self.has_three_primaries());
+    pub fn at_launch(mut self, says: Option<bool>) -> Self {
+        self.say_protected(says != Some(false) || self.has_three_primaries());
         self
     }
 

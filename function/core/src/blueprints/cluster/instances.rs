@@ -1,14 +1,15 @@
-//! A cluster's hardware and network: groups or fleets, and the limits on their size.
+//! A cluster's hardware: groups or fleets, and the limits on their size.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use serde_json::{Value, json};
 
 use super::properties::MAX_NAME;
 use super::template::set;
+use super::{ClusterClaim, network};
 use crate::api::{EmrClusterSpec, FleetInstanceType, Instances, ScalingUnit, SpotOptions, Volume};
-use crate::aws::{InstanceType, Price, SecurityGroupId, SubnetId, VolumeType};
+use crate::aws::{InstanceType, Price, VolumeType};
 use crate::checks::{Check, Findings};
 use crate::text::{did_you_mean, present, quoted, shown};
 
@@ -21,12 +22,15 @@ const STRATEGIES: [&str; 5] = [
 ];
 
 /// The property `Instances`.
-pub fn instances(spec: &EmrClusterSpec, findings: &mut Findings) -> Value {
+pub fn instances(cluster: ClusterClaim<'_>, findings: &mut Findings) -> Value {
+    let (spec, subnets) = (cluster.spec, network::subnets(cluster, findings));
     let mut layout = Layout { has_fleets: has_fleets(spec), findings };
     let primary = layout.primary(spec.primary.as_ref());
     let core = spec.core.as_ref().map(|core| layout.nodes("spec.core", "core", core));
     let task = layout.task(&spec.task);
-    let subnets = layout.subnets(&spec.subnet_ids);
+    if spec.subnet_ids.len() > 1 && !layout.has_fleets {
+        layout.report(network::SUBNETS, "groups run in one subnet; keep one, or use fleets");
+    }
     let mut instances = match layout.has_fleets {
         true => json!({
             "MasterInstanceFleet": primary,
@@ -45,10 +49,9 @@ pub fn instances(spec: &EmrClusterSpec, findings: &mut Findings) -> Value {
     let others = [
         ("Ec2KeyName", key_name.into()),
         ("KeepJobFlowAliveWhenNoSteps", true.into()),
-        ("TerminationProtected", spec.termination_protection.into()),
         ("UnhealthyNodeReplacement", spec.unhealthy_node_replacement.into()),
     ];
-    for (name, value) in others.into_iter().chain(security_groups(spec, findings)) {
+    for (name, value) in others.into_iter().chain(network::security_groups(cluster, findings)) {
         set(&mut instances, name, value);
     }
     instances
@@ -64,22 +67,6 @@ fn size(nodes: &Instances) -> i64 {
     sizes.into_iter().flatten().reduce(i64::saturating_add).unwrap_or(1)
 }
 
-fn security_groups(spec: &EmrClusterSpec, findings: &mut Findings) -> [(&'static str, Value); 3] {
-    let groups = &spec.security_groups;
-    if present(&groups.primary).is_some() != present(&groups.core).is_some() {
-        let message = "EMR takes `primary` and `core` together or not at all; they may be the same";
-        findings.invalid("spec.securityGroups", message);
-    }
-    [
-        ("EmrManagedMasterSecurityGroup", "spec.securityGroups.primary", &groups.primary),
-        ("EmrManagedSlaveSecurityGroup", "spec.securityGroups.core", &groups.core),
-        ("ServiceAccessSecurityGroup", "spec.securityGroups.serviceAccess", &groups.service_access),
-    ]
-    .map(|(name, field, id)| {
-        (name, findings.optional::<SecurityGroupId>(field, id).map(|id| id.to_string()).into())
-    })
-}
-
 struct Layout<'a> {
     has_fleets: bool,
     findings: &'a mut Findings,
@@ -88,22 +75,6 @@ struct Layout<'a> {
 impl Layout<'_> {
     fn report(&mut self, field: impl Display, message: impl Display) {
         self.findings.add(Check::INSTANCE_LAYOUT, field, message);
-    }
-
-    fn subnets(&mut self, ids: &[String]) -> Vec<String> {
-        let field = "spec.subnetIds";
-        match ids.len() {
-            0 => self.findings.invalid(field, "is required; list one, such as `[subnet-0a1b2c3d]`"),
-            2.. if !self.has_fleets => {
-                self.report(field, "groups run in one subnet; keep one, or use fleets");
-            }
-            _ => {}
-        }
-        let parse = |(index, id): (usize, &String)| {
-            self.findings.parse::<SubnetId>(&format!("{field}[{index}]"), id)
-        };
-        let ids: BTreeSet<_> = ids.iter().enumerate().filter_map(parse).collect();
-        ids.iter().map(SubnetId::to_string).collect()
     }
 
     fn primary(&mut self, primary: Option<&Instances>) -> Value {

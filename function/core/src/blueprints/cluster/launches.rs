@@ -63,7 +63,14 @@ impl Existing<'_> {
         let is_stuck = is_unmade && self.record.id.is_none() && self.seen.error.is_some();
         self.record.error.is_none()
             && !is_stuck
+            && self.record.terminated.is_none()
             && self.template.protection().is_some_and(|on| on || !is_lifted())
+    }
+
+    /// Whether its cluster is to outlive the claim. One whose stack is lost may be up as well.
+    fn is_kept(&self) -> bool {
+        let is_lost = spent::is_lost(&self.record) && self.template.is_protected();
+        self.record.ended.is_none() && (self.is_protected() || is_lost)
     }
 
     /// Whether AWS has the live parts of its Stack's spec.
@@ -144,6 +151,19 @@ impl<'a> Launches<'a> {
         Self { order, ledger, existing }
     }
 
+    /// Takes note that EMR has refused a step because the cluster `id` has ended.
+    pub fn note_terminated(&mut self, id: &str) {
+        let launches = self.existing.values_mut().map(|launch| &mut launch.record);
+        launches
+            .filter(|it| it.id.as_deref() == Some(id))
+            .for_each(|it| it.terminated = Some(true));
+    }
+
+    /// Whether deleting the claim is to leave a cluster, which then needs its roles.
+    pub fn any_kept(&self) -> bool {
+        self.existing.values().any(Existing::is_kept)
+    }
+
     /// The highest number that has been used, or 0.
     pub fn highest(&self) -> u32 {
         self.ledger.entries().next_back().map_or(0, |entry| entry.launch)
@@ -151,7 +171,7 @@ impl<'a> Launches<'a> {
 
     /// The launch that the claim describes, if it has a Stack that is to stay.
     pub fn current(&self) -> Option<&Existing<'a>> {
-        let Order { number, suspend } = self.order;
+        let Order { number, suspend, .. } = self.order;
         let own = self.existing.get(&number).filter(|_| number == self.highest() && !suspend);
         own.filter(|it| it.record.ended.is_none() && !it.seen.deleting)
     }
@@ -177,7 +197,7 @@ impl<'a> Launches<'a> {
 
     /// The launches that the claim would end or replace, and that termination protection holds.
     pub fn protected(&self) -> impl Iterator<Item = (u32, &Existing<'a>)> {
-        let Order { number, suspend } = self.order;
+        let Order { number, suspend, .. } = self.order;
         let doomed = self.existing.iter().filter(move |(own, _)| suspend || **own < number);
         doomed
             .filter(|(_, it)| it.record.ended.is_none() && it.is_protected())
@@ -205,9 +225,13 @@ impl<'a> Launches<'a> {
         let number = self.order.number;
         let Some(current) = self.current().filter(|current| !current.is_open()) else {
             let is_known = !at(wanted.cluster(), "/ServiceRole").is_null();
-            let text = wanted.at_launch().to_json("spec", findings);
+            let wanted = wanted.at_launch(protection);
+            let text = wanted.to_json("spec", findings);
             let region = claim.region.as_ref().map_or("", Region::as_str);
-            let node = template::stack(claim, &format!("cluster{number}"), region, text);
+            let mut node = template::stack(claim, &format!("cluster{number}"), region, text);
+            if wanted.is_protected() {
+                node.deletion = DeletionPolicy::Orphan;
+            }
             if self.is_new() || self.current().is_some() {
                 let is_its_turn = is_known && self.protected().next().is_none();
                 plan.want(&key(number), Kind::Stack, prerequisites, is_its_turn.then_some(node));
@@ -215,7 +239,6 @@ impl<'a> Launches<'a> {
             return self.report_edits(claim, Vec::new(), findings);
         };
 
-        // Unless the claim says, that follows the primaries that run and not those that it asks for.
         wanted.protect(current.template.wants_protection(protection));
         let edited = current.template.edited(&wanted);
         // CloudFormation updates no stack that it is still creating, or has rolled back.
@@ -281,8 +304,9 @@ impl<'a> Launches<'a> {
             if old.template.wants_protection(says) {
                 let field = if self.order.suspend { "suspend" } else { "launch" };
                 let message = format_args!(
-                    "launch {number} is protected from ending, which holds `{field}` back; set this \
-                     to false, and back once that cluster is gone"
+                    "launch {number} is protected from ending, which holds `{field}` back, since \
+                     all that is in its HDFS would be lost; set this to false, and remove it once \
+                     that cluster is gone"
                 );
                 findings.add(Check::CLUSTER_PROTECTED, "spec.terminationProtection", message);
             } else if old.is_up() && (self.order.suspend || !held) {
@@ -299,7 +323,7 @@ impl<'a> Launches<'a> {
 
     /// Ends what is to end, and writes the ledger. All of this happens on a held claim too.
     pub fn advance(&mut self, plan: &mut Plan, deletion: Option<DeletionPolicy>, held: bool) {
-        let (Order { number: asked, suspend }, highest) = (self.order, self.highest());
+        let (Order { number: asked, suspend, .. }, highest) = (self.order, self.highest());
         let serving = self.existing.iter().rev().find(|(_, it)| it.is_up() && it.seen.ready);
         let serving = serving.map_or(0, |(number, _)| *number);
         for (number, launch) in &mut self.existing {
@@ -322,6 +346,8 @@ impl<'a> Launches<'a> {
                 let goes = launch.seen.deleting
                     || (terminates && self.ledger.is_safe(&launch.record, held));
                 plan.duty(&key, if goes { Duty::Release } else { Duty::Withdraw });
+            } else if launch.is_kept() {
+                plan.duty(&key, Duty::SetDeletion(DeletionPolicy::Orphan));
             } else if let Some(policy) = deletion {
                 plan.duty(&key, Duty::SetDeletion(policy));
             }
@@ -330,6 +356,7 @@ impl<'a> Launches<'a> {
                 plan.duty(&key, Duty::Ready(true));
             }
         }
+        plan.outlives_claim = self.any_kept();
         self.ledger.write(plan, |launch| self.existing.contains_key(&launch.launch));
     }
 }

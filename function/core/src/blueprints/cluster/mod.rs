@@ -7,6 +7,7 @@ mod edits;
 mod grants;
 mod instances;
 mod launches;
+mod network;
 mod programs;
 mod properties;
 mod roles;
@@ -29,7 +30,8 @@ use crate::text::present;
 use crate::wire;
 use grants::Needs;
 use launches::{LAUNCH, Launches};
-use roles::{KEEPER, Roles};
+use programs::Listed;
+use roles::{INSTANCE, KEEPER, Roles};
 use status::Report;
 use steps::Steps;
 
@@ -46,6 +48,10 @@ impl Blueprint for Cluster {
         }
     }
 
+    fn attaches_listed(&self, key: &str) -> bool {
+        INSTANCE.attaches_existing(key)
+    }
+
     fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
         let Some(published) = scene.published::<EmrClusterStatus>(findings)? else {
             return Ok(Outcome::default());
@@ -54,7 +60,8 @@ impl Blueprint for Cluster {
 
         let order = Order::read(scene.composite, LAUNCH, findings)?;
         let mut launches = Launches::observe(scene.observed, order, &published, findings);
-        let mut steps = Steps::observe(scene.observed, launches.highest(), &published, findings);
+        let mut steps = Steps::observe(scene, launches.highest(), &published, findings)?;
+        steps.terminated_clusters().for_each(|id| launches.note_terminated(id));
         let mut outcome = Outcome::default();
         let mut asked = Asked::default();
         if let Some((settings, spec)) = scene.spec::<EmrClusterSpec>(findings)? {
@@ -94,13 +101,13 @@ fn note_submitted(
     steps: &Steps<'_>,
     findings: &mut Findings,
 ) {
-    if launches.is_open() {
-        return;
-    }
-    let spent = steps.spent(launches.order.number, spec);
-    findings.set_all_submitted(spent.len() == spec.steps.len());
-    let actions = (0..spec.bootstrap_actions.len()).map(|n| format!("spec.bootstrapActions[{n}]"));
-    findings.set_submitted(spent.iter().map(|n| format!("spec.steps[{n}]")).chain(actions));
+    const AT_LAUNCH: [&str; 4] =
+        ["spec.bootstrapActions", "spec.configurations", "spec.logUri", network::SECURITY_GROUPS];
+
+    let (is_launched, spent) = (!launches.is_open(), steps.spent(launches.order.number, spec));
+    findings.set_all_submitted(is_launched && spent.len() == spec.steps.len());
+    let launched = AT_LAUNCH.into_iter().filter(|_| is_launched).map(String::from);
+    findings.set_submitted(spent.iter().map(|n| format!("spec.steps[{n}]")).chain(launched));
 }
 
 /// The account of the cluster's roles, once that is known.
@@ -121,8 +128,7 @@ fn account(
 /// What was made of the spec. It is empty if that could not be read.
 #[derive(Default)]
 struct Asked {
-    /// The names of the steps, in order.
-    steps: Vec<String>,
+    steps: Vec<Listed>,
     log_uri: Option<String>,
     /// The fields that differ from what a launch or step was given, and cannot be applied to it.
     frozen_out: Vec<String>,
@@ -178,7 +184,6 @@ impl ClusterClaim<'_> {
         frozen_out.extend(steps.request(plan, self, &listed, &prerequisites, findings));
 
         outcome.grants = needs.explain();
-        let steps = listed.into_iter().map(|step| step.name).collect();
-        Ok(Asked { steps, log_uri: logs.map(|logs| logs.place.to_string()), frozen_out })
+        Ok(Asked { steps: listed, log_uri: logs.map(|logs| logs.place.to_string()), frozen_out })
     }
 }

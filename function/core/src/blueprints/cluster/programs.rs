@@ -10,6 +10,7 @@ use super::security::plain_password;
 use super::steps::MAX_SPENT;
 use super::template::tidy;
 use crate::api::{ActionOnFailure, EmrClusterSpec};
+use crate::blueprints::verbatim;
 use crate::checks::{Check, Findings};
 use crate::spark::{self, Argument, Engine, Secrets};
 use crate::text::{present, shown};
@@ -41,14 +42,14 @@ pub fn bootstrap_actions(
         let at = |name| format!("spec.bootstrapActions[{index}].{name}");
         let name = findings.required_text(MAX_NAME, &at("name"), &action.name);
         let path = findings.required_text(MAX_TEXT, &at("path"), &action.path);
-        needs.program(&at("path"), path, "a bootstrap action's script", findings);
-        if check_arguments(&at("args"), &action.args, findings) {
-            let arguments = Argument::of_bootstrap_action(&action.args);
+        let path = verbatim::read(&at("path"), path, findings);
+        needs.program(&at("path"), &path, "a bootstrap action's script", findings);
+        let words = verbatim::command_line(&at("args"), &action.args, findings);
+        if check_arguments(&at("args"), &words, findings) {
+            let arguments = Argument::of_bootstrap_action(&words);
             needs.arguments(&at("args"), &arguments, None, "a bootstrap action names it", findings);
         }
-        written.push(
-            json!({"Name": name, "ScriptBootstrapAction": {"Path": path, "Args": action.args}}),
-        );
+        written.push(json!({"Name": name, "ScriptBootstrapAction": {"Path": path, "Args": words}}));
     }
     written
 }
@@ -57,6 +58,7 @@ pub fn bootstrap_actions(
 pub struct Listed {
     pub name: String,
     pub field: String,
+    pub every_launch: bool,
     /// Those of an `AWS::EMR::Step`, but for its cluster.
     pub properties: Value,
 }
@@ -78,11 +80,12 @@ pub fn steps(spec: &EmrClusterSpec, needs: &mut Needs<'_>, findings: &mut Findin
         let main_class = present(&step.main_class);
         findings.fits(MAX_TEXT, at("jar"), jar);
         findings.fits(MAX_TEXT, at("mainClass"), main_class.unwrap_or_default());
-        needs.program(&at("jar"), jar, "a step's jar", findings);
-        if check_arguments(&at("args"), &step.args, findings) {
-            let arguments = Argument::of_step(jar, &step.args);
-            let (engine, reason) =
-                (Engine::of_step(&step.args), "a step runs it, or depends on it");
+        let jar = verbatim::read(&at("jar"), jar, findings);
+        needs.program(&at("jar"), &jar, "a step's jar", findings);
+        let words = verbatim::command_line(&at("args"), &step.args, findings);
+        if check_arguments(&at("args"), &words, findings) {
+            let arguments = Argument::of_step(&jar, &words);
+            let (engine, reason) = (Engine::of_step(&words), "a step runs it, or depends on it");
             needs.arguments(&at("args"), &arguments, Some(engine), reason, findings);
         }
 
@@ -105,9 +108,10 @@ pub fn steps(spec: &EmrClusterSpec, needs: &mut Needs<'_>, findings: &mut Findin
             let properties = tidy(json!({
                 "Name": name,
                 "ActionOnFailure": action,
-                "HadoopJarStep": {"Jar": jar, "MainClass": main_class, "Args": step.args},
+                "HadoopJarStep": {"Jar": jar, "MainClass": main_class, "Args": words},
             }));
-            listed.push(Listed { name: name.to_owned(), field, properties });
+            let every_launch = step.every_launch;
+            listed.push(Listed { name: name.to_owned(), field, every_launch, properties });
         }
     }
     listed

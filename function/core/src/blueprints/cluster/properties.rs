@@ -41,7 +41,7 @@ pub fn template(
         "Name": name,
         "ReleaseLabel": release(spec, findings),
         "Applications": applications(spec, findings),
-        "Instances": instances::instances(spec, findings),
+        "Instances": instances::instances(cluster, findings),
         "ManagedScalingPolicy": instances::managed_scaling(spec, findings),
         "AutoTerminationPolicy": {"IdleTimeout": idle},
         "CustomAmiId": image.as_ref().map(ImageId::as_str),
@@ -59,9 +59,7 @@ pub fn template(
     // These are not ours to tidy: a blank property overrides a default.
     let configurations = configurations::read(&documents.configurations, needs, findings);
     set(&mut properties, "Configurations", configurations);
-    let mut template = Template::of_cluster(properties, security);
-    template.protect(template.wants_protection(spec.termination_protection));
-    template
+    Template::of_cluster(properties, security)
 }
 
 fn release(spec: &EmrClusterSpec, findings: &mut Findings) -> Option<String> {

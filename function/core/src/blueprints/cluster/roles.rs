@@ -55,7 +55,7 @@ impl<'a> Roles<'a> {
             (PROFILE_FIELD, roles.profile.as_ref().map(ProfileArn::as_str)),
             (AUTO_SCALING_FIELD, roles.auto_scaling.as_ref().map(RoleArn::as_str)),
         ] {
-            arn.inspect(|arn| allowed.require_entry(List::ROLES, field, arn, findings));
+            arn.inspect(|arn| allowed.require(List::ROLES, field, arn, findings));
         }
         roles
     }

@@ -184,7 +184,7 @@ impl Screen<'_> {
                     self.findings.add(Check::ROLE_NOT_ALLOWED, field, message);
                 }
                 ("iam", Some("role" | "instance-profile")) => {
-                    allowed.require_entry(List::ROLES, field, text, self.findings);
+                    allowed.require(List::ROLES, field, text, self.findings);
                 }
                 ("secretsmanager", _) => allowed.require(List::SECRETS, field, text, self.findings),
                 _ => {}

@@ -91,7 +91,7 @@ fn dynamic_reference(
         unshown::<SecretVersionId>(&format!("{field}.versionId"), &secret.version_id, findings);
     let field = format!("{field}.secretArn");
     let arn: SecretArn = unshown(&field, &secret.secret_arn, findings)?;
-    cluster.claim.allowed.require_entry(List::SECRETS, &field, arn.as_str(), findings);
+    cluster.claim.allowed.require(List::KERBEROS_SECRETS, &field, arn.as_str(), findings);
     Some(format!("{{{{resolve:secretsmanager:{arn}:SecretString:::{}}}}}", version?))
 }
 

@@ -17,7 +17,9 @@ pub fn launch(number: u32, seen: &Observation, template: &Template) -> Launch {
     let id = seen.output(CLUSTER_ID);
     let error = seen.rejection().filter(|_| id.is_none()).map(|error| with_hint(error, template));
     let stack = id.as_ref().and_then(|_| stack_of(seen)).map(str::to_owned);
-    Launch { launch: number, id, primary_dns: seen.output(PRIMARY_DNS), error, ended: None, stack }
+    let terminated = seen.rejection().is_some_and(|it| says_terminated(it)).then_some(true);
+    let primary_dns = seen.output(PRIMARY_DNS);
+    Launch { launch: number, id, primary_dns, error, terminated, ended: None, stack }
 }
 
 /// Whether a Stack stands for another stack than the one that the launch's cluster was in. The
@@ -35,6 +37,11 @@ fn stack_of(seen: &Observation) -> Option<&str> {
 /// the Stack would not end it.
 pub fn is_lost(launch: &Launch) -> bool {
     launch.error.as_ref().is_some_and(|error| error.contains("AlreadyExists"))
+}
+
+/// Whether an error is EMR's refusal to touch a cluster that has ended. Nothing else tells that it has.
+fn says_terminated(error: &str) -> bool {
+    error.contains("is shutting down, terminated, or finished may not be modified")
 }
 
 /// Gives a stack that was rolled back an error, if none was seen.
@@ -69,12 +76,15 @@ impl Entry for Launch {
 
     /// A late ID wins over an error.
     fn merged(self, other: Self) -> Self {
+        // A stack that is made again has another cluster.
+        let is_same_cluster = other.id.is_none() || other.id == self.id;
         let id = other.id.or(self.id);
         Self {
             launch: self.launch,
             error: other.error.or(self.error).filter(|_| id.is_none()),
             id,
             primary_dns: other.primary_dns.or(self.primary_dns),
+            terminated: other.terminated.or(self.terminated.filter(|_| is_same_cluster)),
             ended: self.ended.or(other.ended),
             stack: other.stack.or(self.stack),
         }
@@ -85,7 +95,7 @@ impl Entry for Launch {
     }
 }
 
-/// A step that has had a Stack on one launch.
+/// A step that has had a Stack: on `launch`, or on the earlier one that its status names.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SpentStep {
     pub launch: u32,
@@ -104,9 +114,25 @@ impl SpentStep {
             None if error.is_some() || seen.is_rolled_back() || seen.deleting => StepState::Unknown,
             None => StepState::Waiting,
         };
-        let status =
-            StepStatus { name: name.to_owned(), error: error.filter(|_| id.is_none()), id, state };
+        let error = error.filter(|_| id.is_none());
+        let status = StepStatus { name: name.to_owned(), id, state, from_launch: None, error };
         Self { launch, status, fingerprint: Some(fingerprint(template.step())) }
+    }
+
+    /// The launch that it was submitted on.
+    pub fn home(&self) -> u32 {
+        self.status.from_launch.unwrap_or(self.launch)
+    }
+
+    /// The same, as the later `launch` remembers it.
+    pub fn carried_to(mut self, launch: u32) -> Self {
+        self.status.from_launch = Some(self.home());
+        Self { launch, ..self }
+    }
+
+    /// Whether EMR refused it because its cluster had ended, so that it has not run.
+    pub fn came_too_late(&self) -> bool {
+        self.status.error.as_deref().is_some_and(says_terminated)
     }
 }
 
@@ -128,8 +154,12 @@ impl Entry for SpentStep {
     }
 
     fn merged(self, other: Self) -> Self {
+        if self.home() != other.home() {
+            return std::cmp::max_by_key(self, other, Self::home);
+        }
         let id = other.status.id.or(self.status.id);
         let status = StepStatus {
+            from_launch: self.status.from_launch,
             name: self.status.name,
             state: self.status.state.max(other.status.state),
             error: other.status.error.or(self.status.error).filter(|_| id.is_none()),
@@ -139,6 +169,6 @@ impl Entry for SpentStep {
     }
 
     fn covers(&self, other: &Self) -> bool {
-        self.status.state >= other.status.state
+        (self.home(), self.status.state) >= (other.home(), other.status.state)
     }
 }

@@ -41,7 +41,8 @@ impl<'a> Report<'a> {
             phase: Some(phase),
             cluster: serving(launches).map(public),
             launches: launches.ledger.entries().cloned().map(public).collect(),
-            steps: step_statuses(steps, launches.highest(), asked),
+            steps: steps.statuses(&asked.steps),
+            termination_protection: Some(launches.any_kept()),
             log_uri: log_uri(launches).or(asked.log_uri.clone().filter(|_| has_logs && !held)),
             policy_arns: policies.map(|seen| seen.arn.clone().filter(|_| seen.ready)).collect(),
         };
@@ -62,7 +63,7 @@ impl<'a> Report<'a> {
             None => format!("Launch {number} is still protected from ending."),
             Some(_) => format!(
                 "Launch {number} is still protected from ending, and AWS refuses its update. If \
-                 its cluster has ended already, delete the Stack `{}`.",
+                 its cluster has ended already, delete the Stack `{}`, and then its stack in AWS.",
                 old.seen.node.name
             ),
         }));
@@ -98,8 +99,8 @@ impl<'a> Report<'a> {
                     .iter()
                     .any(|old| (&old.name, old.state) == (&step.name, step.state))
         };
-        let moved =
-            self.status.steps.iter().filter(|it| it.state != StepState::Waiting && !is_known(it));
+        let own_steps = self.status.steps.iter().filter(|step| step.from_launch.is_none());
+        let moved = own_steps.filter(|it| it.state != StepState::Waiting && !is_known(it));
         let steps = moved.map(|step| {
             let is_warning = step.state == StepState::Unknown;
             let reason = if is_warning { "StepUnknown" } else { "StepSubmitted" };
@@ -226,14 +227,4 @@ fn serving(launches: &Launches<'_>) -> Option<Launch> {
 fn log_uri(launches: &Launches<'_>) -> Option<String> {
     let up = launches.existing.values().rev().find(|it| it.is_up())?;
     Some(up.template.cluster().get("LogUri")?.as_str()?.to_owned())
-}
-
-fn step_statuses(steps: &Steps<'_>, latest: u32, asked: &Asked) -> Vec<StepStatus> {
-    let listed = asked.steps.iter().map(|name| match steps.ledger.get(&(latest, name.clone())) {
-        Some(spent) => spent.status.clone(),
-        None => StepStatus { name: name.clone(), ..StepStatus::default() },
-    });
-    let spent =
-        steps.ledger.entries().filter(|spent| spent.launch == latest).map(|spent| &spent.status);
-    listed.chain(spent.filter(|step| !asked.steps.contains(&step.name)).cloned()).collect()
 }

@@ -1,19 +1,27 @@
-//! A cluster's steps. This is where each is submitted at most once for its name and launch.
+//! A cluster's steps. This is where each is submitted at most once for its name, or with
+//! `everyLaunch` for its name and launch.
 //!
 //! A name is spent once its Stack is seen, and that Stack is never edited. Once it has an ID it is
-//! sealed, so that the provider cannot make it again either.
+//! sealed, so that the provider cannot make it again either. A new launch takes over the spent names
+//! that are still in the claim.
+
+use std::collections::BTreeSet;
 
 use super::launches::{self, Launches};
 use super::programs::Listed;
 use super::roles::KEEPER;
 use super::spent::{self, SpentStep};
-use super::template::{self, CLUSTER_ID, Template};
+use super::template::{self, CLUSTER_ID, Template, at};
 use super::{Asked, ClusterClaim};
-use crate::api::{DeletionPolicy, EmrClusterSpec, EmrClusterStatus, StepState};
+use crate::api::{
+    ClusterStep, DeletionPolicy, EmrClusterSpec, EmrClusterStatus, StepState, StepStatus,
+};
+use crate::blueprints::Scene;
 use crate::blueprints::ledger::Ledger;
 use crate::checks::{Check, Findings};
-use crate::plan::{Creation, Duty, Kind, Node, Observation, Observations, Plan};
+use crate::plan::{Composite, Creation, Duty, Kind, Node, Observation, Plan};
 use crate::text::{counting_number, digest, present};
+use crate::wire;
 
 /// How many names one launch may spend. They must all fit in one object's annotations.
 pub const MAX_SPENT: usize = 512;
@@ -38,18 +46,20 @@ struct Existing<'a> {
 
 /// All that is known of a claim's steps.
 pub struct Steps<'a> {
-    /// Those of the latest launch. No earlier one gets another step.
-    pub ledger: Ledger<SpentStep>,
+    /// Those that the latest launch has spent or taken over. No earlier one gets another step.
+    ledger: Ledger<SpentStep>,
+    latest: u32,
     existing: Vec<Existing<'a>>,
 }
 
 impl<'a> Steps<'a> {
     pub fn observe(
-        observed: &'a Observations,
+        scene: &Scene<'a>,
         latest: u32,
         published: &EmrClusterStatus,
         findings: &mut Findings,
-    ) -> Self {
+    ) -> Result<Self, wire::Error> {
+        let observed = scene.observed;
         let launch = published.launches.last().map_or(0, |launch| launch.launch);
         let spent = published.steps.iter().filter(|step| step.state != StepState::Waiting);
         let spent = spent.map(|step| SpentStep { launch, status: step.clone(), fingerprint: None });
@@ -62,9 +72,10 @@ impl<'a> Steps<'a> {
             ledger.enter(record.clone());
             existing.push(Existing { key, seen, template, record });
         }
+        carry_over(&mut ledger, latest, scene.composite)?;
         ledger.revise(|step| {
-            let status = &mut step.status;
-            match observed.get(&key(step.launch, &status.name)) {
+            let (home, status) = (step.home(), &mut step.status);
+            match observed.get(&key(home, &status.name)) {
                 _ if status.id.is_some() => {}
                 Some(seen) if seen.is_rolled_back() => spent::explain_rollback(&mut status.error),
                 Some(_) => {}
@@ -72,7 +83,30 @@ impl<'a> Steps<'a> {
             }
             step.launch >= latest
         });
-        Self { ledger, existing }
+        Ok(Self { ledger, latest, existing })
+    }
+
+    /// The IDs of the clusters that EMR has said to have ended, in refusing a step.
+    pub fn terminated_clusters(&self) -> impl Iterator<Item = &str> {
+        let refused = self.existing.iter().filter(|it| it.record.came_too_late());
+        refused.filter_map(|it| at(it.template.step(), "/JobFlowId").as_str())
+    }
+
+    /// The record of a step, if it has had its turn as far as `launch` is concerned.
+    fn record(&self, launch: u32, name: &str, every_launch: bool) -> Option<&SpentStep> {
+        let spent = self.ledger.get(&(self.latest, name.to_owned()))?;
+        Some(spent).filter(|it| it.home() == launch || !(every_launch || it.came_too_late()))
+    }
+
+    /// The `listed` steps, and then those that were removed after the latest launch got them.
+    pub fn statuses(&self, listed: &[Listed]) -> Vec<StepStatus> {
+        let status = |step: &Listed| match self.record(self.latest, &step.name, step.every_launch) {
+            Some(spent) => spent.status.clone(),
+            None => StepStatus { name: step.name.clone(), ..StepStatus::default() },
+        };
+        let spent = self.ledger.entries().filter(|spent| spent.launch == self.latest);
+        let removed = spent.map(|spent| &spent.status).filter(|it| !is_in(listed, &it.name));
+        listed.iter().map(status).chain(removed.cloned()).collect()
     }
 
     pub fn templates(&self) -> impl Iterator<Item = &Template> {
@@ -81,9 +115,12 @@ impl<'a> Steps<'a> {
 
     /// The indices of the steps in `spec` that have had their turn on `launch`.
     pub fn spent(&self, launch: u32, spec: &EmrClusterSpec) -> Vec<usize> {
-        let names = spec.steps.iter().map(|step| present(&step.name).unwrap_or_default());
-        let is_spent = |name: &str| self.ledger.get(&(launch, name.to_owned())).is_some();
-        names.enumerate().filter(|(_, name)| is_spent(name)).map(|(index, _)| index).collect()
+        let is_spent = |step: &ClusterStep| {
+            let name = present(&step.name).unwrap_or_default();
+            self.record(launch, name, step.every_launch).is_some()
+        };
+        let spent = spec.steps.iter().enumerate().filter(|(_, step)| is_spent(step));
+        spent.map(|(index, _)| index).collect()
     }
 
     /// Wants the first step that is not spent, once those before it are submitted. Returns the
@@ -109,9 +146,9 @@ impl<'a> Steps<'a> {
         let mut waits_for = [prerequisites, &[launches::key(launch)]].concat();
         let mut spendable =
             MAX_SPENT.saturating_sub(current.map_or(0, |_| self.ledger.entries().len()));
-        for Listed { name, field, properties } in listed {
+        for Listed { name, field, properties, every_launch } in listed {
             let key = key(launch, name);
-            if let Some(spent) = self.ledger.get(&(launch, name.clone())) {
+            if let Some(spent) = self.record(launch, name, *every_launch) {
                 if spent
                     .fingerprint
                     .as_ref()
@@ -152,7 +189,7 @@ impl<'a> Steps<'a> {
 
     /// Seals and drops Stacks, and writes the ledger. All of this happens on a held claim too.
     pub fn advance(&mut self, plan: &mut Plan, launches: &Launches<'_>, asked: &Asked, held: bool) {
-        let is_listed = |step: &SpentStep| held || asked.steps.contains(&step.status.name);
+        let is_listed = |step: &SpentStep| held || is_in(&asked.steps, &step.status.name);
         for Existing { key, seen, record, .. } in &self.existing {
             let home = launches.existing.get(&record.launch);
             let is_over = match home {
@@ -168,6 +205,9 @@ impl<'a> Steps<'a> {
             let is_removed = !is_listed(record)
                 && seen.creation != Creation::Pending
                 && self.ledger.is_durable(record);
+            // Its name outlives its launch, so the ledger must be left to tell of it.
+            let remembered = self.ledger.get(&(self.latest, record.status.name.clone()));
+            let is_over = is_over && remembered.is_none_or(|it| self.ledger.is_safe(it, held));
             if seen.deleting || is_over || is_removed {
                 plan.duty(key, Duty::Retire);
             } else if seen.creation == Creation::Done {
@@ -184,4 +224,27 @@ impl<'a> Steps<'a> {
         });
         self.ledger.write(plan, |_| true);
     }
+}
+
+/// Gives the `latest` launch what earlier ones have spent, but for the names that have left the claim.
+/// The names are read apart from the rest of the spec. If they cannot be, none is forgotten.
+fn carry_over(
+    ledger: &mut Ledger<SpentStep>,
+    latest: u32,
+    composite: &Composite<'_>,
+) -> Result<(), wire::Error> {
+    let mut earlier: Vec<_> = ledger.entries().filter(|it| it.launch < latest).cloned().collect();
+    if earlier.is_empty() {
+        return Ok(());
+    }
+    if let Ok(listed) = composite.field::<Vec<ClusterStep>>(&["spec", "steps"])? {
+        let names: BTreeSet<_> = listed.iter().filter_map(|step| present(&step.name)).collect();
+        earlier.retain(|step| names.contains(step.status.name.as_str()));
+    }
+    earlier.into_iter().for_each(|step| ledger.enter(step.carried_to(latest)));
+    Ok(())
+}
+
+fn is_in(listed: &[Listed], name: &str) -> bool {
+    listed.iter().any(|step| step.name == name)
 }

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use crate::api::JobParams;
 use crate::aws::{Region, S3Uri};
+use crate::blueprints::verbatim;
 use crate::checks::{Check, Findings, placeholder};
-use crate::spark::{self, Classification, Overrides, Parameters, Property};
+use crate::spark::{self, Classification, Overrides, Property};
 use crate::text::{embedded_secrets, present, shown};
 
 pub const ENTRY_POINT: &str = "spec.jobParams.sparkEntryPoint";
@@ -60,10 +61,11 @@ impl Command {
             let message = "is required; name a script or jar, such as `s3://BUCKET/job.py`";
             return findings.invalid(ENTRY_POINT, message);
         };
-        self.entry_point = text.to_owned();
         if !findings.fits(MAX_ENTRY_POINT, ENTRY_POINT, text) {
             return;
         }
+        self.entry_point = verbatim::read(ENTRY_POINT, text, findings);
+        let text = self.entry_point.as_str();
         if text.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("sql"))
         {
             let message = format_args!(
@@ -117,7 +119,10 @@ impl Command {
             valid &= findings.fits(MAX_ARGUMENT, &field, argument);
         }
         if valid {
-            self.arguments.clone_from(arguments);
+            let read = |(index, argument): (usize, &String)| {
+                verbatim::read(&format!("{ARGUMENTS}[{index}]"), argument, findings)
+            };
+            self.arguments = arguments.iter().enumerate().map(read).collect();
         }
         for secrets in spark::secrets("", &self.arguments) {
             findings.preflight(Check::PLAIN_PASSWORD, ARGUMENTS, plain_password(&secrets.holder));
@@ -138,7 +143,7 @@ impl Command {
             let option = |(_, property): &(String, Property)| spark::conf_option(property);
             let own = Some(own.to_owned()).filter(|own| !own.trim().is_empty());
             let parts = defaults.iter().map(option).chain(own).chain(conf.iter().map(option));
-            parts.collect::<Vec<_>>().join(" ")
+            spark::unescape(&parts.collect::<Vec<_>>().join(" "))
         };
         let line = around(&own);
         if !findings.fits(MAX_PARAMETERS, PARAMETERS, &line) {
@@ -146,9 +151,12 @@ impl Command {
         }
         self.with_line_breaks = (own != written).then(|| around(written));
 
-        let own = Parameters::read(&own);
+        let own = read_line(&own, findings);
+        for (field, property) in defaults.iter().chain(&conf) {
+            verbatim::check_property(field, property, findings);
+        }
         for (field, property) in &conf {
-            if let Some(option) = spark::overriding_option(property, &own.properties) {
+            if let Some(option) = spark::overriding_option(property, &own) {
                 let message = format_args!(
                     "would have no effect, since `{option}` in `{PARAMETERS}` gives it another \
                      value, and an option wins; remove one of them"
@@ -156,21 +164,15 @@ impl Command {
                 findings.preflight(Check::OVERRIDDEN_PROPERTY, field, message);
             }
         }
-        if own.open_quote {
-            let message = "has a quote that is never closed, and swallows what follows; close it";
-            findings.add(Check::SPARK_CONF, PARAMETERS, message);
-        }
-        for message in own.properties.iter().filter_map(spark::slip) {
-            findings.add(Check::SPARK_CONF, PARAMETERS, message);
-        }
-        let own = own.properties.into_iter().map(|property| (PARAMETERS.to_owned(), property));
+        let own = own.into_iter().map(|property| (PARAMETERS.to_owned(), property));
         self.parameters = line;
         self.properties = defaults.into_iter().chain(own).chain(conf).collect();
-        for (field, property) in &self.properties {
+        for (field, property) in &mut self.properties {
+            property.value = spark::unescape(&property.value);
             if let Some(meant) = spark::near_miss(&property.name) {
                 let name = shown(&property.name);
                 let message = format_args!("Spark ignores {name}; did you mean `{meant}`?");
-                findings.add(Check::SPARK_CONF, field, message);
+                findings.add(Check::SPARK_CONF, &field, message);
             }
             if spark::is_secret(property) {
                 findings.preflight(
@@ -181,6 +183,19 @@ impl Command {
             }
         }
     }
+}
+
+/// What the user's own line sets.
+fn read_line(line: &str, findings: &mut Findings) -> Vec<Property> {
+    let properties = spark::properties_in(line);
+    verbatim::check_characters(PARAMETERS, line, findings);
+    properties.iter().for_each(|property| verbatim::check_places(PARAMETERS, property, findings));
+    match spark::syntax_error(line) {
+        Some(message) => findings.preflight(Check::SUBMIT_SYNTAX, PARAMETERS, message),
+        None => (properties.iter().filter_map(spark::slip))
+            .for_each(|message| findings.add(Check::SPARK_CONF, PARAMETERS, message)),
+    }
+    properties
 }
 
 /// What can be saved of `configurationOverrides`, which provider-aws accepts and never sends.

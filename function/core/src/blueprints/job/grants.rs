@@ -9,7 +9,7 @@ use crate::blueprints::access::{Coverage, EVENT_LOG, Grants, Mentions};
 use crate::blueprints::destination::Destination;
 use crate::checks::Findings;
 use crate::plan::{Duty, Node, Plan};
-use crate::spark::{Argument, Clients, Parameters, Place, Use};
+use crate::spark::{self, Argument, Clients, Place, Use};
 
 const SAMPLES: &str = "AWS's public samples read their input from their own bucket";
 
@@ -141,7 +141,7 @@ fn of_run(run: &Node) -> Vec<Grant> {
     };
     let mut grants = Vec::from_iter(job.entry_point.parse().ok().as_ref().map(Grant::fetch));
     grants.extend(run.annotation(OUTPUT_ANNOTATION).and_then(|it| it.parse().ok()).map(write));
-    for property in Parameters::read(&job.parameters).properties {
+    for property in spark::properties_in(&job.parameters) {
         grants.extend(property.places().into_iter().filter_map(|place| match place.usage {
             Use::Fetched(_) => Some(Grant::fetch(&place.uri().parse().ok()?)),
             _ => place.always_written().map(write),

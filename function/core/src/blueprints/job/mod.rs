@@ -10,6 +10,7 @@ mod release;
 mod runs;
 mod spent;
 mod status;
+mod stuck;
 mod submission;
 
 use super::claim::{Claim, ignore_name, ignored};
@@ -57,14 +58,6 @@ impl Layout {
             Self::Nested => nested::ROLE,
         }
     }
-
-    /// After a rollback, upstream's Composition would make a retired JobRun again.
-    fn finished_runs(self) -> FinishedRuns {
-        match self {
-            Self::Flat => FinishedRuns::Retire,
-            Self::Nested => FinishedRuns::Keep,
-        }
-    }
 }
 
 impl Blueprint for Job {
@@ -74,6 +67,10 @@ impl Blueprint for Job {
         own.or_else(|| JOB.kind_at(key))
             .or_else(|| nested::kind_at(key))
             .or_else(|| objects::kind_at(key))
+    }
+
+    fn attaches_listed(&self, key: &str) -> bool {
+        JOB.attaches_existing(key)
     }
 
     fn looks_up(
@@ -95,6 +92,7 @@ impl Blueprint for Job {
         let layout = Layout::of(scene.observed);
         let order = Order::read(scene.composite, RUN, findings)?;
         let mut runs = Runs::observe(scene.observed, layout.role(), &published.runs, findings);
+        runs.is_stuck = !order.is_stated && stuck::check(scene, layout, &runs, findings);
         findings.set_all_submitted(!runs.is_open(order.number));
         let mut outcome = Outcome::default();
         let mut output = None;
@@ -106,9 +104,8 @@ impl Blueprint for Job {
             output = job.plan(&mut outcome, order, findings);
         }
 
-        let finished = scene.settings.map(|s| s.finished_runs.unwrap_or(layout.finished_runs()));
-        let (retire, deletion) =
-            (finished == Some(FinishedRuns::Retire), scene.deletion(scene.is_held(findings))?);
+        let retire = scene.finished_runs == Some(FinishedRuns::Retire);
+        let deletion = scene.deletion(scene.is_held(findings))?;
         runs.advance(&mut outcome.plan, order, retire, deletion, findings);
         runs.report_unanswered(findings);
         let report = status::Report::of(&runs, order);

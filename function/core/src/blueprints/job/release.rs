@@ -3,6 +3,7 @@
 use super::JobClaim;
 use crate::aws::Release;
 use crate::checks::{Check, Findings};
+use crate::settings::Settings;
 use crate::text::present;
 
 pub const RELEASE: &str = "spec.jobParams.release";
@@ -12,7 +13,9 @@ pub const MAX_ATTEMPTS: &str = "spec.jobParams.maxAttempts";
 /// of it.
 pub fn read(job: JobClaim<'_>, findings: &mut Findings) -> Release {
     let params = &job.spec.job_params;
-    let (release, whose) = match (present(&params.release), &job.claim.settings.defaults.release) {
+    let Settings { defaults, environment, .. } = job.claim.settings;
+    let default = defaults.release.as_ref().or(environment.release.as_ref());
+    let (release, whose) = match (present(&params.release), default) {
         (Some(own), _) => match findings.parse(RELEASE, own) {
             Some(release) => (release, ""),
             None => return Release::fallback(),

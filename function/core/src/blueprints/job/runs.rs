@@ -62,6 +62,8 @@ pub struct Runs<'a> {
     /// Every copy of the ledger and every JobRun, united.
     pub ledger: Ledger<SpentRun>,
     pub existing: BTreeMap<u32, &'a Observation>,
+    /// Whether the first run waits until the claim names it, because it was never started before.
+    pub is_stuck: bool,
 }
 
 impl<'a> Runs<'a> {
@@ -78,7 +80,7 @@ impl<'a> Runs<'a> {
         let existing = RUNS.observed(observed);
         let submitted = existing.iter().filter(|(_, seen)| seen.creation == Creation::Done);
         submitted.for_each(|(number, seen)| ledger.enter(SpentRun::of(*number, seen, &ledger)));
-        Self { ledger, existing }
+        Self { ledger, existing, is_stuck: false }
     }
 
     /// The latest run that was submitted or cancelled.
@@ -148,7 +150,7 @@ impl<'a> Runs<'a> {
         if number == self.highest() && !findings.blocking() {
             self.report_edits(number, &wanted, is_mendable, findings);
         }
-        if !order.suspend && self.is_open(number) {
+        if !order.suspend && !self.is_stuck && self.is_open(number) {
             let is_its_turn = is_mendable || self.unended().next().is_none();
             let node = wanted.numbered(number).filter(|_| is_its_turn);
             plan.want(&RUNS.key(number), Kind::JobRun, &plan.keys(), node);

@@ -1,6 +1,6 @@
 //! What a job claim shows: its status, its phase and the condition `Succeeded`.
 
-use super::runs::{Life, Runs};
+use super::runs::{Life, RUN, Runs};
 use super::spent::{CANCEL_PENDING, CANCELLED, COMPLETED, FAILED, RUNNING, is_unanswered};
 use super::{BUCKET, JOB, Layout, nested};
 use crate::api::{EmrContainerStatus, Phase, Run};
@@ -33,6 +33,10 @@ impl<'a> Report<'a> {
             (None, Some(run)) => {
                 let message = format!("Run {number} starts when run {} has ended.", run.run);
                 (describe(run, runs).0, "Queued", message)
+            }
+            (None, None) if runs.is_stuck => {
+                let message = format!("Run {number} starts when `{RUN}` is set.");
+                (Phase::Suspended, "Stuck", message)
             }
             (None, None) if order.suspend => {
                 let message = format!("Run {number} starts when `suspend` is lifted.");

@@ -3,13 +3,15 @@
 use super::command::{ARGUMENTS, Command, ENTRY_POINT, PARAMETERS};
 use super::fingerprint::{Fingerprint, Sources};
 use super::release::{MAX_ATTEMPTS, RELEASE};
-use super::{JobClaim, grants, placement};
+use super::{JobClaim, Layout, grants, placement};
 use crate::api::EmrContainerSpec;
 use crate::aws::Release;
 use crate::blueprints::destination::Destination;
-use crate::checks::Findings;
+use crate::checks::{Check, Findings};
 use crate::plan::{JobRun, Node, Resource};
 use crate::text::present;
+
+const PASS_OUTPUT_URI: &str = "spec.jobParams.passOutputUri";
 
 /// The annotation that says where a run may write, so that it keeps that grant until it ends.
 pub const OUTPUT_ANNOTATION: &str = "output";
@@ -44,7 +46,7 @@ impl Submission {
         let reads_bucket = grants::reads_bucket(job);
         let params = &spec.job_params;
         findings.at_least(1, MAX_ATTEMPTS, params.max_attempts);
-        let passed = output.filter(|_| params.pass_output_uri.unwrap_or(true));
+        let passed = output.filter(|_| passes_output_uri(job, findings));
         let job = JobRun {
             region: claim.region.as_ref().map(ToString::to_string).unwrap_or_default(),
             virtual_cluster: virtual_cluster.unwrap_or_default(),
@@ -100,6 +102,19 @@ impl Submission {
     }
 }
 
+/// Whether the output URI goes before the claim's own arguments. crossplane-on-eks passes it, and has
+/// no other arguments, so only a claim that has some must say.
+fn passes_output_uri(job: JobClaim<'_>, findings: &mut Findings) -> bool {
+    let params = &job.spec.job_params;
+    let must_say = !params.spark_entry_point_args.is_empty() && job.layout == Layout::Flat;
+    if must_say && params.pass_output_uri.is_none() {
+        let message = "is required beside `sparkEntryPointArgs`; set it to `false` to pass just \
+                       those, or to `true` to pass the output URI before them";
+        findings.preflight(Check::OUTPUT_ARGUMENT, PASS_OUTPUT_URI, message);
+    }
+    params.pass_output_uri.unwrap_or(true)
+}
+
 /// The field to blame for a change in each part of a run. There is none for a part that the claim
 /// leaves to the platform, since a new default is not an edit.
 fn sources(spec: &EmrContainerSpec) -> Sources {
@@ -108,7 +123,7 @@ fn sources(spec: &EmrContainerSpec) -> Sources {
     let arguments = [
         (!params.spark_entry_point_args.is_empty()).then_some(ARGUMENTS),
         set(&spec.output_uri, "spec.outputUri"),
-        params.pass_output_uri.map(|_| "spec.jobParams.passOutputUri"),
+        params.pass_output_uri.map(|_| PASS_OUTPUT_URI),
     ];
     let parameters = [
         set(&params.spark_submit_parameters, PARAMETERS),

@@ -9,6 +9,8 @@ use crate::wire;
 #[derive(Clone, Copy, Debug)]
 pub struct Order {
     pub number: u32,
+    /// Whether the claim has the number, and does not leave it to the default.
+    pub is_stated: bool,
     pub suspend: bool,
 }
 
@@ -20,9 +22,10 @@ impl Order {
         findings: &mut Findings,
     ) -> Result<Self, wire::Error> {
         let mut path: Vec<_> = field.split('.').collect();
-        let number = findings.at_least(1, field, composite.get(&path)?).unwrap_or(1);
+        let stated = findings.at_least(1, field, composite.get(&path)?);
         path.pop();
         path.push("suspend");
-        Ok(Self { number, suspend: composite.get(&path)?.unwrap_or(false) })
+        let suspend = composite.get(&path)?.unwrap_or(false);
+        Ok(Self { number: stated.unwrap_or(1), is_stated: stated.is_some(), suspend })
     }
 }

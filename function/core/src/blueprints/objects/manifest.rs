@@ -130,12 +130,11 @@ fn listing<'a>(
     } else if versions.is_empty() {
         let listed = quoted(claim.allowed.kinds().map(|listed| &listed.kind));
         let choice = if listed.is_empty() { listed } else { format!("use one of {listed}, or ") };
-        (
-            "kind",
-            format!(
-                "{what} is not allowed in this namespace; {choice}ask the platform team to add it to `guardrails.allow[].kinds`"
-            ),
-        )
+        let [api_version, kind] =
+            [api_version, kind].map(|it| Value::from(one_line(it, MAX_SHOWN)));
+        let entry = format_args!("kinds: [{{apiVersion: {api_version}, kind: {kind}}}]");
+        let remedy = claim.allowed.remedy(entry);
+        ("kind", format!("{what} is not allowed in this namespace; {choice}{remedy}"))
     } else {
         let listed = quoted(versions.iter().map(|listed| &listed.api_version));
         (

@@ -56,7 +56,8 @@ pub fn plan(
         let waits_for: Vec<_> =
             depends_on.iter().map(|other| format!("{KEY}{}", other.trim())).collect();
         let key = format!("{KEY}{name}");
-        let node = object.map(|object| claim.object(claim.scene.names.for_text(&key), object));
+        let name = claim.scene.names.for_text(&key);
+        let node = object.map(|object| claim.object(name, object, findings));
         plan.want(&key, Kind::Object, &waits_for, node);
     }
     plan.drop_others(claim.scene.observed, |_, kind| kind == Kind::Object && !in_use);

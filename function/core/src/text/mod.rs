@@ -1,5 +1,7 @@
 //! Small helpers for users' text, and for messages about it.
 
+mod characters;
+
 use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -9,6 +11,9 @@ use aho_corasick::nfa::noncontiguous::NFA;
 use aho_corasick::{Input, MatchKind};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
+
+pub(crate) use characters::Impostor;
+pub use characters::visible;
 
 /// A value without the spaces around it, unless it is absent or blank.
 pub(crate) fn present(value: &Option<impl AsRef<str>>) -> Option<&str> {
@@ -45,7 +50,12 @@ pub(crate) fn quoted(values: impl IntoIterator<Item = impl Display>) -> String {
 /// A user's value as a message shows it: in backticks, on one line, cut short, and without the
 /// secret that a URL may hold.
 pub(crate) fn shown(value: &str) -> String {
-    format!("`{}`", one_line(&redact(value, embedded_secrets(value)), MAX_SHOWN))
+    format!("`{}`", one_line(&without_secrets(value), MAX_SHOWN))
+}
+
+/// `value` without the secret that a URL may hold.
+pub(crate) fn without_secrets(value: &str) -> String {
+    redact(value, embedded_secrets(value), SHORT_SECRET)
 }
 
 /// How many characters of a value or key a message shows.
@@ -54,10 +64,17 @@ pub(crate) const MAX_SHOWN: usize = 160;
 /// What stands in for a secret.
 pub(crate) const HIDDEN: &str = "[hidden]";
 
+/// A shorter secret only counts as a whole word, or a password `a` would leave nothing of a text.
+pub(crate) const SHORT_SECRET: usize = 4;
+
 /// `text` with [`HIDDEN`] in place of each of `secrets`, in one pass. Of two that begin at one place
-/// the longer goes, or its end would be left. A very short one only counts as a whole word, or a
-/// password `a` would leave nothing of the text.
-pub(crate) fn redact<'a>(text: &str, secrets: impl IntoIterator<Item = &'a str>) -> String {
+/// the longer goes, or its end would be left. One that is shorter than `short` only counts as a whole
+/// word.
+pub(crate) fn redact<'a>(
+    text: &str,
+    secrets: impl IntoIterator<Item = &'a str>,
+    short: usize,
+) -> String {
     // A long secret is found by its start, which bounds how far the search ever has to go back.
     let mut lengths = BTreeMap::<&[u8], usize>::new();
     for secret in secrets.into_iter().map(str::as_bytes).filter(|secret| !secret.is_empty()) {
@@ -78,7 +95,7 @@ pub(crate) fn redact<'a>(text: &str, secrets: impl IntoIterator<Item = &'a str>)
         let after = text.get(end..).unwrap_or_default();
         let in_word =
             before.ends_with(char::is_alphanumeric) || after.starts_with(char::is_alphanumeric);
-        if in_word && length < 4 {
+        if in_word && length < short {
             from = found.start() + 1;
         } else {
             redacted.extend([before, HIDDEN]);
@@ -112,12 +129,12 @@ fn credentials(url: &str) -> Option<&str> {
     (!user.contains('/')).then_some(user_info)
 }
 
-/// `text` without control characters, and at most `limit` characters long.
+/// The first `limit` characters of `text`, without control characters and with invisible ones spelt out.
 pub(crate) fn one_line(text: &str, limit: usize) -> String {
     let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
     let mut line: String = chars.by_ref().take(limit).collect();
     line.extend(chars.next().map(|_| '…'));
-    line
+    if line.is_ascii() { line } else { visible(&line).into_owned() }
 }
 
 /// A name in lower case and without separators, so that `secret.key`, `secretKey` and `SECRET_KEY`

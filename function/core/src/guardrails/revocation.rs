@@ -1,0 +1,152 @@
+//! Taking away what the allow-list no longer covers.
+//!
+//! This looks at the resources and not at the claim, so neither an active run nor a mistake in the
+//! spec can keep a right. Only one that was once allowed is revoked. Any other is from before there
+//! was a list, and the first entry that a platform adds must not cut off all of its other teams.
+//! So each resource records which of its rights have been allowed: `docs/stored-state.md` has the
+//! format.
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+
+use crate::aws::{BucketArn, Document, Mode, Permission, Reach};
+use crate::blueprints::{Blueprint, Scene};
+use crate::plan::{NestedPolicy, Node, Resource};
+use crate::settings::Allowed;
+use crate::text::digest;
+
+const ANNOTATION: &str = "allowed";
+const ALL: &str = "all";
+const ALL_BUT: &str = "all but ";
+const DIGITS: usize = 8;
+
+/// Judges one composite's resources by the allow-list.
+pub struct Review<'a> {
+    scene: &'a Scene<'a>,
+    blueprint: &'a dyn Blueprint,
+    allowed: Allowed<'a>,
+    /// Settings without `allow` revoke nothing.
+    revokes: bool,
+    /// The rights on record as allowed, in any resource: one may be on its way to another policy.
+    recorded: OnceCell<BTreeSet<Right>>,
+}
+
+/// The unit that is revoked.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Right {
+    Permission(Permission),
+    /// An existing policy's attachment, by that policy's ARN.
+    Attachment(String),
+    /// A policy of the old layout, by its bucket's ARN.
+    Nested(Mode, String),
+}
+
+impl<'a> Review<'a> {
+    /// There is none while the settings are unusable, or for a composite that its job answers for.
+    pub fn of(scene: &'a Scene<'a>, blueprint: &'a dyn Blueprint) -> Option<Self> {
+        let settings = scene.settings.filter(|_| !scene.composite.is_nested_in_job())?;
+        let (allowed, revokes) = (scene.allowed(settings), settings.has_allow_list());
+        Some(Self { scene, blueprint, allowed, revokes, recorded: OnceCell::new() })
+    }
+
+    /// Takes the revoked rights out of `node`, records the rest, and returns what the role loses. An
+    /// attachment cannot be emptied, so the caller has to remove one that loses anything.
+    pub fn apply(&self, key: &str, node: &mut Node) -> Vec<String> {
+        let mut rights = self.rights(key, node);
+        rights.retain(|right| right.reach().is_some_and(|reach| !self.is_own(&reach)));
+        if rights.is_empty() && node.annotation(ANNOTATION).is_none() {
+            return Vec::new();
+        }
+        rights.retain(|right| right.reach().is_some_and(|reach| !self.allowed.covers(&reach)));
+        let (revoked, never_allowed): (BTreeSet<_>, _) =
+            rights.into_iter().partition(|right| self.was_allowed(right));
+
+        let exceptions = Vec::from_iter(never_allowed.iter().map(Right::digest)).join(",");
+        let record =
+            if exceptions.is_empty() { ALL.into() } else { format!("{ALL_BUT}{exceptions}") };
+        node.annotations.insert(ANNOTATION.into(), record);
+        if revoked.is_empty() || !self.revokes {
+            return Vec::new();
+        }
+        match &mut node.resource {
+            Resource::Policy(policy) => {
+                let is_revoked = |it: &Permission| revoked.contains(&Right::Permission(it.clone()));
+                policy.document = Document::read(&policy.document).without(is_revoked).to_json();
+            }
+            Resource::NestedPolicy(policy) => {
+                policy.role = None;
+                let seen = self.scene.observed.get(key).and_then(|it| it.node.nested_policy());
+                if seen.is_none_or(|seen| seen.role.is_none()) {
+                    return Vec::new();
+                }
+            }
+            _ => {}
+        }
+        revoked.iter().filter_map(Right::reach).map(|reach| reach.to_string()).collect()
+    }
+
+    fn rights(&self, key: &str, node: &Node) -> Vec<Right> {
+        match &node.resource {
+            Resource::Policy(policy) => {
+                Document::read(&policy.document).into_iter().map(Right::Permission).collect()
+            }
+            Resource::Attachment(it) if it.is_complete() && self.blueprint.attaches_listed(key) => {
+                vec![Right::Attachment(it.policy_arn.clone())]
+            }
+            Resource::NestedPolicy(NestedPolicy { mode, bucket_arn, .. }) => {
+                vec![Right::Nested(*mode, bucket_arn.clone())]
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether it is on something that no allow-list limits.
+    fn is_own(&self, reach: &Reach<'_>) -> bool {
+        match reach {
+            Reach::Place(mode, place) => self.allowed.is_free(*mode, place),
+            Reach::Uploads(place) | Reach::Siblings(place) | Reach::BucketSettings(place) => {
+                self.allowed.is_free(Mode::Read, place)
+            }
+            Reach::PassRole(arn) => {
+                arn.rsplit('/').next().is_some_and(|name| self.scene.names.yields(name))
+            }
+            _ => false,
+        }
+    }
+
+    fn was_allowed(&self, right: &Right) -> bool {
+        let recorded_in = |key: &str, node: &Node| {
+            let exceptions: BTreeSet<_> = match node.annotation(ANNOTATION)? {
+                ALL => BTreeSet::new(),
+                record => record.strip_prefix(ALL_BUT)?.split(',').collect(),
+            };
+            let mut rights = self.rights(key, node);
+            rights.retain(|it| exceptions.is_empty() || !exceptions.contains(&*it.digest()));
+            Some(rights)
+        };
+        let recorded = self.recorded.get_or_init(|| {
+            let observed = self.scene.observed.iter();
+            observed.filter_map(|(key, seen)| recorded_in(key, &seen.node)).flatten().collect()
+        });
+        recorded.contains(right)
+    }
+}
+
+impl Right {
+    fn reach(&self) -> Option<Reach<'_>> {
+        match self {
+            Self::Permission(permission) => permission.reach(),
+            Self::Attachment(arn) => Some(Reach::Policy(arn)),
+            Self::Nested(mode, arn) => {
+                arn.parse().ok().map(|BucketArn(it)| Reach::Place(*mode, it))
+            }
+        }
+    }
+
+    fn digest(&self) -> String {
+        match self {
+            Self::Permission(it) => digest([it.actions(), &it.subject()], DIGITS),
+            Self::Attachment(arn) | Self::Nested(_, arn) => digest([arn.as_str()], DIGITS),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Mistakes in the entries of `guardrails.allow`. One that could never match would revoke what it
+//! was meant to allow, so it makes the settings invalid, and they then revoke nothing.
+
+use super::kinds;
+use super::lists::{List, s3_parts};
+use crate::api::Allow;
+use crate::checks::{Check, Findings};
+use crate::text::{Impostor, made_of, shown};
+
+pub fn check(field: &str, entry: &Allow, findings: &mut Findings) {
+    check_namespaces(&format!("{field}.namespaces"), &entry.namespaces, findings);
+    let mut with_a_mode = List::ALL.into_iter().filter(|list| list.mode.is_some());
+    if let (None, Some(list)) = (entry.mode, with_a_mode.find(|it| it.of(entry).next().is_some())) {
+        let message = format_args!(
+            "is required in an entry with `{}`; add `mode: ReadWrite` to allow reading and \
+             writing, or `mode: ReadOnly`",
+            list.name
+        );
+        findings.invalid(format_args!("{field}.mode"), message);
+    }
+    if entry.list_siblings && entry.s3.is_empty() {
+        let message = "applies to its own entry's `s3`, and this has none; move it to that entry";
+        findings.add(Check::IGNORED_FIELD, format_args!("{field}.listSiblings"), message);
+    }
+    for (index, kind) in entry.kinds.iter().enumerate() {
+        kinds::check(&format!("{field}.kinds[{index}]"), kind, findings);
+    }
+    for list in List::ALL {
+        for (index, pattern) in list.of(entry).enumerate() {
+            let field = format_args!("{field}.{}[{index}]", list.name);
+            if let Some(impostor) = Impostor::find(pattern) {
+                findings.invalid(field, format_args!("{} {impostor}", shown(pattern)));
+            } else if list.name == "s3" && s3_parts(pattern).is_none() {
+                let message =
+                    format_args!("{} is not an S3 URI; begin it with `s3://`", shown(pattern));
+                findings.invalid(field, message);
+            }
+        }
+    }
+}
+
+fn check_namespaces(field: &str, patterns: &[String], findings: &mut Findings) {
+    if patterns.is_empty() {
+        findings.invalid(field, "is empty; list the namespaces, or `*` for all");
+    }
+    for (index, pattern) in patterns.iter().map(|pattern| pattern.trim()).enumerate() {
+        if !made_of(pattern, 1..=63, "-*") || pattern.contains(char::is_uppercase) {
+            let problem = Impostor::find(pattern).map_or_else(
+                || "matches no namespace; use lower-case letters, digits, hyphens and `*`".into(),
+                |impostor| impostor.to_string(),
+            );
+            let field = format_args!("{field}[{index}]");
+            findings.invalid(field, format_args!("{} {problem}", shown(pattern)));
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! The lists in an entry of `guardrails.allow`, and what their patterns match.
+
+use crate::api::Allow;
+use crate::aws::{Issuer, Mode, S3Uri};
+use crate::checks::Check;
+use crate::text::{glob, made_of};
+
+/// One of the lists, and for those that have a mode, the use that is asked for.
+#[derive(Clone, Copy)]
+pub struct List {
+    pub(super) name: &'static str,
+    pub(super) patterns: fn(&Allow) -> &Vec<String>,
+    pub(super) mode: Option<Mode>,
+    pub(super) matches: fn(&str, &str) -> bool,
+    /// The hash in a value's name, if that has the form of a name that is derived for a claim.
+    pub(super) derived_hash: fn(&str) -> Option<&str>,
+    pub(super) check: Check,
+    /// Whether a value needs an entry even under `unrestricted`.
+    pub(super) is_closed: bool,
+    /// What a refusal adds, where a pattern matches less than it seems to.
+    pub(super) note: &'static str,
+}
+
+impl List {
+    pub const READ_SECRETS: Self = Self::new("readSecretArns", |allow| &allow.read_secret_arns);
+    pub const ASSUMED_ROLES: Self = Self {
+        // A role that is assumed has its own boundary, or none.
+        is_closed: true,
+        ..Self::in_iam("assumeRoleArns", |allow| &allow.assume_role_arns)
+    };
+    pub const POLICIES: Self = Self::in_iam("policyArns", |allow| &allow.policy_arns);
+    pub const BUCKET_NAMES: Self =
+        Self { derived_hash, ..Self::new("bucketNames", |allow| &allow.bucket_names) };
+    pub const PROVIDER_CONFIGS: Self =
+        Self::new("providerConfigNames", |allow| &allow.provider_config_names);
+    pub const ACCOUNTS: Self = Self::new("awsAccountIDs", |allow| &allow.aws_account_ids);
+    pub const ISSUERS: Self = Self {
+        matches: |pattern, issuer| glob(Issuer::bare(pattern), issuer),
+        ..Self::new("eksOIDCs", |allow| &allow.eks_oidcs)
+    };
+    pub const VIRTUAL_CLUSTERS: Self =
+        Self::new("virtualClusterIds", |allow| &allow.virtual_cluster_ids);
+    pub const EKS_CLUSTERS: Self = Self::new("eksClusterNames", |allow| &allow.eks_cluster_names);
+    pub const SUBNETS: Self = Self::new("subnetIds", |allow| &allow.subnet_ids);
+    pub const SECURITY_GROUPS: Self =
+        Self::new("securityGroupIds", |allow| &allow.security_group_ids);
+    pub const SECRETS: Self = Self {
+        check: Check::SECRET_NOT_ALLOWED,
+        ..Self::new("secretArns", |allow| &allow.secret_arns)
+    };
+    /// CloudFormation reads these as the provider, outside the permissions boundary.
+    pub const KERBEROS_SECRETS: Self = Self { is_closed: true, ..Self::SECRETS };
+    pub const ROLES: Self = Self {
+        check: Check::ROLE_NOT_ALLOWED,
+        is_closed: true,
+        ..Self::in_iam("roleArns", |allow| &allow.role_arns)
+    };
+
+    /// Every list of patterns, once.
+    pub(super) const ALL: [Self; 16] = [
+        Self::s3(Mode::Read),
+        Self::keys(Mode::Read),
+        Self::databases(Mode::Read),
+        Self::READ_SECRETS,
+        Self::ASSUMED_ROLES,
+        Self::POLICIES,
+        Self::BUCKET_NAMES,
+        Self::PROVIDER_CONFIGS,
+        Self::ACCOUNTS,
+        Self::ISSUERS,
+        Self::VIRTUAL_CLUSTERS,
+        Self::EKS_CLUSTERS,
+        Self::SUBNETS,
+        Self::SECURITY_GROUPS,
+        Self::SECRETS,
+        Self::ROLES,
+    ];
+
+    pub const fn s3(mode: Mode) -> Self {
+        Self {
+            mode: Some(mode),
+            matches: s3_matches,
+            derived_hash: |uri| derived_hash(s3_parts(uri)?.0),
+            ..Self::new("s3", |allow| &allow.s3)
+        }
+    }
+
+    pub const fn keys(mode: Mode) -> Self {
+        Self { mode: Some(mode), ..Self::new("kmsKeyArns", |allow| &allow.kms_key_arns) }
+    }
+
+    pub const fn databases(mode: Mode) -> Self {
+        Self {
+            mode: Some(mode),
+            matches: database_matches,
+            note: " (a name without an account means the claim's own, `spec.awsAccountID`)",
+            ..Self::new("glueDatabases", |allow| &allow.glue_databases)
+        }
+    }
+
+    const fn in_iam(name: &'static str, patterns: fn(&Allow) -> &Vec<String>) -> Self {
+        Self { derived_hash: derived_hash_in_iam, ..Self::new(name, patterns) }
+    }
+
+    const fn new(name: &'static str, patterns: fn(&Allow) -> &Vec<String>) -> Self {
+        Self {
+            name,
+            patterns,
+            mode: None,
+            matches: glob,
+            derived_hash: |_| None,
+            check: Check::NOT_ALLOWED,
+            is_closed: false,
+            note: "",
+        }
+    }
+
+    /// The patterns that `entry` has in this list, whatever its mode.
+    pub(super) fn of(self, entry: &Allow) -> impl Iterator<Item = &str> {
+        (self.patterns)(entry).iter().map(|pattern| pattern.trim())
+    }
+}
+
+/// The `HASH` of a name of the form `STEM-HASH`, which `docs/stored-state.md` defines.
+pub(super) fn derived_hash(name: &str) -> Option<&str> {
+    let (stem, hash) = name.rsplit_once('-')?;
+    let is_hash = hash.len() == 12 && hash.bytes().all(|b| b.is_ascii_hexdigit());
+    let is_derived = is_hash && made_of(stem, 1..=36, "-") && !name.contains(char::is_uppercase);
+    is_derived.then_some(hash)
+}
+
+/// The same for the ARN of a role, instance profile or policy, whose name may go on as `-instance-2`.
+fn derived_hash_in_iam(arn: &str) -> Option<&str> {
+    let name = arn.rsplit('/').next()?;
+    let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('-');
+    let hash = |name| {
+        let labelled = ["-instance", "-service"].iter().find_map(|it| str::strip_suffix(name, it));
+        derived_hash(labelled.unwrap_or(name))
+    };
+    hash(name).or_else(|| hash(unnumbered?))
+}
+
+/// Whether a pattern covers a URI and all below it.
+fn s3_matches(pattern: &str, uri: &str) -> bool {
+    s3_parts(uri).is_some_and(|(bucket, key)| s3_covers(pattern, bucket, &as_folder(key)))
+}
+
+/// Whether a pattern covers every key of `bucket` that begins with `start`. Bucket and key are
+/// matched apart, or `s3://*-data/` would cover `s3://secrets/my-data/`.
+pub(super) fn s3_covers(pattern: &str, bucket: &str, start: &str) -> bool {
+    let Some((buckets, keys)) = s3_parts(pattern) else { return false };
+    let keys = if keys.ends_with('*') { keys.to_owned() } else { as_folder(keys) + "*" };
+    glob(buckets, bucket) && glob(&keys, start)
+}
+
+/// How the keys below `stem` begin.
+pub(super) fn as_folder(stem: &str) -> String {
+    if stem.is_empty() { String::new() } else { format!("{stem}/") }
+}
+
+/// The bucket and the key of a pattern or a URI.
+pub(super) fn s3_parts(text: &str) -> Option<(&str, &str)> {
+    let rest = if text == "*" { text } else { S3Uri::strip_scheme(text)? };
+    let (bucket, key) = rest.split_once('/').unwrap_or((rest, ""));
+    Some((bucket, key.strip_suffix('/').unwrap_or(key)))
+}
+
+/// A pattern with an account matches only a database that is written with one, so that `*` reaches
+/// no other account. A blank account is one that is not known yet.
+fn database_matches(pattern: &str, database: &str) -> bool {
+    let pattern = pattern.to_ascii_lowercase();
+    match (pattern.split_once(':'), database.split_once(':')) {
+        (Some((accounts, names)), Some((account, name))) => {
+            (account.is_empty() || glob(accounts, account)) && glob(names, name)
+        }
+        (None, None) => glob(&pattern, database),
+        _ => false,
+    }
+}

@@ -1,0 +1,42 @@
+//! Mistakes in a submit line that would have `spark-submit` take its options for something else.
+
+use super::options::{FLAGS, known_options};
+use super::parameters::{is_option, words};
+
+/// The first such mistake in `line`, and the fix. No word is repeated: it may be a secret.
+pub fn syntax_error(line: &str) -> Option<String> {
+    let (words, open_quote) = words(line);
+    if open_quote {
+        return Some(
+            "has a quote that is never closed, and swallows what follows; close it".into(),
+        );
+    }
+    if line.chars().rev().take_while(|c| *c == '\\').count() % 2 == 1 {
+        return Some("ends in a backslash, which joins it to what follows; remove that".into());
+    }
+    let is_known = |word: &str| known_options().any(|option| option == word) || word == "-c";
+    let mut words = (1..).zip(words.iter().map(String::as_str)).peekable();
+    while let Some((number, word)) = words.next() {
+        if FLAGS.contains(&word) || (is_option(word) && word.contains('=')) {
+            continue;
+        } else if word.starts_with('#') {
+            return Some(format!(
+                "word {number} begins with `#`, which starts no comment here, so Spark would take \
+                 it for the application; move the comment out of the text"
+            ));
+        } else if !is_option(word) {
+            return Some(format!(
+                "word {number} belongs to no option, so Spark would take it for the application, \
+                 and all that follows for its arguments; put `--conf` before a property, and a \
+                 value that has spaces in quotes"
+            ));
+        }
+        // A value may look like an option, as Java's `--add-opens` does.
+        let value =
+            words.next_if(|(_, next)| !is_known(next.split('=').next().unwrap_or_default()));
+        if value.is_none() && is_known(word) {
+            return Some(format!("`{word}` has no value, and swallows what follows; give it one"));
+        }
+    }
+    None
+}
