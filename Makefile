@@ -34,7 +34,7 @@ build: site ## Build dist/function-emr, which holds the playground and is static
 	FUNCTION_EMR_SITE=dist/site $(CARGO) rustc --locked --release --bin function-emr -- $(STATIC)
 	install -m 755 "$(CARGO_TARGET_DIR)/release/function-emr" dist/function-emr
 
-package: build ## Build the two xpkgs in dist/, for REPOSITORY
+package: build ## Build the two xpkgs, install.yaml and settings.yaml in dist/, for REPOSITORY
 	scripts/package "$(REPOSITORY)" dist/function-emr dist
 
 conformance: build ## Test against the real Crossplane, Kubernetes, provider-aws and Spark

@@ -89,13 +89,15 @@ jobs:
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.architecture }}
-          path: dist/*.xpkg
+          path: |
+            dist/*.xpkg
+            dist/*.yaml
 
   push:
     needs: package
     runs-on: ubuntu-24.04
     permissions:
-      contents: read
+      contents: write
       packages: write
     steps:
       - uses: actions/checkout@v5
@@ -121,3 +123,9 @@ jobs:
             "$repository/function-emr:$GITHUB_REF_NAME"
           "$crank" xpkg push --package-files=dist/amd64/configuration-emr.xpkg \
             "$repository/configuration-emr:$GITHUB_REF_NAME"
+      - name: Publish the files that install them
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          gh release create "$GITHUB_REF_NAME" --verify-tag --notes "CHANGELOG.md has the upgrade steps." \
+            dist/amd64/install.yaml dist/amd64/settings.yaml

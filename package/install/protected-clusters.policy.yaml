@@ -1,0 +1,29 @@
+# A protected cluster outlives its claim. This policy tells whoever deletes one, and refuses nothing.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: emr-protected-clusters-outlive-claims
+spec:
+  failurePolicy: Ignore
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [emr.crossplane.io]
+        apiVersions: ["*"]
+        operations: [DELETE]
+        resources: [emrclusters]
+  validations:
+    - expression: >-
+        !oldObject.?status.?terminationProtection.orValue(oldObject.spec.?terminationProtection.orValue(true))
+      message: >-
+        this claim's cluster is protected, so deleting the claim leaves the cluster, its Stack and its roles
+        in AWS, running and billed. To end it before deleting, set `terminationProtection: false` and
+        `suspend: true`, and wait for the phase Suspended. Once the claim is gone, turn the cluster's
+        termination protection off in AWS, then delete its CloudFormation stack and its roles there
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: emr-protected-clusters-outlive-claims
+spec:
+  policyName: emr-protected-clusters-outlive-claims
+  validationActions: [Warn]

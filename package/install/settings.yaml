@@ -1,0 +1,22 @@
+# The starting settings of function-emr. Create them once, and keep your own copy from then on.
+# As they stand, they grant nothing. docs/guardrails.md has every field.
+apiVersion: apiextensions.crossplane.io/v1beta1
+kind: EnvironmentConfig
+metadata:
+  name: function-emr
+data: {}
+# Replace the line above with these, and fill them in:
+#
+# data:
+#   defaults:
+#     eksOIDC: oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E
+#     awsAccountID: "111122223333"
+#     release: emr-7.14.0-latest
+#   guardrails:
+#     permissionsBoundaryArn: arn:aws:iam::111122223333:policy/platform-boundary
+#     allow:
+#       - namespaces: [sales]
+#         mode: ReadWrite # or ReadOnly
+#         s3: ["s3://sales-data/"]
+#     # On a control plane with one team, this may stand in place of `allow`:
+#     # unrestricted: true
