@@ -29,6 +29,12 @@ class Kube:
         self._session.headers["Authorization"] = f"Bearer {config['users'][0]['user']['token']}"
         self._plurals: dict[tuple[str, str], str] = {}
 
+    def acting_as(self, user: str) -> "Kube":
+        """A client with only the rights that RBAC gives that name."""
+        other = Kube(self.kubeconfig)
+        other._session.headers["Impersonate-User"] = user
+        return other
+
     def is_ready(self) -> bool:
         try:
             return self._send("GET", "/readyz").ok
@@ -52,14 +58,21 @@ class Kube:
         media = "application/apply-patch+yaml"
         return _body(self._send("PATCH", self._path(obj), obj, media, fieldManager="test", force="true"))
 
-    def patch(self, obj: Object, patch: Object, subresource: str = "") -> Object:
+    def patch(self, obj: Object, patch: Object, subresource: str = "", *, dry_run: bool = False) -> Object:
         path = f"{self._path(obj)}/{subresource}".rstrip("/")
-        return _body(self._send("PATCH", path, patch, "application/merge-patch+json", fieldValidation="Strict"))
+        query = {"fieldValidation": "Strict"} | ({"dryRun": "All"} if dry_run else {})
+        return _body(self._send("PATCH", path, patch, "application/merge-patch+json", **query))
 
     def delete(self, obj: Object) -> None:
         response = self._send("DELETE", self._path(obj))
         if response.status_code != 404:
             _body(response)
+
+    def warning_on_delete(self, obj: Object) -> str:
+        """Deletes nothing."""
+        response = self._send("DELETE", self._path(obj), dryRun="All")
+        _body(response)
+        return response.headers.get("Warning", "")
 
     def kubectl(self, *arguments: str) -> str:
         cache = self.kubeconfig.with_suffix(".cache")

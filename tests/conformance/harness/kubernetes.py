@@ -8,9 +8,9 @@ from harness.paths import BIN
 from harness.processes import Server, new_port
 
 # Each has its own name as its token. All may do anything, but
-# admission policies and the audit log tell them apart.
+# the audit log tells them apart. `Kube.acting_as` gives a user with fewer rights.
 USERS = {
-    "admin": ("admin", "system:masters,platform-admins"),
+    "admin": ("admin", "system:masters"),
     "crossplane": ("system:serviceaccount:crossplane-system:crossplane", "system:masters"),
     "data-engineer": ("data-engineer", "system:masters"),
 }

@@ -19,6 +19,8 @@ ORGANISATION, FUNCTION = "acme.io/data_platform", "acme-io-dataplatform-function
 class Pushed:
     function: str
     configuration: str
+    install: Path
+    settings: Path
 
 
 def build(repository: str, folder: Path, binary: Path = FUNCTION_EMR) -> list[str]:
@@ -36,7 +38,8 @@ def in_a_registry(folder: Path) -> Iterator[Pushed]:
         commands = [line.split() for line in build(f"{address}/{ORGANISATION}", folder)]
         for _, *arguments in commands:
             output_of(BIN / "crank", *arguments)
-        yield Pushed(*(command[-1] for command in commands))
+        function, configuration = (command[-1] for command in commands)
+        yield Pushed(function, configuration, folder / "install.yaml", folder / "settings.yaml")
     finally:
         registry.kill()
 

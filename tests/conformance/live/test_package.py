@@ -1,4 +1,4 @@
-"""The two packages: what they hold, and that Crossplane's package manager installs them."""
+"""The two packages: what they hold, and that install.yaml has Crossplane's package manager install them."""
 
 import json
 import os
@@ -10,13 +10,17 @@ from pathlib import Path
 
 import pytest
 
+from harness import rbac
 from harness.crank import Failed, output_of
-from harness.manifests import dig, is_true, manifest, merged, packaged, parse, settings
+from harness.kube import Refused
+from harness.kubernetes import USERS
+from harness.manifests import dig, is_true, manifest, merged, packaged, parse, read, read_one
 from harness.packages import FUNCTION, build, prepare_package_manager
 from harness.paths import BIN, DATA, FUNCTION_EMR, REPOSITORY
 from harness.waiting import wait_for
 
-PACKAGES = ("function-emr", "configuration-emr")
+FILES = ("function-emr.xpkg", "configuration-emr.xpkg", "install.yaml", "settings.yaml")
+SETTINGS = {"guardrails": {"tags": {"ManagedBy": "platform"}}}
 
 
 def crane(*arguments):
@@ -43,8 +47,8 @@ def test_the_same_inputs_give_the_same_bytes(tmp_path):
     os.utime(copy, (1, 1))
     build("registry.example.com/platform", tmp_path / "first")
     build("registry.example.com/platform/", tmp_path / "second", copy)
-    for name in PACKAGES:
-        assert (tmp_path / f"first/{name}.xpkg").read_bytes() == (tmp_path / f"second/{name}.xpkg").read_bytes()
+    for name in FILES:
+        assert (tmp_path / "first" / name).read_bytes() == (tmp_path / "second" / name).read_bytes()
 
 
 def test_a_bad_repository_or_binary_is_refused(tmp_path):
@@ -83,25 +87,51 @@ def as_pod(root):
     return ["unshare", "--mount", "sh", "-c", script, root]
 
 
-def test_one_configuration_installs_both_and_the_image_serves_a_claim(bare_scenario, pushed, tmp_path):
+def assert_crossplane_is_exempt_and_a_team_is_not(scenario):
+    """Under the roles that Crossplane's RBAC manager makes. The stack's own Crossplane is an administrator."""
+    kube, crossplane = scenario.kube, USERS["crossplane"][0]
+    for_crossplane, for_editors = rbac.crossplanes_roles(scenario.stack, len(packaged("xrd")), "crossplane", "edit")
+    kube.apply(manifest("v1", "Namespace", scenario.name))
+    for role in for_crossplane:
+        rbac.bind(kube, crossplane, role)
+    # These name the composites too, but are bound in a namespace.
+    for role in for_editors:
+        rbac.bind(kube, "team", role, scenario.name)
+
+    def answer(user):
+        try:
+            kube.acting_as(user).create(pinned, dry_run=True)
+        except Refused as refusal:
+            return str(refusal)
+        return "admitted"
+
+    pinned = scenario.job_claim(compositionRevisionRef={"name": "older"})
+    wait_for("a team to be refused", lambda: "may set spec.compositionRevisionRef" in answer("team"))
+    wait_for("Crossplane to be admitted", lambda: answer(crossplane) == "admitted")
+
+
+def test_install_yaml_installs_both_and_the_image_serves_a_claim(bare_scenario, pushed, tmp_path):
     scenario, kube = bare_scenario, bare_scenario.kube
     prepare_package_manager(scenario.stack)
 
     packages = "pkg.crossplane.io/v1"
-    configuration = manifest(packages, "Configuration", "configuration-emr", spec={"package": pushed.configuration})
-    function = manifest(packages, "Function", FUNCTION)
-    kube.apply(configuration)
+    *policies, function, configuration = read(pushed.install)
+    assert {each["kind"] for each in policies} == {"ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"}
+    assert (function["metadata"]["name"], configuration["spec"]["package"]) == (FUNCTION, pushed.configuration)
+    kube.kubectl("create", f"--filename={pushed.settings}")
+    kube.kubectl("apply", f"--filename={pushed.install}")
 
     def is_healthy(package):
         return is_true(kube.get(package), "Installed") and is_true(kube.get(package), "Healthy")
 
     wait_for("both packages to be healthy", lambda: is_healthy(function) and is_healthy(configuration))
-    assert kube.get(function)["spec"]["package"] == pushed.function
+    assert [each["spec"]["package"] for each in kube.all(packages, "Function")] == [pushed.function]
     for source in packaged("composition"):
         steps = [merged(step, {"functionRef": {"name": FUNCTION}}) for step in source["spec"]["pipeline"]]
         assert kube.get(source)["spec"]["pipeline"] == steps
     xrds = packaged("xrd")
     wait_for("the XRDs to be established", lambda: all(is_true(kube.get(xrd), "Established") for xrd in xrds))
+    assert_crossplane_is_exempt_and_a_team_is_not(scenario)
 
     root = tmp_path / "root"
     files_of(pushed.function).extractall(root, filter="tar")
@@ -116,9 +146,18 @@ def test_one_configuration_installs_both_and_the_image_serves_a_claim(bare_scena
     pod.wait_for_port(8080)
     (revision,) = kube.all(packages, "FunctionRevision")
     kube.patch(revision, {"status": {"endpoint": "127.0.0.1:9443"}}, "status")
-    kube.apply(settings("function-emr", {}))
 
+    # The settings as shipped are valid, and grant nothing. The platform's edit outlives the next apply.
+    settings = read_one(pushed.settings)
+    assert settings["data"] == {}
     claim = scenario.submit()
+    wait_for("the function's answer", lambda: claim.condition("Valid"))
+    assert claim.findings("settings") == []
+    edited = kube.patch(settings, {"data": SETTINGS})
+    kube.kubectl("apply", f"--filename={pushed.install}")
+    assert kube.get(settings) == edited
+
+    claim.nudge()
     job = claim.wait_until_running()
     assert scenario.aws.started_jobs() == [job]
     assert scenario.aws.refused_writes() == []
@@ -138,3 +177,6 @@ def test_one_configuration_installs_both_and_the_image_serves_a_claim(bare_scena
     wait_for("the role to go", lambda: scenario.aws.calls("DeleteRole"))
     assert scenario.aws.calls("DeleteBucket") == []
     assert kube.get(function)
+
+    kube.kubectl("delete", "--ignore-not-found", f"--filename={pushed.install}")
+    assert not any(map(kube.get, [*policies, function]))
