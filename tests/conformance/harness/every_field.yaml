@@ -9,6 +9,9 @@ data:
     tags: {ManagedBy: platform}
     allow:
       - namespaces: [sales]
+        subnetIds: [subnet-0a1b2c3d, subnet-4e5f6a7b]
+        securityGroupIds: [sg-0a1b2c3d, sg-1a1b2c3d, sg-2a1b2c3d]
+        mode: ReadWrite
         s3: ["s3://sales-*"]
         awsAccountIDs: ["111122223333"]
         providerConfigNames: [sales]
@@ -80,6 +83,7 @@ spec:
       mainClass: com.example.Report
       args: [--rules, "s3://sales-jobs/rules.json", --archive, "s3://sales-archive/2025"]
       actionOnFailure: CANCEL_AND_WAIT
+      everyLaunch: true
   securityConfiguration:
     AuthenticationConfiguration:
       KerberosConfiguration:
@@ -119,6 +123,7 @@ spec:
   release: emr-6.15.0
   applications: [Spark]
   subnetIds: [subnet-0a1b2c3d, subnet-4e5f6a7b]
+  securityGroups: {primary: sg-0a1b2c3d, core: sg-1a1b2c3d}
   primary:
     spotCapacity: 1
     instanceTypes: [{instanceType: m5.xlarge}]
