@@ -15,6 +15,9 @@ RESOURCE_KEY = "crossplane.io/composition-resource-name"
 EXTERNAL_NAME = "crossplane.io/external-name"
 PAUSED = "crossplane.io/paused"
 
+# The settings of a test that is not about the allow-list.
+UNRESTRICTED: Object = {"guardrails": {"unrestricted": True}}
+
 
 def parse(text: str) -> list[Object]:
     return [document for document in yaml.load_all(text, yaml.CSafeLoader) if document]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import certificates, kubernetes, provider_kubernetes
 from harness.kube import Kube
-from harness.manifests import PAUSED, Object, fields_of, is_true, manifest, packaged, settings, write
+from harness.manifests import PAUSED, UNRESTRICTED, Object, fields_of, is_true, manifest, packaged, settings, write
 from harness.paths import BIN, CROSSPLANE_CRDS, FUNCTION_EMR, PROVIDER_AWS_CRDS
 from harness.processes import Command, Server, new_port
 from harness.waiting import wait_for
@@ -77,9 +77,9 @@ class Stack:
         return server
 
     def install_from_source(self) -> None:
-        """Installs package/configuration, empty settings, and the binary under test as their function."""
+        """Installs package/configuration, one team's settings, and the binary under test as their function."""
         self.serve_function("function-emr")
-        self.kube().apply(settings("function-emr", {}))
+        self.kube().apply(settings("function-emr", UNRESTRICTED))
         self.install_configuration(packaged("xrd"), packaged("composition"))
 
     def install_configuration(self, xrds: list[Object], compositions: list[Object]) -> None:
