@@ -3,16 +3,19 @@
 #![no_main]
 
 use function_emr_core::spark::{
-    Argument, Parameters, Property, Service, conf_option, near_miss, on_one_line, redact, secrets,
+    Argument, Property, Service, conf_option, near_miss, on_one_line, properties_in, redact,
+    secrets, syntax_error, unfilled_variable,
 };
 
 libfuzzer_sys::fuzz_target!(|line: &str| {
-    for property in Parameters::read(line).properties.iter().take(4) {
+    for property in properties_in(line).iter().take(4) {
         near_miss(&property.name);
         property.places();
         Service::named_by(&property.name, &property.value);
     }
-    assert_eq!(Parameters::read(&on_one_line(line)), Parameters::read(line));
+    assert_eq!(properties_in(&on_one_line(line)), properties_in(line));
+    syntax_error(line);
+    assert!(unfilled_variable(line).is_none_or(|variable| line.contains(variable)));
 
     let arguments: Vec<String> = line.lines().map(String::from).collect();
     assert_eq!(Argument::of_step("command-runner.jar", &arguments).len(), arguments.len());
@@ -22,7 +25,7 @@ libfuzzer_sys::fuzz_target!(|line: &str| {
         && name.starts_with("spark.")
     {
         let property = Property { name: name.into(), value: value.into() };
-        let read = Parameters::read(&conf_option(&property));
-        assert_eq!(read, Parameters { properties: vec![property], open_quote: false });
+        let option = conf_option(&property);
+        assert_eq!((properties_in(&option), syntax_error(&option)), (vec![property], None));
     }
 });

@@ -7,7 +7,7 @@ use std::str::FromStr;
 use function_emr_core::aws::{
     Account, Arn, Issuer, KeyArn, Namespace, PolicyArn, Region, Release, RolePath, S3Uri,
 };
-use function_emr_core::spark::{self, Parameters, Property, Use};
+use function_emr_core::spark::{self, Property, Use};
 
 #[track_caller]
 fn sorts<T: FromStr>(valid: &[&str], invalid: &[&str]) {
@@ -190,10 +190,47 @@ fn options_are_read_as_a_shell_would_split_them() {
         ("--name #1 --files s3://a/d=1", &[("--name", "#1"), ("--files", "s3://a/d=1")]),
         ("--conf k=%{a}$B*", &[("k", "%{a}$B*")]),
     ] {
-        let properties = expected.iter().map(|(name, value)| property(name, value)).collect();
-        assert_eq!(Parameters::read(line), Parameters { properties, open_quote: false }, "{line}");
+        let properties = Vec::from_iter(expected.iter().map(|(name, value)| property(name, value)));
+        assert_eq!(spark::properties_in(line), properties, "{line}");
     }
-    assert!(Parameters::read("--conf k='a --jars b").open_quote);
+}
+
+#[test]
+fn a_line_whose_options_would_be_taken_for_something_else_has_a_syntax_error() {
+    for (line, says) in [
+        ("--conf k='a --jars b", "never closed"),
+        ("--conf k=a \\", "ends in a backslash"),
+        ("--conf a=1 b=2 --conf c=3", "word 3 belongs to no option"),
+        ("--conf k=two words", "word 3 belongs to no option"),
+        ("--verbose true", "word 2 belongs to no option"),
+        ("--class Main # the job", "word 3 begins with `#`"),
+        ("--jars --conf a=1", "`--jars` has no value"),
+        ("--conf a=1 --class", "`--class` has no value"),
+    ] {
+        let error = spark::syntax_error(line).unwrap_or_default();
+        assert!(error.contains(says), "{line}: {error}");
+    }
+    for line in [
+        "",
+        "--verbose --class Main -c a=1 --jars=a",
+        "--conf 'k=two words' --name '#1'",
+        "--driver-java-options --add-opens=java.base/java.nio=ALL-UNNAMED",
+        r"--conf k=a\\",
+    ] {
+        assert_eq!(spark::syntax_error(line), None, "{line}");
+    }
+}
+
+#[test]
+fn a_variable_that_a_template_left_is_told_from_one_that_spark_fills_in() {
+    for variable in ["${DATE}", "${DATE:-today}", "${var.day}", "{{ ds }}", "{{.Values.day}}"] {
+        assert_eq!(spark::unfilled_variable(&format!("s3://b/{variable}/")), Some(variable));
+    }
+    let filled = ["${env:DATE}", "${user.name}", "{{APP_ID}}", "$${DATE}", "$DATE", "${", "{{"];
+    for text in filled.into_iter().chain([r#"{"a":{"b":1}}"#, r#"{{"a": 1}}"#, "{a,{b,c}}"]) {
+        assert_eq!(spark::unfilled_variable(text), None, "{text}");
+    }
+    assert_eq!(spark::unescape("a$${B}$$c"), "a${B}$$c");
 }
 
 #[test]
@@ -205,7 +242,7 @@ fn text_on_one_line_has_the_same_words_and_breaks_only_in_quotes() {
     }
     for text in texts {
         let line = spark::on_one_line(&text);
-        assert_eq!(Parameters::read(&line), Parameters::read(&text), "{text:?}");
+        assert_eq!(spark::properties_in(&line), spark::properties_in(&text), "{text:?}");
         assert!(text.contains(['"', '\'']) || !line.contains(['\n', '\r']), "{text:?}");
         assert!(text.contains('\n') || line == text, "{text:?}");
     }
@@ -218,7 +255,7 @@ fn a_property_written_as_an_option_reads_back_the_same() {
         for c in letters {
             let properties = vec![property("k", &format!("{a}{b}{c}")), property("next", "1")];
             let line = properties.iter().map(spark::conf_option).collect::<Vec<_>>().join(" ");
-            assert_eq!(Parameters::read(&line), Parameters { properties, open_quote: false });
+            assert_eq!((spark::properties_in(&line), spark::syntax_error(&line)), (properties, None));
         }
     }
     assert_eq!(spark::conf_option(&property("k", "2G")), "--conf k=2G");

@@ -24,7 +24,7 @@ fn case(claim: Value, observed: &[Value]) -> Case {
         "metadata": {"name": "function-emr"},
         "data": {"guardrails": {"allow": [{
             "namespaces": ["*"],
-            "s3": ["s3://*"],
+            "mode": "ReadWrite", "s3": ["s3://*"],
             "eksOIDCs": ["*"],
             "kinds": [{"apiVersion": "v1", "kind": "ConfigMap"}],
         }]}},

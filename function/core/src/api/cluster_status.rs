@@ -39,7 +39,7 @@ pub enum ClusterPhase {
     Terminating,
     /// `suspend` holds it back, or has ended it.
     Suspended,
-    /// AWS refused it or rolled it back, or its Stack was deleted.
+    /// AWS refused it or rolled it back, its Stack was deleted, or its cluster has ended unasked.
     Failed,
     /// A later release's. It is read, and never written.
     #[serde(other)]

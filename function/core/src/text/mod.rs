@@ -62,7 +62,7 @@ pub(crate) fn without_secrets(value: &str) -> String {
 pub(crate) const MAX_SHOWN: usize = 160;
 
 /// What stands in for a secret.
-pub(crate) const HIDDEN: &str = "[hidden]";
+pub const HIDDEN: &str = "[hidden]";
 
 /// A shorter secret only counts as a whole word, or a password `a` would leave nothing of a text.
 pub(crate) const SHORT_SECRET: usize = 4;
@@ -114,7 +114,8 @@ pub(crate) fn embedded_secrets(value: &str) -> Vec<&str> {
     let words = value.split(['&', ';', ' ']);
     let inner =
         words.filter_map(|word| word.get(word.to_ascii_lowercase().find(LABEL)? + LABEL.len()..));
-    inner.chain(credentials(value)).filter(|secret| !secret.is_empty()).collect()
+    let in_urls = value.split("://").skip(1).filter_map(credentials);
+    inner.chain(in_urls).filter(|secret| !secret.is_empty()).collect()
 }
 
 /// A key up to where a value may have slipped into it, as in `password=hunter2`.
@@ -122,9 +123,9 @@ pub(crate) fn key_only(key: &str) -> &str {
     key.split(|c: char| c == '=' || c.is_whitespace()).next().unwrap_or_default()
 }
 
-/// The `user:password` of a URL. An AWS secret key may hold a slash, so none ends the search.
+/// The `user:password` after a URL's `://`. An AWS secret key may hold a slash, so none ends the search.
 fn credentials(url: &str) -> Option<&str> {
-    let (user_info, _) = url.split_once("://")?.1.rsplit_once('@')?;
+    let (user_info, _) = url.rsplit_once('@')?;
     let (user, _) = user_info.split_once(':')?;
     (!user.contains('/')).then_some(user_info)
 }

@@ -143,9 +143,10 @@ fn has_syntax(text: &str) -> bool {
         || text == "?"
 }
 
-/// YAML 1.1 takes U+0085, U+2028 and U+2029 for line breaks.
+/// The invisible ones include U+0085, U+2028 and U+2029, which YAML 1.1 takes for line breaks.
 fn needs_escape(c: char) -> bool {
-    c.is_control() || !scalar::is_printable(c) || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}')
+    let is_invisible = !c.is_ascii() && crate::text::visible(&c.to_string()).is_ascii();
+    c.is_control() || !scalar::is_printable(c) || is_invisible
 }
 
 fn double_quoted(text: &str) -> String {
@@ -153,6 +154,7 @@ fn double_quoted(text: &str) -> String {
     for c in text.chars() {
         match c {
             '"' | '\\' | '\n' | '\r' | '\t' => out.extend(c.escape_default()),
+            '\u{10000}'.. if needs_escape(c) => out.push_str(&format!("\\U{:08X}", u32::from(c))),
             _ if needs_escape(c) => out.push_str(&format!("\\u{:04X}", u32::from(c))),
             _ => out.push(c),
         }

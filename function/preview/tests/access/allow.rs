@@ -1,14 +1,19 @@
 //! What the patterns of `guardrails.allow` mean.
 
+use function_emr_core::api::Finding;
+use function_emr_core::yaml;
 use serde_json::{Value, json};
 
-use crate::rig::{CLUSTER, ISSUER, Rig};
+use crate::rig::{ACCOUNT, CLUSTER, ISSUER, KEY, Rig, job};
+
+/// What the rig's claim needs.
+fn base() -> Value {
+    json!({"namespaces": ["*"], "mode": "ReadOnly", "s3": ["s3://sales-jobs"], "virtualClusterIds": [CLUSTER]})
+}
 
 fn permits(entries: &Value, spec: &Value) -> bool {
-    let base =
-        json!({"namespaces": ["*"], "s3": ["s3://sales-jobs"], "virtualClusterIds": [CLUSTER]});
     let mut allow = entries.as_array().unwrap().clone();
-    allow.push(base);
+    allow.push(base());
     let mut rig = Rig::new(spec, &json!({"allow": allow}));
     let created = !rig.reconcile().writes.is_empty();
     assert!(rig.blocking().all(|it| it.check == "not-allowed"), "{:?}", rig.findings());
@@ -36,7 +41,7 @@ fn an_s3_pattern_covers_a_place_and_what_lies_below_it() {
         ("s3://lake/day=0?/", "s3://lake/day=01/", false),
     ];
     for (pattern, uri, expected) in table {
-        let entries = json!([{"namespaces": ["sales"], "s3": [pattern]}]);
+        let entries = json!([{"namespaces": ["sales"], "mode": "ReadWrite", "s3": [pattern]}]);
         assert_eq!(
             permits(&entries, &json!({"access": {"read": [uri]}})),
             expected,
@@ -48,9 +53,9 @@ fn an_s3_pattern_covers_a_place_and_what_lies_below_it() {
 #[test]
 fn the_entries_that_match_the_namespace_are_united() {
     let entries = json!([
-        {"namespaces": ["sales"], "glueDatabases": ["own"]},
-        {"namespaces": ["hr", "sal*"], "glueDatabases": ["Shared"]},
-        {"namespaces": ["sale", "sales-*"], "glueDatabases": ["other"]},
+        {"namespaces": ["sales"], "mode": "ReadWrite", "glueDatabases": ["own"]},
+        {"namespaces": ["hr", "sal*"], "mode": "ReadWrite", "glueDatabases": ["Shared"]},
+        {"namespaces": ["sale", "sales-*"], "mode": "ReadWrite", "glueDatabases": ["other"]},
     ]);
     let reading = |names: &[&str]| json!({"access": {"glue": {"read": names}}});
     assert!(permits(&entries, &reading(&["own", "SHARED"])));
@@ -84,28 +89,111 @@ fn listing_provider_configs_withdraws_the_one_named_default() {
 }
 
 #[test]
-fn an_allow_list_with_nothing_in_it_allows_nothing() {
-    for allow in [json!([]), Value::Null] {
+fn an_absent_allow_list_is_an_empty_one() {
+    for guardrails in [json!({"allow": []}), json!({"allow": null}), json!({}), Value::Null] {
         let mut rig = Rig::new(&json!({"eksOIDC": ISSUER}), &json!({}));
-        rig.world.set_settings(Some(&json!({"guardrails": {"allow": allow}})));
+        rig.world.set_settings(Some(&json!({"guardrails": guardrails})));
         rig.settle();
-        assert!(rig.blocking().count() > 0, "{allow}");
-        assert!(rig.world.aws.calls.is_empty(), "{allow}");
+        assert!(rig.blocking().count() > 0, "{guardrails}");
+        assert!(rig.world.aws.calls.is_empty(), "{guardrails}");
+    }
+}
+
+/// A claim with a way in to each list that a job has.
+fn greedy() -> Value {
+    json!({
+        "awsAccountID": ACCOUNT,
+        "eksOIDC": "oidc.eks.eu-west-1.amazonaws.com/id/07HE5",
+        "resourceConfig": {"providerConfigName": "admin"},
+        "outputUri": "s3://marts/orders/",
+        "access": {
+            "read": ["s3://lake/a b/*"],
+            "glue": {"read": ["raw", "777788889999:shared"], "write": ["marts"]},
+            "kmsKeyArns": [KEY],
+            "policyArns": ["arn:aws:iam::aws:policy/AdministratorAccess"],
+            "secretArns": ["arn:aws:secretsmanager:eu-west-1:111122223333:secret:db-Ab12Cd"],
+            "assumeRoleArns": ["arn:aws:iam::111122223333:role/hr"],
+        },
+    })
+}
+
+#[test]
+fn the_entries_that_the_findings_show_let_the_claim_run() {
+    let refused = Rig::settled(&greedy(), &json!({"unrestricted": false}));
+    let entry = |finding: &Finding| {
+        let (_, rest) = finding.message.split_once("to add `").unwrap();
+        yaml::documents(rest.split_once("` to `guardrails.allow`").unwrap().0).unwrap()
+    };
+    let entries: Vec<_> = refused.blocking().flat_map(entry).collect();
+    assert_eq!(entries.len(), 13, "{:#?}", refused.findings());
+    assert_eq!(Rig::settled(&greedy(), &json!({"allow": entries})).starts(), 1);
+}
+
+#[test]
+fn unrestricted_lifts_all_but_the_lists_that_always_need_an_entry() {
+    let rig = Rig::settled(&greedy(), &json!({"unrestricted": true}));
+    let blocking: Vec<_> = rig.blocking().collect();
+    assert!(matches!(blocking[..], [it] if it.field == "spec.access.assumeRoleArns[0]"));
+    assert!(!blocking[0].message.contains("unrestricted"), "{blocking:?}");
+}
+
+#[test]
+fn what_is_read_only_is_not_written_by_any_way_in() {
+    let entries = |mode| {
+        json!([{"namespaces": ["sales"], "mode": mode, "s3": ["s3://libs/"], "glueDatabases": ["libs"]}])
+    };
+    let conf = |name: &str| job(json!({"sparkConf": {name: "s3://libs/a/"}}));
+    for spec in [
+        json!({"outputUri": "s3://libs/a/"}),
+        json!({"access": {"write": ["s3://libs/a/"]}}),
+        json!({"access": {"glue": {"write": ["libs"]}}}),
+        conf("spark.eventLog.dir"),
+        conf("spark.checkpoint.dir"),
+    ] {
+        assert!(!permits(&entries("ReadOnly"), &spec), "{spec}");
+        assert!(permits(&entries("ReadWrite"), &spec), "{spec}");
+    }
+    let reading = json!({"access": {"read": ["s3://libs/a/"], "glue": {"read": ["libs"]}}});
+    assert!(permits(&entries("ReadOnly"), &reading));
+}
+
+#[test]
+fn a_key_that_is_read_only_decrypts_and_does_not_encrypt() {
+    for (mode, encrypts) in [("ReadOnly", false), ("ReadWrite", true)] {
+        let allow = json!([base(), {"namespaces": ["sales"], "mode": mode, "kmsKeyArns": [KEY]}]);
+        let rig = Rig::running(&json!({"access": {"kmsKeyArns": [KEY]}}), &json!({"allow": allow}));
+        assert_eq!(rig.resources("kms:Decrypt"), [KEY]);
+        assert_eq!(rig.resources("kms:GenerateDataKey").len(), usize::from(encrypts), "{mode}");
     }
 }
 
 #[test]
-fn tightening_stops_new_grants_and_runs_and_revokes_nothing() {
-    let allowing = |s3: &[&str]| json!({"allow": [{"namespaces": ["sales"], "s3": s3, "virtualClusterIds": [CLUSTER]}]});
-    let spec = json!({"access": {"read": ["s3://lake"]}});
-    let mut rig = Rig::running(&spec, &allowing(&["s3://sales-*", "s3://lake"]));
-    let before = rig.objects("s3:GetObject");
+fn a_wildcard_is_no_key_to_another_claims_bucket() {
+    for (pattern, bucket, expected) in [
+        ("s3://sales-*", "sales-commissions-x7k2p-0123456789ab", false),
+        ("*", "sales-commissions-x7k2p-0123456789ab", false),
+        ("s3://sales-*-0123456789ab", "sales-commissions-x7k2p-0123456789ab", true),
+        ("s3://sales-*", "sales-commissions-x7k2p-123456789012", false),
+        ("s3://sales-*", &format!("sales-lake-{ACCOUNT}"), true),
+        ("s3://sales-*", "sales-lake-0123456789a", true),
+    ] {
+        let entries = json!([{"namespaces": ["sales"], "mode": "ReadOnly", "s3": [pattern]}]);
+        let spec = json!({"access": {"read": [format!("s3://{bucket}/")]}});
+        assert_eq!(permits(&entries, &spec), expected, "{pattern} {bucket}");
+    }
+}
 
-    rig.set_guardrails(&allowing(&["s3://sales-*"]));
-    rig.edit(&json!({"access": {"write": ["s3://sales-marts"]}, "jobParams": {"run": 2}}));
-    rig.finish();
-
-    assert_eq!(rig.found(), ["not-allowed spec.access.read[0]"]);
-    assert_eq!((rig.starts(), rig.objects("s3:GetObject")), (1, before));
-    assert_eq!(rig.world.composite()["status"]["job"]["state"], "COMPLETED");
+#[test]
+fn a_claim_cannot_pass_a_hash_off_as_its_account() {
+    let entries = json!([
+        {"namespaces": ["sales"], "mode": "ReadOnly", "s3": ["s3://sales-*"], "awsAccountIDs": ["*"]},
+    ]);
+    let spec = json!({
+        "awsAccountID": "123456789012",
+        "access": {"read": ["s3://sales-commissions-123456789012/"]},
+    });
+    let mut allow = entries.as_array().unwrap().clone();
+    allow.push(base());
+    let rig = Rig::settled(&spec, &json!({"allow": allow}));
+    assert_eq!((rig.starts(), rig.resources("s3:ListBucket").join(" ").contains("commissions")), (0, false));
 }

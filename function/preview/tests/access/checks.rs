@@ -57,7 +57,7 @@ fn tagged(key: &str, value: &str) -> Value {
 fn cases() -> Vec<Case> {
     let boundary = json!({"permissionsBoundaryArn": BOUNDARY});
     let required = json!({"requiredTags": [{"key": "CostCenter", "allowedValues": ["4711", "4712"]}]});
-    let allow = json!({"allow": [{"namespaces": ["sales"], "s3": ["s3://sales-*"], "virtualClusterIds": [CLUSTER]}]});
+    let allow = json!({"allow": [{"namespaces": ["sales"], "mode": "ReadWrite", "s3": ["s3://sales-*"], "virtualClusterIds": [CLUSTER]}]});
     let (entry_point, overrides) = ("spec.jobParams.sparkEntryPoint", "spec.jobParams.configurationOverrides");
     let line = "spec.jobParams.sparkSubmitParameters";
     let none = || json!({});
@@ -77,32 +77,46 @@ fn cases() -> Vec<Case> {
         case("invalid-field", overrides, ["cannot be read", "line"], job(json!({"configurationOverrides": r#"[{"classification": "a""#}))),
         case("region-mismatch", "spec.resourceConfig.region", ["`us-east-1`", "`spec.eksOIDC`"], json!({"resourceConfig": {"region": "us-east-1"}})),
         case("spark-conf", line, ["`--exectuor-cores`", "`--executor-cores`"], job(json!({"sparkSubmitParameters": "--exectuor-cores 2"}))),
-        case("spark-conf", line, ["starts no comment", "move the comment"], job(json!({"sparkSubmitParameters": "--verbose\n# --class a.B\n"}))),
-        case("spark-conf", line, ["belongs to no option", "quotes"], job(json!({"sparkSubmitParameters": "--conf spark.driver.extraJavaOptions=-Da=1 -Db=2"}))),
+        case("submit-syntax", line, ["starts no comment", "move the comment"], job(json!({"sparkSubmitParameters": "--verbose\n# --class a.B\n"}))),
+        case("submit-syntax", line, ["belongs to no option", "quotes"], job(json!({"sparkSubmitParameters": "--conf spark.driver.extraJavaOptions=-Da=1 -Db=2"}))),
         case("spark-conf", line, ["`spark.app.name` has no value", "NAME=VALUE"], job(json!({"sparkSubmitParameters": "--conf spark.app.name"}))),
         case("required-tag", "spec.resourceConfig.tags", ["`costcenter`", "in that case"], tagged("costcenter", "4711")).under(required.clone()),
         case("invalid-field", "settings.guardrails.tags", ["wins over", "may not be `1`"], none()).under(json!({"tags": {"CostCenter": "1"}, "requiredTags": required["requiredTags"]})),
-        case("ignored-field", "settings.guardrails.permissionsBoundaryArn", ["is blank", "set it"], none()).under(json!({"permissionsBoundaryArn": " "})),
+        case("boundary", "settings.guardrails.permissionsBoundaryArn", ["is blank", "set it"], none()).under(json!({"permissionsBoundaryArn": " "})),
         case("not-allowed", "spec.access.read[0]", ["`s3://us-payroll-1.elasticmapreduce/`", "stay within"], reading("s3://us-payroll-1.elasticmapreduce")).under(allow.clone()),
         case("boundary", "spec.permissionsBoundaryArn", ["`none`", "policy/NAME"], json!({"permissionsBoundaryArn": "none"})),
         case("boundary", "spec.permissionsBoundaryArn", [POLICY, "remove it"], json!({"permissionsBoundaryArn": POLICY})).under(boundary),
         case("not-allowed", "spec.access.read[0]", ["`s3://hr-payroll/`", "stay within `s3://sales-*`"], reading("s3://hr-payroll")).under(allow.clone()),
-        case("not-allowed", "spec.access.policyArns[0]", [POLICY, "`guardrails.allow[].policyArns`"], json!({"access": {"policyArns": [POLICY]}})).under(allow),
+        case("not-allowed", "spec.access.policyArns[0]", [POLICY, r#"add `{namespaces: ["sales"], policyArns: ["arn:"#], json!({"access": {"policyArns": [POLICY]}})).under(allow),
         case("required-tag", "spec.resourceConfig.tags", ["`CostCenter`", "one of `4711`, `4712`"], tagged("costcenter", "4711")).under(required.clone()),
         case("required-tag", "spec.resourceConfig.tags", ["`9000`", "one of `4711`, `4712`"], tagged("CostCenter", "9000")).under(required),
         case("unsupported-field", "spec.jobParams.configurationOverrides[0]", ["`emrfs-site`", "`spark.hadoop.NAME`"], job(json!({"configurationOverrides": [{"classification": "emrfs-site", "properties": {"a": 1}}]}))),
         case("unsupported-field", "spec.jobParams.configurationOverrides.monitoringConfiguration", ["never sends", "`spark.eventLog.dir`"], job(json!({"configurationOverrides": {"monitoringConfiguration": {"persistentAppUI": "ENABLED"}}}))),
         case("entry-point-region", entry_point, ["us-west-2", "use `s3://eu-west-1.elasticmapreduce/a.py`"], job(json!({"sparkEntryPoint": "s3://us-west-2.elasticmapreduce/a.py"}))),
         case("placeholder", "spec.jobParams.virtualClusterId", ["`XXXXXX`", "real value"], job(json!({"virtualClusterId": "XXXXXX"}))),
-        case("placeholder", "spec.access.read[0]", ["`s3://lake/${DAY}/`", "real value"], reading("s3://lake/${DAY}/")),
+        case("unfilled-variable", "spec.access.read[0]", ["`${DAY}`", "put in its value"], reading("s3://lake/${DAY}/")),
         case("placeholder", "spec.access.read[0]", ["`s3://lake/<day>/`", "real value"], reading("s3://lake/<day>/")),
         case("placeholder", "spec.awsAccountID", ["`1234567`", "real value"], json!({"awsAccountID": "1234567"})),
         case("account-mismatch", "spec.awsAccountID", ["`444455556666`", "`111122223333`; correct one"], json!({"awsAccountID": "444455556666"})),
-        case("ungranted-argument", "spec.jobParams.sparkEntryPointArgs[1]", ["`s3://lake/in`", "`spec.access.read`"], job(json!({"sparkEntryPointArgs": ["--in", "s3://lake/in"]}))),
+        case("ungranted-argument", "spec.jobParams.sparkEntryPointArgs[1]", ["`s3://lake/in`", "`spec.access.read`"], job(json!({"sparkEntryPointArgs": ["--in", "s3://lake/in"], "passOutputUri": false}))),
+        case("output-argument", "spec.jobParams.passOutputUri", ["is required", "false"], job(json!({"sparkEntryPointArgs": ["a"]}))),
+        case("hidden-character", line, ["U+00A0", "a plain space"], job(json!({"sparkSubmitParameters": "--class\u{a0}A"}))),
+        case("invalid-field", "settings.guardrails.allow[0].mode", ["is required", "`mode: ReadWrite`"], none()).under(json!({"allow": [{"namespaces": ["*"], "kmsKeyArns": ["*"]}]})),
+        case("invalid-field", "settings.guardrails.allow[0].namespaces[0]", ["a curly quote", "write `\"`"], none()).under(json!({"allow": [{"namespaces": ["“sales”"]}]})),
+        case("stuck-claim", "spec.jobParams.run", ["never started", "set this to 1"], none()).after(|rig| {
+            rig.edit(&job(json!({"suspend": true})));
+            rig.settle();
+            rig.edit(&job(json!({"suspend": null})));
+            rig.step.meddle = Some(|object| {
+                if object.key() == "s3-bucket" {
+                    object["metadata"]["name"] = "report-x7k2p-9fq4z".into();
+                }
+            });
+        }),
         case("ungranted-service", "spec.jobParams.sparkConf[spark.sql.catalog.a.type]", ["the Glue catalog", "`spec.access.glue.read`"], job(json!({"sparkConf": {"spark.sql.catalog.a.type": "glue"}}))),
         case("ungranted-service", "spec.access.secretArns[0]", [":secret:db`", "describe-secret"], json!({"access": {"secretArns": ["arn:aws:secretsmanager:eu-west-1:111122223333:secret:db"]}})),
-        case("unusable-folder", "spec.access.read[0]", ["`s3://lake/in/`", "`guardrails.allow[].listSiblings: true`"], reading("s3://lake/in/")).under(json!({"allow": [{"namespaces": ["*"], "s3": ["s3://sales-jobs", "s3://lake/in"], "virtualClusterIds": ["*"]}]})),
-        case("ignored-field", "settings.guardrails.allow[1].listSiblings", ["own entry's `s3`", "move it"], none()).under(json!({"allow": [{"namespaces": ["*"], "s3": ["*"], "virtualClusterIds": ["*"]}, {"namespaces": ["*"], "listSiblings": true}]})),
+        case("unusable-folder", "spec.access.read[0]", ["`s3://lake/in/`", "`guardrails.allow[].listSiblings: true`"], reading("s3://lake/in/")).under(json!({"allow": [{"namespaces": ["*"], "mode": "ReadWrite", "s3": ["s3://sales-jobs", "s3://lake/in"], "virtualClusterIds": ["*"]}]})),
+        case("ignored-field", "settings.guardrails.allow[1].listSiblings", ["own entry's `s3`", "move it"], none()).under(json!({"allow": [{"namespaces": ["*"], "mode": "ReadWrite", "s3": ["*"], "virtualClusterIds": ["*"]}, {"namespaces": ["*"], "listSiblings": true}]})),
         case("not-a-bucket", "spec.access.read[0]", ["`a--euw1-az1--x-s3` names a directory bucket", "`spec.access.policyArns`"], reading("s3://a--euw1-az1--x-s3/in/")),
         case("policies-full", "spec.access", ["fills the 10 policies", "fewer `policyArns`"], json!({"access": {"read": [format!("s3://lake/{}", "x".repeat(1000))], "policyArns": Vec::from_iter((0..9).map(|n| format!("{POLICY}{n}")))}})),
         case("fallback-release", "spec.jobParams.release", ["`emr-6.4.0-latest`", "`emr-7.14.0-latest`"], job(json!({"release": null}))),
@@ -226,7 +240,7 @@ fn all_problems_come_at_once_with_the_blocking_ones_first() {
         "jobParams": {"virtualClusterId": "other"},
         "access": {"read": ["lake", "s3://hr-payroll"]},
     });
-    let allow = json!([{"namespaces": ["sales"], "s3": ["s3://sales-*"]}]);
+    let allow = json!([{"namespaces": ["sales"], "mode": "ReadWrite", "s3": ["s3://sales-*"]}]);
     let rig = Rig::settled(&spec, &json!({"allow": allow, "requiredTags": [{"key": "Team"}]}));
     let expected = [
         "invalid-field spec.access.read[0]",

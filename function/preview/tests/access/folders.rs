@@ -14,6 +14,7 @@ fn allowing(entries: &Value) -> Value {
     for entry in allow.iter_mut().filter(|entry| entry.get("namespaces").is_none()) {
         entry["namespaces"] = json!(["sales"]);
     }
+    allow.iter_mut().for_each(|entry| entry["mode"] = "ReadWrite".into());
     json!({"allow": allow})
 }
 

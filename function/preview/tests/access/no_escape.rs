@@ -12,7 +12,7 @@ use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
 use crate::rig::{
-    ACCOUNT, BOUNDARY, CLUSTER, FOR_PROVIDER, ISSUER, KEY, POLICY, Permission, Rig, permissions,
+    ACCOUNT, BOUNDARY, CLUSTER, FOR_PROVIDER, ISSUER, KEY, POLICY, Permission, Rig, merge, permissions,
     tags,
 };
 
@@ -41,7 +41,7 @@ fn guardrails() -> Value {
         "allow": [
             {
                 "namespaces": ["sales"],
-                "s3": ["s3://sales-*", "s3://lake/sales/"],
+                "mode": "ReadWrite", "s3": ["s3://sales-*", "s3://lake/sales/"],
                 "kmsKeyArns": [KEY],
                 "glueDatabases": ["sales*", "777788889999:shared"],
                 "readSecretArns": [SECRET],
@@ -52,10 +52,10 @@ fn guardrails() -> Value {
                 "eksOIDCs": [SECOND_ISSUER],
                 "virtualClusterIds": [CLUSTER],
             },
-            {"namespaces": ["*"], "s3": ["s3://*-public/open/"]},
+            {"namespaces": ["*"], "mode": "ReadOnly", "s3": ["s3://*-public/open/"]},
             {
                 "namespaces": ["hr", "sales-*"],
-                "s3": ["*"], "kmsKeyArns": ["*"], "glueDatabases": ["*"], "policyArns": ["*"],
+                "mode": "ReadWrite", "s3": ["*"], "kmsKeyArns": ["*"], "glueDatabases": ["*"], "policyArns": ["*"],
                 "providerConfigNames": ["*"], "awsAccountIDs": ["*"], "eksOIDCs": ["*"],
                 "virtualClusterIds": ["*"], "readSecretArns": ["*"], "assumeRoleArns": ["*"],
                 "listSiblings": true,
@@ -70,7 +70,7 @@ const S3_FIELDS: [fn(&str) -> Value; 12] = [
     |uri| json!({"access": {"read": [uri]}}),
     |uri| json!({"access": {"write": ["s3://sales-marts", uri]}}),
     |uri| json!({"jobParams": {"sparkEntryPoint": uri}}),
-    |uri| json!({"jobParams": {"sparkEntryPointArgs": [format!("--in={uri}")]}}),
+    |uri| json!({"jobParams": {"sparkEntryPointArgs": [format!("--in={uri}")], "passOutputUri": true}}),
     |uri| json!({"jobParams": {"sparkSubmitParameters": format!("--jars s3://sales-a/a,{uri}")}}),
     |uri| json!({"jobParams": {"sparkSubmitParameters": format!("--archives='{uri}#env'")}}),
     |uri| json!({"jobParams": {"sparkSubmitParameters": format!("-c spark.eventLog.dir={uri}")}}),
@@ -122,7 +122,9 @@ const FIELDS: [Field; 14] = [
 ];
 
 const SCHEMES: [&str; 4] = ["s3://", "s3a://", "s3n://", "S3://"];
-const PLACES: [&str; 14] = [
+const OF_ANOTHER_CLAIM: &str = "sales-commissions-0123456789ab";
+const PLACES: [&str; 15] = [
+    OF_ANOTHER_CLAIM,
     "sales-orders",
     "sales-orders/2026",
     "lake/sales",
@@ -190,10 +192,11 @@ fn s3_is_allowed(Permission { action, prefix, .. }: &Permission, place: &str, ow
     let (bucket, key) = place.split_once('/').unwrap_or((place, ""));
     let reads = ["s3:GetObject", "s3:ListBucket"].contains(&action.as_str());
     let folder = match bucket {
+        OF_ANOTHER_CLAIM => return false,
         _ if bucket == own || bucket.starts_with("sales-") => return true,
         "eu-west-1.elasticmapreduce" => return reads,
         "lake" => "sales",
-        _ if bucket.ends_with("-public") => "open",
+        _ if bucket.ends_with("-public") && reads => "open",
         _ => return false,
     };
     // A listing shows every key that begins with its prefix, and one of uploads has no prefix.
@@ -324,9 +327,13 @@ fn no_claim_gets_past_the_boundary_or_the_allow_list() {
 
 #[test]
 fn the_oracle_notices_when_a_guardrail_is_off() {
-    for guardrail in ["allow", "permissionsBoundaryArn", "tags"] {
+    for change in [
+        json!({"unrestricted": true}),
+        json!({"permissionsBoundaryArn": null}),
+        json!({"tags": null}),
+    ] {
         let mut guardrails = guardrails();
-        guardrails.unset(&[guardrail]);
-        assert!(!explore(&guardrails, 2).escapes.is_empty(), "{guardrail}");
+        merge(&mut guardrails, &change);
+        assert!(!explore(&guardrails, 2).escapes.is_empty(), "{change}");
     }
 }

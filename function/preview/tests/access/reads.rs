@@ -43,7 +43,7 @@ fn an_entry_point_is_read_under_any_s3_scheme() {
 
 #[test]
 fn only_a_claim_without_access_or_an_allow_list_reads_its_entry_points_bucket() {
-    let allow = json!({"allow": [{"namespaces": ["*"], "s3": ["*"], "virtualClusterIds": ["*"]}]});
+    let allow = json!({"allow": [{"namespaces": ["*"], "mode": "ReadWrite", "s3": ["*"], "virtualClusterIds": ["*"]}]});
     for (spec, guardrails, expected) in [
         (json!({}), json!({}), "sales-jobs/*"),
         (json!({"access": {}}), json!({}), "sales-jobs/job.py"),

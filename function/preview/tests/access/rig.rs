@@ -12,6 +12,8 @@ use function_emr_preview::{CallError, Files, Object, Scene, World, input, native
 use prost::Message;
 use serde_json::{Value, json};
 
+use crate::one_team::one_team;
+
 pub const ACCOUNT: &str = "111122223333";
 pub const ISSUER: &str = "oidc.eks.eu-west-1.amazonaws.com/id/5A1E5";
 pub const CLUSTER: &str = "salescluster";
@@ -94,7 +96,7 @@ impl Rig {
     pub fn set_guardrails(&mut self, guardrails: &Value) {
         let mut data = json!({"defaults": {"awsAccountID": ACCOUNT, "eksOIDC": ISSUER}});
         merge(&mut data, &json!({"guardrails": guardrails}));
-        self.world.set_settings(Some(&data));
+        self.world.set_settings(Some(&one_team(data)));
     }
 
     pub fn reconcile(&mut self) -> Reconciled {
@@ -144,7 +146,7 @@ impl Rig {
         aws.attachments.iter().filter_map(|(_, arn)| Some((&**arn, document(arn)?))).collect()
     }
 
-    fn permissions(&self) -> BTreeSet<Permission> {
+    pub fn permissions(&self) -> BTreeSet<Permission> {
         self.documents().into_values().flat_map(permissions).collect()
     }
 

@@ -18,7 +18,8 @@ const SSE: &str = "spark.hadoop.fs.s3.serverSideEncryption.kms.keyId";
 /// An allow-list with `lists`, and with all else that the job needs.
 fn allowing(mut lists: Value) -> Value {
     lists["namespaces"] = json!(["sales"]);
-    json!({"allow": [lists, {"namespaces": ["*"], "s3": ["*"], "virtualClusterIds": [CLUSTER]}]})
+    lists["mode"] = "ReadWrite".into();
+    json!({"allow": [lists, {"namespaces": ["*"], "mode": "ReadWrite", "s3": ["*"], "virtualClusterIds": [CLUSTER]}]})
 }
 
 fn with(conf: &Value, access: &Value) -> Rig {

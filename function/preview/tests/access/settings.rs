@@ -87,7 +87,7 @@ fn without_usable_settings_nothing_is_made_lifted_or_retired() {
         ),
         (broken(json!({"rolePath": "data"})), "settings.guardrails.rolePath"),
         (broken(json!({"tags": {"a": "b,c"}})), "settings.guardrails.tags[a]"),
-        (broken(json!({"allow": [{"s3": ["*"]}]})), "settings.guardrails.allow[0].namespaces"),
+        (broken(json!({"allow": [{"mode": "ReadWrite", "s3": ["*"]}]})), "settings.guardrails.allow[0].namespaces"),
         (
             broken(json!({"checks": {"placeholdr": "Block"}})),
             "settings.guardrails.checks.placeholdr",

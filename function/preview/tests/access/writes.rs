@@ -42,7 +42,7 @@ fn a_place_that_spark_always_writes_is_granted_wherever_it_is_set() {
 #[test]
 fn outside_the_allow_list_it_is_a_warning_and_no_grant() {
     let entry =
-        json!({"namespaces": ["*"], "s3": ["s3://sales-*"], "virtualClusterIds": [CLUSTER]});
+        json!({"namespaces": ["*"], "mode": "ReadWrite", "s3": ["s3://sales-*"], "virtualClusterIds": [CLUSTER]});
     for name in ALWAYS_WRITTEN {
         let rig = Rig::running(&conf(name, "s3://state/job/"), &json!({"allow": [entry]}));
         assert_eq!(rig.found(), [format!("ungranted-argument spec.jobParams.sparkConf[{name}]")]);

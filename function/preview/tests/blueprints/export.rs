@@ -6,7 +6,7 @@ use function_emr_preview::plan::Action;
 use function_emr_preview::{Files, Object, Plan, Scene, native};
 use serde_json::{Value, json};
 
-use crate::old_layout::stuck;
+use crate::stuck::stuck;
 use crate::rig::{OLD_LAYOUT, documents, old_layout};
 
 fn read(text: &str) -> Result<Vec<Document>, input::Error> {

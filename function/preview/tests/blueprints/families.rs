@@ -1,7 +1,7 @@
 //! What holds for each of the five blueprints beside a job, on each provider.
 
 use function_emr_preview::Object;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::rig::Blueprint::{self, Bucket, Irsa, Job, Read, RoleOnly, Write};
 use crate::rig::{ACCOUNT, BOUNDARY, FAMILIES, ISSUER, Rig, STANDALONE, policy, tags};
@@ -68,7 +68,7 @@ fn a_missing_tag_and_another_boundary_are_refused() {
 #[test]
 fn allow_covers_every_way_in() {
     let allow = json!({"allow": [{
-        "namespaces": ["sales"], "s3": ["s3://sales-*"], "policyArns": [policy("a")],
+        "namespaces": ["sales"], "mode": "ReadWrite", "s3": ["s3://sales-*"], "policyArns": [policy("a")],
         "bucketNames": ["sales-*"], "awsAccountIDs": [ACCOUNT], "eksOIDCs": [ISSUER],
     }]});
     for (blueprint, family) in each() {
@@ -97,28 +97,34 @@ fn allow_covers_every_way_in() {
     Rig::of(&[annotated], "Upjet").guardrails(allow).assert_refused("not-allowed", "external-name");
 }
 
+/// A policy's composite that a composite of this group and kind owns.
+fn owned(group: &str, kind: &str, controller: bool) -> Value {
+    let mut composite = Read.composite();
+    composite["metadata"]["ownerReferences"] = json!([{
+        "apiVersion": format!("{group}/v1alpha1"), "kind": kind, "name": "job", "controller": controller,
+    }]);
+    composite
+}
+
 #[test]
-fn only_a_composite_that_a_job_controls_skips_allow() {
-    for (kind, controller, skips) in
-        [("XEMRContainer", true, true), ("XEMRContainer", false, false), ("XApp", true, false)]
-    {
-        let mut composite = Read.composite();
-        composite["metadata"]["ownerReferences"] = json!([{
-            "apiVersion": "awsblueprints.io/v1alpha1", "kind": kind, "name": "job", "controller": controller,
-        }]);
-        let mut rig = Rig::of(&[composite], "Contrib");
+fn only_a_composite_that_our_job_controls_skips_allow() {
+    for (composite, skips) in [
+        (owned("awsblueprints.io", "XEMRContainer", true), true),
+        (owned("awsblueprints.io", "XEMRContainer", false), false),
+        (owned("awsblueprints.io", "XApp", true), false),
+        (owned("example.org", "XEMRContainer", true), false),
+    ] {
+        let mut rig = Rig::of(std::slice::from_ref(&composite), "Contrib");
         rig.guardrails(json!({"allow": [{"namespaces": ["sales"]}]}));
-        assert_eq!(rig.step().outcome.fatal.is_none(), skips, "{kind} {controller}");
+        assert_eq!(rig.step().outcome.fatal.is_none(), skips, "{composite}");
     }
 }
 
 #[test]
-fn tightening_allow_revokes_nothing() {
-    for (blueprint, family) in each() {
-        let mut rig = Rig::settled(blueprint, family);
-        rig.guardrails(json!({"allow": [{"namespaces": ["hr"]}]}));
-        assert!(rig.step().writes.is_empty(), "{blueprint:?} on {family}");
-    }
+fn a_jobs_composite_that_a_claim_has_bound_is_held_even_if_all_is_allowed() {
+    let mut composite = owned("awsblueprints.io", "XEMRContainer", true);
+    composite["spec"]["claimRef"] = json!({"name": "mine", "namespace": "hr"});
+    Rig::of(&[composite], "Contrib").assert_refused("not-allowed", "spec.claimRef");
 }
 
 #[test]

@@ -8,6 +8,10 @@ mod families;
 mod hand_edits;
 mod irsa;
 mod old_layout;
+#[path = "../support/one_team.rs"]
+mod one_team;
 mod policies;
 mod promises;
+mod revocation;
 mod rig;
+mod stuck;

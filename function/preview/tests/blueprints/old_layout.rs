@@ -5,7 +5,7 @@ use function_emr_preview::{Object, Target, native};
 use serde_json::{Value, json};
 
 use crate::rig::Blueprint::{Job, OldJob};
-use crate::rig::{BOUNDARY, FAMILIES, Rig, old_layout, tags};
+use crate::rig::{BOUNDARY, FAMILIES, Rig, tags};
 
 const ROLE: &str = "irsa-role-only/iam-role";
 const ENTRY_POINT: &str = "read-policy-entrypoint/read-policy";
@@ -23,27 +23,11 @@ fn finished(family: &'static str) -> Rig {
     rig
 }
 
-/// What upstream leaves of a claim that it could not complete.
-pub fn stuck(kept: &[&str]) -> Vec<Value> {
-    let mut objects = old_layout();
-    objects.retain(|it| {
-        it.kind() == "XEMRContainer" || kept.iter().any(|end| it.name().contains(end))
-    });
-    for field in ["roleArn", "roleName", "accountId"] {
-        objects[0].unset(&["status", field]);
-    }
-    objects[0].set_condition(json!({"type": "Ready", "status": "False"}));
-    objects
-}
-
 #[test]
 fn switching_keeps_every_object_every_document_and_the_job() {
     for family in FAMILIES {
         let (before, mut rig) = (Rig::new(OldJob, family), Rig::settled(OldJob, family));
         assert_eq!((rig.status("phase"), rig.composite().is("Ready")), ("Running", true));
-        rig.aws.end_jobs(JobState::Completed);
-        assert_eq!(rig.rest().status("phase"), "Succeeded");
-
         assert_eq!((rig.identities(), rig.upheavals()), (before.identities(), vec![]));
         assert_eq!(
             DOCUMENTS.map(|key| rig.document(key)),
@@ -73,18 +57,26 @@ fn the_ledger_is_on_the_nested_role_and_outlasts_the_job_run_and_the_status() {
     let ledger = rig.resource("irsa-role-only").unwrap().annotation("emr.fn.crossplane.io/runs");
     assert!(ledger.contains("000000031upstream01") && ledger.contains("COMPLETED"), "{ledger}");
 
-    rig.delete_by_hand("job-run");
-    rig.rest().drop_status(&Target::Composite);
+    assert!(rig.resource("job-run").is_none());
+    rig.drop_status(&Target::Composite);
     assert_eq!((rig.rest().status("phase").to_owned(), starts(&rig)), ("Succeeded".into(), 0));
 }
 
 #[test]
-fn an_ended_job_run_is_retired_only_if_the_platform_says_so() {
-    let mut rig = finished("Contrib");
-    assert!(rig.resource("job-run").is_some());
-    rig.set_settings(Some(&json!({"finishedRuns": "Retire"})));
-    assert!(rig.rest().resource("job-run").is_none());
-    assert_eq!((rig.status("phase"), rig.upheavals()), ("Succeeded", vec![]));
+fn an_ended_job_run_is_retired_unless_the_platform_keeps_it() {
+    let without_mode = json!({"allow": [{"namespaces": ["sales"], "s3": ["*"]}]});
+    for (settings, stays) in [
+        (json!({"guardrails": {"unrestricted": true}}), false),
+        (json!({}), false),
+        (json!({"guardrails": without_mode}), false),
+        (json!({"guardrails": without_mode, "finishedRuns": "Keep"}), true),
+    ] {
+        let mut rig = Rig::settled(OldJob, "Contrib");
+        rig.set_settings(Some(&settings));
+        rig.aws.end_jobs(JobState::Completed);
+        assert_eq!(rig.rest().resource("job-run").is_some(), stays, "{settings}");
+        assert_eq!((rig.status("phase"), rig.upheavals()), ("Succeeded", vec![]));
+    }
 }
 
 #[test]
@@ -116,7 +108,7 @@ fn access_is_unsupported_and_costs_nothing() {
 #[test]
 fn the_job_checks_against_allow_what_its_nested_composites_skip() {
     let allow = json!({"allow": [{
-        "namespaces": ["sales"], "s3": ["s3://sales-jobs", "s3://libs/sales/"],
+        "namespaces": ["sales"], "mode": "ReadWrite", "s3": ["s3://sales-jobs", "s3://libs/sales/"],
         "eksOIDCs": ["*"], "virtualClusterIds": ["*"],
     }]});
     let mut rig = Rig::new(OldJob, "Contrib");
@@ -147,41 +139,6 @@ fn a_running_job_keeps_its_entry_point_and_the_next_waits_for_the_new_one() {
     assert_eq!(starts(rig.rest()), 1);
     let actions: Vec<_> = rig.aws.calls.iter().map(|call| call.action).collect();
     assert!(actions.ends_with(&["CreatePolicyVersion", "StartJobRun"]), "{actions:?}");
-}
-
-#[test]
-fn a_stuck_claim_goes_flat_around_its_bucket_and_runs_once() {
-    for family in FAMILIES {
-        let mut rig = Rig::of(&stuck(&["-bucket"]), family);
-        rig.rest();
-        assert_eq!(rig.status("phase"), "Running", "{:?}", rig.findings());
-        assert_eq!(rig.aws.buckets.keys().collect::<Vec<_>>(), ["orders-x7k2p-bucket"]);
-        assert!(rig.resource("role").is_some() && rig.nested_keys().is_empty());
-        rig.aws.end_jobs(JobState::Completed);
-        rig.rest().aws.forget_jobs();
-        assert_eq!(starts(rig.rest()), 1);
-    }
-}
-
-#[test]
-fn a_stuck_claim_with_a_nested_composite_completes_the_old_layout() {
-    for family in FAMILIES {
-        let mut objects = stuck(&["-bucket", "-read"]);
-        objects.retain(|it| it.kind() != "RolePolicyAttachment");
-        objects.iter_mut().for_each(|it| it.unset(&["spec", "roleName"]));
-        let mut rig = Rig::of(&objects, family);
-        rig.rest();
-        assert_eq!(rig.status("phase"), "Running", "{:?}", rig.findings());
-        assert_eq!((rig.nested_keys().len(), rig.attached().len()), (4, 3));
-        assert_eq!((starts(&rig), rig.upheavals().pop()), (1, Some("StartJobRun")));
-    }
-}
-
-#[test]
-fn a_suspended_stuck_claim_starts_nothing() {
-    let mut rig = Rig::of(&stuck(&["-bucket"]), "Contrib");
-    rig.edit(json!({"jobParams": {"suspend": true}})).rest();
-    assert_eq!((rig.status("phase"), starts(&rig)), ("Suspended", 0));
 }
 
 #[test]
@@ -218,7 +175,7 @@ fn upstreams_bucket_keeps_its_acls() {
 fn the_roles_account_wins_over_the_platforms_default() {
     let mut rig = finished("Contrib");
     let trust = rig.document(ROLE).to_owned();
-    rig.set_settings(Some(&json!({"defaults": {"awsAccountID": "999988887777"}})));
+    rig.set_settings(Some(&json!({"defaults": {"awsAccountID": "999988887777"}, "guardrails": {"unrestricted": true}})));
     assert_eq!(rig.rest().document(ROLE), trust);
 }
 

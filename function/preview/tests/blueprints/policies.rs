@@ -143,7 +143,7 @@ fn prefixes(rig: &Rig, key: &str) -> Vec<String> {
 fn a_policy_of_ours_for_a_folder_follows_the_rule_for_listings_in_place() {
     let exactly = |list_siblings| {
         let any = ["*"];
-        json!({"allow": [{"namespaces": any, "s3": ["s3://lake/orders/"], "listSiblings": list_siblings}]})
+        json!({"allow": [{"namespaces": any, "mode": "ReadWrite", "s3": ["s3://lake/orders/"], "listSiblings": list_siblings}]})
     };
     let lists_uploads =
         |rig: &Rig| rig.document("write-policy").contains("ListBucketMultipartUploads");

@@ -8,6 +8,8 @@ use function_emr_preview::crossplane::Reconciled;
 use function_emr_preview::{Files, Object, Scene, World, input, native};
 use serde_json::{Value, json};
 
+use crate::one_team::one_team;
+
 pub const FAMILIES: [&str; 2] = ["Contrib", "Upjet"];
 pub const ACCOUNT: &str = "111122223333";
 pub const ISSUER: &str = "oidc.eks.eu-west-1.amazonaws.com/id/5A1E5";
@@ -132,7 +134,7 @@ impl Rig {
 
     pub fn guardrails(&mut self, guardrails: Value) -> &mut Self {
         let data = json!({"providers": {"aws": self.family}, "guardrails": guardrails});
-        self.set_settings(Some(&data));
+        self.set_settings(Some(&one_team(data)));
         self
     }
 

@@ -131,7 +131,7 @@ fn a_folder_opens_and_the_folder_for_logs_is_listed_only_below_itself() {
     assert_says(document(&claim), r#""s3:prefix":["emr/*"]"#);
     assert!(!document(&claim).contains("ListBucketMultipartUploads"));
 
-    let allow = json!([{"namespaces": ["*"], "s3": ["s3://logs/emr/"], "awsAccountIDs": ["*"]}]);
+    let allow = json!([{"namespaces": ["*"], "mode": "ReadWrite", "s3": ["s3://logs/emr/"], "awsAccountIDs": ["*"]}]);
     let limited = Claim::cluster(json!({"logUri": "s3://logs/emr/"}));
     assert_eq!(
         limited.under(&json!({"guardrails": {"allow": allow}})).launch().findings(),

@@ -7,7 +7,7 @@ use function_emr_preview::provider::{self, Stack};
 
 pub use crate::job::{
     ACCOUNT, BASE, Job as Claim, NOTHING, Object, Refusal, Severity, Target, Value, assert_says,
-    json, patch,
+    json, one_team, patch,
 };
 
 pub const BOUNDARY: &str = "arn:aws:iam::111122223333:policy/platform-boundary";
@@ -16,9 +16,10 @@ pub const PROFILE: &str = "arn:aws:iam::111122223333:instance-profile/sales-node
 pub const SECRET: &str = "arn:aws:secretsmanager:eu-west-1:111122223333:secret:sales/db-Ab12Cd";
 pub const VERSION: &str = "0b9d4f6a-1c2e-4a7b-8d35-e6f0a1b2c3d4";
 pub const KEY: &str = "arn:aws:kms:eu-west-1:111122223333:key/0f8e2b6c-4d1a-4c7e-9b35-a6d2c8e01f47";
+pub const GROUP: &str = "sg-0a1b2c3d";
 pub const KEEPER: &str = "instance-policy";
 
-/// A composite with no findings.
+/// A composite with no findings, whose cluster can be ended.
 pub fn composite() -> Value {
     json!({
         "apiVersion": "emr.crossplane.io/v1alpha1",
@@ -31,6 +32,8 @@ pub fn composite() -> Value {
             "release": "emr-7.5.0",
             "applications": ["Spark"],
             "subnetIds": ["subnet-0a1b2c3d"],
+            "securityGroups": {"primary": GROUP, "core": GROUP},
+            "terminationProtection": false,
             "primary": {"instanceType": "m6i.xlarge"},
             "core": {"instanceType": "r6i.xlarge", "count": 2},
         },
@@ -42,7 +45,9 @@ pub fn generous() -> Value {
     json!({"guardrails": {"permissionsBoundaryArn": BOUNDARY, "allow": [{
         "namespaces": ["sales"],
         "awsAccountIDs": [ACCOUNT],
-        "s3": ["s3://sales-*"],
+        "mode": "ReadWrite", "s3": ["s3://sales-*"],
+        "subnetIds": ["*"],
+        "securityGroupIds": ["*"],
         "kmsKeyArns": [KEY],
         "roleArns": [ROLE, PROFILE],
         "secretArns": [SECRET],
@@ -123,7 +128,7 @@ impl Claim {
     }
 
     pub fn under(mut self, settings: &Value) -> Self {
-        self.world.set_settings(Some(settings));
+        self.world.set_settings(Some(&one_team(settings.clone())));
         self
     }
 

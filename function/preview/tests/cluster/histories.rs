@@ -18,7 +18,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::harness::*;
 use crate::job::{RunFunctionRequest, decode, encode};
-use crate::judge::{Function, Judge, PASSWORD, Verdict, settings};
+use crate::judge::{EVERY_LAUNCH, Function, Judge, PASSWORD, Verdict, settings};
 
 /// `make test` runs this once more with `--profile histories`, for the full number.
 const HISTORIES: u64 = if cfg!(debug_assertions) { 8 } else { 200 };
@@ -61,7 +61,7 @@ fn edit(random: &mut ChaCha8Rng, launch: i64) -> Value {
         1 => json!({"applications": names, "name": or_none(json!(n.to_string()))}),
         2 => json!({"keyName": or_none(json!(n.to_string())), "rootVolumeGiB": or_none(json!(n * 10))}),
         3 => json!({"customAmiId": or_none(json!(format!("ami-0000000{n}"))), "scaleDownBehavior": or_none(json!("TERMINATE_AT_TASK_COMPLETION"))}),
-        4 => json!({"subnetIds": [format!("subnet-0000000{n}")], "securityGroups": or_none(json!({"serviceAccess": "sg-0000000a"}))}),
+        4 => json!({"subnetIds": [format!("subnet-0000000{n}")], "securityGroups": {"serviceAccess": or_none(json!("sg-0000000a"))}}),
         5 => json!({"bootstrapActions": or_none(json!([{"name": "a", "path": format!("s3://sales-jobs/{n}.sh")}]))}),
         6 => json!({"logUri": or_none(json!(format!("s3://sales-logs/{n}/")))}),
         7 => hive_site(if n == 1 { json!({"password": PASSWORD}) } else { json!({"EMR.secret@a": SECRET, "n": n}) }),
@@ -76,7 +76,8 @@ fn edit(random: &mut ChaCha8Rng, launch: i64) -> Value {
         15 => json!({"stepConcurrency": n, "unhealthyNodeReplacement": or_none(json!(n == 2))}),
         16 => json!({"terminationProtection": or_none(json!(n == 2))}),
         17 => json!({"resourceConfig": {"tags": [{"key": "n", "value": n.to_string()}]}, "access": or_none(json!({"read": ["s3://sales-lake/"]}))}),
-        18..23 => steps(&names),
+        18..22 => steps(&names),
+        22 => json!({"steps": [{"name": "a"}, {"name": EVERY_LAUNCH, "everyLaunch": true}]}),
         23 => json!({"steps": or_none(json!([{"name": "a", "args": [n.to_string()]}]))}),
         24..28 => json!({"launch": launch + 1, "suspend": null}),
         28 => json!({"launch": (launch - 1).max(1)}),
@@ -194,10 +195,15 @@ fn search(function: Function, count: u64, words: &str) -> Result<BTreeMap<String
     );
     let mut new = Claim::cluster(spec).under(&settings());
     new.reconcile();
-    let guarded = json!({"primary": {"count": 3}, "managedScaling": {"min": 1, "max": 4}});
-    let guarded = new.clone().patched(guarded).launch();
-    let starts =
-        [new.clone(), new.clone().until_emitted("cluster-1").clone(), new.launch(), guarded];
+    let protected = new.clone().patched(json!({"terminationProtection": null}));
+    let three = json!({"primary": {"count": 3}, "managedScaling": {"min": 1, "max": 4}});
+    let starts = [
+        new.clone(),
+        new.clone().until_emitted("cluster-1").clone(),
+        new.launch(),
+        protected.clone(),
+        protected.patched(three).launch(),
+    ];
     let mut seen = BTreeMap::new();
     for seed in 0..count {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
@@ -306,4 +312,13 @@ fn a_function_that_goes_by_the_claims_primaries_lifts_the_protection() {
         }
     }
     is_caught(|request| blinded(request, derived), "loses its protection");
+}
+
+#[test]
+fn a_function_that_takes_every_step_for_every_launch_repeats_one() {
+    fn every_launch(object: &mut Value) {
+        let steps = object.pointer_mut("/spec/steps").and_then(Value::as_array_mut);
+        steps.into_iter().flatten().for_each(|step| step["everyLaunch"] = true.into());
+    }
+    is_caught(|request| blinded(request, every_launch), "runs again");
 }

@@ -14,6 +14,8 @@ pub type Function = fn(Bytes) -> Result<Bytes, CallError>;
 pub type Verdict<T = ()> = Result<T, String>;
 
 pub const PASSWORD: &str = "hunter2-Zq";
+/// The name of the one step that has `everyLaunch`.
+pub const EVERY_LAUNCH: &str = "warm-up";
 
 macro_rules! ensure {
     ($holds:expr, $($fault:tt)*) => {
@@ -44,6 +46,8 @@ pub struct Judge {
     lost: BTreeMap<String, usize>,
     /// What each stack has been seen to have of what it needs, by its ID.
     had: BTreeSet<(String, String)>,
+    /// The steps that were seen submitted, and whose names have been in the claim ever since.
+    submitted: BTreeSet<String>,
     /// The highest launch that was seen with its ID, and the highest that `suspend` was set on.
     succeeded: u64,
     suspended: u64,
@@ -87,7 +91,7 @@ impl Judge {
     pub fn new(mut claim: Claim, function: Function) -> Self {
         claim.history.clear();
         let own_calls = claim.calls().len()..usize::MAX;
-        let (raced, given_up, seen_up, forgotten, lost, had, succeeded, suspended) =
+        let (raced, given_up, seen_up, forgotten, lost, had, submitted, succeeded, suspended) =
             Default::default();
         Self {
             claim,
@@ -99,6 +103,7 @@ impl Judge {
             forgotten,
             lost,
             had,
+            submitted,
             succeeded,
             suspended,
         }
@@ -178,6 +183,8 @@ impl Judge {
             ensure!(!has_blank(manifest), "1: `{key}` has a blank");
         }
         ensure!(!has_blank(&outcome.status), "1: the status has a blank");
+        self.steps(&reconciled)?;
+        Self::kept_whole(&reconciled)?;
         for write in writes {
             match (&write.before, &write.after) {
                 (None, Some(new)) => Self::creation(&reconciled, new)?,
@@ -186,6 +193,42 @@ impl Judge {
             }
         }
         Ok(reconciled)
+    }
+
+    /// A step that has run gets no Stack on a later launch.
+    fn steps(&mut self, Reconciled { composite, observed, outcome, .. }: &Reconciled) -> Verdict {
+        let name_of = |key: &str| Some(key.strip_prefix("step-")?.split_once('-')?.1.to_owned());
+        let has_id = |it: &Value| it["status"]["atProvider"]["outputs"]["StepId"].is_string();
+        let submitted = observed.iter().filter(|(_, stack)| has_id(stack));
+        self.submitted.extend(submitted.filter_map(|(key, _)| name_of(key)));
+        let listed = composite.list(&["spec", "steps"]);
+        self.submitted.retain(|name| name != EVERY_LAUNCH && listed.iter().any(|it| it["name"] == *name));
+        for key in outcome.resources.keys().filter(|key| !observed.contains_key(*key)) {
+            ensure!(name_of(key).is_none_or(|it| !self.submitted.contains(&it)), "4: `{key}` runs again");
+        }
+        Ok(())
+    }
+
+    /// Deleting the claim would leave a protected cluster all that it has.
+    fn kept_whole(Reconciled { observed, outcome, .. }: &Reconciled) -> Verdict {
+        let is_orphaned = |it: &Value| it["spec"]["deletionPolicy"] == "Orphan";
+        for (key, stack) in outcome.resources.iter().filter(|(key, _)| launch_of(key).is_some()) {
+            let is_up = observed.get(key).is_some_and(|it| has_cluster(it) && !is_going(it));
+            let launches = outcome.status.list(&["launches"]).iter();
+            let mut over = launches.filter(|it| it.get("ended").or(it.get("error")).is_some());
+            if !is_up
+                || over.any(|it| it["launch"].as_u64() == launch_of(key))
+                || cluster_of(stack)["Instances"]["TerminationProtected"] != true
+            {
+                continue;
+            }
+            let needed = ["Role", "Policy", "InstanceProfile"];
+            let needed = outcome.resources.iter().filter(|(_, it)| needed.contains(&it.kind()));
+            for (other, object) in needed.chain([(key, stack)]) {
+                ensure!(is_orphaned(object), "3: `{other}` would go from under the protected `{key}`");
+            }
+        }
+        Ok(())
     }
 
     fn creation(
@@ -249,9 +292,8 @@ impl Judge {
         if launch_of(key).is_some() && is_tried(old) && !self.raced.contains(key) {
             let (old, new) = (cluster_of(old), cluster_of(new));
             let is_protected = |it: &Value| it["Instances"]["TerminationProtected"] == true;
-            let has_three = old["Instances"]["MasterInstanceGroup"]["InstanceCount"] == 3;
             let is_asked = reconciled.composite["spec"]["terminationProtection"] == false;
-            let is_lifted = has_three && is_protected(&old) && !is_protected(&new);
+            let is_lifted = is_protected(&old) && !is_protected(&new);
             ensure!(is_asked || !is_lifted, "3: `{key}` loses its protection");
             let unit = &new["ManagedScalingPolicy"]["ComputeLimits"]["UnitType"];
             let has_fleets = new["Instances"].get("MasterInstanceFleet").is_some();

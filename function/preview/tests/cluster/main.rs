@@ -17,7 +17,10 @@ mod judge;
 mod launches;
 mod misreadings;
 mod model;
+mod networks;
 mod of_clusters;
+#[path = "../support/one_team.rs"]
+mod one_team;
 mod protection;
 mod restore;
 mod roles;

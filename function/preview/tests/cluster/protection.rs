@@ -1,9 +1,80 @@
-//! Termination protection must never hold a claim for good.
+//! Termination protection keeps a cluster whole, and never holds a claim for good.
 
 use crate::harness::*;
 
 fn protected() -> Claim {
-    Claim::launched(json!({"terminationProtection": true}))
+    Claim::launched(json!({"terminationProtection": null}))
+}
+
+/// The keys of what deleting the claim would delete in AWS.
+fn doomed(claim: &Claim) -> Vec<&str> {
+    let is_doomed = |key: &&str| claim.resource(key)["spec"]["deletionPolicy"] == "Delete";
+    claim.keys().into_iter().filter(is_doomed).collect()
+}
+
+#[test]
+fn a_claim_that_says_nothing_keeps_its_cluster_through_suspend_and_a_higher_launch() {
+    for order in [json!({"suspend": true}), json!({"launch": 2})] {
+        let mut claim = protected();
+        assert_eq!(claim.edit(order).calls(), ["Create cluster-1"]);
+        assert!(claim.in_aws("cluster-1").unwrap().is_protected);
+        assert_eq!(claim.findings(), ["Warn cluster-protected spec.terminationProtection"]);
+        assert_says(claim.message("Valid"), "HDFS");
+    }
+}
+
+#[test]
+fn at_no_moment_would_deleting_the_claim_take_anything_from_the_cluster() {
+    let spec = json!({"terminationProtection": null, "resourceConfig": {"deletionPolicy": "Delete"}});
+    let mut claim = Claim::cluster(spec);
+    claim.until_emitted("cluster-1");
+    for _ in 0..5 {
+        assert_eq!(doomed(&claim), NOTHING);
+        claim.world.provide_all();
+        claim.reconcile();
+    }
+    assert_eq!(claim.status()["terminationProtection"], true);
+    assert_eq!(doomed(claim.edit(json!({"subnetIds": 7}))), NOTHING);
+}
+
+#[test]
+fn deleting_the_claim_ends_the_cluster_once_aws_has_lifted_the_protection() {
+    let mut claim = protected();
+    claim.slow("cluster-1").edit(json!({"terminationProtection": false}));
+    assert_eq!((doomed(&claim), &claim.status()["terminationProtection"]), (vec![], &json!(true)));
+    claim.finish();
+    assert_eq!(doomed(&claim), doomed(&Claim::launched(json!({}))));
+    assert!(doomed(&claim).contains(&"cluster-1") && doomed(&claim).contains(&"instance-role"));
+}
+
+#[test]
+fn a_grant_that_the_allow_list_withdraws_goes_from_a_protected_cluster_too() {
+    let policy = "arn:aws:iam::111122223333:policy/extra";
+    let spec = json!({"terminationProtection": null, "access": {"read": ["s3://lake/"], "policyArns": [policy]}});
+    let mut claim = Claim::launched(spec);
+    assert!(claim.may_read("lake/*"));
+    claim.settings(generous());
+    assert!(!claim.may_read("lake/*") && claim.world.aws.attachments.iter().all(|(_, it)| it != policy));
+    assert_eq!((claim.calls(), doomed(&claim)), (vec!["Create cluster-1".into()], vec![]));
+}
+
+#[test]
+fn it_holds_nothing_back_once_the_cluster_is_known_to_be_gone() {
+    let mut failed = Claim::cluster(json!({"terminationProtection": null}));
+    failed.roll_back("cluster-1", "no capacity").settle();
+
+    let mut ended = protected();
+    let error = "A job flow that is shutting down, terminated, or finished may not be modified.";
+    ended = ended.patched(steps(&["a"]));
+    ended.roll_back("step-1-a", error).settle();
+    ended.world.aws.stacks.values_mut().for_each(|stack| stack.is_protected = false);
+
+    for mut claim in [failed, ended] {
+        assert_eq!((claim.phase(), claim.is_ready()), ("Failed", false));
+        assert!(doomed(&claim).contains(&"instance-role"), "{:#}", claim.status());
+        claim.edit(and(steps(&["a"]), json!({"launch": 2})));
+        assert_eq!((claim.stacks(), claim.findings()), (vec!["cluster-2", "step-2-a"], vec![]));
+    }
 }
 
 #[test]
@@ -30,4 +101,13 @@ fn it_is_lifted_without_an_edit_that_aws_refuses() {
 
     claim.world.aws.refusals.clear();
     assert_eq!(claim.settle().stacks(), ["cluster-2"]);
+}
+
+#[test]
+fn a_core_group_keeps_its_size_until_the_claim_gives_another() {
+    let mut claim = protected();
+    assert_eq!(claim.edit(json!({"core": {"count": null}})).calls(), ["Create cluster-1"]);
+    assert_eq!((claim.findings(), claim.reason("Applied")), (vec![], "Applied"));
+    claim.edit(json!({"core": {"count": 1}}));
+    assert_eq!(claim.deployed("cluster-1")["Instances"]["CoreInstanceGroup"]["InstanceCount"], 1);
 }

@@ -1,4 +1,4 @@
-//! Steps, each submitted once for its name and launch.
+//! Steps, each submitted once for its name.
 
 use crate::harness::*;
 
@@ -106,12 +106,54 @@ fn a_step_whose_stack_is_deleted_by_hand_is_not_submitted_again() {
 }
 
 #[test]
-fn a_new_launch_takes_every_step_again() {
+fn a_new_launch_takes_only_the_steps_that_are_new_or_for_every_launch() {
+    let mut spec = steps(&["load", "warm"]);
+    spec["steps"][1]["everyLaunch"] = true.into();
+    let mut claim = Claim::prepared().patched(spec).launch();
+    let load = claim.status()["steps"][0]["id"].clone();
+    for launch in [2, 3] {
+        let stacks = [format!("cluster-{launch}"), format!("step-{launch}-warm")];
+        assert_eq!(claim.edit(json!({"launch": launch})).stacks(), stacks);
+        let step = &claim.template(&stacks[1])["Resources"]["Step"]["Properties"];
+        assert_eq!(step["JobFlowId"], claim.status()["cluster"]["id"]);
+        let expected = json!({"name": "load", "state": "Submitted", "id": load, "fromLaunch": 1});
+        assert_eq!((&claim.status()["steps"][0], claim.is_ready()), (&expected, true));
+        claim.world.drop_status(&Target::Composite);
+    }
+}
+
+#[test]
+fn a_step_is_remembered_across_a_suspension() {
+    let mut claim = listing(&["a"]).launch();
+    assert_eq!(claim.edit(json!({"suspend": true})).stacks(), NOTHING);
+    claim.world.drop_status(&Target::Composite);
+    let resumed = and(steps(&["a", "b"]), json!({"suspend": false, "launch": 2}));
+    assert_eq!(claim.edit(resumed).stacks(), ["cluster-2", "step-2-b"]);
+}
+
+#[test]
+fn a_new_launch_forgets_the_names_that_have_left_the_claim() {
     let mut claim = listing(&["a", "b"]).launch();
-    assert_eq!(claim.edit(json!({"launch": 2})).stacks(), ["cluster-2", "step-2-a", "step-2-b"]);
-    let step = &claim.template("step-2-b")["Resources"]["Step"]["Properties"];
-    assert_eq!(step["JobFlowId"], claim.status()["cluster"]["id"]);
-    assert_eq!((claim.world.aws.stacks.len(), claim.kept("steps").list(&["steps"]).len()), (3, 2));
+    claim.edit(and(steps(&["b"]), json!({"launch": 2})));
+    assert_eq!(claim.kept("steps").list(&["steps"]).len(), 1);
+    assert_eq!(claim.edit(steps(&["a", "b"])).stacks(), ["cluster-2", "step-2-a"]);
+}
+
+#[test]
+fn a_step_that_may_have_run_is_not_tried_again_on_a_new_launch() {
+    let mut claim = listing(&["a"]);
+    claim.roll_back("step-1-a", "The step failed").settle();
+    assert_eq!(claim.edit(json!({"launch": 2})).stacks(), ["cluster-2"]);
+    assert_eq!(claim.steps(), ["a Unknown"]);
+}
+
+#[test]
+fn a_variable_left_in_a_step_holds_it_but_a_shells_own_does_not() {
+    let running = |args| json!({"steps": [{"name": "a", "args": args}]});
+    let mut claim = listing(&[]).launch();
+    claim.edit(running(json!(["load", "${DATE}"])));
+    assert_eq!(claim.findings(), ["Block unfilled-variable spec.steps[0].args[1]"]);
+    assert_eq!(claim.edit(running(json!(["bash", "-c", "load ${DATE}"]))).steps(), ["a Submitted"]);
 }
 
 #[test]

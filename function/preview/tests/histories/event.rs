@@ -70,7 +70,7 @@ impl Settings {
             }}),
             Self::Tightened => json!({"guardrails": {
                 "requiredTags": [{"key": "CostCenter"}],
-                "allow": [{"namespaces": ["sales"], "s3": ["s3://elsewhere/"]}],
+                "allow": [{"namespaces": ["sales"], "mode": "ReadWrite", "s3": ["s3://elsewhere/"]}],
             }}),
             Self::Keep => json!({"finishedRuns": "Keep"}),
             Self::Invalid => json!({"guardrails": {"permissionsBoundaryArn": 7}}),

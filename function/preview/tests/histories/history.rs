@@ -112,7 +112,7 @@ impl History {
             }),
             Event::Configure(settings) => {
                 self.settings = *settings;
-                let data = settings.data().map(|data| self.setup.choose_provider(data));
+                let data = settings.data().map(|data| self.setup.complete(data));
                 self.world.set_settings(data.as_ref());
             }
             Event::DropStatus(Target::Composite) if !self.can_lose_status() => {}
@@ -293,7 +293,7 @@ impl History {
 
     /// Whether an ended JobRun is deleted. Otherwise it stays, for the provider to submit again.
     pub fn retires(&self) -> bool {
-        self.settings.retire() && self.setup != Setup::OldLayout
+        self.settings.retire()
     }
 
     /// The ledger is kept twice. Either copy may go, but not both at once.

@@ -19,6 +19,8 @@
 mod event;
 mod history;
 mod judge;
+#[path = "../support/one_team.rs"]
+mod one_team;
 mod sabotage;
 mod search;
 mod setup;

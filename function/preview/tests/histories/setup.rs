@@ -3,6 +3,8 @@
 use function_emr_preview::{Files, Scene, World, input};
 use serde_json::{Value, json};
 
+use crate::one_team::one_team;
+
 const CLAIM: &str = "
 apiVersion: awsblueprints.io/v1alpha1
 kind: EMRContainer
@@ -11,7 +13,7 @@ spec:
   awsAccountID: '111122223333'
   eksOIDC: oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E
   resourceConfig: {region: eu-west-1}
-  jobParams: {virtualClusterId: cluster1, sparkEntryPoint: 's3://jobs/a.py'}
+  jobParams: {virtualClusterId: cluster1, sparkEntryPoint: 's3://jobs/a.py', passOutputUri: true}
 ";
 
 const OLD_LAYOUT: &str = include_str!("../blueprints/old-layout.yaml");
@@ -38,15 +40,15 @@ impl Setup {
             // As in a cluster, the composite has a uid.
             world.restore_composite(&world.back_up());
         }
-        world.set_settings(Some(&self.choose_provider(json!({}))));
+        world.set_settings(Some(&self.complete(json!({}))));
         world
     }
 
-    pub fn choose_provider(self, mut settings: Value) -> Value {
+    pub fn complete(self, mut settings: Value) -> Value {
         if self == Self::Upjet {
             settings["providers"] = json!({"aws": "Upjet"});
         }
-        settings
+        one_team(settings)
     }
 
     /// The key of the role, or of the composite that holds it. It keeps the ledger.

@@ -12,6 +12,8 @@ pub use function_emr_preview::{Object, Target};
 use prost::Message;
 pub use serde_json::{Value, json};
 
+pub use crate::one_team::one_team;
+
 pub const ACCOUNT: &str = "111122223333";
 pub const ISSUER: &str = "oidc.eks.eu-west-1.amazonaws.com/id/5C1D";
 /// What the names of [`composite`]'s resources begin with.
@@ -177,7 +179,7 @@ impl Job {
     }
 
     pub fn settings(&mut self, data: Value) -> &mut Self {
-        self.world.set_settings(Some(&data));
+        self.world.set_settings(Some(&one_team(data)));
         self.settle()
     }
 

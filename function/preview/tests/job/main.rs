@@ -10,6 +10,8 @@ mod findings;
 mod harness;
 mod in_use;
 mod later_releases;
+#[path = "../support/one_team.rs"]
+mod one_team;
 mod packing;
 mod preflight;
 mod provider_errors;

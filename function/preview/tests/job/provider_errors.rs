@@ -66,6 +66,21 @@ fn a_secret_that_aws_repeats_is_hidden() {
 }
 
 #[test]
+fn the_jobs_own_values_are_hidden_whatever_they_are_called() {
+    let params = json!({
+        "passOutputUri": false,
+        "sparkEntryPointArgs": ["--login", "s3cr3t-one", "DB_PASS=s3cr3t-two"],
+        "sparkSubmitParameters": "--conf 'spark.executorEnv.A=s3cr3t three'",
+        "sparkConf": {"spark.executorEnv.B": "s3cr3t-four"},
+    });
+    let error = "ValidationException: [--login, s3cr3t-one, DB_PASS=s3cr3t-two] with \
+                 spark.executorEnv.A=s3cr3t three and \"s3cr3t-four\" failed a constraint";
+    let job = Job::refused(json!({"jobParams": params}), error);
+    assert_says(job.message("Succeeded"), "failed a constraint");
+    assert!(!job.shown().contains("s3cr3t"), "{}", job.message("Succeeded"));
+}
+
+#[test]
 fn a_secret_stays_hidden_once_it_is_taken_out_of_the_refused_job() {
     let mut job = refused_with_a_secret();
     job.world.edit_spec(|spec| spec.unset(&["jobParams", "sparkConf"]));
@@ -77,7 +92,7 @@ fn a_secret_stays_hidden_once_it_is_taken_out_of_the_refused_job() {
 
 #[test]
 fn a_secret_in_emrs_account_of_a_failure_stays_out_of_the_status_and_the_ledger() {
-    let job = Job::running(json!({"jobParams": {"sparkEntryPointArgs": ["--token", "hunter2"]}}));
+    let job = Job::running(json!({"jobParams": {"sparkEntryPointArgs": ["--token", "hunter2"], "passOutputUri": true}}));
     let failed = json!({"state": "FAILED", "stateDetails": "bad argument hunter2"});
     let response = job.respond_seeing("job-run", json!({"status": {"atProvider": failed}}));
     assert_says(desired(&response)["role"].annotation(LEDGER), "bad argument [hidden]");
@@ -106,7 +121,7 @@ fn a_provider_that_does_not_say_what_it_has_applied_starts_no_run_after_a_change
 #[test]
 fn under_upjet_a_run_waits_for_an_update_that_is_reported_before_it_ends() {
     let mut job = Job::new(json!({}));
-    job.world.set_settings(Some(&json!({"providers": {"aws": "Upjet"}})));
+    job.world.set_settings(Some(&one_team(json!({"providers": {"aws": "Upjet"}}))));
     job.start().end(JobState::Completed);
     job.world.edit_spec(|spec| patch(spec, &json!({"access": {}, "jobParams": {"run": 2}})));
     job.reconcile();

@@ -170,15 +170,13 @@ fn no_manifest_holds_anything_empty() {
             "jobParams": {"sparkSubmitParameters": blank, "sparkConf": {}, "passOutputUri": false},
         }));
         job.world.edit_spec(|spec| spec["permissionsBoundaryArn"] = blank.clone());
-        job.settings(json!({"guardrails": {"permissionsBoundaryArn": blank}})).start();
+        job.start();
         for manifest in job.history.iter().flat_map(|it| it.outcome.resources.values()) {
             assert!(is_full(manifest), "{manifest}");
             assert!(!manifest.to_string().contains("permissionsBoundary"), "{manifest}");
         }
-        assert_eq!(
-            job.findings(),
-            ["Warn ignored-field settings.guardrails.permissionsBoundaryArn"]
-        );
+        job.settings(json!({"guardrails": {"permissionsBoundaryArn": blank}}));
+        assert_eq!(job.findings(), ["Block boundary settings.guardrails.permissionsBoundaryArn"]);
     }
 }
 

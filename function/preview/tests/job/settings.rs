@@ -20,6 +20,33 @@ fn values(n: u8) -> Value {
     })
 }
 
+/// A claim that has settled under `settings`, with Crossplane's `environment`.
+fn in_environment(spec: Value, settings: Value, environment: Value) -> Job {
+    let mut job = Job::new(spec);
+    job.world.set_settings(Some(&settings));
+    let context = encode(&json!({"apiextensions.crossplane.io/environment": environment}));
+    let mut function = |request| {
+        let request: RunFunctionRequest = prost::Message::decode(request)?;
+        let response = respond(&RunFunctionRequest { context: Some(context.clone()), ..request });
+        Ok(prost::Message::encode_to_vec(&response).into())
+    };
+    job.history.push(job.world.settle(&mut function).unwrap());
+    job
+}
+
+#[test]
+fn a_value_from_the_environment_needs_an_entry_and_a_default_does_not() {
+    let spec = json!({"awsAccountID": null, "eksOIDC": null, "jobParams": {"suspend": true}});
+    let entry = json!({"namespaces": ["sales"], "mode": "ReadOnly", "s3": ["*"], "virtualClusterIds": ["*"]});
+    let settings = |defaults| json!({"defaults": defaults, "guardrails": {"allow": [entry]}});
+    let refused = in_environment(spec.clone(), settings(json!({})), values(3));
+    for field in ["awsAccountID", "eksOIDC", "providerConfigName"] {
+        assert_says(refused.fatal().unwrap(), &format!("environment.{field}: "));
+    }
+    assert_eq!(refused.keys(), NOTHING);
+    assert!(in_environment(spec, settings(values(3)), values(4)).keys().contains(&"role"));
+}
+
 #[test]
 fn the_claim_wins_over_the_defaults_and_those_over_the_environment() {
     let claim = |own: Value| {
@@ -38,18 +65,9 @@ fn the_claim_wins_over_the_defaults_and_those_over_the_environment() {
         (json!({}), json!({}), 3),
         (json!({}), blanks, 3),
     ] {
-        let mut job = Job::new(claim(own));
-        job.world.set_settings(Some(&json!({"defaults": defaults})));
         let mut environment = values(3);
         environment["others"] = json!({"keys": [1]});
-        let context = encode(&json!({"apiextensions.crossplane.io/environment": environment}));
-        let mut function = |request| {
-            let request: RunFunctionRequest = prost::Message::decode(request)?;
-            let response =
-                respond(&RunFunctionRequest { context: Some(context.clone()), ..request });
-            Ok(prost::Message::encode_to_vec(&response).into())
-        };
-        job.world.settle(&mut function).unwrap();
+        let job = in_environment(claim(own), one_team(json!({"defaults": defaults})), environment);
 
         let provider = format!("::00000000000{n}:oidc-provider/oidc.example.org/id/{n}");
         assert_says(job.for_provider("role").text(&["assumeRolePolicyDocument"]), &provider);

@@ -141,7 +141,7 @@ fn an_objects_key_and_name_follow_its_entrys_name() {
     let manifest = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}});
     let kinds = json!([{"apiVersion": "v1", "kind": "ConfigMap"}]);
     let mut job = Job::new(json!({"resources": [{"name": "orders", "manifest": manifest}]}));
-    let allow = json!([{"namespaces": ["sales"], "kinds": kinds, "s3": ["s3://acme-code"],
+    let allow = json!([{"namespaces": ["sales"], "kinds": kinds, "mode": "ReadWrite", "s3": ["s3://acme-code"],
         "awsAccountIDs": [ACCOUNT], "eksOIDCs": [ISSUER], "virtualClusterIds": ["vc1"]}]);
     job.world.set_settings(Some(&json!({"guardrails": {"allow": allow}})));
     let object = job.until_emitted("resource-orders").resource("resource-orders");

@@ -8,6 +8,8 @@ mod content;
 mod harness;
 mod lifecycle;
 mod lookup;
+#[path = "../support/one_team.rs"]
+mod one_team;
 mod rbac;
 mod refusals;
 mod virtual_cluster;
@@ -26,7 +28,7 @@ fn documents(objects: &[Value]) -> Vec<Document> {
 fn allowing(kinds: Value) -> Value {
     json!({"guardrails": {"allow": [{
         "namespaces": ["sales"],
-        "s3": ["s3://acme-code/"],
+        "mode": "ReadWrite", "s3": ["s3://acme-code/"],
         "awsAccountIDs": [ACCOUNT],
         "eksOIDCs": ["*"],
         "virtualClusterIds": ["vc1"],

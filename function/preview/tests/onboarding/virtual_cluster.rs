@@ -155,3 +155,12 @@ fn upstreams_objects_keep_their_names() {
     assert_eq!(claim.for_provider("role")["manifest"].list(&["rules"]).len(), 8);
     assert!(claim.world.aws.calls.is_empty(), "{:?}", claim.world.aws.calls);
 }
+
+#[test]
+fn a_namespace_registers_only_on_the_eks_clusters_that_are_listed_for_it() {
+    let listing = |name| json!({"guardrails": {"allow": [{"namespaces": ["sales"], "eksClusterNames": [name]}]}});
+    let mut claim = claim(json!({}));
+    assert_says(claim.settings(listing("other")).fatal().unwrap(), r#"eksClusterNames: ["data"]"#);
+    assert_eq!(claim.keys(), NOTHING);
+    assert!(claim.settings(listing("data")).is_ready());
+}

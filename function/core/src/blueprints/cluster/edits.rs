@@ -73,6 +73,15 @@ impl Template {
         edited
     }
 
+    /// Takes the size of the `running` cluster's core group, whose nodes hold HDFS.
+    pub fn keep_core_size(&mut self, running: &Self) {
+        const GROUP: &str = "/Instances/CoreInstanceGroup";
+        let own = self.cluster_mut().and_then(|cluster| cluster.pointer_mut(GROUP));
+        if let Some((own, running)) = own.zip(running.cluster().pointer(GROUP)) {
+            copy(own, running, &LIVE_SIZES);
+        }
+    }
+
     /// The fields in which `wanted` differs from this template, which has its live parts already.
     pub fn frozen_out(&self, wanted: &Self) -> Vec<&'static str> {
         let differs = |pointer: &&str| match at(wanted.cluster(), pointer) {

@@ -233,6 +233,8 @@ impl<'a> Launches<'a> {
                 node.deletion = DeletionPolicy::Orphan;
             }
             if self.is_new() || self.current().is_some() {
+                // From the start, so that there is no moment with the cluster kept and its roles not.
+                plan.outlives_claim |= self.is_new() && wanted.is_protected();
                 let is_its_turn = is_known && self.protected().next().is_none();
                 plan.want(&key(number), Kind::Stack, prerequisites, is_its_turn.then_some(node));
             }
@@ -356,7 +358,7 @@ impl<'a> Launches<'a> {
                 plan.duty(&key, Duty::Ready(true));
             }
         }
-        plan.outlives_claim = self.any_kept();
+        plan.outlives_claim |= self.any_kept();
         self.ledger.write(plan, |launch| self.existing.contains_key(&launch.launch));
     }
 }

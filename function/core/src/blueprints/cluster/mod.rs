@@ -163,7 +163,7 @@ impl ClusterClaim<'_> {
         let release = present(&spec.release).and_then(|label| label.parse().ok());
         let mut needs = Needs::new(claim, account, release, logs.as_ref(), findings);
         let roles = Roles::read(self, findings);
-        let template =
+        let mut template =
             properties::template(self, &documents, &roles, logs.as_ref(), &mut needs, findings);
         let listed = programs::steps(spec, &mut needs, findings);
         needs.declare(&spec.access, findings);
@@ -172,6 +172,10 @@ impl ClusterClaim<'_> {
         logs.iter().for_each(|logs| logs.plan_bucket(plan, claim));
         let in_use: Vec<_> = launches.templates().chain(steps.templates()).collect();
         roles.plan(plan, &mut needs, &in_use, findings);
+        let is_unsized = spec.core.as_ref().is_some_and(|core| core.count.is_none());
+        if let Some(running) = launches.current().filter(|it| is_unsized && it.is_up()) {
+            template.keep_core_size(&running.template);
+        }
         let prerequisites = plan.keys();
         let mut frozen_out = launches.request(
             plan,

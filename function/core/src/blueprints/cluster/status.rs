@@ -188,6 +188,9 @@ fn describe(launches: &Launches<'_>) -> (ClusterPhase, String) {
         Some(launch) if launch.ended.is_some() || !has_stack => {
             (Failed, format!("Launch {number} lost its Stack. {again}"))
         }
+        Some(Launch { terminated: Some(true), .. }) => {
+            (Failed, format!("The cluster of launch {number} has ended. {again}"))
+        }
         Some(Launch { id: Some(id), .. }) => {
             (Launched, format!("Launch {number} is cluster {id}."))
         }

@@ -57,7 +57,8 @@ pub fn virtual_cluster(
     let (inner, outer) =
         (present(&job.spec.job_params.virtual_cluster_id), present(&job.spec.virtual_cluster_id));
     if inner.zip(outer).is_some_and(|(inner, outer)| inner != outer) {
-        findings.add(Check::IGNORED_FIELD, OUTER, format_args!("`{INNER}` wins; remove one"));
+        let message = format_args!("differs from `{INNER}`; remove one");
+        findings.preflight(Check::INVALID_FIELD, OUTER, message);
     }
     let Some((field, text)) = named(inner, outer) else {
         return search(job.claim, awaited, findings);

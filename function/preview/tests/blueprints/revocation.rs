@@ -1,0 +1,67 @@
+//! Tightening the allow-list, for each blueprint and for the old layout's nested policies.
+
+use function_emr_preview::Object;
+use serde_json::{Value, json};
+
+use crate::rig::Blueprint::*;
+use crate::rig::{FAMILIES, Rig};
+
+/// The text of all that AWS has attached to any role.
+fn granted(rig: &Rig) -> String {
+    let text = |arn: &String| match rig.aws.policies.get(arn) {
+        Some(policy) => [policy.text(&["document"]), policy.text(&["policy"])].concat(),
+        None => arn.clone(),
+    };
+    rig.aws.attachments.iter().map(|(_, arn)| text(arn)).collect()
+}
+
+fn only_hr() -> Value {
+    json!({"allow": [{"namespaces": ["hr"]}]})
+}
+
+#[test]
+fn each_role_loses_what_is_not_its_own_and_gets_it_back() {
+    let table = [
+        (Irsa, "policy/a"),
+        (Read, ":::sales-data"),
+        (Write, ":::sales-data"),
+        (Job, ":::sales-jobs"),
+        (OldJob, ":::sales-jobs"),
+    ];
+    for ((blueprint, grant), family) in table.into_iter().flat_map(|it| FAMILIES.map(|f| (it, f))) {
+        let mut rig = Rig::settled(blueprint, family);
+        let (before, roles) = (granted(&rig), rig.aws.roles.len());
+        assert!(before.contains(grant), "{blueprint:?} on {family}");
+
+        rig.guardrails(only_hr()).rest();
+        assert!(!granted(&rig).contains(grant), "{blueprint:?} on {family}: {}", granted(&rig));
+        assert_eq!(rig.aws.roles.len(), roles);
+
+        rig.guardrails(json!({})).rest();
+        assert_eq!((granted(&rig), rig.findings()), (before, vec![]), "{blueprint:?} on {family}");
+        assert!(!rig.upheavals().contains(&"CancelJobRun"));
+    }
+}
+
+#[test]
+fn the_old_layout_keeps_its_own_bucket() {
+    let mut rig = Rig::settled(OldJob, "Contrib");
+    assert!(granted(rig.guardrails(only_hr()).rest()).contains(":::orders-x7k2p-bucket/*"));
+}
+
+#[test]
+fn a_bucket_and_a_role_alone_are_only_held() {
+    for blueprint in [RoleOnly, Bucket] {
+        let mut rig = Rig::settled(blueprint, "Contrib");
+        assert!(rig.guardrails(only_hr()).step().writes.is_empty(), "{blueprint:?}");
+    }
+}
+
+#[test]
+fn a_job_that_upstream_composed_loses_nothing_to_another_teams_entry() {
+    let mut rig = Rig::new(OldJob, "Contrib");
+    let before = granted(&rig);
+    rig.guardrails(only_hr()).rest();
+    assert_eq!((granted(&rig), rig.upheavals()), (before, vec![]));
+    assert!(rig.findings().contains(&"not-allowed spec.jobParams.sparkEntryPoint".into()));
+}
