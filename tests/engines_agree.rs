@@ -38,6 +38,7 @@ fn choices() -> Value {
             "s3://*/x",
         ],
         "jobParams.sparkEntryPointArgs": [null, ["s3://elsewhere/in", "😀"]],
+        "jobParams.passOutputUri": [true, true, false, false, null],
         "jobParams.sparkSubmitParameters": [
             null,
             "--jars s3://libs/a.jar,s3://libs/b.jar --conf \"k=a b\"",

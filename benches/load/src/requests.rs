@@ -35,11 +35,7 @@ pub fn all() -> Result<Vec<Request>> {
     let flat = recorded("benches/requests/flat.binpb")?;
     let first = RunFunctionRequest { extra_resources: [].into(), ..flat.clone() };
     [
-        (
-            "old-layout",
-            recorded("../shared/data/recorded/old-layout-request.binpb")?,
-            Some("Valid"),
-        ),
+        ("old-layout", old_layout()?, Some("Valid")),
         ("flat", flat.clone(), Some("Provisioned")),
         ("flat-first", first, None),
         ("flat-padded", with_ten_times_the_bytes(flat)?, Some("Provisioned")),
@@ -90,6 +86,15 @@ fn recorded(path: &str) -> Result<RunFunctionRequest> {
     Ok(RunFunctionRequest::decode(read(path)?.as_slice())?)
 }
 
+/// It was recorded without settings, which would hold its claim.
+fn old_layout() -> Result<RunFunctionRequest> {
+    let mut request = recorded("../shared/data/recorded/old-layout-request.binpb")?;
+    let mut input: Value = wire::decode(&request.input.unwrap_or_default())?;
+    input.set(&["guardrails", "unrestricted"], true);
+    request.input = Some(encode(&input));
+    Ok(request)
+}
+
 fn encode(object: &Value) -> Bytes {
     object.as_object().map(wire::encode).unwrap_or_default()
 }
@@ -124,7 +129,7 @@ fn settled(folder: &str, edit: impl FnOnce(&mut Value)) -> Result<RunFunctionReq
 }
 
 fn grants(count: usize) -> Result<RunFunctionRequest> {
-    let read: Vec<_> = (0..count).map(|n| format!("s3://lake-{n:03}/tables/orders/")).collect();
+    let read: Vec<_> = (0..count).map(|n| format!("s3://sales-{n:03}/tables/orders/")).collect();
     settled("data-access", |spec| spec.set(&["access"], json!({"read": read})))
 }
 

@@ -39,8 +39,12 @@ pub fn composite() -> Value {
 
 /// The first reconcile of `composite`.
 pub fn request_for(composite: &Value) -> RunFunctionRequest {
-    let input =
-        json!({"apiVersion": "emr.fn.crossplane.io/v1beta1", "kind": "Input", "compose": "JobRun"});
+    let input = json!({
+        "apiVersion": "emr.fn.crossplane.io/v1beta1",
+        "kind": "Input",
+        "compose": "JobRun",
+        "guardrails": {"unrestricted": true},
+    });
     RunFunctionRequest {
         observed: Some(State { composite: Some(resource(composite)), ..State::default() }),
         input: Some(encode(&input)),
