@@ -4,7 +4,7 @@
 //! output ends up in CI logs.
 
 use anstyle::Style;
-use function_emr_preview::Finding;
+use function_emr_preview::{Case, Finding};
 
 use super::style::{BAD, FAINT, STRONG, WARY, paint, plain, wrap};
 
@@ -18,6 +18,10 @@ pub(super) fn finding(finding: &Finding) -> String {
         heading.push(paint(FAINT, &format!("at {place}")));
     }
     format!("{}\n{}", heading.join(" "), wrap(Style::new(), 2, &finding.message))
+}
+
+pub(super) fn no_settings() -> String {
+    note(&format!("{}; pass your EnvironmentConfig with --settings", Case::NO_SETTINGS))
 }
 
 pub(super) fn note(text: &str) -> String {

@@ -2,12 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::num::NonZero;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::thread;
 
 use function_emr_preview::input::Document;
 use function_emr_preview::plan::Action;
-use function_emr_preview::{Function, Object, Plan, Scene};
+use function_emr_preview::{Case, Function, Object, Plan};
 
 use super::inputs::Inputs;
 use super::progress::Progress;
@@ -32,21 +32,19 @@ impl Preview {
         if fleet.composites.is_empty() && fleet.left_alone.is_empty() {
             return Err(Error::NoComposite);
         }
-        if !scene.has_settings() {
-            remark(&findings::note(
-                "no EnvironmentConfig is given, so the settings are empty; pass yours with --settings",
-            ));
-        }
         let call = inputs.function()?;
         let (done, progress) = (AtomicUsize::new(0), Progress::new());
+        let presumes_settings = AtomicBool::new(false);
         let total = fleet.composites.len();
         let plan_all = |composites: &[Document]| {
-            let plans = composites.iter().filter_map(|composite| {
+            let plans = composites.iter().map(|composite| {
                 let done = done.fetch_add(1, Ordering::Relaxed);
                 progress.show(format_args!("Planned {done} of {total} claims"));
-                plan(&scene, composite, &mut |request| call(request)).transpose()
+                let Some(case) = scene.exported_case(composite)? else { return Ok(None) };
+                presumes_settings.fetch_or(case.presumes_settings(), Ordering::Relaxed);
+                plan(&case, &mut |request| call(request)).map(Some)
             });
-            plans.collect::<Result<Vec<_>, _>>()
+            plans.filter_map(Result::transpose).collect::<Result<Vec<_>, Error>>()
         };
         let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS);
         let shares = fleet.composites.chunks(total.div_ceil(threads).max(1));
@@ -55,6 +53,10 @@ impl Preview {
             let ended = running.into_iter().map(|thread| thread.join());
             ended.map(|it| it.unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
         });
+        drop(progress);
+        if presumes_settings.into_inner() {
+            remark(&findings::no_settings());
+        }
         // Freeing a million small values takes a second, and the process is about to end.
         std::mem::forget(scene);
         Ok(Self { plans: plans?.into_iter().flatten().collect(), left_alone: fleet.left_alone })
@@ -65,7 +67,8 @@ impl Preview {
         if details {
             sections.extend(self.plans.iter().map(plan_text::plan));
         }
-        sections.extend([self.lines(), self.stuck(), self.others(), self.totals(details)]);
+        sections.extend([self.lines(), self.stuck(), self.starting(), self.revoked()]);
+        sections.extend([self.others(), self.totals(details)]);
         sections.retain(|section| !section.is_empty());
         sections.join("\n")
     }
@@ -80,8 +83,13 @@ impl Preview {
                 paint(FAINT, &format!("{:kind_width$}", plan.kind)),
                 plan_text::tally([plan]),
             ];
+            if !plan.revoked.is_empty() {
+                parts.push(paint(BAD, &format!("{} to revoke", plan.revoked.len())));
+            }
             if plan.stuck {
-                parts.push(paint(JOB, "stuck: its job would start"));
+                parts.push(paint(JOB, "stuck: its job waits"));
+            } else if plan.starts_job {
+                parts.push(paint(JOB, "its job would start"));
             }
             let (errors, warnings): (Vec<_>, Vec<_>) =
                 plan.findings.iter().partition(|it| it.blocks());
@@ -105,16 +113,31 @@ impl Preview {
     }
 
     fn stuck(&self) -> String {
-        let stuck = self.plans.iter().filter(|plan| plan.stuck);
-        let names: String =
-            stuck.map(|it| format!("  {}\n", plain(&plan_text::name(it)))).collect();
-        if names.is_empty() {
-            return names;
+        let advice = "crossplane-on-eks never started these. Each waits until its claim sets \
+                      `spec.jobParams.run`.";
+        self.listed("Stuck claims, which wait", |plan| plan.stuck, advice)
+    }
+
+    fn starting(&self) -> String {
+        let advice = "These have not run, and are not known to be stuck. If a job is not wanted, \
+                      delete its claim before you install the package.";
+        self.listed("Claims whose job would start", |plan| plan.starts_job, advice)
+    }
+
+    fn listed(&self, heading: &str, is: fn(&Plan) -> bool, advice: &str) -> String {
+        let plans = self.plans.iter().filter(|plan| is(plan));
+        match plans.map(name_line).collect::<String>() {
+            names if names.is_empty() => names,
+            names => format!("{}\n{names}{}", paint(JOB, heading), wrap(FAINT, 2, advice)),
         }
-        let advice = "Installing the package may start these, even if they are pinned. Pause their \
-                      composites first, as docs/migration.md shows.";
-        let heading = paint(JOB, "Stuck claims whose job would start");
-        format!("{heading}\n{names}{}", wrap(FAINT, 2, advice))
+    }
+
+    fn revoked(&self) -> String {
+        let plans = self.plans.iter().filter(|plan| !plan.revoked.is_empty());
+        match plans.map(|it| name_line(it) + &plan_text::losses(it, 4)).collect::<String>() {
+            lines if lines.is_empty() => lines,
+            lines => plan_text::heading(plan_text::REVOKED) + &lines,
+        }
     }
 
     fn others(&self) -> String {
@@ -131,12 +154,14 @@ impl Preview {
         let count = |is: fn(&Plan) -> bool| self.plans.iter().filter(|plan| is(plan)).count();
         let (stuck, blocked) = (count(|plan| plan.stuck), count(|plan| plan.blocked));
         let noun = if self.plans.len() == 1 { "claim" } else { "claims" };
-        let incomplete = match count(|plan| !plan.missing.is_empty()) {
-            0 => String::new(),
-            count => format!(", {count} incomplete in the export"),
-        };
+        let rare = [
+            (count(|plan| !plan.revoked.is_empty()), "losing access"),
+            (count(|plan| !plan.missing.is_empty()), "incomplete in the export"),
+        ];
+        let rare = rare.iter().filter(|(count, _)| *count > 0);
+        let rare: String = rare.map(|(count, what)| format!(", {count} {what}")).collect();
         let claims =
-            format!("{} {noun}, {stuck} stuck, {blocked} blocked{incomplete}:", self.plans.len());
+            format!("{} {noun}, {stuck} stuck, {blocked} blocked{rare}:", self.plans.len());
         let mut counts = plan_text::counts(&self.plans);
         for action in [Action::Create, Action::Change, Action::Delete, Action::Submit] {
             counts.entry(action).or_default();
@@ -149,12 +174,11 @@ impl Preview {
     }
 }
 
-fn plan(
-    scene: &Scene,
-    composite: &Document,
-    function: &mut Function,
-) -> Result<Option<Plan>, Error> {
-    let failed = |source| Error::Run { claim: composite.object.name().to_owned(), source };
-    let case = scene.exported_case(composite)?;
-    case.map(|case| Plan::of_exported(&case, function).map_err(failed)).transpose()
+fn name_line(plan: &Plan) -> String {
+    format!("  {}\n", plain(&plan_text::name(plan)))
+}
+
+fn plan(case: &Case, function: &mut Function) -> Result<Plan, Error> {
+    let failed = |source| Error::Run { claim: case.composite().name().to_owned(), source };
+    Ok(Plan::of_exported(case, function).map_err(failed)?.without_secrets(case))
 }

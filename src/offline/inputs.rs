@@ -27,7 +27,7 @@ pub struct Inputs {
     #[arg(long, value_name = "FILE")]
     composition: Vec<PathBuf>,
 
-    /// The platform's EnvironmentConfig [default: an empty one]
+    /// The platform's EnvironmentConfig [default: the observed one, or else unrestricted]
     #[arg(long, value_name = "FILE")]
     settings: Vec<PathBuf>,
 
@@ -94,6 +94,9 @@ impl Inputs {
             return Err(Error::NoClaim { files: files.join(", "), kinds: scene.kinds() });
         }
         scene.check_together(&cases)?;
+        if cases.iter().any(Case::presumes_settings) {
+            remark(&findings::no_settings());
+        }
         Ok(cases)
     }
 

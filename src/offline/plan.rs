@@ -1,5 +1,6 @@
 //! `function-emr plan`.
 
+use function_emr_core::text::visible;
 use function_emr_core::yaml;
 use function_emr_preview::{Object, Plan};
 use serde_json::{Value, json};
@@ -11,8 +12,8 @@ use super::{Error, Verdict, emit, plan_text, show};
 /// Show what a claim would create, in which order, and what its job may reach
 ///
 /// Runs the claim to its end against a stand-in for Crossplane and AWS. With --observed, shows what
-/// would be created, changed, deleted or submitted in that cluster. With --observed and no claim,
-/// previews the migration of every claim in that cluster.
+/// would be created, changed, deleted, submitted or revoked in that cluster. With --observed and no
+/// claim, does so for every claim in that cluster. Passwords are shown as `[hidden]`.
 #[derive(Debug, clap::Args)]
 #[command(after_help = AFTER_HELP)]
 #[command(mut_arg("claims", |claims| claims.required(false).required_unless_present("observed")))]
@@ -20,7 +21,7 @@ pub struct Command {
     #[command(flatten)]
     inputs: Inputs,
 
-    /// How to print the plan; yaml and json include the manifests, with any password in them
+    /// How to print the plan; yaml and json include the manifests
     #[arg(short, long, value_enum, value_name = "FORMAT", default_value = "text")]
     output: Format,
 
@@ -52,7 +53,8 @@ impl Command {
             let data = json!({"leftAlone": preview.left_alone});
             return self.print(&preview.plans, data, || preview.text(self.details));
         }
-        let plans: Vec<_> = self.inputs.run(Plan::of)?.into_iter().map(|(_, plan)| plan).collect();
+        let plans = self.inputs.run(Plan::of)?.into_iter();
+        let plans: Vec<_> = plans.map(|(case, plan)| plan.without_secrets(&case)).collect();
         self.print(&plans, json!({}), || plan_text::plans(&plans))
     }
 
@@ -71,7 +73,7 @@ impl Command {
         match self.output {
             Format::Text => show(&text())?,
             Format::Yaml => emit(&yaml::to_string(&data()?))?,
-            Format::Json => emit(&format!("{:#}\n", data()?))?,
+            Format::Json => emit(&visible(&format!("{:#}\n", data()?)))?,
         }
         let is_unfit = |plan: &Plan| plan.blocked || !plan.missing.is_empty();
         Ok(if plans.iter().any(is_unfit) { Verdict::Blocked } else { Verdict::Fine })

@@ -13,6 +13,8 @@ use super::{findings, grants};
 /// Where a change's key starts, and its details under it.
 const DETAIL_INDENT: usize = 12;
 
+pub(super) const REVOKED: &str = "Revoked, since the allow-list no longer covers it";
+
 /// The fields whose values are never shown. The second is a template that cannot be read.
 const MAY_HOLD_PASSWORDS: [&str; 7] = [
     "jobDriver",
@@ -43,7 +45,7 @@ pub(super) fn name(plan: &Plan) -> String {
 pub(super) fn plan(plan: &Plan) -> String {
     let title = format!("{} {}", plan.kind, name(plan));
     let title = format!("{}  {}\n", paint(STRONG, &title), paint(FAINT, &plan.composition));
-    let mut sections = vec![title, waves(plan), withheld(plan)];
+    let mut sections = vec![title, waves(plan), withheld(plan), revoked(plan)];
     sections.extend(grants::sections(plan));
     sections.extend(plan.findings.iter().map(findings::finding));
     sections.push(plan.notes.iter().map(|note| findings::note(note)).collect());
@@ -195,6 +197,15 @@ fn withheld(plan: &Plan) -> String {
     heading("Held back") + &wrap(Style::new(), 2, &keys.join(", ")) + &why
 }
 
+fn revoked(plan: &Plan) -> String {
+    if plan.revoked.is_empty() { String::new() } else { heading(REVOKED) + &losses(plan, 2) }
+}
+
+/// A line for each thing that is revoked.
+pub(super) fn losses(plan: &Plan, indent: usize) -> String {
+    plan.revoked.iter().map(|loss| format!("{:indent$}{}\n", "", paint(BAD, loss))).collect()
+}
+
 /// Retiring is left out: it is housekeeping, and changes nothing in AWS.
 pub(super) fn counts<'a>(plans: impl IntoIterator<Item = &'a Plan>) -> BTreeMap<Action, usize> {
     let mut counts = BTreeMap::new();
@@ -224,6 +235,9 @@ pub(super) fn tally<'a>(plans: impl IntoIterator<Item = &'a Plan>) -> String {
 fn summary(plan: &Plan) -> String {
     let blocking = plan.findings.iter().filter(|finding| finding.blocks()).count();
     let mut counts = vec![tally([plan])];
+    if !plan.revoked.is_empty() {
+        counts.push(format!("{} to revoke", plan.revoked.len()));
+    }
     if !plan.unchanged.is_empty() {
         counts.push(format!("{} unchanged", plan.unchanged.len()));
     }
@@ -246,6 +260,6 @@ fn summary(plan: &Plan) -> String {
             && it.text(&["status"]) == "False"
             && it.text(&["reason"]) != "Held"
     });
-    let why = failure.map(|it| format!("{}\n", it.text(&["message"]))).unwrap_or_default();
+    let why = failure.map(|it| plain(it.text(&["message"])) + "\n").unwrap_or_default();
     format!("{verdict} {}.{ending}\n{why}", counts.join(", "))
 }

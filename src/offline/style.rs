@@ -1,6 +1,7 @@
 //! Colours, and text that is safe to put on a terminal.
 
 use anstyle::{AnsiColor, Style};
+use function_emr_core::text::visible;
 
 pub(super) const STRONG: Style = Style::new().bold();
 pub(super) const FAINT: Style = Style::new().dimmed();
@@ -13,10 +14,11 @@ pub(super) const JOB: Style = AnsiColor::Cyan.on_default();
 /// same input always prints the same.
 const WIDTH: usize = 100;
 
-/// Spells out control characters, so that a claim cannot redraw the screen.
+/// Spells out control and invisible characters, so that a claim cannot redraw the screen or
+/// pass for another.
 pub(super) fn plain(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
-    for c in text.chars() {
+    for c in visible(text).chars() {
         if c.is_control() { safe.extend(c.escape_default()) } else { safe.push(c) }
     }
     safe

@@ -2,7 +2,7 @@
 
 use std::fs::read_to_string;
 
-use crate::{CLAIM, File, run};
+use crate::{CLAIM, File, NO_SETTINGS, run};
 
 const SETTINGS: &str = "examples/guardrails/settings.yaml";
 const REFUSED: &str = "examples/guardrails/refused.yaml";
@@ -34,7 +34,7 @@ fn guardrails_under_a_wrong_name_block_and_another_functions_config_is_skipped()
     let foreign = "{apiVersion: a/v1, kind: EnvironmentConfig, metadata: {name: a}, data: {b: c}}";
     let output = run(&["plan", "-"], format!("{CLAIM}---\n{foreign}"));
     let note = "note: <stdin>:15:1: skipped this EnvironmentConfig, which no Composition reads\n";
-    assert_eq!((output.status, &*output.stderr), (0, note));
+    assert_eq!((output.status, output.stderr), (0, format!("{note}{NO_SETTINGS}")));
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn a_composition_among_the_claims_replaces_the_packaged_one_of_its_name() {
     let strict =
         File::new(&strict.replace("settingsFrom: function-emr", "guardrails: {allow: []}"));
     let output = run(&["plan", strict.path(), "-", "examples/bucket/claim.yaml"], CLAIM);
-    assert_eq!((output.status, &*output.stderr), (1, ""), "{output:?}");
+    assert_eq!((output.status, &*output.stderr), (1, NO_SETTINGS), "{output:?}");
     assert!(output.stdout.contains("error[not-allowed]"), "{output:?}");
     assert!(output.stdout.contains("2 claims, 1 blocked"), "{output:?}");
 }

@@ -72,7 +72,14 @@ fn a_replacement_shows_its_order() {
         "ends: j-STANDIN000001",
         "- retire step-1-create-tables",
     ];
-    assert_in_order(&text(&format!("{CLAIM}  launch: 2\n"), &["--observed", READY]), &parts);
+    let claim = CLAIM.replace("CANCEL_AND_WAIT\n", "CANCEL_AND_WAIT\n      everyLaunch: true\n");
+    let protected = format!("{claim}  launch: 2\n");
+    let held = ["Held back cluster-2", "warning[cluster-protected]", "Plan: no changes"];
+    assert_in_order(&text(&protected, &["--observed", READY]), &held);
+    let text =
+        text(&format!("{protected}  terminationProtection: false\n"), &["--observed", READY]);
+    assert_in_order(&text, &parts);
+    assert!(!text.contains("step-2-load-orders"), "{text}");
 }
 
 #[test]

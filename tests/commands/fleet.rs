@@ -29,22 +29,22 @@ spec:
 apiVersion: apiextensions.crossplane.io/v1beta1
 kind: EnvironmentConfig
 metadata: {name: function-emr}
-data: {}
+data: {guardrails: {unrestricted: true}}
 ";
 
 const PREVIEW: &str = "\
-finance/refunds  EMRContainer  4 to create, 1 to submit  stuck: its job would start  warnings: fallback-release
-sales/orders     EMRContainer  2 to change
+finance/refunds  EMRContainer  4 to create, 1 to submit  its job would start  warnings: fallback-release
+sales/orders     EMRContainer  2 to change, 1 to retire
 
-Stuck claims whose job would start
+Claims whose job would start
   finance/refunds
-  Installing the package may start these, even if they are pinned. Pause their composites first, as
-  docs/migration.md shows.
+  These have not run, and are not known to be stuck. If a job is not wanted, delete its claim before
+  you install the package.
 
 Left alone
   1  dynamodb-read
 
-2 claims, 1 stuck, 0 blocked: 4 to create, 2 to change, 0 to delete, 1 to submit.
+2 claims, 0 stuck, 0 blocked: 4 to create, 2 to change, 0 to delete, 1 to submit, 1 to retire.
 ";
 
 fn preview(flags: &[&str]) -> crate::Output {
@@ -65,11 +65,11 @@ fn the_details_reach_into_nested_composites() {
 }
 
 #[test]
-fn a_script_can_find_the_stuck_composites() {
+fn a_script_can_find_the_composites_whose_job_would_start() {
     let data: Value = serde_json::from_str(&preview(&["-o", "json"]).stdout).unwrap();
     let plans = data["plans"].as_array().unwrap().iter();
-    let stuck: Vec<_> = plans.filter(|it| it["stuck"] == true).map(|it| &it["composite"]).collect();
-    assert_eq!(stuck, ["refunds-b4n8q"]);
+    let starting = plans.filter(|it| it["startsJob"] == true).map(|it| &it["composite"]);
+    assert_eq!(Vec::from_iter(starting), ["refunds-b4n8q"]);
     assert_eq!(data["leftAlone"], json!({"dynamodb-read": 1}));
 }
 
@@ -77,10 +77,11 @@ fn a_script_can_find_the_stuck_composites() {
 fn settings_that_would_hold_a_claim_show_on_its_line_and_in_the_exit_status() {
     let settings = File::new(
         "{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig, \
-          metadata: {name: function-emr}, data: {guardrails: {requiredTags: [{key: team}]}}}",
+          metadata: {name: function-emr}, data: \
+          {guardrails: {unrestricted: true, requiredTags: [{key: team}]}}}",
     );
     let output = preview(&["--settings", settings.path()]);
-    let line = "finance/refunds  EMRContainer  no changes  stuck: its job would start  blocked: required-tag spec.resourceConfig.tags\n";
+    let line = "finance/refunds  EMRContainer  no changes  its job would start  blocked: required-tag spec.resourceConfig.tags\n";
     assert!(output.status == 1 && output.stdout.starts_with(line), "{output:?}");
 }
 
@@ -103,7 +104,34 @@ fn a_job_run_that_aws_has_not_accepted_yet_counts_as_a_submission() {
         }
     };
     let output = preview_edited(unsubmit, &[]).stdout;
-    assert!(output.contains("1 stuck") && output.contains("1 to submit."), "{output}");
+    assert!(output.contains("job would start") && output.contains("1 to submit."), "{output}");
+}
+
+#[test]
+fn a_stuck_claim_waits_until_it_sets_its_run() {
+    let stuck = |run: Option<u32>, flags: &[&str]| {
+        let edit = |object: &mut Value| match object["kind"].as_str() {
+            Some("XEMRContainer") => {
+                object["status"] = json!({"conditions": [{"type": "Synced", "status": "False"}]});
+                object["spec"]["resourceRefs"].as_array_mut().unwrap().truncate(1);
+                run.inspect(|run| object["spec"]["jobParams"]["run"] = json!(run));
+            }
+            Some("Bucket") => {}
+            _ => *object = Value::Null,
+        };
+        preview_edited(edit, flags).stdout
+    };
+    let text = stuck(None, &[]);
+    for part in ["stuck: its job waits", "which wait\n  sales/orders\n", "1 stuck", "0 to submit"] {
+        assert!(text.contains(part) && !text.contains("would start"), "{part}: {text}");
+    }
+    for (run, expected) in
+        [(None, json!([true, false, "Suspended"])), (Some(1), json!([false, true, "Succeeded"]))]
+    {
+        let data: Value = serde_json::from_str(&stuck(run, &["-o", "json"])).unwrap();
+        let plan = &data["plans"][0];
+        assert_eq!(json!([plan["stuck"], plan["startsJob"], plan["status"]["phase"]]), expected);
+    }
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn the_old_layouts_nested_policies_are_read_with_all_that_they_allow() {
         "s3:PutObjectAcl arn:aws:s3:::orders-x7k2p-bucket/*",
         "write s3://orders-x7k2p-bucket/",
     ];
-    for data in ["{}", "{guardrail: {}}"] {
+    for data in ["{guardrails: {unrestricted: true}}", "{}", "{guardrail: {}}"] {
         let settings = settings(data);
         let flags = ["plan", "--observed", OLD_LAYOUT, "--settings", settings.path(), "-o", "json"];
         let plans: Value = serde_json::from_str(&run(&flags, "").stdout).unwrap();
@@ -186,7 +186,8 @@ fn a_new_claim_has_exactly_what_it_asks_for_in_every_spelling() {
         )
     };
     let allowing = settings(
-        "{guardrails: {allow: [{namespaces: ['*'], s3: ['s3://*'], kmsKeyArns: ['*'], \
+        "{guardrails: {allow: [{namespaces: ['*'], mode: ReadWrite, s3: ['s3://*'], \
+         kmsKeyArns: ['*'], subnetIds: ['*'], securityGroupIds: ['*'], \
          glueDatabases: ['*', '*:*'], readSecretArns: ['*'], assumeRoleArns: ['*'], \
          virtualClusterIds: ['*'], eksOIDCs: ['*'], awsAccountIDs: ['*'], roleArns: ['*']}]}}",
     );

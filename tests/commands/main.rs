@@ -10,10 +10,14 @@ mod fleet;
 mod grants;
 mod help;
 mod hindrances;
+mod invisible;
+mod no_settings;
+mod passwords;
 mod plan;
 mod rbac;
 mod render;
 mod repeats;
+mod revoked;
 mod saved_files;
 
 use std::io::Write;
@@ -38,6 +42,9 @@ spec:
     sparkEntryPoint: s3://jobs/count.py
     release: emr-7.14.0-latest
 ";
+
+const NO_SETTINGS: &str = "note: no settings are given, so this runs as if they had \
+    `guardrails.unrestricted: true`; pass your EnvironmentConfig with --settings\n";
 
 #[derive(Debug, PartialEq, Eq)]
 struct Output {

@@ -119,6 +119,7 @@ spec:
       kind: Input
       compose: JobRun
       defaults: {release: emr-7.1.0-latest}
+      guardrails: {unrestricted: true}
 ",
     );
     let claim = CLAIM.replace("    release: emr-7.14.0-latest\n", "");
@@ -161,7 +162,8 @@ fn each_step_is_judged_by_its_own_settings() {
         )
     };
     let strict = config("strict", "{guardrails: {allow: []}}");
-    let settings = File::new(&format!("{strict}---\n{}", config("lenient", "{}")));
+    let lenient = config("lenient", "{guardrails: {unrestricted: true}}");
+    let settings = File::new(&format!("{strict}---\n{lenient}"));
     let flags = ["--composition", composition.path(), "--settings", settings.path()];
     let (status, plan) = plan_of(CLAIM, &flags);
     assert_eq!((status, &plan["findings"]), (0, &json!([])));

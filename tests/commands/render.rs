@@ -3,7 +3,7 @@
 use function_emr_preview::Object;
 use serde_json::{Value, json};
 
-use crate::{CLAIM, run};
+use crate::{CLAIM, NO_SETTINGS, run};
 
 fn kinds(documents: &[Value]) -> Vec<&str> {
     documents.iter().map(Object::kind).collect()
@@ -32,7 +32,10 @@ fn flags_add_the_spec_and_the_results() {
     assert!(
         documents.iter().any(|it| it.kind() == "Result" && it["severity"] == "SEVERITY_WARNING")
     );
-    assert!(output.stderr.starts_with("warning[entry-point-region]"), "{output:?}");
+    assert!(
+        output.stderr.starts_with(&format!("{NO_SETTINGS}warning[entry-point-region]")),
+        "{output:?}"
+    );
     assert_eq!(output.status, 0);
 }
 
@@ -41,9 +44,8 @@ fn a_fatal_result_prints_no_yaml_and_a_held_claim_prints_what_it_keeps() {
     let claim = format!("{CLAIM}  permissionsBoundaryArn: none\n");
     let fatal = run(&["render", "-"], &claim);
     assert_eq!((fatal.status, &*fatal.stdout), (1, ""));
-    assert!(
-        fatal.stderr.starts_with("error[boundary] spec.permissionsBoundaryArn at <stdin>:14:3\n")
-    );
+    let error = "error[boundary] spec.permissionsBoundaryArn at <stdin>:14:3\n";
+    assert!(fatal.stderr.starts_with(&format!("{NO_SETTINGS}{error}")), "{fatal:?}");
 
     let held =
         run(&["render", "-", "--observed", "examples/wordcount/observed/running.yaml"], claim);

@@ -46,5 +46,6 @@ fn each_claim_of_a_file_is_run_as_if_alone() {
 #[test]
 fn an_object_that_is_left_out_is_named() {
     let output = run(&["plan", "-"], format!("{CLAIM}---\napiVersion: v1\nkind: Secret\n"));
-    assert_eq!(output.stderr, "note: <stdin>:15:1: skipped this Secret, which is not a claim\n");
+    let note = "note: <stdin>:15:1: skipped this Secret, which is not a claim\n";
+    assert_eq!(output.stderr, format!("{note}{}", crate::NO_SETTINGS));
 }

@@ -20,6 +20,9 @@ pub trait Object {
     /// Removes the value at a path.
     fn unset(&mut self, path: &[&str]);
 
+    /// Visits every text within, but for the keys.
+    fn each_text(&mut self, visit: &impl Fn(&mut String));
+
     /// Puts a value at a path.
     fn set(&mut self, path: &[&str], value: impl Into<Value>) {
         *self.at_mut(path) = value.into();
@@ -123,6 +126,15 @@ impl Object for Value {
                 parents.iter().try_fold(self, |value, key| value.get_mut(key))
         {
             map.remove(*last);
+        }
+    }
+
+    fn each_text(&mut self, visit: &impl Fn(&mut String)) {
+        match self {
+            Value::String(text) => visit(text),
+            Value::Array(items) => items.iter_mut().for_each(|item| item.each_text(visit)),
+            Value::Object(map) => map.values_mut().for_each(|item| item.each_text(visit)),
+            _ => {}
         }
     }
 }

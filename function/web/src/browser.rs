@@ -3,14 +3,13 @@
 use bytes::Bytes;
 use function_emr_preview::{CallError, native};
 use http::uri::PathAndQuery;
-use serde_json::json;
 use tonic::client::Grpc;
 use tonic::{Code, Request};
 use tonic_web_wasm_client::Client;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
 use crate::rpc::{Api, Undecoded};
-use crate::{Draft, View, relayed};
+use crate::{Draft, View, answer, relayed};
 
 /// The list of [`crate::Example`]s.
 #[wasm_bindgen]
@@ -27,10 +26,7 @@ pub async fn evaluate(draft: String, runner: Option<String>) -> Result<String, J
         Some(origin) => relayed(&draft, async |request| send(&origin, request).await).await,
         None => View::of(&draft, &mut native),
     };
-    Ok(match view {
-        Ok(view) => json!({"view": view}).to_string(),
-        Err(fault) => json!({"fault": fault}).to_string(),
-    })
+    Ok(answer(view).to_string())
 }
 
 async fn send(origin: &str, request: Bytes) -> Result<Bytes, CallError> {

@@ -18,7 +18,7 @@ const MAX_BYTES: usize = 256 << 10;
 pub struct Draft {
     /// YAML or JSON that holds a claim or a composite.
     pub claim: String,
-    /// The platform's EnvironmentConfig. Empty stands for one without data.
+    /// The platform's EnvironmentConfig. Empty stands for an unrestricted one.
     pub settings: String,
     /// What has happened since the claim was applied.
     pub steps: Vec<Step>,
@@ -35,7 +35,7 @@ pub struct Fault {
 }
 
 impl Draft {
-    /// The case of the first claim, and a note on each other object beside it.
+    /// The case of the first claim, and notes on what is left out or presumed.
     pub(crate) fn case(&self) -> Result<(Case, Vec<String>), Fault> {
         let mut documents = read(CLAIM, &self.claim)?;
         let files = Files { settings: read(SETTINGS, &self.settings)?, ..Files::default() };
@@ -55,7 +55,14 @@ impl Draft {
         }
         let missing =
             || format!("there is no claim here; the kinds of claim are {}", scene.kinds());
-        Ok((first.ok_or_else(|| Fault::of_file(CLAIM, missing()))?, notes))
+        let case = first.ok_or_else(|| Fault::of_file(CLAIM, missing()))?;
+        if case.presumes_settings() {
+            notes.push(format!(
+                "{}; paste your EnvironmentConfig under Settings",
+                Case::NO_SETTINGS
+            ));
+        }
+        Ok((case, notes))
     }
 }
 

@@ -3,6 +3,7 @@
 //! Nothing is remembered between two drafts. The steps that the user has taken are part of the
 //! draft, and are taken again each time, so going back is just a shorter list.
 
+mod answer;
 #[cfg(feature = "browser")]
 mod browser;
 mod draft;
@@ -16,6 +17,7 @@ mod rpc;
 mod view;
 mod walk;
 
+pub use answer::answer;
 pub use draft::{Draft, Fault};
 pub use examples::{Example, examples};
 pub use relay::relayed;

@@ -11,7 +11,7 @@ use function_emr_core::wire::proto::RunFunctionResponse;
 use function_emr_core::yaml;
 use function_emr_preview::plan::Change;
 use function_emr_preview::{CallError, Files, Object, Plan, Scene, input, native};
-use function_emr_web::{Draft, Fault, Step, View, examples, relayed};
+use function_emr_web::{Draft, Fault, Step, View, answer, examples, relayed};
 use futures_util::FutureExt;
 use prost::Message;
 use serde_json::{Value, json};
@@ -213,6 +213,29 @@ fn settings_beside_the_claim_are_used() {
     let apart = draft("guardrails", &[]);
     let claim = format!("{}---\n{}", apart.claim, apart.settings);
     assert_eq!(view(&Draft { claim, ..Draft::default() }), view(&apart));
+}
+
+#[test]
+fn only_a_draft_without_settings_is_said_to_be_unrestricted() {
+    let said = |draft: &Draft| {
+        let notes = view(draft)["notes"].to_string();
+        notes.matches("unrestricted: true`; paste your EnvironmentConfig under Settings").count()
+    };
+    let given = draft("data-access", &[]);
+    let without = Draft { settings: String::new(), ..draft("wordcount", &[]) };
+    assert_eq!((said(&given), said(&without)), (0, 1));
+}
+
+#[test]
+fn no_invisible_character_reaches_the_page() {
+    for (name, from, to, spelt) in [
+        ("kafka", "topic: clicks", "topic: cli\u{202e}cks", r"cli\\u202Ecks"),
+        ("wordcount", "name: wordcount", "name: word\u{202e}count", r"word\\u202ecount"),
+        ("wordcount", "kind: EMRContainer", "kind: EMRC\u{202e}ontainer", r"EMRC\\u202eontainer"),
+    ] {
+        let sent = answer(View::of(&edited(name, &[], from, to), &mut native)).to_string();
+        assert!(sent.contains(spelt) && !sent.contains('\u{202e}'), "{sent}");
+    }
 }
 
 #[test]

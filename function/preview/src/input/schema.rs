@@ -5,6 +5,7 @@
 
 use std::collections::BTreeSet;
 
+use function_emr_core::spark;
 use function_emr_core::text::nearest;
 use serde_json::Value;
 
@@ -102,8 +103,10 @@ impl Refusals {
             }
             None => format!("the fields here are {}", quoted(fields(schema))),
         };
+        // A value may have slipped into the key, as in `password=hunter2`.
+        let key = spark::redact(key, &spark::secrets(key, &[]));
         let message = format!("unknown field `{key}`; {fix}");
-        self.refuse("unknown-field", &join(path, key), message);
+        self.refuse("unknown-field", &join(path, &key), message);
     }
 }
 

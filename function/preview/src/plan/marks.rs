@@ -6,8 +6,8 @@ use std::ops::Bound;
 use serde_json::Value;
 
 use super::Plan;
-use crate::Case;
 use crate::provider::{Aws, MadeUp, virtual_cluster};
+use crate::{Case, Object};
 
 /// What stands in a plan for an account that only AWS can name.
 pub const ACCOUNT: &str = "<account from AWS>";
@@ -35,10 +35,10 @@ impl Plan {
         let mark = marker(aws);
         for change in self.waves.iter_mut().flat_map(|wave| &mut wave.changes) {
             let fields = change.fields.iter_mut().flat_map(|it| [&mut it.from, &mut it.to]);
-            fields.chain([&mut change.manifest]).for_each(|value| each_text(value, &mark));
+            fields.chain([&mut change.manifest]).for_each(|value| value.each_text(&mark));
             change.shape.iter_mut().for_each(&mark);
         }
-        each_text(&mut self.status, &mark);
+        self.status.each_text(&mark);
         self.grants
             .iter_mut()
             .chain(&mut self.not_granted)
@@ -50,7 +50,7 @@ impl Plan {
 /// A copy of a value in which what the stand-in made up is marked, as it is in a plan.
 pub fn marked(value: &Value, aws: &Aws) -> Value {
     let mut value = value.clone();
-    each_text(&mut value, &marker(aws));
+    value.each_text(&marker(aws));
     value
 }
 
@@ -87,14 +87,5 @@ fn marker(aws: &Aws) -> impl Fn(&mut String) + use<> {
         if done > 0 {
             *text = marked + text.get(done..).unwrap_or_default();
         }
-    }
-}
-
-fn each_text(value: &mut Value, visit: &impl Fn(&mut String)) {
-    match value {
-        Value::String(text) => visit(text),
-        Value::Array(items) => items.iter_mut().for_each(|item| each_text(item, visit)),
-        Value::Object(map) => map.values_mut().for_each(|item| each_text(item, visit)),
-        _ => {}
     }
 }

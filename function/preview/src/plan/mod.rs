@@ -6,12 +6,14 @@ mod grants;
 mod hindrances;
 mod marks;
 mod run;
+mod secrets;
 mod stack;
 
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use function_emr_core::api::ExplainedResource;
+use function_emr_core::checks::Check;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -42,8 +44,10 @@ pub struct Plan {
     pub composition: String,
     /// Whether a finding holds the claim.
     pub blocked: bool,
-    /// Whether the claim is yet to be migrated, has no job, and would start one.
+    /// Whether crossplane-on-eks never started its job, which now waits for `jobParams.run`.
     pub stuck: bool,
+    /// Whether the claim is yet to be migrated, has no job, and would start one.
+    pub starts_job: bool,
     /// The kinds of resource that the composite has and the observed objects lack.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub missing: Vec<String>,
@@ -57,6 +61,8 @@ pub struct Plan {
     pub grants: Vec<Grant>,
     /// What the claim asks for, and the roles do not get.
     pub not_granted: Vec<Grant>,
+    /// What the roles lose because the allow-list no longer covers it.
+    pub revoked: Vec<String>,
     /// What is wrong, the blocking findings first.
     pub findings: Vec<Finding>,
     /// The claim's status in the end.
@@ -115,10 +121,13 @@ impl Plan {
         plan.unchanged =
             case.observed_keys().filter(|key| !changed.contains(key) && !is_going(key)).collect();
         plan.notes.extend(hindrances::notes(case, &plan.findings));
+        let waits = plan.findings.iter().any(|it| it.check == Check::STUCK_CLAIM.name);
+        plan.stuck = waits && case.composite.at(&["spec", "jobParams", "suspend"]) != true;
         // Our guardrails do not hold a claim that is pinned to upstream's Composition.
         let only_held =
             plan.blocked && !has_job && !case.composite.at(&["spec", "jobParams"]).is_null();
-        plan.stuck = awaits_migration(&case.composite)
+        plan.starts_job = awaits_migration(&case.composite)
+            && !waits
             && (only_held || plan.changes().any(|change| change.action == Action::Submit));
         if !plan.missing.is_empty() {
             let kinds = plan.missing.join(", ");

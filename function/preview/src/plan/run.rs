@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::grants::Roles;
 use super::{Action, Change, Plan, Wave, chain, hindrances, stack};
-use crate::crossplane::{Error, Reconciled, Write};
+use crate::crossplane::{Error, Outcome, Reconciled, Write};
 use crate::provider::{Aws, JobState, job_id, stack_id};
 use crate::world::MAX_ROUNDS;
 use crate::{Case, Function, Object, World};
@@ -111,11 +111,19 @@ impl Plan {
         let nodes = || explanations().flat_map(|explanation| &explanation.resources);
         self.withheld =
             nodes().filter(|it| !outcome.resources.contains_key(&it.key)).cloned().collect();
+        self.record_losses(outcome);
         changes_in(reconciled, aws)
+    }
+
+    fn record_losses(&mut self, outcome: &Outcome) {
+        self.revoked.extend(outcome.explanations.iter().flat_map(|(_, it)| it.revoked.clone()));
+        self.revoked.sort();
+        self.revoked.dedup();
     }
 
     fn record_nested(&mut self, key: &str, reconciled: &Reconciled, aws: &Aws) -> Vec<Change> {
         Case::gather_nested_findings(key, &reconciled.outcome, &mut self.findings);
+        self.record_losses(&reconciled.outcome);
         let mut changes = changes_in(reconciled, aws);
         for change in &mut changes {
             for own in change.waits_for.iter_mut().chain([&mut change.key]) {

@@ -36,6 +36,16 @@ impl Case {
     /// The account that stands in where nothing names one.
     pub const UNKNOWN_ACCOUNT: &str = "909090909090";
 
+    /// What to tell the user of a case that [`Self::presumes_settings`].
+    pub const NO_SETTINGS: &str =
+        "no settings are given, so this runs as if they had `guardrails.unrestricted: true`";
+
+    /// Whether its Composition reads an EnvironmentConfig, and an unrestricted one stands in.
+    pub fn presumes_settings(&self) -> bool {
+        let mut steps = self.composition().steps().filter(|step| step.is_ours);
+        self.settings.is_empty() && steps.any(|step| !step.input.text(&["settingsFrom"]).is_empty())
+    }
+
     /// The composite, before any reconcile.
     pub fn composite(&self) -> &Value {
         &self.composite

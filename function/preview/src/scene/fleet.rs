@@ -65,11 +65,6 @@ impl Scene {
         let composition = self.library.iter().find(|it| it.composes(&document.object));
         self.case_under(document, composition)
     }
-
-    /// Whether an EnvironmentConfig was given, or is among the observed objects.
-    pub fn has_settings(&self) -> bool {
-        !self.settings.is_empty()
-    }
 }
 
 /// A claim has a namespace, and names its Composition too.
