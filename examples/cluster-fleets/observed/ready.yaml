@@ -9,7 +9,7 @@ metadata:
     crossplane.io/external-name: clickstream-f88421d6e286-instance-policy
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 1
   labels:
     crossplane.io/claim-name: clickstream
     crossplane.io/claim-namespace: analytics
@@ -37,7 +37,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -52,7 +52,7 @@ metadata:
     crossplane.io/external-name: clickstream-f88421d6e286-service-5bed913c3a0e
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 1
   labels:
     crossplane.io/claim-name: clickstream
     crossplane.io/claim-namespace: analytics
@@ -80,7 +80,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -95,7 +95,7 @@ metadata:
     crossplane.io/external-name: clickstream-f88421d6e286-service-policy
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 1
   labels:
     crossplane.io/claim-name: clickstream
     crossplane.io/claim-namespace: analytics
@@ -123,7 +123,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -193,7 +193,7 @@ metadata:
     emr.fn.crossplane.io/launches: '{"version":1,"launches":[{"launch":1,"id":"j-STANDIN000001","primaryDns":"standin000001.compute.internal","stack":"standin000001"}]}'
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 3
+  generation: 2
   labels:
     crossplane.io/claim-name: clickstream
     crossplane.io/claim-namespace: analytics
@@ -225,7 +225,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 3
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -240,7 +240,7 @@ metadata:
     crossplane.io/external-name: clickstream-f88421d6e286-instance
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 1
   labels:
     crossplane.io/claim-name: clickstream
     crossplane.io/claim-namespace: analytics
@@ -271,7 +271,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -286,7 +286,7 @@ metadata:
     crossplane.io/external-name: clickstream-f88421d6e286-instance
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 3
+  generation: 2
   labels:
     crossplane.io/claim-name: clickstream
     crossplane.io/claim-namespace: analytics
@@ -321,7 +321,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 3
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -519,7 +519,7 @@ metadata:
     crossplane.io/external-name: clickstream-f88421d6e286-service
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 3
+  generation: 2
   labels:
     crossplane.io/claim-name: clickstream
     crossplane.io/claim-namespace: analytics
@@ -551,7 +551,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 3
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -566,7 +566,7 @@ metadata:
     crossplane.io/external-name: clickstream-f88421d6e286-service
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 3
+  generation: 2
   labels:
     crossplane.io/claim-name: clickstream
     crossplane.io/claim-namespace: analytics
@@ -601,7 +601,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 3
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced

@@ -17,7 +17,7 @@ metadata:
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::analytics-curated/sessions/*","arn:aws:s3:::analytics-curated/sessions_$folder$","arn:aws:s3:::clickstream-f88421d6e286/logs/*","arn:aws:s3:::clickstream-f88421d6e286/logs_$folder$"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::analytics-curated/sessions","arn:aws:s3:::analytics-curated/sessions/*","arn:aws:s3:::analytics-curated/sessions_$folder$","arn:aws:s3:::analytics-jobs/bootstrap/install.sh","arn:aws:s3:::analytics-raw/clicks","arn:aws:s3:::analytics-raw/clicks/*","arn:aws:s3:::analytics-raw/clicks_$folder$","arn:aws:s3:::clickstream-f88421d6e286/logs","arn:aws:s3:::clickstream-f88421d6e286/logs/*","arn:aws:s3:::clickstream-f88421d6e286/logs_$folder$"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::analytics-curated"],"Condition":{"StringLike":{"s3:prefix":["sessions","sessions/*","sessions_$folder$"]}}},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::analytics-raw"],"Condition":{"StringLike":{"s3:prefix":["clicks","clicks/*","clicks_$folder$"]}}},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::clickstream-f88421d6e286"],"Condition":{"StringLike":{"s3:prefix":["logs/*"]}}},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::analytics-curated","arn:aws:s3:::clickstream-f88421d6e286"]}]}'
@@ -64,7 +64,7 @@ metadata:
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Effect":"Allow","Principal":{"Service":"ec2.amazonaws.com"}}]}'
     maxSessionDuration: 3600
@@ -159,7 +159,7 @@ metadata:
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-service
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Condition":{"ArnLike":{"aws:SourceArn":["arn:aws:elasticmapreduce:eu-west-1:111122223333:*"]},"StringEquals":{"aws:SourceAccount":"111122223333"}},"Effect":"Allow","Principal":{"Service":"elasticmapreduce.amazonaws.com"}}]}'
     maxSessionDuration: 3600

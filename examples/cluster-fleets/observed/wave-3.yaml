@@ -16,7 +16,7 @@ metadata:
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-instance-policy
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     policyArn: arn:aws:iam::111122223333:policy/clickstream-f88421d6e286-instance
     role: clickstream-f88421d6e286-instance
@@ -59,7 +59,7 @@ metadata:
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-service-5bed913c3a0e
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     policyArn: arn:aws:iam::aws:policy/service-role/AmazonEMRServicePolicy_v2
     role: clickstream-f88421d6e286-service
@@ -103,7 +103,7 @@ metadata:
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::analytics-curated/sessions/*","arn:aws:s3:::analytics-curated/sessions_$folder$","arn:aws:s3:::clickstream-f88421d6e286/logs/*","arn:aws:s3:::clickstream-f88421d6e286/logs_$folder$"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::analytics-curated/sessions","arn:aws:s3:::analytics-curated/sessions/*","arn:aws:s3:::analytics-curated/sessions_$folder$","arn:aws:s3:::analytics-jobs/bootstrap/install.sh","arn:aws:s3:::analytics-raw/clicks","arn:aws:s3:::analytics-raw/clicks/*","arn:aws:s3:::analytics-raw/clicks_$folder$","arn:aws:s3:::clickstream-f88421d6e286/logs","arn:aws:s3:::clickstream-f88421d6e286/logs/*","arn:aws:s3:::clickstream-f88421d6e286/logs_$folder$"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::analytics-curated"],"Condition":{"StringLike":{"s3:prefix":["sessions","sessions/*","sessions_$folder$"]}}},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::analytics-raw"],"Condition":{"StringLike":{"s3:prefix":["clicks","clicks/*","clicks_$folder$"]}}},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::clickstream-f88421d6e286"],"Condition":{"StringLike":{"s3:prefix":["logs/*"]}}},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::analytics-curated","arn:aws:s3:::clickstream-f88421d6e286"]}]}'
@@ -150,7 +150,7 @@ metadata:
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /data/
     role: clickstream-f88421d6e286-instance
@@ -196,7 +196,7 @@ metadata:
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Effect":"Allow","Principal":{"Service":"ec2.amazonaws.com"}}]}'
     maxSessionDuration: 3600
@@ -429,7 +429,7 @@ metadata:
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-service
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["iam:PassRole"],"Resource":["arn:aws:iam::111122223333:role/data/clickstream-f88421d6e286-instance"]}]}'
@@ -476,7 +476,7 @@ metadata:
     crossplane.io/composite: clickstream
   name: clickstream-f88421d6e286-service
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Condition":{"ArnLike":{"aws:SourceArn":["arn:aws:elasticmapreduce:eu-west-1:111122223333:*"]},"StringEquals":{"aws:SourceAccount":"111122223333"}},"Effect":"Allow","Principal":{"Service":"elasticmapreduce.amazonaws.com"}}]}'
     maxSessionDuration: 3600

@@ -9,7 +9,7 @@ metadata:
     crossplane.io/external-name: warehouse-48ab2c29bf2b-instance-policy
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 1
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
@@ -37,7 +37,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -52,7 +52,7 @@ metadata:
     crossplane.io/external-name: warehouse-48ab2c29bf2b-service-5bed913c3a0e
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 1
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
@@ -80,7 +80,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -95,7 +95,7 @@ metadata:
     crossplane.io/external-name: warehouse-48ab2c29bf2b-service-policy
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 1
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
@@ -123,7 +123,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -191,7 +191,7 @@ metadata:
     emr.fn.crossplane.io/steps: '{"version":1,"steps":[{"launch":1,"name":"create-tables","id":"s-STANDIN000002","state":"Submitted","fingerprint":"8716"},{"launch":1,"name":"load-orders","id":"s-STANDIN000003","state":"Submitted","fingerprint":"1372"}]}'
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 3
+  generation: 2
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
@@ -220,7 +220,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 3
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -235,7 +235,7 @@ metadata:
     crossplane.io/external-name: warehouse-48ab2c29bf2b-instance
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 3
+  generation: 2
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
@@ -263,7 +263,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 3
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -278,7 +278,7 @@ metadata:
     crossplane.io/external-name: warehouse-48ab2c29bf2b-instance
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 3
+  generation: 2
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
@@ -310,7 +310,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 3
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -506,7 +506,7 @@ metadata:
     emr.fn.crossplane.io/allowed: all
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 3
+  generation: 2
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
@@ -535,7 +535,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 3
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -550,7 +550,7 @@ metadata:
     crossplane.io/external-name: warehouse-48ab2c29bf2b-service
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 3
+  generation: 2
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
@@ -582,7 +582,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 3
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced

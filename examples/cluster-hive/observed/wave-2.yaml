@@ -17,7 +17,7 @@ metadata:
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["kms:CreateGrant","kms:ListGrants","kms:RevokeGrant"],"Resource":["arn:aws:kms:eu-west-1:111122223333:key/0f8e2b6c-4d1a-4c7e-9b35-a6d2c8e01f47"],"Condition":{"Bool":{"kms:GrantIsForAWSResource":"true"}}},{"Effect":"Allow","Action":["kms:Decrypt","kms:DescribeKey","kms:Encrypt","kms:GenerateDataKey","kms:GenerateDataKeyWithoutPlaintext","kms:ReEncryptFrom","kms:ReEncryptTo"],"Resource":["arn:aws:kms:eu-west-1:111122223333:key/0f8e2b6c-4d1a-4c7e-9b35-a6d2c8e01f47"]},{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::sales-warehouse/hive/*","arn:aws:s3:::sales-warehouse/hive_$folder$","arn:aws:s3:::warehouse-48ab2c29bf2b/logs/*","arn:aws:s3:::warehouse-48ab2c29bf2b/logs_$folder$"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::sales-jobs/orders.hql","arn:aws:s3:::sales-jobs/tables.hql","arn:aws:s3:::sales-warehouse/hive","arn:aws:s3:::sales-warehouse/hive/*","arn:aws:s3:::sales-warehouse/hive_$folder$","arn:aws:s3:::warehouse-48ab2c29bf2b/logs","arn:aws:s3:::warehouse-48ab2c29bf2b/logs/*","arn:aws:s3:::warehouse-48ab2c29bf2b/logs_$folder$"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::sales-warehouse"],"Condition":{"StringLike":{"s3:prefix":["hive","hive/*","hive_$folder$"]}}},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::warehouse-48ab2c29bf2b"],"Condition":{"StringLike":{"s3:prefix":["logs/*"]}}},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::sales-warehouse","arn:aws:s3:::warehouse-48ab2c29bf2b"]}]}'
@@ -61,7 +61,7 @@ metadata:
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Effect":"Allow","Principal":{"Service":"ec2.amazonaws.com"}}]}'
     maxSessionDuration: 3600

@@ -16,7 +16,7 @@ metadata:
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-instance-policy
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     policyArn: arn:aws:iam::111122223333:policy/warehouse-48ab2c29bf2b-instance
     role: warehouse-48ab2c29bf2b-instance
@@ -59,7 +59,7 @@ metadata:
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-service-5bed913c3a0e
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     policyArn: arn:aws:iam::aws:policy/service-role/AmazonEMRServicePolicy_v2
     role: warehouse-48ab2c29bf2b-service
@@ -102,7 +102,7 @@ metadata:
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-service-policy
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     policyArn: arn:aws:iam::111122223333:policy/warehouse-48ab2c29bf2b-service
     role: warehouse-48ab2c29bf2b-service
@@ -146,7 +146,7 @@ metadata:
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["kms:CreateGrant","kms:ListGrants","kms:RevokeGrant"],"Resource":["arn:aws:kms:eu-west-1:111122223333:key/0f8e2b6c-4d1a-4c7e-9b35-a6d2c8e01f47"],"Condition":{"Bool":{"kms:GrantIsForAWSResource":"true"}}},{"Effect":"Allow","Action":["kms:Decrypt","kms:DescribeKey","kms:Encrypt","kms:GenerateDataKey","kms:GenerateDataKeyWithoutPlaintext","kms:ReEncryptFrom","kms:ReEncryptTo"],"Resource":["arn:aws:kms:eu-west-1:111122223333:key/0f8e2b6c-4d1a-4c7e-9b35-a6d2c8e01f47"]},{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::sales-warehouse/hive/*","arn:aws:s3:::sales-warehouse/hive_$folder$","arn:aws:s3:::warehouse-48ab2c29bf2b/logs/*","arn:aws:s3:::warehouse-48ab2c29bf2b/logs_$folder$"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::sales-jobs/orders.hql","arn:aws:s3:::sales-jobs/tables.hql","arn:aws:s3:::sales-warehouse/hive","arn:aws:s3:::sales-warehouse/hive/*","arn:aws:s3:::sales-warehouse/hive_$folder$","arn:aws:s3:::warehouse-48ab2c29bf2b/logs","arn:aws:s3:::warehouse-48ab2c29bf2b/logs/*","arn:aws:s3:::warehouse-48ab2c29bf2b/logs_$folder$"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::sales-warehouse"],"Condition":{"StringLike":{"s3:prefix":["hive","hive/*","hive_$folder$"]}}},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::warehouse-48ab2c29bf2b"],"Condition":{"StringLike":{"s3:prefix":["logs/*"]}}},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::sales-warehouse","arn:aws:s3:::warehouse-48ab2c29bf2b"]}]}'
@@ -190,7 +190,7 @@ metadata:
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     role: warehouse-48ab2c29bf2b-instance
@@ -233,7 +233,7 @@ metadata:
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Effect":"Allow","Principal":{"Service":"ec2.amazonaws.com"}}]}'
     maxSessionDuration: 3600
@@ -461,7 +461,7 @@ metadata:
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-service
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["iam:PassRole"],"Resource":["arn:aws:iam::111122223333:role/warehouse-48ab2c29bf2b-instance"]},{"Effect":"Allow","Action":["kms:CreateGrant","kms:ListGrants","kms:RevokeGrant"],"Resource":["arn:aws:kms:eu-west-1:111122223333:key/0f8e2b6c-4d1a-4c7e-9b35-a6d2c8e01f47"],"Condition":{"Bool":{"kms:GrantIsForAWSResource":"true"}}},{"Effect":"Allow","Action":["kms:Decrypt","kms:DescribeKey","kms:Encrypt","kms:GenerateDataKey","kms:GenerateDataKeyWithoutPlaintext","kms:ReEncryptFrom","kms:ReEncryptTo"],"Resource":["arn:aws:kms:eu-west-1:111122223333:key/0f8e2b6c-4d1a-4c7e-9b35-a6d2c8e01f47"]},{"Effect":"Allow","Action":["secretsmanager:GetSecretValue"],"Resource":["arn:aws:secretsmanager:eu-west-1:111122223333:secret:sales/metastore-Ab12Cd"]}]}'
@@ -505,7 +505,7 @@ metadata:
     crossplane.io/composite: warehouse
   name: warehouse-48ab2c29bf2b-service
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Condition":{"ArnLike":{"aws:SourceArn":["arn:aws:elasticmapreduce:eu-west-1:111122223333:*"]},"StringEquals":{"aws:SourceAccount":"111122223333"}},"Effect":"Allow","Principal":{"Service":"elasticmapreduce.amazonaws.com"}}]}'
     maxSessionDuration: 3600

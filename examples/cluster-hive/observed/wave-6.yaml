@@ -9,7 +9,7 @@ metadata:
     crossplane.io/external-name: warehouse-48ab2c29bf2b-instance-policy
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 1
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
@@ -37,7 +37,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -52,7 +52,7 @@ metadata:
     crossplane.io/external-name: warehouse-48ab2c29bf2b-service-5bed913c3a0e
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 1
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
@@ -80,7 +80,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -95,7 +95,7 @@ metadata:
     crossplane.io/external-name: warehouse-48ab2c29bf2b-service-policy
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 2
+  generation: 1
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
@@ -123,7 +123,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 2
+    observedGeneration: 1
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -190,7 +190,7 @@ metadata:
     emr.fn.crossplane.io/launches: '{"version":1,"launches":[{"launch":1,"id":"j-STANDIN000001","primaryDns":"standin000001.compute.internal","stack":"standin000001"}]}'
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 3
+  generation: 2
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
@@ -219,7 +219,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 3
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -234,7 +234,7 @@ metadata:
     crossplane.io/external-name: warehouse-48ab2c29bf2b-instance
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 3
+  generation: 2
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
@@ -262,7 +262,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 3
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -277,7 +277,7 @@ metadata:
     crossplane.io/external-name: warehouse-48ab2c29bf2b-instance
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 3
+  generation: 2
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
@@ -309,7 +309,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 3
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -505,7 +505,7 @@ metadata:
     emr.fn.crossplane.io/allowed: all
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 3
+  generation: 2
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
@@ -534,7 +534,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 3
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced
@@ -549,7 +549,7 @@ metadata:
     crossplane.io/external-name: warehouse-48ab2c29bf2b-service
   finalizers:
   - finalizer.managedresource.crossplane.io
-  generation: 3
+  generation: 2
   labels:
     crossplane.io/claim-name: warehouse
     crossplane.io/claim-namespace: sales
@@ -581,7 +581,7 @@ status:
     status: "True"
     type: LastAsyncOperation
   - lastTransitionTime: "2024-01-01T00:00:00Z"
-    observedGeneration: 3
+    observedGeneration: 2
     reason: ReconcileSuccess
     status: "True"
     type: Synced

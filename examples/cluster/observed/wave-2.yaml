@@ -17,7 +17,7 @@ metadata:
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::orders-a4c2e87dd797/logs/*","arn:aws:s3:::orders-a4c2e87dd797/logs_$folder$"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::orders-a4c2e87dd797/logs","arn:aws:s3:::orders-a4c2e87dd797/logs/*","arn:aws:s3:::orders-a4c2e87dd797/logs_$folder$","arn:aws:s3:::sales-jobs/load.py"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::orders-a4c2e87dd797"],"Condition":{"StringLike":{"s3:prefix":["logs/*"]}}},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::orders-a4c2e87dd797"]}]}'
@@ -61,7 +61,7 @@ metadata:
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Effect":"Allow","Principal":{"Service":"ec2.amazonaws.com"}}]}'
     maxSessionDuration: 3600

@@ -16,7 +16,7 @@ metadata:
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-instance-policy
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     policyArn: arn:aws:iam::111122223333:policy/orders-a4c2e87dd797-instance
     role: orders-a4c2e87dd797-instance
@@ -59,7 +59,7 @@ metadata:
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-service-5bed913c3a0e
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     policyArn: arn:aws:iam::aws:policy/service-role/AmazonEMRServicePolicy_v2
     role: orders-a4c2e87dd797-service
@@ -102,7 +102,7 @@ metadata:
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-service-policy
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     policyArn: arn:aws:iam::111122223333:policy/orders-a4c2e87dd797-service
     role: orders-a4c2e87dd797-service
@@ -146,7 +146,7 @@ metadata:
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::orders-a4c2e87dd797/logs/*","arn:aws:s3:::orders-a4c2e87dd797/logs_$folder$"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::orders-a4c2e87dd797/logs","arn:aws:s3:::orders-a4c2e87dd797/logs/*","arn:aws:s3:::orders-a4c2e87dd797/logs_$folder$","arn:aws:s3:::sales-jobs/load.py"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::orders-a4c2e87dd797"],"Condition":{"StringLike":{"s3:prefix":["logs/*"]}}},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::orders-a4c2e87dd797"]}]}'
@@ -190,7 +190,7 @@ metadata:
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     role: orders-a4c2e87dd797-instance
@@ -233,7 +233,7 @@ metadata:
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-instance
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Effect":"Allow","Principal":{"Service":"ec2.amazonaws.com"}}]}'
     maxSessionDuration: 3600
@@ -458,7 +458,7 @@ metadata:
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-service
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     path: /
     policy: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["iam:PassRole"],"Resource":["arn:aws:iam::111122223333:role/orders-a4c2e87dd797-instance"]}]}'
@@ -502,7 +502,7 @@ metadata:
     crossplane.io/composite: orders
   name: orders-a4c2e87dd797-service
 spec:
-  deletionPolicy: Delete
+  deletionPolicy: Orphan
   forProvider:
     assumeRolePolicy: '{"Version":"2012-10-17","Statement":[{"Action":"sts:AssumeRole","Condition":{"ArnLike":{"aws:SourceArn":["arn:aws:elasticmapreduce:eu-west-1:111122223333:*"]},"StringEquals":{"aws:SourceAccount":"111122223333"}},"Effect":"Allow","Principal":{"Service":"elasticmapreduce.amazonaws.com"}}]}'
     maxSessionDuration: 3600
