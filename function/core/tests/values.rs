@@ -255,7 +255,10 @@ fn a_property_written_as_an_option_reads_back_the_same() {
         for c in letters {
             let properties = vec![property("k", &format!("{a}{b}{c}")), property("next", "1")];
             let line = properties.iter().map(spark::conf_option).collect::<Vec<_>>().join(" ");
-            assert_eq!((spark::properties_in(&line), spark::syntax_error(&line)), (properties, None));
+            assert_eq!(
+                (spark::properties_in(&line), spark::syntax_error(&line)),
+                (properties, None)
+            );
         }
     }
     assert_eq!(spark::conf_option(&property("k", "2G")), "--conf k=2G");

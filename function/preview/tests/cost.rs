@@ -26,6 +26,8 @@ fn case(claim: Value, observed: &[Value]) -> Case {
             "namespaces": ["*"],
             "mode": "ReadWrite", "s3": ["s3://*"],
             "eksOIDCs": ["*"],
+            "subnetIds": ["*"],
+            "securityGroupIds": ["*"],
             "kinds": [{"apiVersion": "v1", "kind": "ConfigMap"}],
         }]}},
     });
@@ -40,6 +42,7 @@ fn cluster(steps: impl IntoIterator<Item = usize>) -> Value {
         json!({"name": format!("s{n}"), "args": ["spark-submit", program, input]})
     };
     let mut claim = example(include_str!("../../../examples/cluster/claim.yaml")).remove(0);
+    claim.set(&["spec", "terminationProtection"], false);
     claim.set(&["spec", "steps"], Value::from_iter(steps.into_iter().map(step)));
     claim
 }

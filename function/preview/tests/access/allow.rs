@@ -139,20 +139,21 @@ fn unrestricted_lifts_all_but_the_lists_that_always_need_an_entry() {
 
 #[test]
 fn what_is_read_only_is_not_written_by_any_way_in() {
-    let entries = |mode| {
-        json!([{"namespaces": ["sales"], "mode": mode, "s3": ["s3://libs/"], "glueDatabases": ["libs"]}])
-    };
+    let entries = |mode| json!([{"namespaces": ["sales"], "mode": mode, "s3": ["s3://libs/"], "glueDatabases": ["libs"]}]);
     let conf = |name: &str| job(json!({"sparkConf": {name: "s3://libs/a/"}}));
     for spec in [
         json!({"outputUri": "s3://libs/a/"}),
         json!({"access": {"write": ["s3://libs/a/"]}}),
         json!({"access": {"glue": {"write": ["libs"]}}}),
         conf("spark.eventLog.dir"),
-        conf("spark.checkpoint.dir"),
     ] {
         assert!(!permits(&entries("ReadOnly"), &spec), "{spec}");
         assert!(permits(&entries("ReadWrite"), &spec), "{spec}");
     }
+    let mut allow = entries("ReadOnly");
+    allow.as_array_mut().unwrap().push(base());
+    let inferred = Rig::running(&conf("spark.checkpoint.dir"), &json!({"allow": allow}));
+    assert!(inferred.objects("s3:PutObject").is_empty());
     let reading = json!({"access": {"read": ["s3://libs/a/"], "glue": {"read": ["libs"]}}});
     assert!(permits(&entries("ReadOnly"), &reading));
 }
@@ -160,8 +161,9 @@ fn what_is_read_only_is_not_written_by_any_way_in() {
 #[test]
 fn a_key_that_is_read_only_decrypts_and_does_not_encrypt() {
     for (mode, encrypts) in [("ReadOnly", false), ("ReadWrite", true)] {
-        let allow = json!([base(), {"namespaces": ["sales"], "mode": mode, "kmsKeyArns": [KEY]}]);
-        let rig = Rig::running(&json!({"access": {"kmsKeyArns": [KEY]}}), &json!({"allow": allow}));
+        let allow = json!([base(), {"namespaces": ["sales"], "mode": "ReadWrite", "s3": ["s3://marts"]}, {"namespaces": ["sales"], "mode": mode, "kmsKeyArns": [KEY]}]);
+        let spec = json!({"access": {"kmsKeyArns": [KEY], "write": ["s3://marts"]}});
+        let rig = Rig::running(&spec, &json!({"allow": allow}));
         assert_eq!(rig.resources("kms:Decrypt"), [KEY]);
         assert_eq!(rig.resources("kms:GenerateDataKey").len(), usize::from(encrypts), "{mode}");
     }
@@ -195,5 +197,8 @@ fn a_claim_cannot_pass_a_hash_off_as_its_account() {
     let mut allow = entries.as_array().unwrap().clone();
     allow.push(base());
     let rig = Rig::settled(&spec, &json!({"allow": allow}));
-    assert_eq!((rig.starts(), rig.resources("s3:ListBucket").join(" ").contains("commissions")), (0, false));
+    assert_eq!(
+        (rig.starts(), rig.resources("s3:ListBucket").join(" ").contains("commissions")),
+        (0, false)
+    );
 }

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::one_team::one_team;
 use crate::rig::{CLUSTER, Rig, job};
 
 const BELOW: [&str; 1] = ["raw/orders/*"];
@@ -103,7 +104,10 @@ fn what_is_not_a_plain_bucket_gets_a_finding_and_no_grant() {
         (|uri| json!({"access": {"write": [uri]}}), "spec.access.write[0]"),
         (|uri| json!({"outputUri": uri}), "spec.outputUri"),
         (|uri| job(json!({"sparkEntryPoint": uri})), "spec.jobParams.sparkEntryPoint"),
-        (|uri| job(json!({"sparkEntryPointArgs": [uri]})), "spec.jobParams.sparkEntryPointArgs[0]"),
+        (
+            |uri| job(json!({"passOutputUri": true, "sparkEntryPointArgs": [uri]})),
+            "spec.jobParams.sparkEntryPointArgs[0]",
+        ),
         (
             |uri| job(json!({"sparkConf": {"spark.checkpoint.dir": uri}})),
             "spec.jobParams.sparkConf[spark.checkpoint.dir]",
@@ -124,7 +128,7 @@ fn a_job_with_nothing_to_grant_still_gets_its_role_and_starts() {
     spec["outputUri"] = "s3://fast--euw1-az1--x-s3/out/".into();
     let mut rig = Rig::new(&spec, &json!({}));
     // With no account given, the role has to wait for the first policy's ARN.
-    rig.world.set_settings(Some(&json!({"defaults": {"eksOIDC": crate::rig::ISSUER}})));
+    rig.world.set_settings(Some(&one_team(json!({"defaults": {"eksOIDC": crate::rig::ISSUER}}))));
     rig.settle();
     assert_eq!(rig.starts(), 1);
 }
@@ -133,7 +137,7 @@ fn a_job_with_nothing_to_grant_still_gets_its_role_and_starts() {
 fn s3a_before_hadoop_3_3_is_warned_of_where_it_writes_to_a_folder() {
     let s3a = json!({"spark.hadoop.fs.s3.impl": "org.apache.hadoop.fs.s3a.S3AFileSystem"});
     let write = json!({"write": ["s3://lake/out/"]});
-    let arguments = |uri| json!({"sparkEntryPointArgs": [uri]});
+    let arguments = |uri| json!({"passOutputUri": true, "sparkEntryPointArgs": [uri]});
     let table = [
         (json!({"outputUri": "s3a://lake/out/"}), Some("spec.outputUri")),
         (json!({"access": {"write": ["S3A://lake/out"]}}), Some("spec.access.write[0]")),

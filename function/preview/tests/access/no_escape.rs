@@ -12,8 +12,8 @@ use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
 use crate::rig::{
-    ACCOUNT, BOUNDARY, CLUSTER, FOR_PROVIDER, ISSUER, KEY, POLICY, Permission, Rig, merge, permissions,
-    tags,
+    ACCOUNT, BOUNDARY, CLUSTER, FOR_PROVIDER, ISSUER, KEY, POLICY, Permission, Rig, merge,
+    permissions, tags,
 };
 
 const SEEDS: u64 = 100;

@@ -50,7 +50,8 @@ fn under(mut rig: Rig, guardrails: &Value) -> Rig {
 /// As format version 1 left a claim: with no record of what was allowed.
 fn unrecorded(mut rig: Rig) -> Rig {
     for key in rig.world.paths() {
-        let forget = |it: &mut Value| it.unset(&["metadata", "annotations", "emr.fn.crossplane.io/allowed"]);
+        let forget =
+            |it: &mut Value| it.unset(&["metadata", "annotations", "emr.fn.crossplane.io/allowed"]);
         rig.world.edit_by_hand(&Target::Resource(key), forget);
     }
     rig
@@ -73,7 +74,8 @@ fn each_list_revokes_its_own_from_a_running_job_and_widening_gives_it_back() {
             assert_eq!(granted(&rig).contains(other), other != lost, "{patch}: {other}");
         }
         assert_eq!((rig.phase(), rig.blocking().count()), ("Running", 1), "{patch}");
-        assert_eq!(rig.step.said.matches("so that is revoked").count(), 1, "{patch}");
+        assert!(rig.step.said.contains("so that is revoked"), "{patch}");
+        assert_eq!(rig.step.explanation.revoked, [""; 0], "{patch}: it is not said for ever");
 
         let rig = under(rig, &allowing(json!({})));
         assert_eq!((granted(&rig), rig.starts()), (granted(&running()), 1), "{patch}");
@@ -95,7 +97,10 @@ fn read_only_takes_the_writing_and_leaves_the_reading() {
 fn an_empty_list_leaves_the_role_only_its_own_bucket() {
     let rig = under(running(), &json!({"allow": []}));
     let all: Vec<_> = rig.permissions().into_iter().map(|it| it.resource).collect();
-    assert!(!all.is_empty() && all.iter().all(|it| it.starts_with("arn:aws:s3:::report-")), "{all:?}");
+    assert!(
+        !all.is_empty() && all.iter().all(|it| it.starts_with("arn:aws:s3:::report-")),
+        "{all:?}"
+    );
     assert_eq!(rig.world.aws.attachments.len(), 1);
 }
 
@@ -103,14 +108,15 @@ fn an_empty_list_leaves_the_role_only_its_own_bucket() {
 fn a_policy_that_loses_everything_is_still_one_that_iam_takes() {
     let rig = Rig::running(&json!({"outputUri": "s3://marts/"}), &allowing(json!({})));
     let rig = under(rig, &json!({"allow": []}));
-    let document: Value = rig.parameters("policy").text(&["document"]).parse().unwrap();
-    let statements = document.list(&["Statement"]);
-    assert!(!statements.is_empty() && statements.iter().all(|it| it["Effect"] == "Deny"), "{document}");
+    let actions: Vec<_> = rig.permissions().into_iter().map(|it| it.action).collect();
+    assert_eq!(actions, ["sts:GetCallerIdentity"], "which needs no permission");
 }
 
 #[test]
 fn no_mistake_in_the_claim_keeps_a_right() {
-    for mistake in [json!({"access": 7}), job(json!({"sparkEntryPoint": null})), json!({"awsAccountID": []})] {
+    for mistake in
+        [json!({"access": 7}), job(json!({"sparkEntryPoint": null})), json!({"awsAccountID": []})]
+    {
         let mut rig = running();
         rig.edit(&mistake);
         let rig = under(rig, &allowing(json!({"s3": ["s3://marts"], "policyArns": null})));
@@ -128,7 +134,10 @@ fn an_orphaned_attachment_is_detached_all_the_same() {
 
 #[test]
 fn what_was_granted_under_unrestricted_is_revoked_by_the_first_list() {
-    let rig = Rig::running(&json!({"access": {"read": ["s3://hr"]}}), &json!({"unrestricted": true}));
+    let rig = Rig::running(
+        &json!({"access": {"read": ["s3://hr-payroll"]}}),
+        &json!({"unrestricted": true}),
+    );
     assert!(!granted(&under(rig, &allowing(json!({})))).contains(":::hr"));
 }
 

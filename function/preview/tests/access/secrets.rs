@@ -20,9 +20,9 @@ fn passwords() -> Vec<(Value, &'static str)> {
         (json!({"sparkConf": {"spark.db.url": "jdbc:mysql://db/a?user=me&password=hunter2"}}), "spark.db.url"),
         (json!({"sparkConf": {"spark.executorEnv.API_TOKEN": "a\"hunter2"}}), "API_TOKEN"),
         (json!({"configurationOverrides": defaults}), "bind_password"),
-        (json!({"sparkEntryPointArgs": ["--password", SECRET]}), "--password"),
-        (json!({"sparkEntryPointArgs": ["--user me --db-password=hunter2"]}), "--db-password"),
-        (json!({"sparkEntryPointArgs": ["--password hunter2 --token=abc"]}), "--password"),
+        (json!({"passOutputUri": true, "sparkEntryPointArgs": ["--password", SECRET]}), "--password"),
+        (json!({"passOutputUri": true, "sparkEntryPointArgs": ["--user me --db-password=hunter2"]}), "--db-password"),
+        (json!({"passOutputUri": true, "sparkEntryPointArgs": ["--password hunter2 --token=abc"]}), "--password"),
         (json!({"sparkEntryPoint": "https://me:hunter2@example.org/job.jar"}), "the URL"),
     ]
 }
@@ -64,8 +64,10 @@ fn a_slip_around_a_password_does_not_repeat_it() {
         job(json!({"sparkConf": {"spark.db.password=hunter2": ""}})),
         job(json!({"sparkConf": {"spark.db.password\thunter2": ""}})),
         job(json!({"sparkConf": {"spark.db.password": [SECRET]}})),
-        job(json!({"sparkEntryPointArgs": "--password hunter2"})),
-        job(json!({"sparkEntryPointArgs": ["s3://lake/in?password=hunter2"]})),
+        job(json!({"passOutputUri": true, "sparkEntryPointArgs": "--password hunter2"})),
+        job(
+            json!({"passOutputUri": true, "sparkEntryPointArgs": ["s3://lake/in?password=hunter2"]}),
+        ),
         job(json!({"sparkSubmitParameters": "--conf \"spark.db.password=hunter2"})),
         job(json!({"sparkSubmitParameters": "--jars s3a://AKIA:a/hunter2@lib/a.jar"})),
         job(json!({"sparkEntryPoint": "s3n://AKIA:hunter2@jobs/job.py"})),

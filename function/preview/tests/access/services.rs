@@ -128,8 +128,7 @@ fn a_buckets_own_credentials_provider_wins_over_the_general_one() {
     for (general, for_lake, warned) in [(assumes, own, 0), (own, assumes, 1)] {
         let conf = json!({"spark.hadoop.fs.s3a.aws.credentials.provider": general,
             "spark.hadoop.fs.s3a.bucket.lake.aws.credentials.provider": for_lake});
-        let params =
-            json!({"sparkConf": conf, "sparkEntryPointArgs": ["s3a://lake/a", "s3a://lake2/a"]});
+        let params = json!({"sparkConf": conf, "passOutputUri": true, "sparkEntryPointArgs": ["s3a://lake/a", "s3a://lake2/a"]});
         let rig = Rig::settled(&json!({"jobParams": params}), &json!({}));
         let field = format!("spec.jobParams.sparkEntryPointArgs[{warned}]");
         assert_eq!(rig.found(), [format!("ungranted-argument {field}")]);

@@ -76,7 +76,7 @@ fn the_tags_that_a_provider_adds_are_not_fought() {
 }
 
 #[test]
-fn without_usable_settings_nothing_is_made_lifted_or_retired() {
+fn without_usable_settings_nothing_is_made_or_lifted() {
     let broken = |guardrails| Some(json!({"guardrails": guardrails}));
     let table = [
         (None, "input.settingsFrom"),
@@ -87,7 +87,10 @@ fn without_usable_settings_nothing_is_made_lifted_or_retired() {
         ),
         (broken(json!({"rolePath": "data"})), "settings.guardrails.rolePath"),
         (broken(json!({"tags": {"a": "b,c"}})), "settings.guardrails.tags[a]"),
-        (broken(json!({"allow": [{"mode": "ReadWrite", "s3": ["*"]}]})), "settings.guardrails.allow[0].namespaces"),
+        (
+            broken(json!({"allow": [{"mode": "ReadWrite", "s3": ["*"]}]})),
+            "settings.guardrails.allow[0].namespaces",
+        ),
         (
             broken(json!({"checks": {"placeholdr": "Block"}})),
             "settings.guardrails.checks.placeholdr",
@@ -100,7 +103,10 @@ fn without_usable_settings_nothing_is_made_lifted_or_retired() {
         assert!(new.world.aws.calls.is_empty(), "{field}");
 
         let mut rig = Rig::running(&json!({}), &guardrails());
-        let specs = |rig: &Rig| Vec::from_iter(rig.world.resources().map(|it| it["spec"].clone()));
+        let specs = |rig: &Rig| {
+            let lasting = rig.world.resources().filter(|it| it.kind() != "JobRun");
+            Vec::from_iter(lasting.map(|it| it["spec"].clone()))
+        };
         let before = specs(&rig);
         rig.world.set_settings(data.as_ref());
         rig.finish();

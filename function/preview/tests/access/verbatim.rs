@@ -83,7 +83,10 @@ fn text_that_is_meant_arrives_as_it_is_written() {
 fn the_output_comes_first_only_if_the_claim_says_so_or_has_no_arguments() {
     for (params, expected) in [
         (json!({}), json!(["s3://marts/a/"])),
-        (json!({"passOutputUri": true, "sparkEntryPointArgs": ["b"]}), json!(["s3://marts/a/", "b"])),
+        (
+            json!({"passOutputUri": true, "sparkEntryPointArgs": ["b"]}),
+            json!(["s3://marts/a/", "b"]),
+        ),
         (json!({"passOutputUri": false, "sparkEntryPointArgs": ["b"]}), json!(["b"])),
     ] {
         let spec = json!({"outputUri": "s3://marts/a/", "jobParams": params});

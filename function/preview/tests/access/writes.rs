@@ -41,12 +41,11 @@ fn a_place_that_spark_always_writes_is_granted_wherever_it_is_set() {
 
 #[test]
 fn outside_the_allow_list_it_is_a_warning_and_no_grant() {
-    let entry =
-        json!({"namespaces": ["*"], "mode": "ReadWrite", "s3": ["s3://sales-*"], "virtualClusterIds": [CLUSTER]});
+    let entry = json!({"namespaces": ["*"], "mode": "ReadWrite", "s3": ["s3://sales-*"], "virtualClusterIds": [CLUSTER]});
     for name in ALWAYS_WRITTEN {
         let rig = Rig::running(&conf(name, "s3://state/job/"), &json!({"allow": [entry]}));
         assert_eq!(rig.found(), [format!("ungranted-argument spec.jobParams.sparkConf[{name}]")]);
-        assert!(rig.findings()[0].message.contains("`guardrails.allow[].s3`"));
+        assert!(rig.findings()[0].message.contains(r#"mode: ReadWrite, s3: ["s3://state/job/"]"#));
         assert_eq!(writes(&rig), [""; 0]);
     }
 }
@@ -70,7 +69,7 @@ fn a_value_that_another_replaces_gets_no_write_and_no_warning() {
 fn a_granted_place_with_a_space_or_a_choice_in_it_gets_no_warning() {
     let arguments = ["s3://lake/my data/", "s3://lake/{a,b}/"];
     let access = json!({"read": ["s3://lake/my data/", "s3://lake/a/", "s3://lake/b/"]});
-    let spec = json!({"jobParams": {"sparkEntryPointArgs": arguments}, "access": access});
+    let spec = json!({"jobParams": {"passOutputUri": true, "sparkEntryPointArgs": arguments}, "access": access});
     assert_eq!(Rig::settled(&spec, &json!({})).findings(), []);
 }
 
@@ -97,7 +96,7 @@ fn thousands_of_inputs_cost_no_write_its_grant_or_its_warning() {
     let list = |n| Vec::from_iter((0..500).map(|m| format!("s3://lake/{n}/{m}"))).join(",");
     let arguments: Vec<_> = (0..5).map(list).chain(["--output=s3://marts/a".into()]).collect();
     let mut rig = Rig::new(&conf(ALWAYS_WRITTEN[0], "s3://state/"), &json!({}));
-    rig.edit(&json!({"jobParams": {"sparkEntryPointArgs": arguments}}));
+    rig.edit(&json!({"jobParams": {"passOutputUri": true, "sparkEntryPointArgs": arguments}}));
     rig.edit(&json!({"access": {"read": ["s3://lake"]}}));
     rig.settle();
     assert_eq!(writes(&rig), ["state/*"]);
@@ -164,7 +163,7 @@ fn a_name_that_suggests_writing_is_warned_of_until_a_write_covers_it() {
             (json!({"policyArns": [POLICY]}), true),
             (json!({"write": [place]}), false),
         ] {
-            let spec = json!({"jobParams": {"sparkEntryPointArgs": arguments}, "access": access});
+            let spec = json!({"jobParams": {"passOutputUri": true, "sparkEntryPointArgs": arguments}, "access": access});
             let rig = Rig::settled(&spec, &json!({}));
             let expected = warns.then(|| format!("ungranted-argument {field}"));
             assert_eq!(rig.found(), Vec::from_iter(expected), "{spec}");
@@ -178,8 +177,7 @@ fn a_name_that_suggests_writing_is_warned_of_until_a_write_covers_it() {
 fn a_name_that_only_resembles_one_needs_no_more_than_reading() {
     for name in ["--input", "--timeout", "--layout", "--target-schema", "--model-checkpoint"] {
         let arguments = ["--output=s3://out/", name, "s3://sales-jobs/in/"];
-        let spec =
-            json!({"jobParams": {"sparkEntryPointArgs": arguments}, "outputUri": "s3://out"});
+        let spec = json!({"jobParams": {"passOutputUri": true, "sparkEntryPointArgs": arguments}, "outputUri": "s3://out"});
         assert_eq!(Rig::settled(&spec, &json!({})).findings(), [], "{name}");
     }
 }
@@ -222,7 +220,10 @@ fn a_uri_inside_a_value_is_found_and_grants_nothing() {
         r#"{"files":["s3://conf/app.conf"]}"#,
         "read(s3a://conf/app.conf)",
     ] {
-        for spec in [conf("spark.a", value), job(json!({"sparkEntryPointArgs": [value]}))] {
+        for spec in [
+            conf("spark.a", value),
+            job(json!({"passOutputUri": true, "sparkEntryPointArgs": [value]})),
+        ] {
             let rig = Rig::settled(&spec, &json!({}));
             let messages: Vec<_> = rig.findings().iter().map(|it| &it.message).collect();
             assert!(

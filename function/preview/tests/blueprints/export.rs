@@ -6,8 +6,8 @@ use function_emr_preview::plan::Action;
 use function_emr_preview::{Files, Object, Plan, Scene, native};
 use serde_json::{Value, json};
 
-use crate::stuck::stuck;
 use crate::rig::{OLD_LAYOUT, documents, old_layout};
+use crate::stuck::stuck;
 
 fn read(text: &str) -> Result<Vec<Document>, input::Error> {
     input::read_export("export", text.into(), &mut |_| {})
@@ -75,7 +75,8 @@ fn nested_composites_count_under_their_claim() {
     let [plan] = &plans[..] else { panic!("{plans:?}") };
     assert_eq!((&*plan.kind, &*plan.namespace, &*plan.name), ("EMRContainer", "sales", "orders"));
     assert_eq!((plan.stuck, plan.blocked, left_alone), (false, false, json!({})));
-    assert!(plan.changes().all(|change| change.action == Action::Change));
+    let others = plan.changes().filter(|change| change.action != Action::Change);
+    assert!(others.map(|change| &change.key).eq(["job-run"]), "once it has ended, it is retired");
     assert!(plan.changes().any(|change| change.key == "irsa-role-only/iam-role"));
     assert!(plan.unchanged.contains(&"write-policy/policy-attachment".into()));
 }

@@ -131,7 +131,7 @@ fn a_folder_opens_and_the_folder_for_logs_is_listed_only_below_itself() {
     assert_says(document(&claim), r#""s3:prefix":["emr/*"]"#);
     assert!(!document(&claim).contains("ListBucketMultipartUploads"));
 
-    let allow = json!([{"namespaces": ["*"], "mode": "ReadWrite", "s3": ["s3://logs/emr/"], "awsAccountIDs": ["*"]}]);
+    let allow = json!([{"namespaces": ["*"], "mode": "ReadWrite", "s3": ["s3://logs/emr/"], "awsAccountIDs": ["*"], "subnetIds": ["*"], "securityGroupIds": ["*"]}]);
     let limited = Claim::cluster(json!({"logUri": "s3://logs/emr/"}));
     assert_eq!(
         limited.under(&json!({"guardrails": {"allow": allow}})).launch().findings(),
@@ -152,7 +152,7 @@ fn a_service_in_a_configuration_is_warned_of() {
 #[test]
 fn the_lists_for_access_admit_a_role_or_secret_for_the_nodes_and_never_for_emr() {
     let entry = json!({"namespaces": ["sales"], "awsAccountIDs": [ACCOUNT],
-        "assumeRoleArns": [ASSUMED], "readSecretArns": [SECRET]});
+        "subnetIds": ["*"], "securityGroupIds": ["*"], "assumeRoleArns": [ASSUMED], "readSecretArns": [SECRET]});
     let access = json!({"access": {"assumeRoleArns": [ASSUMED], "secretArns": [SECRET]}});
     let prepared = || {
         Claim::prepared().under(&json!({"guardrails": {"allow": [entry]}})).patched(access.clone())
@@ -187,7 +187,9 @@ fn a_check_that_the_platform_raises_holds_only_what_is_not_submitted() {
     claim.settings(json!({"guardrails": {"checks": {"ungranted-argument": "Block"}}}));
     let finding = |level| vec![format!("{level} ungranted-argument spec.steps[0].args[2]")];
     assert_eq!((claim.findings(), claim.is_ready()), (finding("Warn"), true));
-    assert_eq!(claim.edit(json!({"launch": 2})).findings(), finding("Block"));
+    assert_eq!(claim.edit(json!({"launch": 2})).findings(), finding("Warn"));
+    claim.world.edit_spec(|spec| spec["steps"][0]["everyLaunch"] = true.into());
+    assert_eq!(claim.settle().findings(), finding("Block"));
 }
 
 #[test]
@@ -198,7 +200,8 @@ fn a_file_outside_the_allow_list_holds_only_a_step_that_is_not_submitted() {
     assert_eq!((claim.findings(), claim.is_ready()), (finding("Warn"), true));
 
     claim.edit(json!({"steps": [{"name": "a", "args": ["spark-submit", "s3://lake/other"]}]}));
-    assert_eq!(granted(&claim), ["main"], "the step keeps what it has, and gains nothing");
+    assert_eq!(granted(&claim), NOTHING, "the step loses what it had, and gains nothing");
+    claim.world.edit_spec(|spec| spec["steps"][0]["everyLaunch"] = true.into());
     assert_says(&claim.edit(json!({"launch": 2})).findings()[0], &finding("Block")[0]);
 }
 

@@ -202,9 +202,13 @@ impl Judge {
         let submitted = observed.iter().filter(|(_, stack)| has_id(stack));
         self.submitted.extend(submitted.filter_map(|(key, _)| name_of(key)));
         let listed = composite.list(&["spec", "steps"]);
-        self.submitted.retain(|name| name != EVERY_LAUNCH && listed.iter().any(|it| it["name"] == *name));
+        self.submitted
+            .retain(|name| name != EVERY_LAUNCH && listed.iter().any(|it| it["name"] == *name));
         for key in outcome.resources.keys().filter(|key| !observed.contains_key(*key)) {
-            ensure!(name_of(key).is_none_or(|it| !self.submitted.contains(&it)), "4: `{key}` runs again");
+            ensure!(
+                name_of(key).is_none_or(|it| !self.submitted.contains(&it)),
+                "4: `{key}` runs again"
+            );
         }
         Ok(())
     }
@@ -225,7 +229,10 @@ impl Judge {
             let needed = ["Role", "Policy", "InstanceProfile"];
             let needed = outcome.resources.iter().filter(|(_, it)| needed.contains(&it.kind()));
             for (other, object) in needed.chain([(key, stack)]) {
-                ensure!(is_orphaned(object), "3: `{other}` would go from under the protected `{key}`");
+                ensure!(
+                    is_orphaned(object),
+                    "3: `{other}` would go from under the protected `{key}`"
+                );
             }
         }
         Ok(())

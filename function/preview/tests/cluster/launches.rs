@@ -149,7 +149,7 @@ fn suspend_ends_the_cluster_whatever_the_deletion_policy_and_spends_its_number()
 
     assert_eq!(claim.edit(json!({"suspend": false})).stacks(), NOTHING);
     assert_says(claim.message("Provisioned"), "Set `spec.launch` to 2");
-    assert_eq!(claim.edit(json!({"launch": 2})).stacks(), ["cluster-2", "step-2-a"]);
+    assert_eq!(claim.edit(json!({"launch": 2})).stacks(), ["cluster-2"]);
 }
 
 #[test]
@@ -168,7 +168,9 @@ fn a_claim_that_is_held_can_still_be_suspended() {
 
 #[test]
 fn protection_holds_both_back_until_it_is_lifted_which_may_be_in_the_same_edit() {
-    for protected in [json!({"terminationProtection": true}), json!({"primary": {"count": 3}})] {
+    for protected in
+        [json!({"terminationProtection": true}), json!({"terminationProtection": null})]
+    {
         let before = Claim::prepared().patched(protected).launch();
         for order in [json!({"launch": 2}), json!({"suspend": true})] {
             let mut held = before.clone();

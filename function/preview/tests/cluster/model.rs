@@ -68,9 +68,13 @@ fn only_the_stack_policy_keeps_an_update_from_replacing_the_cluster() {
 #[test]
 fn a_protected_cluster_refuses_to_be_deleted() {
     for spec in [json!({"terminationProtection": true}), json!({"primary": {"count": 3}})] {
-        let mut claim = Claim::prepared().patched(spec).launch();
+        let mut claim = Claim::prepared().patched(spec);
+        claim.until_emitted("cluster-1");
+        (0..3).for_each(|_| _ = claim.world.provide("cluster-1"));
+        claim.edit_by_hand("cluster-1", json!({"spec": {"deletionPolicy": "Delete"}}));
         claim.world.delete_by_hand("cluster-1");
-        assert_eq!(claim.settle().calls(), ["Create cluster-1", "Delete cluster-1!"]);
+        claim.world.provide_all();
+        assert_eq!(claim.calls(), ["Create cluster-1", "Delete cluster-1!"]);
     }
 }
 

@@ -25,7 +25,8 @@ fn a_claim_that_says_nothing_keeps_its_cluster_through_suspend_and_a_higher_laun
 
 #[test]
 fn at_no_moment_would_deleting_the_claim_take_anything_from_the_cluster() {
-    let spec = json!({"terminationProtection": null, "resourceConfig": {"deletionPolicy": "Delete"}});
+    let spec =
+        json!({"terminationProtection": null, "resourceConfig": {"deletionPolicy": "Delete"}});
     let mut claim = Claim::cluster(spec);
     claim.until_emitted("cluster-1");
     for _ in 0..5 {
@@ -54,7 +55,9 @@ fn a_grant_that_the_allow_list_withdraws_goes_from_a_protected_cluster_too() {
     let mut claim = Claim::launched(spec);
     assert!(claim.may_read("lake/*"));
     claim.settings(generous());
-    assert!(!claim.may_read("lake/*") && claim.world.aws.attachments.iter().all(|(_, it)| it != policy));
+    assert!(
+        !claim.may_read("lake/*") && claim.world.aws.attachments.iter().all(|(_, it)| it != policy)
+    );
     assert_eq!((claim.calls(), doomed(&claim)), (vec!["Create cluster-1".into()], vec![]));
 }
 

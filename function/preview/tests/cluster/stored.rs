@@ -60,13 +60,7 @@ fn it_goes_on_from_where_it_was() {
     (1..=5).for_each(|launch| _ = claim.edit(json!({"launch": launch})));
     let made: Vec<_> =
         claim.calls().into_iter().filter(|call| !call.starts_with("Delete")).collect();
-    let expected = [
-        "Update cluster-4",
-        "Create step-4-new",
-        "Create cluster-5",
-        "Create step-5-old",
-        "Create step-5-new",
-    ];
+    let expected = ["Update cluster-4", "Create step-4-new", "Create cluster-5"];
     assert_eq!(made, expected);
 }
 

@@ -8,7 +8,9 @@ fn properties(spec: Value) -> Value {
 
 #[test]
 fn the_least_claim_makes_this_stack() {
-    let claim = Claim::launched(json!({"core": null}));
+    let claim = Claim::launched(
+        json!({"core": null, "securityGroups": null, "terminationProtection": null}),
+    );
     let expected = json!({
         "Name": "orders-x7k2p",
         "ReleaseLabel": "emr-7.5.0",
@@ -16,6 +18,7 @@ fn the_least_claim_makes_this_stack() {
         "Instances": {
             "Ec2SubnetId": "subnet-0a1b2c3d",
             "KeepJobFlowAliveWhenNoSteps": true,
+            "TerminationProtected": true,
             "MasterInstanceGroup":
                 {"Name": "primary", "InstanceType": "m6i.xlarge", "InstanceCount": 1, "Market": "ON_DEMAND"},
         },
@@ -157,7 +160,7 @@ fn a_security_configuration_is_a_resource_that_holds_text() {
 fn blank_optional_fields_change_nothing() {
     let blanks = json!({
         "name": " ", "keyName": "", "customAmiId": "", "logUri": " ", "task": [], "steps": [],
-        "securityGroups": {"primary": ""}, "roles": {"serviceRoleArn": ""}, "bootstrapActions": [],
+        "securityGroups": {"serviceAccess": ""}, "roles": {"serviceRoleArn": ""}, "bootstrapActions": [],
         "configurations": "", "securityConfiguration": "", "core": {"name": "", "bidPrice": "", "volumes": []},
     });
     assert_eq!(properties(blanks), properties(json!({})));

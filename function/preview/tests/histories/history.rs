@@ -258,6 +258,7 @@ impl History {
             let moved = self.world.aws.advance_jobs() | self.world.provide_all();
             self.judge_calls()?;
             if !moved && is_quiet {
+                judge::revoked(self, &reconciled)?;
                 return judge::settled(&reconciled);
             }
         }

@@ -5,6 +5,7 @@ use function_emr_preview::crossplane::Reconciled;
 use function_emr_preview::{Object, World};
 use serde_json::Value;
 
+use crate::event::Settings;
 use crate::history::History;
 use crate::setup::Setup;
 
@@ -16,6 +17,7 @@ pub enum Promise {
     NothingEarly = 2,
     NothingLost = 3,
     AtMostOnce = 4,
+    Guardrails = 5,
     SameBytes = 7,
 }
 
@@ -213,6 +215,27 @@ pub fn endings(history: &History, before: &World, reconciled: &Reconciled) -> Ve
     Ok(())
 }
 
+/// Judges a claim at rest: under an allow-list with none of its data, its role reaches none.
+pub fn revoked(history: &History, reconciled: &Reconciled) -> Verdict {
+    let (world, aws) = (&history.world, &history.world.aws);
+    let is_hindered = !aws.refusals.is_empty()
+        || !aws.slow.is_empty()
+        || reconciled.outcome.fatal.is_some()
+        || world.resources().any(|it| !it.annotation("crossplane.io/paused").is_empty());
+    // Upstream's grants may never have been allowed, and an orphan is out of the claim's hands.
+    let is_exempt = history.setup == Setup::OldLayout || !history.deleted_by_hand.is_empty();
+    if history.settings != Settings::Tightened || is_hindered || is_exempt {
+        return Ok(());
+    }
+    for (_, arn) in &aws.attachments {
+        let policy = aws.policies.get(arn).map(|it| it.to_string());
+        let reaches =
+            |text: String| [":::jobs", ":::other", ":::lake"].iter().any(|it| text.contains(it));
+        require!(Guardrails, policy.is_some_and(|it| !reaches(it)), "`{arn}` is not revoked");
+    }
+    Ok(())
+}
+
 pub fn settled(reconciled: &Reconciled) -> Verdict {
     let events = &reconciled.outcome.events;
     let is_quiet = events.is_empty() || reconciled.outcome.fatal.is_some();
@@ -331,6 +354,10 @@ fn may_go(history: &History, reconciled: &Reconciled, key: &str, observed: &Valu
         return history.withdrawn.contains(&run)
             || history.excused.contains(&run)
             || has_ended(history, observed) && history.retires();
+    }
+    let is_listed_policy = key.starts_with("attachment-") && !key.starts_with("attachment-policy");
+    if is_listed_policy && history.settings == Settings::Tightened {
+        return observed.text(&["spec", "deletionPolicy"]) == "Delete";
     }
     let spec = reconciled.composite.at(&["spec"]);
     let is_unwanted = match key.trim_start_matches("attachment-") {

@@ -1,11 +1,11 @@
-//! Promises 1 to 4 and 7, over random histories of one claim.
+//! Promises 1 to 5 and 7, over random histories of one claim.
 //!
 //! `HISTORIES=N` tries more of them. A failure prints the shortest history
 //! that was found to show it.
 //!
 //! A second start is excused only where no function could prevent it:
 //!
-//! - AWS forgets a job under `finishedRuns: Keep`, or while the settings are missing or invalid,
+//! - AWS forgets a job under `finishedRuns: Keep`, or while the settings are missing or unreadable,
 //!   or while a restore waits for something that its backup lacks.
 //! - A JobRun is deleted by hand before it was seen submitted, or is read from a stale cache after.
 //! - A retired JobRun is read from a stale cache just as the settings stop asking to retire it.
@@ -58,6 +58,11 @@ fn is_caught(function: Function, promise: Promise, words: &str) {
 #[test]
 fn without_the_ledger_a_run_starts_twice() {
     is_caught(sabotage::without_ledger, Promise::AtMostOnce, "is started twice");
+}
+
+#[test]
+fn without_the_record_of_what_was_allowed_nothing_is_revoked() {
+    is_caught(sabotage::without_record, Promise::Guardrails, "is not revoked");
 }
 
 #[test]

@@ -14,6 +14,11 @@ pub fn without_ledger(request: Bytes) -> Result<Bytes, CallError> {
     })
 }
 
+/// Sees no record of what has been allowed.
+pub fn without_record(request: Bytes) -> Result<Bytes, CallError> {
+    showing(request, |it| it.unset(&["metadata", "annotations", "emr.fn.crossplane.io/allowed"]))
+}
+
 /// Is told that every resource is Ready.
 pub fn without_gate(request: Bytes) -> Result<Bytes, CallError> {
     showing(request, |object| {

@@ -99,13 +99,14 @@ fn the_namespace_is_the_claims_then_the_labels_and_a_namespaced_composites_own()
 }
 
 #[test]
-fn the_virtual_cluster_of_the_job_params_wins_over_that_of_the_spec() {
+fn the_virtual_cluster_may_be_in_either_place_but_not_differ() {
     let outer = json!({"virtualClusterId": "vc2", "jobParams": {"virtualClusterId": " "}});
     assert_eq!(Job::running(outer).for_provider("job-run")["virtualClusterId"], "vc2");
 
-    let both = Job::running(json!({"virtualClusterId": "vc2"}));
-    assert_eq!(both.for_provider("job-run")["virtualClusterId"], "vc1");
-    assert_eq!(both.findings(), ["Warn ignored-field spec.virtualClusterId"]);
+    let mut both = Job::running(json!({"virtualClusterId": "vc1"}));
+    both.edit(json!({"virtualClusterId": "vc2"})).end(JobState::Completed);
+    assert_eq!(both.findings(), ["Warn invalid-field spec.virtualClusterId"]);
+    assert_eq!(both.params(json!({"run": 2})).started(), ["job-run"]);
 }
 
 #[test]

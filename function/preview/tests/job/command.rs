@@ -14,17 +14,16 @@ fn line(job: &Job) -> &str {
 
 /// A claim that exists, and is then given `params`.
 fn given(params: Value) -> Job {
-    let mut job = Job::new(json!({"jobParams": {"suspend": true}}));
+    let mut job = Job::new(json!({"jobParams": {"suspend": true, "passOutputUri": true}}));
     job.settle().params(params);
     job
 }
 
 #[test]
-fn the_output_uri_goes_first_unless_the_claim_says_otherwise() {
+fn the_output_uri_goes_first_if_the_claim_says_so() {
     let output = format!("s3://{BASE}/job_output");
     let own = json!(["true", "true", " --day 1 ", "$HOME"]);
     for (pass, expected) in [
-        (Value::Null, json!([output, "true", "true", " --day 1 ", "$HOME"])),
         (json!(true), json!([output, "true", "true", " --day 1 ", "$HOME"])),
         (json!(false), own.clone()),
     ] {

@@ -47,8 +47,14 @@ fn a_mistake_under_a_running_job_is_told_at_its_field_and_changes_nothing() {
         (params(json!({"release": "emr 7"})), "jobParams.release"),
         (params(json!({"virtualClusterId": "vc/1"})), "jobParams.virtualClusterId"),
         (params(json!({"sparkEntryPoint": "s3://acme-code/"})), "jobParams.sparkEntryPoint"),
-        (params(json!({"sparkEntryPointArgs": ["a", 1]})), "jobParams.sparkEntryPointArgs[1]"),
-        (params(json!({"sparkEntryPointArgs": ["a", " "]})), "jobParams.sparkEntryPointArgs[1]"),
+        (
+            params(json!({"passOutputUri": true, "sparkEntryPointArgs": ["a", 1]})),
+            "jobParams.sparkEntryPointArgs[1]",
+        ),
+        (
+            params(json!({"passOutputUri": true, "sparkEntryPointArgs": ["a", " "]})),
+            "jobParams.sparkEntryPointArgs[1]",
+        ),
         (params(json!({"sparkConf": {"a": ["b"]}})), "jobParams.sparkConf[a]"),
     ] {
         let mut job = running.clone();
@@ -101,7 +107,9 @@ fn what_only_looks_wrong_warns_once_and_the_job_runs() {
             "real value",
         ),
         (
-            params(json!({"sparkEntryPointArgs": ["--in", "s3://acme-lake/orders"]})),
+            params(
+                json!({"passOutputUri": true, "sparkEntryPointArgs": ["--in", "s3://acme-lake/orders"]}),
+            ),
             "ungranted-argument spec.jobParams.sparkEntryPointArgs[1]",
             "access",
         ),
@@ -135,7 +143,10 @@ fn a_plain_password_is_named_by_its_key_alone() {
     for (params, key) in [
         (json!({"sparkConf": {"bind_password": "hunter2"}}), "bind_password"),
         (json!({"sparkSubmitParameters": "--conf db.url=jdbc:a?password=hunter2"}), "db.url"),
-        (json!({"sparkEntryPointArgs": ["--password", "hunter2"]}), "--password"),
+        (
+            json!({"passOutputUri": true, "sparkEntryPointArgs": ["--password", "hunter2"]}),
+            "--password",
+        ),
         (json!({"sparkEntryPoint": "https://me:hunter2@example.org/XXXX.py"}), "the URL"),
         (
             json!({"configurationOverrides": [{"classification": "spark-defaults", "properties": defaults}]}),
@@ -157,7 +168,7 @@ fn a_secret_in_a_malformed_value_is_not_repeated_either() {
         json!({"outputUri": uri}),
         json!({"access": {"read": [uri]}}),
         json!({"jobParams": {"sparkEntryPoint": uri}}),
-        json!({"jobParams": {"sparkEntryPointArgs": [uri]}}),
+        json!({"jobParams": {"passOutputUri": true, "sparkEntryPointArgs": [uri]}}),
         json!({"jobParams": {"sparkSubmitParameters": format!("--jars {uri}")}}),
         json!({"jobParams": {"sparkConf": {"db.password=hunter2": ""}}}),
         json!({"jobParams": {"sparkConf": {"db.password\thunter2": ""}}}),

@@ -92,7 +92,9 @@ fn a_secret_stays_hidden_once_it_is_taken_out_of_the_refused_job() {
 
 #[test]
 fn a_secret_in_emrs_account_of_a_failure_stays_out_of_the_status_and_the_ledger() {
-    let job = Job::running(json!({"jobParams": {"sparkEntryPointArgs": ["--token", "hunter2"], "passOutputUri": true}}));
+    let job = Job::running(
+        json!({"jobParams": {"sparkEntryPointArgs": ["--token", "hunter2"], "passOutputUri": true}}),
+    );
     let failed = json!({"state": "FAILED", "stateDetails": "bad argument hunter2"});
     let response = job.respond_seeing("job-run", json!({"status": {"atProvider": failed}}));
     assert_says(desired(&response)["role"].annotation(LEDGER), "bad argument [hidden]");

@@ -87,7 +87,9 @@ fn without_any_default_the_release_and_provider_config_are_upstreams() {
 
 #[test]
 fn settings_in_the_input_compose_the_same_and_require_nothing() {
-    let settings = json!({"guardrails": {"permissionsBoundaryArn": BOUNDARY}, "providers": {"aws": "Contrib"}});
+    let settings = one_team(
+        json!({"guardrails": {"permissionsBoundaryArn": BOUNDARY}, "providers": {"aws": "Contrib"}}),
+    );
     let mut job = Job::new(json!({}));
     job.world.set_settings(Some(&settings));
     let mut request = job.request();
@@ -155,13 +157,18 @@ fn missing_or_invalid_settings_hold_a_new_claim_and_say_so() {
 }
 
 #[test]
-fn without_settings_the_guardrails_stay_and_the_ledger_works_but_nothing_is_retired() {
+fn without_usable_settings_the_guardrails_stay_and_a_run_is_retired_if_they_can_be_read() {
     let before = governed();
     for (data, field) in unusable() {
         let mut job = before.clone();
         job.world.set_settings(data.as_ref());
         job.settle().end(JobState::Completed);
-        assert_eq!(job.specs(), before.specs(), "{field}");
+        let mut expected = before.specs();
+        if ["settings.defaults.release", "settings.guardrails.checks.placeholders"].contains(&field)
+        {
+            expected.remove("job-run");
+        }
+        assert_eq!(job.specs(), expected, "{field}");
         assert_eq!(
             (job.phase(), &job.ledger()["runs"][0]["state"]),
             ("Succeeded", &json!("COMPLETED"))

@@ -9,8 +9,14 @@ use crate::harness::*;
 
 const SAMPLE: &str = include_str!("stored-v1.yaml");
 
-/// The saved cluster, once `edit` has seen each of its objects.
+/// The saved cluster after the changelog's steps, once `edit` has seen each of its objects.
 pub fn saved(edit: impl Fn(&mut Value)) -> Job {
+    let mut job = as_saved(edit);
+    job.world.edit_spec(|spec| spec["jobParams"]["passOutputUri"] = true.into());
+    job
+}
+
+fn as_saved(edit: impl Fn(&mut Value)) -> Job {
     let mut observed = input::read("stored-v1.yaml", SAMPLE.as_bytes()).unwrap();
     observed.iter_mut().for_each(|document| edit(std::sync::Arc::make_mut(&mut document.object)));
     let composite = Value::clone(&observed[0].object);
@@ -50,6 +56,18 @@ fn a_version_1_cluster_opens_whole_and_nothing_is_rerun_renamed_or_deleted() {
         assert_eq!(job.status()[field], *value, "{field}");
     }
     assert_eq!((job.findings().len(), job.world.aws.calls.len(), job.is_ready()), (0, 1, true));
+}
+
+#[test]
+fn before_the_changelogs_steps_its_run_goes_on_and_the_next_is_held() {
+    let mut job = as_saved(|_| {});
+    assert!(job.settle().is_ready());
+    assert_eq!(job.findings(), ["Warn output-argument spec.jobParams.passOutputUri"]);
+    job.world.set_settings(Some(&json!({})));
+    let before = job.specs();
+    assert_eq!((job.settle().specs(), job.phase()), (before, "Running"));
+    assert_says(job.message("Valid"), "`guardrails.unrestricted: true`");
+    assert_eq!(job.end(JobState::Completed).params(json!({"run": 9})).started(), NOTHING);
 }
 
 #[test]

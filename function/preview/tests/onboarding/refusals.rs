@@ -71,7 +71,11 @@ fn an_entrys_name_must_suit_the_object_that_takes_it() {
 fn what_the_platform_has_not_listed_is_not_allowed() {
     let cases = [
         (json!({"kind": "Pod"}), "kind", "use one of `ConfigMap`, `KafkaTopic`"),
-        (json!({"apiVersion": "example.org/v1"}), "kind", "`guardrails.allow[].kinds`"),
+        (
+            json!({"apiVersion": "example.org/v1"}),
+            "kind",
+            r#"kinds: [{apiVersion: "example.org/v1", kind: "ConfigMap"}]"#,
+        ),
         (
             json!({"apiVersion": "kafka.strimzi.io/v1beta1", "kind": "KafkaTopic"}),
             "apiVersion",

@@ -67,6 +67,14 @@ impl Existing<'_> {
             && self.template.protection().is_some_and(|on| on || !is_lifted())
     }
 
+    /// Whether an update that protects it may be under way. The provider goes on reporting the old
+    /// template meanwhile, so lifting must wait, or it would seem done before that update has ended.
+    fn is_gaining_protection(&self) -> bool {
+        self.template.is_protected()
+            && self.seen.rejection().is_none()
+            && Template::deployed(self.seen).is_some_and(|it| it.protection() == Some(false))
+    }
+
     /// Whether its cluster is to outlive the claim. One whose stack is lost may be up as well.
     fn is_kept(&self) -> bool {
         let is_lost = spent::is_lost(&self.record) && self.template.is_protected();
@@ -241,7 +249,8 @@ impl<'a> Launches<'a> {
             return self.report_edits(claim, Vec::new(), findings);
         };
 
-        wanted.protect(current.template.wants_protection(protection));
+        let is_gaining = current.is_gaining_protection();
+        wanted.protect(is_gaining || current.template.wants_protection(protection));
         let edited = current.template.edited(&wanted);
         // CloudFormation updates no stack that it is still creating, or has rolled back.
         let node = match current.is_up() {
@@ -311,7 +320,7 @@ impl<'a> Launches<'a> {
                      that cluster is gone"
                 );
                 findings.add(Check::CLUSTER_PROTECTED, "spec.terminationProtection", message);
-            } else if old.is_up() && (self.order.suspend || !held) {
+            } else if old.is_up() && !old.is_gaining_protection() && (self.order.suspend || !held) {
                 // An edit that AWS refuses would take this one down with it, each time.
                 let accepted = old.seen.rejection().and_then(|_| Template::deployed(old.seen));
                 let mut lifted = accepted.unwrap_or_else(|| old.template.clone());
