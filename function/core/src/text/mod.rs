@@ -110,10 +110,12 @@ pub(crate) fn embedded_secrets(value: &str) -> Vec<&str> {
     if !value.bytes().any(|b| matches!(b, b'=' | b'@')) {
         return Vec::new();
     }
-    const LABEL: &str = "password=";
-    let words = value.split(['&', ';', ' ']);
-    let inner =
-        words.filter_map(|word| word.get(word.to_ascii_lowercase().find(LABEL)? + LABEL.len()..));
+    // Whoever has a presigned URL's signature can use that URL.
+    const LABELS: [&str; 2] = ["password=", "signature="];
+    let inner = value.split(['&', ';', ' ']).filter_map(|word| {
+        let lower = word.to_ascii_lowercase();
+        LABELS.iter().find_map(|label| word.get(lower.find(label)? + label.len()..))
+    });
     let in_urls = value.split("://").skip(1).filter_map(credentials);
     inner.chain(in_urls).filter(|secret| !secret.is_empty()).collect()
 }
@@ -123,11 +125,17 @@ pub(crate) fn key_only(key: &str) -> &str {
     key.split(|c: char| c == '=' || c.is_whitespace()).next().unwrap_or_default()
 }
 
-/// The `user:password` after a URL's `://`. An AWS secret key may hold a slash, so none ends the search.
+/// The `user:password` or the token after a URL's `://`. An AWS secret key may hold a slash, so none
+/// ends the search.
 fn credentials(url: &str) -> Option<&str> {
+    // Anything shorter is a user's name, such as `git`.
+    const TOKEN_LENGTHS: RangeInclusive<usize> = 20..=usize::MAX;
     let (user_info, _) = url.rsplit_once('@')?;
-    let (user, _) = user_info.split_once(':')?;
-    (!user.contains('/')).then_some(user_info)
+    let is_secret = match user_info.split_once(':') {
+        Some((user, _)) => !user.contains('/'),
+        None => made_of(user_info, TOKEN_LENGTHS, "._-"),
+    };
+    is_secret.then_some(user_info)
 }
 
 /// The first `limit` characters of `text`, without control characters and with invisible ones spelt out.

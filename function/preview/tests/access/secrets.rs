@@ -24,6 +24,8 @@ fn passwords() -> Vec<(Value, &'static str)> {
         (json!({"passOutputUri": true, "sparkEntryPointArgs": ["--user me --db-password=hunter2"]}), "--db-password"),
         (json!({"passOutputUri": true, "sparkEntryPointArgs": ["--password hunter2 --token=abc"]}), "--password"),
         (json!({"sparkEntryPoint": "https://me:hunter2@example.org/job.jar"}), "the URL"),
+        (json!({"sparkEntryPoint": "https://ghp_hunter2hunter2hunter2@example.org/job.jar"}), "the URL"),
+        (line("--jars https://example.org/a.jar?X-Amz-Expires=60&X-Amz-Signature=hunter2"), "--jars"),
     ]
 }
 

@@ -26,7 +26,7 @@ fn finished(family: &'static str) -> Rig {
 #[test]
 fn switching_keeps_every_object_every_document_and_the_job() {
     for family in FAMILIES {
-        let (before, mut rig) = (Rig::new(OldJob, family), Rig::settled(OldJob, family));
+        let (before, rig) = (Rig::new(OldJob, family), Rig::settled(OldJob, family));
         assert_eq!((rig.status("phase"), rig.composite().is("Ready")), ("Running", true));
         assert_eq!((rig.identities(), rig.upheavals()), (before.identities(), vec![]));
         assert_eq!(
