@@ -25,6 +25,8 @@ from harness.paths import BIN, DATA, WORK
 from harness.waiting import TIMEOUT_SECONDS
 
 OBJECT_CRD = DATA / "crds/kubernetes/kubernetes.crossplane.io_objects.yaml"
+# Settings for the tests that are not about the allow-list.
+UNRESTRICTED: Object = {"guardrails": {"unrestricted": True}}
 
 
 class Failed(Exception):
@@ -66,14 +68,15 @@ class Crank:
         self._address = address
 
     def render(self, composite: Object, observed: Iterable[Object] = (), data: Object | None = None) -> Rendered:
-        """One reconcile with the packaged Composition that it names or defaults to, and `data` as the settings."""
+        """One reconcile with the packaged Composition that it names or defaults to. The settings are `data`, if any."""
+        config = settings("function-emr", UNRESTRICTED if data is None else data)
         folder = Path(mkdtemp(prefix="render-", dir=WORK))
         return self.render_files(
             write(folder / "composite.yaml", [composite]),
             write(folder / "composition.yaml", [composition_of(composite)]),
             [manifest("pkg.crossplane.io/v1beta1", "Function", "function-emr", spec={"package": "unused"})],
             f"--observed-resources={write(folder / 'observed.yaml', observed)}",
-            f"--extra-resources={write(folder / 'settings.yaml', [settings('function-emr', data or {})])}",
+            f"--extra-resources={write(folder / 'settings.yaml', [config])}",
             "--include-full-xr",
         )
 

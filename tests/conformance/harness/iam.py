@@ -104,18 +104,22 @@ def verdicts(simulations: list[Object]) -> list[str]:
 
 
 class Evaluator:
-    """Gives the same verdicts from a process that stays, for callers who ask one request at a time."""
+    """Gives the same verdicts from a process that stays, for callers who ask again and again."""
 
     def __init__(self) -> None:
         self._process = subprocess.Popen(_SIMULATOR, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         self._lock = Lock()
 
     def verdict(self, simulation: Object) -> str:
+        (found,) = self.verdicts([simulation])
+        return found
+
+    def verdicts(self, simulations: list[Object]) -> list[str]:
         assert self._process.stdin and self._process.stdout
         with self._lock:
-            print(json.dumps([simulation]), file=self._process.stdin, flush=True)
-            (found,) = json.loads(self._process.stdout.readline())
-        return str(found)
+            print(json.dumps(simulations), file=self._process.stdin, flush=True)
+            found: list[str] = json.loads(self._process.stdout.readline())
+        return found
 
     def close(self) -> None:
         self._process.communicate(timeout=TIMEOUT_SECONDS)

@@ -15,7 +15,7 @@ from harness.waiting import TIMEOUT_SECONDS
 
 @dataclass(frozen=True)
 class Plan:
-    """A claim that was run to its end. `resources` has the last manifest of each, by key."""
+    """A claim that was run to its end. `resources` has the last manifest of each, by key, without passwords."""
 
     status: Object
     resources: dict[str, Object]

@@ -30,6 +30,7 @@ SPECS: dict[str, dict[str, object]] = {
 SETTINGS = {
     "defaults": {"awsAccountID": ACCOUNT, "eksOIDC": "oidc.eks.eu-west-1.amazonaws.com/id/5A1E5"},
     "guardrails": {
+        "unrestricted": True,
         "permissionsBoundaryArn": f"arn:aws:iam::{ACCOUNT}:policy/boundary",
         "rolePath": "/data/",
         "tags": {"ManagedBy": "platform"},

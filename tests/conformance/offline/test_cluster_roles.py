@@ -2,8 +2,9 @@
 
 import pytest
 
-from harness.clusters import PARTITIONS, planned
+from harness.clusters import CASES, PARTITIONS, cluster_in, least, planned
 from harness.iam import Role, verdicts
+from harness.plans import Plan
 
 ALLOWED, DENIED = "Allowed", "ImplicitlyDenied"
 ACCOUNT, OTHER_ACCOUNT = "111122223333", "444455556666"
@@ -134,6 +135,17 @@ def test_each_role_is_assumed_by_its_own_service_alone(region):
     found = verdicts([request for _, request in table.values()])
 
     assert dict(zip(table, found, strict=True)) == {case: verdict for case, (verdict, _) in table.items()}
+
+
+@pytest.mark.parametrize(("protection", "policy"), [(None, "Orphan"), (True, "Orphan"), (False, "Delete")])
+def test_a_cluster_is_protected_unless_it_says_not_and_its_roles_stay_with_it(protection, policy):
+    plan = Plan.of(least(terminationProtection=protection), CASES["cluster"][1])
+
+    instances = cluster_in(plan.templates()["cluster-1"])["Instances"]
+    assert instances.get("TerminationProtected", False) == (protection is not False)
+    needed = [each for key, each in plan.resources.items() if not key.startswith(("s3-bucket", "step-"))]
+    assert {each["kind"] for each in needed} == {"Stack", "Role", "InstanceProfile", "Policy", "RolePolicyAttachment"}
+    assert {each["spec"].get("deletionPolicy", "Delete") for each in needed} == {policy}
 
 
 @pytest.mark.parametrize("region", PARTITIONS)

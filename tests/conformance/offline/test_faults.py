@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from harness.crank import UNRESTRICTED
 from harness.iam import Role, verdicts
 from harness.manifests import merged, read_one
 from harness.paths import DATA, REPOSITORY
@@ -43,7 +44,7 @@ def claim(number, **spec):
 
 
 def found(claim):
-    return [f"{each['level']} {each['check']} {each['field']}" for each in findings(claim, {})]
+    return [f"{each['level']} {each['check']} {each['field']}" for each in findings(claim, UNRESTRICTED)]
 
 
 @pytest.mark.parametrize("number", FINDINGS)
@@ -69,7 +70,7 @@ def test_each_has_the_findings_that_it_should(number):
     ],
 )
 def test_each_has_the_grant_that_it_should(number, spec, action, resource, context):
-    role = Role.of(claim(number, **spec), {})
+    role = Role.of(claim(number, **spec), UNRESTRICTED)
 
     assert verdicts([role.calls(action, resource, context)]) == ["Allowed"]
 
@@ -78,7 +79,7 @@ def test_each_has_the_grant_that_it_should(number, spec, action, resource, conte
     ("number", "names"), [("06", ["sales-raw", "sales-marts"]), ("16", ["s3alias", "--x-s3"]), ("17", ["sales-conf"])]
 )
 def test_what_gets_a_warning_gets_no_grant(number, names):
-    policies = json.dumps(Plan.of(claim(number), {}).parameters("Policy"))
+    policies = json.dumps(Plan.of(claim(number), UNRESTRICTED).parameters("Policy"))
 
     assert "s3:PutObject" in policies
     assert [name for name in names if name in policies] == []
@@ -91,7 +92,7 @@ def test_a_key_that_is_not_declared_gets_a_warning():
 
 
 def test_the_manual_gives_the_length_of_the_shortest_service_account_name():
-    (statement,) = Role.of(claim("12"), {}).trust["Statement"]
+    (statement,) = Role.of(claim("12"), UNRESTRICTED).trust["Statement"]
     (subject,) = statement["Condition"]["StringLike"].values()
     name = subject.rpartition(":")[2].replace("*-*", "spark-driver")
 

@@ -38,6 +38,7 @@ CLAIMS: dict[str, Object] = {
     "options": {
         "jobParams": {
             "sparkEntryPointArgs": ["--input", "s3://hr-payroll/2026/"],
+            "passOutputUri": False,
             "sparkSubmitParameters": "--jars s3://libs/a.jar,s3a://libs/b.jar --archives=s3://libs/env.tar.gz#env "
             '--conf "spark.kubernetes.driver.podTemplateFile=s3://libs/driver pod.yaml"',
             "sparkConf": {"spark.eventLog.dir": "s3a://logs/spark"},
@@ -59,14 +60,14 @@ CLAIMS: dict[str, Object] = {
     "wide": {"access": {"read": [f"s3://source-{number}/tables/orders/" for number in range(60)]}},
     "china": {"resourceConfig": {"region": "cn-north-1"}},
 }
-SALES = {"namespaces": ["sales"], "s3": ["s3://sales-jobs/"], "virtualClusterIds": ["*"]}
+SALES = {"namespaces": ["sales"], "mode": "ReadWrite", "s3": ["s3://sales-jobs/"], "virtualClusterIds": ["*"]}
 SERVICES = ["kmsKeyArns", "readSecretArns", "assumeRoleArns"]
 GUARDRAILS = {
     "exact": {"allow": [SALES, SALES | {"s3": ["s3://lake/sales/", "s3://lake/shared/"]}]},
     "services": {"allow": [SALES | {"glueDatabases": ["*:*"]} | dict.fromkeys(SERVICES, ["*"])]},
     "limited": {
         "rolePath": "/data/",
-        "allow": [{"namespaces": ["sales"], "s3": ["s3://*"], "eksOIDCs": ["*"], "virtualClusterIds": ["*"]}],
+        "allow": [SALES | {"s3": ["s3://*"], "eksOIDCs": ["*"]}],
     },
 }
 
@@ -79,7 +80,7 @@ def role(name: str, issuer: str | None = None) -> Role:
     job = {"virtualClusterId": "p8d2f6h0j4l7n1s5u9w3a6c0e", "sparkEntryPoint": "s3://sales-jobs/job.py"}
     spec = merged({"resourceConfig": {"region": "eu-west-1"}, "jobParams": job}, CLAIMS[name] | {"eksOIDC": issuer})
     claim = manifest("awsblueprints.io/v1alpha1", "EMRContainer", name, metadata={"namespace": "sales"}, spec=spec)
-    return Role.of(claim, merged(SETTINGS, {"guardrails": GUARDRAILS.get(name)}))
+    return Role.of(claim, merged(SETTINGS, {"guardrails": GUARDRAILS.get(name, {"unrestricted": True})}))
 
 
 def read_table() -> dict[str, list[str]]:

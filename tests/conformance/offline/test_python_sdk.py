@@ -6,6 +6,7 @@ import grpc
 import pytest
 from crossplane.function import resource
 
+from harness.crank import UNRESTRICTED
 from harness.manifests import job_run_composition, real_claim, settings
 from harness.waiting import TIMEOUT_SECONDS
 from harness.waves import composite_of, run_to_the_end
@@ -35,7 +36,7 @@ def request_for(fn, composite, observed):
 def answer_requirements(request, response):
     ((key, selector),) = response.requirements.extra_resources.items()
     assert (selector.kind, selector.match_name) == ("EnvironmentConfig", "function-emr")
-    request.extra_resources[key].items.add().resource.update(settings("function-emr", {}))
+    request.extra_resources[key].items.add().resource.update(settings("function-emr", UNRESTRICTED))
 
 
 def test_every_wave_matches_what_the_cli_got(api, crank):

@@ -1,6 +1,7 @@
 """Claims that other people wrote, through `crank render` and `crank beta validate`, wave by wave."""
 
 import json
+import re
 from functools import cache
 
 import pytest
@@ -13,9 +14,32 @@ CLAIMS = ["reported-job-run", "upstream-job-run"]
 PREPARED = {"s3-bucket", "policy", "role", "attachment-policy"}
 
 
+def settings_for(claim):
+    """What the manual's first settings ask a platform to put in: its issuer, provider config and virtual cluster."""
+    spec = claim["spec"]
+    entry = {
+        "namespaces": [claim["metadata"]["namespace"]],
+        "virtualClusterIds": [spec["jobParams"]["virtualClusterId"]],
+    }
+    defaults = {"eksOIDC": spec["eksOIDC"], "providerConfigName": spec["resourceConfig"]["providerConfigName"]}
+    return {"defaults": defaults, "guardrails": {"allow": [entry]}}
+
+
 @cache
 def waves_of(crank, name):
-    return run_to_the_end(crank, real_claim(name))
+    return run_to_the_end(crank, real_claim(name), settings_for(real_claim(name)))
+
+
+@pytest.mark.parametrize("name", CLAIMS)
+def test_under_empty_settings_it_is_refused_with_the_entries_to_add(crank, name):
+    with pytest.raises(Failed, match="fatal result: Found 3 blocking problems") as refused:
+        run_to_the_end(crank, real_claim(name), {})
+
+    assert re.findall(r"\{namespaces: [^ ]* (\w+):", str(refused.value)) == [
+        "eksOIDCs",
+        "virtualClusterIds",
+        "providerConfigNames",
+    ]
 
 
 @pytest.mark.parametrize("name", CLAIMS)
@@ -129,9 +153,10 @@ def test_a_dependency_that_falters_under_a_running_job_changes_nothing(crank, ke
     running = next(wave for wave in waves_of(crank, "reported-job-run") if wave.job_state == "RUNNING")
     composite = {**running.composite, "status": running.rendered.status}
     observed = {**running.observed, key: merged(running.observed[key], {"status": status})}
+    data = settings_for(real_claim("reported-job-run"))
 
-    healthy = crank.render(composite, running.observed.values())
-    faltering = crank.render(composite, observed.values())
+    healthy = crank.render(composite, running.observed.values(), data)
+    faltering = crank.render(composite, observed.values(), data)
 
     assert faltering.resources == healthy.resources
     assert merged(faltering.status, {"conditions": None}) == merged(healthy.status, {"conditions": None})

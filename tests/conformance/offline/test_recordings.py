@@ -8,14 +8,26 @@ from crossplane.function import resource
 from crossplane.function.proto.v1 import run_function_pb2 as fn
 from crossplane.function.proto.v1 import run_function_pb2_grpc as fn_grpc
 
-from harness.crank import output_of, schemas, validate
-from harness.manifests import EXTERNAL_NAME, RESOURCE_KEY, annotation, dig, job_run_composition, read, settings
+from harness.crank import UNRESTRICTED, output_of, schemas, validate
+from harness.manifests import (
+    EXTERNAL_NAME,
+    RESOURCE_KEY,
+    annotation,
+    dig,
+    job_run_composition,
+    merged,
+    read,
+    settings,
+    write,
+)
 from harness.paths import DATA, FUNCTION_EMR
 from harness.waiting import TIMEOUT_SECONDS
 from harness.waves import run_composite
 
 RECORDED = DATA / "recorded"
 PHASES = {"running": "Running", "completed": "Succeeded"}
+# The settings of a platform that wants to be able to roll back.
+KEEPING = UNRESTRICTED | {"finishedRuns": "Keep"}
 # What decides who may do what, and under which name.
 KEPT = {
     "Role": ["assumeRolePolicyDocument", "permissionsBoundary"],
@@ -45,8 +57,9 @@ def owner(obj):
     return next((each["uid"] for each in obj["metadata"].get("ownerReferences", [])), None)
 
 
-def preview(name):
-    output = output_of(FUNCTION_EMR, "plan", f"--observed={RECORDED / f'old-layout-{name}.yaml'}", "--output=json")
+def preview(name, *flags):
+    export = RECORDED / f"old-layout-{name}.yaml"
+    output = output_of(FUNCTION_EMR, "plan", f"--observed={export}", "--output=json", *flags)
     (plan,) = json.loads(output)["plans"]
     return plan, [(change["action"], change["key"]) for wave in plan["waves"] for change in wave["changes"]]
 
@@ -80,7 +93,7 @@ def test_every_level_keeps_all_that_it_has_and_adds_nothing(crank, name, family)
     assert [len(observed) for _, observed in levels] == [6, 2, 2, 2, 1]
 
     for composite, observed in levels:
-        rendered = crank.render(composite, observed.values(), {"providers": {"aws": family}})
+        rendered = crank.render(composite, observed.values(), KEEPING | {"providers": {"aws": family}})
 
         assert_kept(observed, rendered.resources)
         for field in composite["status"].keys() - {"conditions", "connectionDetails", "readPolicyArn"}:
@@ -96,8 +109,8 @@ def test_what_is_kept_fits_its_schema(crank):
 
 
 @pytest.mark.parametrize("name", PHASES)
-def test_to_the_end_only_the_bucket_and_the_roles_tags_change(name):
-    plan, changes = preview(name)
+def test_to_the_end_only_the_bucket_and_the_roles_tags_change(name, tmp_path):
+    plan, changes = preview(name, f"--settings={write(tmp_path / 'keep.yaml', [settings('function-emr', KEEPING)])}")
 
     assert changes == [("change", "irsa-role-only/iam-role"), ("change", "s3-bucket")]
     assert [field["field"] for field in plan["waves"][0]["changes"][0]["fields"]] == ["spec.forProvider.tags"]
@@ -105,11 +118,26 @@ def test_to_the_end_only_the_bucket_and_the_roles_tags_change(name):
     assert (plan["stuck"], plan["blocked"], plan["status"]["phase"]) == (False, False, "Succeeded")
 
 
-def test_the_stuck_claim_keeps_its_bucket_and_runs_once(crank):
+@pytest.mark.parametrize("name", PHASES)
+def test_by_default_the_ended_job_run_is_retired_too(name):
+    plan, changes = preview(name)
+
+    assert changes == [("change", "irsa-role-only/iam-role"), ("change", "s3-bucket"), ("retire", "job-run")]
+    assert plan["status"]["phase"] == "Succeeded"
+
+
+def test_the_stuck_claim_keeps_its_bucket_waits_for_a_number_and_runs_once(crank):
     ((composite, observed),) = families("stuck")
     bucket = composite["status"]["bucketName"]
 
     waves = run_composite(crank, composite, observed)
+
+    waiting = waves[-1]
+    assert not any("job-run" in wave.rendered.resources for wave in waves)
+    assert waiting.rendered.status["phase"] == "Suspended"
+    assert "stuck-claim" in [each["check"] for each in waiting.rendered.status["findings"]]
+
+    waves += run_composite(crank, merged(waiting.composite, {"spec": {"jobParams": {"run": 1}}}), waiting.observed)
 
     assert {wave.rendered.resources["s3-bucket"]["metadata"]["name"] for wave in waves} == {bucket}
     created = [new for wave in waves for key, new in wave.rendered.resources.items() if key not in wave.observed]
@@ -124,10 +152,12 @@ def test_the_preview_singles_out_the_stuck_claim():
 
     assert (plan["stuck"], plan["blocked"]) == (True, False)
     assert [change for change in changes if change[1] == "s3-bucket"] == [("change", "s3-bucket")]
-    assert [action for action, _ in changes].count("submit") == 1
+    assert "submit" not in [action for action, _ in changes]
+    assert plan["status"]["phase"] == "Suspended"
 
 
-def test_crossplanes_own_request_is_answered_likewise(runner):
+@pytest.mark.parametrize("data", [KEEPING, {"finishedRuns": "Keep"}], ids=["unrestricted", "held"])
+def test_crossplanes_own_request_is_answered_likewise(runner, data):
     request = fn.RunFunctionRequest.FromString((RECORDED / "old-layout-request.binpb").read_bytes())
     request.input.Clear()
     request.input.update(job_run_composition()["spec"]["pipeline"][0]["input"])
@@ -136,7 +166,7 @@ def test_crossplanes_own_request_is_answered_likewise(runner):
         call = fn_grpc.FunctionRunnerServiceStub(channel).RunFunction
         first = call(request, timeout=TIMEOUT_SECONDS)
         (key,) = first.requirements.extra_resources
-        request.extra_resources[key].items.add().resource.update(settings("function-emr", {}))
+        request.extra_resources[key].items.add().resource.update(settings("function-emr", data))
         second = call(request, timeout=TIMEOUT_SECONDS)
 
     def objects(state):

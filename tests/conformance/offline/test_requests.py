@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from harness.crank import UNRESTRICTED
 from harness.manifests import manifest, merged
 from harness.paths import DATA
 from harness.plans import findings
@@ -12,7 +13,7 @@ REQUESTS = {path.stem: json.loads(path.read_text()) for path in sorted((DATA / "
 ROLE = "arn:aws:iam::444455556666:role/lake-writer"
 DEFAULTS = {"awsAccountID": "111122223333", "eksOIDC": "oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B"}
 ANYTHING = ["s3", "policyArns", "virtualClusterIds", "assumeRoleArns"]
-ALLOW = {"namespaces": ["harbour"], "glueDatabases": ["*", "*:*"]} | dict.fromkeys(ANYTHING, ["*"])
+ALLOW = {"namespaces": ["harbour"], "mode": "ReadWrite", "glueDatabases": ["*", "*:*"]} | dict.fromkeys(ANYTHING, ["*"])
 OWN_CATALOG = "catalog of the job's own account"
 FLEET = {"write": ["fleet"]}
 
@@ -86,7 +87,7 @@ def test_a_request_is_warned_of_what_it_lacks_and_of_nothing_else(number):
     lacking, _ = LACKING.get(number, ([], {}))
     expected = sorted(lacking + MISTAKES.get(number, []))
 
-    assert said(as_claim(REQUESTS[number]), {"defaults": DEFAULTS}, expected) == expected
+    assert said(as_claim(REQUESTS[number]), {"defaults": DEFAULTS} | UNRESTRICTED, expected) == expected
 
 
 @pytest.mark.parametrize("number", LACKING)
