@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from harness import clusters
+from harness.crank import UNRESTRICTED
 from harness.iam import Role
 from harness.manifests import Object, manifest, merged, read_one
 from harness.paths import CONFIGURATION
@@ -13,7 +14,8 @@ from harness.plans import Plan, findings
 from harness.scenario import ISSUER, REGION, RELEASE
 
 ACCOUNT = "111122223333"
-SETTINGS: Object = {"defaults": {"awsAccountID": ACCOUNT, "eksOIDC": ISSUER}}
+DEFAULTS: Object = {"defaults": {"awsAccountID": ACCOUNT, "eksOIDC": ISSUER}}
+SETTINGS = DEFAULTS | UNRESTRICTED
 ENTRY_POINT = "s3://sales-jobs/etl/main.py"
 ORDERS, OUTPUT = "s3://lake/raw/orders/", "s3://lake/curated/sales/orders/"
 
@@ -30,12 +32,13 @@ def job(**spec: Any) -> Object:
 
 
 def allowing(*folders: str, **entry: Any) -> Object:
-    """Settings whose allow-list gives the namespace its entry point and those folders."""
+    """Settings whose allow-list gives the namespace its entry point and networks, and those folders to write."""
+    networks = dict.fromkeys(["virtualClusterIds", "subnetIds", "securityGroupIds"], ["*"])
     allow = [
-        {"namespaces": ["sales"], "s3": ["s3://sales-jobs/"], "virtualClusterIds": ["*"]},
-        {"namespaces": ["sales"], "s3": list(folders), **entry},
+        {"namespaces": ["sales"], "mode": "ReadOnly", "s3": ["s3://sales-jobs/"], **networks},
+        {"namespaces": ["sales"], "mode": "ReadWrite", "s3": list(folders), **entry},
     ]
-    return SETTINGS | {"guardrails": {"allow": allow}}
+    return DEFAULTS | {"guardrails": {"allow": allow}}
 
 
 def messages(check: str, level: str, claim: Object, data: Object = SETTINGS) -> list[str]:

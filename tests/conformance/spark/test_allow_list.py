@@ -79,7 +79,7 @@ class TestListings:
     @pytest.mark.parametrize(
         "data",
         [allowing(ORDERS, listSiblings=True), allowing("s3://lake/"), claims.SETTINGS],
-        ids=["listSiblings", "an entry for the bucket", "no allow-list"],
+        ids=["listSiblings", "an entry for the bucket", "unrestricted"],
     )
     def test_a_writer_sees_siblings_and_uploads_with(self, names_shown, data):
         assert names_shown(ROLES["access.write"](data)) == INSIDE | SIBLINGS | {UPLOAD}
@@ -90,8 +90,8 @@ class TestListings:
     def test_list_siblings_counts_only_in_the_entry_that_covers_the_folder(self, names_shown):
         data = allowing(ORDERS)
         data["guardrails"]["allow"] += [
-            {"namespaces": ["sales"], "s3": ["s3://lake/curated/"], "listSiblings": True},
-            {"namespaces": ["hr"], "s3": ["s3://lake/"], "listSiblings": True},
+            {"namespaces": ["sales"], "mode": "ReadWrite", "s3": ["s3://lake/curated/"], "listSiblings": True},
+            {"namespaces": ["hr"], "mode": "ReadWrite", "s3": ["s3://lake/"], "listSiblings": True},
         ]
 
         assert names_shown(ROLES["access.write"](data)) == INSIDE

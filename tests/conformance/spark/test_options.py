@@ -1,8 +1,10 @@
-"""Which of an option and a property `spark-submit` takes, and that `plan` knows the same."""
+"""How `spark-submit` reads a command line, and that `plan` knows the same."""
+
+import shlex
 
 import pytest
 
-from harness.plans import Plan
+from harness.plans import Plan, findings
 from spark import claims
 
 pytestmark = pytest.mark.hadoop("3.3.4")
@@ -79,3 +81,77 @@ def test_of_two_conf_options_the_last_wins_and_that_is_spark_confs(parse):
     assert "spark.executor.memory=2g" in submitted
     assert parse(*submitted).executorMemory() == "3g"
     assert parse("--conf", "spark.executor.memory=3g", *submitted[:2], "main.py").executorMemory() == "2g"
+
+
+MEMORY = "--conf spark.executor.memory=3g"
+# Each is followed by MEMORY, but for one that has `{}` in its place.
+MISREAD = {
+    "a stray word": ("submit-syntax", "--conf spark.app.name=daily revenue"),
+    "a property with no option": ("submit-syntax", "spark.executor.cores=2"),
+    "a value after a flag": ("submit-syntax", "--verbose true"),
+    "a comment": ("submit-syntax", "--executor-cores 2 # for now"),
+    "a space after the equals sign": ("submit-syntax", "--conf spark.app.name= daily"),
+    "an option with no value": ("submit-syntax", "--name"),
+    "a last option with no value": ("submit-syntax", "{} --name"),
+    "a last backslash": ("submit-syntax", "{} --name daily\\"),
+    "a quote that the next one closes": ("submit-syntax", '--name "daily {} --queue "a b"'),
+    "a typographic dash": ("hidden-character", "\u2013conf spark.executor.cores=2"),
+    "curly quotes": ("hidden-character", "--name \u201cdaily revenue\u201d"),
+    "a no-break space": ("hidden-character", "--name daily\u00a0{}"),
+    "a zero-width space": ("hidden-character", "\u200b{}"),
+}
+SOUND = {
+    "double quotes": '--conf "spark.app.name=daily revenue"',
+    "single quotes": "--name 'daily revenue'",
+    "an escaped space": "--name daily\\ revenue",
+    "an equals sign": "--name=daily --conf=spark.executor.cores=2",
+    "a flag": "--verbose",
+    "the short option": "-c spark.executor.cores=2",
+    "a hash inside a word": "--archives local:///environment.zip#environment",
+    "a value that looks like an option": "--driver-java-options --add-opens=java.base/java.nio=ALL-UNNAMED",
+    "continued lines": "--name daily \\\n  --executor-cores 2\n",
+}
+
+
+def ending_in_memory(line):
+    return line.format(MEMORY) if "{" in line else f"{line} {MEMORY}"
+
+
+def as_read(parse, line):
+    """What Spark makes of the line before the entry point and one argument. Python's `shlex` splits it."""
+    whole = f"{line} {claims.ENTRY_POINT} 2026"
+    # It refuses an open quote. The most that could be made of one is that it runs to the end.
+    read = parse(*shlex.split(whole + '"' * (whole.count('"') % 2)))
+    return read.primaryResource(), read.childArgs().mkString(" "), read.executorMemory()
+
+
+AS_WRITTEN = claims.ENTRY_POINT, "2026", "3g"
+
+
+@pytest.mark.parametrize("mistake", MISREAD)
+def test_a_line_that_is_blocked_would_be_misread(parse, mistake):
+    check, line = MISREAD[mistake]
+
+    assert claims.messages(check, "Block", claim(ending_in_memory(line), {}))
+    assert as_read(parse, ending_in_memory(line)) != AS_WRITTEN
+
+
+@pytest.mark.parametrize("spelling", SOUND)
+def test_a_line_that_passes_is_read_as_written(parse, spelling):
+    sound = claim(ending_in_memory(SOUND[spelling]), {})
+
+    assert findings(sound, claims.SETTINGS) == []
+    submitted = claims.job_driver(Plan.of(sound, claims.SETTINGS))["sparkSubmitParameters"]
+    assert as_read(parse, submitted) == AS_WRITTEN
+
+
+@pytest.mark.parametrize("passed", [True, False])
+def test_the_application_gets_its_arguments_as_written(parse, passed):
+    def with_arguments(*arguments):
+        return claims.job(jobParams={"sparkEntryPointArgs": list(arguments), "passOutputUri": passed})
+
+    plan = Plan.of(with_arguments("--conf", "two words", "$${DATE}", "${env:DATE}"), claims.SETTINGS)
+
+    given = parse(*claims.command_line(claims.job_driver(plan))).childArgs().mkString("\n").split("\n")
+    assert given == [*[plan.status["outputUri"]] * passed, "--conf", "two words", "${DATE}", "${env:DATE}"]
+    assert claims.messages("unfilled-variable", "Block", with_arguments("${DATE}"))
