@@ -6,7 +6,8 @@ import re
 import pytest
 
 from harness.clusters import PASSWORDS, REPORTED, cluster_in, least
-from harness.crank import Failed, output_of
+from harness.crank import UNRESTRICTED, Failed, output_of
+from harness.fleet import Fleet, Member
 from harness.manifests import write
 from harness.paths import FUNCTION_EMR
 from harness.plans import Plan
@@ -34,12 +35,29 @@ def leaks(printed):
     return [line for line in printed.splitlines() if any(password in line for password in PASSWORDS)]
 
 
-def test_text_and_structure_give_one_template_that_holds_everything():
-    as_text, as_structure = (Plan.of(least(configurations=each), {}) for each in (TEXT, json.loads(TEXT)))
+def rendered_template(configurations):
+    """From `render`, since `plan` hides the passwords."""
+    cluster = Member(composite_of(least(configurations=configurations)))
+    Fleet().apply([cluster], UNRESTRICTED)
+    return cluster.resources["cluster-1"]["spec"]["forProvider"]["templateBody"]
 
-    assert as_text.templates() == as_structure.templates()
-    written = cluster_in(as_text.templates()["cluster-1"])["Configurations"]
-    assert outline(written, "configurationproperties") == outline(json.loads(TEXT))
+
+def test_text_and_structure_give_one_template_that_holds_everything():
+    as_text, as_structure = map(rendered_template, (TEXT, json.loads(TEXT)))
+
+    assert as_text == as_structure
+    assert outline(cluster_in(as_text)["Configurations"], "configurationproperties") == outline(json.loads(TEXT))
+
+
+@pytest.mark.parametrize("configurations", [TEXT, json.loads(TEXT)], ids=["text", "structure"])
+def test_the_plans_template_lacks_the_passwords_and_nothing_else(configurations):
+    plan = Plan.of(least(configurations=configurations), UNRESTRICTED)
+
+    shown = cluster_in(plan.templates()["cluster-1"])["Configurations"]
+    assert outline(shown, "configurationproperties") == outline(
+        json.loads(re.sub("|".join(PASSWORDS), "[hidden]", TEXT))
+    )
+    assert leaks(json.dumps(vars(plan))) == []
 
 
 @pytest.mark.parametrize("configurations", [TEXT, json.loads(TEXT)], ids=["text", "structure"])
