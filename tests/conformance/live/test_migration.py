@@ -6,30 +6,43 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from harness.manifests import EXTERNAL_NAME, RESOURCE_KEY, annotation, condition, dig, is_true, manifest, merged, read
+from harness.manifests import (
+    EXTERNAL_NAME,
+    RESOURCE_KEY,
+    annotation,
+    condition,
+    dig,
+    is_true,
+    manifest,
+    merged,
+    read,
+    settings,
+    write,
+)
 from harness.packages import prepare_package_manager
-from harness.paths import BIN, DATA, EXAMPLES, FUNCTION_EMR, REPOSITORY
+from harness.paths import BIN, DATA, FUNCTION_EMR, REPOSITORY
 from harness.processes import new_port
+from harness.scenario import ISSUER
 from harness.waiting import TIMEOUT_SECONDS, wait_for
 
 PAGE = REPOSITORY / "docs/migration.md"
-PACKAGE_ON_THE_PAGE = "registry.example.com/platform/configuration-emr:v0.1.0"
 
 
 class Guide:
     """The page's commands, and a folder to run them in."""
 
-    def __init__(self, stack, folder, package):
+    def __init__(self, stack, folder, install):
         self.folder = folder
         (folder / "bin").mkdir(parents=True)
         (folder / "bin/function-emr").symlink_to(FUNCTION_EMR)
-        shutil.copy(EXAMPLES / "wordcount/settings.yaml", folder)
+        (folder / "dist").mkdir()
+        shutil.copy(install, folder / "dist")
         self._environment = {
             "PATH": f"{folder / 'bin'}:{BIN}:{os.environ['PATH']}",
             "HOME": str(folder),
             "KUBECONFIG": str(stack.kube().kubeconfig),
         }
-        sections = PAGE.read_text().replace(PACKAGE_ON_THE_PAGE, package).split("\n## ")
+        sections = PAGE.read_text().split("\n## ")
         self.blocks = {each.partition("\n")[0]: re.findall(r"```sh\n(.*?)```", each, re.DOTALL) for each in sections}
 
     def run(self, *blocks, status=0):
@@ -46,6 +59,9 @@ class Guide:
         print(done.stdout)
         assert done.returncode == status, done.stdout
         return done.stdout
+
+    def write_settings(self, data):
+        return write(self.folder / "settings.yaml", [settings("function-emr", data)])
 
     def follow(self, heading):
         return self.run(*self.blocks[heading])
@@ -154,7 +170,7 @@ def wait_until_sound(scenario, claim, mode, settle=True):
 
 def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, pushed, tmp_path):
     scenario, stack, aws = bare_scenario, bare_scenario.stack, bare_scenario.aws
-    guide = Guide(stack, tmp_path / "guide", pushed.configuration)
+    guide = Guide(stack, tmp_path / "guide", pushed.install)
     prepare_package_manager(stack)
     install_upstream(stack)
 
@@ -180,25 +196,32 @@ def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, pushe
         poll = "DeleteBucketOwnershipControls"
         return [call for call in aws.writes()[writes_before:] if call.is_refused or call.action != poll]
 
+    # What the page says that a job needs, and what a rollback does.
+    clusters = [claim.applied["spec"]["jobParams"]["virtualClusterId"] for claim in before]
+    entry = {"namespaces": ["analytics", "sales"], "mode": "ReadOnly", "s3": ["s3://sales-code/"]}
+    allowing = {
+        "defaults": {"eksOIDC": ISSUER, "providerConfigName": scenario.name},
+        "guardrails": {"allow": [{**entry, "virtualClusterIds": clusters}]},
+    }
+    guide.write_settings({**allowing, "finishedRuns": "Keep"})
+
     preview = guide.follow("1. Preview")
     assert all(f"{claim.namespace}/{claim.name}" in preview for claim in before)
 
-    # Pinned and paused, nothing feels the install.
-    guide.follow("3. Pin, and pause the stuck claims")
-    assert (guide.folder / "stuck.txt").read_text().split()[:-1] == ["analytics", "forgotten"]
+    # Pinned, nothing feels the install.
+    guide.follow("3. Pin")
     guide.follow("4. Install")
     serve_the_installed_function(stack)
-    stuck.nudge()
+    wait_for(
+        "the policy to refuse what the old XRDs did",
+        lambda: stuck.reconcile() and any("unpin the claim" in event.message for event in stuck.events()),
+    )
     for claim in jobs:
         wait_until_sound(scenario, claim, "Resources")
     assert {claim: identities(scenario, claim) for claim in before} == before
     assert writes() == []
 
-    suspend, resume = guide.blocks["5. Suspend the stuck claims"]
-    guide.run(suspend)
-    stuck.wait_for_phase("Suspended")
-
-    one_namespace, the_rest = guide.blocks["6. Unpin in batches"]
+    one_namespace, the_rest = guide.blocks["5. Unpin in batches"]
     guide.run(one_namespace)
     assert running.wait_until_running() == jobs[running]
     assert modes(scenario, completed) == {"Resources"}
@@ -208,9 +231,13 @@ def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, pushe
         wait_until_sound(scenario, claim, "Pipeline")
         assert identities(scenario, claim) == before[claim]
         assert claim.findings() == []
+    stuck.wait_for_finding("stuck-claim")
+    wait_for("all but the stuck claim's job", lambda: is_true(stuck.get(), "Provisioned"))
+    stuck.settle()
+    assert stuck.status["phase"] == "Suspended"
     assert sorted(aws.started_jobs()) == sorted(jobs.values())
 
-    guide.run(resume)
+    guide.follow("6. Start or delete the stuck claims")
     late_job = stuck.wait_until_running()
     wait_until_sound(scenario, stuck, "Pipeline")
     unstuck = identities(scenario, stuck)
@@ -245,4 +272,17 @@ def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, pushe
     assert running.wait_for_phase("Succeeded")["id"] == jobs[running]
     wait_until_sound(scenario, running, "Pipeline")
     assert identities(scenario, running) == before[running]
+    assert_no_ripple()
+
+    # Finish: without `Keep`, the ended JobRuns go, and the rollback with them.
+    scenario.kube.kubectl("apply", f"--filename={guide.write_settings(allowing)}")
+    job_runs = [claim.children()["job-run"] for claim in jobs]
+    for claim in jobs:
+        claim.nudge()
+    wait_for("the ended JobRuns to go", lambda: not any(map(scenario.kube.get, job_runs)))
+    assert "has no rollback" in guide.roll_back(completed, status=1)
+    for claim, job in jobs.items():
+        claim.settle()
+        assert (claim.status["phase"], claim.status["job"]["id"]) == ("Succeeded", job)
+        assert identities(scenario, claim) == {path: it for path, it in before[claim].items() if path != "/job-run"}
     assert_no_ripple()
