@@ -1,6 +1,7 @@
 """The playground, worked as a user works it."""
 
 import json
+import re
 import subprocess
 
 import yaml
@@ -55,10 +56,14 @@ def test_an_edit_updates_the_view(playground):
     playground.editor().press("Control+End")
     playground.page.keyboard.type('  access:\n  read: ["s3://typed/"]')
     playground.settle()
+    assert playground.text("#phase") == "Blocked"
+    (entry,) = re.findall(r"\{namespaces: .*?\}", playground.text("#findings"))
+
+    playground.replace("    allow:\n", f"    allow:\n    - {entry}\n", "Settings")
     assert "s3://typed/" in playground.texts("#grants td > code")
     assert "arn:aws:s3:::typed/*" in playground.manifest("policy")
 
-    playground.replace("data: {}", "data:\n  guardrails:\n    requiredTags: [{key: Team}]", "Settings")
+    playground.replace("  guardrails:\n", "  guardrails:\n    requiredTags: [{key: Team}]\n", "Settings")
     assert playground.text("#phase") == "Blocked"
     assert "error[required-tag]" in playground.text("#findings")
 
@@ -74,6 +79,11 @@ def test_an_edit_keeps_the_place_in_the_waves_but_another_claim_starts_over(play
         playground.press("Next wave")
     playground.press("Fail: job-run")
     playground.replace("  jobParams:\n", "  jobParams:\n    run: 2\n")
+    assert playground.states()["job-run-2"] == "Running"
+
+    playground.replace(
+        "    allow:\n", '    allow:\n    - {namespaces: [sales], bucketNames: ["sales-*"]}\n', "Settings"
+    )
     assert playground.states()["job-run-2"] == "Running"
 
     playground.editor().fill((EXAMPLES / "bucket/claim.yaml").read_text())
@@ -110,7 +120,9 @@ def test_markup_in_a_claim_stays_text(playground):
     quoted = json.dumps(markup)
     region = "    region: eu-west-1\n"
 
-    playground.replace("  jobParams:\n", f"  jobParams:\n    sparkEntryPointArgs: [{quoted}]\n")
+    playground.replace(
+        "  jobParams:\n", f"  jobParams:\n    passOutputUri: false\n    sparkEntryPointArgs: [{quoted}]\n"
+    )
     driver = yaml.safe_load(playground.manifest("job-run"))["spec"]["forProvider"]["jobDriver"]
     assert markup in driver["sparkSubmitJobDriver"]["entryPointArguments"]
     assert playground.page.locator("main :is(script, img)").count() == 0
