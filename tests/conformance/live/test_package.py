@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tarfile
@@ -10,17 +11,17 @@ from pathlib import Path
 
 import pytest
 
-from harness import rbac
+from harness import pages, rbac
 from harness.crank import Failed, output_of
 from harness.kube import Refused
 from harness.kubernetes import USERS
-from harness.manifests import dig, is_true, manifest, merged, packaged, parse, read, read_one
+from harness.manifests import dig, is_true, manifest, merged, packaged, parse, read, read_one, real_claim, write
 from harness.packages import FUNCTION, build, prepare_package_manager
 from harness.paths import BIN, DATA, FUNCTION_EMR, REPOSITORY
+from harness.plans import findings
 from harness.waiting import wait_for
 
 FILES = ("function-emr.xpkg", "configuration-emr.xpkg", "install.yaml", "settings.yaml")
-SETTINGS = {"guardrails": {"tags": {"ManagedBy": "platform"}}}
 
 
 def crane(*arguments):
@@ -79,6 +80,39 @@ def test_the_image_is_one_binary_for_uid_2000_under_12_mb(pushed):
     assert files == {"function-emr": (0, 0o755), "package.yaml": (0, 0o644)}
 
 
+def uncommented(settings):
+    """The file, after its reader has done as its comments say."""
+    kept, comments = settings.read_text().split("data: {}\n")
+    return kept + re.sub(r"(?m)^# ", "", comments[comments.index("# data:") :])
+
+
+def test_the_comments_in_the_starting_settings_allow_a_job_either_way():
+    text = uncommented(REPOSITORY / "package/install/settings.yaml")
+    one_team, edits = re.subn(r"(?s)    allow:.*# (unrestricted: true)", r"    \1", text)
+    assert edits == 1
+
+    def checks(written, namespace):
+        spec = {
+            "resourceConfig": {"region": "eu-west-1"},
+            "jobParams": {"sparkEntryPoint": "s3://sales-data/jobs/report.py"},
+            "access": {"write": ["s3://sales-data/marts/"]},
+        }
+        claim = manifest("awsblueprints.io/v1alpha1", "EMRContainer", "a", metadata={"namespace": namespace}, spec=spec)
+        return {each["check"] for each in findings(claim, parse(written)[0]["data"])}
+
+    assert (checks(text, "sales"), checks(text, "hr")) == (set(), {"not-allowed"})
+    assert checks(one_team, "hr") == set()
+
+
+def filled_in(config, claim):
+    """The manual's settings, with the values that it tells its reader to put in."""
+    spec, (team, *others) = claim["spec"], config["data"]["guardrails"]["allow"]
+    team = team | {"namespaces": [claim["metadata"]["namespace"]]}
+    team["virtualClusterIds"] = [spec["jobParams"]["virtualClusterId"]]
+    defaults = {"eksOIDC": spec["eksOIDC"], "providerConfigName": spec["resourceConfig"]["providerConfigName"]}
+    return merged(config, {"data": {"defaults": defaults, "guardrails": {"allow": [team, *others]}}})
+
+
 def as_pod(root):
     """The start of a command that runs as uid 2000, with `root` as a read-only file system."""
     has_uid_2000 = Path("/proc/self/uid_map").read_text().split()[2] != "1"
@@ -118,7 +152,7 @@ def test_install_yaml_installs_both_and_the_image_serves_a_claim(bare_scenario, 
     *policies, function, configuration = read(pushed.install)
     assert {each["kind"] for each in policies} == {"ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"}
     assert (function["metadata"]["name"], configuration["spec"]["package"]) == (FUNCTION, pushed.configuration)
-    kube.kubectl("create", f"--filename={pushed.settings}")
+    kube.kubectl("create", f"--filename={pushed.settings}", "--save-config")
     kube.kubectl("apply", f"--filename={pushed.install}")
 
     def is_healthy(package):
@@ -147,13 +181,33 @@ def test_install_yaml_installs_both_and_the_image_serves_a_claim(bare_scenario, 
     (revision,) = kube.all(packages, "FunctionRevision")
     kube.patch(revision, {"status": {"endpoint": "127.0.0.1:9443"}}, "status")
 
-    # The settings as shipped are valid, and grant nothing. The platform's edit outlives the next apply.
+    # Someone's real claim, which needs only a virtual cluster that exists.
+    written = real_claim("reported-job-run")
+    scenario.aws.region = written["spec"]["resourceConfig"]["region"]
+    written["spec"]["jobParams"]["virtualClusterId"] = scenario.aws.create_virtual_cluster()
+    claim = scenario.submit_claim(written)
+
+    def assert_is_only_not_allowed():
+        claim.settle()
+        checks = re.findall(r" \[([a-z-]+)\](?: |$)", claim.condition("Valid")["message"])
+        assert set(checks) - {"entry-point-region", "fallback-release", "placeholder"} == {"not-allowed"}
+        assert (claim.condition("Valid")["status"], claim.children(), scenario.aws.calls()) == ("False", {}, [])
+
+    # The settings are valid as shipped and as their comments have them, and grant this namespace nothing.
     settings = read_one(pushed.settings)
     assert settings["data"] == {}
-    claim = scenario.submit()
-    wait_for("the function's answer", lambda: claim.condition("Valid"))
-    assert claim.findings("settings") == []
-    edited = kube.patch(settings, {"data": SETTINGS})
+    assert_is_only_not_allowed()
+    own_copy = tmp_path / "own-settings.yaml"
+    own_copy.write_text(uncommented(pushed.settings))
+    kube.kubectl("apply", f"--filename={own_copy}")
+    assert kube.get(settings)["data"]["guardrails"]["allow"]
+    assert_is_only_not_allowed()
+
+    # The manual's few lines are enough, and outlive the next apply.
+    enough = filled_in(pages.first_settings(), written)
+    kube.kubectl("apply", f"--filename={write(own_copy, [enough])}")
+    edited = kube.get(settings)
+    assert edited["data"] == enough["data"]
     kube.kubectl("apply", f"--filename={pushed.install}")
     assert kube.get(settings) == edited
 
