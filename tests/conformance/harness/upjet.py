@@ -83,6 +83,11 @@ class Upjet:
             elif condition(each, "Synced")["observedGeneration"] != each["metadata"]["generation"]:
                 self._update(key, each)
 
+    @property
+    def resources(self) -> dict[str, Object]:
+        """Those that existed at the last turn."""
+        return self._known
+
     def _begin(self, key: str, resource: Object) -> None:
         self.calls.append(f"create {key}")
         stamps = {BEGUN: _now(), "crossplane.io/external-create-succeeded": _now()}
@@ -129,7 +134,10 @@ class Upjet:
         self._report(resource, wanted)
 
     def _delete(self, key: str, resource: Object) -> None:
-        if annotation(resource, BEGUN) and resource["spec"]["deletionPolicy"] == "Delete":
+        # Management policies other than the default beat `deletionPolicy`.
+        policies = resource["spec"]["managementPolicies"]
+        deletes = resource["spec"]["deletionPolicy"] == "Delete" if policies == ["*"] else "Delete" in policies
+        if annotation(resource, BEGUN) and deletes:
             self.calls.append(f"delete {key}")
         self._kube.patch(resource, {"metadata": {"finalizers": None}})
 

@@ -4,14 +4,17 @@ import json
 
 import pytest
 
+from harness import pages
 from harness.clusters import CASES, PASSWORDS, REPORTED, cluster_in, least, planned
 from harness.kube import Refused
-from harness.manifests import is_true, manifest, merged, read_one
+from harness.manifests import UNRESTRICTED, is_true, manifest, merged, read_one
 from harness.paths import CONFIGURATION, FUNCTION_EMR
 from harness.upjet import UNDER_WAY, Outcome, UpjetClaim, install_crds
+from harness.waiting import wait_for
 
 LOAD = {"name": "load", "args": ["spark-submit", "s3://sales-jobs/load.py"]}
 REPORT = {"name": "report", "args": ["spark-submit", "s3://sales-jobs/report.py"]}
+TABLES = {"name": "tables", "everyLaunch": True, "args": ["spark-submit", "s3://sales-jobs/tables.py"]}
 ROLLED_BACK = Outcome(is_rolled_back=True)
 
 
@@ -42,6 +45,10 @@ def stack_calls(claim):
 
 def template(stack):
     return stack["spec"]["forProvider"]["templateBody"]
+
+
+def is_protected(stack):
+    return cluster_in(template(stack))["Instances"].get("TerminationProtected", False)
 
 
 def output(stack, name):
@@ -115,10 +122,10 @@ def test_the_cluster_waits_for_its_roles_and_a_later_step_leaves_it_alone(scenar
 
 
 def test_only_a_higher_launch_replaces_the_cluster_and_suspend_ends_it(scenario):
-    claim = submit(scenario, steps=[LOAD])
+    claim = submit(scenario, steps=[TABLES, LOAD], terminationProtection=False)
     upjet = claim.upjet
-    play_until_submitted(claim, "load")
-    old = claim.status["cluster"]["id"]
+    play_until_submitted(claim, "tables", "load")
+    old, (_, load) = claim.status["cluster"]["id"], claim.status["steps"]
 
     # Of one edit, the size is applied and the release is not.
     upjet.calls.clear()
@@ -143,15 +150,22 @@ def test_only_a_higher_launch_replaces_the_cluster_and_suspend_ends_it(scenario)
     assert stack_calls(claim) == ["create cluster-2"]
     assert (claim.status["phase"], claim.status["cluster"]["id"]) == ("Replacing", old)
 
+    # Only the step that asks for it is submitted again.
     upjet.outcomes.clear()
-    play_until_submitted(claim, "load")
     claim.play_until("the old cluster to go", lambda: "delete cluster-1" in upjet.calls)
+    play_until_submitted(claim, "tables", "load")
     claim.settle()
     children = claim.children()
     new = output(children["cluster-2"], "ClusterId")
-    assert sorted(stack_calls(claim)[1:]) == ["create step-2-load", "delete cluster-1", "delete step-1-load"]
+    assert sorted(stack_calls(claim)[1:]) == [
+        "create step-2-tables",
+        "delete cluster-1",
+        "delete step-1-load",
+        "delete step-1-tables",
+    ]
+    assert claim.status["steps"][1] == {**load, "fromLaunch": 1}
     assert cluster_in(template(children["cluster-2"]))["ReleaseLabel"] == "emr-7.13.0"
-    assert cluster_of_step(children["step-2-load"]) == claim.status["cluster"]["id"] == new != old
+    assert cluster_of_step(children["step-2-tables"]) == claim.status["cluster"]["id"] == new != old
     assert (claim.status["phase"], claim.findings()) == ("Launched", [])
 
     upjet.calls.clear()
@@ -164,13 +178,13 @@ def test_only_a_higher_launch_replaces_the_cluster_and_suspend_ends_it(scenario)
     # Its number is spent, and the roles and the bucket stay.
     claim.edit(suspend=False)
     claim.settle()
-    assert sorted(stack_calls(claim)) == ["delete cluster-2", "delete step-2-load"]
+    assert sorted(stack_calls(claim)) == ["delete cluster-2", "delete step-2-tables"]
     assert "Set `spec.launch` to 3" in claim.condition("Provisioned")["message"]
     assert claim.uids() == {key: each["metadata"]["uid"] for key, each in children.items() if each["kind"] != "Stack"}
 
 
 def test_suspend_ends_a_cluster_that_deletion_would_orphan(scenario):
-    claim = submit(scenario, steps=[], resourceConfig={"deletionPolicy": "Orphan"})
+    claim = submit(scenario, steps=[], terminationProtection=False, resourceConfig={"deletionPolicy": "Orphan"})
     play_until_submitted(claim)
     assert claim.children()["cluster-1"]["spec"]["deletionPolicy"] == "Orphan"
 
@@ -181,10 +195,69 @@ def test_suspend_ends_a_cluster_that_deletion_would_orphan(scenario):
     assert stack_calls(claim) == ["create cluster-1", "delete cluster-1"]
 
 
+def test_a_protected_cluster_outlives_launch_suspend_and_its_claim(scenario):
+    """The example's claim, under the example's settings, says nothing of protection."""
+    settings = merged(CASES["cluster"][1], {"defaults": {"providerConfigName": scenario.name}})
+    settings["guardrails"]["allow"][0]["namespaces"] = [scenario.name]
+    scenario.use_settings(settings, source=read_one(CONFIGURATION / "cluster.composition.yaml"))
+    claim = submit(scenario, compositionRef={"name": scenario.name})
+    upjet = claim.upjet
+    play_until_submitted(claim, "load")
+    assert is_protected(claim.children()["cluster-1"]) and claim.status["terminationProtection"]
+
+    upjet.calls.clear()
+    for edit in ({"launch": 2}, {"launch": None, "suspend": True}):
+        claim.edit(**edit)
+        claim.settle()
+        assert (upjet.calls, [each["check"] for each in claim.findings()]) == ([], ["cluster-protected"]), edit
+
+    kinds = {each["kind"] for each in claim.children().values()}
+    assert kinds > {"Stack", "Role", "Policy", "RolePolicyAttachment", "InstanceProfile"}
+    claim.delete()
+    wait_for("every object to go", lambda: upjet.turn({}) or not upjet.resources)
+    # A step's stack holds nothing: deleting it cancels no step.
+    assert upjet.calls == ["delete step-1-load"]
+
+
+def test_the_manual_ends_a_protected_cluster_and_leaves_only_its_bucket(scenario, tmp_path):
+    claim = submit(scenario)
+    upjet = claim.upjet
+    play_until_submitted(claim, "load")
+    made = claim.children()
+    assert is_protected(made["cluster-1"])
+
+    upjet.calls.clear()
+    on_purpose, _in_aws = pages.blocks("docs/clusters.md", "### Deleting a claim")
+    script = on_purpose.replace("sales", claim.namespace).replace("orders", claim.name)
+    shell = pages.start(script, scenario.stack, tmp_path, "-e")
+
+    def has_ended():
+        # AWS would refuse to delete a stack whose cluster is still protected.
+        stack = upjet.resources.get("cluster-1")
+        if stack and "deletionTimestamp" in stack["metadata"]:
+            assert not cluster_in(stack["status"]["atProvider"]["templateBody"])["Instances"]["TerminationProtected"]
+        # The function learns that a Stack has gone only at its next reconcile, which is a minute away.
+        if claim.status.get("phase") == "Terminating":
+            claim.nudge(composite)
+        upjet.turn({})
+        return shell.poll() not in (None, 0) or not upjet.resources
+
+    composite = claim.composite()
+    wait_for("every object to go", has_ended)
+    pages.finish(shell)
+
+    assert not claim.get()
+    assert upjet.calls[0] == "update cluster-1"
+    assert sorted(upjet.calls[1:]) == sorted(
+        f"delete {key}" for key in made if not made[key]["kind"].startswith("Bucket")
+    )
+    assert upjet.calls.index("delete cluster-1") < upjet.calls.index("delete service-role")
+
+
 def test_a_rolled_back_stack_is_failed_and_its_passwords_are_never_shown(scenario):
     runner = scenario.stack.serve_function(f"function-{scenario.name}", [FUNCTION_EMR, "--debug", "--metrics-address="])
     composition = read_one(CONFIGURATION / "cluster.composition.yaml")
-    scenario.use_settings({}, f"function-{scenario.name}", source=composition)
+    scenario.use_settings(UNRESTRICTED, f"function-{scenario.name}", source=composition)
     claim = submit(scenario, compositionRef={"name": scenario.name}, configurations=REPORTED.read_text(), steps=[LOAD])
     upjet = claim.upjet
 
@@ -205,7 +278,8 @@ def test_a_rolled_back_stack_is_failed_and_its_passwords_are_never_shown(scenari
     assert (claim.status["phase"], claim.condition("Ready")["status"]) == ("Failed", "False")
     assert (stack_calls(claim), steps(claim)) == (["create cluster-1"], {"load": "Waiting"})
     assert "id" not in claim.status["cluster"]
-    assert "access denied for hive/" in claim.status["cluster"]["error"]
+    # The user's name is a property's value too.
+    assert "access denied for [hidden]/[hidden]" in claim.status["cluster"]["error"]
     assert "`spec.configurations`" in claim.status["cluster"]["error"]
     assert len(claim.findings("plain-password")) == 4
     shown += [claim.status, claim.composite()["status"], claim.children()["instance-policy"]["metadata"]]
@@ -217,7 +291,7 @@ def test_a_rolled_back_stack_is_failed_and_its_passwords_are_never_shown(scenari
     assert "error" not in claim.status["cluster"]
 
     # Each of these has something to say, and Crossplane's log has every event.
-    assert any("access denied for hive/" in event.message for event in claim.events())
+    assert any("access denied for [hidden]/" in event.message for event in claim.events())
     assert any("bind_password" in event.message for event in claim.events())
     assert "call answered" in runner.log.read_text()
     logs = [runner.log.read_text(), (scenario.stack.folder / "crossplane.log").read_text()]

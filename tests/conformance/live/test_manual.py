@@ -1,33 +1,17 @@
 """The kubectl commands of docs/jobs.md, run as they are printed."""
 
-import os
-import re
-import subprocess
-
-from harness.paths import BIN, REPOSITORY
-from harness.waiting import TIMEOUT_SECONDS
+from harness import pages
+from harness.pages import finish
 
 
 def blocks(heading):
-    page = (REPOSITORY / "docs/jobs.md").read_text()
-    section = page.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
-    return re.findall(r"```sh\n(.*?)```", section, re.DOTALL)
+    return pages.blocks("docs/jobs.md", f"## {heading}")
 
 
 def test_a_jobs_life_by_the_manual(scenario, tmp_path):
     def start(block):
         script = block.replace("analytics", claim.namespace).replace("wordcount", claim.name)
-        environment = {
-            "PATH": f"{BIN}:{os.environ['PATH']}",
-            "HOME": str(tmp_path),
-            "KUBECONFIG": str(scenario.stack.kube("data-engineer").kubeconfig),
-        }
-        return subprocess.Popen(["sh", "-c", script], env=environment, stdout=subprocess.PIPE, text=True)
-
-    def finish(process, status=0):
-        output, _ = process.communicate(timeout=TIMEOUT_SECONDS)
-        assert process.returncode == status
-        return output
+        return pages.start(script, scenario.stack, tmp_path)
 
     (watch,) = blocks("Watch")
     wait_for_success, wait_for_the_end = blocks("Wait in CI")
