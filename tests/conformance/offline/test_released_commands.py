@@ -1,4 +1,7 @@
-"""The commands, flags and metrics in each release's manual work with the binary under test."""
+"""The commands, flags and metrics in each release's manual work with the binary under test.
+
+The settings that they name first get the edits that CHANGELOG.md gives.
+"""
 
 import re
 import shutil
@@ -7,13 +10,18 @@ import subprocess
 import pytest
 import requests
 
+from harness.manifests import read_one, write
 from harness.manual import Manual, spans
 from harness.paths import DATA, FUNCTION_EMR, SITE, WORK
 from harness.processes import Server, new_port
 from harness.releases import RELEASES
 from harness.waiting import TIMEOUT_SECONDS
+from offline import changelog
 
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=str)
+
+# Defaults that mean what they did. The empty settings of 05ed5f4 were unrestricted.
+REWORDED = {"an empty one": "the observed one, or else unrestricted"}
 
 
 def run(binary, *arguments, cwd=None):
@@ -26,7 +34,7 @@ def serves(arguments):
 
 def test_each_command_ends_as_it_did(release, tmp_path):
     # The files that the manual leaves to its reader.
-    (tmp_path / "examples").symlink_to(release.source / "examples")
+    shutil.copytree(release.source / "examples", tmp_path / "examples")
     for name in ("claim.yaml", "settings.yaml"):
         shutil.copy(release.source / "examples/wordcount" / name, tmp_path)
     for name in ("cluster.yaml", "export.yaml"):
@@ -38,6 +46,11 @@ def test_each_command_ends_as_it_did(release, tmp_path):
         return {command: (each.returncode, bool(each.stdout)) for command, each in done.items()}
 
     old = ends(release.binary)
+    assert ends(FUNCTION_EMR) != old
+    for path in tmp_path.rglob("settings.yaml"):
+        config = read_one(path)
+        write(path, [config | {"data": changelog.for_one_team(changelog.with_modes(config["data"]))}])
+
     assert ends(FUNCTION_EMR) == old
     assert set(old.values()) == {(0, True), (1, True)}
     assert {each[0] for each in commands} >= {"plan", "render", "rbac"}
@@ -68,7 +81,7 @@ def test_each_flag_is_still_taken_with_its_values_and_has_its_default(release):
             # The release itself says which of the words near a flag are values of it.
             tries = [[*command, flag, *value] for value in [[], ["1"], *([each] for each in sorted(mentioned[flag]))]]
             taken += [(flag, each) for each in tries if run(release.binary, *each, "--help").returncode == 0]
-            defaults[*command, flag] = default_of(flag, usage.stdout)
+            defaults[*command, flag] = [REWORDED.get(each, each) for each in default_of(flag, usage.stdout)]
 
     assert [each for _, each in taken if run(FUNCTION_EMR, *each, "--help").returncode != 0] == []
     assert {key: default_of(key[-1], run(FUNCTION_EMR, *key[:-1], "--help").stdout) for key in defaults} == defaults

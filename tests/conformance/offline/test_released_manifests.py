@@ -1,6 +1,6 @@
 """The manifests in each release's examples and manual mean to the binary under test what they meant to that release.
 
-They are taken as they were released, since no upgrade step of CHANGELOG.md applies to one of them.
+That is after the upgrade steps of CHANGELOG.md. Before them a claim may be held, and no harm comes to it.
 """
 
 import json
@@ -17,6 +17,7 @@ from harness.manual import Manual, spans
 from harness.paths import DATA, FUNCTION_EMR, WORK
 from harness.releases import RELEASES
 from harness.waiting import TIMEOUT_SECONDS
+from offline import changelog
 
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=str)
 
@@ -30,13 +31,13 @@ def file(*objects):
 
 
 def examples(release):
-    """The arguments that plan each example's claims, anew and from each state that it has a file for."""
+    """The files that plan each example's claims, anew and from each state that it has a file for."""
     kinds = {xrd["spec"][names]["kind"] for xrd in release.packaged("xrd") for names in NAMES & xrd["spec"].keys()}
     for folder in sorted(path.parent for path in release.source.glob("examples/*/settings.yaml")):
-        config = f"--settings={folder / 'settings.yaml'}"
-        yield from ([path, config] for path in sorted(folder.glob("*.yaml")) if read(path)[0]["kind"] in kinds)
-        own = [folder / "composite.yaml", config, f"--composition={folder / 'composition.yaml'}"]
-        yield from ([*own, f"--observed={path}"] for path in sorted(folder.glob("observed/*.yaml")))
+        config = {"settings": folder / "settings.yaml"}
+        yield from (config | {"claim": it} for it in sorted(folder.glob("*.yaml")) if read(it)[0]["kind"] in kinds)
+        own = config | {"claim": folder / "composite.yaml", "composition": folder / "composition.yaml"}
+        yield from (own | {"observed": path} for path in sorted(folder.glob("observed/*.yaml")))
 
 
 def shown_in_the_manual(release):
@@ -49,40 +50,75 @@ def shown_in_the_manual(release):
         match shown:
             case [*steps]:
                 pipeline = [*composition["spec"]["pipeline"], *steps]
-                yield [claim, f"--composition={file(merged(composition, {'spec': {'pipeline': pipeline}}))}"]
+                yield {"claim": claim, "composition": file(merged(composition, {"spec": {"pipeline": pipeline}}))}
             case {"kind": "EnvironmentConfig"}:
-                yield [release.source / "examples/guardrails/claim.yaml", f"--settings={file(shown)}"]
+                yield {"claim": release.source / "examples/guardrails/claim.yaml", "settings": file(shown)}
             case {"kind": kind} if kind in kinds:
-                yield [file(shown)]
+                yield {"claim": file(shown)}
             case {"kind": _} | {"status": _}:
                 pass  # Crossplane's own kinds, and what the function writes.
             case {"spec": _}:
-                yield [file(merged(read_one(claim), shown))]
+                yield {"claim": file(merged(read_one(claim), shown))}
             case _:
-                yield [claim, f"--settings={file(settings('function-emr', shown))}"]
+                yield {"claim": claim, "settings": file(settings("function-emr", shown))}
 
 
 def exports():
     """The same for whole clusters, and for their exports without the roles."""
     for path in sorted(DATA.glob("recorded/old-layout-*.yaml")):
-        objects = [each for document in read(path) for each in document.get("items", [document])]
-        yield [f"--observed={path}"]
-        yield [f"--observed={file(*(each for each in objects if each['kind'] != 'Role'))}"]
+        yield {"observed": path}
+        yield {"observed": file(*(each for each in objects_in(path) if each["kind"] != "Role"))}
 
 
-def plan(binary, arguments):
+def objects_in(path):
+    return [each for document in read(path) for each in document.get("items", [document])]
+
+
+def data_of(case):
+    return read_one(case["settings"])["data"]
+
+
+def under(data, case):
+    return case | {"settings": file(settings("function-emr", data))}
+
+
+def upgraded(case, one_team=True):
+    """After the changelog's edits. Settings with no allow-list become unrestricted, or else get entries."""
+    observed = objects_in(case["observed"]) if "observed" in case else []
+    if "claim" not in case:
+        export, data = changelog.migrated(observed)
+        case = {"observed": file(*export)}
+        return under(changelog.for_one_team(data), case) if data else case
+    if "settings" not in case:
+        return case
+    claim, data = read_one(case["claim"]), data_of(case)
+    data = changelog.with_networks(changelog.with_modes(data), claim)
+    data = changelog.for_one_team(data) if one_team else data
+    case = under(data, case | {"claim": file(changelog.with_security_groups(claim, data, observed))})
+    if changelog.has_no_allow_list(data) and not one_team:
+        (preview,) = plan(FUNCTION_EMR, case)[1]["plans"]
+        case = under(changelog.with_pasted_entries(data, preview["findings"]), case)
+    return case
+
+
+def plan(binary, case):
+    arguments = [path if flag == "claim" else f"--{flag}={path}" for flag, path in case.items()]
     done = subprocess.run([binary, "plan", "-o", "json", *arguments], capture_output=True, timeout=TIMEOUT_SECONDS)
     assert done.stdout, (arguments, done.stderr)
     return done.returncode, json.loads(done.stdout)
 
 
 @cache
+def released(release):
+    """By the names of its files: each case, and the release's exit status and output for it."""
+    cases = [*examples(release), *shown_in_the_manual(release), *exports()]
+    return {" ".join(map(str, case.values())): (case, plan(release.binary, case)) for case in cases}
+
+
+@cache
 def planned(release):
-    """By their arguments: the exit status and output of the release, and those of the binary under test."""
-    return {
-        " ".join(map(str, arguments)): (plan(release.binary, arguments), plan(FUNCTION_EMR, arguments))
-        for arguments in [*examples(release), *shown_in_the_manual(release), *exports()]
-    }
+    """The release's exit status and output, and those of the binary under test after the upgrade steps."""
+    return {name: (old, plan(FUNCTION_EMR, upgraded(case))) for name, (case, old) in released(release).items()}
 
 
 def meaning(status, output):
@@ -113,12 +149,63 @@ def typed_fields(value, names, path=""):
     return found
 
 
-def test_each_manifest_makes_the_same_resources_and_is_blocked_by_nothing_new(release):
-    meanings = {case: (meaning(*old), meaning(*new)) for case, (old, new) in planned(release).items()}
+def differences(outcomes):
+    meanings = {case: (meaning(*old), meaning(*new)) for case, (old, new) in outcomes.items()}
+    return {case: {"lost": old - new, "new": new - old} for case, (old, new) in meanings.items() if old != new}
 
-    assert {case: {"lost": old - new, "new": new - old} for case, (old, new) in meanings.items() if old != new} == {}
-    met = {fact[0] for old, _ in meanings.values() for fact in old}
+
+def test_each_manifest_makes_the_same_resources_and_is_blocked_by_nothing_new(release):
+    assert differences(planned(release)) == {}
+    met = {fact[0] for old, _ in planned(release).values() for fact in meaning(*old)}
     assert met >= {"create", "submit", "retire", "blocked by"}
+
+
+def test_so_it_does_with_the_entries_that_the_findings_show_in_place_of_unrestricted(release):
+    outcomes = {
+        name: (old, plan(FUNCTION_EMR, upgraded(case, one_team=False)))
+        for name, (case, old) in released(release).items()
+        if "settings" in case and changelog.has_no_allow_list(data_of(case))
+    }
+
+    assert outcomes and differences(outcomes) == {}
+
+
+def harm_and_holds(release, edit):
+    """For what the release has made, under its settings after `edit`: all that is new in a plan, and why it is held."""
+    harm, holds = {}, []
+    for name, (case, old) in released(release).items():
+        if "observed" in case:
+            # A cluster has settings, if only empty ones.
+            status, output = plan(FUNCTION_EMR, under(edit(data_of(case) if "settings" in case else {}), case))
+            new = meaning(status, output) - meaning(*old)
+            harm[name] = [fact for fact in new if fact[0] not in ("exit status", "blocked by", "ends in")]
+            if "claim" not in case:
+                # An ended JobRun of crossplane-on-eks's is the one thing that may go.
+                harm[name] = [fact for fact in harm[name] if fact[:2] != ("retire", "job-run")]
+            for each in output["plans"]:
+                harm[name] += each.get("revoked", [])
+                if "missing" not in each:
+                    holds += [it["message"] for it in each["findings"] if it["level"] == "Block"]
+    return {name: found for name, found in harm.items() if found}, holds
+
+
+def test_before_the_upgrade_steps_nothing_is_deleted_renamed_revoked_or_run_again(release):
+    harm, holds = harm_and_holds(release, lambda data: data)
+
+    assert harm == {}
+    steps = ["to `guardrails.allow`", "add `mode: ReadWrite`", "set `primary` and `core`"]
+    assert [message for message in holds if not any(step in message for step in steps)] == []
+    assert all(any(step in message for message in holds) for step in steps)
+
+
+def test_nor_when_the_first_entry_is_another_teams(release):
+    """Nothing that the release made is on record as allowed."""
+    allow = [{"namespaces": ["finance"], "mode": "ReadWrite", "s3": ["s3://finance-*"]}]
+
+    harm, holds = harm_and_holds(release, lambda data: merged(data, {"guardrails": {"allow": allow}}))
+
+    assert harm == {}
+    assert any("`s3://sales-orders/2026/` is not allowed" in message for message in holds)
 
 
 def test_each_json_field_of_the_manual_is_still_printed_with_its_type(release):
