@@ -862,8 +862,8 @@ spec:
                   has no cluster yet. Launched: It has its cluster. Replacing: It has no
                   cluster yet, and an earlier one is still up. Terminating: `suspend` is
                   ending it, and its cluster may still be up. Suspended: `suspend` holds
-                  it back, or has ended it. Failed: AWS refused it or rolled it back, or
-                  its Stack was deleted.
+                  it back, or has ended it. Failed: AWS refused it or rolled it back, its
+                  Stack was deleted, or its cluster has ended unasked.
                 enum:
                 - Provisioning
                 - Launched
@@ -911,8 +911,8 @@ spec:
                 type: array
               terminationProtection:
                 description: >-
-                  Whether a cluster is protected from ending, so that deleting the claim
-                  would leave it and its roles in AWS.
+                  Whether a cluster is protected from ending, or is about to be, so that
+                  deleting the claim would leave it and its roles in AWS.
                 type: boolean
             type: object
         type: object

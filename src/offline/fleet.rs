@@ -119,8 +119,8 @@ impl Preview {
     }
 
     fn starting(&self) -> String {
-        let advice = "These have not run, and are not known to be stuck. If a job is not wanted, \
-                      delete its claim before you install the package.";
+        let advice = "A run of each would start, and none is known to be stuck. If a job is not \
+                      wanted, delete its claim before you install the package.";
         self.listed("Claims whose job would start", |plan| plan.starts_job, advice)
     }
 

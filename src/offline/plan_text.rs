@@ -192,7 +192,9 @@ fn withheld(plan: &Plan) -> String {
     if keys.is_empty() {
         return String::new();
     }
-    let why = plan.status.condition("Provisioned").text(&["message"]);
+    let mut conditions = plan.status.list(&["conditions"]).iter();
+    let provisioned = conditions.find(|it| it.text(&["type"]) == "Provisioned");
+    let why = provisioned.map_or("", |it| it.text(&["message"]));
     let why = if why.is_empty() { String::new() } else { wrap(FAINT, 2, why) };
     heading("Held back") + &wrap(Style::new(), 2, &keys.join(", ")) + &why
 }

@@ -74,7 +74,12 @@ fn a_replacement_shows_its_order() {
     ];
     let claim = CLAIM.replace("CANCEL_AND_WAIT\n", "CANCEL_AND_WAIT\n      everyLaunch: true\n");
     let protected = format!("{claim}  launch: 2\n");
-    let held = ["Held back cluster-2", "warning[cluster-protected]", "Plan: no changes"];
+    let held = [
+        "Held back cluster-2",
+        "is still protected from ending",
+        "warning[cluster-protected]",
+        "Plan: no changes",
+    ];
     assert_in_order(&text(&protected, &["--observed", READY]), &held);
     let text =
         text(&format!("{protected}  terminationProtection: false\n"), &["--observed", READY]);

@@ -38,8 +38,8 @@ sales/orders     EMRContainer  2 to change, 1 to retire
 
 Claims whose job would start
   finance/refunds
-  These have not run, and are not known to be stuck. If a job is not wanted, delete its claim before
-  you install the package.
+  A run of each would start, and none is known to be stuck. If a job is not wanted, delete its claim
+  before you install the package.
 
 Left alone
   1  dynamodb-read

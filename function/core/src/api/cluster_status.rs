@@ -17,7 +17,7 @@ pub struct EmrClusterStatus {
     pub launches: Vec<Launch>,
     /// The claim's steps, and then those that were removed after the latest launch got them.
     pub steps: Vec<StepStatus>,
-    /// Whether a cluster is protected from ending, so that deleting the claim would leave it and its roles in AWS.
+    /// Whether a cluster is protected from ending, or is about to be, so that deleting the claim would leave it and its roles in AWS.
     pub termination_protection: Option<bool>,
     /// Where the cluster logs.
     pub log_uri: Option<String>,

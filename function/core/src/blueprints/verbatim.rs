@@ -27,18 +27,12 @@ pub fn command_line(field: &str, words: &[String], findings: &mut Findings) -> V
     words.iter().enumerate().map(read).collect()
 }
 
-/// Checks a property that stands in a field of its own.
+/// Checks the characters of a property that stands in a field of its own.
 pub fn check_property(field: &str, property: &Property, findings: &mut Findings) {
     if let Some(impostor) = Impostor::find(&property.name) {
         findings.preflight(Check::HIDDEN_CHARACTER, field, format_args!("its name {impostor}"));
     }
     check_characters(field, &property.value, findings);
-    check_places(field, property, findings);
-}
-
-/// Checks the places that a property names. Elsewhere in a value, a variable may be for its reader.
-pub fn check_places(field: &str, property: &Property, findings: &mut Findings) {
-    property.places().iter().for_each(|place| check_variables(field, place.uri(), findings));
 }
 
 /// The text is not repeated, since it may be a secret.
@@ -48,7 +42,7 @@ pub fn check_characters(field: &str, text: &str, findings: &mut Findings) {
     }
 }
 
-fn check_variables(field: &str, text: &str, findings: &mut Findings) {
+pub fn check_variables(field: &str, text: &str, findings: &mut Findings) {
     let variable = spark::unfilled_variable(text);
     if let Some(variable) = variable {
         let or = if variable.starts_with('$') { ", or write `$${` for a plain `${`" } else { "" };

@@ -10,7 +10,7 @@ use crate::api::DeletionPolicy;
 use crate::guardrails::{self, Review};
 use crate::plan::{Creation, Duty, Kind, Node, Observation, Observations, Plan, Resource, Want};
 use crate::settings::Settings;
-use crate::text::quoted;
+use crate::text::{MAX_SHOWN, one_line, quoted};
 
 pub struct Gate<'a> {
     pub observed: &'a Observations,
@@ -35,6 +35,8 @@ pub struct Passage {
     pub queued: Vec<String>,
     /// What the roles lose because the allow-list no longer covers it.
     pub revoked: BTreeSet<String>,
+    /// What they keep although it does not. Nothing new is started with that.
+    spared: BTreeSet<String>,
     /// Whether nothing that is wanted was held back.
     pub is_complete: bool,
 }
@@ -114,6 +116,15 @@ impl Gate<'_> {
         if self.observed.get(&key).is_some_and(|seen| seen.creation == Creation::Done) {
             return want.node.into_iter().for_each(|node| self.emit_governed(passage, &key, node));
         }
+        if let Some(right) = passage.spared.first() {
+            passage.awaited.push(format!(
+                "{} `{key}` waits, since its role still has a right that `guardrails.allow` \
+                 does not cover: {}. Ask the platform team for an entry, or take away what needs it.",
+                want.kind.name(),
+                one_line(right, MAX_SHOWN)
+            ));
+            return passage.is_complete = false;
+        }
         let is_changing = |key: &&String| {
             let both = self.observed.get(*key).zip(passage.emitted.get(*key));
             both.is_some_and(|(seen, emitted)| seen.ready && !seen.has_applied(&emitted.node))
@@ -155,11 +166,14 @@ impl Gate<'_> {
                 node.deletion = DeletionPolicy::Orphan;
             }
             self.settings.inspect(|settings| guardrails::govern(node, settings));
-            let lost = self.review.as_ref().map(|it| it.apply(key, node)).unwrap_or_default();
-            if node.kind() == Kind::Attachment && !lost.is_empty() {
+            let excess = self.review.as_ref().map(|it| it.apply(key, node)).unwrap_or_default();
+            if node.kind() == Kind::Attachment && !excess.revoked.is_empty() {
                 detached.push(key.clone());
             }
-            passage.revoked.extend(lost);
+            passage.revoked.extend(excess.revoked);
+            if !passage.deleting.contains(key) {
+                passage.spared.extend(excess.spared);
+            }
         }
         detached.iter().for_each(|key| self.perform(passage, key, Duty::Remove));
     }

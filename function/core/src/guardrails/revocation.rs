@@ -31,6 +31,15 @@ pub struct Review<'a> {
     recorded: OnceCell<BTreeSet<Right>>,
 }
 
+/// What a resource gives that the allow-list does not cover, as in "reading `s3://lake/`".
+#[derive(Default)]
+pub struct Excess {
+    /// What is taken away.
+    pub revoked: Vec<String>,
+    /// What stays, because it was never allowed or because there is no list.
+    pub spared: Vec<String>,
+}
+
 /// The unit that is revoked.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Right {
@@ -49,26 +58,27 @@ impl<'a> Review<'a> {
         Some(Self { scene, blueprint, allowed, revokes, recorded: OnceCell::new() })
     }
 
-    /// Takes the revoked rights out of `node`, records the rest, and returns what the role loses. An
-    /// attachment cannot be emptied, so the caller has to remove one that loses anything.
-    pub fn apply(&self, key: &str, node: &mut Node) -> Vec<String> {
+    /// Takes the revoked rights out of `node`, and records the rest. An attachment cannot be emptied,
+    /// so the caller has to remove one that loses anything.
+    pub fn apply(&self, key: &str, node: &mut Node) -> Excess {
         let mut rights = self.rights(key, node);
         rights.retain(|right| right.reach().is_some_and(|reach| !self.is_own(&reach)));
         if rights.is_empty() && node.annotation(ANNOTATION).is_none() {
-            return Vec::new();
+            return Excess::default();
         }
         rights.retain(|right| right.reach().is_some_and(|reach| !self.allowed.covers(&reach)));
-        let (revoked, never_allowed): (BTreeSet<_>, _) =
+        let (mut revoked, mut spared): (BTreeSet<_>, _) =
             rights.into_iter().partition(|right| self.was_allowed(right));
 
-        let exceptions = Vec::from_iter(never_allowed.iter().map(Right::digest)).join(",");
+        let exceptions = Vec::from_iter(spared.iter().map(Right::digest)).join(",");
         let record =
             if exceptions.is_empty() { ALL.into() } else { format!("{ALL_BUT}{exceptions}") };
         node.annotations.insert(ANNOTATION.into(), record);
-        if revoked.is_empty() || !self.revokes {
-            return Vec::new();
+        if !self.revokes {
+            spared.append(&mut revoked);
         }
         match &mut node.resource {
+            _ if revoked.is_empty() => {}
             Resource::Policy(policy) => {
                 let is_revoked = |it: &Permission| revoked.contains(&Right::Permission(it.clone()));
                 policy.document = Document::read(&policy.document).without(is_revoked).to_json();
@@ -77,12 +87,15 @@ impl<'a> Review<'a> {
                 policy.role = None;
                 let seen = self.scene.observed.get(key).and_then(|it| it.node.nested_policy());
                 if seen.is_none_or(|seen| seen.role.is_none()) {
-                    return Vec::new();
+                    revoked.clear();
                 }
             }
             _ => {}
         }
-        revoked.iter().filter_map(Right::reach).map(|reach| reach.to_string()).collect()
+        let words = |rights: BTreeSet<Right>| {
+            rights.iter().filter_map(Right::reach).map(|reach| reach.to_string()).collect()
+        };
+        Excess { revoked: words(revoked), spared: words(spared) }
     }
 
     fn rights(&self, key: &str, node: &Node) -> Vec<Right> {

@@ -7,6 +7,9 @@ use serde_json::Value;
 use super::{Bucket, Node, Resource};
 use crate::api::AwsProvider;
 
+/// How EMR refuses to touch a cluster that has ended.
+pub const CLUSTER_ENDED: &str = "is shutting down, terminated, or finished may not be modified";
+
 /// What is said of a paused resource.
 pub const PAUSED: &str = "is paused, so its provider neither changes nor deletes it; remove its \
                           annotation `crossplane.io/paused`";

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::plan::{Kind, Node, Observation, Resource};
+use crate::plan::{CLUSTER_ENDED, Kind, Node, Observation, Resource};
 use crate::spark::{self, Secrets};
 use crate::text::{HIDDEN, one_line};
 
@@ -44,6 +44,11 @@ pub fn is_passing(error: &str) -> bool {
 /// that changes rewrites the composite, and so causes another reconcile and another event.
 pub fn fit_to_show(mut seen: Observation) -> Observation {
     for text in [&mut seen.error, &mut seen.progress.details].into_iter().flatten() {
+        if text.contains(CLUSTER_ENDED) {
+            // These words are acted on, so none may be hidden for being an argument too.
+            *text = format!("A job flow that {CLUSTER_ENDED}.");
+            continue;
+        }
         let mut secrets = secrets_of(&seen.node);
         // The text may quote an earlier spec's options, in quotes of its own.
         secrets.extend(spark::secrets(&text.replace(['"', '\''], " "), &[]));

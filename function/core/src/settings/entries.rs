@@ -5,6 +5,7 @@ use super::kinds;
 use super::lists::{List, s3_parts};
 use crate::api::Allow;
 use crate::checks::{Check, Findings};
+use crate::spark::unfilled_variable;
 use crate::text::{Impostor, made_of, shown};
 
 pub fn check(field: &str, entry: &Allow, findings: &mut Findings) {
@@ -28,15 +29,31 @@ pub fn check(field: &str, entry: &Allow, findings: &mut Findings) {
     for list in List::ALL {
         for (index, pattern) in list.of(entry).enumerate() {
             let field = format_args!("{field}.{}[{index}]", list.name);
-            if let Some(impostor) = Impostor::find(pattern) {
-                findings.invalid(field, format_args!("{} {impostor}", shown(pattern)));
-            } else if list.name == "s3" && s3_parts(pattern).is_none() {
-                let message =
-                    format_args!("{} is not an S3 URI; begin it with `s3://`", shown(pattern));
-                findings.invalid(field, message);
+            if let Some(mistake) = mistake(list, pattern) {
+                findings.invalid(field, format_args!("{} {mistake}", shown(pattern)));
             }
         }
     }
+}
+
+/// Why a pattern cannot be what its writer meant, and the fix.
+fn mistake(list: List, pattern: &str) -> Option<String> {
+    if let Some(impostor) = Impostor::find(pattern) {
+        return Some(impostor.to_string());
+    }
+    let is_for_buckets = |(buckets, _)| made_of(buckets, 1..=255, "._-*");
+    let mistake = match pattern {
+        "" => "is blank, as an unset template value leaves it; set it or remove it",
+        _ if unfilled_variable(pattern).is_some() => "has a variable; put in its value",
+        _ if pattern.matches("://").chain(pattern.matches("arn:")).count() > 1 => {
+            "has several values; give each an item of its own"
+        }
+        _ if list.name == "s3" && !s3_parts(pattern).is_some_and(is_for_buckets) => {
+            "is not an S3 URI; write `s3://BUCKET/PREFIX/`, with `*` for any text"
+        }
+        _ => return None,
+    };
+    Some(mistake.into())
 }
 
 fn check_namespaces(field: &str, patterns: &[String], findings: &mut Findings) {

@@ -4,10 +4,14 @@ use std::fmt::Display;
 
 use serde_json::Value;
 
+use super::lists::s3_parts;
 use super::{Allowed, List};
 use crate::aws::Mode;
 use crate::checks::Findings;
-use crate::text::{quoted, shown, without_secrets};
+use crate::text::{one_line, quoted, shown, without_secrets};
+
+/// No ARN or S3 URI is longer.
+const MAX_VALUE: usize = 2048;
 
 impl Allowed<'_> {
     /// Reports `value` unless it is permitted.
@@ -38,22 +42,47 @@ impl Allowed<'_> {
             Some(Mode::Write) => "mode: ReadWrite, ",
             None => "",
         };
-        let listed = Value::from(without_secrets(value));
+        let listed = Value::from(one_line(&without_secrets(value), MAX_VALUE));
         let remedy = self.remedy(format_args!("{mode}{}: [{listed}]", list.name));
         let or_else = match list.is_closed || self.settings.has_allow_list() {
             true => "",
             false => ", or to set `guardrails.unrestricted: true` if there is only one team",
         };
-        format!("{} {problem}; {choice}{remedy}{or_else}", shown(value))
+        let advice = self.advice(list, value);
+        format!("{} {problem}; {choice}{remedy}{or_else}{advice}", shown(value))
     }
 
-    /// The fix that asks for an entry with these `fields`, which are YAML on one line.
+    /// The fix that asks for an entry with these `fields`, which are YAML on one line. An entry for
+    /// `*` would give them to every team, so a composite without a claim is given a namespace.
     pub fn remedy(&self, fields: impl Display) -> String {
-        let namespace = if self.namespace.is_empty() { "*" } else { &self.namespace };
+        let (first, namespace) = match self.namespace.as_str() {
+            "" => ("label it `crossplane.io/claim-namespace: TEAM` and ", "TEAM"),
+            namespace => ("", namespace),
+        };
         format!(
-            "ask the platform team to add `{{namespaces: [\"{namespace}\"], {fields}}}` to \
+            "{first}ask the platform team to add `{{namespaces: [\"{namespace}\"], {fields}}}` to \
              `guardrails.allow`"
         )
+    }
+
+    /// What would come as a surprise once that entry is added.
+    fn advice(&self, list: List, value: &str) -> &'static str {
+        let is_folder =
+            || s3_parts(value).is_some_and(|(_, key)| !key.is_empty() && value.ends_with('/'));
+        let has_stand_in =
+            || self.settings.defaults.provider_config.is_none() && !self.settings.lists_any(list);
+        match (list.name, list.mode) {
+            ("s3", _) if is_folder() => {
+                ". For Spark to open the folder, the entry also needs `listSiblings: true`, which \
+                 shows the names beside it"
+            }
+            ("kmsKeyArns", Some(Mode::Read)) => ". To encrypt as well, it needs `mode: ReadWrite`",
+            ("providerConfigNames", _) if has_stand_in() => {
+                ". Once any entry has that list, other namespaces keep the provider config `default` \
+                 only if `defaults.providerConfigName` names it"
+            }
+            _ => "",
+        }
     }
 
     fn place(&self) -> String {

@@ -56,11 +56,14 @@ pub(super) fn names_a_secret(name: &str) -> bool {
     #[rustfmt::skip]
     let endings = [
         "password", "passwd", "passphrase", "pwd", "secret", "secretkey", "accesskey", "privatekey",
-        "token", "apikey",
+        "token", "apikey", "credential", "userinfo", "authorization",
     ];
     // These name a Kubernetes Secret, which is the right way to pass one.
     let references = ["secretkeyref", "kubernetesdriversecrets", "kubernetesexecutorsecrets"];
-    (is_pass || endings.iter().any(|ending| name.ends_with(ending)))
+    // Azure's key comes before its account's name.
+    (is_pass
+        || name.contains("azureaccountkey")
+        || endings.iter().any(|ending| name.ends_with(ending)))
         && !references.iter().any(|reference| name.contains(reference))
 }
 

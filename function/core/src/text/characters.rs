@@ -63,7 +63,8 @@ pub(crate) struct Impostor {
 }
 
 impl Impostor {
-    /// The first in `text`. A dash is one only where it begins a word, as in `–conf`.
+    /// The first in `text`. What a language's own spelling calls for is none: the apostrophe of
+    /// `l’été`, a dash between words, or a quote or joiner that follows a letter of another script.
     pub fn find(text: &str) -> Option<Self> {
         if text.is_ascii() {
             return None;
@@ -71,12 +72,20 @@ impl Impostor {
         let (before, after) = (" ".chars().chain(text.chars()), text.chars().skip(1).chain([' ']));
         let mut characters = (1..).zip(text.chars()).zip(before.zip(after));
         characters.find_map(|((position, character), (before, after))| {
+            let begins_word = matches!(before, ' ' | '=') && after != ' ';
             let (name, meant) = match character {
+                '\u{2019}' if before.is_alphabetic() && after.is_alphabetic() => return None,
+                '\u{2018}'..='\u{201f}' | '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}'
+                    if !before.is_ascii() =>
+                {
+                    return None;
+                }
                 '\u{2018}'..='\u{201b}' => ("a curly quote", Some("`'`")),
                 '\u{201c}'..='\u{201f}' => ("a curly quote", Some("`\"`")),
-                '\u{2010}'..='\u{2015}' | '\u{2212}' if before == ' ' && after != ' ' => {
+                '\u{2010}'..='\u{2015}' | '\u{2212}' if begins_word => {
                     ("a dash", Some("`-` or `--`"))
                 }
+                '\u{2010}' | '\u{2011}' => ("a typographic hyphen", Some("`-`")),
                 other => (invisible(other)?, other.is_whitespace().then_some("a plain space")),
             };
             Some(Self { character, name, meant, position })

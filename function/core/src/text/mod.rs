@@ -107,7 +107,7 @@ pub(crate) fn redact<'a>(
 
 /// The secrets inside a longer value. URLs and Java options carry them.
 pub(crate) fn embedded_secrets(value: &str) -> Vec<&str> {
-    if !value.bytes().any(|b| matches!(b, b'=' | b'@')) {
+    if !value.bytes().any(|b| matches!(b, b'=' | b'@' | b' ')) {
         return Vec::new();
     }
     // Whoever has a presigned URL's signature can use that URL.
@@ -117,6 +117,10 @@ pub(crate) fn embedded_secrets(value: &str) -> Vec<&str> {
         LABELS.iter().find_map(|label| word.get(lower.find(label)? + label.len()..))
     });
     let in_urls = value.split("://").skip(1).filter_map(credentials);
+    let oracles =
+        value.split(":thin:").skip(1).filter_map(|it| it.split_once('@')?.0.split_once('/'));
+    let bearers = value.split("Bearer ").skip(1).filter_map(|it| it.split([' ', '"', '\'']).next());
+    let inner = inner.chain(oracles.map(|(_, password)| password)).chain(bearers);
     inner.chain(in_urls).filter(|secret| !secret.is_empty()).collect()
 }
 

@@ -125,6 +125,10 @@ fn the_entries_that_the_findings_show_let_the_claim_run() {
         yaml::documents(rest.split_once("` to `guardrails.allow`").unwrap().0).unwrap()
     };
     let entries: Vec<_> = refused.blocking().flat_map(entry).collect();
+    let said = format!("{:?}", refused.findings());
+    for advice in ["`listSiblings: true`", "To encrypt as well", "`defaults.providerConfigName`"] {
+        assert!(said.contains(advice), "{advice}");
+    }
     assert_eq!(entries.len(), 13, "{:#?}", refused.findings());
     assert_eq!(Rig::settled(&greedy(), &json!({"allow": entries})).starts(), 1);
 }

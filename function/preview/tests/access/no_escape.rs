@@ -265,6 +265,7 @@ fn is_within_bounds(object: &Value, own: &str) -> bool {
     };
     let external_name = object.annotation("crossplane.io/external-name");
     of_its_kind
+        && ["", "all"].contains(&object.annotation("emr.fn.crossplane.io/allowed"))
         && object.name().starts_with(own)
         && (external_name.is_empty() || external_name.starts_with(own))
         && ["default", "sales"].contains(&object.text(&["spec", "providerConfigRef", "name"]))

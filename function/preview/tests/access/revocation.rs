@@ -152,6 +152,10 @@ fn settings_that_are_missing_invalid_or_without_a_list_revoke_nothing() {
         invalid(json!({"namespaces": ["“sales”"]})),
         invalid(json!({"s3": ["s3://raw\u{200b}"]})),
         invalid(json!({"s3": ["raw"]})),
+        invalid(json!({"s3": ["s3://"]})),
+        invalid(json!({"s3": ["s3://raw/${TEAM}/"]})),
+        invalid(json!({"s3": ["s3://raw/,s3://marts/"]})),
+        invalid(json!({"policyArns": [""]})),
     ] {
         let mut rig = running();
         rig.world.set_settings(data.as_ref());
@@ -174,6 +178,22 @@ fn a_grant_that_was_never_allowed_holds_its_claim_until_it_has_been() {
     let rig = under(rig, &hr);
     assert!(granted(&rig).contains(":::raw"), "it has still not been allowed");
     assert!(!granted(&rig).contains(":::marts") && !granted(&rig).contains(POLICY));
+}
+
+#[test]
+fn no_edit_starts_a_run_with_a_grant_that_was_never_allowed() {
+    let mut rig = Rig::running(&json!({"outputUri": "s3://hr-payroll/out/"}), &json!({}));
+    rig.finish();
+    let mut rig = under(unrecorded(rig), &allowing(json!({})));
+    let conf = json!({"spark.sql.streaming.checkpointLocation": "s3://hr-payroll/out/"});
+    rig.edit(&json!({"outputUri": null, "jobParams": {"run": 2, "sparkConf": conf}}));
+    rig.settle();
+    let awaited = rig.world.composite().condition("Provisioned").text(&["message"]);
+    assert!(rig.starts() == 1 && awaited.contains("`s3://hr-payroll/out`"), "{awaited}");
+
+    rig.edit(&job(json!({"sparkConf": null})));
+    rig.settle();
+    assert_eq!((rig.starts(), granted(&rig).contains("hr-payroll")), (2, false));
 }
 
 #[test]

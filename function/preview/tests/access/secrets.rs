@@ -25,6 +25,10 @@ fn passwords() -> Vec<(Value, &'static str)> {
         (json!({"passOutputUri": true, "sparkEntryPointArgs": ["--password hunter2 --token=abc"]}), "--password"),
         (json!({"sparkEntryPoint": "https://me:hunter2@example.org/job.jar"}), "the URL"),
         (json!({"sparkEntryPoint": "https://ghp_hunter2hunter2hunter2@example.org/job.jar"}), "the URL"),
+        (json!({"sparkConf": {"a.url": "jdbc:oracle:thin:scott/hunter2@db:1521/a"}}), "a.url"),
+        (json!({"sparkConf": {"a.header": "Authorization: Bearer hunter2"}}), "a.header"),
+        (json!({"sparkConf": {"spark.sql.catalog.a.credential": "id:hunter2"}}), "a.credential"),
+        (json!({"sparkConf": {"fs.azure.account.key.a.example.org": SECRET}}), "account.key"),
         (line("--jars https://example.org/a.jar?X-Amz-Expires=60&X-Amz-Signature=hunter2"), "--jars"),
     ]
 }

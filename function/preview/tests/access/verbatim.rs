@@ -35,6 +35,11 @@ fn mistakes() -> Vec<(Value, &'static str, &'static str)> {
         (json!({"outputUri": "s3://marts/${DATE}/"}), "unfilled-variable spec.outputUri", "`${DATE}`"),
         (passing("--day={{ ds }}"), "unfilled-variable spec.jobParams.sparkEntryPointArgs[0]", "`{{ ds }}`"),
         (conf("spark.eventLog.dir", "s3://logs/${ENV}/"), "unfilled-variable spec.jobParams.sparkConf[spark.eventLog.dir]", "`${ENV}`"),
+        (line("--class ${MAIN}"), "unfilled-variable spec.jobParams.sparkSubmitParameters", "`${MAIN}`"),
+        (conf("spark.kubernetes.container.image", "a:${TAG}"), "unfilled-variable spec.jobParams.sparkConf[spark.kubernetes.container.image]", "`${TAG}`"),
+        (conf("a.b", "c=–Xss4m"), "hidden-character spec.jobParams.sparkConf[a.b]", "a dash"),
+        (passing("--input\u{2011}path"), "hidden-character spec.jobParams.sparkEntryPointArgs[0]", "U+2011"),
+        (passing("“数据”"), "hidden-character spec.jobParams.sparkEntryPointArgs[0]", "at character 1"),
         (line("--jars s3://libs/${VERSION}/a.jar"), "unfilled-variable spec.jobParams.sparkSubmitParameters", "`${VERSION}`"),
     ]
 }
@@ -72,6 +77,8 @@ fn text_that_is_meant_arrives_as_it_is_written() {
         ("$${DATE}", "${DATE}"),
         ("${env:HOME}", "${env:HOME}"),
         (r#"{"a":{"b":1}}"#, r#"{"a":{"b":1}}"#),
+        ("name = 'O’Brien'", "name = 'O’Brien'"),
+        ("他说“你好” ❤\u{fe0f} می\u{200c}خواهم", "他说“你好” ❤\u{fe0f} می\u{200c}خواهم"),
         ("Zürich 東京 2025–2026", "Zürich 東京 2025–2026"),
     ] {
         let rig = Rig::running(&passing(written), &json!({}));

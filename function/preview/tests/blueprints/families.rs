@@ -167,3 +167,12 @@ fn a_restored_composite_waits_for_its_resources_and_makes_no_others() {
         }
     }
 }
+
+#[test]
+fn a_composite_without_a_claim_is_not_offered_an_entry_for_every_team() {
+    let mut composite = Write.composite();
+    composite.unset(&["metadata", "labels"]);
+    let mut rig = Rig::of(&[composite], "Contrib");
+    let fatal = rig.guardrails(json!({"allow": []})).step().outcome.fatal.unwrap();
+    assert!(fatal.contains("`crossplane.io/claim-namespace: TEAM`") && !fatal.contains(r#"["*"]"#));
+}

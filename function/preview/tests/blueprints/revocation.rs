@@ -1,6 +1,7 @@
 //! Tightening the allow-list, for each blueprint and for the old layout's nested policies.
 
 use function_emr_preview::Object;
+use function_emr_preview::provider::JobState;
 use serde_json::{Value, json};
 
 use crate::rig::Blueprint::*;
@@ -64,4 +65,16 @@ fn a_job_that_upstream_composed_loses_nothing_to_another_teams_entry() {
     rig.guardrails(only_hr()).rest();
     assert_eq!((granted(&rig), rig.upheavals()), (before, vec![]));
     assert!(rig.findings().contains(&"not-allowed spec.jobParams.sparkEntryPoint".into()));
+}
+
+#[test]
+fn the_old_layout_starts_no_run_with_a_bucket_that_was_never_allowed() {
+    let mut rig = Rig::new(OldJob, "Contrib");
+    let mut entry = json!({"namespaces": ["sales"], "eksOIDCs": ["*"], "virtualClusterIds": ["*"]});
+    rig.guardrails(json!({"allow": [entry]})).rest().aws.end_jobs(JobState::Completed);
+    rig.edit(json!({"jobParams": {"run": 2, "sparkEntryPoint": "local:///job.py"}})).rest();
+    assert_eq!(rig.upheavals(), [""; 0]);
+
+    (entry["mode"], entry["s3"]) = (json!("ReadOnly"), json!(["s3://sales-jobs"]));
+    assert_eq!(rig.guardrails(json!({"allow": [entry]})).rest().upheavals(), ["StartJobRun"]);
 }

@@ -33,3 +33,27 @@ fn a_cluster_in_emrs_default_groups_goes_on_and_is_not_launched_again() {
     assert_eq!(claim.findings(), ["Block not-allowed spec.securityGroups"]);
     assert_eq!(claim.calls(), ["Create cluster-1"]);
 }
+
+#[test]
+fn no_edit_gets_a_step_onto_a_cluster_that_has_what_is_not_allowed() {
+    for (spec, undone, value) in [
+        (json!({"roles": {"instanceProfileArn": PROFILE}}), json!({"roles": null}), PROFILE),
+        (
+            json!({"subnetIds": ["subnet-0000000f"]}),
+            json!({"subnetIds": ["subnet-0a1b2c3d"]}),
+            "subnet-0000000f",
+        ),
+        (
+            json!({"securityGroups": {"core": "sg-0000000f"}}),
+            json!({"securityGroups": {"core": GROUP}}),
+            "sg-0000000f",
+        ),
+    ] {
+        let mut claim = Claim::trusted(spec);
+        claim.settings(networks()).edit(and(undone, json!({"steps": [{"name": "a"}]})));
+        assert_eq!(claim.findings()[0], "Block not-allowed spec.steps[0]", "{value}");
+        assert_says(claim.message("Valid"), value);
+        assert_eq!(claim.stacks(), ["cluster-1"]);
+        assert_eq!(claim.edit(json!({"launch": 2})).stacks(), ["cluster-2", "step-2-a"], "{value}");
+    }
+}

@@ -28,13 +28,14 @@ fn at_no_moment_would_deleting_the_claim_take_anything_from_the_cluster() {
     let spec =
         json!({"terminationProtection": null, "resourceConfig": {"deletionPolicy": "Delete"}});
     let mut claim = Claim::cluster(spec);
-    claim.until_emitted("cluster-1");
-    for _ in 0..5 {
+    claim.reconcile();
+    for _ in 0..10 {
+        assert_eq!(claim.status()["terminationProtection"], true);
         assert_eq!(doomed(&claim), NOTHING);
         claim.world.provide_all();
         claim.reconcile();
     }
-    assert_eq!(claim.status()["terminationProtection"], true);
+    assert_eq!(claim.phase(), "Launched");
     assert_eq!(doomed(claim.edit(json!({"subnetIds": 7}))), NOTHING);
 }
 
@@ -68,14 +69,15 @@ fn it_holds_nothing_back_once_the_cluster_is_known_to_be_gone() {
 
     let mut ended = protected();
     let error = "A job flow that is shutting down, terminated, or finished may not be modified.";
-    ended = ended.patched(steps(&["a"]));
+    let step = json!({"steps": [{"name": "a", "args": ["--status", "finished"]}]});
+    ended = ended.patched(step.clone());
     ended.roll_back("step-1-a", error).settle();
     ended.world.aws.stacks.values_mut().for_each(|stack| stack.is_protected = false);
 
     for mut claim in [failed, ended] {
         assert_eq!((claim.phase(), claim.is_ready()), ("Failed", false));
         assert!(doomed(&claim).contains(&"instance-role"), "{:#}", claim.status());
-        claim.edit(and(steps(&["a"]), json!({"launch": 2})));
+        claim.edit(and(step.clone(), json!({"launch": 2})));
         assert_eq!((claim.stacks(), claim.findings()), (vec!["cluster-2", "step-2-a"], vec![]));
     }
 }

@@ -27,6 +27,10 @@ fn read_verbatim(list: &mut [Classification], findings: &mut Findings) {
     for Classification { properties, children, .. } in list {
         for (field, property) in properties {
             verbatim::check_property(field, property, findings);
+            // Elsewhere in a value a variable is for the shell, or the program, that reads it.
+            for place in property.places() {
+                verbatim::check_variables(field, place.uri(), findings);
+            }
             property.value = spark::unescape(&property.value);
         }
         read_verbatim(children, findings);

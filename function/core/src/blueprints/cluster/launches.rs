@@ -167,11 +167,6 @@ impl<'a> Launches<'a> {
             .for_each(|it| it.terminated = Some(true));
     }
 
-    /// Whether deleting the claim is to leave a cluster, which then needs its roles.
-    pub fn any_kept(&self) -> bool {
-        self.existing.values().any(Existing::is_kept)
-    }
-
     /// The highest number that has been used, or 0.
     pub fn highest(&self) -> u32 {
         self.ledger.entries().next_back().map_or(0, |entry| entry.launch)
@@ -367,7 +362,7 @@ impl<'a> Launches<'a> {
                 plan.duty(&key, Duty::Ready(true));
             }
         }
-        plan.outlives_claim |= self.any_kept();
+        plan.outlives_claim |= self.existing.values().any(Existing::is_kept);
         self.ledger.write(plan, |launch| self.existing.contains_key(&launch.launch));
     }
 }

@@ -11,6 +11,7 @@ mod network;
 mod programs;
 mod properties;
 mod roles;
+mod running;
 mod screen;
 mod security;
 mod spent;
@@ -79,7 +80,7 @@ impl Blueprint for Cluster {
         launches.lift_protection(&mut outcome.plan, protection, held, findings);
         launches.advance(&mut outcome.plan, scene.deletion(held)?, held);
         steps.advance(&mut outcome.plan, &launches, &asked, held);
-        let report = Report::of(scene, &launches, &steps, &asked, held);
+        let report = Report::of(scene, &launches, &steps, &asked, &outcome.plan, held);
         outcome.status = fields(&report.status);
         let (status, composite) = (&mut outcome.status, scene.composite);
         keep_later_fields::<Launch>(status, composite, ("launches", "launch"))?;

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::template::{CLUSTER_ID, PRIMARY_DNS, STEP_ID, Template, at};
 use crate::api::{Launch, StepState, StepStatus};
 use crate::blueprints::ledger::Entry;
-use crate::plan::Observation;
+use crate::plan::{CLUSTER_ENDED, Observation};
 use crate::text::digest;
 
 /// The provider forgets its error once it finds that the stack exists.
@@ -41,7 +41,7 @@ pub fn is_lost(launch: &Launch) -> bool {
 
 /// Whether an error is EMR's refusal to touch a cluster that has ended. Nothing else tells that it has.
 fn says_terminated(error: &str) -> bool {
-    error.contains("is shutting down, terminated, or finished may not be modified")
+    error.contains(CLUSTER_ENDED)
 }
 
 /// Gives a stack that was rolled back an error, if none was seen.

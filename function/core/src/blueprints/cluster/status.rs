@@ -28,6 +28,7 @@ impl<'a> Report<'a> {
         launches: &'a Launches<'a>,
         steps: &Steps<'_>,
         asked: &'a Asked,
+        plan: &Plan,
         held: bool,
     ) -> Self {
         let (phase, message) = describe(launches);
@@ -42,7 +43,7 @@ impl<'a> Report<'a> {
             cluster: serving(launches).map(public),
             launches: launches.ledger.entries().cloned().map(public).collect(),
             steps: steps.statuses(&asked.steps),
-            termination_protection: Some(launches.any_kept()),
+            termination_protection: Some(plan.outlives_claim),
             log_uri: log_uri(launches).or(asked.log_uri.clone().filter(|_| has_logs && !held)),
             policy_arns: policies.map(|seen| seen.arn.clone().filter(|_| seen.ready)).collect(),
         };

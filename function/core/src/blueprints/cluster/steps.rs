@@ -12,7 +12,7 @@ use super::programs::Listed;
 use super::roles::KEEPER;
 use super::spent::{self, SpentStep};
 use super::template::{self, CLUSTER_ID, Template, at};
-use super::{Asked, ClusterClaim};
+use super::{Asked, ClusterClaim, running};
 use crate::api::{
     ClusterStep, DeletionPolicy, EmrClusterSpec, EmrClusterStatus, StepState, StepStatus,
 };
@@ -175,6 +175,9 @@ impl<'a> Steps<'a> {
             spendable -= 1;
             let id = target.as_ref().map_or("", |(id, _)| id);
             let text = Template::of_step(properties.clone(), id).to_json(field, findings);
+            if let Some(current) = current.filter(|_| target.is_some()) {
+                running::check(claim, &current.template, field, findings);
+            }
             let node = target.take().map(|(_, home)| {
                 let suffix = format!("step{launch}-{}", digest([name.as_str()], 12));
                 let node = template::stack(claim, &suffix, &home.region, text);

@@ -154,6 +154,7 @@ impl Command {
         let own = read_line(&own, findings);
         for (field, property) in defaults.iter().chain(&conf) {
             verbatim::check_property(field, property, findings);
+            verbatim::check_variables(field, &property.value, findings);
         }
         for (field, property) in &conf {
             if let Some(option) = spark::overriding_option(property, &own) {
@@ -189,7 +190,7 @@ impl Command {
 fn read_line(line: &str, findings: &mut Findings) -> Vec<Property> {
     let properties = spark::properties_in(line);
     verbatim::check_characters(PARAMETERS, line, findings);
-    properties.iter().for_each(|property| verbatim::check_places(PARAMETERS, property, findings));
+    verbatim::check_variables(PARAMETERS, line, findings);
     match spark::syntax_error(line) {
         Some(message) => findings.preflight(Check::SUBMIT_SYNTAX, PARAMETERS, message),
         None => (properties.iter().filter_map(spark::slip))

@@ -1,0 +1,41 @@
+//! A cluster stays as it was launched, whatever its claim says by now. A new step would run with all
+//! that it has, so the allow-list must cover that.
+
+use serde_json::Value;
+
+use super::template::{Template, at};
+use crate::blueprints::claim::Claim;
+use crate::checks::{Check, Findings};
+use crate::settings::List;
+
+/// Where a cluster's properties name something that needs an entry.
+const LISTED: [(&str, List); 8] = [
+    ("/ServiceRole", List::ROLES),
+    ("/JobFlowRole", List::ROLES),
+    ("/AutoScalingRole", List::ROLES),
+    ("/Instances/Ec2SubnetId", List::SUBNETS),
+    ("/Instances/Ec2SubnetIds", List::SUBNETS),
+    ("/Instances/EmrManagedMasterSecurityGroup", List::SECURITY_GROUPS),
+    ("/Instances/EmrManagedSlaveSecurityGroup", List::SECURITY_GROUPS),
+    ("/Instances/ServiceAccessSecurityGroup", List::SECURITY_GROUPS),
+];
+
+/// Holds the step at `field` over whatever the cluster of `template` has and may not have.
+pub fn check(claim: &Claim<'_>, template: &Template, field: &str, findings: &mut Findings) {
+    let is_own = |role: &str| {
+        let mut made = claim.scene.observed.values().filter(|seen| seen.node.stack().is_none());
+        made.any(|seen| role.rsplit('/').next() == Some(seen.node.aws_name()))
+    };
+    for (pointer, list) in LISTED {
+        let found = at(template.cluster(), pointer);
+        let values = found.as_array().map_or(std::slice::from_ref(found), Vec::as_slice);
+        for value in values.iter().filter_map(Value::as_str) {
+            if !is_own(value) && !claim.allowed.permits(list, value) {
+                let refusal = claim.allowed.refusal(list, value);
+                let message =
+                    format_args!("would run on the cluster as it was launched: {refusal}");
+                findings.add(Check::NOT_ALLOWED, field, message);
+            }
+        }
+    }
+}
