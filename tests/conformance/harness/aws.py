@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from threading import Lock
 from typing import Any
 from uuid import uuid4
 
@@ -12,6 +13,8 @@ from harness.waiting import TIMEOUT_SECONDS
 
 # moto's own.
 ACCOUNT = "123456789012"
+# boto3's clients are safe to share between threads, but the session that makes them is not.
+_DEFAULT_SESSION = Lock()
 
 
 @dataclass
@@ -72,9 +75,10 @@ def client(service: str, url: str, region: str) -> Any:
     """A boto3 client of the server at `url`."""
     import boto3  # Slow to import, and most of pytest's workers start with tests that do not need it.
 
-    return boto3.client(
-        service, endpoint_url=url, region_name=region, aws_access_key_id="observer", aws_secret_access_key="dummy"
-    )
+    with _DEFAULT_SESSION:
+        return boto3.client(
+            service, endpoint_url=url, region_name=region, aws_access_key_id="observer", aws_secret_access_key="dummy"
+        )
 
 
 class Aws:
@@ -85,6 +89,7 @@ class Aws:
         self.caller = caller
         self.region = region
         self._log = logs / f"{caller}.jsonl"
+        self._clients: dict[tuple[str, str], Any] = {}
 
     def calls(self, action: str | None = None) -> list[Call]:
         """The provider's calls so far, oldest first."""
@@ -125,7 +130,47 @@ class Aws:
 
     def client(self, service: str) -> Any:
         """A boto3 client. Its calls are not among `calls`."""
-        return client(service, self.url, self.region)
+        if (key := (service, self.region)) not in self._clients:
+            self._clients[key] = client(service, self.url, self.region)
+        return self._clients[key]
+
+    def policies_of(self, role_arn: str) -> dict[str, Any]:
+        """The current document of each policy that IAM has attached to a role, by the policy's ARN."""
+        iam, documents = self.client("iam"), {}
+        for each in iam.list_attached_role_policies(RoleName=role_arn.rpartition("/")[2])["AttachedPolicies"]:
+            versions = iam.list_policy_versions(PolicyArn=each["PolicyArn"])["Versions"]
+            (documents[each["PolicyArn"]],) = [it["Document"] for it in versions if it["IsDefaultVersion"]]
+        return documents
+
+    def rights_of(self, role_arn: str) -> set[tuple[str, str]]:
+        """Each action and resource that those policies pair, whatever the conditions."""
+
+        def listed(value: str | list[str]) -> list[str]:
+            return [value] if isinstance(value, str) else value
+
+        return {
+            (action, resource)
+            for document in self.policies_of(role_arn).values()
+            for statement in document["Statement"]
+            if statement["Effect"] == "Allow"
+            for action in listed(statement["Action"])
+            for resource in listed(statement["Resource"])
+        }
+
+    def job_states(self) -> dict[str, str]:
+        """What EMR says of each job that was started, by its ID."""
+        emr, states = self.client("emr-containers"), {}
+        for call in self.calls("StartJobRun"):
+            if not call.is_refused:
+                job, cluster = json.loads(call.answer)["id"], call.path.split("/")[2]
+                states[job] = emr.describe_job_run(id=job, virtualClusterId=cluster)["jobRun"]["state"]
+        return states
+
+    def create_policy(self, name: str, action: str) -> str:
+        """One that exists outside any claim. Returns its ARN."""
+        document = {"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": action, "Resource": "*"}]}
+        created = self.client("iam").create_policy(PolicyName=name, PolicyDocument=json.dumps(document))
+        return str(created["Policy"]["Arn"])
 
     def create_virtual_cluster(self) -> str:
         # moto allows one virtual cluster a namespace, ever.

@@ -1,7 +1,5 @@
 """Crossplane forgets a resource when it deletes the object. The claim must wait until it is really gone."""
 
-import json
-
 from harness.aws import Rules
 from harness.backup import back_up, lose, restore
 from harness.manifests import PAUSED
@@ -17,9 +15,7 @@ def accepted(scenario, *actions):
 
 
 def test_a_new_run_waits_until_a_removed_policy_is_detached(scenario):
-    document = {"Version": "2012-10-17", "Statement": [{"Effect": "Allow", "Action": "s3:*", "Resource": "*"}]}
-    policy = scenario.aws.client("iam").create_policy(PolicyName=scenario.name, PolicyDocument=json.dumps(document))
-    claim = scenario.submit(access={"policyArns": [policy["Policy"]["Arn"]]})
+    claim = scenario.submit(access={"policyArns": [scenario.aws.create_policy(scenario.name, "s3:*")]})
     first = claim.wait_until_running()
     scenario.aws.complete(first)
     claim.wait_for_phase("Succeeded")

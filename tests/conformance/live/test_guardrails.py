@@ -5,7 +5,8 @@ import sys
 import pytest
 
 from harness.aws import ACCOUNT, Rules
-from harness.manifests import merged
+from harness.manifests import UNRESTRICTED, merged
+from harness.scenario import ISSUER
 from harness.waiting import wait_for
 
 BOUNDARY = f"arn:aws:iam::{ACCOUNT}:policy/platform-boundary"
@@ -13,6 +14,7 @@ STRICT_AWS = Rules(boundary=BOUNDARY, required_tags=["ManagedBy", "CostCenter"])
 SETTINGS = {
     "defaults": {"awsAccountID": ACCOUNT},
     "guardrails": {
+        "unrestricted": True,
         "permissionsBoundaryArn": BOUNDARY,
         "rolePath": "/data/",
         "tags": {"ManagedBy": "platform"},
@@ -26,7 +28,7 @@ TAGS = {"CostCenter": "4711", "ManagedBy": "platform"}
 def test_without_guardrails_the_strict_aws_refuses(scenario):
     """Proof that the other tests here can fail."""
     scenario.aws.enforce(STRICT_AWS)
-    scenario.use_settings({"defaults": SETTINGS["defaults"]})
+    scenario.use_settings({**UNRESTRICTED, "defaults": SETTINGS["defaults"]})
     claim = scenario.submit()
 
     claim.wait_for_finding("provider-error", saying="iam:CreateRole: the permissions boundary must be")
@@ -83,8 +85,8 @@ def test_an_earlier_steps_role_is_governed(scenario):
     assert claim.children()["notifier-role"]["spec"] == before
 
 
-@pytest.mark.parametrize("change", ["tightened", "deleted"])
-def test_settings_under_a_running_job(scenario, change):
+@pytest.mark.parametrize("change", ["emptied", "deleted"])
+def test_settings_without_an_allow_list_hold_a_running_job_and_revoke_nothing(scenario, change):
     scenario.aws.enforce(STRICT_AWS)
     scenario.use_settings(SETTINGS)
     claim = scenario.submit(resourceConfig=TAGGED, access={"read": ["s3://hr-salaries/2024/"]})
@@ -95,12 +97,11 @@ def test_settings_under_a_running_job(scenario, change):
     if change == "deleted":
         scenario.delete_settings()
     else:
-        allow = [{"namespaces": [claim.namespace], "s3": ["s3://sales-*"]}]
-        scenario.replace_settings(merged(SETTINGS, {"guardrails": {"allow": allow}}))
+        scenario.replace_settings(merged(SETTINGS, {"guardrails": {"unrestricted": None}}))
     wait_until_held(claim)
 
-    cause = "hr-salaries" if change == "tightened" else scenario.name
-    assert cause in claim.condition("Valid")["message"]
+    cause = "hr-salaries" if change == "emptied" else scenario.name
+    assert any(cause in finding["message"] for finding in claim.findings())
     assert specs(claim) == before
     assert scenario.aws.writes() == writes
 
@@ -115,6 +116,53 @@ def test_settings_under_a_running_job(scenario, change):
     claim.settle()
     claim.wait_until_running(run=2)
     assert scenario.aws.refused_writes() == []
+
+
+def test_tightening_the_allow_list_revokes_under_a_running_job_and_widening_restores(scenario):
+    aws = scenario.aws
+    queues = aws.create_policy(scenario.name, "sqs:SendMessage")
+
+    def allowing(**entry):
+        entry |= {"namespaces": [scenario.name], "virtualClusterIds": ["*"]}
+        return {"defaults": {"eksOIDC": ISSUER, "providerConfigName": scenario.name}, "guardrails": {"allow": [entry]}}
+
+    wide = allowing(mode="ReadWrite", s3=["s3://sales-*", "s3://hr-salaries/"], policyArns=[queues])
+    scenario.use_settings(wide)
+    access = {"read": ["s3://hr-salaries/2024/"], "write": ["s3://sales-marts/daily/"], "policyArns": [queues]}
+    claim = scenario.submit(access=access)
+    job = claim.wait_until_running()
+    claim.settle()
+    role, job_run = claim.status["roleArn"], specs(claim)["job-run"]
+    before, policies = aws.rights_of(role), aws.policies_of(role)
+
+    def is_still_allowed(action, resource):
+        is_a_read = action.startswith(("s3:Get", "s3:ListBucket"))
+        return claim.status["bucketName"] in resource or (":::sales-" in resource and is_a_read)
+
+    kept = {right for right in before if is_still_allowed(*right)}
+    marts = "arn:aws:s3:::sales-marts/daily/*"
+    assert before - kept > {("s3:GetObject", "arn:aws:s3:::hr-salaries/2024/*"), ("s3:PutObject", marts)}
+    assert ("s3:GetObject", marts) in kept and queues in policies
+
+    scenario.replace_settings(allowing(mode="ReadOnly", s3=["s3://sales-*"]))
+    wait_until_held(claim)
+    wait_for("the attachment to go", lambda: queues not in aws.policies_of(role))
+    wait_for("the policy to change", lambda: aws.calls("CreatePolicyVersion"))
+    claim.settle()
+
+    assert aws.rights_of(role) == kept
+    said = " ".join(event.message for event in claim.events() if event.reason == "Revoked")
+    losses = ["reading `s3://hr-salaries/2024", "writing to `s3://sales-marts/daily", queues]
+    assert [loss for loss in losses if loss not in said] == []
+    assert (claim.status["phase"], aws.job_states()) == ("Running", {job: "RUNNING"})
+
+    scenario.replace_settings(wide)
+    wait_for("the grants to return", lambda: claim.reconcile() and aws.policies_of(role) == policies)
+    claim.settle()
+
+    assert (claim.condition("Valid")["status"], claim.condition("Ready")["status"]) == ("True", "True")
+    assert (specs(claim)["job-run"], aws.job_states()) == (job_run, {job: "RUNNING"})
+    assert (aws.calls("CancelJobRun"), aws.refused_writes()) == ([], [])
 
 
 def wait_until_held(claim):
