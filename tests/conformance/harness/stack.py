@@ -135,7 +135,7 @@ class Stack:
         )
 
     def _start_provider_kubernetes(self) -> None:
-        """The provider config `default` may make what the packaged Compositions compose under empty settings."""
+        """The provider config `default` may make what the packaged Compositions compose when no `kinds` are allowed."""
         kube = self.kube()
         kubeconfig = provider_kubernetes.own_kubeconfig(kube)
         self.run("provider-kubernetes", [BIN / "provider-kubernetes"], KUBECONFIG=str(kubeconfig))

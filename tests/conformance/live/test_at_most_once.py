@@ -4,7 +4,7 @@ import pytest
 
 from harness.aws import Rules
 from harness.backup import back_up, lose, restore
-from harness.manifests import condition
+from harness.manifests import UNRESTRICTED, condition
 from harness.processes import unread_bytes
 from harness.waiting import wait_for
 
@@ -17,7 +17,8 @@ def test_editing(scenario, what):
 
     match what:
         case "job":
-            claim.edit(jobParams={"sparkEntryPoint": "s3://sales-code/v2.py", "sparkEntryPointArgs": ["--new"]})
+            arguments = {"sparkEntryPointArgs": ["--new"], "passOutputUri": False}
+            claim.edit(jobParams={"sparkEntryPoint": "s3://sales-code/v2.py", **arguments})
             assert "run" in claim.wait_for_finding("job-edited")["message"]
         case "tags":
             claim.edit(resourceConfig={"tags": [{"key": "Team", "value": "sales"}]})
@@ -35,7 +36,7 @@ def test_editing(scenario, what):
 
 def test_killing_the_function(scenario):
     function = scenario.stack.serve_function(f"function-{scenario.name}")
-    scenario.use_settings({}, function=f"function-{scenario.name}")
+    scenario.use_settings(UNRESTRICTED, function=f"function-{scenario.name}")
     claim = scenario.submit()
     job = claim.wait_until_running()
     uids = claim.uids()
@@ -68,7 +69,7 @@ def test_aws_forgetting_the_ended_job(scenario):
 
 def test_a_kept_job_run_does_start_again_once_forgotten(scenario):
     """The documented price of `finishedRuns: Keep`, and proof that this suite can see a second start."""
-    scenario.use_settings({"finishedRuns": "Keep"})
+    scenario.use_settings({**UNRESTRICTED, "finishedRuns": "Keep"})
     claim = scenario.submit()
     job = claim.wait_until_running()
     scenario.aws.complete(job)
@@ -108,7 +109,7 @@ def test_deleting_the_job_run_by_hand(scenario):
 def test_deleting_the_job_run_in_the_middle_of_a_reconcile(scenario):
     """The response still desires the JobRun that its request saw, and applying it makes a new one."""
     function = scenario.stack.serve_function(f"function-{scenario.name}")
-    scenario.use_settings({}, function=f"function-{scenario.name}")
+    scenario.use_settings(UNRESTRICTED, function=f"function-{scenario.name}")
     claim = scenario.submit()
     job = claim.wait_until_running()
     claim.settle()

@@ -109,7 +109,7 @@ def test_the_api_server_accepts_every_upjet_manifest(scenario):
     kube = scenario.kube
     install_crds(scenario.stack)
     guardrails = {"permissionsBoundaryArn": BOUNDARY, "rolePath": "/data/", "tags": {"ManagedBy": "platform"}}
-    scenario.use_settings({"providers": {"aws": "Upjet"}, "guardrails": guardrails})
+    scenario.use_settings({"providers": {"aws": "Upjet"}, "guardrails": {"unrestricted": True, **guardrails}})
 
     def compose(source, kind, **spec):
         name = f"{scenario.name}-{source}"

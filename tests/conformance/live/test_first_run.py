@@ -86,6 +86,7 @@ def test_job_parameters_reach_aws(scenario):
         outputUri="s3://sales-results/daily",
         jobParams={
             "sparkEntryPointArgs": ["--day", "2024-02-29"],
+            "passOutputUri": True,
             "sparkConf": {"spark.executor.instances": 3},
             "maxAttempts": 2,
             "configurationOverrides": {
@@ -105,6 +106,20 @@ def test_job_parameters_reach_aws(scenario):
     assert start.parameters["retryPolicyConfiguration"] == {"maxAttempts": 2}
     assert start.parameters["executionRoleArn"] == claim.status["roleArn"]
     assert scenario.aws.calls("CreateBucket") == []
+
+
+def test_a_job_with_arguments_starts_once_it_says_whether_the_output_comes_first(scenario):
+    arguments = ["s3://sales-orders/2026/", "s3://sales-marts/daily/"]
+    access = {"read": arguments[:1], "write": arguments[1:]}
+    claim = scenario.submit(access=access, jobParams={"sparkEntryPointArgs": arguments})
+    message = wait_for("Valid", lambda: claim.condition("Valid").get("message"))
+    assert "passOutputUri" in message and "[output-argument]" in message
+    assert (claim.children(), scenario.aws.calls()) == ({}, [])
+
+    claim.edit(jobParams={"passOutputUri": False})
+    claim.wait_until_running()
+    (start,) = scenario.aws.calls("StartJobRun")
+    assert start.parameters["jobDriver"]["sparkSubmitJobDriver"]["entryPointArguments"] == arguments
 
 
 def test_a_settled_claim_causes_no_writes_and_no_events(scenario):

@@ -18,6 +18,7 @@ def allow(scenario, kinds, *, granted=True):
     """Returns the settings."""
     entry = {
         "namespaces": [scenario.name],
+        "mode": "ReadOnly",
         "s3": ["s3://sales-code/"],
         "providerConfigNames": ["*"],
         "eksOIDCs": ["*"],

@@ -10,13 +10,14 @@ from harness.scenario import ISSUER, REGION, RELEASE
 from harness.waiting import wait_for
 
 RBAC = "rbac.authorization.k8s.io/v1"
+UPSTREAMS = "upstream-virtual-cluster"
 
 
 def submit(scenario, name="cluster", **spec):
     """Upstream's own example, moved to the scenario's namespace."""
     config = {"providerConfigName": scenario.name, "region": REGION}
     own = {"metadata": {"name": name, "namespace": scenario.name}, "spec": {"resourceConfig": config}}
-    return scenario.submit_claim(merged(merged(real_claim("upstream-virtual-cluster"), own), {"spec": spec}))
+    return scenario.submit_claim(merged(merged(real_claim(UPSTREAMS), own), {"spec": spec}))
 
 
 def wait_until_ready(claim):
@@ -38,7 +39,10 @@ def emr_may(scenario, verb, resource, namespace):
 
 
 def submit_bare_job(scenario):
-    scenario.use_settings({"defaults": {"eksOIDC": ISSUER, "providerConfigName": scenario.name, "release": RELEASE}})
+    """No entry lists a virtual cluster, since a namespace may use its own."""
+    defaults = {"eksOIDC": ISSUER, "providerConfigName": scenario.name, "release": RELEASE}
+    entry = {"namespaces": [scenario.name], "mode": "ReadOnly", "s3": ["s3://sales-code/"]}
+    scenario.use_settings({"defaults": defaults, "guardrails": {"allow": [entry]}})
     spec = {
         "compositionRef": {"name": scenario.name},
         "resourceConfig": {"region": REGION},
@@ -109,7 +113,9 @@ def test_emr_locked_out_of_the_namespace_is_explained_and_recovers(scenario):
 
 
 def test_no_cluster_is_made_until_the_provider_may_make_the_rbac(scenario):
-    data = {"defaults": {"kubernetesProviderConfigName": scenario.name}}
+    defaults = dict.fromkeys(["providerConfigName", "kubernetesProviderConfigName"], scenario.name)
+    entry = {"namespaces": [scenario.name], "eksClusterNames": [real_claim(UPSTREAMS)["spec"]["eksClusterName"]]}
+    data = {"defaults": defaults, "guardrails": {"allow": [entry]}}
     composition = read_one(CONFIGURATION / "virtual-cluster.composition.yaml")
     composition["metadata"] = {"name": scenario.name}
     composition["spec"]["pipeline"][0]["input"]["settingsFrom"] = scenario.name
