@@ -83,7 +83,6 @@ def migrated(tmp_path_factory):
         stack.install_configuration([read_one(CONFIGURATION / "irsa.xrd.yaml")], [])
         wait_for("the policies to be in force", lambda: "never ran it" in refusal(stack.kube(), nested()))
         stack.install_from_source()
-        stack.install_configuration([with_protection_in_status(xrd) for xrd in packaged("xrd")], [])
         yield scenario
     finally:
         stack.stop()
@@ -253,14 +252,22 @@ def test_a_pinned_stuck_claim_starts_no_job_until_it_is_unpinned_and_asks(migrat
     wait_for("the bucket", lambda: claim.reconcile() and dig(claim.composite(), "status", "bucketArn"))
     # Once the new XRDs are served, only the policy stands in the way.
     wait_for("the policy to refuse", lambda: claim.reconcile() and has_event(claim, "unpin the claim"))
+    claim.edit(jobParams={"run": 1})
     claim.settle()
     assert list(claim.children()) == ["s3-bucket"]
     assert not is_true(claim.get(), "Ready")
     assert migrated.aws.started_jobs() == []
 
-    claim.edit(**AUTOMATIC, jobParams={"run": 1})
-    job = claim.wait_until_running()
-    assert migrated.aws.started_jobs() == [job]
+    # Unpinned, it gets all that its job needs, so only the missing `run` stands in the way.
+    claim.edit(**AUTOMATIC, jobParams={"run": None})
+    assert claim.wait_for_finding("stuck-claim")["field"] == "spec.jobParams.run"
+    wait_for("all but the job", lambda: is_true(claim.get(), "Provisioned"))
+    claim.settle()
+    assert (claim.status["phase"], migrated.aws.calls("StartJobRun")) == ("Suspended", [])
+
+    claim.edit(jobParams={"run": 1})
+    job = claim.wait_until_running(run=1)
+    assert (migrated.aws.started_jobs(), claim.findings("stuck-claim")) == ([job], [])
 
 
 def refusal(client, obj, edit=None):
@@ -300,13 +307,6 @@ def nested(kind="XIRSA", name="job-x7k2p-b4n9z", tags=None, **owner):
     spec = {**dict.fromkeys(fields, "x"), "resourceConfig": config}
     metadata = {"ownerReferences": [{**job, "controller": True, **owner}]}
     return manifest("awsblueprints.io/v1alpha1", kind, name, metadata=metadata, spec=spec)
-
-
-def with_protection_in_status(xrd):
-    if xrd["spec"]["names"]["kind"] == "XEMRCluster":
-        status = xrd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["status"]
-        status["properties"].setdefault("terminationProtection", {"type": "boolean"})
-    return xrd
 
 
 def least(schema):
