@@ -6,15 +6,18 @@ from typing import Any
 from harness.aws import Rules
 from harness.claim import Claim
 from harness.clusters import least
-from harness.manifests import Object, dig, is_true, merged, real_claim
+from harness.manifests import Object, condition, dig, is_true, merged, real_claim
 from harness.scenario import REGION, Scenario
 from harness.upjet import UpjetClaim
 from harness.waiting import wait_for
 
-# Grants of each sort, and a submit line as a YAML block leaves it.
+# Grants of each sort, a submit line as a YAML block leaves it, and arguments without `passOutputUri`.
 DEMANDING: dict[str, Any] = {
     "access": {"read": ["s3://sales-orders/2026/"], "write": ["s3://sales-marts/daily/"], "glue": {"read": ["orders"]}},
-    "jobParams": {"sparkSubmitParameters": "--conf spark.executor.instances=2\n--py-files s3://sales-code/lib.zip\n"},
+    "jobParams": {
+        "sparkSubmitParameters": "--conf spark.executor.instances=2\n--py-files s3://sales-code/lib.zip\n",
+        "sparkEntryPointArgs": ["--day", "2024-02-29"],
+    },
 }
 
 
@@ -45,9 +48,10 @@ def made_by_upstream(scenario: Scenario) -> Claim:
         return state == "RUNNING" and all(is_true(each, "Ready") for each in family.values())
 
     def hurried() -> bool:
-        # Each level of nesting would otherwise wait out a back-off.
+        # Each level of nesting would otherwise wait out a back-off, as would an attachment that came too early.
         for each in claim.family().values():
-            if "resourceRefs" in each["spec"] and not is_true(each, "Ready"):
+            was_early = each["kind"] == "RolePolicyAttachment" and condition(each, "Synced").get("status") == "False"
+            if was_early or ("resourceRefs" in each["spec"] and not is_true(each, "Ready")):
                 claim.nudge(each)
         return is_running()
 
@@ -118,7 +122,9 @@ def virtual_cluster(scenario: Scenario) -> Claim:
 
 
 def cluster(scenario: Scenario) -> Claim:
-    applied = scenario.submit_claim(_moved(least(steps=[step("load"), step("clean")]), scenario)).applied
+    """It names no security groups, and says nothing of protection."""
+    written = least(steps=[step("load"), step("clean")], securityGroups=None)
+    applied = scenario.submit_claim(_moved(written, scenario)).applied
     claim = UpjetClaim(scenario.stack, scenario.aws, applied)
     play_until_submitted(claim, "load", "clean")
     return claim

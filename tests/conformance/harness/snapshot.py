@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from harness.aws import Aws, Call
 from harness.claim import Claim
-from harness.manifests import EXTERNAL_NAME, Object, annotation, dig
+from harness.manifests import EXTERNAL_NAME, Object, annotation, dig, is_true
 from harness.upjet import UpjetClaim
 
 LEDGERS = ("runs", "launches", "steps")
@@ -16,12 +16,13 @@ FACTS = ("phase", "job", "cluster", "roleArn", "bucketName", "outputUri", "logUr
 MAY_BE_ADDED = {"Policy", "RolePolicyAttachment"}
 # Changing what these were given could submit or replace something.
 FIXED = {"JobRun", "Stack", "VirtualCluster"}
+# For a bucket of upstream's, provider-aws makes this call at every poll.
+POLL = "DeleteBucketOwnershipControls"
 # The calls that change something in place, or add such a policy. Any other is reported.
 HARMLESS = {
     *("CreatePolicy", "AttachRolePolicy", "CreatePolicyVersion", "DeletePolicyVersion"),
     *("TagRole", "TagPolicy", "UpdateAssumeRolePolicy", "PutBucketTagging", "PutBucketPublicAccessBlock"),
-    # For a bucket of upstream's, provider-aws makes this call at every poll.
-    "DeleteBucketOwnershipControls",
+    POLL,
 }
 
 
@@ -31,11 +32,20 @@ class Snapshot:
     family: dict[str, Object]
     writes: list[Call]
     upjet_calls: list[str]
+    # What AWS itself says: the policies of a job's role, and the state of each job.
+    policies: Object
+    jobs: dict[str, str]
 
     @classmethod
     def of(cls, claim: Claim, aws: Aws) -> "Snapshot":
         upjet_calls = list(claim.upjet.calls) if isinstance(claim, UpjetClaim) else []
-        return cls(claim.get(), claim.family(), aws.writes(), upjet_calls)
+        policies = aws.policies_of(role) if (role := claim.status.get("roleArn")) else {}
+        return cls(claim.get(), claim.family(), aws.writes(), upjet_calls, policies, aws.job_states())
+
+    @property
+    def standing(self) -> tuple[str | None, bool]:
+        """The claim's phase, and whether it is Ready."""
+        return dig(self.claim, "status", "phase"), is_true(self.claim, "Ready")
 
     def ledgers(self) -> Object:
         """The copies in annotations, by their resource's path and their name."""
@@ -48,6 +58,15 @@ class Snapshot:
 
     def harm_since(self, old: "Snapshot") -> list[str]:
         return [*self._to_resources(old), *self._to_records(old), *self._in_aws(old)]
+
+    def changes_since(self, old: "Snapshot") -> list[str]:
+        """The harm, and what is harmless too unless the claim is held: any write at all, and any other grant."""
+        calls = [call for call in self.writes[len(old.writes) :] if not call.is_refused and call.action != POLL]
+        changes = [f"AWS accepted {call.action}" for call in calls]
+        changes += [f"Upjet was to {asked}" for asked in self.upjet_calls[len(old.upjet_calls) :]]
+        if self.policies != old.policies:
+            changes.append(f"the role has {self.policies}, where it had {old.policies}")
+        return list(dict.fromkeys([*self.harm_since(old), *changes]))
 
     def _to_resources(self, old: "Snapshot") -> Iterator[str]:
         now = {"claim": self.claim, **self.family}
@@ -62,15 +81,21 @@ class Snapshot:
             if path not in old.family and each["kind"] not in MAY_BE_ADDED:
                 yield f"{path} was created"
 
+    def _facts(self) -> Object:
+        facts = {name: dig(self.claim, "status", name) for name in FACTS}
+        # Under unusable settings, a status lists steps by name and not in the claim's order.
+        return facts | {"steps": {step["name"]: step for step in facts["steps"] or []}}
+
     def _to_records(self, old: "Snapshot") -> Iterator[str]:
-        before, now = (
-            {name: dig(each.claim, "status", name) for name in FACTS} | each.ledgers() for each in (old, self)
-        )
+        before, now = (each._facts() | each.ledgers() for each in (old, self))
         for name, value in before.items():
             if value is not None and not _keeps(now.get(name), value):
                 yield f"{name} is {now.get(name)}, where it was {value}"
 
     def _in_aws(self, old: "Snapshot") -> Iterator[str]:
+        if self.jobs != old.jobs:
+            yield f"EMR has {self.jobs}, where it had {old.jobs}"
+        yield from (f"{arn} was detached" for arn in old.policies.keys() - self.policies.keys())
         # The provider goes on trying what AWS was refusing.
         retried = {call.action for call in old.writes[-1:] if call.is_refused}
         for call in self.writes[len(old.writes) :]:

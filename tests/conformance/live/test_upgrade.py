@@ -1,17 +1,22 @@
 """Each released version makes claims of every sort, and the binary under test takes them over."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from harness import provider_kubernetes, upjet
-from harness.manifests import condition, is_true, packaged, read, settings
+from harness.manifests import condition, dig, is_true, merged, packaged, parse, read, settings
 from harness.paths import DATA
-from harness.population import POPULATION, made_by_upstream, play_until_submitted, step
+from harness.population import DEMANDING, POPULATION, made_by_upstream, play_until_submitted, step
 from harness.releases import RELEASES
-from harness.scenario import RELEASE, Scenario
-from harness.snapshot import Snapshot
+from harness.scenario import ISSUER, RELEASE, Scenario
+from harness.snapshot import POLL, Snapshot
 from harness.waiting import wait_for
+
+# The claims that upstream's Compositions made, and their phases. The release keeps an ended one's JobRun.
+ENDED = "old-layout-ended"
+MIGRATED = {"old-layout": "Running", ENDED: "Succeeded"}
 
 
 def at_once(action, names):
@@ -28,20 +33,13 @@ def install_upstream(stack):
     stack.install_configuration(xrds, compositions)
 
 
-def install_release(stack, release):
+def install_release(stack, release, data):
     """Returns its function."""
     function = stack.serve_function("function-emr", [release.binary, "--engine=native", "--metrics-address="])
     provider_kubernetes.grant(stack.kube(), "default", {}, release.binary)
-    stack.kube().apply(settings("function-emr", {}))
+    stack.kube().apply(settings("function-emr", data))
     stack.install_configuration(release.packaged("xrd"), release.packaged("composition"))
     return function
-
-
-def follow_the_upgrade_steps(stack, released_function):
-    """Those of CHANGELOG.md. The stack's provider-aws is 0.58.0 already, and no claim here needs a step of its own."""
-    released_function.kill()
-    stack.install_configuration(packaged("xrd"), packaged("composition"))
-    stack.serve_function("function-emr")
 
 
 def take_over(stack, claim):
@@ -113,52 +111,176 @@ def go_on(name, scenario, claim):
     return []
 
 
+class Platform:
+    """A control plane that a release has served, with a claim in each of the named states."""
+
+    def __init__(self, bare_scenario, release, old_settings, names):
+        self.stack = stack = bare_scenario.stack
+        self.scenarios = {name: Scenario(stack, name) for name in names}
+        for scenario in self.scenarios.values():
+            # So that a failure's report has them all.
+            scenario.claims = bare_scenario.claims
+
+        upjet.install_crds(stack)
+        install_upstream(stack)
+        migrated = [name for name in names if name in MIGRATED]
+        self.claims = at_once(lambda name: made_by_upstream(self.scenarios[name]), migrated)
+        self._released_function = install_release(stack, release, old_settings)
+        at_once(lambda name: take_over(stack, self.claims[name]), migrated)
+        self.scenarios[ENDED].aws.complete(self.claims[ENDED].wait_until_running())
+        self.claims[ENDED].wait_for_phase("Succeeded")
+        new = [name for name in names if name in POPULATION]
+        self.claims |= at_once(lambda name: POPULATION[name][0](self.scenarios[name]), new)
+
+    def upgrade(self):
+        """Leaves the settings alone. The stack's provider-aws is 0.58.0 already."""
+        self._released_function.kill()
+        self.stack.install_configuration(packaged("xrd"), packaged("composition"))
+        self.stack.serve_function("function-emr")
+        at_once(lambda name: take_over(self.stack, self.claims[name]), self.claims)
+
+    def apply_settings(self, data):
+        self.stack.kube().apply(settings("function-emr", data))
+
+    def snapshots(self, *names):
+        def snapshot(name):
+            settle(self.claims[name])
+            return Snapshot.of(self.claims[name], self.scenarios[name].aws)
+
+        return at_once(snapshot, names or self.claims)
+
+    def upgrade_and_hold(self):
+        """Returns the snapshots from before the upgrade, and from after it."""
+        before = self.snapshots()
+        phases = MIGRATED | {name: phase for name, (_, phase) in POPULATION.items()}
+        assert {name: each.standing[0] for name, each in before.items()} == {name: phases[name] for name in before}
+        for name in MIGRATED:
+            assert {"XIRSA", "XIAMPolicy", "JobRun"} < {each["kind"] for each in before[name].family.values()}
+        with_a_ledger = {name for name, each in before.items() if any(each.ledgers().values())}
+        assert with_a_ledger == before.keys() - {"waiting", "refused", "suspended", "virtual-cluster"}
+        assert [name for name, each in before.items() if not is_true(each.claim, "Valid")] == []
+        assert {name for name, each in before.items() if not each.policies} <= {"virtual-cluster", "cluster"}
+
+        self.upgrade()
+
+        wait_for("the ended JobRun to go", lambda: not self.stack.kube().get(before[ENDED].family["/job-run"]))
+        held = self.snapshots()
+        assert [name for name, each in held.items() if condition(each.claim, "Valid")["status"] != "False"] == []
+        changes = {name: found for name in held if (found := held[name].changes_since(before[name]))}
+        assert changes == {ENDED: ["/job-run was deleted"]}
+        return before, held
+
+    def follow_the_steps(self, data, before, held):
+        """Steps 5 and 6 of CHANGELOG.md. Returns the snapshots from after them."""
+        self.apply_settings(data)
+        # Crossplane does not watch the settings, and a nested composite reads them too.
+        at_once(lambda name: take_over(self.stack, self.claims[name]), MIGRATED)
+        for claim in self.claims.values():
+            if dig(claim.applied, "spec", "jobParams", "sparkEntryPointArgs"):
+                claim.edit(jobParams={"passOutputUri": True})
+
+        after = self.snapshots()
+        assert {name: harm for name in after if (harm := after[name].harm_since(held[name]))} == {}
+        assert [name for name, each in after.items() if not is_true(each.claim, "Valid")] == []
+        assert {name: each.standing for name, each in after.items()} == {
+            name: each.standing for name, each in before.items()
+        }
+        assert [each["name"] for each in after["cluster"].claim["status"]["steps"]] == ["load", "clean"]
+        findings = [(name, each["check"]) for name, claim in self.claims.items() for each in claim.findings()]
+        assert [each for each in findings if each[1] in ("job-edited", "cluster-edited", "step-edited")] == []
+        return after
+
+
+def entries_to_paste(claim):
+    """Those that its findings show."""
+    messages = " ".join(each["message"] for each in claim.findings("not-allowed"))
+    return [parse(entry)[0] for entry in re.findall(r"add `(\{.*?\})` to `guardrails.allow`", messages)]
+
+
+def allowing(*entries):
+    return {"guardrails": {"allow": list(entries)}}
+
+
 @pytest.mark.parametrize("release", RELEASES, ids=str)
-def test_an_upgrade_harms_nothing_and_the_claims_go_on(bare_scenario, release):
-    stack = bare_scenario.stack
-    scenarios = {name: Scenario(stack, name) for name in ("old-layout", *POPULATION)}
-    for scenario in scenarios.values():
-        # So that a failure's report has them all.
-        scenario.claims = bare_scenario.claims
+def test_without_an_allow_list_claims_are_held_unharmed_and_then_go_on(bare_scenario, release):
+    platform = Platform(bare_scenario, release, {}, [*MIGRATED, *POPULATION])
+    claims, scenarios = platform.claims, platform.scenarios
+    before, held = platform.upgrade_and_hold()
+    entries = {name: entries_to_paste(claim) for name, claim in claims.items()}
+    assert [name for name, found in entries.items() if not found] == []
 
-    def snapshot(name):
-        settle(claims[name])
-        return Snapshot.of(claims[name], scenarios[name].aws)
+    # One team's entries cut off no other team, whose grants were never on record as allowed.
+    platform.apply_settings(allowing(*entries["suspended"]))
+    for name, each in platform.snapshots("running", "old-layout", "cluster").items():
+        assert (name, is_true(each.claim, "Valid"), each.changes_since(held[name])) == (name, False, [])
 
-    upjet.install_crds(stack)
-    install_upstream(stack)
-    claims = {"old-layout": made_by_upstream(scenarios["old-layout"])}
-    released_function = install_release(stack, release)
-    take_over(stack, claims["old-layout"])
-    claims |= at_once(lambda name: POPULATION[name][0](scenarios[name]), POPULATION)
+    # The findings said all that the settings need.
+    pasted = [entry for found in entries.values() for entry in found]
+    after = platform.follow_the_steps(allowing(*pasted), before, held)
 
-    before = at_once(snapshot, claims)
-    phases = {"old-layout": "Running"} | {name: phase for name, (_, phase) in POPULATION.items()}
-    assert {name: each.claim["status"].get("phase") for name, each in before.items()} == phases
-    assert {"XIRSA", "XIAMPolicy"} < {each["kind"] for each in before["old-layout"].family.values()}
-    with_a_ledger = {name for name, each in before.items() if any(each.ledgers().values())}
-    assert with_a_ledger == claims.keys() - {"waiting", "refused", "suspended", "virtual-cluster"}
-    jobs = {name: scenario.aws.started_jobs() for name, scenario in scenarios.items()}
-
-    follow_the_upgrade_steps(stack, released_function)
-    at_once(lambda name: take_over(stack, claims[name]), claims)
-
-    after = at_once(snapshot, claims)
-    assert {name: harm for name in claims if (harm := after[name].harm_since(before[name]))} == {}
-    assert [name for name, each in after.items() if not is_true(each.claim, "Valid")] == []
-    findings = [(name, each["check"]) for name, claim in claims.items() for each in claim.findings()]
-    assert [each for each in findings if each[1] in ("job-edited", "cluster-edited", "step-edited")] == []
-
+    # Some owners go on to a virtual cluster or a file that their claims did not name.
+    further = {"namespaces": ["waiting", "virtual-cluster", "cluster"], "mode": "ReadOnly", "s3": ["s3://sales-*"]}
+    platform.apply_settings(allowing(*pasted, {**further, "virtualClusterIds": ["*"], "eksOIDCs": [ISSUER]}))
     started = at_once(lambda name: go_on(name, scenarios[name], claims[name]), claims)
 
-    later = at_once(snapshot, claims)
-    assert {name: each.aws.started_jobs() for name, each in scenarios.items()} == {
-        name: jobs[name] + started[name] for name in claims
+    later = platform.snapshots()
+    assert {name: list(each.jobs) for name, each in later.items()} == {
+        name: [*before[name].jobs, *started[name]] for name in claims
     }
+    # `passOutputUri: true` kept the arguments as they were.
+    drivers = [call.parameters["jobDriver"] for call in scenarios["succeeded"].aws.calls("StartJobRun")]
+    arguments = [claims["succeeded"].status["outputUri"], *DEMANDING["jobParams"]["sparkEntryPointArgs"]]
+    assert [each["sparkSubmitJobDriver"]["entryPointArguments"] for each in drivers] == [arguments] * 2
     # The same comparison sees what the owners did, so it can fail.
     seen = {name: later[name].harm_since(after[name]) for name in claims}
     assert {"/job-run was deleted", "AWS accepted CancelJobRun"} < set(seen["running"])
+    assert any(each.startswith("EMR has") for each in seen["running"])
     assert {"/job-run-2 was created", "AWS accepted StartJobRun"} < set(seen["succeeded"])
     assert any(each.startswith("/role runs is") for each in seen["succeeded"])
     assert any(each.startswith("/job-run has another spec") for each in seen["refused"])
     assert [each for each in seen["cluster"] if each.startswith("Upjet")] == ["Upjet was to create step-1-report"]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("release", RELEASES, ids=str)
+def test_without_a_mode_claims_are_held_unharmed_and_the_mended_list_revokes(bare_scenario, release):
+    places = {"namespaces": ["*"], "s3": ["s3://sales-*"], "glueDatabases": ["orders"]}
+    rest = {"namespaces": ["*"], "providerConfigNames": ["*"], "eksOIDCs": [ISSUER], "virtualClusterIds": ["*"]}
+    platform = Platform(bare_scenario, release, allowing(places, rest), [*MIGRATED, "running", "cluster"])
+    before, held = platform.upgrade_and_hold()
+    for each in held.values():
+        message = condition(each.claim, "Valid")["message"]
+        assert "guardrails.allow[0].mode" in message and "add `mode: ReadWrite`" in message
+
+    places = merged(places, {"mode": "ReadWrite"})
+    network = {"namespaces": ["cluster"], "subnetIds": platform.claims["cluster"].applied["spec"]["subnetIds"]}
+    mended = allowing(places, rest, network)
+    after = platform.follow_the_steps(mended, before, held)["old-layout"]
+
+    # The grants are now on record as allowed. The entry point's is a nested policy that upstream made.
+    claim, aws = platform.claims["old-layout"], platform.scenarios["old-layout"].aws
+    nested = after.family["/read-policy-entrypoint"]["status"]["policyArn"]
+    assert "arn:aws:s3:::sales-code/*" in str(after.policies[nested])
+    others = {arn: document for arn, document in after.policies.items() if arn != nested}
+    assert len(others) == 2
+
+    def under(data, policies):
+        platform.apply_settings(data)
+        wait_for("IAM to follow", lambda: claim.reconcile() and aws.policies_of(claim.status["roleArn"]) == policies)
+        settled = platform.snapshots("old-layout")["old-layout"]
+        assert (settled.policies, list(settled.jobs.values())) == (policies, ["RUNNING"])
+        return settled
+
+    now = under(allowing({**places, "namespaces": [ENDED, "running", "cluster"]}, rest, network), others)
+    assert not is_true(now.claim, "Valid")
+    # The comparison of a held claim sees a revocation, so it can fail.
+    assert {f"{nested} was detached", "AWS accepted DetachRolePolicy"} <= set(now.changes_since(after))
+
+    now = under(mended, after.policies)
+    assert is_true(now.claim, "Valid")
+    assert [call.action for call in now.writes[len(after.writes) :] if call.action != POLL] == [
+        "DetachRolePolicy",
+        "AttachRolePolicy",
+    ]
+    assert any(event.reason == "Revoked" and "sales-code" in event.message for event in claim.events())
+    wait_for("the claim to be Ready again", lambda: claim.reconcile() and is_true(claim.get(), "Ready"))
