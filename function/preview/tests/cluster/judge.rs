@@ -217,12 +217,16 @@ impl Judge {
     fn kept_whole(Reconciled { observed, outcome, .. }: &Reconciled) -> Verdict {
         let is_orphaned = |it: &Value| it["spec"]["deletionPolicy"] == "Orphan";
         for (key, stack) in outcome.resources.iter().filter(|(key, _)| launch_of(key).is_some()) {
-            let is_up = observed.get(key).is_some_and(|it| has_cluster(it) && !is_going(it));
+            let is_protected =
+                |it: &Value| cluster_of(it)["Instances"]["TerminationProtected"] == true;
+            let is_up = observed
+                .get(key)
+                .is_some_and(|it| has_cluster(it) && is_protected(it) && !is_going(it));
             let launches = outcome.status.list(&["launches"]).iter();
             let mut over = launches.filter(|it| it.get("ended").or(it.get("error")).is_some());
             if !is_up
                 || over.any(|it| it["launch"].as_u64() == launch_of(key))
-                || cluster_of(stack)["Instances"]["TerminationProtected"] != true
+                || !is_protected(stack)
             {
                 continue;
             }
@@ -380,7 +384,10 @@ impl Judge {
         }
 
         self.own_calls.end = self.claim.calls().len();
-        let order = json!({"launch": 99, "suspend": false, "terminationProtection": false});
+        // A step that may have run holds back later ones on any launch, until it is removed.
+        let order = json!({
+            "launch": 99, "suspend": false, "terminationProtection": false, "steps": [{"name": "last"}],
+        });
         self.claim.world.edit_spec(|spec| patch(spec, &order));
         self.rest()?;
         let claim = &self.claim;

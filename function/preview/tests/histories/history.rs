@@ -50,7 +50,7 @@ pub struct History {
     seen: BTreeSet<u64>,
     /// While reads lag, those that it had seen when they began to.
     seen_before_lag: Option<BTreeSet<u64>>,
-    backup: Option<Backup>,
+    pub backup: Option<Backup>,
     judged_calls: usize,
 }
 

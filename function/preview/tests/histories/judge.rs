@@ -222,8 +222,11 @@ pub fn revoked(history: &History, reconciled: &Reconciled) -> Verdict {
         || !aws.slow.is_empty()
         || reconciled.outcome.fatal.is_some()
         || world.resources().any(|it| !it.annotation("crossplane.io/paused").is_empty());
-    // Upstream's grants may never have been allowed, and an orphan is out of the claim's hands.
-    let is_exempt = history.setup == Setup::OldLayout || !history.deleted_by_hand.is_empty();
+    // Upstream's grants may never have been allowed. What was orphaned by hand, or restored after
+    // Crossplane had given up its reference, is out of a held claim's sight.
+    let is_exempt = history.setup == Setup::OldLayout
+        || !history.deleted_by_hand.is_empty()
+        || history.backup.is_some();
     if history.settings != Settings::Tightened || is_hindered || is_exempt {
         return Ok(());
     }

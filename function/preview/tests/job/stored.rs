@@ -114,7 +114,8 @@ fn a_damaged_or_newer_ledger_holds_the_claim_and_is_left_as_it_is() {
         let field = format!("resources[role].metadata.annotations[{LEDGER}]");
         assert_eq!(job.findings(), [format!("Block invalid-field {field}")], "{text}");
         assert_eq!(job.resource("role").annotation(LEDGER), text);
-        assert!(job.keys().contains(&"job-run-8"), "its outcome is not on the role");
+        assert!(!job.keys().contains(&"job-run-8"), "the provider would run it again one day");
+        assert_eq!(job.runs().last().unwrap(), "8 COMPLETED");
         assert_eq!(job.started(), NOTHING);
     }
 }

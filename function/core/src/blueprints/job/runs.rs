@@ -212,7 +212,7 @@ impl<'a> Runs<'a> {
                 // Someone deleted it. Desiring it would have Crossplane make it again.
                 Life::Ended if seen.deleting => Step::Retire,
                 _ if seen.deleting => Step::Release,
-                Life::Ended if retire && self.ledger.is_durable(&run) => Step::Retire,
+                Life::Ended if retire && self.ledger.is_safe(&run, held) => Step::Retire,
                 Life::Ended => Step::Keep,
                 Life::Withdrawing if cancels && self.ledger.is_safe(&run, held) => Step::Release,
                 Life::Withdrawing => Step::Withdraw("it was withdrawn"),
