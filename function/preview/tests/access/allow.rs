@@ -126,11 +126,12 @@ fn the_entries_that_the_findings_show_let_the_claim_run() {
     };
     let entries: Vec<_> = refused.blocking().flat_map(entry).collect();
     let said = format!("{:?}", refused.findings());
-    for advice in ["`listSiblings: true`", "To encrypt as well", "`defaults.providerConfigName`"] {
+    for advice in ["`listSiblings: true`", "`defaults.providerConfigName`"] {
         assert!(said.contains(advice), "{advice}");
     }
     assert_eq!(entries.len(), 13, "{:#?}", refused.findings());
-    assert_eq!(Rig::settled(&greedy(), &json!({"allow": entries})).starts(), 1);
+    let rig = Rig::settled(&greedy(), &json!({"allow": entries}));
+    assert_eq!((rig.starts(), rig.resources("kms:GenerateDataKey")), (1, vec![KEY.into()]));
 }
 
 #[test]

@@ -35,8 +35,10 @@ impl Grants<'_> {
         }
         let (writes, allowed) = (self.writes_elsewhere(), &self.claim.allowed);
         let key = |key: KeyArn| {
-            // A role may read what one key encrypts, and write under another.
-            let encrypts = writes && allowed.permits(List::keys(Mode::Write), key.as_str());
+            // A role may read what one key encrypts, and write under another. A key with no entry
+            // at all is asked for as the job would use it, so that its refusal shows the right mode.
+            let permits = |mode| allowed.permits(List::keys(mode), key.as_str());
+            let encrypts = writes && (permits(Mode::Write) || !permits(Mode::Read));
             Grant::Key(if encrypts { Mode::Write } else { Mode::Read }, key)
         };
         self.declare_each("kmsKeyArns", kms_key_arns, key, findings);
