@@ -37,14 +37,14 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version: stable
-          cache-dependency-path: function-emr/tests/conformance/programs/*/go.sum
+          cache-dependency-path: function-emr/scripts/programs/*/go.sum
       - uses: mamba-org/setup-micromamba@v2
       - uses: actions/cache@v4
         with:
           path: |
             ~/.cache/function-emr
             ~/.cargo/registry
-          key: ci-${{ hashFiles('function-emr/Cargo.lock', 'function-emr/scripts/*', 'function-emr/tests/conformance/install', 'function-emr/tests/conformance/released.txt', 'function-emr/tests/conformance/requirements.txt', 'function-emr/tests/conformance/programs/**') }}
+          key: ci-${{ hashFiles('function-emr/Cargo.lock', 'function-emr/scripts/**') }}
           restore-keys: ci-
       - name: Allow the user namespaces that the live tests run in
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
@@ -117,7 +117,7 @@ jobs:
           password: ${{ github.token }}
       - name: Push the function, then the configuration that depends on it
         run: |
-          crank=$(tests/conformance/install crank)/crank
+          crank=$(scripts/install crank)/crank
           repository=$REGISTRY/${GITHUB_REPOSITORY_OWNER,,}
           "$crank" xpkg push --package-files=dist/amd64/function-emr.xpkg,dist/arm64/function-emr.xpkg \
             "$repository/function-emr:$GITHUB_REF_NAME"

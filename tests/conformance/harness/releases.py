@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from harness.manifests import Object, packaged
-from harness.paths import BIN, SUITE
+from harness.paths import BIN, REPOSITORY
 
 
 @dataclass(frozen=True)
@@ -27,4 +27,5 @@ class Release:
         return packaged(suffix, self.source / "package/configuration")
 
 
-RELEASES = [Release(line) for line in (SUITE / "released.txt").read_text().splitlines() if line and line[0] != "#"]
+_LISTED = (REPOSITORY / "scripts/programs/released.txt").read_text().splitlines()
+RELEASES = [Release(line) for line in _LISTED if line and line[0] != "#"]
