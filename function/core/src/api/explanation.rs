@@ -21,6 +21,13 @@ pub struct Explanation {
     pub findings: Vec<Finding>,
 }
 
+impl Explanation {
+    /// Whether the claim is held. Settings that are missing or invalid have a finding too.
+    pub fn is_held(&self) -> bool {
+        self.findings.iter().any(Finding::blocks)
+    }
+}
+
 /// A resource and its place in the order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

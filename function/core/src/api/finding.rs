@@ -30,6 +30,13 @@ pub enum Level {
     Ignore,
 }
 
+impl Finding {
+    /// Whether it holds the claim: what exists is kept, and nothing new is made.
+    pub fn blocks(&self) -> bool {
+        self.level == Level::Block
+    }
+}
+
 impl std::fmt::Display for Finding {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{}: {} [{}]", self.field, self.message, self.check)

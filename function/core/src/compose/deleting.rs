@@ -8,12 +8,12 @@ use std::collections::BTreeMap;
 
 use bytes::Bytes;
 
-use super::response::Response;
+use super::requirements::Requirements;
 use crate::api::Deleting;
 use crate::plan::{Composite, Observation};
 use crate::providers::{self, Families};
 use crate::wire;
-use crate::wire::proto::{Resources, State};
+use crate::wire::proto::State;
 
 /// What the published status lists as being deleted, and what has become of it.
 #[derive(Default)]
@@ -21,8 +21,6 @@ pub struct Deletions {
     pub published: Vec<Deleting>,
     /// Those that Crossplane has forgotten and that still exist, by key.
     pub dropped: BTreeMap<String, Bytes>,
-    /// Whether Crossplane has yet to answer for some.
-    pub is_pending: bool,
 }
 
 impl Deletions {
@@ -30,23 +28,22 @@ impl Deletions {
     pub fn look_up(
         composite: &Composite<'_>,
         observed: &State,
-        answers: &BTreeMap<String, Resources>,
-        response: &mut Response,
+        requirements: &mut Requirements<'_>,
     ) -> Result<Self, wire::Error> {
         let published: Vec<Deleting> = composite.get(&["status", "deleting"])?.unwrap_or_default();
-        let (mut dropped, mut is_pending) = (BTreeMap::new(), false);
+        let mut dropped = BTreeMap::new();
         for entry in published.iter().filter(|it| !observed.resources.contains_key(&it.key)) {
-            let requirement = format!("deleting/{}", entry.key);
-            response.require_object(&requirement, &entry.api_version, &entry.kind, &entry.name);
-            is_pending |= !answers.contains_key(&requirement);
-            for item in answers.get(&requirement).into_iter().flat_map(|answer| &answer.items) {
+            let purpose = format!("deleting/{}", entry.key);
+            let answer =
+                requirements.object(&purpose, &entry.api_version, &entry.kind, &entry.name);
+            for item in answer.unwrap_or_default() {
                 let uid = wire::decode_at::<Option<&str>>(&item.resource, &["metadata", "uid"]);
                 if wire::sound(uid)?.ok().flatten().unwrap_or_default() == entry.uid {
                     dropped.insert(entry.key.clone(), item.resource.clone());
                 }
             }
         }
-        Ok(Self { published, dropped, is_pending })
+        Ok(Self { published, dropped })
     }
 
     /// Whether the resource under `key` will still be seen once it is left out.

@@ -4,6 +4,7 @@ mod deleting;
 mod gate;
 mod observed;
 mod report;
+mod requirements;
 mod response;
 mod step;
 
@@ -19,7 +20,8 @@ use crate::wire::proto::{RunFunctionRequest, RunFunctionResponse, State};
 use crate::wire::{self, Mismatch};
 use deleting::Deletions;
 use gate::Gate;
-use response::Response;
+use requirements::Requirements;
+use response::{Response, Ttl};
 use step::{Fetch, Step};
 
 /// Answers a request. The error is for damaged protobuf alone: a mistake gets a response.
@@ -34,11 +36,13 @@ pub fn respond(mut request: RunFunctionRequest) -> Result<RunFunctionResponse, w
         None => Err(Mismatch::absent("observed.composite", "send the composite to compose")),
     };
     let composite = findings.shaped(composite);
-    let step = Step::read(&request, &mut response, &mut findings)?;
+    let mut requirements = Requirements::of(&request);
+    let step = Step::read(&request, &response, &mut requirements, &mut findings)?;
     let explains = response.context_has(EXPLAIN)?;
     let (Some(composite), Some(mut step)) = (composite, step) else {
         let findings = findings.into_sorted();
         response.fail(&findings);
+        response.require(requirements)?;
         return response.finish(explains.then(|| Explanation { findings, ..Default::default() }));
     };
 
@@ -47,19 +51,14 @@ pub fn respond(mut request: RunFunctionRequest) -> Result<RunFunctionResponse, w
     if let Some(kind) =
         blueprint.map_or(Ok(None), |blueprint| blueprint.looks_up(&composite, step.settings()))?
     {
-        looked_up = observed::look_up(kind, &request.extra_resources, &mut response)?;
-        if looked_up.is_none() {
-            step.fetch = Fetch::Pending;
-        }
+        looked_up = observed::look_up(kind, &mut requirements)?;
     }
 
     let deletions = match blueprint {
-        Some(_) => {
-            Deletions::look_up(&composite, &observed, &request.extra_resources, &mut response)?
-        }
+        Some(_) => Deletions::look_up(&composite, &observed, &mut requirements)?,
         None => Deletions::default(),
     };
-    if deletions.is_pending {
+    if requirements.is_pending() {
         step.fetch = Fetch::Pending;
     }
 
@@ -72,8 +71,17 @@ pub fn respond(mut request: RunFunctionRequest) -> Result<RunFunctionResponse, w
     if matches!(step.fetch, Fetch::Unusable(_)) {
         refuse_new_resources(&mut response, &observed, &mut findings);
     }
-    let call =
-        Call { step: &step, composite: &composite, observed: &observed, deletions: &deletions };
+    // Crossplane drops watch events for a composite that it does not call `Responsive`.
+    let is_watched = requirements.may_be_watched()
+        && !response.had_to_ask()?
+        && composite.condition("Responsive")?.is_none_or(|it| it.status == "True");
+    let call = Call {
+        step: &step,
+        composite: &composite,
+        observed: &observed,
+        deletions: &deletions,
+        is_watched,
+    };
     let explanation = match blueprint {
         Some(blueprint) => call.compose(blueprint, looked_up, &mut response, findings)?,
         None => call.govern_only(&mut response, findings)?,
@@ -82,6 +90,7 @@ pub fn respond(mut request: RunFunctionRequest) -> Result<RunFunctionResponse, w
         // Crossplane calls again with its answers, unless a fatal result ends the exchange.
         response.withdraw_results();
     }
+    response.require(requirements)?;
     response.finish(explains.then_some(explanation))
 }
 
@@ -98,6 +107,8 @@ struct Call<'a> {
     composite: &'a Composite<'a>,
     observed: &'a State,
     deletions: &'a Deletions,
+    /// Whether Crossplane reconciles the composite whenever something that it required changes.
+    is_watched: bool,
 }
 
 impl Call<'_> {
@@ -165,16 +176,17 @@ impl Call<'_> {
         let revoked = Vec::from_iter(passage.revoked);
         let going = || observed.iter().filter(|(key, _)| passage.deleting.contains(*key));
         if going().any(|(_, seen)| seen.hindrance().is_none()) {
-            response.await_deletion();
+            response.set_ttl(Ttl::Deleting);
         }
         // An entry that has not been looked up yet must not be forgotten.
         let deleting = going().map(|(key, seen)| deleting::entry(key, seen, families));
         let deleting = if pending { deletions.published.clone() } else { deleting.collect() };
         status.insert("deleting".into(), serde_json::to_value(deleting).unwrap_or_default());
-        response.condition(report::provisioned(
-            &[awaited, passage.awaited, passage.queued].concat(),
-            held,
-        ));
+        let awaited = [awaited, passage.awaited, passage.queued].concat();
+        if self.is_watched && !held && awaited.is_empty() {
+            response.set_ttl(Ttl::Settled);
+        }
+        response.condition(report::provisioned(&awaited, held));
         conditions.into_iter().for_each(|condition| response.condition(condition));
         let published: Vec<Finding> = composite.get(&["status", "findings"])?.unwrap_or_default();
         let new = findings.iter().filter(|finding| !published.contains(finding));
@@ -211,6 +223,9 @@ impl Call<'_> {
         findings: Findings,
     ) -> Result<Explanation, wire::Error> {
         let is_fatal = findings.is_fatal();
+        if self.is_watched && self.step.settings().is_some() && !findings.blocking() {
+            response.set_ttl(Ttl::Settled);
+        }
         let findings = findings.into_sorted();
         let condition = report::governed(&findings, matches!(self.step.fetch, Fetch::Pending));
         if is_fatal {

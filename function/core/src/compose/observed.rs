@@ -5,14 +5,13 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::deleting::Deletions;
-use super::response::Response;
+use super::requirements::Requirements;
 use crate::api::AwsProvider;
 use crate::blueprints::Blueprint;
 use crate::checks::{Check, Findings};
 use crate::plan::{Kind, Observation, Observations, PAUSED};
 use crate::providers;
-use crate::wire::proto::resource_selector::Match;
-use crate::wire::proto::{MatchLabels, Resource, ResourceSelector, Resources, State};
+use crate::wire::proto::{Resource, State};
 use crate::wire::{self, Mismatch};
 
 #[derive(Default, Deserialize)]
@@ -118,21 +117,14 @@ fn report_providers(observed: &Observations, findings: &mut Findings) {
 /// Requires every resource of `kind` in the cluster, and reads the answer once there is one.
 pub fn look_up(
     kind: Kind,
-    answers: &BTreeMap<String, Resources>,
-    response: &mut Response,
+    requirements: &mut Requirements<'_>,
 ) -> Result<Option<Vec<Observation>>, wire::Error> {
-    let selector = ResourceSelector {
-        api_version: providers::api_version(kind, AwsProvider::default()).into(),
-        kind: kind.name().into(),
-        r#match: Some(Match::MatchLabels(MatchLabels::default())),
-        namespace: None,
-    };
-    response.require(kind.name(), selector);
-    let Some(answer) = answers.get(kind.name()) else {
+    let api_version = providers::api_version(kind, AwsProvider::default());
+    let Some(answer) = requirements.all(api_version, kind.name()) else {
         return Ok(None);
     };
     let mut found = Vec::new();
-    for item in &answer.items {
+    for item in answer {
         // Someone else's malformed resource is not this claim's problem.
         found.extend(wire::sound(providers::observe(kind, &item.resource))?.ok().flatten());
     }

@@ -9,18 +9,27 @@ use serde_json::{Map, Value};
 
 use super::gate::Emitted;
 use super::report;
+use super::requirements::Requirements;
 use crate::api::{EXPLAIN, Explanation, Finding};
 use crate::blueprints::{Condition, Event};
 use crate::providers::{self, Families};
 use crate::wire;
-use crate::wire::proto::resource_selector::Match;
-use crate::wire::proto::{self, Ready, Resource, ResourceSelector, Severity, Status, Target};
+use crate::wire::proto::{self, Ready, Resource, Severity, Status, Target};
 
-/// Crossplane does not watch what a function requires, so this is how soon new settings apply.
-const TTL_SECONDS: i64 = 60;
+/// How soon Crossplane is to reconcile the composite again if it sees no change.
+#[derive(Clone, Copy)]
+pub enum Ttl {
+    /// Crossplane does not watch a resource that it has deleted, and the next run waits for it to go.
+    Deleting = 5,
+    /// Before 2.4 Crossplane does not watch the settings, so this is how soon new ones apply.
+    Usual = 60,
+    /// Crossplane watches all that the response depends on, so this only makes up for a lost event.
+    Settled = 600,
+}
 
-/// Nor does it watch a resource that it has deleted, so this is how soon the next run follows.
-const DELETING_TTL_SECONDS: i64 = 5;
+/// The context key that tells the next call that its answers had to be asked for. Crossplane 2.2 and
+/// 2.3 have the same capabilities as 2.4, and only this shows that they do not remember requirements.
+const ASKED: &str = "emr.fn.crossplane.io/asked";
 
 /// The largest message that Crossplane's gRPC client accepts.
 const MAX_BYTES: usize = 4 << 20;
@@ -29,8 +38,8 @@ pub struct Response(proto::RunFunctionResponse);
 
 impl Response {
     pub fn to(request: &mut proto::RunFunctionRequest) -> Self {
-        let tag = request.meta.take().unwrap_or_default().tag;
-        let ttl = Some(prost_types::Duration { seconds: TTL_SECONDS, nanos: 0 });
+        let tag = request.meta.as_ref().map(|meta| meta.tag.clone()).unwrap_or_default();
+        let ttl = Some(prost_types::Duration { seconds: Ttl::Usual as i64, nanos: 0 });
         Self(proto::RunFunctionResponse {
             meta: Some(proto::ResponseMeta { tag, ttl }),
             desired: request.desired.take(),
@@ -39,10 +48,20 @@ impl Response {
         })
     }
 
-    /// Asks to be called again soon, to see a deletion end.
-    pub fn await_deletion(&mut self) {
-        self.0.meta.get_or_insert_default().ttl.get_or_insert_default().seconds =
-            DELETING_TTL_SECONDS;
+    pub fn set_ttl(&mut self, ttl: Ttl) {
+        let ttl = prost_types::Duration { seconds: ttl as i64, nanos: 0 };
+        self.0.meta.get_or_insert_default().ttl = Some(ttl);
+    }
+
+    /// Whether an earlier call of this reconcile had to ask for its requirements.
+    pub fn had_to_ask(&self) -> Result<bool, wire::Error> {
+        self.context_has(ASKED)
+    }
+
+    fn set_context(&mut self, key: &str, value: Value) -> Result<(), wire::Error> {
+        let fields = Map::from_iter([(key.to_owned(), value)]);
+        self.0.context = Some(wire::merge(self.context(), &[], &fields)?);
+        Ok(())
     }
 
     pub fn context(&self) -> &[u8] {
@@ -62,20 +81,13 @@ impl Response {
         self.0.desired.get_or_insert_default().composite.get_or_insert_default()
     }
 
-    /// Asks Crossplane for resources. Every release answers in `extra_resources`.
-    pub fn require(&mut self, name: &str, selector: ResourceSelector) {
-        self.0.requirements.get_or_insert_default().extra_resources.insert(name.into(), selector);
-    }
-
-    /// Asks for the one cluster-scoped object of a kind and name.
-    pub fn require_object(&mut self, requirement: &str, api_version: &str, kind: &str, name: &str) {
-        let selector = ResourceSelector {
-            api_version: api_version.into(),
-            kind: kind.into(),
-            r#match: Some(Match::MatchName(name.into())),
-            namespace: None,
-        };
-        self.require(requirement, selector);
+    /// Sets what the step requires.
+    pub fn require(&mut self, requirements: Requirements<'_>) -> Result<(), wire::Error> {
+        if requirements.is_pending() && requirements.may_be_watched() {
+            self.set_context(ASKED, true.into())?;
+        }
+        self.0.requirements = requirements.into_message();
+        Ok(())
     }
 
     /// Adds our resources. A composite that may be Ready is left to its resources, since other
@@ -155,9 +167,7 @@ impl Response {
         explanation: Option<Explanation>,
     ) -> Result<proto::RunFunctionResponse, wire::Error> {
         if let Some(explanation) = explanation {
-            let value = serde_json::to_value(explanation).unwrap_or_default();
-            let fields = Map::from_iter([(EXPLAIN.to_owned(), value)]);
-            self.0.context = Some(wire::merge(self.context(), &[], &fields)?);
+            self.set_context(EXPLAIN, serde_json::to_value(explanation).unwrap_or_default())?;
         }
         let size = self.0.encoded_len();
         if size > MAX_BYTES {

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::requirements::Requirements;
 use super::response::Response;
 use crate::api::{self, AwsProvider, Compose, FinishedRuns, Input};
 use crate::checks::{Check, Findings};
@@ -34,7 +35,8 @@ impl Step {
     /// Reads the input, unless it is unreadable, and requires the settings that it names.
     pub fn read(
         request: &RunFunctionRequest,
-        response: &mut Response,
+        response: &Response,
+        requirements: &mut Requirements<'_>,
         findings: &mut Findings,
     ) -> Result<Option<Self>, wire::Error> {
         let input = match &request.input {
@@ -74,11 +76,10 @@ impl Step {
             None => ("input", Some(inline)),
             Some(name) => {
                 let api_version = "apiextensions.crossplane.io/v1beta1";
-                response.require_object(SETTINGS, api_version, "EnvironmentConfig", &name);
-                match request.extra_resources.get(SETTINGS) {
+                match requirements.object(SETTINGS, api_version, "EnvironmentConfig", &name) {
                     None => return Ok(Some(Self { compose, fetch: Fetch::Pending })),
                     Some(answer) => {
-                        let object = answer.items.first().map(|item| item.resource.as_ref());
+                        let object = answer.first().map(|item| item.resource.as_ref());
                         ("settings", fetched(&name, object, findings)?)
                     }
                 }
