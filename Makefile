@@ -8,6 +8,11 @@ CARGO := scripts/cargo
 # Where the packages will be pushed: $(REPOSITORY)/function-emr and $(REPOSITORY)/configuration-emr.
 REPOSITORY ?= registry.example.com/platform
 
+# Other projects' files, for the tests in tests/conformance/outside. docs/testing.md lists them.
+export FUNCTION_EMR_OUTSIDE_DATA ?= $(wildcard ../shared/data)
+CONFORMANCE := $(if $(FUNCTION_EMR_OUTSIDE_DATA),,@echo "No FUNCTION_EMR_OUTSIDE_DATA: the comparisons with \
+	Upjet's and crossplane-on-eks's own files are left out.";) tests/conformance/run
+
 # Only the last step differs, so `cargo build --release` and this share every dependency.
 STATIC := $(if $(filter Linux,$(shell uname -s)),-C target-feature=+crt-static)
 
@@ -38,10 +43,10 @@ package: build ## Build the two xpkgs, install.yaml and settings.yaml in dist/, 
 	scripts/package "$(REPOSITORY)" dist/function-emr dist
 
 conformance: build ## Test against the real Crossplane, Kubernetes, provider-aws and Spark
-	tests/conformance/run
+	$(CONFORMANCE)
 
 conformance-full: build ## The same, with every Spark workload and three releases of Hadoop
-	tests/conformance/run --full
+	$(CONFORMANCE) --full
 
 RECORDED := ../shared/data/recorded/old-layout-request.binpb
 $(RECORDED):

@@ -21,6 +21,11 @@ SITE = _from_environment("FUNCTION_EMR_SITE")
 BIN = _from_environment("CONFORMANCE_BIN")
 WORK = _from_environment("CONFORMANCE_WORK")
 
+# Other projects' files, which only the tests in outside/ may read. A relative path starts at the repository.
+_outside = os.environ.get("FUNCTION_EMR_OUTSIDE_DATA", "")
+HAS_OUTSIDE_DATA = bool(_outside)
+OUTSIDE = (REPOSITORY / _outside).resolve()
+
 CROSSPLANE_CRDS = BIN.parent / "crossplane/crds"
 PROVIDER_AWS_CRDS = BIN.parent / "provider-aws/crds"
 PROVIDER_KUBERNETES_CRDS = BIN.parent / "provider-kubernetes/crds"

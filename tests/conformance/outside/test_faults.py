@@ -7,7 +7,7 @@ import pytest
 from harness.crank import UNRESTRICTED
 from harness.iam import Role, verdicts
 from harness.manifests import merged, read_one
-from harness.paths import DATA, REPOSITORY
+from harness.paths import OUTSIDE, REPOSITORY
 from harness.plans import Plan, findings
 
 ARGUMENT, CONF = "spec.jobParams.sparkEntryPointArgs", "spec.jobParams.sparkConf"
@@ -39,7 +39,7 @@ FINDINGS = {
 
 
 def claim(number, **spec):
-    (path,) = (DATA / "faults").glob(f"{number}-*.yaml")
+    (path,) = (OUTSIDE / "faults").glob(f"{number}-*.yaml")
     return merged(read_one(path), {"spec": spec})
 
 

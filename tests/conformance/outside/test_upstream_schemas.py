@@ -3,9 +3,9 @@
 import pytest
 
 from harness.manifests import merged, packaged, read_one
-from harness.paths import DATA
+from harness.paths import OUTSIDE
 
-UPSTREAM = {path.stem: read_one(path) for path in sorted((DATA / "upstream-xrds").glob("*.yaml"))}
+UPSTREAM = {path.stem: read_one(path) for path in sorted((OUTSIDE / "upstream-xrds").glob("*.yaml"))}
 # These refuse nothing. The keywords that `narrowings` does not know are taken to refuse something.
 HARMLESS = {"description", "x-kubernetes-preserve-unknown-fields"}
 # Upstream's would hide the platform's release. The function falls back to the same value.

@@ -6,10 +6,10 @@ import pytest
 
 from harness.crank import UNRESTRICTED
 from harness.manifests import manifest, merged
-from harness.paths import DATA
+from harness.paths import OUTSIDE
 from harness.plans import findings
 
-REQUESTS = {path.stem: json.loads(path.read_text()) for path in sorted((DATA / "requests").glob("*.json"))}
+REQUESTS = {path.stem: json.loads(path.read_text()) for path in sorted((OUTSIDE / "requests").glob("*.json"))}
 ROLE = "arn:aws:iam::444455556666:role/lake-writer"
 DEFAULTS = {"awsAccountID": "111122223333", "eksOIDC": "oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B"}
 ANYTHING = ["s3", "policyArns", "virtualClusterIds", "assumeRoleArns"]
