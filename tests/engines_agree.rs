@@ -7,7 +7,9 @@ use std::collections::BTreeSet;
 use bytes::Bytes;
 use function_emr::engine::{Engine, Kind};
 use function_emr_preview::provider::{JobState, Refusal};
-use function_emr_preview::{Case, Files, Function, Object, Plan, Scene, Target, World, input};
+use function_emr_preview::{
+    Files, Function, Object, Plan, Platform, ResolvedClaim, Target, World, input,
+};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -59,7 +61,7 @@ fn choose(random: &mut ChaCha8Rng, spec: &mut Value, (field, values): (&String, 
     }
 }
 
-fn random_case(random: &mut ChaCha8Rng, scene: &Scene) -> Case {
+fn random_case(random: &mut ChaCha8Rng, platform: &Platform) -> ResolvedClaim {
     let mut claim = json!({
         "apiVersion": "awsblueprints.io/v1alpha1",
         "kind": "EMRContainer",
@@ -71,7 +73,7 @@ fn random_case(random: &mut ChaCha8Rng, scene: &Scene) -> Case {
     });
     choices().entries(&[]).for_each(|choice| choose(random, &mut claim["spec"], choice));
     let document = input::read("claim", claim.to_string().as_bytes()).unwrap().remove(0);
-    scene.case(&document).unwrap().unwrap()
+    platform.resolve(&document).unwrap().unwrap()
 }
 
 fn random_event(random: &mut ChaCha8Rng, world: &mut World, function: &mut Function) {
@@ -99,7 +101,7 @@ fn random_event(random: &mut ChaCha8Rng, world: &mut World, function: &mut Funct
 #[test]
 fn over_random_claims_and_orders_of_events() {
     let (wasm, native) = (Engine::new(Kind::Wasm).unwrap(), Engine::new(Kind::Native).unwrap());
-    let scene = Scene::new(Files::default()).unwrap();
+    let platform = Platform::new(Files::default()).unwrap();
     let (mut responses, mut jobs) = (BTreeSet::new(), 0);
     for seed in 0..CLAIMS {
         let mut both = |request: Bytes| {
@@ -109,7 +111,7 @@ fn over_random_claims_and_orders_of_events() {
             Ok(response)
         };
         let mut random = ChaCha8Rng::seed_from_u64(seed);
-        let case = random_case(&mut random, &scene);
+        let case = random_case(&mut random, &platform);
         Plan::of(&case, &mut both).unwrap();
         let mut world = case.world();
         (0..EVENTS).for_each(|_| random_event(&mut random, &mut world, &mut both));

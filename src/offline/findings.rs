@@ -4,7 +4,7 @@
 //! output ends up in CI logs.
 
 use anstyle::Style;
-use function_emr_preview::{Case, Finding};
+use function_emr_preview::{Finding, ResolvedClaim};
 
 use super::style::{BAD, FAINT, STRONG, WARY, paint, plain, wrap};
 
@@ -21,7 +21,7 @@ pub(super) fn finding(finding: &Finding) -> String {
 }
 
 pub(super) fn no_settings() -> String {
-    note(&format!("{}; pass your EnvironmentConfig with --settings", Case::NO_SETTINGS))
+    note(&format!("{}; pass your EnvironmentConfig with --settings", ResolvedClaim::NO_SETTINGS))
 }
 
 pub(super) fn note(text: &str) -> String {

@@ -9,7 +9,9 @@ use function_emr::client::Client;
 use function_emr::engine::Engine;
 use function_emr_core::yaml;
 use function_emr_preview::input::{self, Document};
-use function_emr_preview::{CallError, Case, Files, Function, Object, Scene, crossplane};
+use function_emr_preview::{
+    CallError, Files, Function, Object, Platform, ResolvedClaim, crossplane,
+};
 
 use super::progress::Progress;
 use super::{Error, findings, remark};
@@ -48,14 +50,17 @@ impl Inputs {
     /// Runs every claim. No claim is run unless all the input can be read.
     pub(super) fn run<T>(
         &self,
-        run: impl Fn(&Case, &mut Function) -> Result<T, crossplane::Error>,
-    ) -> Result<Vec<(Case, T)>, Error> {
-        let cases = self.cases()?;
+        run: impl Fn(&ResolvedClaim, &mut Function) -> Result<T, crossplane::Error>,
+    ) -> Result<Vec<(ResolvedClaim, T)>, Error> {
+        let resolved_claims = self.resolved_claims()?;
         let mut function = self.function()?;
-        let results = cases.into_iter().map(|case| match run(&case, &mut function) {
-            Ok(result) => Ok((case, result)),
-            Err(source) => Err(Error::Run { claim: case.composite().name().to_owned(), source }),
-        });
+        let results =
+            resolved_claims.into_iter().map(|resolved| match run(&resolved, &mut function) {
+                Ok(result) => Ok((resolved, result)),
+                Err(source) => {
+                    Err(Error::Run { claim: resolved.composite().name().to_owned(), source })
+                }
+            });
         results.collect()
     }
 
@@ -63,8 +68,8 @@ impl Inputs {
         !self.claims.is_empty()
     }
 
-    pub(super) fn scene(&self) -> Result<Scene, Error> {
-        Ok(Scene::new(self.files()?)?)
+    pub(super) fn platform(&self) -> Result<Platform, Error> {
+        Ok(Platform::new(self.files()?)?)
     }
 
     fn files(&self) -> Result<Files, Error> {
@@ -78,26 +83,26 @@ impl Inputs {
         })
     }
 
-    fn cases(&self) -> Result<Vec<Case>, Error> {
+    fn resolved_claims(&self) -> Result<Vec<ResolvedClaim>, Error> {
         let files = self.files()?;
         let mut claims = read_all(&self.claims, read_some)?;
-        let scene = Scene::around(&mut claims, files)?;
-        let mut cases = Vec::new();
+        let platform = Platform::extract_from(&mut claims, files)?;
+        let mut resolved_claims = Vec::new();
         for document in &claims {
-            match scene.case(document)? {
-                Some(case) => cases.push(case),
+            match platform.resolve(document)? {
+                Some(resolved) => resolved_claims.push(resolved),
                 None => remark(&findings::note(&skipped(document))),
             }
         }
-        if cases.is_empty() {
+        if resolved_claims.is_empty() {
             let files: Vec<_> = self.claims.iter().map(|it| format!("`{}`", name(it))).collect();
-            return Err(Error::NoClaim { files: files.join(", "), kinds: scene.kinds() });
+            return Err(Error::NoClaim { files: files.join(", "), kinds: platform.kinds() });
         }
-        scene.check_together(&cases)?;
-        if cases.iter().any(Case::presumes_settings) {
+        platform.check_together(&resolved_claims)?;
+        if resolved_claims.iter().any(ResolvedClaim::presumes_settings) {
             remark(&findings::no_settings());
         }
-        Ok(cases)
+        Ok(resolved_claims)
     }
 
     pub(super) fn function(&self) -> Result<Shared, Error> {

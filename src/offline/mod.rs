@@ -2,7 +2,6 @@
 
 pub mod completions;
 mod findings;
-mod fleet;
 mod grants;
 mod inputs;
 pub mod plan;
@@ -11,6 +10,7 @@ mod progress;
 pub mod rbac;
 pub mod render;
 mod style;
+mod whole_cluster;
 
 use std::error::Error as _;
 use std::io::{self, Write};

@@ -5,8 +5,8 @@ use function_emr_core::yaml;
 use function_emr_preview::{Object, Plan};
 use serde_json::{Value, json};
 
-use super::fleet::Preview;
 use super::inputs::Inputs;
+use super::whole_cluster::Preview;
 use super::{Error, Verdict, emit, plan_text, show};
 
 /// Show what a claim would create, in which order, and what its job may reach
@@ -54,7 +54,7 @@ impl Command {
             return self.print(&preview.plans, data, || preview.text(self.details));
         }
         let plans = self.inputs.run(Plan::of)?.into_iter();
-        let plans: Vec<_> = plans.map(|(case, plan)| plan.without_secrets(&case)).collect();
+        let plans: Vec<_> = plans.map(|(resolved, plan)| plan.without_secrets(&resolved)).collect();
         self.print(&plans, json!({}), || plan_text::plans(&plans))
     }
 

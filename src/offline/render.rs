@@ -34,10 +34,10 @@ Exit status: 0 fine, 1 blocking findings, 2 unreadable input or usage.";
 impl Command {
     pub fn run(&self) -> Result<Verdict, Error> {
         let mut verdict = Verdict::Fine;
-        for (case, mut render) in self.inputs.run(Render::of)? {
+        for (resolved, mut render) in self.inputs.run(Render::of)? {
             if let Some(composite) = render.composite.as_mut().filter(|_| self.include_full_xr) {
                 for part in ["metadata", "spec"] {
-                    composite.set(&[part], case.composite().at(&[part]).clone());
+                    composite.set(&[part], resolved.composite().at(&[part]).clone());
                 }
             }
             let results = render.results.iter().filter(|_| self.include_function_results);
@@ -45,7 +45,7 @@ impl Command {
                 emit(&format!("---\n{}", yaml::to_string(object)))?;
             }
             render.findings.iter().for_each(|finding| remark(&findings::finding(finding)));
-            case.notes().iter().for_each(|note| remark(&findings::note(note)));
+            resolved.notes().iter().for_each(|note| remark(&findings::note(note)));
             if render.findings.iter().any(Finding::blocks) {
                 verdict = Verdict::Blocked;
             }

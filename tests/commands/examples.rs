@@ -7,7 +7,7 @@ use std::path::Path;
 
 use function_emr_core::yaml;
 use function_emr_preview::provider::JobState;
-use function_emr_preview::{Case, Files, Object, Scene, World, input, native};
+use function_emr_preview::{Files, Object, Platform, ResolvedClaim, World, input, native};
 use serde_json::{Value, json};
 
 use crate::run;
@@ -22,10 +22,11 @@ fn examples() -> Vec<String> {
     folders
 }
 
-fn case(folder: &str) -> Case {
+fn case(folder: &str) -> ResolvedClaim {
     let read = |name| input::read(name, &fs::read(format!("{folder}/{name}")).unwrap()).unwrap();
-    let scene = Scene::new(Files { settings: read("settings.yaml"), ..Files::default() }).unwrap();
-    scene.case(&read("claim.yaml")[0]).unwrap().unwrap()
+    let platform =
+        Platform::new(Files { settings: read("settings.yaml"), ..Files::default() }).unwrap();
+    platform.resolve(&read("claim.yaml")[0]).unwrap().unwrap()
 }
 
 fn stream<'a>(objects: impl IntoIterator<Item = &'a Value>) -> String {
@@ -52,7 +53,7 @@ fn observed(world: &World) -> String {
 
 /// What Crossplane observes as each wave becomes due, and as the job goes on,
 /// with the keys that are then new.
-fn stages(case: &Case) -> Vec<(String, String, Vec<String>)> {
+fn stages(case: &ResolvedClaim) -> Vec<(String, String, Vec<String>)> {
     let mut world = case.world();
     world.aws.account = "111122223333".to_owned();
     let mut stages = Vec::new();

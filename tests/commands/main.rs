@@ -5,20 +5,20 @@
 mod bad_input;
 mod beside_claims;
 mod cluster;
+mod duplicates;
 mod examples;
-mod fleet;
 mod grants;
 mod help;
-mod hindrances;
 mod invisible;
 mod no_settings;
+mod obstacles;
 mod passwords;
 mod plan;
 mod rbac;
 mod render;
-mod repeats;
 mod revoked;
 mod saved_files;
+mod whole_cluster;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

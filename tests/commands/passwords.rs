@@ -125,7 +125,7 @@ fn a_clusters_template_and_steps_are_covered() {
 }
 
 #[test]
-fn a_fleet_is_covered() {
+fn a_whole_cluster_is_covered() {
     let mut composite = job_with_passwords();
     composite["kind"] = "XEMRContainer".into();
     composite["metadata"] = json!({"name": "wordcount-x7k2p"});

@@ -1,7 +1,7 @@
 //! What a plan says.
 
 use function_emr_core::yaml;
-use function_emr_preview::{Case, Object};
+use function_emr_preview::{Object, ResolvedClaim};
 use serde_json::{Value, json};
 
 use crate::{CLAIM, File, command, output, plan_of, run};
@@ -35,7 +35,7 @@ fn values_that_only_aws_can_give_are_marked() {
     let (_, plan) = plan_of(CLAIM, &[]);
     assert!(plan["status"].text(&["roleArn"]).starts_with("arn:aws:iam::<account from AWS>:role/"));
     assert_eq!(plan["status"]["job"]["id"], "<job ID from AWS>");
-    assert!(!plan.to_string().contains(Case::UNKNOWN_ACCOUNT), "{plan:#}");
+    assert!(!plan.to_string().contains(ResolvedClaim::UNKNOWN_ACCOUNT), "{plan:#}");
 }
 
 #[test]

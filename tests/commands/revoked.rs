@@ -38,7 +38,7 @@ fn a_held_claim_lists_what_it_loses() {
 }
 
 #[test]
-fn a_fleet_lists_it_under_each_claim() {
+fn a_whole_cluster_lists_it_under_each_claim() {
     let text = plan(&tightened(), &["--observed", COMPOSITE]).stdout;
     let section = format!("{HEADING}  sales/daily-revenue\n    {}\n", LOSSES.join("\n    "));
     for part in ["  2 to revoke  blocked", &section, "1 blocked, 1 losing access:"] {

@@ -9,7 +9,7 @@ use function_emr_core::wire::proto::{
     Resource, RunFunctionRequest, RunFunctionResponse, Severity, State, Status,
 };
 use function_emr_core::{run, wire};
-use function_emr_preview::{Files, Object, Scene, input, native};
+use function_emr_preview::{Files, Object, Platform, input, native};
 use prost::Message;
 use serde_json::{Value, json};
 
@@ -112,8 +112,8 @@ fn example(path: &str) -> Result<input::Document> {
 /// no managed fields.
 fn settled(folder: &str, edit: impl FnOnce(&mut Value)) -> Result<RunFunctionRequest> {
     let settings = vec![example(&format!("{folder}/settings.yaml"))?];
-    let scene = Scene::new(Files { settings, ..Files::default() })?;
-    let case = scene.case(&example(&format!("{folder}/claim.yaml"))?)?;
+    let platform = Platform::new(Files { settings, ..Files::default() })?;
+    let case = platform.resolve(&example(&format!("{folder}/claim.yaml"))?)?;
     let mut world = case.with_context(|| format!("{folder} has no claim"))?.world();
     world.edit_spec(edit);
 

@@ -2,7 +2,7 @@
 //! function. It does no I/O and has no clock, so it also runs in a browser.
 //!
 //! - [`input`] reads files, and finds a field's place in them.
-//! - [`Scene`] matches claims with their Composition, settings and observed objects.
+//! - [`Platform`] matches claims with their Composition, settings and observed objects.
 //! - [`Plan`] runs a claim to its end, and [`Render`] reconciles it once.
 //! - [`World`] is the model under both. Tests step it one event at a time.
 
@@ -16,14 +16,14 @@ pub mod rbac;
 mod finding;
 mod function;
 mod object;
+mod platform;
 mod render;
-mod scene;
 mod world;
 
 pub use finding::Finding;
 pub use function::{CallError, Function, native};
 pub use object::Object;
 pub use plan::Plan;
+pub use platform::{ExportedComposites, Files, Platform, ResolvedClaim};
 pub use render::Render;
-pub use scene::{Case, Files, Fleet, Scene};
 pub use world::{Backup, Target, World};

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::input::{self, Document, of_kind};
 use crate::package::{self, Composition, Step};
-use crate::scene::{check_settings, distinct};
+use crate::platform::{check_settings, distinct};
 use crate::{Finding, Object};
 
 /// Why there is no ClusterRole.

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::crossplane::{Error, claim};
-use crate::{Case, Finding, Function, Object};
+use crate::{Finding, Function, Object, ResolvedClaim};
 
 /// What one call of the pipeline desires.
 #[derive(Clone, Debug, Default)]
@@ -20,19 +20,22 @@ pub struct Render {
 }
 
 impl Render {
-    /// Runs the case's pipeline once.
-    pub fn of(case: &Case, function: &mut Function) -> Result<Self, Error> {
-        let outcome = case.pipeline.run(function, &case.composite, &case.observed, &|_, _| None)?;
+    /// Runs the claim's pipeline once.
+    pub fn of(resolved: &ResolvedClaim, function: &mut Function) -> Result<Self, Error> {
+        let outcome =
+            resolved
+                .pipeline
+                .run(function, &resolved.composite, &resolved.observed, &|_, _| None)?;
         let mut render = Self::default();
-        case.gather_findings(&outcome, &mut render.findings);
-        if outcome.fatal.is_some() || case.is_refused() {
+        resolved.gather_findings(&outcome, &mut render.findings);
+        if outcome.fatal.is_some() || resolved.is_refused() {
             return Ok(render);
         }
 
         let mut composite = json!({
-            "apiVersion": case.composite.at(&["apiVersion"]),
-            "kind": case.composite.kind(),
-            "metadata": {"name": case.composite.name()},
+            "apiVersion": resolved.composite.at(&["apiVersion"]),
+            "kind": resolved.composite.kind(),
+            "metadata": {"name": resolved.composite.name()},
             "status": outcome.status,
         });
         // Before 2.0, render ignores the function's word on the composite itself.
@@ -43,12 +46,12 @@ impl Render {
         render.composite = Some(composite);
 
         for (key, mut manifest) in outcome.resources {
-            match case.observed.get(&key).map(|observed| observed.name()) {
+            match resolved.observed.get(&key).map(|observed| observed.name()) {
                 Some("") => manifest.unset(&["metadata", "name"]),
                 Some(name) => manifest.set(&["metadata", "name"], name),
                 None => {}
             }
-            claim::adopt(&case.composite, &key, &mut manifest);
+            claim::adopt(&resolved.composite, &key, &mut manifest);
             render.resources.push(manifest);
         }
         for event in outcome.events {

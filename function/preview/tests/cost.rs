@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use bytes::Bytes;
 use function_emr_preview::input::{self, Document};
-use function_emr_preview::{Case, Files, Object, Plan, Scene, native};
+use function_emr_preview::{Files, Object, Plan, Platform, ResolvedClaim, native};
 use serde_json::{Value, json};
 
 fn documents(objects: &[Value]) -> Vec<Document> {
@@ -17,7 +17,7 @@ fn example(text: &str) -> Vec<Value> {
     function_emr_core::yaml::documents(text).unwrap()
 }
 
-fn case(claim: Value, observed: &[Value]) -> Case {
+fn case(claim: Value, observed: &[Value]) -> ResolvedClaim {
     let settings = json!({
         "apiVersion": "apiextensions.crossplane.io/v1beta1",
         "kind": "EnvironmentConfig",
@@ -32,8 +32,8 @@ fn case(claim: Value, observed: &[Value]) -> Case {
         }]}},
     });
     let (settings, observed) = (documents(&[settings]), documents(observed));
-    let scene = Scene::new(Files { settings, observed, ..Files::default() }).unwrap();
-    scene.case(&documents(&[claim])[0]).unwrap().unwrap()
+    let platform = Platform::new(Files { settings, observed, ..Files::default() }).unwrap();
+    platform.resolve(&documents(&[claim])[0]).unwrap().unwrap()
 }
 
 fn cluster(steps: impl IntoIterator<Item = usize>) -> Value {
@@ -82,7 +82,7 @@ fn measured(plan: impl FnOnce(&mut function_emr_preview::Function) -> Plan) -> (
     (plan, bytes)
 }
 
-fn cost(case: &Case) -> usize {
+fn cost(case: &ResolvedClaim) -> usize {
     measured(|function| Plan::of(case, function).unwrap()).1
 }
 

@@ -6,7 +6,7 @@
 use bytes::Bytes;
 use function_emr_core::wire::{self, proto};
 use function_emr_preview::provider::{JobState, Refusal};
-use function_emr_preview::{CallError, Files, Object, Scene, Target, World, input};
+use function_emr_preview::{CallError, Files, Object, Platform, Target, World, input};
 use prost::Message;
 use serde_json::{Value, json};
 
@@ -49,8 +49,8 @@ fn settled() -> World {
             job: {apiVersion: emrcontainers.aws.crossplane.io/v1alpha1, kind: JobRun,
                 metadata: {name: job}, spec: {forProvider: {virtualClusterId: one}}}}}}",
     );
-    let scene = Scene::new(Files { compositions, ..Files::default() }).unwrap();
-    let mut world = scene.case(&claim[0]).unwrap().unwrap().world();
+    let platform = Platform::new(Files { compositions, ..Files::default() }).unwrap();
+    let mut world = platform.resolve(&claim[0]).unwrap().unwrap().world();
     settle(&mut world);
     world
 }

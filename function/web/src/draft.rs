@@ -1,7 +1,7 @@
 //! What the user has typed and done.
 
 use function_emr_preview::input::{self, Document, Place};
-use function_emr_preview::{Case, Files, Object, Scene, crossplane};
+use function_emr_preview::{Files, Object, Platform, ResolvedClaim, crossplane};
 use serde::{Deserialize, Serialize};
 
 use crate::Step;
@@ -35,16 +35,16 @@ pub struct Fault {
 }
 
 impl Draft {
-    /// The case of the first claim, and notes on what is left out or presumed.
-    pub(crate) fn case(&self) -> Result<(Case, Vec<String>), Fault> {
+    /// The first claim, and notes on what is left out or presumed.
+    pub(crate) fn resolve(&self) -> Result<(ResolvedClaim, Vec<String>), Fault> {
         let mut documents = read(CLAIM, &self.claim)?;
         let files = Files { settings: read(SETTINGS, &self.settings)?, ..Files::default() };
-        let scene = Scene::around(&mut documents, files)?;
+        let platform = Platform::extract_from(&mut documents, files)?;
         let (mut first, mut notes) = (None, Vec::new());
         for document in &documents {
-            let why = match scene.case(document)? {
-                Some(case) if first.is_none() => {
-                    first = Some(case);
+            let why = match platform.resolve(document)? {
+                Some(resolved) if first.is_none() => {
+                    first = Some(resolved);
                     continue;
                 }
                 Some(_) => "the playground runs the first claim only",
@@ -54,15 +54,15 @@ impl Draft {
             notes.push(format!("the `{kind}` on line {line} is left out: {why}"));
         }
         let missing =
-            || format!("there is no claim here; the kinds of claim are {}", scene.kinds());
-        let case = first.ok_or_else(|| Fault::of_file(CLAIM, missing()))?;
-        if case.presumes_settings() {
+            || format!("there is no claim here; the kinds of claim are {}", platform.kinds());
+        let resolved = first.ok_or_else(|| Fault::of_file(CLAIM, missing()))?;
+        if resolved.presumes_settings() {
             notes.push(format!(
                 "{}; paste your EnvironmentConfig under Settings",
-                Case::NO_SETTINGS
+                ResolvedClaim::NO_SETTINGS
             ));
         }
-        Ok((case, notes))
+        Ok((resolved, notes))
     }
 }
 

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use function_emr_core::api::ExplainedResource;
 use function_emr_preview::crossplane::Error;
 use function_emr_preview::provider::{JobState, Refusal};
-use function_emr_preview::{Case, Function, Object, World, plan};
+use function_emr_preview::{Function, Object, ResolvedClaim, World, plan};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -67,9 +67,9 @@ pub struct Walk {
 
 impl Walk {
     /// Applies the claim.
-    pub fn start(case: &Case, function: &mut Function) -> Result<Self, Error> {
+    pub fn start(resolved: &ResolvedClaim, function: &mut Function) -> Result<Self, Error> {
         let mut walk = Self {
-            world: plan::world(case),
+            world: plan::world(resolved),
             taken: Vec::new(),
             explained: BTreeMap::new(),
             manifests: BTreeMap::new(),
@@ -90,7 +90,7 @@ impl Walk {
             Step::Succeed => _ = self.world.aws.end_jobs(JobState::Completed),
             Step::Fail => _ = self.world.aws.end_jobs(JobState::Failed),
             Step::Next => self.next(),
-            // The case has a plan, so this ends.
+            // The claim has a plan, so this ends.
             Step::End => {
                 while self.allows(step) {
                     self.next();
@@ -178,7 +178,7 @@ impl Walk {
                 return Ok(());
             }
         }
-        Err(Error::Restless)
+        Err(Error::NeverSettles)
     }
 }
 

@@ -10,7 +10,7 @@ use bytes::Bytes;
 use function_emr_core::wire::proto::RunFunctionResponse;
 use function_emr_core::yaml;
 use function_emr_preview::plan::Change;
-use function_emr_preview::{CallError, Files, Object, Plan, Scene, input, native};
+use function_emr_preview::{CallError, Files, Object, Plan, Platform, input, native};
 use function_emr_web::{Draft, Fault, Step, View, answer, examples, relayed};
 use futures_util::FutureExt;
 use prost::Message;
@@ -33,9 +33,9 @@ fn view(draft: &Draft) -> Value {
 
 fn plan(draft: &Draft) -> Plan {
     let settings = input::read("settings", draft.settings.as_bytes()).unwrap();
-    let scene = Scene::new(Files { settings, ..Files::default() }).unwrap();
+    let platform = Platform::new(Files { settings, ..Files::default() }).unwrap();
     let claim = input::read("claim", draft.claim.as_bytes()).unwrap();
-    Plan::of(&scene.case(&claim[0]).unwrap().unwrap(), &mut native).unwrap()
+    Plan::of(&platform.resolve(&claim[0]).unwrap().unwrap(), &mut native).unwrap()
 }
 
 fn resource<'a>(view: &'a Value, key: &str) -> &'a Value {

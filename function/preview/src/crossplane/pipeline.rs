@@ -34,7 +34,7 @@ pub enum Error {
     Requirements,
     /// Reconciling never stops writing.
     #[error("the resources never stop changing")]
-    Restless,
+    NeverSettles,
 }
 
 /// A result that is not fatal. Crossplane makes a Kubernetes Event of it.

@@ -16,7 +16,7 @@ use crate::{Finding, Object};
 pub(crate) struct Refusals {
     pub(crate) findings: Vec<Finding>,
     /// The fields that are absent only because of those findings.
-    casualties: BTreeSet<String>,
+    refused_fields: BTreeSet<String>,
 }
 
 impl Refusals {
@@ -31,12 +31,12 @@ impl Refusals {
     /// Whether a finding on this field would only repeat one of these.
     pub(crate) fn explain(&self, field: &str) -> bool {
         let around = field.match_indices(['.', '[']).filter_map(|(end, _)| field.get(..end));
-        around.chain([field]).any(|it| self.casualties.contains(it))
+        around.chain([field]).any(|it| self.refused_fields.contains(it))
     }
 
     pub(crate) fn refuse(&mut self, check: &str, field: &str, message: String) {
         self.findings.push(Finding::blocking(check, field, message));
-        self.casualties.insert(field.to_owned());
+        self.refused_fields.insert(field.to_owned());
     }
 
     /// Returns whether the value may stay.
@@ -54,7 +54,7 @@ impl Refusals {
                 }
                 // Dropping one item would shift the paths of those after it.
                 if !all_stay {
-                    self.casualties.insert(path.to_owned());
+                    self.refused_fields.insert(path.to_owned());
                 }
                 return all_stay;
             }
@@ -98,7 +98,7 @@ impl Refusals {
         let near = meant(key, schema).map(|near| (near.to_owned(), join(path, near)));
         let fix = match near.or(moved) {
             Some((shown, meant)) => {
-                self.casualties.insert(meant);
+                self.refused_fields.insert(meant);
                 format!("did you mean `{shown}`?")
             }
             None => format!("the fields here are {}", quoted(fields(schema))),

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::Plan;
 use crate::provider::{Aws, MadeUp, virtual_cluster};
-use crate::{Case, Object};
+use crate::{Object, ResolvedClaim};
 
 /// What stands in a plan for an account that only AWS can name.
 pub const ACCOUNT: &str = "<account from AWS>";
@@ -59,7 +59,7 @@ fn marker(aws: &Aws) -> impl Fn(&mut String) + use<> {
     let clusters = (0..aws.accepted("CreateVirtualCluster").count())
         .map(|nth| (Aws::virtual_cluster_id(nth), NEW_CLUSTER_ID));
     let fixed = [
-        (Case::UNKNOWN_ACCOUNT.to_owned(), ACCOUNT),
+        (ResolvedClaim::UNKNOWN_ACCOUNT.to_owned(), ACCOUNT),
         (virtual_cluster::PRESUMED_ID.to_owned(), OWN_CLUSTER_ID),
     ];
     let stacks = aws.stack_serials.clone().map(MadeUp::of).flat_map(|it| {

@@ -3,8 +3,8 @@
 mod chain;
 mod change;
 mod grants;
-mod hindrances;
 mod marks;
+mod obstacles;
 mod run;
 mod secrets;
 mod stack;
@@ -20,7 +20,7 @@ use serde_json::{Value, json};
 use crate::crossplane::Error;
 use crate::provider::{Aws, job_id, virtual_cluster};
 use crate::world::{awaits_migration, is_deleted};
-use crate::{Case, Finding, Function, Object, World};
+use crate::{Finding, Function, Object, ResolvedClaim, World};
 pub use change::{Action, Change, FieldChange};
 pub use grants::Grant;
 use grants::Roles;
@@ -83,31 +83,35 @@ pub struct Wave {
 }
 
 impl Plan {
-    /// Runs a case against the stand-in provider until nothing is left to do.
-    pub fn of(case: &Case, function: &mut Function) -> Result<Self, Error> {
-        Self::make(case, true, function)
+    /// Runs a claim against the stand-in provider until nothing is left to do.
+    pub fn of(resolved: &ResolvedClaim, function: &mut Function) -> Result<Self, Error> {
+        Self::make(resolved, true, function)
     }
 
     /// The same plan, but with a reconcile for each link of a long chain of steps or objects. Tests
     /// hold [`Self::of`] to it.
-    pub fn unabridged(case: &Case, function: &mut Function) -> Result<Self, Error> {
-        Self::make(case, false, function)
+    pub fn unabridged(resolved: &ResolvedClaim, function: &mut Function) -> Result<Self, Error> {
+        Self::make(resolved, false, function)
     }
 
-    fn make(case: &Case, skips_ahead: bool, function: &mut Function) -> Result<Self, Error> {
+    fn make(
+        resolved: &ResolvedClaim,
+        skips_ahead: bool,
+        function: &mut Function,
+    ) -> Result<Self, Error> {
         let mut plan = Self {
-            kind: case.document.object.kind().to_owned(),
-            name: case.document.object.name().to_owned(),
-            namespace: case.namespace().unwrap_or_default().to_owned(),
-            composition: case.composition().object().name().to_owned(),
-            composite: case.composite.name().to_owned(),
-            missing: case.missing_kinds(),
-            notes: case.notes(),
+            kind: resolved.document.object.kind().to_owned(),
+            name: resolved.document.object.name().to_owned(),
+            namespace: resolved.namespace().unwrap_or_default().to_owned(),
+            composition: resolved.composition().object().name().to_owned(),
+            composite: resolved.composite.name().to_owned(),
+            missing: resolved.missing_kinds(),
+            notes: resolved.notes(),
             ..Self::default()
         };
-        let mut world = world(case);
+        let mut world = world(resolved);
         let has_job = world.resources().any(|it| job_id(it).is_some());
-        let Seen { asked, running } = plan.run(case, &mut world, skips_ahead, function)?;
+        let Seen { asked, running } = plan.run(resolved, &mut world, skips_ahead, function)?;
         let cluster = ["spec", "forProvider", "virtualClusterId"];
         if plan.changes().any(|it| it.manifest.text(&cluster) == virtual_cluster::PRESUMED_ID) {
             let note = "the namespace is taken to have one virtual cluster; to check that, \
@@ -117,16 +121,18 @@ impl Plan {
         plan.blocked = plan.findings.iter().any(Finding::blocks);
         plan.compare_grants(asked, &running.unwrap_or_default(), &Roles::of(&world));
         let changed: BTreeSet<_> = plan.changes().map(|change| &change.key).collect();
-        let is_going = |key: &String| case.observed.get(key).is_some_and(|it| is_deleted(it));
-        plan.unchanged =
-            case.observed_keys().filter(|key| !changed.contains(key) && !is_going(key)).collect();
-        plan.notes.extend(hindrances::notes(case, &plan.findings));
+        let is_going = |key: &String| resolved.observed.get(key).is_some_and(|it| is_deleted(it));
+        plan.unchanged = resolved
+            .observed_keys()
+            .filter(|key| !changed.contains(key) && !is_going(key))
+            .collect();
+        plan.notes.extend(obstacles::notes(resolved, &plan.findings));
         let waits = plan.findings.iter().any(|it| it.check == Check::STUCK_CLAIM.name);
-        plan.stuck = waits && case.composite.at(&["spec", "jobParams", "suspend"]) != true;
+        plan.stuck = waits && resolved.composite.at(&["spec", "jobParams", "suspend"]) != true;
         // Our guardrails do not hold a claim that is pinned to upstream's Composition.
         let only_held =
-            plan.blocked && !has_job && !case.composite.at(&["spec", "jobParams"]).is_null();
-        plan.starts_job = awaits_migration(&case.composite)
+            plan.blocked && !has_job && !resolved.composite.at(&["spec", "jobParams"]).is_null();
+        plan.starts_job = awaits_migration(&resolved.composite)
             && !waits
             && (only_held || plan.changes().any(|change| change.action == Action::Submit));
         if !plan.missing.is_empty() {
@@ -134,13 +140,13 @@ impl Plan {
             plan.notes
                 .push(format!("the observed objects lack its {kinds}, so this plan is wrong"));
         }
-        let brings = |role| !case.composite.text(&["spec", "roles", role]).is_empty();
+        let brings = |role| !resolved.composite.text(&["spec", "roles", role]).is_empty();
         if brings("serviceRoleArn") || brings("instanceProfileArn") {
             let note = "no policy is attached to an existing role; its owner must attach \
                         `status.policyArns`, so begin with `suspend: true`";
             plan.notes.push(note.into());
         }
-        let has_uid = !case.composite.text(&["metadata", "uid"]).is_empty();
+        let has_uid = !resolved.composite.text(&["metadata", "uid"]).is_empty();
         if !has_uid && plan.changes().any(|change| change.action == Action::Create) {
             plan.notes.push("new names will end differently, once the composite has a uid".into());
         }
@@ -149,9 +155,9 @@ impl Plan {
     }
 
     /// The plan of a composite from a cluster, under the name of its claim if it has one.
-    pub fn of_exported(case: &Case, function: &mut Function) -> Result<Self, Error> {
-        let mut plan = Self::of(case, function)?;
-        if let Some(claim) = case.composite.at(&["spec"]).get("claimRef") {
+    pub fn of_exported(resolved: &ResolvedClaim, function: &mut Function) -> Result<Self, Error> {
+        let mut plan = Self::of(resolved, function)?;
+        if let Some(claim) = resolved.composite.at(&["spec"]).get("claimRef") {
             (plan.kind, plan.name) = (claim.kind().to_owned(), claim.text(&["name"]).to_owned());
         }
         Ok(plan)
@@ -165,20 +171,20 @@ impl Plan {
 
 /// The world that a plan starts in: the function explains itself, and what the claim takes for
 /// granted exists.
-pub fn world(case: &Case) -> World {
-    let mut world = case.world();
+pub fn world(resolved: &ResolvedClaim) -> World {
+    let mut world = resolved.world();
     world.pipeline.explain = true;
     world.pipeline.foreseen = Some(OnceLock::new());
-    if let Some(cluster) = virtual_cluster::presumed(case) {
+    if let Some(cluster) = virtual_cluster::presumed(resolved) {
         world.set_others([cluster]);
     }
-    presume_role(case, &mut world.aws);
+    presume_role(resolved, &mut world.aws);
     world
 }
 
 /// A role that a policy's composite names is someone else's to make.
-fn presume_role(case: &Case, aws: &mut Aws) {
-    let named = case.composite.text(&["spec", "roleName"]);
+fn presume_role(resolved: &ResolvedClaim, aws: &mut Aws) {
+    let named = resolved.composite.text(&["spec", "roleName"]);
     if let Some(name) = named.rsplit('/').next().filter(|name| !name.is_empty()) {
         let role = json!({
             "apiVersion": "iam.aws.crossplane.io/v1beta1",

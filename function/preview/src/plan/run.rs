@@ -7,11 +7,11 @@ use function_emr_core::api::ExplainedGrant;
 use serde_json::Value;
 
 use super::grants::Roles;
-use super::{Action, Change, Plan, Wave, chain, hindrances, stack};
+use super::{Action, Change, Plan, Wave, chain, obstacles, stack};
 use crate::crossplane::{Error, Outcome, Reconciled, Write};
 use crate::provider::{Aws, JobState, job_id, stack_id};
 use crate::world::MAX_ROUNDS;
-use crate::{Case, Function, Object, World};
+use crate::{Function, Object, ResolvedClaim, World};
 
 /// What a run shows of the grants on its way.
 #[derive(Default)]
@@ -25,7 +25,7 @@ pub(super) struct Seen {
 impl Plan {
     pub(super) fn run(
         &mut self,
-        case: &Case,
+        resolved: &ResolvedClaim,
         world: &mut World,
         skips_ahead: bool,
         function: &mut Function,
@@ -37,19 +37,19 @@ impl Plan {
         let runs = world.resources().filter(|it| it.kind() == "JobRun" || stack::is_step(it));
         let unsubmitted = runs.filter(|it| !is_submitted(it));
         let mut unsubmitted: BTreeSet<_> = unsubmitted.map(|it| it.name().to_owned()).collect();
-        world.aws.refusals.extend(hindrances::refusals(case));
+        world.aws.refusals.extend(obstacles::refusals(resolved));
         for _ in 0..MAX_ROUNDS {
             let reconciled = world.reconcile(function)?;
-            case.gather_findings(&reconciled.outcome, &mut self.findings);
-            let is_stopped = case.is_refused() || reconciled.outcome.fatal.is_some();
-            if !is_stopped || !case.observed.is_empty() {
+            resolved.gather_findings(&reconciled.outcome, &mut self.findings);
+            let is_stopped = resolved.is_refused() || reconciled.outcome.fatal.is_some();
+            if !is_stopped || !resolved.observed.is_empty() {
                 let explanations = reconciled.outcome.explanations.iter();
                 seen.asked = explanations.flat_map(|(_, it)| it.grants.iter().cloned()).collect();
             }
             if is_stopped {
-                if case.is_refused() {
+                if resolved.is_refused() {
                     // The model has applied a claim that would never reach the cluster.
-                    *world = case.world();
+                    *world = resolved.world();
                 }
                 return Ok(seen);
             }
@@ -93,7 +93,7 @@ impl Plan {
                 continue;
             }
             after_job_ends = world.aws.end_jobs(JobState::Completed);
-            if after_job_ends && !case.observed.is_empty() {
+            if after_job_ends && !resolved.observed.is_empty() {
                 seen.running.get_or_insert_with(|| Roles::of(world));
             }
             if !after_job_ends && !world.aws.advance_jobs() {
@@ -102,7 +102,7 @@ impl Plan {
             }
             world.provide_all();
         }
-        Err(Error::Restless)
+        Err(Error::NeverSettles)
     }
 
     fn record(&mut self, reconciled: &Reconciled, aws: &Aws) -> Vec<Change> {
@@ -122,7 +122,7 @@ impl Plan {
     }
 
     fn record_nested(&mut self, key: &str, reconciled: &Reconciled, aws: &Aws) -> Vec<Change> {
-        Case::gather_nested_findings(key, &reconciled.outcome, &mut self.findings);
+        ResolvedClaim::gather_nested_findings(key, &reconciled.outcome, &mut self.findings);
         self.record_losses(&reconciled.outcome);
         let mut changes = changes_in(reconciled, aws);
         for change in &mut changes {

@@ -8,7 +8,7 @@ use function_emr_core::text::HIDDEN;
 use serde_json::Value;
 
 use super::{Change, Plan};
-use crate::{Case, Object};
+use crate::{Object, ResolvedClaim};
 
 /// What begins a template's reference to a password, which CloudFormation looks up.
 const REFERENCE: &str = "{{resolve:secretsmanager:";
@@ -17,16 +17,16 @@ const REFERENCE: &str = "{{resolve:secretsmanager:";
 const PAIRS: [(&str, &str); 3] = [("name", "value"), ("key", "value"), ("Key", "Value")];
 
 impl Plan {
-    /// The plan of `case`, with `[hidden]` in place of each password.
+    /// The plan of the claim, with `[hidden]` in place of each password.
     #[must_use]
-    pub fn without_secrets(mut self, case: &Case) -> Self {
+    pub fn without_secrets(mut self, resolved: &ResolvedClaim) -> Self {
         self.waves.iter_mut().flat_map(|wave| &mut wave.changes).for_each(hide_in_change);
         let grants = self.grants.iter_mut().chain(&mut self.not_granted);
         grants.for_each(|grant| hide_in_text("", &mut grant.resource));
         self.revoked.iter_mut().for_each(|loss| hide_in_text("", loss));
 
         // A sentence may repeat a password without the name that gives it away.
-        let spec = case.composite.at(&["spec"]);
+        let spec = resolved.composite.at(&["spec"]);
         let mut known = spark::secrets_in_object("", spec);
         known.extend(spark::secrets(spec.text(&["jobParams", "sparkSubmitParameters"]), &[]));
         let hide_in_sentence = |text: &mut String| {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::Aws;
 use super::kinds::{Found, external_name, parameter};
-use crate::{Case, Object};
+use crate::{Object, ResolvedClaim};
 
 /// The ID of the virtual cluster that is taken to exist already.
 pub(crate) const PRESUMED_ID: &str = "standin0presumed0cluster0";
@@ -38,10 +38,10 @@ pub(super) fn objection(aws: &Aws, object: &Value) -> Option<&'static str> {
 }
 
 /// A Ready VirtualCluster where a job that names none will look for one, unless real ones were given.
-pub(crate) fn presumed(case: &Case) -> Option<Value> {
-    let spec = case.composite.at(&["spec"]);
+pub(crate) fn presumed(resolved: &ResolvedClaim) -> Option<Value> {
+    let spec = resolved.composite.at(&["spec"]);
     let named = [spec.text(&["virtualClusterId"]), spec.text(&["jobParams", "virtualClusterId"])];
-    if named.iter().any(|id| !id.trim().is_empty()) || case.knows_virtual_clusters {
+    if named.iter().any(|id| !id.trim().is_empty()) || resolved.knows_virtual_clusters {
         return None;
     }
     Some(json!({
@@ -49,10 +49,10 @@ pub(crate) fn presumed(case: &Case) -> Option<Value> {
         "kind": KIND,
         "metadata": {"name": "presumed"},
         "spec": {
-            "providerConfigRef": {"name": case.provider_config()},
+            "providerConfigRef": {"name": resolved.provider_config()},
             "forProvider": {
                 "region": spec.text(&["resourceConfig", "region"]).trim(),
-                "containerProvider": {"info": {"eksInfo": {"namespace": case.namespace()?}}},
+                "containerProvider": {"info": {"eksInfo": {"namespace": resolved.namespace()?}}},
             },
         },
         "status": {

@@ -1,6 +1,6 @@
 //! One composite, its resources and an AWS account.
 
-mod mishaps;
+mod faults;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -13,8 +13,8 @@ use crate::crossplane::{Error, Reconciled};
 use crate::object::EPOCH;
 use crate::package::Composition;
 use crate::provider::{self, Aws, Kubernetes, Tracker};
-use crate::{Case, Function, Object};
-pub use mishaps::{Backup, Target};
+use crate::{Function, Object, ResolvedClaim};
+pub use faults::{Backup, Target};
 
 /// A composite's resources, by key.
 pub(crate) type Resources = BTreeMap<String, Arc<Value>>;
@@ -52,12 +52,12 @@ pub(crate) struct Cache {
 
 impl World {
     /// AWS starts out with whatever the observed objects say that it has.
-    pub(crate) fn new(case: &Case, aws: Aws) -> Self {
+    pub(crate) fn new(resolved: &ResolvedClaim, aws: Aws) -> Self {
         let mut world = Self {
             aws,
             kubernetes: Kubernetes::default(),
-            pipeline: Pipeline { explain: false, ..case.pipeline.clone() },
-            compositions: Arc::clone(&case.library),
+            pipeline: Pipeline { explain: false, ..resolved.pipeline.clone() },
+            compositions: Arc::clone(&resolved.library),
             composite: Stored::default(),
             objects: BTreeMap::new(),
             cache: Cache::default(),
@@ -65,11 +65,11 @@ impl World {
             trackers: BTreeMap::new(),
             serial: 0,
         };
-        let mut composite = case.composite.clone();
-        world.import(&mut composite, "", &case.observed);
+        let mut composite = resolved.composite.clone();
+        world.import(&mut composite, "", &resolved.observed);
         world.composite.applied = Arc::new(presumed_status(&composite));
         world.composite.object = Arc::new(composite);
-        for (key, resources) in &case.nested {
+        for (key, resources) in &resolved.nested {
             let Some(id) = world.ids(key).pop() else { continue };
             let Some(mut stored) = world.objects.remove(&id) else { continue };
             world.import(Arc::make_mut(&mut stored.object), key, resources);
@@ -134,7 +134,7 @@ impl World {
                 return Ok(reconciled);
             }
         }
-        Err(Error::Restless)
+        Err(Error::NeverSettles)
     }
 
     /// Edits the claim's spec, which Crossplane copies to the composite.
@@ -146,7 +146,7 @@ impl World {
     pub fn set_settings(&mut self, data: Option<&Value>) {
         let composition = &self.pipeline.composition;
         self.pipeline.settings =
-            data.map_or_else(Vec::new, |it| crate::scene::settings(composition, it));
+            data.map_or_else(Vec::new, |it| crate::platform::settings(composition, it));
     }
 
     /// Replaces the objects that a step may look up, such as other claims' virtual clusters.

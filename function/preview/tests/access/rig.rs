@@ -8,7 +8,7 @@ use function_emr_core::api::{EXPLAIN, Explanation, Finding, Level};
 use function_emr_core::wire::{self, proto};
 use function_emr_preview::crossplane::Reconciled;
 use function_emr_preview::provider::JobState;
-use function_emr_preview::{CallError, Files, Object, Scene, World, input, native};
+use function_emr_preview::{CallError, Files, Object, Platform, World, input, native};
 use prost::Message;
 use serde_json::{Value, json};
 
@@ -42,7 +42,8 @@ static NEW_CLAIM: LazyLock<World> = LazyLock::new(|| {
         },
     });
     let claim = input::read("claim", claim.to_string().as_bytes()).unwrap();
-    let mut world = Scene::new(Files::default()).unwrap().case(&claim[0]).unwrap().unwrap().world();
+    let mut world =
+        Platform::new(Files::default()).unwrap().resolve(&claim[0]).unwrap().unwrap().world();
     world.aws.account = ACCOUNT.into();
     world
 });

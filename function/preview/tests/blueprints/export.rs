@@ -3,7 +3,7 @@
 use function_emr_core::yaml;
 use function_emr_preview::input::{self, Document};
 use function_emr_preview::plan::Action;
-use function_emr_preview::{Files, Object, Plan, Scene, native};
+use function_emr_preview::{Files, Object, Plan, Platform, native};
 use serde_json::{Value, json};
 
 use crate::rig::{OLD_LAYOUT, documents, old_layout};
@@ -14,12 +14,14 @@ fn read(text: &str) -> Result<Vec<Document>, input::Error> {
 }
 
 fn plans(objects: &[Value]) -> (Vec<Plan>, Value) {
-    let scene = Scene::new(Files { observed: documents(objects), ..Files::default() }).unwrap();
-    let fleet = scene.fleet();
-    let cases = fleet.composites.iter().map(|it| scene.exported_case(it).unwrap().unwrap());
+    let platform =
+        Platform::new(Files { observed: documents(objects), ..Files::default() }).unwrap();
+    let exported = platform.exported_composites();
+    let cases =
+        exported.composites.iter().map(|it| platform.resolve_exported(it).unwrap().unwrap());
     (
         cases.map(|it| Plan::of_exported(&it, &mut native).unwrap()).collect(),
-        json!(fleet.left_alone),
+        json!(exported.left_alone),
     )
 }
 

@@ -5,7 +5,7 @@ use std::ops::{Deref, DerefMut};
 use std::sync::LazyLock;
 
 use function_emr_preview::crossplane::Reconciled;
-use function_emr_preview::{Files, Object, Scene, World, input, native};
+use function_emr_preview::{Files, Object, Platform, World, input, native};
 use serde_json::{Value, json};
 
 use crate::one_team::one_team;
@@ -19,7 +19,7 @@ pub const OLD_LAYOUT: &str = include_str!("old-layout.yaml");
 /// A role that AWS has from the start, for the policies to be attached to.
 pub const ROLE: &str = "reports";
 
-static PACKAGE: LazyLock<Scene> = LazyLock::new(|| Scene::new(Files::default()).unwrap());
+static PACKAGE: LazyLock<Platform> = LazyLock::new(|| Platform::new(Files::default()).unwrap());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Blueprint {
@@ -115,8 +115,8 @@ impl Rig {
         let observed = documents(objects);
         let composite = observed[0].clone();
         let case = match objects {
-            [_] => PACKAGE.case(&composite),
-            _ => Scene::new(Files { observed, ..Files::default() }).unwrap().case(&composite),
+            [_] => PACKAGE.resolve(&composite),
+            _ => Platform::new(Files { observed, ..Files::default() }).unwrap().resolve(&composite),
         };
         let mut rig = Self { world: case.unwrap().unwrap().world(), family };
         rig.aws.account = ACCOUNT.into();

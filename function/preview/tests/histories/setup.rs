@@ -1,6 +1,6 @@
 //! The claims that histories begin with.
 
-use function_emr_preview::{Files, Scene, World, input};
+use function_emr_preview::{Files, Platform, World, input};
 use serde_json::{Value, json};
 
 use crate::one_team::one_team;
@@ -34,8 +34,8 @@ impl Setup {
         let mut observed = input::read("claim", text.as_bytes()).unwrap();
         let claim = observed[0].clone();
         observed.retain(|_| self == Self::OldLayout);
-        let scene = Scene::new(Files { observed, ..Files::default() }).unwrap();
-        let mut world = scene.case(&claim).unwrap().unwrap().world();
+        let platform = Platform::new(Files { observed, ..Files::default() }).unwrap();
+        let mut world = platform.resolve(&claim).unwrap().unwrap().world();
         if self != Self::OldLayout {
             // As in a cluster, the composite has a uid.
             world.restore_composite(&world.back_up());

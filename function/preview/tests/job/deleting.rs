@@ -23,7 +23,7 @@ fn is_attached(job: &Job) -> bool {
 fn a_new_run_waits_until_a_dropped_policy_is_detached() {
     let (before, key) = with_extra_policy();
     type Hindrance = fn(&mut Job, &str);
-    let hindrances: [(Hindrance, &str); 3] = [
+    let obstacles: [(Hindrance, &str); 3] = [
         (|job, key| _ = job.world.aws.slow.insert(key.into()), "is being deleted"),
         (
             |job, key| _ = job.refuse(key, "AccessDenied: no DetachRolePolicy"),
@@ -31,7 +31,7 @@ fn a_new_run_waits_until_a_dropped_policy_is_detached() {
         ),
         (|job, key| _ = job.pause(key, true), "is paused"),
     ];
-    for (hinder, words) in hindrances {
+    for (hinder, words) in obstacles {
         let mut job = before.clone();
         hinder(&mut job, &key);
         job.edit(json!({"access": {"policyArns": []}, "jobParams": {"run": 2}}));

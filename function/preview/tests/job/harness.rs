@@ -7,7 +7,7 @@ use function_emr_core::wire;
 pub use function_emr_core::wire::proto::{self, RunFunctionRequest, RunFunctionResponse, Severity};
 use function_emr_preview::crossplane::Reconciled;
 pub use function_emr_preview::provider::{JobState, Refusal};
-use function_emr_preview::{Files, Scene, World, input, native};
+use function_emr_preview::{Files, Platform, World, input, native};
 pub use function_emr_preview::{Object, Target};
 use prost::Message;
 pub use serde_json::{Value, json};
@@ -95,7 +95,7 @@ pub struct Job {
 impl Job {
     pub fn of(composite: &Value, files: Files) -> Self {
         let document = &input::read("claim", composite.to_string().as_bytes()).unwrap()[0];
-        let case = Scene::new(files).unwrap().case(document).unwrap().unwrap();
+        let case = Platform::new(files).unwrap().resolve(document).unwrap().unwrap();
         Self { world: case.world(), history: Vec::new() }
     }
 

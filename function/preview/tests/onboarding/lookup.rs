@@ -1,7 +1,7 @@
 //! How a job that names no virtual cluster finds its namespace's own.
 
 use function_emr_preview::plan::OWN_CLUSTER_ID;
-use function_emr_preview::{Files, Plan, Scene, native};
+use function_emr_preview::{Files, Plan, Platform, native};
 
 use crate::*;
 
@@ -142,9 +142,9 @@ fn a_plan_presumes_a_cluster_only_when_it_is_given_none() {
             "jobParams": {"virtualClusterId": null},
             "resourceConfig": {"providerConfigName": config},
         });
-        let scene =
-            Scene::new(Files { observed: documents(observed), ..Files::default() }).unwrap();
-        let case = scene.case(&documents(&[with(composite(), json!({"spec": spec}))])[0]);
+        let platform =
+            Platform::new(Files { observed: documents(observed), ..Files::default() }).unwrap();
+        let case = platform.resolve(&documents(&[with(composite(), json!({"spec": spec}))])[0]);
         let plan = Plan::of(&case.unwrap().unwrap(), &mut native).unwrap();
         let run = plan.changes().find(|change| change.key == "job-run");
         let id = run.map(|run| run.manifest["spec"]["forProvider"]["virtualClusterId"].clone());

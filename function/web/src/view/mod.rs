@@ -43,10 +43,10 @@ struct Offer {
 impl View {
     /// Plans the draft's claim, applies it, and takes the draft's steps.
     pub fn of(draft: &Draft, function: &mut Function) -> Result<Self, Fault> {
-        let (case, mut notes) = draft.case()?;
-        let plan = Plan::of(&case, function)?;
+        let (resolved, mut notes) = draft.resolve()?;
+        let plan = Plan::of(&resolved, function)?;
         let is_held = plan.blocked && plan.waves.is_empty();
-        let mut walk = Walk::start(&case, function)?;
+        let mut walk = Walk::start(&resolved, function)?;
         for step in draft.steps.iter().filter(|_| !is_held) {
             walk.take(step, function)?;
         }

@@ -1,4 +1,4 @@
-//! What the observed objects show to be in the way, and a plan goes on as if it were not.
+//! Obstacles that the observed objects show, such as a pause. A plan assumes that they end.
 
 use std::collections::BTreeMap;
 
@@ -6,17 +6,17 @@ use function_emr_core::checks::Check;
 
 use crate::provider::{PAUSED, Refusal, job_id};
 use crate::world::is_deleted;
-use crate::{Case, Finding, Object};
+use crate::{Finding, Object, ResolvedClaim};
 
-/// A note on each hindrance, given the plan's `findings`.
-pub(super) fn notes(case: &Case, findings: &[Finding]) -> Vec<String> {
+/// A note on each obstacle, given the plan's `findings`.
+pub(super) fn notes(resolved: &ResolvedClaim, findings: &[Finding]) -> Vec<String> {
     let mut notes = Vec::new();
-    if is_deleted(&case.composite) {
+    if is_deleted(&resolved.composite) {
         notes.push("the composite is being deleted, so none of this will happen".into());
-    } else if case.composite.annotation(PAUSED) == "true" {
+    } else if resolved.composite.annotation(PAUSED) == "true" {
         notes.push("the composite is paused, so none of this happens until it is resumed".into());
     }
-    let going = case.observed.iter().filter(|(_, object)| is_deleted(object));
+    let going = resolved.observed.iter().filter(|(_, object)| is_deleted(object));
     notes.extend(going.map(|(key, _)| {
         format!("`{key}` is being deleted, and whatever waits for that is taken to go ahead")
     }));
@@ -32,9 +32,9 @@ pub(super) fn notes(case: &Case, findings: &[Finding]) -> Vec<String> {
 
 /// The errors with which AWS is refusing to start runs, by key. It must go on refusing until the
 /// function has had its say, or the plan would start a run that an edit is about to mend.
-pub(super) fn refusals(case: &Case) -> BTreeMap<String, Refusal> {
+pub(super) fn refusals(resolved: &ResolvedClaim) -> BTreeMap<String, Refusal> {
     let unsubmitted =
-        case.observed.iter().filter(|(_, it)| it.kind() == "JobRun" && job_id(it).is_none());
+        resolved.observed.iter().filter(|(_, it)| it.kind() == "JobRun" && job_id(it).is_none());
     let refusals = unsubmitted.filter_map(|(key, run)| {
         let error = run.condition("Synced").text(&["message"]).strip_prefix("create failed: ")?;
         Some((key.clone(), Refusal::Writes(error.to_owned())))

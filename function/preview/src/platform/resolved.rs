@@ -17,7 +17,7 @@ use crate::{Finding, Object, World};
 
 /// A claim's composite, its Composition and settings, and what exists of it.
 #[derive(Clone, Debug)]
-pub struct Case {
+pub struct ResolvedClaim {
     pub(crate) document: Document,
     pub(super) settings: Vec<Document>,
     pub(super) refusals: Refusals,
@@ -32,11 +32,11 @@ pub struct Case {
     pub(crate) pipeline: Pipeline,
 }
 
-impl Case {
+impl ResolvedClaim {
     /// The account that stands in where nothing names one.
     pub const UNKNOWN_ACCOUNT: &str = "909090909090";
 
-    /// What to tell the user of a case that [`Self::presumes_settings`].
+    /// What to tell the user of a claim that [`Self::presumes_settings`].
     pub const NO_SETTINGS: &str =
         "no settings are given, so this runs as if they had `guardrails.unrestricted: true`";
 

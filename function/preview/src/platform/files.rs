@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::repeats::distinct;
+use super::duplicates::distinct;
 use super::{SETTINGS_KIND, check_settings};
 use crate::Object;
 use crate::input::{Document, Error, of_kind};
@@ -24,7 +24,7 @@ pub struct Files {
     pub namespace: Option<String>,
 }
 
-/// The Compositions and XRDs that a scene knows.
+/// The Compositions and XRDs that a platform has.
 pub(super) struct Library {
     /// The chosen ones, then those among the claims, and then the packaged ones.
     pub(super) compositions: Vec<Composition>,

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
-use super::{Case, Scene};
+use super::{Platform, ResolvedClaim};
 use crate::Object;
 use crate::input::{Document, Error};
 use crate::world::is_deleted;
 
 /// The composites that installing the package would switch, and those that it would not.
 #[derive(Debug, Default)]
-pub struct Fleet {
+pub struct ExportedComposites {
     /// The composites on our Compositions, but for those that are nested in one
     /// of them, in the order of their claims' namespaces and names.
     pub composites: Vec<Document>,
@@ -19,10 +19,10 @@ pub struct Fleet {
     pub left_alone: BTreeMap<String, usize>,
 }
 
-impl Scene {
+impl Platform {
     /// Sorts the composites among the observed objects.
-    pub fn fleet(&self) -> Fleet {
-        let mut fleet = Fleet::default();
+    pub fn exported_composites(&self) -> ExportedComposites {
+        let mut exported = ExportedComposites::default();
         let mut bound = BTreeSet::new();
         for document in self.exported.iter().filter(|document| is_composite(&document.object)) {
             let object = &*document.object;
@@ -30,40 +30,41 @@ impl Scene {
             let reason = match object.text(&["spec", "compositionRef", "name"]) {
                 _ if is_deleted(object) => "being deleted",
                 _ if self.library.iter().any(|composition| composition.composes(object)) => {
-                    fleet.composites.push(document.clone());
+                    exported.composites.push(document.clone());
                     continue;
                 }
                 "" => "no Composition",
                 name => name,
             };
-            *fleet.left_alone.entry(reason.to_owned()).or_default() += 1;
+            *exported.left_alone.entry(reason.to_owned()).or_default() += 1;
         }
         for document in &self.exported {
             let composite = document.object.at(&["spec", "resourceRef"]);
             if !composite.is_null() && !bound.contains(&referred_to(composite)) {
                 let reason = "claims whose composite is not in the export";
-                *fleet.left_alone.entry(reason.to_owned()).or_default() += 1;
+                *exported.left_alone.entry(reason.to_owned()).or_default() += 1;
             }
         }
 
-        let ours = fleet.composites.iter().map(|it| identity(it.object.kind(), it.object.name()));
+        let ours =
+            exported.composites.iter().map(|it| identity(it.object.kind(), it.object.name()));
         let ours: BTreeSet<_> = ours.collect();
-        fleet.composites.retain(|document| {
+        exported.composites.retain(|document| {
             document.object.controller().is_none_or(|owner| !ours.contains(&referred_to(owner)))
         });
-        fleet.composites.sort_by_cached_key(|document| {
+        exported.composites.sort_by_cached_key(|document| {
             let claim = |field| document.object.text(&["spec", "claimRef", field]).to_owned();
             (claim("namespace"), claim("name"), document.object.name().to_owned())
         });
         // Two exports may overlap.
-        fleet.composites.dedup_by_key(|it| identity(it.object.kind(), it.object.name()));
-        fleet
+        exported.composites.dedup_by_key(|it| identity(it.object.kind(), it.object.name()));
+        exported
     }
 
-    /// The case of one of a [`Fleet`]'s composites.
-    pub fn exported_case(&self, document: &Document) -> Result<Option<Case>, Error> {
+    /// Resolves one of the [`ExportedComposites`], under the Composition that it is on.
+    pub fn resolve_exported(&self, document: &Document) -> Result<Option<ResolvedClaim>, Error> {
         let composition = self.library.iter().find(|it| it.composes(&document.object));
-        self.case_under(document, composition)
+        self.resolve_under(document, composition)
     }
 }
 

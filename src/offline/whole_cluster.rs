@@ -7,7 +7,7 @@ use std::thread;
 
 use function_emr_preview::input::Document;
 use function_emr_preview::plan::Action;
-use function_emr_preview::{Case, Function, Object, Plan};
+use function_emr_preview::{Function, Object, Plan, ResolvedClaim};
 
 use super::inputs::Inputs;
 use super::progress::Progress;
@@ -27,27 +27,27 @@ pub(super) struct Preview {
 
 impl Preview {
     pub(super) fn of(inputs: &Inputs) -> Result<Self, Error> {
-        let scene = inputs.scene()?;
-        let fleet = scene.fleet();
-        if fleet.composites.is_empty() && fleet.left_alone.is_empty() {
+        let platform = inputs.platform()?;
+        let exported = platform.exported_composites();
+        if exported.composites.is_empty() && exported.left_alone.is_empty() {
             return Err(Error::NoComposite);
         }
         let call = inputs.function()?;
         let (done, progress) = (AtomicUsize::new(0), Progress::new());
         let presumes_settings = AtomicBool::new(false);
-        let total = fleet.composites.len();
+        let total = exported.composites.len();
         let plan_all = |composites: &[Document]| {
             let plans = composites.iter().map(|composite| {
                 let done = done.fetch_add(1, Ordering::Relaxed);
                 progress.show(format_args!("Planned {done} of {total} claims"));
-                let Some(case) = scene.exported_case(composite)? else { return Ok(None) };
-                presumes_settings.fetch_or(case.presumes_settings(), Ordering::Relaxed);
-                plan(&case, &mut |request| call(request)).map(Some)
+                let Some(resolved) = platform.resolve_exported(composite)? else { return Ok(None) };
+                presumes_settings.fetch_or(resolved.presumes_settings(), Ordering::Relaxed);
+                plan(&resolved, &mut |request| call(request)).map(Some)
             });
             plans.filter_map(Result::transpose).collect::<Result<Vec<_>, Error>>()
         };
         let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MAX_THREADS);
-        let shares = fleet.composites.chunks(total.div_ceil(threads).max(1));
+        let shares = exported.composites.chunks(total.div_ceil(threads).max(1));
         let plans: Result<Vec<_>, _> = thread::scope(|scope| {
             let running: Vec<_> = shares.map(|share| scope.spawn(|| plan_all(share))).collect();
             let ended = running.into_iter().map(|thread| thread.join());
@@ -58,8 +58,8 @@ impl Preview {
             remark(&findings::no_settings());
         }
         // Freeing a million small values takes a second, and the process is about to end.
-        std::mem::forget(scene);
-        Ok(Self { plans: plans?.into_iter().flatten().collect(), left_alone: fleet.left_alone })
+        std::mem::forget(platform);
+        Ok(Self { plans: plans?.into_iter().flatten().collect(), left_alone: exported.left_alone })
     }
 
     pub(super) fn text(&self, details: bool) -> String {
@@ -178,7 +178,7 @@ fn name_line(plan: &Plan) -> String {
     format!("  {}\n", plain(&plan_text::name(plan)))
 }
 
-fn plan(case: &Case, function: &mut Function) -> Result<Plan, Error> {
-    let failed = |source| Error::Run { claim: case.composite().name().to_owned(), source };
-    Ok(Plan::of_exported(case, function).map_err(failed)?.without_secrets(case))
+fn plan(resolved: &ResolvedClaim, function: &mut Function) -> Result<Plan, Error> {
+    let failed = |source| Error::Run { claim: resolved.composite().name().to_owned(), source };
+    Ok(Plan::of_exported(resolved, function).map_err(failed)?.without_secrets(resolved))
 }

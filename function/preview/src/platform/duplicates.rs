@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::observed::namespace_of;
-use super::{Case, Scene};
+use super::{Platform, ResolvedClaim};
 use crate::Object;
 use crate::input::{Document, Error};
 use crate::provider::virtual_cluster;
@@ -39,17 +39,17 @@ pub(crate) fn distinct(all: impl IntoIterator<Item = Document>) -> Result<Vec<Do
     Ok(distinct)
 }
 
-impl Scene {
+impl Platform {
     /// Refuses claims that cannot all be applied: two of one name, or two that would each make a
     /// virtual cluster for one namespace.
-    pub fn check_together(&self, cases: &[Case]) -> Result<(), Error> {
-        check_names(cases)?;
+    pub fn check_together(&self, resolved_claims: &[ResolvedClaim]) -> Result<(), Error> {
+        check_names(resolved_claims)?;
         let mut firsts = BTreeMap::new();
-        for case in cases {
-            let Some(site) = Site::wanted_by(case) else { continue };
+        for resolved in resolved_claims {
+            let Some(site) = Site::wanted_by(resolved) else { continue };
             let observed = self.observed.virtual_clusters_in(site.namespace).iter();
             let mut observed = observed.filter(|it| Site::of(it) == Some(site));
-            let rival = firsts.insert(site, &case.document).or(observed.next());
+            let rival = firsts.insert(site, &resolved.document).or(observed.next());
             let Some(rival) = rival else { continue };
             let message = format!(
                 "the namespace `{}` already gets a virtual cluster on `{}` at {}, and AWS takes \
@@ -58,26 +58,28 @@ impl Scene {
                 site.eks_cluster,
                 rival.place(NAME)
             );
-            return Err(case.document.error(NAME, message));
+            return Err(resolved.document.error(NAME, message));
         }
         Ok(())
     }
 }
 
-fn check_names(cases: &[Case]) -> Result<(), Error> {
+fn check_names(resolved_claims: &[ResolvedClaim]) -> Result<(), Error> {
     let mut firsts = BTreeMap::new();
     // The API server gives a name of its own to each that has only `generateName`.
-    for case in cases.iter().filter(|case| !case.document.object.name().is_empty()) {
-        let (kind, name) = (case.document.object.kind(), case.document.object.name());
+    for resolved in
+        resolved_claims.iter().filter(|resolved| !resolved.document.object.name().is_empty())
+    {
+        let (kind, name) = (resolved.document.object.kind(), resolved.document.object.name());
         // A composite is in no namespace, whichever its claim is in.
-        let namespace = case.namespace().filter(|_| kind != case.composite.kind());
-        if let Some(first) = firsts.insert((kind, namespace, name), &case.document) {
+        let namespace = resolved.namespace().filter(|_| kind != resolved.composite.kind());
+        if let Some(first) = firsts.insert((kind, namespace, name), &resolved.document) {
             let message = format!(
                 "the {kind} `{name}` is also at {}, and applying this one would replace it; \
                  rename or remove one",
                 first.place(NAME)
             );
-            return Err(case.document.error(NAME, message));
+            return Err(resolved.document.error(NAME, message));
         }
     }
     Ok(())
@@ -94,19 +96,19 @@ struct Site<'a> {
 
 impl<'a> Site<'a> {
     /// Where a claim would make a virtual cluster. One that has its own already makes none.
-    fn wanted_by(case: &'a Case) -> Option<Self> {
-        let mut steps = case.composition().steps();
+    fn wanted_by(resolved: &'a ResolvedClaim) -> Option<Self> {
+        let mut steps = resolved.composition().steps();
         steps.find(|step| step.is_ours && step.input.text(&["compose"]) == "VirtualCluster")?;
-        if case.observed.values().any(|object| exists_in_aws(object)) {
+        if resolved.observed.values().any(|object| exists_in_aws(object)) {
             return None;
         }
-        let spec = case.composite.at(&["spec"]);
+        let spec = resolved.composite.at(&["spec"]);
         let eks_cluster = spec.text(&["eksClusterName"]).trim().rsplit(":cluster/").next();
         Some(Self {
-            provider_config: case.provider_config().unwrap_or(DEFAULT_CONFIG),
+            provider_config: resolved.provider_config().unwrap_or(DEFAULT_CONFIG),
             region: spec.text(&["resourceConfig", "region"]).trim(),
             eks_cluster: eks_cluster.filter(|name| !name.is_empty())?,
-            namespace: case.namespace()?,
+            namespace: resolved.namespace()?,
         })
     }
 

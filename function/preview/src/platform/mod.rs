@@ -1,10 +1,10 @@
-//! From the documents that a user gives to the cases that can be run.
+//! From the documents that a user gives to the claims that can be run.
 
-mod case;
+mod duplicates;
+mod exported;
 mod files;
-mod fleet;
 mod observed;
-mod repeats;
+mod resolved;
 
 use std::sync::Arc;
 
@@ -16,18 +16,19 @@ use crate::crossplane::pipeline::Pipeline;
 use crate::input::schema::{Refusals, quoted};
 use crate::input::{Document, Error};
 use crate::package::{Composition, Definition};
-pub use case::Case;
+pub(crate) use duplicates::distinct;
+pub use exported::ExportedComposites;
 pub use files::Files;
 use files::Library;
-pub use fleet::Fleet;
 use observed::Observed;
-pub(crate) use repeats::distinct;
+pub use resolved::ResolvedClaim;
 
 const SETTINGS_KIND: &str = "EnvironmentConfig";
 
-/// Everything that claims share.
+/// What all claims share: the XRDs, Compositions and settings that are installed, and the objects
+/// that were observed in a cluster.
 #[derive(Debug)]
-pub struct Scene {
+pub struct Platform {
     definitions: Vec<Definition>,
     compositions: Vec<Composition>,
     /// Whether the user chose the Compositions, which then need not be selected.
@@ -56,15 +57,15 @@ pub(crate) fn settings(composition: &Composition, data: &Value) -> Vec<Arc<Value
     configs
 }
 
-impl Scene {
+impl Platform {
     /// Sorts the documents, and checks that they are of the kinds asked for.
     pub fn new(files: Files) -> Result<Self, Error> {
-        Self::around(&mut Vec::new(), files)
+        Self::extract_from(&mut Vec::new(), files)
     }
 
     /// As [`Self::new`], but what stands among the `claims` and bears on them is taken out and
     /// used: settings, Compositions with their XRDs, and VirtualClusters.
-    pub fn around(claims: &mut Vec<Document>, mut files: Files) -> Result<Self, Error> {
+    pub fn extract_from(claims: &mut Vec<Document>, mut files: Files) -> Result<Self, Error> {
         files.observed.extend(claims.extract_if(.., |it| it.object.kind() == "VirtualCluster"));
         let Library { compositions: library, chosen, definitions } = files.library(claims)?;
         let selectable = if chosen > 0 { chosen } else { library.len() };
@@ -80,16 +81,17 @@ impl Scene {
         })
     }
 
-    /// The case of a claim or a composite, or `None` for an unrelated object.
-    pub fn case(&self, document: &Document) -> Result<Option<Case>, Error> {
-        self.case_under(document, None)
+    /// Finds the XRD, Composition, settings and observed objects of a claim or a composite. Returns
+    /// `None` for an unrelated object.
+    pub fn resolve(&self, document: &Document) -> Result<Option<ResolvedClaim>, Error> {
+        self.resolve_under(document, None)
     }
 
-    fn case_under(
+    fn resolve_under(
         &self,
         document: &Document,
         composition: Option<&Composition>,
-    ) -> Result<Option<Case>, Error> {
+    ) -> Result<Option<ResolvedClaim>, Error> {
         let Some(definition) = self.definition(document)? else { return Ok(None) };
         let mut object = Value::clone(&document.object);
         let mut refusals = Refusals::of(&mut object, &definition.schema);
@@ -110,7 +112,7 @@ impl Scene {
         } else {
             self.settings.iter().map(|document| Arc::clone(&document.object)).collect()
         };
-        let mut case = Case {
+        let mut resolved = ResolvedClaim {
             document: document.clone(),
             settings: self.settings.clone(),
             refusals,
@@ -129,9 +131,9 @@ impl Scene {
             },
         };
         // Crossplane would send them all, and the function would pass over other namespaces'.
-        let clusters = self.observed.virtual_clusters_in(case.namespace().unwrap_or_default());
-        case.pipeline.others = clusters.iter().map(|it| Arc::clone(&it.object)).collect();
-        Ok(Some(case))
+        let clusters = self.observed.virtual_clusters_in(resolved.namespace().unwrap_or_default());
+        resolved.pipeline.others = clusters.iter().map(|it| Arc::clone(&it.object)).collect();
+        Ok(Some(resolved))
     }
 
     /// The kinds of claim that can be run, for messages.
@@ -142,7 +144,7 @@ impl Scene {
         quoted(kinds.into_iter().filter(|kind| !kind.is_empty()))
     }
 
-    /// An object that is nearly ours is an error, so that a slip of the finger
+    /// An object that is nearly ours is an error, so that a typing mistake
     /// does not leave a claim out unnoticed.
     fn definition(&self, document: &Document) -> Result<Option<&Definition>, Error> {
         let object = &*document.object;
