@@ -16,7 +16,7 @@ CONFORMANCE := $(if $(FUNCTION_EMR_OUTSIDE_DATA),,@echo "No FUNCTION_EMR_OUTSIDE
 # Only the last step differs, so `cargo build --release` and this share every dependency.
 STATIC := $(if $(filter Linux,$(shell uname -s)),-C target-feature=+crt-static)
 
-.PHONY: help setup demo test site build package conformance conformance-full bench bench-soak bench-live lint generate fuzz
+.PHONY: help setup demo test site build package conformance conformance-full bench bench-soak bench-live record lint generate fuzz
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1	/p' Makefile | expand -t 18
@@ -48,24 +48,24 @@ conformance: build ## Test against the real Crossplane, Kubernetes, provider-aws
 conformance-full: build ## The same, with every Spark workload and three releases of Hadoop
 	$(CONFORMANCE) --full
 
-RECORDED := ../shared/data/recorded/old-layout-request.binpb
-$(RECORDED):
-	$(error the benchmarks need $@, which is not part of this repository)
-
-bench: $(RECORDED) build ## Measure the runner beside a Go function that only echoes
+bench: build ## Measure the runner beside a Go function that only echoes
 	@benches/run
 
-bench-soak: $(RECORDED) build ## Measure the runner's memory over a million calls
+bench-soak: build ## Measure the runner's memory over a million calls
 	@benches/run soak
 
+ON_THE_LIVE_PLANE := tests/conformance/run --config-file=pyproject.toml -n0 --quiet --capture=no
+
 bench-live: build ## Measure 200 claims at once on the real control plane
-	tests/conformance/run -n0 --quiet --capture=no measure/burst.py
+	$(ON_THE_LIVE_PLANE) ../../benches/live/burst.py
+
+record: build ## Record anew the requests and objects that the benchmarks and offline tests replay
+	$(ON_THE_LIVE_PLANE) ../../benches/live/record.py
 
 lint: ## Check formatting, lints, licences, scripts and the workflow
 	$(CARGO) fmt --all --check
 	FUNCTION_EMR_GUEST=skip $(CARGO) clippy --locked --workspace --all-targets --all-features -- -D warnings
 	scripts/lint
-	tests/conformance/lint
 
 generate: ## Write the XRDs, the input's CRD and the examples' generated files
 	UPDATE=1 $(CARGO) test --locked -p function-emr-core --test package

@@ -17,13 +17,9 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     steps:
-      # `make conformance` reads other projects' claims and CRDs from ../shared/data.
-      - name: Check that the test data is named
-        if: vars.CONFORMANCE_DATA == ''
-        run: |
-          echo "::error::Set the variable CONFORMANCE_DATA to the repository that holds data/"
-          exit 1
-      - uses: actions/checkout@v5
+      # This optional variable names a repository whose data/ has the outside data of docs/testing.md.
+      - if: vars.CONFORMANCE_DATA != ''
+        uses: actions/checkout@v5
         with:
           repository: ${{ vars.CONFORMANCE_DATA }}
           path: shared

@@ -9,6 +9,7 @@ import pytest
 
 from harness import packages, report
 from harness.crank import Crank
+from harness.inputs import Inputs, own
 from harness.paths import FUNCTION_EMR, WORK
 from harness.processes import Server, exclusive, new_port
 from harness.scenario import Scenario
@@ -31,6 +32,11 @@ def runner() -> Iterator[str]:
 @pytest.fixture(scope="session")
 def crank(runner: str) -> Crank:
     return Crank(runner)
+
+
+@pytest.fixture(scope="session")
+def inputs() -> Inputs:
+    return own()
 
 
 @pytest.fixture(scope="session")

@@ -35,7 +35,7 @@ pub fn all() -> Result<Vec<Request>> {
     let flat = recorded("benches/requests/flat.binpb")?;
     let first = RunFunctionRequest { extra_resources: [].into(), ..flat.clone() };
     [
-        ("old-layout", old_layout()?, Some("Valid")),
+        ("old-layout", recorded("benches/requests/old-layout.binpb")?, Some("Valid")),
         ("flat", flat.clone(), Some("Provisioned")),
         ("flat-first", first, None),
         ("flat-padded", with_ten_times_the_bytes(flat)?, Some("Provisioned")),
@@ -84,15 +84,6 @@ fn read(path: impl AsRef<Path>) -> Result<Vec<u8>> {
 
 fn recorded(path: &str) -> Result<RunFunctionRequest> {
     Ok(RunFunctionRequest::decode(read(path)?.as_slice())?)
-}
-
-/// It was recorded without settings, which would hold its claim.
-fn old_layout() -> Result<RunFunctionRequest> {
-    let mut request = recorded("../shared/data/recorded/old-layout-request.binpb")?;
-    let mut input: Value = wire::decode(&request.input.unwrap_or_default())?;
-    input.set(&["guardrails", "unrestricted"], true);
-    request.input = Some(encode(&input));
-    Ok(request)
 }
 
 fn encode(object: &Value) -> Bytes {

@@ -15,6 +15,10 @@ from harness.waiting import TIMEOUT_SECONDS
 ACCOUNT = "123456789012"
 # boto3's clients are safe to share between threads, but the session that makes them is not.
 _DEFAULT_SESSION = Lock()
+# provider-aws makes one of these calls whenever it observes a bucket, without reading the setting first: the
+# put if the spec has `objectOwnership`, and otherwise the delete. docs/providers.md tells users of it, and
+# live/test_polls.py shows that it is the only write at rest and that it changes nothing.
+WRITES_AT_EVERY_POLL = {"PutBucketOwnershipControls", "DeleteBucketOwnershipControls"}
 
 
 @dataclass
@@ -98,12 +102,9 @@ class Aws:
         return [call for line in lines if action in (None, (call := Call(**json.loads(line))).action)]
 
     def writes(self) -> list[Call]:
-        """All but one: provider-aws puts a bucket's ownership controls at every poll, whatever its spec."""
-        return [
-            call
-            for call in self.calls()
-            if call.is_write and (call.is_refused or call.action != "PutBucketOwnershipControls")
-        ]
+        """Leaves out WRITES_AT_EVERY_POLL, unless AWS refused them."""
+        writes = (call for call in self.calls() if call.is_write)
+        return [call for call in writes if call.is_refused or call.action not in WRITES_AT_EVERY_POLL]
 
     def refused_writes(self) -> list[Call]:
         return [call for call in self.writes() if call.is_refused]

@@ -1,17 +1,16 @@
 """The claims that the tests of clusters share."""
 
 import json
+import re
+from collections.abc import Iterable
 from functools import cache
 
 from harness.manifests import Object, merged, read, read_one
-from harness.paths import DATA, EXAMPLES, SUITE
+from harness.paths import EXAMPLES, SUITE
 from harness.plans import Plan
 
 REGION = "eu-west-1"
 PARTITIONS = {REGION: "aws", "cn-north-1": "aws-cn", "us-gov-west-1": "aws-us-gov"}
-# Someone's real configurations, and the passwords in them.
-REPORTED = DATA / "claims/reported-emr-configurations.json"
-PASSWORDS = ["not-a-real-password-1", "not-a-real-password-2"]
 
 
 def _cases() -> dict[str, tuple[Object, Object]]:
@@ -42,3 +41,10 @@ def cluster_in(template: str) -> Object:
     """The properties of a template's cluster."""
     properties: Object = json.loads(template)["Resources"]["Cluster"]["Properties"]
     return properties
+
+
+def password_keys(configurations: str, passwords: Iterable[str]) -> list[str]:
+    """The key of each property whose value is one of the passwords. Every password must be there."""
+    found = [re.findall(rf'"([^"]+)": "{password}"', configurations) for password in passwords]
+    assert all(found)
+    return [key for keys in found for key in keys]

@@ -21,10 +21,9 @@ from harness.manifests import (
     settings,
     write,
 )
-from harness.paths import BIN, DATA, WORK
+from harness.paths import BIN, PROVIDER_AWS_CRDS, WORK
 from harness.waiting import TIMEOUT_SECONDS
 
-OBJECT_CRD = DATA / "crds/kubernetes/kubernetes.crossplane.io_objects.yaml"
 # Settings for the tests that are not about the allow-list.
 UNRESTRICTED: Object = {"guardrails": {"unrestricted": True}}
 
@@ -94,11 +93,14 @@ class Crank:
 
 @cache
 def schemas() -> list[Object]:
-    """The CRDs of provider-aws, those of Upjet's that we use, the Object's, and our XRDs."""
-    files = [*sorted(DATA.glob("crds/contrib/*.yaml")), OBJECT_CRD]
-    for service in ("cloudformation", "iam", "s3"):
-        files += sorted(DATA.glob(f"crds/upjet/{service}.aws.upbound.io_*.yaml"))
-    return [read_one(path) for path in files] + packaged("xrd")
+    """Our XRDs, and provider-aws's CRDs of the kinds that we emit. `Inputs.schemas` adds the other providers'."""
+    kinds = {
+        "emrcontainers": ["jobruns", "virtualclusters"],
+        "iam": ["policies", "rolepolicyattachments", "roles"],
+        "s3": ["buckets"],
+    }
+    files = [f"{service}.aws.crossplane.io_{plural}.yaml" for service in kinds for plural in kinds[service]]
+    return [read_one(PROVIDER_AWS_CRDS / file) for file in files] + packaged("xrd")
 
 
 def validate(definitions: Sequence[Object], objects: Sequence[Object]) -> str:

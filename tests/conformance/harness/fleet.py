@@ -13,8 +13,8 @@ from harness.crank import Failed
 from harness.iam import Role
 from harness.manifests import EXTERNAL_NAME, RESOURCE_KEY, Object, annotation, dig, parse, settings
 from harness.paths import FUNCTION_EMR, WORK
+from harness.providers import MOST_WAVES, applied
 from harness.waiting import TIMEOUT_SECONDS
-from harness.waves import MOST_WAVES
 
 ACCOUNT = "111122223333"
 
@@ -125,41 +125,8 @@ class Fleet:
 
 
 def _applied(desired: Object, member: Member) -> Object:
-    """The resource once its provider has made it so."""
     before = member.resources.get(annotation(desired, RESOURCE_KEY))
-    metadata, given = desired["metadata"], desired["spec"]["forProvider"]
-    name = annotation(desired, EXTERNAL_NAME) or metadata["name"]
-    iam, path, number = f"arn:aws:iam::{ACCOUNT}", given.get("path", "/"), _digest(metadata["name"])[:13]
-    found: Object = {}
-    match desired["kind"]:
-        case "Bucket":
-            found = {"arn": f"arn:aws:s3:::{name}"}
-        case "Role":
-            found = {"arn": f"{iam}:role{path}{name}"}
-        case "InstanceProfile":
-            found = {"arn": f"{iam}:instance-profile{path}{name}"}
-        case "Policy":
-            found = {"arn": f"{iam}:policy{path}{given.get('name', name)}"}
-            name = found["arn"] if "name" in given else name
-        case "VirtualCluster":
-            name = f"virtualclstr{number}"
-            found = {"id": name}
-        case "JobRun":
-            name = f"000000{number}"
-            found = {"id": name, "state": "COMPLETED" if member.job_ends else "RUNNING"}
-        case "Stack":
-            name = f"arn:aws:cloudformation:{given['region']}:{ACCOUNT}:stack/{given['name']}/{number}"
-            values = {"ClusterId": f"j-{number.upper()}", "StepId": f"s-{number.upper()}", "PrimaryDns": "primary"}
-            found = {"id": name, "outputs": {key: values[key] for key in json.loads(given["templateBody"])["Outputs"]}}
-
-    generation = before["metadata"]["generation"] + (before["spec"] != desired["spec"]) if before else 1
-    conditions = [
-        {"type": "Ready", "status": "True", "reason": "Available"},
-        {"type": "Synced", "status": "True", "reason": "ReconcileSuccess", "observedGeneration": generation},
-    ]
-    metadata = metadata | {"annotations": metadata["annotations"] | {EXTERNAL_NAME: name}, "generation": generation}
-    # Upjet and provider-kubernetes repeat there what they have applied.
-    return desired | {"metadata": metadata, "status": {"atProvider": given | found, "conditions": conditions}}
+    return applied(desired, before, ACCOUNT, "COMPLETED" if member.job_ends else "RUNNING")
 
 
 def _digest(*parts: str) -> str:

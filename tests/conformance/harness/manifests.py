@@ -7,7 +7,7 @@ from typing import Any
 
 import yaml
 
-from harness.paths import CONFIGURATION, DATA
+from harness.paths import CONFIGURATION
 
 Object = dict[str, Any]
 
@@ -96,6 +96,14 @@ def job_run_composition() -> Object:
     return read_one(CONFIGURATION / "job-run.composition.yaml")
 
 
-def real_claim(name: str) -> Object:
-    """A claim that someone else wrote: `reported-job-run` or `upstream-job-run`."""
-    return read_one(DATA / f"claims/{name}.yaml")
+def composite_of(claim: Object) -> Object:
+    """The composite that Crossplane makes for a claim."""
+    name, namespace = claim["metadata"]["name"], claim["metadata"]["namespace"]
+    labels = {"crossplane.io/claim-name": name, "crossplane.io/claim-namespace": namespace}
+    reference = {"apiVersion": claim["apiVersion"], "kind": claim["kind"], "name": name, "namespace": namespace}
+    return {
+        "apiVersion": claim["apiVersion"],
+        "kind": f"X{claim['kind']}",
+        "metadata": {"name": f"{name}-x7k2p", "labels": {**labels, "crossplane.io/composite": f"{name}-x7k2p"}},
+        "spec": {**claim["spec"], "claimRef": reference},
+    }

@@ -6,7 +6,8 @@ from typing import Any
 from harness.aws import Rules
 from harness.claim import Claim
 from harness.clusters import least
-from harness.manifests import Object, condition, dig, is_true, merged, real_claim
+from harness.inputs import own
+from harness.manifests import Object, condition, dig, is_true, merged
 from harness.scenario import REGION, Scenario
 from harness.upjet import UpjetClaim
 from harness.waiting import wait_for
@@ -116,7 +117,7 @@ def suspended(scenario: Scenario) -> Claim:
 
 
 def virtual_cluster(scenario: Scenario) -> Claim:
-    claim = scenario.submit_claim(_moved(real_claim("upstream-virtual-cluster"), scenario))
+    claim = scenario.submit_claim(_moved(own().virtual_cluster, scenario))
     wait_for("the virtual cluster", lambda: is_true(claim.get(), "Ready"))
     return claim
 

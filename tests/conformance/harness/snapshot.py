@@ -16,13 +16,10 @@ FACTS = ("phase", "job", "cluster", "roleArn", "bucketName", "outputUri", "logUr
 MAY_BE_ADDED = {"Policy", "RolePolicyAttachment"}
 # Changing what these were given could submit or replace something.
 FIXED = {"JobRun", "Stack", "VirtualCluster"}
-# For a bucket of upstream's, provider-aws makes this call at every poll.
-POLL = "DeleteBucketOwnershipControls"
 # The calls that change something in place, or add such a policy. Any other is reported.
 HARMLESS = {
     *("CreatePolicy", "AttachRolePolicy", "CreatePolicyVersion", "DeletePolicyVersion"),
     *("TagRole", "TagPolicy", "UpdateAssumeRolePolicy", "PutBucketTagging", "PutBucketPublicAccessBlock"),
-    POLL,
 }
 
 
@@ -61,7 +58,7 @@ class Snapshot:
 
     def changes_since(self, old: "Snapshot") -> list[str]:
         """The harm, and what is harmless too unless the claim is held: any write at all, and any other grant."""
-        calls = [call for call in self.writes[len(old.writes) :] if not call.is_refused and call.action != POLL]
+        calls = [call for call in self.writes[len(old.writes) :] if not call.is_refused]
         changes = [f"AWS accepted {call.action}" for call in calls]
         changes += [f"Upjet was to {asked}" for asked in self.upjet_calls[len(old.upjet_calls) :]]
         if self.policies != old.policies:

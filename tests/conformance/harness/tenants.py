@@ -7,8 +7,7 @@ from typing import Any
 
 from harness.allow_list import WITH_A_MODE, AllowList
 from harness.fleet import ACCOUNT, Member, derived_name
-from harness.manifests import EXTERNAL_NAME, Object, manifest
-from harness.waves import composite_of
+from harness.manifests import EXTERNAL_NAME, Object, composite_of, manifest
 
 REGION = "eu-west-1"
 OTHER_ACCOUNT = "444455556666"

@@ -1,46 +1,23 @@
-"""Upjet's CRDs, and a stand-in for its controllers that follows their source.
+"""A stand-in for Upjet's controllers that follows their source.
 
 A create runs in the background: its stamps come at once, and the external name and `atProvider`
 at the end. Whatever exists is Ready, a stack that was rolled back too, and finding it clears the error.
 """
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from itertools import count
 
+from harness import providers
 from harness.aws import ACCOUNT, Aws
 from harness.claim import Claim
 from harness.kube import Kube
-from harness.manifests import EXTERNAL_NAME, Object, annotation, condition, dig, is_true, read_one
-from harness.paths import DATA
-from harness.processes import exclusive
+from harness.manifests import EXTERNAL_NAME, Object, annotation, condition, is_true
 from harness.stack import Stack
 from harness.waiting import wait_for
 
-CRDS = [
-    "cloudformation.aws.upbound.io_stacks",
-    "iam.aws.upbound.io_instanceprofiles",
-    "iam.aws.upbound.io_roles",
-    "iam.aws.upbound.io_policies",
-    "iam.aws.upbound.io_rolepolicyattachments",
-    "s3.aws.upbound.io_buckets",
-    "s3.aws.upbound.io_bucketownershipcontrols",
-    "s3.aws.upbound.io_bucketpublicaccessblocks",
-    "s3.aws.upbound.io_bucketserversideencryptionconfigurations",
-]
 FINALIZER = "finalizer.managedresource.crossplane.io"
 BEGUN = "crossplane.io/external-create-pending"
-
-
-def install_crds(stack: Stack) -> None:
-    marker, kube = stack.folder / "upjet-crds", stack.kube()
-    with exclusive("upjet-crds"):
-        if not marker.exists():
-            crds = [kube.apply(read_one(DATA / f"crds/upjet/{name}.yaml")) for name in CRDS]
-            wait_for("Upjet's CRDs", lambda: all(is_true(kube.get(crd), "Established") for crd in crds))
-            marker.touch()
 
 
 @dataclass
@@ -67,7 +44,6 @@ class Upjet:
         self.reports = 0
         self._kube = kube
         self._known: dict[str, Object] = {}
-        self._serials = count(1)
 
     def turn(self, children: dict[str, Object]) -> None:
         # One that Crossplane has dropped is no longer among the children, but waits for its finalizer.
@@ -107,28 +83,14 @@ class Upjet:
             if outcome.error and is_true(resource, "Synced"):
                 self._report(resource, None, f"async create failed: failed to create the resource: {outcome.error}")
             return
-        name, given = annotation(resource, EXTERNAL_NAME) or resource["metadata"]["name"], _as_observed(resource)
-        match kind := resource["kind"]:
-            case "Stack":
-                serial = next(self._serials)
-                name = f"arn:aws:cloudformation:{given['region']}:{ACCOUNT}:stack/{given['name']}/{serial}"
-                outputs = {
-                    "ClusterId": f"j-{serial:013}",
-                    "PrimaryDns": f"ip-10-0-0-{serial}.ec2.internal",
-                    "StepId": f"s-{serial:013}",
-                }
-                declared = [] if outcome else json.loads(given["templateBody"])["Outputs"]
-                given["outputs"] = {output: outputs[output] for output in declared} or None
-            case "Role" | "Policy" | "InstanceProfile":
-                sort = "instance-profile" if kind == "InstanceProfile" else kind.lower()
-                given["arn"] = f"arn:aws:iam::{ACCOUNT}:{sort}{given.get('path', '/')}{name}"
-            case "Bucket":
-                given["arn"] = f"arn:aws:s3:::{name}"
+        name, found = providers.created(resource, ACCOUNT)
+        if outcome:
+            del found["outputs"]
         self._kube.patch(resource, {"metadata": {"annotations": {EXTERNAL_NAME: name}}})
-        self._report(resource, given | {"id": name})
+        self._report(resource, found)
 
     def _update(self, key: str, resource: Object) -> None:
-        wanted, found = _as_observed(resource), resource["status"]["atProvider"]
+        wanted, found = providers.repeated(resource), resource["status"]["atProvider"]
         if wanted != {name: found.get(name) for name in wanted}:
             self.calls.append(f"update {key}")
         self._report(resource, wanted)
@@ -143,19 +105,10 @@ class Upjet:
 
     def _report(self, resource: Object, found: Object | None, error: str | None = None) -> None:
         self.reports += 1
-        states = [
-            ("Ready", bool(found), "Available" if found else "Creating"),
-            ("Synced", not error, "ReconcileError" if error else "ReconcileSuccess"),
-        ]
+        conditions = providers.conditions(resource["metadata"]["generation"], bool(found), error)
         if found or error:
-            states.append(("LastAsyncOperation", not error, "AsyncCreateFailure" if error else "Success"))
-        conditions: list[Object] = []
-        for kind, holds, reason in states:
-            conditions.append({"type": kind, "status": str(holds), "reason": reason, "lastTransitionTime": _now()})
-            if kind == "Synced":
-                conditions[-1]["observedGeneration"] = resource["metadata"]["generation"]
-            if error and kind != "Ready":
-                conditions[-1]["message"] = error
+            reason = "AsyncCreateFailure" if error else "Success"
+            conditions.append(providers.condition("LastAsyncOperation", not error, reason, error))
         self._kube.patch(resource, {"status": {"atProvider": found or {}, "conditions": conditions}}, "status")
 
 
@@ -178,16 +131,6 @@ class UpjetClaim(Claim):
 
     def _outline(self) -> object:
         return super()._outline(), len(self.upjet.calls), self.upjet.reports
-
-
-def _as_observed(resource: Object) -> Object:
-    """What AWS would say of the parts of a spec that can change. Terraform respells a template."""
-    given = resource["spec"]["forProvider"]
-    found = {name: given[name] for name in ("path", "tags", "policy", "assumeRolePolicy") if name in given}
-    if template := dig(given, "templateBody"):
-        respelt = json.dumps(json.loads(template), sort_keys=True)
-        found |= {"name": given["name"], "region": given["region"], "templateBody": respelt}
-    return found
 
 
 def _now() -> str:

@@ -22,7 +22,6 @@ from harness.paths import CONFIGURATION, EXAMPLES, WORK
 from harness.scenario import Scenario
 from harness.stack import Stack
 from harness.waiting import wait_for
-from live.test_upgrade import install_upstream
 
 # One worker has them all, so that the control plane starts once.
 pytestmark = pytest.mark.xdist_group("admission")
@@ -61,12 +60,12 @@ ESCAPES = [
 
 
 @pytest.fixture(scope="module")
-def migrated(tmp_path_factory):
+def migrated(inputs, tmp_path_factory):
     """A control plane that crossplane-on-eks had first. Yields the scenario of a claim that was stuck, and pinned."""
     stack, folder = Stack(WORK / "admission"), tmp_path_factory.mktemp("dist")
     try:
         stack.start()
-        install_upstream(stack)
+        stack.install_configuration(inputs.old_xrds, inputs.old_compositions)
         scenario = Scenario(stack, "forgotten")
         stuck = scenario.submit(
             **MANUAL,

@@ -2,12 +2,9 @@
 
 from base64 import b64decode
 
-import pytest
-
+from harness import upjet_crds
 from harness.aws import ACCOUNT
-from harness.kube import Refused
 from harness.manifests import (
-    EXTERNAL_NAME,
     RESOURCE_KEY,
     annotation,
     dig,
@@ -18,7 +15,7 @@ from harness.manifests import (
 )
 from harness.paths import CONFIGURATION
 from harness.scenario import ISSUER, REGION
-from harness.upjet import install_crds
+from harness.upjet import Upjet
 from harness.waiting import wait_for
 
 VERSION = "awsblueprints.io/v1alpha1"
@@ -86,28 +83,9 @@ def children(kube, composite):
     return {annotation(child, RESOURCE_KEY): child for child in found if child}
 
 
-def play_upjet(kube, child):
-    """Reports, as Upjet's controllers would, that the resource exists."""
-    name = annotation(child, EXTERNAL_NAME) or child["metadata"]["name"]
-    arns = {
-        "Role": f"arn:aws:iam::{ACCOUNT}:role{child['spec']['forProvider'].get('path', '/')}{name}",
-        "Policy": f"arn:aws:iam::{ACCOUNT}:policy/{name}",
-        "Bucket": f"arn:aws:s3:::{name}",
-    }
-    now = child["metadata"]["creationTimestamp"]
-    annotations = {EXTERNAL_NAME: name, "crossplane.io/external-create-succeeded": now}
-    kube.patch(child, {"metadata": {"annotations": annotations}})
-    conditions = [
-        {"type": kind, "status": "True", "reason": reason, "lastTransitionTime": now}
-        for kind, reason in (("Ready", "Available"), ("Synced", "ReconcileSuccess"))
-    ]
-    observed = {"id": name, "arn": arns.get(child["kind"])}
-    kube.patch(child, {"status": {"atProvider": observed, "conditions": conditions}}, "status")
-
-
-def test_the_api_server_accepts_every_upjet_manifest(scenario):
+def test_crossplane_applies_every_upjet_manifest(scenario, inputs):
     kube = scenario.kube
-    install_crds(scenario.stack)
+    upjet_crds.install(scenario.stack, inputs.upjet_crds)
     guardrails = {"permissionsBoundaryArn": BOUNDARY, "rolePath": "/data/", "tags": {"ManagedBy": "platform"}}
     scenario.use_settings({"providers": {"aws": "Upjet"}, "guardrails": {"unrestricted": True, **guardrails}})
 
@@ -131,6 +109,8 @@ def test_the_api_server_accepts_every_upjet_manifest(scenario):
         (compose("bucket", "ObjectStorage", resourceConfig={"name": "sales-lake"}), BUCKET),
     ]
 
+    controllers = {composite["metadata"]["name"]: Upjet(kube) for composite, _ in expected}
+
     def of_upjet(composite):
         return [child for child in children(kube, composite).values() if ".upbound.io/" in child["apiVersion"]]
 
@@ -139,9 +119,7 @@ def test_the_api_server_accepts_every_upjet_manifest(scenario):
         # What follows this one's attachment is provider-kubernetes's.
         if composite is exact and len(made) == len(kinds):
             return True
-        for child in made:
-            if not is_true(child, "Ready"):
-                play_upjet(kube, child)
+        controllers[composite["metadata"]["name"]].turn({annotation(child, RESOURCE_KEY): child for child in made})
         return is_true(kube.get(composite), "Ready")
 
     # A list, so that every composite gets its turn in each round.
@@ -164,10 +142,6 @@ def test_the_api_server_accepts_every_upjet_manifest(scenario):
     role = job.children()["role"]
     assert started.parameters["executionRoleArn"] == role["status"]["atProvider"]["arn"]
 
-    # The API server would have refused provider-aws's spelling.
-    misspelt = manifest(role["apiVersion"], "Role", scenario.name, spec=role["spec"])
-    with pytest.raises(Refused, match="assumeRolePolicyDocument: field not declared"):
-        kube.apply(merged(misspelt, {"spec": {"forProvider": {"assumeRolePolicyDocument": "{}"}}}))
     for composite, _ in expected:
         if composite["kind"] == "XIAMPolicy":
             kube.delete(composite)

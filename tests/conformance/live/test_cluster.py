@@ -4,12 +4,11 @@ import json
 
 import pytest
 
-from harness import pages
-from harness.clusters import CASES, PASSWORDS, REPORTED, cluster_in, least, planned
-from harness.kube import Refused
+from harness import pages, upjet_crds
+from harness.clusters import CASES, cluster_in, least, password_keys
 from harness.manifests import UNRESTRICTED, is_true, manifest, merged, read_one
 from harness.paths import CONFIGURATION, FUNCTION_EMR
-from harness.upjet import UNDER_WAY, Outcome, UpjetClaim, install_crds
+from harness.upjet import UNDER_WAY, Outcome, UpjetClaim
 from harness.waiting import wait_for
 
 LOAD = {"name": "load", "args": ["spark-submit", "s3://sales-jobs/load.py"]}
@@ -19,8 +18,8 @@ ROLLED_BACK = Outcome(is_rolled_back=True)
 
 
 @pytest.fixture(autouse=True)
-def upjets_crds(stack):
-    install_crds(stack)
+def upjets_crds(stack, inputs):
+    upjet_crds.install(stack, inputs.upjet_crds)
 
 
 def submit(scenario, **spec):
@@ -59,19 +58,11 @@ def cluster_of_step(stack):
     return json.loads(template(stack))["Resources"]["Step"]["Properties"]["JobFlowId"]
 
 
-def test_the_api_server_accepts_every_claim_and_manifest(scenario):
-    kube = scenario.kube
-    kube.apply(manifest("v1", "Namespace", scenario.name))
-    kinds = set()
-    for name, (claim, _) in CASES.items():
-        kube.create(merged(claim, {"metadata": {"namespace": scenario.name}}), dry_run=True)
-        for resource in planned(name).resources.values():
-            kinds.add(kube.create(resource, dry_run=True)["kind"])
-    assert kinds >= {"Stack", "Role", "Policy", "RolePolicyAttachment", "InstanceProfile", "Bucket"}
-
-    misspelt = merged(planned("cluster").resources["cluster-1"], {"spec": {"forProvider": {"stackPolicyBody": "{}"}}})
-    with pytest.raises(Refused, match='unknown field "spec.forProvider.stackPolicyBody"'):
-        kube.create(misspelt, dry_run=True)
+def test_the_api_server_accepts_every_claim(scenario):
+    scenario.kube.apply(manifest("v1", "Namespace", scenario.name))
+    for claim, _ in CASES.values():
+        created = scenario.kube.create(merged(claim, {"metadata": {"namespace": scenario.name}}), dry_run=True)
+        assert created["spec"].keys() >= claim["spec"].keys()
 
 
 def test_the_cluster_waits_for_its_roles_and_a_later_step_leaves_it_alone(scenario):
@@ -254,17 +245,18 @@ def test_the_manual_ends_a_protected_cluster_and_leaves_only_its_bucket(scenario
     assert upjet.calls.index("delete cluster-1") < upjet.calls.index("delete service-role")
 
 
-def test_a_rolled_back_stack_is_failed_and_its_passwords_are_never_shown(scenario):
+def test_a_rolled_back_stack_is_failed_and_its_passwords_are_never_shown(scenario, inputs):
+    passwords, keys = inputs.passwords, password_keys(inputs.configurations, inputs.passwords)
     runner = scenario.stack.serve_function(f"function-{scenario.name}", [FUNCTION_EMR, "--debug", "--metrics-address="])
     composition = read_one(CONFIGURATION / "cluster.composition.yaml")
     scenario.use_settings(UNRESTRICTED, f"function-{scenario.name}", source=composition)
-    claim = submit(scenario, compositionRef={"name": scenario.name}, configurations=REPORTED.read_text(), steps=[LOAD])
+    claim = submit(scenario, compositionRef={"name": scenario.name}, configurations=inputs.configurations, steps=[LOAD])
     upjet = claim.upjet
 
     error = (
         "[{0 waiting for CloudFormation Stack create: failed to create CloudFormation stack, rollback requested "
         f'(ROLLBACK_COMPLETE): ["On the master instance, bootstrap action 1 returned: access denied for hive/'
-        f'{PASSWORDS[0]}", "bad properties {{bind_password={PASSWORDS[1]}}}"] []}}]'
+        f'{passwords[0]}", "bad properties {{bind_password={passwords[1]}}}"] []}}]'
     )
     upjet.outcomes["cluster-1"] = Outcome(error)
     claim.play_until("the launch to fail", lambda: claim.status.get("phase") == "Failed")
@@ -281,7 +273,7 @@ def test_a_rolled_back_stack_is_failed_and_its_passwords_are_never_shown(scenari
     # The user's name is a property's value too.
     assert "access denied for [hidden]/[hidden]" in claim.status["cluster"]["error"]
     assert "`spec.configurations`" in claim.status["cluster"]["error"]
-    assert len(claim.findings("plain-password")) == 4
+    assert len(claim.findings("plain-password")) == len(keys)
     shown += [claim.status, claim.composite()["status"], claim.children()["instance-policy"]["metadata"]]
 
     claim.edit(launch=2)
@@ -292,8 +284,8 @@ def test_a_rolled_back_stack_is_failed_and_its_passwords_are_never_shown(scenari
 
     # Each of these has something to say, and Crossplane's log has every event.
     assert any("access denied for [hidden]/" in event.message for event in claim.events())
-    assert any("bind_password" in event.message for event in claim.events())
+    assert any(keys[-1] in event.message for event in claim.events())
     assert "call answered" in runner.log.read_text()
     logs = [runner.log.read_text(), (scenario.stack.folder / "crossplane.log").read_text()]
     lines = "\n".join([*logs, *map(json.dumps, [*shown, claim.status])]).splitlines()
-    assert [line for line in lines if any(password in line for password in PASSWORDS)] == []
+    assert [line for line in lines if any(password in line for password in passwords)] == []

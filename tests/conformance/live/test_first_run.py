@@ -5,19 +5,19 @@ import re
 import pytest
 
 from harness.aws import Rules
-from harness.manifests import dig, merged, real_claim
+from harness.manifests import dig, merged
 from harness.waiting import wait_for
 
 
 @pytest.mark.parametrize(
     ("name", "expected_findings"),
     [
-        ("reported-job-run", {"entry-point-region", "fallback-release", "placeholder"}),
-        ("upstream-job-run", {"fallback-release", "placeholder"}),
+        ("bare", {"entry-point-region", "fallback-release", "placeholder"}),
+        ("tagged", {"fallback-release", "placeholder"}),
     ],
 )
-def test_real_claims_run_once_with_nothing_refused(scenario, name, expected_findings):
-    written = real_claim(name)
+def test_a_claim_with_warnings_runs_once_with_nothing_refused(scenario, inputs, name, expected_findings):
+    written = inputs.job(name)
     scenario.aws.region = written["spec"]["resourceConfig"]["region"]
     cluster = scenario.aws.create_virtual_cluster()
     claim = scenario.submit_claim(merged(written, {"spec": {"jobParams": {"virtualClusterId": cluster}}}))

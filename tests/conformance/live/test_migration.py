@@ -4,23 +4,22 @@ import os
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
+from harness.inputs import own
 from harness.manifests import (
     EXTERNAL_NAME,
-    RESOURCE_KEY,
     annotation,
     condition,
     dig,
     is_true,
     manifest,
     merged,
-    read,
     settings,
     write,
 )
+from harness.old_layout import descend, recorded_tree, shape
 from harness.packages import prepare_package_manager
-from harness.paths import BIN, DATA, FUNCTION_EMR, REPOSITORY
+from harness.paths import BIN, FUNCTION_EMR, REPOSITORY
 from harness.processes import new_port
 from harness.scenario import ISSUER
 from harness.waiting import TIMEOUT_SECONDS, wait_for
@@ -72,14 +71,6 @@ class Guide:
         return self.run(function, call, status=status)
 
 
-def install_upstream(stack):
-    kube = stack.kube()
-    xrds = [kube.apply(xrd) for file in (DATA / "upstream-xrds").glob("*.yaml") for xrd in read(file)]
-    for composition in read(Path(__file__).with_name("old_compositions.yaml")):
-        stack.install_composition(composition)
-    wait_for("upstream's XRDs", lambda: all(is_true(kube.get(xrd), "Established") for xrd in xrds))
-
-
 def serve_the_installed_function(stack):
     """There is no kubelet to start its pod."""
     kube, port = stack.kube(), new_port()
@@ -99,33 +90,8 @@ def submit(scenario, namespace, name, **config):
     return scenario.submit_claim(merged(claim, {"metadata": {"namespace": namespace, "name": name}}))
 
 
-def descend(composite, get, path=""):
-    """A composite and all that exists below it, each under the keys that lead to it."""
-    found = {path or "/": composite}
-    for reference in composite["spec"].get("resourceRefs", []):
-        if reference.get("name") and (child := get(reference)):
-            found |= descend(child, get, f"{path}/{annotation(child, RESOURCE_KEY)}")
-    return found
-
-
 def tree(scenario, claim):
     return descend(claim.composite(), lambda r: scenario.kube.get(manifest(r["apiVersion"], r["kind"], r["name"])))
-
-
-def recorded_tree(name):
-    documents = read(DATA / f"recorded/old-layout-{name}.yaml")
-    objects = {each["metadata"]["name"]: each for document in documents for each in document.get("items", [document])}
-    (root,) = [each for each in objects.values() if each["kind"] == "XEMRContainer"]
-    return descend(root, lambda reference: objects.get(reference["name"]))
-
-
-def shape(objects):
-    """Keys, kinds and the names of fields: what a stand-in for upstream must get right."""
-    return {
-        path: (each["apiVersion"], each["kind"], sorted(each["spec"].get("forProvider", each["spec"])))
-        for path, each in objects.items()
-        if path != "/"
-    }
 
 
 def identities(scenario, claim):
@@ -168,11 +134,12 @@ def wait_until_sound(scenario, claim, mode, settle=True):
         wait_for(f"{claim.name} to be Ready still", lambda: all(map(is_sound, tree(scenario, claim).values())))
 
 
-def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, pushed, tmp_path):
+def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, inputs, pushed, tmp_path):
     scenario, stack, aws = bare_scenario, bare_scenario.stack, bare_scenario.aws
     guide = Guide(stack, tmp_path / "guide", pushed.install)
     prepare_package_manager(stack)
-    install_upstream(stack)
+    # These Compositions are always our stand-ins, which reach a running job much sooner.
+    stack.install_configuration(inputs.old_xrds, own().old_compositions)
 
     tags = [{"key": "team", "value": "sales"}]
     running = submit(scenario, "analytics", "wordcount", tags=tags)
@@ -186,15 +153,13 @@ def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, pushe
     wait_for("its status", lambda: stuck.status.get("bucketName"))
     wait_for("the job to end", lambda: completed.children()["job-run"]["status"]["atProvider"]["state"] == "COMPLETED")
     for claim, recording in ((running, "running"), (completed, "completed"), (stuck, "stuck")):
-        assert shape(tree(scenario, claim)) == shape(recorded_tree(recording))
+        assert shape(tree(scenario, claim)) == shape(recorded_tree(inputs.recording(recording)))
 
     before = {claim: identities(scenario, claim) for claim in (running, completed, stuck)}
     writes_before = len(aws.writes())
 
     def writes():
-        # For a bucket of upstream's, migrated or not, provider-aws makes this call at every poll.
-        poll = "DeleteBucketOwnershipControls"
-        return [call for call in aws.writes()[writes_before:] if call.is_refused or call.action != poll]
+        return aws.writes()[writes_before:]
 
     # What the page says that a job needs, and what a rollback does.
     clusters = [claim.applied["spec"]["jobParams"]["virtualClusterId"] for claim in before]

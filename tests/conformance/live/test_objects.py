@@ -8,7 +8,6 @@ from uuid import uuid4
 
 from harness import provider_kubernetes
 from harness.manifests import condition, dig, is_true, manifest, merged, parse
-from harness.paths import DATA
 from harness.waiting import wait_for
 
 CONFIG_MAP = {"apiVersion": "v1", "kind": "ConfigMap"}
@@ -58,13 +57,13 @@ def look_again(scenario, claim, key):
     scenario.kube.patch(claim.children()[key], {"metadata": {"annotations": {"test/nudge": uuid4().hex}}})
 
 
-def test_the_reported_kafka_objects_come_in_order_hold_the_job_and_go_with_the_claim(scenario):
-    texts = (DATA / "claims/reported-kafka.yaml").read_text().split("\n---\n")
-    kafka, topic = (placed(scenario, written) for text in texts for written in parse(text))
-    for each in (kafka, topic):
+def test_an_operators_objects_come_in_order_hold_the_job_and_go_with_the_claim(scenario, inputs):
+    texts = inputs.operator_objects.read_text().split("\n---\n")
+    broker, topic = (placed(scenario, written) for text in texts for written in parse(text))
+    for each in (broker, topic):
         install_crd(scenario, each["apiVersion"], each["kind"])
-    allow(scenario, [{"apiVersion": it["apiVersion"], "kind": it["kind"], "ready": "Ready"} for it in (kafka, topic)])
-    entries = [{"name": "topic", "inlined": texts[1], "dependsOn": ["kafka"]}, {"name": "kafka", "inlined": texts[0]}]
+    allow(scenario, [{"apiVersion": it["apiVersion"], "kind": it["kind"], "ready": "Ready"} for it in (broker, topic)])
+    entries = [{"name": "topic", "inlined": texts[1], "dependsOn": ["broker"]}, {"name": "broker", "inlined": texts[0]}]
     claim = scenario.submit(resources=entries)
 
     def arrives(written):
@@ -82,11 +81,11 @@ def test_the_reported_kafka_objects_come_in_order_hold_the_job_and_go_with_the_c
         assert f"`{key}` is not Ready yet" in claim.condition("Provisioned")["message"]
         assert "job-run" not in claim.children()
 
-    arrives(kafka)
-    holds_all_up("resource-kafka")
+    arrives(broker)
+    holds_all_up("resource-broker")
     assert scenario.kube.get(topic) is None
-    report(scenario, kafka, "True")
-    look_again(scenario, claim, "resource-kafka")
+    report(scenario, broker, "True")
+    look_again(scenario, claim, "resource-broker")
 
     arrives(topic)
     report(scenario, topic, "False")
@@ -102,7 +101,7 @@ def test_the_reported_kafka_objects_come_in_order_hold_the_job_and_go_with_the_c
     assert (scenario.aws.started_jobs(), claim.findings()) == ([job], [])
 
     claim.delete()
-    wait_for("both objects to go", lambda: not any(map(scenario.kube.get, (kafka, topic))))
+    wait_for("both objects to go", lambda: not any(map(scenario.kube.get, (broker, topic))))
 
 
 def test_without_the_cluster_role_the_claim_shows_the_refusal_and_recovers(scenario):

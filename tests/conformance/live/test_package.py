@@ -15,9 +15,9 @@ from harness import pages, rbac
 from harness.crank import Failed, output_of
 from harness.kube import Refused
 from harness.kubernetes import USERS
-from harness.manifests import dig, is_true, manifest, merged, packaged, parse, read, read_one, real_claim, write
+from harness.manifests import dig, is_true, manifest, merged, packaged, parse, read, read_one, write
 from harness.packages import FUNCTION, build, prepare_package_manager
-from harness.paths import BIN, DATA, FUNCTION_EMR, REPOSITORY
+from harness.paths import BIN, FUNCTION_EMR, REPOSITORY
 from harness.plans import findings
 from harness.waiting import wait_for
 
@@ -144,7 +144,7 @@ def assert_crossplane_is_exempt_and_a_team_is_not(scenario):
     wait_for("Crossplane to be admitted", lambda: answer(crossplane) == "admitted")
 
 
-def test_install_yaml_installs_both_and_the_image_serves_a_claim(bare_scenario, pushed, tmp_path):
+def test_install_yaml_installs_both_and_the_image_serves_a_claim(bare_scenario, inputs, pushed, tmp_path):
     scenario, kube = bare_scenario, bare_scenario.kube
     prepare_package_manager(scenario.stack)
 
@@ -170,7 +170,7 @@ def test_install_yaml_installs_both_and_the_image_serves_a_claim(bare_scenario, 
     root = tmp_path / "root"
     files_of(pushed.function).extractall(root, filter="tar")
     shutil.copytree(scenario.stack.server_certificates, root / "tls/server")
-    shutil.copy(DATA / "claims/reported-job-run.yaml", root / "claim.yaml")
+    shutil.copy(inputs.jobs["bare"], root / "claim.yaml")
     output_of("chmod", "-R", "a+rX", root)
     assert "job-run" in output_of(*as_pod(root), "/function-emr", "plan", "/claim.yaml")
 
@@ -181,8 +181,8 @@ def test_install_yaml_installs_both_and_the_image_serves_a_claim(bare_scenario, 
     (revision,) = kube.all(packages, "FunctionRevision")
     kube.patch(revision, {"status": {"endpoint": "127.0.0.1:9443"}}, "status")
 
-    # Someone's real claim, which needs only a virtual cluster that exists.
-    written = real_claim("reported-job-run")
+    # The claim needs only a virtual cluster that exists.
+    written = inputs.job("bare")
     scenario.aws.region = written["spec"]["resourceConfig"]["region"]
     written["spec"]["jobParams"]["virtualClusterId"] = scenario.aws.create_virtual_cluster()
     claim = scenario.submit_claim(written)

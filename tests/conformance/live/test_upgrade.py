@@ -5,13 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from harness import provider_kubernetes, upjet
-from harness.manifests import condition, dig, is_true, merged, packaged, parse, read, settings
-from harness.paths import DATA
+from harness import provider_kubernetes, upjet_crds
+from harness.manifests import condition, dig, is_true, merged, packaged, parse, settings
 from harness.population import DEMANDING, POPULATION, made_by_upstream, play_until_submitted, step
 from harness.releases import RELEASES
 from harness.scenario import ISSUER, RELEASE, Scenario
-from harness.snapshot import POLL, Snapshot
+from harness.snapshot import Snapshot
 from harness.waiting import wait_for
 
 # The claims that upstream's Compositions made, and their phases. The release keeps an ended one's JobRun.
@@ -23,14 +22,6 @@ def at_once(action, names):
     """Scenarios mostly wait, so each claim gets a thread."""
     with ThreadPoolExecutor(len(names)) as pool:
         return dict(zip(names, pool.map(action, names), strict=True))
-
-
-def install_upstream(stack):
-    xrds, compositions = (
-        [each for file in sorted((DATA / folder).iterdir()) if file.suffix == ".yaml" for each in read(file)]
-        for folder in ("upstream-xrds", "upstream-compositions")
-    )
-    stack.install_configuration(xrds, compositions)
 
 
 def install_release(stack, release, data):
@@ -114,15 +105,15 @@ def go_on(name, scenario, claim):
 class Platform:
     """A control plane that a release has served, with a claim in each of the named states."""
 
-    def __init__(self, bare_scenario, release, old_settings, names):
+    def __init__(self, bare_scenario, inputs, release, old_settings, names):
         self.stack = stack = bare_scenario.stack
         self.scenarios = {name: Scenario(stack, name) for name in names}
         for scenario in self.scenarios.values():
             # So that a failure's report has them all.
             scenario.claims = bare_scenario.claims
 
-        upjet.install_crds(stack)
-        install_upstream(stack)
+        upjet_crds.install(stack, inputs.upjet_crds)
+        stack.install_configuration(inputs.old_xrds, inputs.old_compositions)
         migrated = [name for name in names if name in MIGRATED]
         self.claims = at_once(lambda name: made_by_upstream(self.scenarios[name]), migrated)
         self._released_function = install_release(stack, release, old_settings)
@@ -202,8 +193,8 @@ def allowing(*entries):
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=str)
-def test_without_an_allow_list_claims_are_held_unharmed_and_then_go_on(bare_scenario, release):
-    platform = Platform(bare_scenario, release, {}, [*MIGRATED, *POPULATION])
+def test_without_an_allow_list_claims_are_held_unharmed_and_then_go_on(bare_scenario, inputs, release):
+    platform = Platform(bare_scenario, inputs, release, {}, [*MIGRATED, *POPULATION])
     claims, scenarios = platform.claims, platform.scenarios
     before, held = platform.upgrade_and_hold()
     entries = {name: entries_to_paste(claim) for name, claim in claims.items()}
@@ -243,10 +234,10 @@ def test_without_an_allow_list_claims_are_held_unharmed_and_then_go_on(bare_scen
 
 @pytest.mark.full
 @pytest.mark.parametrize("release", RELEASES, ids=str)
-def test_without_a_mode_claims_are_held_unharmed_and_the_mended_list_revokes(bare_scenario, release):
+def test_without_a_mode_claims_are_held_unharmed_and_the_mended_list_revokes(bare_scenario, inputs, release):
     places = {"namespaces": ["*"], "s3": ["s3://sales-*"], "glueDatabases": ["orders"]}
     rest = {"namespaces": ["*"], "providerConfigNames": ["*"], "eksOIDCs": [ISSUER], "virtualClusterIds": ["*"]}
-    platform = Platform(bare_scenario, release, allowing(places, rest), [*MIGRATED, "running", "cluster"])
+    platform = Platform(bare_scenario, inputs, release, allowing(places, rest), [*MIGRATED, "running", "cluster"])
     before, held = platform.upgrade_and_hold()
     for each in held.values():
         message = condition(each.claim, "Valid")["message"]
@@ -278,7 +269,7 @@ def test_without_a_mode_claims_are_held_unharmed_and_the_mended_list_revokes(bar
 
     now = under(mended, after.policies)
     assert is_true(now.claim, "Valid")
-    assert [call.action for call in now.writes[len(after.writes) :] if call.action != POLL] == [
+    assert [call.action for call in now.writes[len(after.writes) :]] == [
         "DetachRolePolicy",
         "AttachRolePolicy",
     ]

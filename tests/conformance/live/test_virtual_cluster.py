@@ -4,20 +4,20 @@ import json
 
 from harness import provider_kubernetes
 from harness.aws import Rules
-from harness.manifests import is_true, manifest, merged, read_one, real_claim
+from harness.inputs import own
+from harness.manifests import is_true, manifest, merged, read_one
 from harness.paths import CONFIGURATION
 from harness.scenario import ISSUER, REGION, RELEASE
 from harness.waiting import wait_for
 
 RBAC = "rbac.authorization.k8s.io/v1"
-UPSTREAMS = "upstream-virtual-cluster"
 
 
-def submit(scenario, name="cluster", **spec):
-    """Upstream's own example, moved to the scenario's namespace."""
+def submit(scenario, name="cluster", written=None, **spec):
+    """A virtual cluster's claim, moved to the scenario's namespace."""
     config = {"providerConfigName": scenario.name, "region": REGION}
-    own = {"metadata": {"name": name, "namespace": scenario.name}, "spec": {"resourceConfig": config}}
-    return scenario.submit_claim(merged(merged(real_claim(UPSTREAMS), own), {"spec": spec}))
+    place = {"metadata": {"name": name, "namespace": scenario.name}, "spec": {"resourceConfig": config}}
+    return scenario.submit_claim(merged(merged(written or own().virtual_cluster, place), {"spec": spec}))
 
 
 def wait_until_ready(claim):
@@ -54,8 +54,10 @@ def submit_bare_job(scenario):
     )
 
 
-def test_a_cluster_claim_and_then_a_bare_job_claim_run_a_job(scenario):
-    cluster = submit(scenario, resourceConfig={"tags": [{"key": "Team", "value": "sales"}]})
+def test_a_cluster_claim_and_then_a_bare_job_claim_run_a_job(scenario, inputs):
+    cluster = submit(
+        scenario, written=inputs.virtual_cluster, resourceConfig={"tags": [{"key": "Team", "value": "sales"}]}
+    )
     cluster_id = wait_until_ready(cluster)
     job = submit_bare_job(scenario)
     job.wait_until_running()
@@ -114,7 +116,7 @@ def test_emr_locked_out_of_the_namespace_is_explained_and_recovers(scenario):
 
 def test_no_cluster_is_made_until_the_provider_may_make_the_rbac(scenario):
     defaults = dict.fromkeys(["providerConfigName", "kubernetesProviderConfigName"], scenario.name)
-    entry = {"namespaces": [scenario.name], "eksClusterNames": [real_claim(UPSTREAMS)["spec"]["eksClusterName"]]}
+    entry = {"namespaces": [scenario.name], "eksClusterNames": [own().virtual_cluster["spec"]["eksClusterName"]]}
     data = {"defaults": defaults, "guardrails": {"allow": [entry]}}
     composition = read_one(CONFIGURATION / "virtual-cluster.composition.yaml")
     composition["metadata"] = {"name": scenario.name}

@@ -1,15 +1,14 @@
-"""Every blueprint's manifests against the providers' real CRDs, and upstream's own example claims."""
+"""Every blueprint's manifests against the providers' CRDs. Only outside/ has Upjet's real ones."""
 
 import json
 
 import pytest
 
-from harness.crank import output_of, schemas, validate
+from harness.crank import output_of, validate
 from harness.manifests import manifest, packaged, settings, write
-from harness.paths import DATA, FUNCTION_EMR
+from harness.paths import FUNCTION_EMR
 
 ACCOUNT = "111122223333"
-UPSTREAM_CLAIMS = sorted(DATA.glob("claims/upstream-*.yaml"))
 # What each kind needs beside a region.
 SPECS: dict[str, dict[str, object]] = {
     "XIRSA": {"serviceAccountName": "etl", "policyArns": [f"arn:aws:iam::{ACCOUNT}:policy/etl"]},
@@ -53,7 +52,7 @@ def composite_for(composition):
 
 
 @pytest.mark.parametrize("family", ["Contrib", "Upjet"])
-def test_every_blueprints_manifests_fit_their_schemas(tmp_path, family):
+def test_every_blueprints_manifests_fit_their_schemas(tmp_path, inputs, family):
     composites = write(tmp_path / "composites.yaml", map(composite_for, packaged("composition")))
     config = write(tmp_path / "settings.yaml", [settings("function-emr", {**SETTINGS, "providers": {"aws": family}})])
 
@@ -62,13 +61,4 @@ def test_every_blueprints_manifests_fit_their_schemas(tmp_path, family):
     assert len(planned) == len(packaged("composition"))
     assert all(plan["waves"] and not plan["withheld"] for plan in planned)
     objects = [each for plan in planned for each in manifests(plan)]
-    assert f"{len(objects)} success cases, 0 failure cases" in validate(schemas(), objects)
-
-
-def test_upstreams_claims_plan_unchanged_and_their_manifests_fit():
-    planned = plans(*UPSTREAM_CLAIMS)
-
-    assert len(planned) == len(UPSTREAM_CLAIMS) == 3
-    assert [(plan["blocked"], plan["withheld"]) for plan in planned] == [(False, [])] * 3
-    objects = [each for plan in planned for each in manifests(plan)]
-    assert f"{len(objects)} success cases, 0 failure cases" in validate(schemas(), objects)
+    assert f"{len(objects)} success cases, 0 failure cases" in validate(inputs.schemas(), objects)

@@ -1,19 +1,19 @@
-"""Someone's real configurations, sound and broken. Python's own JSON reader says what they hold."""
+"""A cluster's configurations, sound and broken. Python's own JSON reader says what they hold."""
 
 import json
 import re
 
 import pytest
 
-from harness.clusters import PASSWORDS, REPORTED, cluster_in, least
+from harness.clusters import cluster_in, least, password_keys
 from harness.crank import UNRESTRICTED, Failed, output_of
 from harness.fleet import Fleet, Member
-from harness.manifests import write
+from harness.manifests import composite_of, write
 from harness.paths import FUNCTION_EMR
 from harness.plans import Plan
-from harness.waves import composite_of
 
-TEXT = REPORTED.read_text()
+# A claim gives them as text or as a structure.
+both_forms = pytest.mark.parametrize("form", [str, json.loads], ids=["text", "structure"])
 
 
 def outline(classifications, properties="properties"):
@@ -25,14 +25,8 @@ def outline(classifications, properties="properties"):
     ]
 
 
-def properties_in(outlined):
-    for _, properties, children in outlined:
-        yield from properties.items()
-        yield from properties_in(children)
-
-
-def leaks(printed):
-    return [line for line in printed.splitlines() if any(password in line for password in PASSWORDS)]
+def leaks(inputs, printed):
+    return [line for line in printed.splitlines() if any(password in line for password in inputs.passwords)]
 
 
 def rendered_template(configurations):
@@ -42,76 +36,78 @@ def rendered_template(configurations):
     return cluster.resources["cluster-1"]["spec"]["forProvider"]["templateBody"]
 
 
-def test_text_and_structure_give_one_template_that_holds_everything():
-    as_text, as_structure = map(rendered_template, (TEXT, json.loads(TEXT)))
+def test_text_and_structure_give_one_template_that_holds_everything(inputs):
+    as_text, as_structure = map(rendered_template, (inputs.configurations, json.loads(inputs.configurations)))
 
     assert as_text == as_structure
-    assert outline(cluster_in(as_text)["Configurations"], "configurationproperties") == outline(json.loads(TEXT))
+    assert outline(cluster_in(as_text)["Configurations"], "configurationproperties") == outline(
+        json.loads(inputs.configurations)
+    )
 
 
-@pytest.mark.parametrize("configurations", [TEXT, json.loads(TEXT)], ids=["text", "structure"])
-def test_the_plans_template_lacks_the_passwords_and_nothing_else(configurations):
-    plan = Plan.of(least(configurations=configurations), UNRESTRICTED)
+@both_forms
+def test_the_plans_template_lacks_the_passwords_and_nothing_else(inputs, form):
+    plan = Plan.of(least(configurations=form(inputs.configurations)), UNRESTRICTED)
 
     shown = cluster_in(plan.templates()["cluster-1"])["Configurations"]
     assert outline(shown, "configurationproperties") == outline(
-        json.loads(re.sub("|".join(PASSWORDS), "[hidden]", TEXT))
+        json.loads(re.sub("|".join(inputs.passwords), "[hidden]", inputs.configurations))
     )
-    assert leaks(json.dumps(vars(plan))) == []
+    assert leaks(inputs, json.dumps(vars(plan))) == []
 
 
-@pytest.mark.parametrize("configurations", [TEXT, json.loads(TEXT)], ids=["text", "structure"])
-def test_each_password_is_warned_of_by_its_key_alone(crank, tmp_path, configurations):
-    claim = least(configurations=configurations)
-    keys = [key for key, value in properties_in(outline(json.loads(TEXT))) if value in PASSWORDS]
+@both_forms
+def test_each_password_is_warned_of_by_its_key_alone(crank, tmp_path, inputs, form):
+    claim = least(configurations=form(inputs.configurations))
+    keys = password_keys(inputs.configurations, inputs.passwords)
 
     rendered = crank.render(composite_of(claim))
     printed = output_of(FUNCTION_EMR, "plan", write(tmp_path / "claim.yaml", [claim]))
 
     warned = [each for each in rendered.status["findings"] if each["check"] == "plain-password"]
-    assert len(keys) == 4
     assert sorted(each["field"].rpartition("[")[2] for each in warned) == sorted(f"{key}]" for key in keys)
     assert all(each["field"] in printed for each in warned)
-    assert leaks(json.dumps([rendered.status, rendered.results], indent=1) + printed) == []
+    assert leaks(inputs, json.dumps([rendered.status, rendered.results], indent=1) + printed) == []
 
 
-def refusal(crank, configurations):
+def refusal(crank, inputs, configurations):
     """What Crossplane says of a new claim that is blocked."""
     with pytest.raises(Failed, match="fatal result: Found 1 blocking problem") as refused:
         crank.render(composite_of(least(configurations=configurations)))
-    assert leaks(str(refused.value)) == []
+    assert leaks(inputs, str(refused.value)) == []
     return str(refused.value)
 
 
-PASSWORD = f'"bind_password": "{PASSWORDS[1]}",'
-BROKEN = {
-    "no comma": TEXT.replace(PASSWORD, PASSWORD.removesuffix(",")),
-    "no quotes": TEXT.replace(f'"{PASSWORDS[1]}"', f"+{PASSWORDS[1]}"),
-    "a quote inside": TEXT.replace(PASSWORD, f'"bind_password": "a"{PASSWORDS[1]}",'),
-    "two commas": TEXT.replace(PASSWORD, PASSWORD + ","),
-    "a second list": TEXT + "[]",
-}
+# What takes the place of a password and the comma after it.
+DAMAGE = {"no comma": '"{}"', "no quotes": "+{},", "a quote inside": '"a"{}",', "two commas": '"{}",,'}
 
 
-@pytest.mark.parametrize("damage", BROKEN)
-def test_broken_json_is_refused_with_its_place(crank, damage):
+@pytest.mark.parametrize("damage", [*DAMAGE, "a second list"])
+def test_broken_json_is_refused_with_its_place(crank, inputs, damage):
+    text, password = inputs.configurations, inputs.passwords[1]
+    broken = text.replace(f'"{password}",', DAMAGE[damage].format(password)) if damage in DAMAGE else text + "[]"
     with pytest.raises(json.JSONDecodeError) as theirs:
-        json.loads(BROKEN[damage])
+        json.loads(broken)
 
     place = f"line {theirs.value.lineno}, column {theirs.value.colno}"
-    assert f"spec.configurations: cannot be read: {place}: " in refusal(crank, BROKEN[damage])
+    assert f"spec.configurations: cannot be read: {place}: " in refusal(crank, inputs, broken)
 
 
-def test_a_repeated_key_is_refused_with_its_place(crank):
-    line = TEXT[: TEXT.index(PASSWORD)].count("\n") + 2
+def test_a_repeated_key_is_refused_with_its_place(crank, inputs):
+    text = inputs.configurations
+    ((entry, key), *_) = re.findall(f'("([^"]+)": "{inputs.passwords[1]}",)', text)
+    line = text[: text.index(entry)].count("\n") + 2
 
-    said = refusal(crank, TEXT.replace(PASSWORD, f"{PASSWORD}\n{PASSWORD}"))
+    said = refusal(crank, inputs, text.replace(entry, f"{entry}\n{entry}"))
 
-    assert re.search(rf"spec.configurations: .* line {line}, column \d+: the key `bind_password` is repeated", said)
+    assert re.search(rf"spec.configurations: .* line {line}, column \d+: the key `{key}` is repeated", said)
 
 
-def test_a_key_that_is_repeated_in_another_case_is_refused_with_its_place(crank):
-    structure = json.loads(TEXT)
-    structure[5]["Configurations"][0]["properties"] = {"HADOOP_HEAPSIZE": "1"}
+def test_a_key_that_is_repeated_in_another_case_is_refused_with_its_place(crank, inputs):
+    structure = json.loads(inputs.configurations)
+    index = next(index for index, each in enumerate(structure) if each.get("Configurations"))
+    structure[index]["Configurations"][0]["properties"] = {"HADOOP_HEAPSIZE": "1"}
 
-    assert "spec.configurations[5].Configurations[0].properties: repeats `properties`" in refusal(crank, structure)
+    said = refusal(crank, inputs, structure)
+
+    assert f"spec.configurations[{index}].Configurations[0].properties: repeats `properties`" in said

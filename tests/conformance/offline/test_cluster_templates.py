@@ -8,7 +8,7 @@ from functools import cache
 import pytest
 
 from harness.aws import Aws
-from harness.clusters import CASES, PARTITIONS, REPORTED, cluster_in, least, planned
+from harness.clusters import CASES, PARTITIONS, cluster_in, least, planned
 from harness.crank import UNRESTRICTED
 from harness.manifests import merged, read_one
 from harness.paths import CONFIGURATION, REPOSITORY
@@ -42,9 +42,9 @@ def with_properties(template, properties):
 
 
 @pytest.mark.parametrize("region", PARTITIONS)
-def test_cfn_lint_has_no_complaint(region):
-    reported = least(configurations=REPORTED.read_text(), resourceConfig={"region": region})
-    plans = {name: planned(name, region) for name in CASES} | {"reported": Plan.of(reported, UNRESTRICTED)}
+def test_cfn_lint_has_no_complaint(inputs, region):
+    configured = least(configurations=inputs.configurations, resourceConfig={"region": region})
+    plans = {name: planned(name, region) for name in CASES} | {"configured": Plan.of(configured, UNRESTRICTED)}
     templates = {(name, key): text for name, plan in plans.items() for key, text in plan.templates().items()}
 
     assert len(templates) == 2 + sum(1 + len(claim["spec"].get("steps", [])) for claim, _ in CASES.values())

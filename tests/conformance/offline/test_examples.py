@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.crank import Rendered, output_of, schemas, validate
+from harness.crank import Rendered, output_of, validate
 from harness.manifests import read
 from harness.paths import EXAMPLES, FUNCTION_EMR
 
@@ -10,7 +10,7 @@ FOLDERS = sorted(path.name for path in EXAMPLES.iterdir() if path.is_dir())
 
 
 @pytest.mark.parametrize("name", FOLDERS)
-def test_both_commands_render_the_same(crank, name):
+def test_both_commands_render_the_same(crank, inputs, name):
     folder = EXAMPLES / name
     composite, composition, settings = (folder / f"{file}.yaml" for file in ("composite", "composition", "settings"))
     waves = sorted(folder.glob("observed/*.yaml"))
@@ -31,4 +31,4 @@ def test_both_commands_render_the_same(crank, name):
         assert vars(Rendered.parse(ours)) == vars(theirs), observed
         objects += [theirs.composite, *theirs.resources.values()]
 
-    assert ", 0 failure cases" in validate(schemas(), objects)
+    assert ", 0 failure cases" in validate(inputs.schemas(), objects)

@@ -12,7 +12,7 @@ import pytest
 
 from harness.iam import Role, verdicts
 from harness.manifests import Object, manifest, merged, read_one
-from harness.paths import EXAMPLES
+from harness.paths import EXAMPLES, REPOSITORY
 
 ALLOWED, DENIED = "Allowed", "ImplicitlyDenied"
 ACCOUNT = "111122223333"
@@ -24,6 +24,7 @@ SETTINGS = {"defaults": {"awsAccountID": ACCOUNT, "eksOIDC": ISSUER}}
 
 CLAIMS: dict[str, Object] = {
     "plain": {},
+    "a": {},
     "limited": {},
     "exact": {"access": {"write": ["s3://lake/sales/", "s3://lake/shared/rates/"]}},
     "services": {
@@ -178,3 +179,9 @@ def test_a_clusters_issuer_in_any_spelling_gives_the_trust_that_was_evaluated(st
     evaluated = json.dumps(role("options", LISTED_ISSUER).trust)
 
     assert role("options", start + ISSUER).trust == json.loads(evaluated.replace(LISTED_ISSUER, ISSUER))
+
+
+def test_the_manual_gives_the_length_of_the_shortest_service_account_name():
+    name = f"emr-containers-sa-spark-driver-{ACCOUNT}-{base36(role('a').name)}"
+
+    assert f"even a claim named `a` gets {len(name)} or more" in (REPOSITORY / "docs/access.md").read_text()

@@ -7,9 +7,9 @@ import pytest
 from crossplane.function import resource
 
 from harness.crank import UNRESTRICTED
-from harness.manifests import job_run_composition, real_claim, settings
+from harness.manifests import composite_of, job_run_composition, settings
 from harness.waiting import TIMEOUT_SECONDS
-from harness.waves import composite_of, run_to_the_end
+from harness.waves import run_to_the_end
 
 
 @pytest.fixture(params=["v1", "v1beta1"])
@@ -39,9 +39,9 @@ def answer_requirements(request, response):
     request.extra_resources[key].items.add().resource.update(settings("function-emr", UNRESTRICTED))
 
 
-def test_every_wave_matches_what_the_cli_got(api, crank):
+def test_every_wave_matches_what_the_cli_got(api, crank, inputs):
     fn, call = api
-    for wave in run_to_the_end(crank, real_claim("reported-job-run")):
+    for wave in run_to_the_end(crank, inputs.job("bare")):
         request = request_for(fn, wave.composite, wave.observed)
         answer_requirements(request, call(request))
 
@@ -55,9 +55,9 @@ def test_every_wave_matches_what_the_cli_got(api, crank):
         assert response.desired.composite.resource["status"]["phase"] == wave.rendered.status["phase"]
 
 
-def test_another_steps_work_passes_through(api):
+def test_another_steps_work_passes_through(api, inputs):
     fn, call = api
-    request = request_for(fn, composite_of(real_claim("reported-job-run")), {})
+    request = request_for(fn, composite_of(inputs.job("bare")), {})
     request.context.update({"theirs": {"list": [1.5, None, "é"]}})
     request.desired.composite.resource.update({"status": {"theirs": True}})
     request.desired.resources["theirs"].resource.update({"apiVersion": "example.org/v1", "kind": "Topic"})

@@ -1,4 +1,4 @@
-"""Claims that upstream's Compositions made under a real Crossplane, switched to this function."""
+"""Claims in the old layout, recorded under a real Crossplane and switched to this function."""
 
 import json
 
@@ -20,11 +20,10 @@ from harness.manifests import (
     settings,
     write,
 )
-from harness.paths import DATA, FUNCTION_EMR
+from harness.paths import FUNCTION_EMR
 from harness.waiting import TIMEOUT_SECONDS
 from harness.waves import run_composite
 
-RECORDED = DATA / "recorded"
 PHASES = {"running": "Running", "completed": "Succeeded"}
 # The settings of a platform that wants to be able to roll back.
 KEEPING = UNRESTRICTED | {"finishedRuns": "Keep"}
@@ -39,9 +38,9 @@ KEPT = {
 }
 
 
-def families(name):
+def families(inputs, name):
     """Each composite of a recording, with its resources by key. The claim's own comes first."""
-    objects = read(RECORDED / f"old-layout-{name}.yaml")
+    objects = read(inputs.recording(name))
     composites = sorted((each for each in objects if each["kind"].startswith("X")), key=lambda each: each["kind"])
     return [
         (composite, {annotation(each, RESOURCE_KEY): each for each in objects if owner(each) == uid(composite)})
@@ -57,8 +56,8 @@ def owner(obj):
     return next((each["uid"] for each in obj["metadata"].get("ownerReferences", [])), None)
 
 
-def preview(name, *flags):
-    export = RECORDED / f"old-layout-{name}.yaml"
+def preview(inputs, name, *flags):
+    export = inputs.recording(name)
     output = output_of(FUNCTION_EMR, "plan", f"--observed={export}", "--output=json", *flags)
     (plan,) = json.loads(output)["plans"]
     return plan, [(change["action"], change["key"]) for wave in plan["waves"] for change in wave["changes"]]
@@ -81,15 +80,10 @@ def assert_kept(observed, desired):
             assert new["spec"].get(field) == old["spec"].get(field), (key, field)
 
 
-def test_every_recording_is_covered():
-    names = {f"old-layout-{name}.yaml" for name in [*PHASES, "stuck"]}
-    assert {path.name for path in RECORDED.iterdir()} == names | {"old-layout-request.binpb"}
-
-
 @pytest.mark.parametrize("family", ["Contrib", "Upjet"])
 @pytest.mark.parametrize("name", PHASES)
-def test_every_level_keeps_all_that_it_has_and_adds_nothing(crank, name, family):
-    levels = families(name)
+def test_every_level_keeps_all_that_it_has_and_adds_nothing(inputs, crank, name, family):
+    levels = families(inputs, name)
     assert [len(observed) for _, observed in levels] == [6, 2, 2, 2, 1]
 
     for composite, observed in levels:
@@ -101,16 +95,18 @@ def test_every_level_keeps_all_that_it_has_and_adds_nothing(crank, name, family)
         assert rendered.status.get("phase") == (PHASES[name] if composite["kind"] == "XEMRContainer" else None)
 
 
-def test_what_is_kept_fits_its_schema(crank):
-    renders = [crank.render(composite, observed.values()) for composite, observed in families("running")]
+def test_what_is_kept_fits_its_schema(inputs, crank):
+    renders = [crank.render(composite, observed.values()) for composite, observed in families(inputs, "running")]
     objects = [obj for rendered in renders for obj in rendered.resources.values()]
 
     assert "13 success cases, 0 failure cases" in validate(schemas(), objects)
 
 
 @pytest.mark.parametrize("name", PHASES)
-def test_to_the_end_only_the_bucket_and_the_roles_tags_change(name, tmp_path):
-    plan, changes = preview(name, f"--settings={write(tmp_path / 'keep.yaml', [settings('function-emr', KEEPING)])}")
+def test_to_the_end_only_the_bucket_and_the_roles_tags_change(inputs, name, tmp_path):
+    plan, changes = preview(
+        inputs, name, f"--settings={write(tmp_path / 'keep.yaml', [settings('function-emr', KEEPING)])}"
+    )
 
     assert changes == [("change", "irsa-role-only/iam-role"), ("change", "s3-bucket")]
     assert [field["field"] for field in plan["waves"][0]["changes"][0]["fields"]] == ["spec.forProvider.tags"]
@@ -119,15 +115,15 @@ def test_to_the_end_only_the_bucket_and_the_roles_tags_change(name, tmp_path):
 
 
 @pytest.mark.parametrize("name", PHASES)
-def test_by_default_the_ended_job_run_is_retired_too(name):
-    plan, changes = preview(name)
+def test_by_default_the_ended_job_run_is_retired_too(inputs, name):
+    plan, changes = preview(inputs, name)
 
     assert changes == [("change", "irsa-role-only/iam-role"), ("change", "s3-bucket"), ("retire", "job-run")]
     assert plan["status"]["phase"] == "Succeeded"
 
 
-def test_the_stuck_claim_keeps_its_bucket_waits_for_a_number_and_runs_once(crank):
-    ((composite, observed),) = families("stuck")
+def test_the_stuck_claim_keeps_its_bucket_waits_for_a_number_and_runs_once(inputs, crank):
+    ((composite, observed),) = families(inputs, "stuck")
     bucket = composite["status"]["bucketName"]
 
     waves = run_composite(crank, composite, observed)
@@ -147,8 +143,8 @@ def test_the_stuck_claim_keeps_its_bucket_waits_for_a_number_and_runs_once(crank
     assert waves[-1].rendered.status["phase"] == "Succeeded"
 
 
-def test_the_preview_singles_out_the_stuck_claim():
-    plan, changes = preview("stuck")
+def test_the_preview_singles_out_the_stuck_claim(inputs):
+    plan, changes = preview(inputs, "stuck")
 
     assert (plan["stuck"], plan["blocked"]) == (True, False)
     assert [change for change in changes if change[1] == "s3-bucket"] == [("change", "s3-bucket")]
@@ -157,8 +153,9 @@ def test_the_preview_singles_out_the_stuck_claim():
 
 
 @pytest.mark.parametrize("data", [KEEPING, {"finishedRuns": "Keep"}], ids=["unrestricted", "held"])
-def test_crossplanes_own_request_is_answered_likewise(runner, data):
-    request = fn.RunFunctionRequest.FromString((RECORDED / "old-layout-request.binpb").read_bytes())
+def test_crossplanes_own_request_is_answered_likewise(inputs, runner, data):
+    request = fn.RunFunctionRequest.FromString(inputs.old_request.read_bytes())
+    request.extra_resources.clear()
     request.input.Clear()
     request.input.update(job_run_composition()["spec"]["pipeline"][0]["input"])
 

@@ -12,7 +12,7 @@ import requests
 
 from harness.manifests import read_one, write
 from harness.manual import Manual, spans
-from harness.paths import DATA, FUNCTION_EMR, SITE, WORK
+from harness.paths import FUNCTION_EMR, SITE, WORK
 from harness.processes import Server, new_port
 from harness.releases import RELEASES
 from harness.waiting import TIMEOUT_SECONDS
@@ -32,13 +32,13 @@ def serves(arguments):
     return arguments[0] == "playground" or arguments[0].startswith("-")
 
 
-def test_each_command_ends_as_it_did(release, tmp_path):
+def test_each_command_ends_as_it_did(release, inputs, tmp_path):
     # The files that the manual leaves to its reader.
     shutil.copytree(release.source / "examples", tmp_path / "examples")
     for name in ("claim.yaml", "settings.yaml"):
         shutil.copy(release.source / "examples/wordcount" / name, tmp_path)
     for name in ("cluster.yaml", "export.yaml"):
-        shutil.copy(DATA / "recorded/old-layout-running.yaml", tmp_path / name)
+        shutil.copy(inputs.recording("running"), tmp_path / name)
     commands = [each for each in Manual(release.source).commands() if not serves(each)]
 
     def ends(binary):

@@ -14,7 +14,7 @@ import pytest
 
 from harness.manifests import fields_of, merged, packaged, read, read_one, settings, write
 from harness.manual import Manual, spans
-from harness.paths import DATA, FUNCTION_EMR, WORK
+from harness.paths import FUNCTION_EMR, WORK
 from harness.releases import RELEASES
 from harness.waiting import TIMEOUT_SECONDS
 from offline import changelog
@@ -63,9 +63,9 @@ def shown_in_the_manual(release):
                 yield {"claim": claim, "settings": file(settings("function-emr", shown))}
 
 
-def exports():
+def exports(inputs):
     """The same for whole clusters, and for their exports without the roles."""
-    for path in sorted(DATA.glob("recorded/old-layout-*.yaml")):
+    for path in sorted(inputs.recordings.glob("old-layout-*.yaml")):
         yield {"observed": path}
         yield {"observed": file(*(each for each in objects_in(path) if each["kind"] != "Role"))}
 
@@ -109,16 +109,16 @@ def plan(binary, case):
 
 
 @cache
-def released(release):
+def released(release, inputs):
     """By the names of its files: each case, and the release's exit status and output for it."""
-    cases = [*examples(release), *shown_in_the_manual(release), *exports()]
+    cases = [*examples(release), *shown_in_the_manual(release), *exports(inputs)]
     return {" ".join(map(str, case.values())): (case, plan(release.binary, case)) for case in cases}
 
 
 @cache
-def planned(release):
+def planned(release, inputs):
     """The release's exit status and output, and those of the binary under test after the upgrade steps."""
-    return {name: (old, plan(FUNCTION_EMR, upgraded(case))) for name, (case, old) in released(release).items()}
+    return {name: (old, plan(FUNCTION_EMR, upgraded(case))) for name, (case, old) in released(release, inputs).items()}
 
 
 def meaning(status, output):
@@ -154,26 +154,26 @@ def differences(outcomes):
     return {case: {"lost": old - new, "new": new - old} for case, (old, new) in meanings.items() if old != new}
 
 
-def test_each_manifest_makes_the_same_resources_and_is_blocked_by_nothing_new(release):
-    assert differences(planned(release)) == {}
-    met = {fact[0] for old, _ in planned(release).values() for fact in meaning(*old)}
+def test_each_manifest_makes_the_same_resources_and_is_blocked_by_nothing_new(release, inputs):
+    assert differences(planned(release, inputs)) == {}
+    met = {fact[0] for old, _ in planned(release, inputs).values() for fact in meaning(*old)}
     assert met >= {"create", "submit", "retire", "blocked by"}
 
 
-def test_so_it_does_with_the_entries_that_the_findings_show_in_place_of_unrestricted(release):
+def test_so_it_does_with_the_entries_that_the_findings_show_in_place_of_unrestricted(release, inputs):
     outcomes = {
         name: (old, plan(FUNCTION_EMR, upgraded(case, one_team=False)))
-        for name, (case, old) in released(release).items()
+        for name, (case, old) in released(release, inputs).items()
         if "settings" in case and changelog.has_no_allow_list(data_of(case))
     }
 
     assert outcomes and differences(outcomes) == {}
 
 
-def harm_and_holds(release, edit):
+def harm_and_holds(release, inputs, edit):
     """For what the release has made, under its settings after `edit`: all that is new in a plan, and why it is held."""
     harm, holds = {}, []
-    for name, (case, old) in released(release).items():
+    for name, (case, old) in released(release, inputs).items():
         if "observed" in case:
             # A cluster has settings, if only empty ones.
             status, output = plan(FUNCTION_EMR, under(edit(data_of(case) if "settings" in case else {}), case))
@@ -189,8 +189,8 @@ def harm_and_holds(release, edit):
     return {name: found for name, found in harm.items() if found}, holds
 
 
-def test_before_the_upgrade_steps_nothing_is_deleted_renamed_revoked_or_run_again(release):
-    harm, holds = harm_and_holds(release, lambda data: data)
+def test_before_the_upgrade_steps_nothing_is_deleted_renamed_revoked_or_run_again(release, inputs):
+    harm, holds = harm_and_holds(release, inputs, lambda data: data)
 
     assert harm == {}
     steps = ["to `guardrails.allow`", "add `mode: ReadWrite`", "set `primary` and `core`"]
@@ -198,19 +198,19 @@ def test_before_the_upgrade_steps_nothing_is_deleted_renamed_revoked_or_run_agai
     assert all(any(step in message for message in holds) for step in steps)
 
 
-def test_nor_when_the_first_entry_is_another_teams(release):
+def test_nor_when_the_first_entry_is_another_teams(release, inputs):
     """Nothing that the release made is on record as allowed."""
     allow = [{"namespaces": ["finance"], "mode": "ReadWrite", "s3": ["s3://finance-*"]}]
 
-    harm, holds = harm_and_holds(release, lambda data: merged(data, {"guardrails": {"allow": allow}}))
+    harm, holds = harm_and_holds(release, inputs, lambda data: merged(data, {"guardrails": {"allow": allow}}))
 
     assert harm == {}
     assert any("`s3://sales-orders/2026/` is not allowed" in message for message in holds)
 
 
-def test_each_json_field_of_the_manual_is_still_printed_with_its_type(release):
+def test_each_json_field_of_the_manual_is_still_printed_with_its_type(release, inputs):
     manual = Manual(release.source)
-    outputs = [(old, new) for (_, old), (_, new) in planned(release).values()]
+    outputs = [(old, new) for (_, old), (_, new) in planned(release, inputs).values()]
 
     old, new = (typed_fields(list(each), manual.names()) for each in zip(*outputs, strict=True))
 

@@ -1,7 +1,12 @@
-"""Leaves this folder out when there is no outside data, and refuses data that is incomplete."""
+"""Gives this folder's tests other projects' files as their `inputs`. Without those files, it has no tests."""
+
+from pathlib import Path
 
 import pytest
 
+from harness import upjet_crds
+from harness.inputs import Inputs
+from harness.manifests import Object, read, read_one
 from harness.paths import HAS_OUTSIDE_DATA, OUTSIDE
 
 # The least number of files that each pattern must match. docs/testing.md says where they come from.
@@ -22,3 +27,41 @@ if not HAS_OUTSIDE_DATA:
     collect_ignore_glob = ["test_*.py"]
 elif lacking := [pattern for pattern, least in REQUIRED.items() if len(list(OUTSIDE.glob(pattern))) < least]:
     raise pytest.UsageError(f"FUNCTION_EMR_OUTSIDE_DATA names {OUTSIDE}, which lacks files of {', '.join(lacking)}")
+
+
+@pytest.fixture(scope="session")
+def inputs() -> Inputs:
+    def documents(pattern: str) -> list[Object]:
+        return [each for file in sorted(OUTSIDE.glob(pattern)) for each in read(file)]
+
+    claims, crds = OUTSIDE / "claims", (name.split(".", 1) for name in upjet_crds.KINDS)
+    return Inputs(
+        jobs={"bare": claims / "reported-job-run.yaml", "tagged": claims / "upstream-job-run.yaml"},
+        virtual_cluster=read_one(claims / "upstream-virtual-cluster.yaml"),
+        operator_objects=claims / "reported-kafka.yaml",
+        configurations=(claims / "reported-emr-configurations.json").read_text(),
+        passwords=("not-a-real-password-1", "not-a-real-password-2"),
+        upjet_crds=[read_one(OUTSIDE / f"crds/upjet/{group}_{plural}.yaml") for plural, group in crds],
+        object_crd=OUTSIDE / "crds/kubernetes/kubernetes.crossplane.io_objects.yaml",
+        old_xrds=documents("upstream-xrds/*.yaml"),
+        old_compositions=documents("upstream-compositions/*.yaml"),
+        recordings=OUTSIDE / "recorded",
+        old_request=OUTSIDE / "recorded/old-layout-request.binpb",
+    )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Function]) -> None:
+    """A test that this folder imports runs here, in place of where it is written.
+
+    `run --full` still runs an offline one in both places. A live one cannot run twice, since the two
+    would share a control plane, its CRDs and its ports.
+    """
+    here = Path(__file__).parent
+    imported = {item.function for item in items if item.path.parent == here}
+    originals = [item for item in items if item.path.parent != here and item.function in imported]
+    for item in originals:
+        item.add_marker(pytest.mark.full)
+    live = [item for item in originals if item.path.parent.name == "live"]
+    config.hook.pytest_deselected(items=live)
+    items[:] = [item for item in items if item not in live]

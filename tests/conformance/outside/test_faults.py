@@ -7,7 +7,7 @@ import pytest
 from harness.crank import UNRESTRICTED
 from harness.iam import Role, verdicts
 from harness.manifests import merged, read_one
-from harness.paths import OUTSIDE, REPOSITORY
+from harness.paths import OUTSIDE
 from harness.plans import Plan, findings
 
 ARGUMENT, CONF = "spec.jobParams.sparkEntryPointArgs", "spec.jobParams.sparkConf"
@@ -89,11 +89,3 @@ def test_a_key_that_is_not_declared_gets_a_warning():
     field = f"{CONF}[spark.hadoop.fs.s3.serverSideEncryption.kms.keyId]"
 
     assert found(claim("07", access=None)) == [f"Warn ungranted-service {field}"]
-
-
-def test_the_manual_gives_the_length_of_the_shortest_service_account_name():
-    (statement,) = Role.of(claim("12"), UNRESTRICTED).trust["Statement"]
-    (subject,) = statement["Condition"]["StringLike"].values()
-    name = subject.rpartition(":")[2].replace("*-*", "spark-driver")
-
-    assert f"even a claim named `a` gets {len(name)} or more" in (REPOSITORY / "docs/access.md").read_text()

@@ -1,6 +1,6 @@
 """Measures `plan --observed` on exports of 500, 1,000 and 2,000 claims.
 
-    python3 tests/conformance/preview_scale.py dist/function-emr
+    python3 benches/preview_scale.py dist/function-emr
 
 The claims are renamed copies of the recorded ones: of every ten, five completed, four running and
 one stuck. As in kubectl's own output, they have no managed fields. Needs PyYAML and Linux.
@@ -15,15 +15,13 @@ from tempfile import TemporaryDirectory
 
 import yaml
 
-RECORDED = Path(__file__).resolve().parents[3] / "shared/data/recorded"
+RECORDED = Path(__file__).resolve().parents[1] / "tests/conformance/inputs/recorded"
 MIX = ["completed"] * 5 + ["running"] * 4 + ["stuck"]
 
 
 @cache
 def items(state: str) -> str:
     objects = [each for each in yaml.safe_load_all((RECORDED / f"old-layout-{state}.yaml").read_text()) if each]
-    for each in objects:
-        each["metadata"].pop("managedFields", None)
     return yaml.safe_dump(objects)
 
 
@@ -31,7 +29,8 @@ def write_export(path: Path, claims: int) -> None:
     with path.open("w") as file:
         file.write("apiVersion: v1\nitems:\n")
         for number in range(claims):
-            file.write(items(MIX[number % len(MIX)]).replace("test-job-run", f"job-{number:08}"))
+            state = MIX[number % len(MIX)]
+            file.write(items(state).replace(f"{state}-job", f"job-{number:08}"))
         file.write("kind: List\n")
 
 

@@ -1,4 +1,4 @@
-"""Claims that other people wrote, through `crank render` and `crank beta validate`, wave by wave."""
+"""Two job claims through `crank render` and `crank beta validate`, wave by wave."""
 
 import json
 import re
@@ -7,10 +7,10 @@ from functools import cache
 import pytest
 
 from harness.crank import Failed, schemas, validate
-from harness.manifests import condition, is_true, merged, real_claim
-from harness.waves import JOB_ID, run_to_the_end
+from harness.manifests import condition, is_true, merged
+from harness.waves import run_to_the_end
 
-CLAIMS = ["reported-job-run", "upstream-job-run"]
+CLAIMS = ["bare", "tagged"]
 PREPARED = {"s3-bucket", "policy", "role", "attachment-policy"}
 
 
@@ -26,14 +26,14 @@ def settings_for(claim):
 
 
 @cache
-def waves_of(crank, name):
-    return run_to_the_end(crank, real_claim(name), settings_for(real_claim(name)))
+def waves_of(crank, inputs, name):
+    return run_to_the_end(crank, inputs.job(name), settings_for(inputs.job(name)))
 
 
 @pytest.mark.parametrize("name", CLAIMS)
-def test_under_empty_settings_it_is_refused_with_the_entries_to_add(crank, name):
+def test_under_empty_settings_it_is_refused_with_the_entries_to_add(crank, inputs, name):
     with pytest.raises(Failed, match="fatal result: Found 3 blocking problems") as refused:
-        run_to_the_end(crank, real_claim(name), {})
+        run_to_the_end(crank, inputs.job(name), {})
 
     assert re.findall(r"\{namespaces: [^ ]* (\w+):", str(refused.value)) == [
         "eksOIDCs",
@@ -43,8 +43,8 @@ def test_under_empty_settings_it_is_refused_with_the_entries_to_add(crank, name)
 
 
 @pytest.mark.parametrize("name", CLAIMS)
-def test_each_wave_follows_the_one_it_needs(crank, name):
-    waves = waves_of(crank, name)
+def test_each_wave_follows_the_one_it_needs(crank, inputs, name):
+    waves = waves_of(crank, inputs, name)
 
     created = [new for wave in waves if (new := wave.rendered.resources.keys() - wave.observed.keys())]
     assert created == [{"s3-bucket", "policy"}, {"role"}, {"attachment-policy"}, {"job-run"}]
@@ -56,13 +56,14 @@ def test_each_wave_follows_the_one_it_needs(crank, name):
             assert needs.get(key, set()) <= ready, key
 
     end = waves[-1].rendered
+    (job,) = {wave.observed["job-run"]["status"]["atProvider"]["id"] for wave in waves if wave.job_state}
     assert end.resources.keys() == PREPARED
-    assert (end.status["phase"], end.status["job"]["id"]) == ("Succeeded", JOB_ID)
+    assert (end.status["phase"], end.status["job"]["id"]) == ("Succeeded", job)
 
 
 @pytest.mark.parametrize("name", CLAIMS)
-def test_every_manifest_and_status_fits_its_schema(crank, name):
-    rendered = [wave.rendered for wave in waves_of(crank, name)]
+def test_every_manifest_and_status_fits_its_schema(crank, inputs, name):
+    rendered = [wave.rendered for wave in waves_of(crank, inputs, name)]
     objects = [obj for each in rendered for obj in (each.composite, *each.resources.values())]
 
     assert f"{len(objects)} success cases, 0 failure cases" in validate(schemas(), objects)
@@ -77,17 +78,17 @@ def test_every_manifest_and_status_fits_its_schema(crank, name):
         ("role", {"kind": "Rule"}, "could not find CRD/XRD"),
     ],
 )
-def test_the_validation_can_fail(crank, key, damage, complaint):
-    running = next(wave.rendered for wave in waves_of(crank, "reported-job-run") if wave.job_state == "RUNNING")
-    sound = {**running.resources, "composite": running.composite}[key]
+def test_the_validation_can_fail(crank, inputs, key, damage, complaint):
+    running = next(wave.rendered for wave in waves_of(crank, inputs, "bare") if wave.job_state == "RUNNING")
+    valid = {**running.resources, "composite": running.composite}[key]
 
     with pytest.raises(Failed, match=complaint):
-        validate(schemas(), [merged(sound, damage)])
+        validate(schemas(), [merged(valid, damage)])
 
 
 @pytest.mark.parametrize("boundary", [None, "", " "])
-def test_a_blank_boundary_is_left_out(crank, boundary):
-    claim = merged(real_claim("reported-job-run"), {"spec": {"permissionsBoundaryArn": boundary}})
+def test_a_blank_boundary_is_left_out(crank, inputs, boundary):
+    claim = merged(inputs.job("bare"), {"spec": {"permissionsBoundaryArn": boundary}})
 
     emitted = [wave.rendered.resources for wave in run_to_the_end(crank, claim)]
 
@@ -95,14 +96,14 @@ def test_a_blank_boundary_is_left_out(crank, boundary):
     assert "permissionsBoundary" not in json.dumps(emitted)
 
 
-def test_a_claims_own_boundary_is_on_its_role_from_the_start(crank):
-    roles = [role for wave in waves_of(crank, "upstream-job-run") if (role := wave.rendered.resources.get("role"))]
+def test_a_claims_own_boundary_is_on_its_role_from_the_start(crank, inputs):
+    roles = [role for wave in waves_of(crank, inputs, "tagged") if (role := wave.rendered.resources.get("role"))]
 
     boundaries = {role["spec"]["forProvider"]["permissionsBoundary"] for role in roles}
-    assert boundaries == {real_claim("upstream-job-run")["spec"]["permissionsBoundaryArn"]}
+    assert boundaries == {inputs.job("tagged")["spec"]["permissionsBoundaryArn"]}
 
 
-def test_a_status_field_appears_when_its_source_is_ready(crank):
+def test_a_status_field_appears_when_its_source_is_ready(crank, inputs):
     sources = {
         "bucketName": "s3-bucket",
         "bucketArn": "s3-bucket",
@@ -113,33 +114,34 @@ def test_a_status_field_appears_when_its_source_is_ready(crank):
         "readPolicyArn": "policy",
         "writePolicyArn": "policy",
     }
-    for wave in waves_of(crank, "reported-job-run"):
+    for wave in waves_of(crank, inputs, "bare"):
         expected = {field for field, key in sources.items() if is_true(wave.observed.get(key), "Ready")}
         assert wave.rendered.status.keys() & sources.keys() == expected
 
 
-def test_it_is_ready_from_when_the_job_runs(crank):
-    waves = waves_of(crank, "reported-job-run")
+def test_it_is_ready_from_when_the_job_runs(crank, inputs):
+    waves = waves_of(crank, inputs, "bare")
     first_running = [wave.job_state for wave in waves].index("RUNNING")
 
     readiness = [condition(wave.rendered.composite, "Ready")["status"] for wave in waves]
     assert readiness == ["False"] * first_running + ["True"] * (len(waves) - first_running)
 
 
-def test_the_entry_point_in_another_region_is_warned_of_once(crank):
-    waves = waves_of(crank, "reported-job-run")
+def test_the_entry_point_in_another_region_is_warned_of_once(crank, inputs):
+    waves = waves_of(crank, inputs, "bare")
 
     (warning,) = [
         result for wave in waves for result in wave.rendered.results if "elasticmapreduce" in result["message"]
     ]
     assert warning["severity"] == "SEVERITY_WARNING"
     assert "spec.jobParams.sparkEntryPoint" in warning["message"]
-    assert "s3://eu-central-1.elasticmapreduce" in warning["message"]
+    region = inputs.job("bare")["spec"]["resourceConfig"]["region"]
+    assert f"s3://{region}.elasticmapreduce" in warning["message"]
 
 
 @pytest.mark.parametrize("name", CLAIMS)
-def test_a_settled_claim_has_no_results(crank, name):
-    waves = waves_of(crank, name)
+def test_a_settled_claim_has_no_results(crank, inputs, name):
+    waves = waves_of(crank, inputs, name)
 
     assert waves[0].rendered.results
     assert waves[-1].rendered.results == []
@@ -149,11 +151,11 @@ def test_a_settled_claim_has_no_results(crank, name):
     ("key", "status"),
     [("role", None), ("policy", {"conditions": [{"type": "Ready", "status": "False", "reason": "Unavailable"}]})],
 )
-def test_a_dependency_that_falters_under_a_running_job_changes_nothing(crank, key, status):
-    running = next(wave for wave in waves_of(crank, "reported-job-run") if wave.job_state == "RUNNING")
+def test_a_dependency_that_falters_under_a_running_job_changes_nothing(crank, inputs, key, status):
+    running = next(wave for wave in waves_of(crank, inputs, "bare") if wave.job_state == "RUNNING")
     composite = {**running.composite, "status": running.rendered.status}
     observed = {**running.observed, key: merged(running.observed[key], {"status": status})}
-    data = settings_for(real_claim("reported-job-run"))
+    data = settings_for(inputs.job("bare"))
 
     healthy = crank.render(composite, running.observed.values(), data)
     faltering = crank.render(composite, observed.values(), data)

@@ -1,5 +1,8 @@
 """Stands between Crossplane and a function, and saves each request as the bytes that were sent."""
 
+# grpc's classes take type arguments only in their stubs.
+from __future__ import annotations
+
 import argparse
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count

@@ -1,6 +1,6 @@
 # Resources-mode Compositions with the names, labels, keys and kinds of awslabs/crossplane-on-eks.
-# test_migration.py checks what they make against recordings of the real ones. Unlike those, they
-# know the account and wait for the role, which sets a test's scene sooner.
+# Tests in outside/ check what they make against recordings of the real ones. Unlike those, they
+# know the account and wait for the role, so a test gets its running job sooner.
 apiVersion: apiextensions.crossplane.io/v1
 kind: Composition
 metadata:
