@@ -105,8 +105,8 @@ impl Blueprint for Job {
         }
 
         let retire = scene.finished_runs == Some(FinishedRuns::Retire);
-        let deletion = scene.deletion(scene.is_held(findings))?;
-        runs.advance(&mut outcome.plan, order, retire, deletion, findings);
+        let held = scene.is_held(findings);
+        runs.advance(&mut outcome.plan, order, retire, scene.deletion(held)?, held, findings);
         runs.report_unanswered(findings);
         let report = status::Report::of(&runs, order);
         let output = output.filter(|_| !findings.blocking());

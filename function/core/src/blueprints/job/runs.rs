@@ -187,6 +187,7 @@ impl<'a> Runs<'a> {
         order: Order,
         retire: bool,
         deletion: Option<DeletionPolicy>,
+        held: bool,
         findings: &mut Findings,
     ) {
         let highest = self.highest();
@@ -198,7 +199,6 @@ impl<'a> Runs<'a> {
             );
             findings.add(Check::RUN_LOWERED, RUN, message);
         }
-        let held = findings.blocking();
         for (number, life, seen) in self.lives().collect::<Vec<_>>() {
             let key = RUNS.key(number);
             let run = self
