@@ -46,5 +46,8 @@ use prost::Message;
 /// says what is wrong.
 pub fn run(request: Bytes) -> Result<Vec<u8>, wire::Error> {
     let request = wire::proto::RunFunctionRequest::decode(request)?;
-    Ok(compose::respond(request)?.encode_to_vec())
+    let reader = wire::Reader::default();
+    let response = compose::respond(request, &reader);
+    reader.finish()?;
+    Ok(response.encode_to_vec())
 }

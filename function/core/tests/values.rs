@@ -293,14 +293,14 @@ fn the_files_in_s3_are_picked_out_of_a_list() {
 }
 
 #[test]
-fn a_slip_is_a_near_miss_and_a_real_property_is_not() {
-    for (slip, meant) in [
+fn a_misspelling_is_a_near_miss_and_a_real_property_is_not() {
+    for (misspelt, meant) in [
         ("spark.executors.instances", "spark.executor.instances"),
         ("spark.executor.core", "spark.executor.cores"),
         ("spark.driver.memoryoverhead", "spark.driver.memoryOverhead"),
         ("spark.executor.memroy", "spark.executor.memory"),
     ] {
-        assert_eq!(spark::near_miss(slip), Some(meant));
+        assert_eq!(spark::near_miss(misspelt), Some(meant));
     }
     for real in [
         "spark.dynamicAllocation.minExecutors",

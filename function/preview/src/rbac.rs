@@ -70,10 +70,9 @@ fn read<'a>(
 ) -> Result<Option<(Compose, Settings)>, Error> {
     let at = format!("spec.pipeline[{}].input", step.index);
     let input = Source { document: composition, at: &at, root: "input" };
-    let Input { compose, settings_from, providers, defaults, finished_runs, guardrails, .. } =
-        input.decode(step.input, Check::INVALID_FIELD)?;
-    let Some(compose) = compose else { return Ok(None) };
-    let inline = Settings { providers, defaults, finished_runs, guardrails };
+    let decoded: Input = input.decode(step.input, Check::INVALID_FIELD)?;
+    let Some(compose) = decoded.compose else { return Ok(None) };
+    let (settings_from, inline) = (decoded.settings_from.clone(), decoded.into_settings());
     let (settings, source) = match settings_from.as_deref().map_or("", str::trim) {
         "" => (inline, input),
         _ if inline != Settings::default() => {
@@ -116,8 +115,7 @@ impl Source<'_> {
             Value::Null => bytes::Bytes::new(),
             _ => return Err(self.refuse(check, "", "must be a map".into())),
         };
-        let read =
-            wire::decode_wholly(&bytes, &[]).map_err(|it| self.document.error(self.at, it))?;
+        let read = wire::Reader::default().object(&bytes).validate(&[]);
         let finding = |Mismatch { field, problem }| self.finding(check, &field, problem);
         read.map_err(|all| Error::Invalid(all.into_iter().map(finding).collect()))
     }

@@ -9,50 +9,58 @@ use serde::de::IgnoredAny;
 
 use super::Level;
 
-/// The input of a function-emr pipeline step.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[cfg_attr(feature = "schema", derive(JsonSchema))]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-pub struct Input {
-    /// Always `emr.fn.crossplane.io/v1beta1`.
-    pub api_version: String,
-    /// Always `Input`.
-    pub kind: String,
-    /// Not used.
-    #[cfg_attr(feature = "schema", schemars(skip))]
-    pub metadata: Option<IgnoredAny>,
-    /// What to compose. If absent, the step only applies the guardrails to earlier steps' resources.
-    pub compose: Option<Compose>,
-    /// An EnvironmentConfig whose `data` holds the settings, in place of the other fields here.
-    pub settings_from: Option<String>,
-    /// Which providers make the resources.
-    pub providers: Option<Providers>,
-    /// Values for claims that give none.
-    pub defaults: Option<Defaults>,
-    /// What becomes of a JobRun once its job has ended.
-    pub finished_runs: Option<FinishedRuns>,
-    /// Rules that a claim cannot loosen.
-    pub guardrails: Option<Guardrails>,
+/// Declares the settings once, for the two places where they may stand: in the step's input, and in
+/// an EnvironmentConfig. Serde's `flatten` would accept unknown fields, and lose the paths of errors.
+macro_rules! settings {
+    ($($(#[$doc:meta])* $field:ident: $type:ty,)*) => {
+        /// The input of a function-emr pipeline step.
+        #[derive(Clone, Debug, PartialEq, Deserialize)]
+        #[cfg_attr(feature = "schema", derive(JsonSchema))]
+        #[serde(rename_all = "camelCase", deny_unknown_fields)]
+        pub struct Input {
+            /// Always `emr.fn.crossplane.io/v1beta1`.
+            pub api_version: String,
+            /// Always `Input`.
+            pub kind: String,
+            /// Not used.
+            #[cfg_attr(feature = "schema", schemars(skip))]
+            pub metadata: Option<IgnoredAny>,
+            /// What to compose. If absent, the step only applies the guardrails to earlier steps' resources.
+            pub compose: Option<Compose>,
+            /// An EnvironmentConfig whose `data` holds the settings, in place of the other fields here.
+            pub settings_from: Option<String>,
+            $($(#[$doc])* pub $field: Option<$type>,)*
+        }
+
+        /// The `data` of the EnvironmentConfig that `settingsFrom` names. The fields are [`Input`]'s.
+        #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+        #[cfg_attr(feature = "schema", derive(JsonSchema))]
+        #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+        pub struct Settings {
+            $($(#[$doc])* pub $field: Option<$type>,)*
+        }
+
+        impl Input {
+            /// The input's API version.
+            pub const API_VERSION: &str = "emr.fn.crossplane.io/v1beta1";
+
+            /// The settings that stand in the input itself.
+            pub fn into_settings(self) -> Settings {
+                Settings { $($field: self.$field),* }
+            }
+        }
+    };
 }
 
-impl Input {
-    /// The input's API version.
-    pub const API_VERSION: &str = "emr.fn.crossplane.io/v1beta1";
-}
-
-/// The `data` of the EnvironmentConfig that `settingsFrom` names. The fields are [`Input`]'s.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[cfg_attr(feature = "schema", derive(JsonSchema))]
-#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
-pub struct Settings {
+settings! {
     /// Which providers make the resources.
-    pub providers: Option<Providers>,
+    providers: Providers,
     /// Values for claims that give none.
-    pub defaults: Option<Defaults>,
+    defaults: Defaults,
     /// What becomes of a JobRun once its job has ended.
-    pub finished_runs: Option<FinishedRuns>,
+    finished_runs: FinishedRuns,
     /// Rules that a claim cannot loosen.
-    pub guardrails: Option<Guardrails>,
+    guardrails: Guardrails,
 }
 
 /// What a step composes.

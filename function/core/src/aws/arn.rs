@@ -134,7 +134,8 @@ impl KeyArn {
 }
 
 checked_text!(
-    /// The ARN of a secret in Secrets Manager. It has no colon to reach into a dynamic reference with.
+    /// The ARN of a secret in Secrets Manager. Its name has no colon, so it cannot add a part to
+    /// the CloudFormation dynamic reference that it is put in.
     SecretArn,
     |text| {
         let valid = Arn::split(text).is_some_and(|arn| {

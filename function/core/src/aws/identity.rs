@@ -1,4 +1,4 @@
-//! Where things are and whose they are.
+//! Partitions, regions, accounts, and the names that identify a role and who may assume it.
 
 use super::{checked_text, valid_if};
 use crate::text::made_of;
@@ -96,7 +96,7 @@ impl Issuer {
         self.0.strip_prefix("oidc.eks.")?.split('.').next()?.parse().ok()
     }
 
-    /// Any of the three spellings, as IAM's.
+    /// The issuer as IAM names it, from any of its three spellings.
     pub fn bare(text: &str) -> &str {
         let text = match text.split_once(":oidc-provider/") {
             Some((start, issuer)) if start.starts_with("arn:") => issuer,

@@ -13,7 +13,9 @@ mod trust;
 
 pub use arn::{Arn, KeyArn, PolicyArn, ProfileArn, RoleArn, SecretArn, SecretVersionId};
 pub use ec2::{ImageId, InstanceType, Price, SecurityGroupId, SubnetId, VolumeType};
-pub use grants::{Database, Grant, Mode, Reach, Scope, Visibility, one_way};
+pub use grants::{
+    ArnType, ArnUse, Database, Grant, Mode, Reach, Scope, Target, Visibility, one_way,
+};
 pub use identity::{Account, Issuer, Namespace, Partition, Region, RoleName, RolePath};
 pub use packing::{MAX_ATTACHMENTS, Packed, Permissions};
 pub use policy::{Document, Permission, is_same_policy};

@@ -28,7 +28,7 @@ pub struct Packed {
     pub documents: BTreeMap<u32, Document>,
     /// Whether some required permission found no room.
     pub is_overfull: bool,
-    /// What the optional groups that found no room are on.
+    /// The resources of the optional groups that found no room.
     pub left_out: BTreeSet<String>,
 }
 
@@ -44,11 +44,11 @@ impl Permissions {
         self.required.into_iter().chain(self.optional.into_iter().flatten())
     }
 
-    /// Spreads the permissions over numbered documents, of which there is `room` for so many.
+    /// Spreads the permissions over at most `room` numbered documents.
     ///
     /// A permission stays in the `existing` document that holds it. Two policies are never updated
-    /// at the same instant, so one that moved would be missing for a while. Only for want of room
-    /// are the optional ones placed afresh, and the last documents merged into the first.
+    /// at the same instant, so one that moved would be missing for a while. Only when there is no
+    /// room are the optional ones placed afresh, and the last documents merged into the first.
     pub fn pack(mut self, existing: BTreeMap<u32, Document>, room: usize) -> Packed {
         if self.required.is_empty() {
             // The first policy tells us the account, and may carry a ledger, so there must be one.

@@ -5,7 +5,8 @@ use std::{fmt, str::FromStr};
 use super::{Arn, Invalid, Partition, Region, checked_text, valid_if};
 use crate::text::made_of;
 
-/// The endings that S3 keeps for what is addressed like a bucket, and has other ARNs or actions.
+/// The name endings that S3 reserves for things such as access points. They are addressed like a
+/// bucket, but take other ARNs or actions.
 const NOT_BUCKETS: [(&str, &str); 7] = [
     ("-s3alias", "an access point"),
     ("--ol-s3", "an Object Lambda access point"),
@@ -39,7 +40,7 @@ impl S3Uri {
 
     /// The whole of the bucket `name`.
     pub fn of_bucket(name: &str) -> Result<Self, Invalid> {
-        // Capitals and underscores cannot be had any more, but old buckets have them.
+        // A new bucket's name may have no capitals or underscores, but an old one's may.
         let ends = name.trim_matches(|c: char| !c.is_ascii_alphanumeric());
         if made_of(name, 3..=63, "._-") && ends == name {
             return Ok(Self { bucket: name.to_owned(), key: String::new() });

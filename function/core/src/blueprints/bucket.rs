@@ -1,16 +1,16 @@
 //! `compose: Bucket`: a private, encrypted bucket, which alone of all resources may be named.
 
-use super::claim::Claim;
-use super::{Blueprint, Outcome, Scene, fields, restore};
+use super::outcome::fields;
+use super::shared::claim::Claim;
+use super::shared::restore;
+use super::snapshot::BUCKET;
+use super::{Blueprint, Outcome, Snapshot};
 use crate::api::{ObjectStorageSpec, ObjectStorageStatus, ResourceConfig};
 use crate::aws::BucketName;
 use crate::checks::{Check, Findings};
 use crate::plan::{Bucket, Kind, Node, Plan, Resource};
 use crate::settings::List;
 use crate::text::present;
-use crate::wire;
-
-const BUCKET: &str = "s3-bucket";
 
 pub struct BucketBlueprint;
 
@@ -19,14 +19,14 @@ impl Blueprint for BucketBlueprint {
         (key == BUCKET).then_some(Kind::Bucket)
     }
 
-    fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
-        restore::wait_for_all(scene, findings)?;
+    fn plan(&self, snapshot: &Snapshot<'_>, findings: &mut Findings) -> Outcome {
+        restore::wait_for_all(snapshot, findings);
         let mut outcome = Outcome::default();
-        if let Some((settings, spec)) = scene.spec::<ObjectStorageSpec>(findings)? {
-            let claim = Claim::read(scene, settings, &spec.resource_config, findings);
+        if let Some((settings, spec)) = snapshot.spec::<ObjectStorageSpec>(findings) {
+            let claim = Claim::read(snapshot, settings, &spec.resource_config, findings);
             plan(&mut outcome.plan, &claim, &spec.resource_config, findings);
         }
-        let ready = scene.ready(BUCKET);
+        let ready = snapshot.ready(BUCKET);
         let name = ready.map(|seen| seen.node.aws_name().to_owned());
         if let Some((name, bucket)) = name.as_ref().zip(ready.and_then(|seen| seen.node.bucket())) {
             // Upstream's two provider families spell the first key differently.
@@ -35,15 +35,15 @@ impl Blueprint for BucketBlueprint {
         }
         let bucket_arn = ready.and_then(|seen| seen.arn.clone());
         outcome.status = fields(&ObjectStorageStatus { bucket_name: name, bucket_arn });
-        Ok(outcome)
+        outcome
     }
 }
 
 fn plan(plan: &mut Plan, claim: &Claim<'_>, config: &ResourceConfig, findings: &mut Findings) {
-    let scene = claim.scene;
+    let snapshot = claim.snapshot;
     let existing =
-        scene.observed.get(BUCKET).filter(|seen| seen.may_exist()).map(|seen| &seen.node);
-    let asked = match (present(&config.name), &scene.composite.external_name) {
+        snapshot.observed.get(BUCKET).filter(|seen| seen.may_exist()).map(|seen| &seen.node);
+    let asked = match (present(&config.name), &snapshot.composite.external_name) {
         (Some(name), _) => Some(("spec.resourceConfig.name", name)),
         (None, name) => {
             present(name).map(|name| ("metadata.annotations[crossplane.io/external-name]", name))
@@ -72,6 +72,6 @@ fn plan(plan: &mut Plan, claim: &Claim<'_>, config: &ResourceConfig, findings: &
             format_args!("the bucket stays in {}; for another, make a new claim", old.region);
         findings.add(Check::IGNORED_FIELD, "spec.resourceConfig.region", message);
     }
-    let node = claim.node(scene.names.base(), Resource::Bucket(Bucket::new(region)));
+    let node = claim.node(snapshot.names.base(), Resource::Bucket(Bucket::new(region)));
     plan.want(BUCKET, Kind::Bucket, &[], Some(Node { external_name, ..node }));
 }

@@ -1,16 +1,17 @@
 //! `compose: IRSA` and `compose: IRSARoleOnly`: an IAM role for service accounts.
 
-use super::access::Grants;
-use super::claim::{Claim, ignore_name};
-use super::iam::{Principal, report_too_many};
-use super::{Blueprint, Outcome, Scene, fields, kubernetes, restore, upstream};
+use super::outcome::fields;
+use super::shared::access::Grants;
+use super::shared::claim::{Claim, ignore_name};
+use super::shared::iam::{Principal, report_too_many};
+use super::shared::{kubernetes, restore, upstream};
+use super::{Blueprint, Outcome, Snapshot};
 use crate::api::{IrsaSpec, IrsaStatus};
 use crate::aws::{MAX_ATTACHMENTS, Namespace, Trust};
 use crate::checks::{Check, Findings};
 use crate::plan::{Attachment, Kind, Object, Observation, Plan};
 use crate::settings::{List, ObjectName};
 use crate::text::present;
-use crate::wire;
 
 const ROLE: &str = "iam-role";
 const PRINCIPAL: Principal = Principal { role: ROLE, ..Principal::SOLE };
@@ -40,22 +41,22 @@ impl Blueprint for Irsa {
         true
     }
 
-    fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
-        restore::wait_for_all(scene, findings)?;
+    fn plan(&self, snapshot: &Snapshot<'_>, findings: &mut Findings) -> Outcome {
+        restore::wait_for_all(snapshot, findings);
         let mut outcome = Outcome::default();
-        if let Some((settings, spec)) = scene.spec::<IrsaSpec>(findings)? {
-            let claim = Claim::read(scene, settings, &spec.resource_config, findings);
+        if let Some((settings, spec)) = snapshot.spec::<IrsaSpec>(findings) {
+            let claim = Claim::read(snapshot, settings, &spec.resource_config, findings);
             ignore_name(&spec.resource_config, findings);
             self.plan_claim(&mut outcome, &claim, &spec, findings);
         }
-        let role = scene.ready(ROLE);
-        let applied_generation = scene.applied_generation(&mut outcome, findings)?;
+        let role = snapshot.ready(ROLE);
+        let applied_generation = snapshot.applied_generation(&mut outcome, findings);
         outcome.status = fields(&IrsaStatus {
             role_arn: role.and_then(|role| role.arn.clone()),
             role_name: role.and_then(Observation::role_name),
             applied_generation,
         });
-        Ok(outcome)
+        outcome
     }
 }
 
@@ -109,7 +110,7 @@ fn detach_unlisted(plan: &mut Plan, claim: &Claim<'_>, listed: &[String], findin
                        is attached, or select `irsa-exact.awsblueprints.io`";
         findings.add(Check::IGNORED_FIELD, POLICIES, message);
     }
-    let observed = claim.scene.observed;
+    let observed = claim.snapshot.observed;
     let is_unlisted = |it: &Attachment| listed.iter().all(|arn| arn.trim() != it.policy_arn);
     for kept in observed.values().filter_map(|seen| seen.node.attachment()) {
         if kept.is_complete() && !is_unlisted(kept) {
@@ -143,7 +144,7 @@ fn plan_role(
         return;
     };
     let trust = Trust { partition: region.partition(), account, issuer, namespace };
-    let existing = claim.scene.observed.get(ROLE).and_then(|seen| seen.node.role());
+    let existing = claim.snapshot.observed.get(ROLE).and_then(|seen| seen.node.role());
     let existing = existing
         .map(|role| role.trust.clone())
         .filter(|text| upstream::is_trust(text, trust, pattern));
@@ -159,7 +160,7 @@ fn plan_service_account(
     name: &str,
     findings: &mut Findings,
 ) {
-    let observed = claim.scene.observed;
+    let observed = claim.snapshot.observed;
     let existing = observed.get(SERVICE_ACCOUNT).and_then(|seen| seen.node.object());
     if existing.is_some_and(|object| object.identity() != ["", "ServiceAccount", name]) {
         return plan.replace(SERVICE_ACCOUNT, Kind::Object);
@@ -167,7 +168,7 @@ fn plan_service_account(
     let node = observed.get(ROLE).and_then(|role| role.arn.clone()).map(|arn| {
         let manifest = kubernetes::service_account(name, namespace.as_str(), arn);
         claim.object(
-            claim.scene.names.for_text(name),
+            claim.snapshot.names.for_text(name),
             Object { manifest, ready_when: None },
             findings,
         )

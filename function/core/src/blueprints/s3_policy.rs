@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use super::access::Grants;
-use super::claim::{Claim, ignore_name};
-use super::{Blueprint, Outcome, Scene, fields, iam, restore, upstream, verbatim};
+use super::outcome::fields;
+use super::shared::access::Grants;
+use super::shared::claim::{Claim, ignore_name};
+use super::shared::{iam, restore, upstream, verbatim};
+use super::{Blueprint, Outcome, Snapshot};
 use crate::api::{IamPolicySpec, IamPolicyStatus};
 use crate::aws::{BucketArn, Document, Grant, Mode, Packed, Permissions, RoleName, one_way};
 use crate::checks::{Check, Findings};
-use crate::plan::{Duty, Kind, Plan, Policy, Resource};
+use crate::plan::{ForcedAction, Kind, Plan, Policy, Resource};
 use crate::text::present;
-use crate::wire;
 
 const ATTACHMENT: &str = "policy-attachment";
 const RESOURCE: &str = "spec.resourceArn";
@@ -25,27 +26,27 @@ impl Blueprint for S3Policy {
         }
     }
 
-    fn rival_keys(&self) -> &'static [&'static str] {
+    fn conflicting_keys(&self) -> &'static [&'static str] {
         match self.0 {
             Mode::Read => &["write-policy"],
             Mode::Write => &["read-policy"],
         }
     }
 
-    fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
-        restore::wait_for_all(scene, findings)?;
+    fn plan(&self, snapshot: &Snapshot<'_>, findings: &mut Findings) -> Outcome {
+        restore::wait_for_all(snapshot, findings);
         let mut outcome = Outcome::default();
-        if let Some((settings, spec)) = scene.spec::<IamPolicySpec>(findings)? {
-            let claim = Claim::read(scene, settings, &spec.resource_config, findings);
+        if let Some((settings, spec)) = snapshot.spec::<IamPolicySpec>(findings) {
+            let claim = Claim::read(snapshot, settings, &spec.resource_config, findings);
             ignore_name(&spec.resource_config, findings);
             self.plan_policy(&mut outcome, &claim, &spec, findings);
             let role = findings.optional::<RoleName>("spec.roleName", &spec.role_name);
             self.plan_attachment(&mut outcome.plan, &claim, role.as_ref());
         }
-        let policy_arn = scene.ready(self.key()).and_then(|policy| policy.arn.clone());
-        let applied_generation = scene.applied_generation(&mut outcome, findings)?;
+        let policy_arn = snapshot.ready(self.key()).and_then(|policy| policy.arn.clone());
+        let applied_generation = snapshot.applied_generation(&mut outcome, findings);
         outcome.status = fields(&IamPolicyStatus { policy_arn, applied_generation });
-        Ok(outcome)
+        outcome
     }
 }
 
@@ -75,7 +76,7 @@ impl S3Policy {
         );
 
         let arn = present(&spec.resource_arn).unwrap_or_default();
-        let existing = claim.scene.observed.get(self.key()).and_then(|seen| seen.node.policy());
+        let existing = claim.snapshot.observed.get(self.key()).and_then(|seen| seen.node.policy());
         findings.set_all_submitted(existing.is_some());
         verbatim::check_characters(RESOURCE, arn, findings);
         let upstreams = existing
@@ -92,24 +93,24 @@ impl S3Policy {
             only_document(permissions, findings)
         });
         outcome.grants = grants.explain();
-        let name = claim.scene.names.base();
+        let name = claim.snapshot.names.base();
         let node = claim.node(name, Resource::Policy(Policy { name: name.into(), document }));
         outcome.plan.want(self.key(), Kind::Policy, &[], Some(node));
     }
 
     fn plan_attachment(&self, plan: &mut Plan, claim: &Claim<'_>, role: Option<&RoleName>) {
-        let scene = claim.scene;
-        let existing = scene.observed.get(ATTACHMENT).and_then(|seen| seen.node.attachment());
+        let snapshot = claim.snapshot;
+        let existing = snapshot.observed.get(ATTACHMENT).and_then(|seen| seen.node.attachment());
         let Some(role) = role.map(RoleName::as_str) else {
-            if scene.composite.is_nested_in_job() {
+            if snapshot.composite.is_nested_in_job() {
                 // This is how a job revokes the policy, so it is not held back.
-                plan.duty(ATTACHMENT, Duty::Remove);
+                plan.force(ATTACHMENT, ForcedAction::Delete);
             }
             return plan.unwanted.extend(existing.map(|_| ATTACHMENT.to_owned()));
         };
-        let arn = scene.observed.get(self.key()).and_then(|policy| policy.arn.as_deref());
-        let node = arn.map(|arn| iam::attachment(claim, scene.names.for_text(role), role, arn));
-        iam::want_attachment(plan, scene, ATTACHMENT, &[self.key().into()], node);
+        let arn = snapshot.observed.get(self.key()).and_then(|policy| policy.arn.as_deref());
+        let node = arn.map(|arn| iam::attachment(claim, snapshot.names.for_text(role), role, arn));
+        iam::want_attachment(plan, snapshot, ATTACHMENT, &[self.key().into()], node);
     }
 }
 

@@ -1,14 +1,14 @@
 //! `compose: VirtualCluster`: EMR's RBAC in the claim's namespace, and then a virtual cluster there.
 
-use super::claim::{Claim, ignore_name, ignored};
-use super::{Blueprint, Outcome, Scene, kubernetes, restore};
+use super::shared::claim::{Claim, ignore_name, ignored};
+use super::shared::{kubernetes, restore};
+use super::{Blueprint, Outcome, Snapshot};
 use crate::api::{EmrContainerSpec, JobParams};
 use crate::aws::{checked_text, valid_if};
 use crate::checks::{Check, Findings};
 use crate::plan::{Kind, Object, Plan, Resource, VirtualCluster};
 use crate::settings::List;
 use crate::text::made_of;
-use crate::wire;
 
 const ROLE: &str = "role";
 const BINDING: &str = "role-binding";
@@ -35,26 +35,26 @@ impl Blueprint for VirtualClusterBlueprint {
         }
     }
 
-    fn rival_keys(&self) -> &'static [&'static str] {
+    fn conflicting_keys(&self) -> &'static [&'static str] {
         &["job-run", "irsa-role-only", "read-policy-entrypoint", "attachment-policy"]
     }
 
-    fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
-        restore::wait_for_all(scene, findings)?;
+    fn plan(&self, snapshot: &Snapshot<'_>, findings: &mut Findings) -> Outcome {
+        restore::wait_for_all(snapshot, findings);
         let mut outcome = Outcome::default();
-        if let Some((settings, spec)) = scene.spec::<EmrContainerSpec>(findings)? {
-            let claim = Claim::read(scene, settings, &spec.resource_config, findings);
+        if let Some((settings, spec)) = snapshot.spec::<EmrContainerSpec>(findings) {
+            let claim = Claim::read(snapshot, settings, &spec.resource_config, findings);
             ignore_job_fields(&spec, findings);
             plan(&mut outcome.plan, &claim, &spec, findings);
         }
-        let id = scene.ready(CLUSTER).and_then(|cluster| cluster.id.clone());
+        let id = snapshot.ready(CLUSTER).and_then(|cluster| cluster.id.clone());
         outcome.status.insert("virtualClusterId".into(), id.into());
-        Ok(outcome)
+        outcome
     }
 }
 
 fn plan(plan: &mut Plan, claim: &Claim<'_>, spec: &EmrContainerSpec, findings: &mut Findings) {
-    let (scene, field) = (claim.scene, "spec.eksClusterName");
+    let (snapshot, field) = (claim.snapshot, "spec.eksClusterName");
     let fix = "name the EKS cluster that has this namespace";
     let eks: Option<EksName> = findings.required(field, &spec.eks_cluster_name, fix);
     if let Some(eks) = &eks {
@@ -69,9 +69,9 @@ fn plan(plan: &mut Plan, claim: &Claim<'_>, spec: &EmrContainerSpec, findings: &
 
     // provider-kubernetes takes over whatever has the name, and deletes it with the claim. So each
     // claim has a Role and RoleBinding of its own, and only upstream's keep the common name.
-    let own = format!("{}-{}", kubernetes::EMR_USER, scene.names.base());
+    let own = format!("{}-{}", kubernetes::EMR_USER, snapshot.names.base());
     let name = |key| {
-        let existing = scene.observed.get(key).and_then(|seen| seen.node.object());
+        let existing = snapshot.observed.get(key).and_then(|seen| seen.node.object());
         existing.map(Object::identity).map_or(own.as_str(), |[.., name]| name)
     };
     for (key, waits_for, manifest) in [
@@ -79,7 +79,7 @@ fn plan(plan: &mut Plan, claim: &Claim<'_>, spec: &EmrContainerSpec, findings: &
         (BINDING, vec![ROLE.into()], kubernetes::emr_binding(name(BINDING), name(ROLE), namespace)),
     ] {
         let object = Object { manifest, ready_when: None };
-        let node = claim.object(scene.names.with(key), object, findings);
+        let node = claim.object(snapshot.names.with(key), object, findings);
         plan.want(key, Kind::Object, &waits_for, Some(node));
     }
 
@@ -88,7 +88,7 @@ fn plan(plan: &mut Plan, claim: &Claim<'_>, spec: &EmrContainerSpec, findings: &
         eks_cluster: eks.to_string(),
         namespace: namespace.into(),
     };
-    let existing = scene.observed.get(CLUSTER).filter(|seen| seen.may_exist());
+    let existing = snapshot.observed.get(CLUSTER).filter(|seen| seen.may_exist());
     if let Some(old) =
         existing.and_then(|seen| seen.node.virtual_cluster()).filter(|old| **old != cluster)
     {
@@ -99,7 +99,7 @@ fn plan(plan: &mut Plan, claim: &Claim<'_>, spec: &EmrContainerSpec, findings: &
         );
         findings.add(Check::IGNORED_FIELD, field, message);
     }
-    let node = claim.node(scene.names.base(), Resource::VirtualCluster(cluster));
+    let node = claim.node(snapshot.names.base(), Resource::VirtualCluster(cluster));
     plan.want(CLUSTER, Kind::VirtualCluster, &plan.keys(), Some(node));
 }
 

@@ -7,35 +7,39 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::deleting::Deletions;
 use crate::api::DeletionPolicy;
-use crate::guardrails::{self, Review};
-use crate::plan::{Creation, Duty, Kind, Node, Observation, Observations, Plan, Resource, Want};
+use crate::guardrails::{self, Revocation};
+use crate::plan::{
+    Creation, ForcedAction, Kind, Node, Observation, Observations, Plan, Resource, Want,
+};
 use crate::settings::Settings;
 use crate::text::{MAX_SHOWN, one_line, quoted};
 
 pub struct Gate<'a> {
     pub observed: &'a Observations,
     pub settings: Option<&'a Settings>,
-    /// Whether a finding blocks, or the settings are unknown. Then only duties are done.
+    /// Whether the claim is held. Then only the plan's forced actions and the guardrails apply.
     pub held: bool,
     /// Whether the claim says that its resources are to outlive it.
     pub orphans: bool,
-    pub deletions: &'a Deletions,
-    pub review: Option<Review<'a>>,
+    pub deletions: &'a Deletions<'a>,
+    pub revocation: Option<Revocation<'a>>,
 }
 
-/// What passed the gate.
+/// The desired state of our own resources, and why it is not yet all that the plan wants.
 #[derive(Debug, Default)]
-pub struct Passage {
+pub struct Desired {
     pub emitted: BTreeMap<String, Emitted>,
     /// The keys of what is on its way out, whether or not it is still emitted.
     pub deleting: BTreeSet<String>,
     /// What is not provisioned yet, and why, as sentences.
     pub awaited: Vec<String>,
-    /// What only waits for that. It is told last, since a long message is cut short.
+    /// The resources that only wait for those, as sentences. They come last in a message, which may
+    /// be cut short.
     pub queued: Vec<String>,
     /// What the roles lose because the allow-list no longer covers it.
     pub revoked: BTreeSet<String>,
-    /// What they keep although it does not. Nothing new is started with that.
+    /// The rights that the roles keep although the allow-list does not cover them. No one-shot starts
+    /// while there are any.
     spared: BTreeSet<String>,
     /// Whether nothing that is wanted was held back.
     pub is_complete: bool,
@@ -48,11 +52,11 @@ pub struct Emitted {
 }
 
 impl Gate<'_> {
-    pub fn pass(&self, plan: Plan) -> Passage {
-        let mut passage = Passage { is_complete: true, ..Passage::default() };
+    pub fn pass(&self, plan: Plan) -> Desired {
+        let mut desired = Desired { is_complete: true, ..Desired::default() };
         for (key, seen) in self.observed {
             if seen.dropped {
-                passage.deleting.insert(key.clone());
+                desired.deleting.insert(key.clone());
                 continue;
             }
             let mut node = seen.node.clone();
@@ -60,122 +64,124 @@ impl Gate<'_> {
                 // A held claim can be deleted too, so this edit is never held back.
                 node.deletion = DeletionPolicy::Orphan;
             }
-            passage.emitted.insert(key.clone(), Emitted { node, ready: seen.ready });
+            desired.emitted.insert(key.clone(), Emitted { node, ready: seen.ready });
         }
         if !self.held {
-            // A one-shot is judged against the others' final state, so it comes after them.
+            // A one-shot waits until the others are as they will be emitted, so it comes last.
             let (one_shots, others): (Vec<_>, Vec<_>) =
                 plan.wanted.into_iter().partition(|(_, want)| want.kind.is_one_shot());
-            others.into_iter().for_each(|(key, want)| self.provision(&mut passage, key, want));
-            plan.unwanted.iter().for_each(|key| self.give_up(&mut passage, key));
-            self.govern(&mut passage, plan.outlives_claim);
+            others.into_iter().for_each(|(key, want)| self.provision(&mut desired, key, want));
+            plan.unwanted.iter().for_each(|key| self.remove(&mut desired, key));
+            self.govern(&mut desired, plan.outlives_claim);
             let revoking: Vec<_> =
                 plan.unwanted.iter().filter(|key| self.attachment(key).is_some()).collect();
             one_shots
                 .into_iter()
-                .for_each(|(key, want)| self.start(&mut passage, key, want, &revoking));
+                .for_each(|(key, want)| self.start(&mut desired, key, want, &revoking));
         } else {
-            self.govern(&mut passage, plan.outlives_claim);
+            self.govern(&mut desired, plan.outlives_claim);
         }
-        plan.duties.into_iter().for_each(|(key, duty)| self.perform(&mut passage, &key, duty));
-        let deleting = self.observed.iter().filter(|(key, _)| passage.deleting.contains(*key));
+        plan.forced.into_iter().for_each(|(key, action)| self.perform(&mut desired, &key, action));
+        let deleting = self.observed.iter().filter(|(key, _)| desired.deleting.contains(*key));
         let deleting = deleting.map(|(key, seen)| {
-            let state = seen.hindrance().unwrap_or_else(|| "is being deleted".into());
+            let state = seen.blocker().unwrap_or_else(|| "is being deleted".into());
             format!("{} `{key}` {state}.", seen.node.kind().name())
         });
-        passage.awaited.splice(..0, deleting.collect::<Vec<_>>());
-        passage
+        desired.awaited.splice(..0, deleting.collect::<Vec<_>>());
+        desired
     }
 
     /// Updates what exists, and creates what does not once all that it waits for is Ready.
-    fn provision(&self, passage: &mut Passage, key: String, want: Want) {
+    fn provision(&self, desired: &mut Desired, key: String, want: Want) {
         let unready: Vec<_> = want.waits_for.iter().filter(|key| !self.is_ready(key)).collect();
         let exists = self.observed.contains_key(&key);
         let kind = want.kind.name();
         match want.node {
-            _ if passage.deleting.contains(&key) => return passage.is_complete = false,
-            Some(node) if exists || unready.is_empty() => self.emit(passage, &key, node),
+            _ if desired.deleting.contains(&key) => return desired.is_complete = false,
+            Some(node) if exists || unready.is_empty() => self.emit(desired, &key, node),
             None if exists => {}
             _ => {
                 let cause = if unready.is_empty() { want.lacks.into() } else { quoted(unready) };
-                passage.queued.push(format!("{kind} `{key}` waits for {cause}."));
-                passage.is_complete = false;
+                desired.queued.push(format!("{kind} `{key}` waits for {cause}."));
+                desired.is_complete = false;
                 return;
             }
         }
         if !self.is_ready(&key) {
-            let state = self.observed.get(&key).and_then(Observation::hindrance);
+            let state = self.observed.get(&key).and_then(Observation::blocker);
             let state = state.as_deref().unwrap_or("is not Ready yet");
-            passage.awaited.push(format!("{kind} `{key}` {state}."));
+            desired.awaited.push(format!("{kind} `{key}` {state}."));
         }
     }
 
-    /// Emits a one-shot, or an edit that makes a new try of one, once AWS has all that it relies on.
-    fn start(&self, passage: &mut Passage, key: String, want: Want, revoking: &[&String]) {
-        // Once AWS has it, an edit is no new try, and gates only delay creation.
+    /// Emits a one-shot once AWS has applied all that it relies on. An edit to one that AWS refused
+    /// causes another try, so it waits in the same way.
+    fn start(&self, desired: &mut Desired, key: String, want: Want, revoking: &[&String]) {
+        // Once the one-shot exists in AWS, an edit starts nothing, so it need not wait.
         if self.observed.get(&key).is_some_and(|seen| seen.creation == Creation::Done) {
-            return want.node.into_iter().for_each(|node| self.emit_governed(passage, &key, node));
+            return want.node.into_iter().for_each(|node| self.emit_governed(desired, &key, node));
         }
-        if let Some(right) = passage.spared.first() {
-            passage.awaited.push(format!(
+        if let Some(right) = desired.spared.first() {
+            desired.awaited.push(format!(
                 "{} `{key}` waits, since its role still has a right that `guardrails.allow` \
                  does not cover: {}. Ask the platform team for an entry, or take away what needs it.",
                 want.kind.name(),
                 one_line(right, MAX_SHOWN)
             ));
-            return passage.is_complete = false;
+            return desired.is_complete = false;
         }
         let is_changing = |key: &&String| {
-            let both = self.observed.get(*key).zip(passage.emitted.get(*key));
+            let both = self.observed.get(*key).zip(desired.emitted.get(*key));
             both.is_some_and(|(seen, emitted)| seen.ready && !seen.has_applied(&emitted.node))
         };
         let changing: Vec<_> =
             want.waits_for.iter().filter(is_changing).chain(revoking.iter().copied()).collect();
         if !changing.is_empty() {
-            passage
+            desired
                 .awaited
                 .push(format!("AWS has not applied the change to {} yet.", quoted(&changing)));
         }
         let is_clear = changing.is_empty() && want.waits_for.iter().all(|key| self.is_ready(key));
         match want.node.filter(|_| is_clear) {
-            Some(node) => self.emit_governed(passage, &key, node),
-            None => passage.is_complete = false,
+            Some(node) => self.emit_governed(desired, &key, node),
+            None => desired.is_complete = false,
         }
     }
 
-    fn emit_governed(&self, passage: &mut Passage, key: &str, mut node: Node) {
+    fn emit_governed(&self, desired: &mut Desired, key: &str, mut node: Node) {
         self.settings.inspect(|settings| guardrails::govern(&mut node, settings));
-        self.emit(passage, key, node);
+        self.emit(desired, key, node);
     }
 
-    fn emit(&self, passage: &mut Passage, key: &str, node: Node) {
-        match (self.observed.get(key), passage.emitted.get_mut(key)) {
+    fn emit(&self, desired: &mut Desired, key: &str, node: Node) {
+        match (self.observed.get(key), desired.emitted.get_mut(key)) {
             (Some(seen), Some(emitted)) => emitted.node = seen.changed_to(node),
-            _ => passage.emitted.extend([(key.to_owned(), Emitted { node, ready: false })]),
+            _ => desired.emitted.extend([(key.to_owned(), Emitted { node, ready: false })]),
         }
     }
 
     /// Applies the platform's rules to all that stays but the one-shots.
-    fn govern(&self, passage: &mut Passage, outlives_claim: bool) {
+    fn govern(&self, desired: &mut Desired, outlives_claim: bool) {
         let mut detached = Vec::new();
-        for (key, Emitted { node, .. }) in &mut passage.emitted {
+        for (key, Emitted { node, .. }) in &mut desired.emitted {
             if node.kind().is_one_shot() {
                 continue;
             }
-            if outlives_claim && !passage.deleting.contains(key) {
+            if outlives_claim && !desired.deleting.contains(key) {
                 node.deletion = DeletionPolicy::Orphan;
             }
             self.settings.inspect(|settings| guardrails::govern(node, settings));
-            let excess = self.review.as_ref().map(|it| it.apply(key, node)).unwrap_or_default();
-            if node.kind() == Kind::Attachment && !excess.revoked.is_empty() {
+            let uncovered =
+                self.revocation.as_ref().map(|it| it.apply(key, node)).unwrap_or_default();
+            if node.kind() == Kind::Attachment && !uncovered.revoked.is_empty() {
                 detached.push(key.clone());
             }
-            passage.revoked.extend(excess.revoked);
-            if !passage.deleting.contains(key) {
-                passage.spared.extend(excess.spared);
+            desired.revoked.extend(uncovered.revoked);
+            if !desired.deleting.contains(key) {
+                desired.spared.extend(uncovered.spared);
             }
         }
-        detached.iter().for_each(|key| self.perform(passage, key, Duty::Remove));
+        detached.iter().for_each(|key| self.perform(desired, key, ForcedAction::Delete));
     }
 
     fn is_ready(&self, key: &str) -> bool {
@@ -186,41 +192,50 @@ impl Gate<'_> {
         self.observed.get(key).map(|seen| &seen.node).filter(|node| node.kind() == Kind::Attachment)
     }
 
-    /// What the claim no longer asks for stays in AWS only if the claim says so. An attachment never
-    /// does, since it would leave its policy on the role.
-    fn give_up(&self, passage: &mut Passage, key: &str) {
+    /// Removes a resource that the claim no longer asks for. It stays in AWS if the claim's deletion
+    /// policy is `Orphan`, unless it is an attachment, which would leave its policy on the role.
+    fn remove(&self, desired: &mut Desired, key: &str) {
         let stays = self.orphans && self.attachment(key).is_none();
-        self.perform(passage, key, if stays { Duty::Release } else { Duty::Remove });
+        self.perform(
+            desired,
+            key,
+            if stays { ForcedAction::Release } else { ForcedAction::Delete },
+        );
     }
 
-    fn perform(&self, passage: &mut Passage, key: &str, duty: Duty) {
-        let Some(emitted) = passage.emitted.get_mut(key) else { return };
+    fn perform(&self, desired: &mut Desired, key: &str, action: ForcedAction) {
+        let Some(emitted) = desired.emitted.get_mut(key) else { return };
         let (seen, node) = (self.observed.get(key), &mut emitted.node);
-        match (duty, &mut node.resource) {
-            (Duty::Annotate(name, value), _) => node.annotations.extend([(name.into(), value)]),
-            (Duty::SetDeletion(policy), _) => node.deletion = policy,
-            (Duty::Seal, Resource::Stack(stack)) => stack.is_sealed = true,
-            (Duty::SetTemplate(template), Resource::Stack(stack)) => stack.template = template,
-            (Duty::Seal | Duty::SetTemplate(_), _) => {}
-            (Duty::Ready(ready), _) => emitted.ready = ready,
-            (Duty::Withdraw, _) => {
-                node.deletion = DeletionPolicy::Delete;
-                passage.deleting.insert(key.to_owned());
+        match (action, &mut node.resource) {
+            (ForcedAction::Annotate(name, value), _) => {
+                node.annotations.extend([(name.into(), value)])
             }
-            (Duty::Remove, _) => {
-                self.perform(passage, key, Duty::Withdraw);
+            (ForcedAction::SetDeletion(policy), _) => node.deletion = policy,
+            (ForcedAction::Seal, _) => node.is_sealed = true,
+            (ForcedAction::Cancel, Resource::JobRun(job)) => job.cancel = true,
+            (ForcedAction::SetTemplate(template), Resource::Stack(stack)) => {
+                stack.template = template
+            }
+            (ForcedAction::Cancel | ForcedAction::SetTemplate(_), _) => {}
+            (ForcedAction::SetReady(ready), _) => emitted.ready = ready,
+            (ForcedAction::PrepareDeletion, _) => {
+                node.deletion = DeletionPolicy::Delete;
+                desired.deleting.insert(key.to_owned());
+            }
+            (ForcedAction::Delete, _) => {
+                self.perform(desired, key, ForcedAction::PrepareDeletion);
                 if seen.is_none_or(|seen| seen.node.deletion == DeletionPolicy::Delete) {
-                    self.perform(passage, key, Duty::Release);
+                    self.perform(desired, key, ForcedAction::Release);
                 }
             }
-            (Duty::Retire, _) if !seen.is_some_and(|seen| seen.paused) => {
-                drop(passage.emitted.remove(key))
+            (ForcedAction::Forget, _) if !seen.is_some_and(|seen| seen.paused) => {
+                drop(desired.emitted.remove(key))
             }
-            (Duty::Release | Duty::Retire, _) => {
-                passage.deleting.insert(key.to_owned());
+            (ForcedAction::Release | ForcedAction::Forget, _) => {
+                desired.deleting.insert(key.to_owned());
                 // Desiring one that someone has deleted would have Crossplane make it again.
                 if seen.is_none_or(|seen| seen.deleting || self.deletions.lists(key, seen)) {
-                    passage.emitted.remove(key);
+                    desired.emitted.remove(key);
                 }
             }
         }

@@ -2,95 +2,73 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-
 use super::deleting::Deletions;
 use super::requirements::Requirements;
-use crate::api::AwsProvider;
-use crate::blueprints::Blueprint;
+use crate::blueprints::{Blueprint, ForeignResource};
 use crate::checks::{Check, Findings};
-use crate::plan::{Kind, Observation, Observations, PAUSED};
-use crate::providers;
+use crate::plan::{Kind, Observation, Observations, PAUSED, Provider};
+use crate::providers::{self, Api};
 use crate::wire::proto::{Resource, State};
-use crate::wire::{self, Mismatch};
+use crate::wire::{Mismatch, Reader, Struct};
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Identity<'a> {
-    kind: &'a str,
-    metadata: Name<'a>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Name<'a> {
-    name: &'a str,
-}
-
-/// A composed resource's kind and name.
-type Stranger<'a> = (&'a str, &'a str);
-
-fn identity(object: &[u8]) -> Result<Stranger<'_>, wire::Error> {
-    let Identity { kind, metadata } = wire::sound(wire::decode(object))?.unwrap_or_default();
-    Ok((kind, metadata.name))
-}
-
-/// Reads the resources under the blueprint's keys, and names the rest. One that cannot be read
-/// cannot be rebuilt either, and only a fatal result keeps it from being deleted.
+/// Reads the resources under the blueprint's keys, and names the rest. `earlier` is what earlier
+/// steps desire.
+///
+/// A resource of ours that cannot be read cannot be emitted again either. It gets a fatal finding,
+/// since Crossplane would delete it after any other response.
 pub fn read<'a>(
     blueprint: &dyn Blueprint,
     observed: &'a State,
-    deletions: &Deletions,
-    others: &BTreeMap<String, Resource>,
+    deletions: &Deletions<'_>,
+    earlier: &BTreeMap<String, Resource>,
+    reader: &'a Reader,
     findings: &mut Findings,
-) -> Result<(Observations, Vec<Stranger<'a>>), wire::Error> {
+) -> (Observations, Vec<ForeignResource<'a>>) {
     let kind_at = |key: &str| providers::kind_at(key, |key| blueprint.kind_at(key));
-    for key in others.keys().filter(|key| kind_at(key).is_some()) {
+    for key in earlier.keys().filter(|key| kind_at(key).is_some()) {
         let message = "is a key of this step's, and an earlier step uses it; rename it there";
         findings.add_fatal(Check::KEY_CLASH, format_args!("resources[{key}]"), message);
     }
-    let (mut ours, mut strangers) = (Observations::new(), Vec::new());
+    let (mut ours, mut foreign_resources) = (Observations::new(), Vec::new());
     for (key, Resource { resource, .. }) in &observed.resources {
-        let observation = match kind_at(key) {
-            Some(kind) => wire::sound(providers::observe(kind, resource))?,
-            None if blueprint.rival_keys().contains(&key.as_str()) && !others.contains_key(key) => {
-                Ok(None)
-            }
-            None => {
-                strangers.push(identity(resource)?);
+        let (object, kind) = (reader.object(resource), kind_at(key));
+        let mismatch = match kind.map(|kind| providers::observe(kind, object)) {
+            Some(Ok(Some(seen))) => {
+                ours.insert(key.clone(), seen);
                 continue;
             }
+            Some(Err(mismatch)) => Some(mismatch),
+            Some(Ok(None)) | None => None,
         };
-        let field = format_args!("resources[{key}]");
-        match observation {
-            Ok(Some(seen)) => {
-                ours.insert(key.clone(), seen);
-            }
-            Ok(None) => {
-                let (found, name) = identity(resource)?;
-                strangers.push((found, name));
-                let message = format_args!(
-                    "is a `{found}` that another Composition made, and this one would delete it; \
-                     return to that Composition, or make a new claim"
-                );
-                findings.add_fatal(Check::KEY_CLASH, field, message);
-            }
-            Err(mismatch) => {
-                strangers.push(identity(resource)?);
-                let Mismatch { field, problem } = mismatch.within(&field.to_string());
-                findings.add_fatal(Check::INVALID_FIELD, field, problem);
-            }
+        let (foreign, field) = (identify(object), format!("resources[{key}]"));
+        let conflicts =
+            || blueprint.conflicting_keys().contains(&key.as_str()) && !earlier.contains_key(key);
+        if let Some(Mismatch { field, problem }) = mismatch.map(|it| it.within(&field)) {
+            findings.add_fatal(Check::INVALID_FIELD, field, problem);
+        } else if kind.is_some() || conflicts() {
+            let message = format_args!(
+                "is a `{}` that another Composition made, and this one would delete it; \
+                 return to that Composition, or make a new claim",
+                foreign.kind
+            );
+            findings.add_fatal(Check::KEY_CLASH, field, message);
         }
+        foreign_resources.push(foreign);
     }
     for (key, object) in &deletions.dropped {
         let Some(kind) = kind_at(key) else { continue };
         // A cache may not show the deletion yet.
         let dropped = |seen| Observation { dropped: true, deleting: true, ready: false, ..seen };
-        let seen = wire::sound(providers::observe(kind, object))?.ok().flatten().map(dropped);
+        let seen = providers::observe(kind, *object).ok().flatten().map(dropped);
         ours.extend(seen.map(|seen| (key.clone(), seen)));
     }
     report_providers(&ours, findings);
-    Ok((ours, strangers))
+    (ours, foreign_resources)
+}
+
+fn identify(object: Struct<'_>) -> ForeignResource<'_> {
+    let text = |path| object.get(path).unwrap_or_default();
+    ForeignResource { kind: text(&["kind"]), name: text(&["metadata", "name"]) }
 }
 
 /// Reports what keeps providers from acting.
@@ -104,7 +82,7 @@ fn report_providers(observed: &Observations, findings: &mut Findings) {
             findings.add(Check::PROVIDER_ERROR, field, format_args!("{kind} `{name}`: {error}"));
         }
     }
-    // One finding says it all.
+    // Every resource of that provider would get the same finding, so only the first does.
     if let Some((key, _)) = observed.iter().find(|(_, it)| it.has_outdated_provider && !it.paused) {
         let message = format_args!(
             "its provider does not say which spec it has applied, so nothing starts after a change \
@@ -115,18 +93,9 @@ fn report_providers(observed: &Observations, findings: &mut Findings) {
 }
 
 /// Requires every resource of `kind` in the cluster, and reads the answer once there is one.
-pub fn look_up(
-    kind: Kind,
-    requirements: &mut Requirements<'_>,
-) -> Result<Option<Vec<Observation>>, wire::Error> {
-    let api_version = providers::api_version(kind, AwsProvider::default());
-    let Some(answer) = requirements.all(api_version, kind.name()) else {
-        return Ok(None);
-    };
-    let mut found = Vec::new();
-    for item in answer {
-        // Someone else's malformed resource is not this claim's problem.
-        found.extend(wire::sound(providers::observe(kind, &item.resource))?.ok().flatten());
-    }
-    Ok(Some(found))
+pub fn look_up(kind: Kind, requirements: &mut Requirements<'_>) -> Option<Vec<Observation>> {
+    let api = Api::of(kind, Provider::Contrib);
+    let answer = requirements.all(api.api_version, kind.name())?.into_iter();
+    // Someone else's malformed resource is not this claim's problem.
+    Some(answer.filter_map(|object| providers::observe(kind, object).ok().flatten()).collect())
 }

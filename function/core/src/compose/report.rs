@@ -1,6 +1,6 @@
 //! The conditions and events that every blueprint has.
 
-use crate::api::{Finding, Level};
+use crate::api::Finding;
 use crate::blueprints::{Condition, Event};
 use crate::text::one_line;
 
@@ -12,12 +12,12 @@ const MAX_LOSS: usize = 256;
 
 const FETCHING: &str = "Crossplane has not fetched the resources that the step requires yet.";
 
-/// A fatal result writes no status, so this message is then all that the claim shows.
+/// The condition `Valid`. Its message lists the findings, because a fatal result writes no status.
 pub fn valid(findings: &[Finding], pending: bool) -> Condition {
     let (holds, reason, message) = match findings {
         _ if pending => (None, "Fetching", FETCHING.into()),
         [] => (Some(true), "NoFindings", String::new()),
-        _ if blocks(findings) => (Some(false), "Blocked", list(findings)),
+        _ if findings.iter().any(Finding::blocks) => (Some(false), "Blocked", list(findings)),
         _ => (Some(true), "Warnings", list(findings)),
     };
     Condition { name: "Valid", holds, reason, message }
@@ -46,7 +46,7 @@ pub fn governed(findings: &[Finding], pending: bool) -> Condition {
 }
 
 pub fn event(finding: &Finding) -> Event {
-    let reason = if finding.level == Level::Block { "Blocked" } else { "Finding" };
+    let reason = if finding.blocks() { "Blocked" } else { "Finding" };
     Event { is_warning: true, reason, message: finding.to_string() }
 }
 
@@ -66,7 +66,7 @@ pub fn warning(condition: &Condition) -> Event {
 
 /// The findings as one message, blocking ones first.
 pub fn list(findings: &[Finding]) -> String {
-    let blocking = findings.iter().filter(|finding| finding.level == Level::Block).count();
+    let blocking = findings.iter().filter(|finding| finding.blocks()).count();
     let plural = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     let mut message = match (blocking, findings.len() - blocking) {
         (0, warnings) => format!("Found {}:", plural(warnings, "warning")),
@@ -84,8 +84,4 @@ pub fn list(findings: &[Finding]) -> String {
         message += " … `function-emr plan` shows the rest.";
     }
     message
-}
-
-fn blocks(findings: &[Finding]) -> bool {
-    findings.iter().any(|finding| finding.level == Level::Block)
 }

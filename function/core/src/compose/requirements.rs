@@ -8,13 +8,15 @@ use std::collections::BTreeMap;
 
 use crate::wire::proto::resource_selector::Match;
 use crate::wire::proto::{
-    self, Capability, MatchLabels, Resource, ResourceSelector, Resources, RunFunctionRequest,
+    self, Capability, MatchLabels, ResourceSelector, Resources, RunFunctionRequest,
 };
+use crate::wire::{Reader, Struct};
 
 /// What this call requires, and Crossplane's answers so far.
 pub struct Requirements<'a> {
     protocol: Protocol,
     answers: &'a BTreeMap<String, Resources>,
+    reader: &'a Reader,
     selectors: BTreeMap<String, ResourceSelector>,
 }
 
@@ -28,13 +30,13 @@ enum Protocol {
 }
 
 impl<'a> Requirements<'a> {
-    pub fn of(request: &'a RunFunctionRequest) -> Self {
+    pub fn of(request: &'a RunFunctionRequest, reader: &'a Reader) -> Self {
         let mut capabilities = request.meta.iter().flat_map(|meta| meta.capabilities());
         let (protocol, answers) = match capabilities.any(|it| it == Capability::RequiredResources) {
             true => (Protocol::Required, &request.required_resources),
             false => (Protocol::Extra, &request.extra_resources),
         };
-        Self { protocol, answers, selectors: BTreeMap::new() }
+        Self { protocol, answers, reader, selectors: BTreeMap::new() }
     }
 
     /// Requires the cluster-scoped object of a kind and name. The answer, once there is one, holds
@@ -45,7 +47,7 @@ impl<'a> Requirements<'a> {
         api_version: &str,
         kind: &str,
         name: &str,
-    ) -> Option<&'a [Resource]> {
+    ) -> Option<Vec<Struct<'a>>> {
         // An answer to the last reconcile's requirement must not pass for an answer to this one. If
         // the settings of an old `settingsFrom` gave a fatal result, Crossplane would never ask again.
         let requirement = match self.protocol {
@@ -56,7 +58,7 @@ impl<'a> Requirements<'a> {
     }
 
     /// Requires every object of a kind, and returns them once Crossplane has answered.
-    pub fn all(&mut self, api_version: &str, kind: &str) -> Option<&'a [Resource]> {
+    pub fn all(&mut self, api_version: &str, kind: &str) -> Option<Vec<Struct<'a>>> {
         self.require(kind.into(), api_version, kind, Match::MatchLabels(MatchLabels::default()))
     }
 
@@ -66,8 +68,9 @@ impl<'a> Requirements<'a> {
         api_version: &str,
         kind: &str,
         matching: Match,
-    ) -> Option<&'a [Resource]> {
-        let answer = self.answers.get(&requirement).map(|answer| answer.items.as_slice());
+    ) -> Option<Vec<Struct<'a>>> {
+        let items = self.answers.get(&requirement).map(|answer| answer.items.iter());
+        let answer = items.map(|all| all.map(|item| self.reader.object(&item.resource)).collect());
         let (api_version, kind) = (api_version.into(), kind.into());
         let selector =
             ResourceSelector { api_version, kind, r#match: Some(matching), namespace: None };

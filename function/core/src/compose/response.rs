@@ -12,9 +12,9 @@ use super::report;
 use super::requirements::Requirements;
 use crate::api::{EXPLAIN, Explanation, Finding};
 use crate::blueprints::{Condition, Event};
-use crate::providers::{self, Families};
-use crate::wire;
+use crate::providers::{self, Selection};
 use crate::wire::proto::{self, Ready, Resource, Severity, Status, Target};
+use crate::wire::{Reader, Struct};
 
 /// How soon Crossplane is to reconcile the composite again if it sees no change.
 #[derive(Clone, Copy)]
@@ -34,91 +34,85 @@ const ASKED: &str = "emr.fn.crossplane.io/asked";
 /// The largest message that Crossplane's gRPC client accepts.
 const MAX_BYTES: usize = 4 << 20;
 
-pub struct Response(proto::RunFunctionResponse);
+pub struct Response<'a> {
+    message: proto::RunFunctionResponse,
+    reader: &'a Reader,
+}
 
-impl Response {
-    pub fn to(request: &mut proto::RunFunctionRequest) -> Self {
+impl<'a> Response<'a> {
+    pub fn to(request: &mut proto::RunFunctionRequest, reader: &'a Reader) -> Self {
         let tag = request.meta.as_ref().map(|meta| meta.tag.clone()).unwrap_or_default();
         let ttl = Some(prost_types::Duration { seconds: Ttl::Usual as i64, nanos: 0 });
-        Self(proto::RunFunctionResponse {
+        let message = proto::RunFunctionResponse {
             meta: Some(proto::ResponseMeta { tag, ttl }),
             desired: request.desired.take(),
             context: request.context.take(),
             ..Default::default()
-        })
+        };
+        Self { message, reader }
     }
 
     pub fn set_ttl(&mut self, ttl: Ttl) {
         let ttl = prost_types::Duration { seconds: ttl as i64, nanos: 0 };
-        self.0.meta.get_or_insert_default().ttl = Some(ttl);
+        self.message.meta.get_or_insert_default().ttl = Some(ttl);
     }
 
     /// Whether an earlier call of this reconcile had to ask for its requirements.
-    pub fn had_to_ask(&self) -> Result<bool, wire::Error> {
+    pub fn had_to_ask(&self) -> bool {
         self.context_has(ASKED)
     }
 
-    fn set_context(&mut self, key: &str, value: Value) -> Result<(), wire::Error> {
+    fn set_context(&mut self, key: &str, value: Value) {
         let fields = Map::from_iter([(key.to_owned(), value)]);
-        self.0.context = Some(wire::merge(self.context(), &[], &fields)?);
-        Ok(())
+        self.message.context = Some(self.context().merged(&[], &fields));
     }
 
-    pub fn context(&self) -> &[u8] {
-        self.0.context.as_deref().unwrap_or_default()
+    /// The pipeline's context.
+    pub fn context(&self) -> Struct<'_> {
+        self.reader.object(self.message.context.as_deref().unwrap_or_default())
     }
 
-    pub fn context_has(&self, key: &str) -> Result<bool, wire::Error> {
-        Ok(wire::decode_at::<Option<IgnoredAny>>(self.context(), &[key])?.is_some())
+    fn context_has(&self, key: &str) -> bool {
+        self.context().get::<IgnoredAny>(&[key]).is_some()
     }
 
     /// The desired resources: until [`Response::emit`], only the earlier steps'.
     pub fn resources(&mut self) -> &mut BTreeMap<String, Resource> {
-        &mut self.0.desired.get_or_insert_default().resources
+        &mut self.message.desired.get_or_insert_default().resources
     }
 
     fn composite(&mut self) -> &mut Resource {
-        self.0.desired.get_or_insert_default().composite.get_or_insert_default()
+        self.message.desired.get_or_insert_default().composite.get_or_insert_default()
     }
 
-    /// Sets what the step requires.
-    pub fn require(&mut self, requirements: Requirements<'_>) -> Result<(), wire::Error> {
-        if requirements.is_pending() && requirements.may_be_watched() {
-            self.set_context(ASKED, true.into())?;
-        }
-        self.0.requirements = requirements.into_message();
-        Ok(())
-    }
-
-    /// Adds our resources. A composite that may be Ready is left to its resources, since other
-    /// steps' count too.
+    /// Adds our resources. The composite is never marked Ready here: Crossplane works that out from
+    /// all of its resources, other steps' too.
     pub fn emit(
         &mut self,
         mut emitted: BTreeMap<String, Emitted>,
-        families: Families<'_>,
+        selection: Selection<'_>,
         may_be_ready: bool,
     ) {
         if !may_be_ready {
             self.composite().set_ready(Ready::False);
-            // `crossplane render` before 2.0 looks only at the resources.
+            // `crossplane render` before 2.0 looks only at the resources, so one must be unready.
             if emitted.values().all(|resource| resource.ready) {
-                let scapegoat =
+                let chosen =
                     emitted.values_mut().max_by_key(|resource| resource.node.kind().is_one_shot());
-                scapegoat.into_iter().for_each(|resource| resource.ready = false);
+                chosen.into_iter().for_each(|resource| resource.ready = false);
             }
         }
         for (key, Emitted { node, ready }) in emitted {
-            let resource = providers::manifest(&node, families.of(&key));
+            let resource = providers::manifest(&node, selection.api(&key, node.kind()));
             let ready = if ready { Ready::True } else { Ready::False }.into();
             self.resources().insert(key, Resource { resource, ready, ..Default::default() });
         }
     }
 
     /// Sets our fields of the composite's status, beside those of earlier steps.
-    pub fn status(&mut self, fields: Map<String, Value>) -> Result<(), wire::Error> {
-        let composite = self.composite();
-        composite.resource = wire::merge(&composite.resource, &["status"], &fields)?;
-        Ok(())
+    pub fn status(&mut self, fields: Map<String, Value>) {
+        let (reader, composite) = (self.reader, self.composite());
+        composite.resource = reader.object(&composite.resource).merged(&["status"], &fields);
     }
 
     pub fn connection_detail(&mut self, name: &str, value: String) {
@@ -131,7 +125,7 @@ impl Response {
             Some(false) => Status::ConditionFalse,
             None => Status::ConditionUnknown,
         };
-        self.0.conditions.push(proto::Condition {
+        self.message.conditions.push(proto::Condition {
             r#type: name.into(),
             status: status.into(),
             reason: reason.into(),
@@ -150,11 +144,11 @@ impl Response {
     }
 
     pub fn withdraw_results(&mut self) {
-        self.0.results.clear();
+        self.message.results.clear();
     }
 
     fn result(&mut self, severity: Severity, reason: &str, message: String) {
-        self.0.results.push(proto::Result {
+        self.message.results.push(proto::Result {
             severity: severity.into(),
             message,
             reason: Some(reason.into()),
@@ -162,22 +156,29 @@ impl Response {
         });
     }
 
+    /// Adds what the step requires, and the `explanation` if the request's context asks for one.
     pub fn finish(
         mut self,
-        explanation: Option<Explanation>,
-    ) -> Result<proto::RunFunctionResponse, wire::Error> {
-        if let Some(explanation) = explanation {
-            self.set_context(EXPLAIN, serde_json::to_value(explanation).unwrap_or_default())?;
+        requirements: Requirements<'_>,
+        explanation: Explanation,
+    ) -> proto::RunFunctionResponse {
+        if requirements.is_pending() && requirements.may_be_watched() {
+            self.set_context(ASKED, true.into());
         }
-        let size = self.0.encoded_len();
+        self.message.requirements = requirements.into_message();
+        if self.context_has(EXPLAIN) {
+            self.set_context(EXPLAIN, serde_json::to_value(explanation).unwrap_or_default());
+        }
+        let size = self.message.encoded_len();
         if size > MAX_BYTES {
-            self.0 = proto::RunFunctionResponse { meta: self.0.meta, ..Default::default() };
+            self.message =
+                proto::RunFunctionResponse { meta: self.message.meta, ..Default::default() };
             let message = format!(
                 "The response would have {size} bytes, and Crossplane accepts 4 MiB. Compose fewer \
                  or smaller resources in this pipeline."
             );
             self.result(Severity::Fatal, "ResponseTooLarge", message);
         }
-        Ok(self.0)
+        self.message
     }
 }

@@ -1,6 +1,6 @@
 //! What we know of each kind that another step may desire.
 
-use super::shapes::Shape;
+use super::tag_fields::TagField;
 use crate::text::api_group;
 
 /// One line for each provider family, service and way of keeping tags, followed by its kinds.
@@ -9,16 +9,16 @@ const TABLE: &str = include_str!("kinds.txt");
 
 /// What the guardrails can do for a kind.
 #[derive(Clone, Debug, Default)]
-pub struct Traits {
+pub struct KindInfo {
     /// Where it keeps its tags.
-    pub tags: Vec<Shape>,
+    pub tags: Vec<TagField>,
     /// Whether it takes a permissions boundary.
     pub has_boundary: bool,
     /// Why the guardrails may not reach all that it makes.
     pub blind_spot: Option<&'static str>,
 }
 
-impl Traits {
+impl KindInfo {
     pub fn of(api_version: &str, kind: &str) -> Self {
         let group = api_group(api_version);
         let (service, family) = match group.split_once('.') {
@@ -38,7 +38,7 @@ impl Traits {
             );
         };
         Self {
-            tags: shapes.split(',').filter_map(Shape::named).collect(),
+            tags: shapes.split(',').filter_map(TagField::named).collect(),
             has_boundary: service == "iam" && matches!(kind, "Role" | "User"),
             blind_spot: (service == "cloudformation")
                 .then_some("holds a template, which may make roles without the boundary"),

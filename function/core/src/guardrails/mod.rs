@@ -1,13 +1,13 @@
 //! The platform's rules, over every desired resource whatever its blueprint made of it: nothing
 //! goes ungoverned.
 
+mod foreign;
 mod kinds;
-mod others;
 mod revocation;
-mod shapes;
+mod tag_fields;
 
-pub use others::govern_others;
-pub use revocation::Review;
+pub use foreign::govern_foreign;
+pub use revocation::Revocation;
 
 use crate::plan::{NestedRole, Node, Resource, Role};
 use crate::settings::Settings;

@@ -9,8 +9,8 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-use crate::aws::{BucketArn, Document, Mode, Permission, Reach};
-use crate::blueprints::{Blueprint, Scene};
+use crate::aws::{ArnType, BucketArn, Document, Mode, Permission, Reach};
+use crate::blueprints::{Blueprint, Snapshot};
 use crate::plan::{NestedPolicy, Node, Resource};
 use crate::settings::Allowed;
 use crate::text::digest;
@@ -21,8 +21,8 @@ const ALL_BUT: &str = "all but ";
 const DIGITS: usize = 8;
 
 /// Judges one composite's resources by the allow-list.
-pub struct Review<'a> {
-    scene: &'a Scene<'a>,
+pub struct Revocation<'a> {
+    snapshot: &'a Snapshot<'a>,
     blueprint: &'a dyn Blueprint,
     allowed: Allowed<'a>,
     /// Settings without `allow` revoke nothing.
@@ -33,7 +33,7 @@ pub struct Review<'a> {
 
 /// What a resource gives that the allow-list does not cover, as in "reading `s3://lake/`".
 #[derive(Default)]
-pub struct Excess {
+pub struct Uncovered {
     /// What is taken away.
     pub revoked: Vec<String>,
     /// What stays, because it was never allowed or because there is no list.
@@ -50,21 +50,21 @@ enum Right {
     Nested(Mode, String),
 }
 
-impl<'a> Review<'a> {
-    /// There is none while the settings are unusable, or for a composite that its job answers for.
-    pub fn of(scene: &'a Scene<'a>, blueprint: &'a dyn Blueprint) -> Option<Self> {
-        let settings = scene.settings.filter(|_| !scene.composite.is_nested_in_job())?;
-        let (allowed, revokes) = (scene.allowed(settings), settings.has_allow_list());
-        Some(Self { scene, blueprint, allowed, revokes, recorded: OnceCell::new() })
+impl<'a> Revocation<'a> {
+    /// Nothing is revoked while the settings are unusable. A nested composite is left to its job.
+    pub fn of(snapshot: &'a Snapshot<'a>, blueprint: &'a dyn Blueprint) -> Option<Self> {
+        let settings = snapshot.settings.filter(|_| !snapshot.composite.is_nested_in_job())?;
+        let (allowed, revokes) = (snapshot.allowed(settings), settings.has_allow_list());
+        Some(Self { snapshot, blueprint, allowed, revokes, recorded: OnceCell::new() })
     }
 
     /// Takes the revoked rights out of `node`, and records the rest. An attachment cannot be emptied,
     /// so the caller has to remove one that loses anything.
-    pub fn apply(&self, key: &str, node: &mut Node) -> Excess {
+    pub fn apply(&self, key: &str, node: &mut Node) -> Uncovered {
         let mut rights = self.rights(key, node);
         rights.retain(|right| right.reach().is_some_and(|reach| !self.is_own(&reach)));
         if rights.is_empty() && node.annotation(ANNOTATION).is_none() {
-            return Excess::default();
+            return Uncovered::default();
         }
         rights.retain(|right| right.reach().is_some_and(|reach| !self.allowed.covers(&reach)));
         let (mut revoked, mut spared): (BTreeSet<_>, _) =
@@ -85,7 +85,7 @@ impl<'a> Review<'a> {
             }
             Resource::NestedPolicy(policy) => {
                 policy.role = None;
-                let seen = self.scene.observed.get(key).and_then(|it| it.node.nested_policy());
+                let seen = self.snapshot.observed.get(key).and_then(|it| it.node.nested_policy());
                 if seen.is_none_or(|seen| seen.role.is_none()) {
                     revoked.clear();
                 }
@@ -95,7 +95,7 @@ impl<'a> Review<'a> {
         let words = |rights: BTreeSet<Right>| {
             rights.iter().filter_map(Right::reach).map(|reach| reach.to_string()).collect()
         };
-        Excess { revoked: words(revoked), spared: words(spared) }
+        Uncovered { revoked: words(revoked), spared: words(spared) }
     }
 
     fn rights(&self, key: &str, node: &Node) -> Vec<Right> {
@@ -120,8 +120,8 @@ impl<'a> Review<'a> {
             Reach::Uploads(place) | Reach::Siblings(place) | Reach::BucketSettings(place) => {
                 self.allowed.is_free(Mode::Read, place)
             }
-            Reach::PassRole(arn) => {
-                arn.rsplit('/').next().is_some_and(|name| self.scene.names.yields(name))
+            Reach::Arn(usage, arn) if usage.of == ArnType::PassedRole => {
+                arn.rsplit('/').next().is_some_and(|name| self.snapshot.names.yields(name))
             }
             _ => false,
         }
@@ -138,7 +138,7 @@ impl<'a> Review<'a> {
             Some(rights)
         };
         let recorded = self.recorded.get_or_init(|| {
-            let observed = self.scene.observed.iter();
+            let observed = self.snapshot.observed.iter();
             observed.filter_map(|(key, seen)| recorded_in(key, &seen.node)).flatten().collect()
         });
         recorded.contains(right)
@@ -149,7 +149,7 @@ impl Right {
     fn reach(&self) -> Option<Reach<'_>> {
         match self {
             Self::Permission(permission) => permission.reach(),
-            Self::Attachment(arn) => Some(Reach::Policy(arn)),
+            Self::Attachment(arn) => Some(Reach::policy(arn)),
             Self::Nested(mode, arn) => {
                 arn.parse().ok().map(|BucketArn(it)| Reach::Place(*mode, it))
             }

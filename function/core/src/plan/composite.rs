@@ -1,12 +1,11 @@
 //! The observed composite.
 
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
 use crate::text::{api_group, present};
-use crate::wire::{self, Mismatch};
+use crate::wire::{Mismatch, Struct};
 
-/// Who a composite is. Its spec and status stay encoded until a blueprint reads them.
+/// A composite's identity and references. Its spec and status stay encoded until a blueprint reads them.
 #[derive(Debug)]
 pub struct Composite<'a> {
     pub name: &'a str,
@@ -24,7 +23,8 @@ pub struct Composite<'a> {
     pub is_claimed: bool,
     /// The composed resources that Crossplane has on record.
     pub references: Vec<Reference<'a>>,
-    object: &'a [u8],
+    /// All of it.
+    pub object: Struct<'a>,
 }
 
 /// An entry of `spec.resourceRefs`.
@@ -37,10 +37,10 @@ pub struct Reference<'a> {
 }
 
 impl<'a> Composite<'a> {
-    pub fn read(object: &'a [u8]) -> Result<Self, wire::Error> {
-        let Object { metadata, spec } = wire::decode(object)?;
-        // A namespaced composite's author controls its labels and spec, so only its own
-        // namespace counts, and no owner that it claims.
+    pub fn read(object: Struct<'a>) -> Result<Self, Mismatch> {
+        let Object { metadata, spec } = object.decode(&[])?;
+        // A tenant writes a namespaced composite's labels, spec and owner references. So its own
+        // namespace comes first, and its owner references are not believed.
         let claimed_from = spec.claim_ref.as_ref().and_then(|claim| claim.namespace);
         let namespaces = [metadata.namespace, claimed_from, metadata.labels.namespace];
         let mut owners = metadata.owner_references.iter().filter(|_| metadata.namespace.is_none());
@@ -56,9 +56,7 @@ impl<'a> Composite<'a> {
             uid: metadata.uid.unwrap_or_default(),
             namespace: namespaces.iter().find_map(present).map(str::to_owned),
             external_name: present(&metadata.annotations.external_name).map(str::to_owned),
-            account: wire::sound(wire::decode_at(object, &["spec", "awsAccountID"]))?
-                .ok()
-                .flatten(),
+            account: object.get(&["spec", "awsAccountID"]),
             belongs_to_job,
             is_claimed: spec.claim_ref.is_some(),
             references,
@@ -71,29 +69,10 @@ impl<'a> Composite<'a> {
         self.belongs_to_job && !self.is_claimed
     }
 
-    /// The value at `path`.
-    pub fn field<T: Deserialize<'a>>(&self, path: &[&str]) -> wire::Read<T> {
-        wire::sound(wire::decode_at(self.object, path))
-    }
-
-    /// The value at `path`, unless it is absent or has the wrong shape.
-    pub fn get<T: Deserialize<'a>>(&self, path: &[&str]) -> Result<Option<T>, wire::Error> {
-        let read: Result<Option<T>, Mismatch> = self.field(path)?;
-        Ok(read.ok().flatten())
-    }
-
-    /// The value at `path`, or else every part of it that has the wrong shape.
-    pub fn whole_field<T: DeserializeOwned>(
-        &self,
-        path: &[&str],
-    ) -> Result<Result<T, Vec<Mismatch>>, wire::Error> {
-        wire::decode_wholly(self.object, path)
-    }
-
     /// The condition of type `name`, if the composite has one.
-    pub fn condition(&self, name: &str) -> Result<Option<Published<'a>>, wire::Error> {
-        let conditions: Vec<Published> = self.get(&["status", "conditions"])?.unwrap_or_default();
-        Ok(conditions.into_iter().find(|condition| condition.r#type == name))
+    pub fn condition(&self, name: &str) -> Option<PublishedCondition<'a>> {
+        let conditions: Vec<PublishedCondition> = self.object.get(&["status", "conditions"])?;
+        conditions.into_iter().find(|condition| condition.r#type == name)
     }
 }
 
@@ -161,7 +140,7 @@ struct Machinery<'a> {
 /// A condition that the composite has.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Published<'a> {
+pub struct PublishedCondition<'a> {
     r#type: &'a str,
     pub status: &'a str,
     pub message: Option<&'a str>,

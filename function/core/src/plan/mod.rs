@@ -1,23 +1,28 @@
 //! The provider-neutral graph: what a claim wants, what each part waits for, and what exists.
 
+mod applied;
 mod composite;
+mod immutable;
+mod keys;
 mod names;
 mod node;
 mod observation;
+mod provider;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::api::DeletionPolicy;
-use crate::text::counting_number;
 pub use composite::{Composite, Reference};
+pub use keys::KeySeries;
 pub use names::Names;
 pub use node::*;
 pub use observation::*;
+pub use provider::{Capabilities, Provider};
 
 /// What a blueprint asks for, by composed resource key.
 ///
-/// Saying nothing about a key keeps what is there. So a blueprint that cannot work something out
-/// loses nothing, and deleting always takes a deliberate call.
+/// A resource whose key is not mentioned is kept as it is. So a blueprint that cannot work something
+/// out loses nothing, and deleting always takes a deliberate call.
 #[derive(Debug, Default)]
 pub struct Plan {
     /// What should exist.
@@ -25,8 +30,8 @@ pub struct Plan {
     /// What the claim no longer asks for. It stays while the claim is held.
     pub unwanted: BTreeSet<String>,
     /// What is done even while the claim is held.
-    pub duties: Vec<(String, Duty)>,
-    /// Whether something that outlives the claim needs its resources, so that they must too.
+    pub forced: Vec<(String, ForcedAction)>,
+    /// Whether all of the claim's resources are to be orphaned, because a protected cluster uses them.
     pub outlives_claim: bool,
 }
 
@@ -38,31 +43,34 @@ pub struct Want {
     pub node: Option<Node>,
     /// The keys that must be Ready before it is first emitted.
     pub waits_for: Vec<String>,
-    /// What it waits for if it has no `node` although those are Ready.
+    /// What it is said to wait for if all of `waits_for` are Ready and it still has no `node`.
     pub lacks: &'static str,
 }
 
-/// Bookkeeping for a resource, which a mistake in the claim must not stop.
-#[derive(Debug)]
-pub enum Duty {
+/// A change to an existing resource that is made even while the claim is held. A mistake in a claim
+/// must not stop the ledger from being written, or a run from being cancelled.
+#[derive(Debug, PartialEq)]
+pub enum ForcedAction {
     /// Set one of our annotations.
     Annotate(&'static str, String),
-    /// Set what the provider does in AWS when its object goes.
+    /// Set what the provider does in AWS when the object is deleted.
     SetDeletion(DeletionPolicy),
-    /// Get it ready to go: the provider is to delete it in AWS, and that is to be watched.
-    Withdraw,
-    /// Keep the provider from ever making a stack again.
-    Seal,
+    /// Count the resource as Ready or not, whatever its own condition says.
+    SetReady(bool),
     /// Change a stack's template.
     SetTemplate(String),
-    /// Let it go, and watch it until it is gone.
+    /// Keep the provider from ever creating the resource again.
+    Seal,
+    /// Have the provider cancel a JobRun's job, and keep the JobRun.
+    Cancel,
+    /// Set the deletion policy to `Delete` and list the resource in `status.deleting`, but keep it.
+    PrepareDeletion,
+    /// List the resource in `status.deleting`, and leave it out once that entry is published.
     Release,
-    /// Have the provider delete it in AWS, and then let it go.
-    Remove,
-    /// Let go of one whose deletion ends nothing, so that there is nothing to watch.
-    Retire,
-    /// Count it as Ready or not, whatever its own condition says.
-    Ready(bool),
+    /// Prepare the deletion, and release the resource once it is seen to have the policy `Delete`.
+    Delete,
+    /// Leave the resource out at once. Deleting it ends nothing in AWS, so there is nothing to wait for.
+    Forget,
 }
 
 impl Plan {
@@ -83,14 +91,14 @@ impl Plan {
         self.unwanted.insert(key.to_owned());
     }
 
-    /// Gives up each resource that exists, is not wanted, and `goes` by its key and kind.
+    /// Marks as unwanted each resource that exists, is not wanted, and for which `goes` is true.
     pub fn drop_others(&mut self, observed: &Observations, goes: impl Fn(&str, Kind) -> bool) {
         let others = observed.iter().filter(|(key, _)| !self.wanted.contains_key(*key));
         let going = others.filter(|(key, seen)| goes(key, seen.node.kind()));
         self.unwanted.extend(going.map(|(key, _)| key.clone()));
     }
 
-    /// Whether AWS has all of the plan, and nothing that it gives up.
+    /// Whether every wanted resource is Ready and up to date, and none is unwanted.
     pub fn is_applied(&self, observed: &Observations) -> bool {
         let is_applied = |(key, want): (&String, &Want)| match (observed.get(key), &want.node) {
             (Some(seen), Some(node)) => {
@@ -106,32 +114,8 @@ impl Plan {
         self.wanted.keys().cloned().collect()
     }
 
-    pub fn duty(&mut self, key: &str, duty: Duty) {
-        self.duties.push((key.to_owned(), duty));
-    }
-}
-
-/// A family of keys: `policy`, `policy-2`, `policy-3` and so on.
-#[derive(Clone, Copy, Debug)]
-pub struct Series(pub &'static str);
-
-impl Series {
-    pub fn key(self, number: u32) -> String {
-        match number {
-            1 => self.0.to_owned(),
-            _ => format!("{}-{number}", self.0),
-        }
-    }
-
-    pub fn number(self, key: &str) -> Option<u32> {
-        match key.strip_prefix(self.0)? {
-            "" => Some(1),
-            rest => counting_number(rest.strip_prefix('-')?).filter(|number| *number > 1),
-        }
-    }
-
-    /// The members that exist, by number.
-    pub fn observed(self, observed: &Observations) -> BTreeMap<u32, &Observation> {
-        observed.iter().filter_map(|(key, seen)| Some((self.number(key)?, seen))).collect()
+    /// Has `action` done to the resource under `key`, even while the claim is held.
+    pub fn force(&mut self, key: &str, action: ForcedAction) {
+        self.forced.push((key.to_owned(), action));
     }
 }

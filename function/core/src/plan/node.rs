@@ -14,11 +14,15 @@ use crate::text::api_group;
 pub struct Node {
     /// `metadata.name`.
     pub name: String,
+    /// Absent for a cluster-scoped kind.
+    pub namespace: Option<String>,
     /// The name in AWS of a role or bucket, where it is not `name`. Never an ID that AWS assigns:
     /// applying a stale one would erase the real one.
     pub external_name: Option<String>,
     pub provider_config: String,
     pub deletion: DeletionPolicy,
+    /// Whether the provider may only observe and delete it, and so can never create it again.
+    pub is_sealed: bool,
     pub tags: Tags,
     /// Only those under [`crate::api::PREFIX`], by the rest of their key.
     pub annotations: BTreeMap<String, String>,
@@ -26,6 +30,21 @@ pub struct Node {
 }
 
 impl Node {
+    /// A cluster-scoped resource with no provider config, tags or annotations yet.
+    pub fn new(name: String, resource: Resource) -> Self {
+        Self {
+            name,
+            namespace: None,
+            external_name: None,
+            provider_config: String::new(),
+            deletion: DeletionPolicy::default(),
+            is_sealed: false,
+            tags: Tags::default(),
+            annotations: BTreeMap::new(),
+            resource,
+        }
+    }
+
     pub fn kind(&self) -> Kind {
         self.resource.kind()
     }
@@ -57,7 +76,10 @@ macro_rules! resources {
         }
 
         impl Kind {
-            /// The Kubernetes kind, which is the same in every provider family.
+            #[cfg(test)]
+            pub const ALL: &[Self] = &[$(Self::$kind),*];
+
+            /// The Kubernetes kind, which is the same under every provider.
             pub fn name(self) -> &'static str {
                 match self { $(Self::$kind => $name),* }
             }
@@ -115,7 +137,7 @@ pub struct Attachment {
 }
 
 impl Attachment {
-    /// Upstream makes attachments that never get a role or a policy, and attach nothing.
+    /// Whether it names both a role and a policy. Upstream makes some that never do.
     pub fn is_complete(&self) -> bool {
         !self.role.is_empty() && !self.policy_arn.is_empty()
     }
@@ -155,6 +177,10 @@ pub struct JobRun {
     pub arguments: Vec<String>,
     pub parameters: String,
     pub max_attempts: Option<i64>,
+    /// `configurationOverrides`. Null unless the provider sends them.
+    pub overrides: Value,
+    /// Whether the job is to be cancelled. False unless the provider cancels in place.
+    pub cancel: bool,
 }
 
 /// Part of what makes a bucket private, where a provider has a resource for that part.
@@ -180,8 +206,6 @@ pub struct Stack {
     pub region: String,
     /// As JSON.
     pub template: String,
-    /// Whether the provider may only watch and delete it, and so can never make it again.
-    pub is_sealed: bool,
 }
 
 /// An object in a namespace. Crossplane 1 cannot compose one itself.
@@ -220,10 +244,16 @@ pub struct NestedPolicy {
 }
 
 impl Kind {
-    /// Whether creating one sets something going that cannot be taken back. It must find
-    /// everything else in its final state, and once it exists only its blueprint changes it.
+    /// Whether creating one starts work that cannot be taken back: a job, a cluster or a step. Such
+    /// a one-shot is created only after every other resource has reached its desired state, and the
+    /// guardrails do not edit it afterwards.
     pub fn is_one_shot(self) -> bool {
         matches!(self, Self::JobRun | Self::Stack)
+    }
+
+    /// Whether a blueprint may seal one. On any other kind, management policies are not ours.
+    pub fn can_be_sealed(self) -> bool {
+        self == Self::Stack
     }
 
     pub fn is_tagged(self) -> bool {

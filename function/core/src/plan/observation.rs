@@ -2,15 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use super::node::{Node, Resource};
+use super::provider::{Capabilities, Provider};
 
-use super::{Bucket, Node, Resource};
-use crate::api::AwsProvider;
-
-/// How EMR refuses to touch a cluster that has ended.
+/// The words with which EMR refuses to change a cluster that has ended.
 pub const CLUSTER_ENDED: &str = "is shutting down, terminated, or finished may not be modified";
 
-/// What is said of a paused resource.
+/// What a message says of a paused resource, after its name.
 pub const PAUSED: &str = "is paused, so its provider neither changes nor deletes it; remove its \
                           annotation `crossplane.io/paused`";
 
@@ -22,8 +20,10 @@ pub type Observations = BTreeMap<String, Observation>;
 pub struct Observation {
     /// Its spec. Emitting this keeps it.
     pub node: Node,
-    /// The family that makes it, for the kinds that more than one can make.
-    pub family: Option<AwsProvider>,
+    /// The provider that it belongs to, for as long as it exists.
+    pub provider: Provider,
+    /// What that provider can do.
+    pub capabilities: Capabilities,
     /// Empty if it was read from a file that has none.
     pub uid: String,
     /// The uid of the composite that has taken it as its own.
@@ -47,7 +47,8 @@ pub struct Observation {
     pub arn: Option<String>,
     /// The ID that AWS assigned.
     pub id: Option<String>,
-    pub progress: Progress,
+    /// Empty unless it is a JobRun.
+    pub job: JobStatus,
     /// What CloudFormation has of a stack, once it has finished creating it or rolling it back.
     pub deployment: Option<Deployment>,
 }
@@ -69,7 +70,7 @@ pub enum Creation {
 
 /// What EMR says of a job.
 #[derive(Clone, Debug, Default)]
-pub struct Progress {
+pub struct JobStatus {
     pub state: Option<String>,
     pub failure_reason: Option<String>,
     pub details: Option<String>,
@@ -90,21 +91,21 @@ impl Observation {
         self.deployment.as_ref()?.outputs.get(name).cloned()
     }
 
-    /// What AWS holds against the spec, if anything.
+    /// The error, if it is AWS's refusal of the spec.
     pub fn rejection(&self) -> Option<&String> {
         self.error.as_ref().filter(|_| self.is_rejected)
     }
 
     /// What keeps the provider from acting on it, as words that follow its name.
-    pub fn hindrance(&self) -> Option<String> {
+    pub fn blocker(&self) -> Option<String> {
         match &self.error {
             _ if self.paused => Some(PAUSED.into()),
             error => Some(format!("failed: {}", error.as_ref()?.trim_end_matches('.'))),
         }
     }
 
-    /// Whether it reads as a stack that has ended up with nothing in it. So does a healthy one whose
-    /// outputs the provider has left out.
+    /// Whether it is a stack with no outputs, as one that was rolled back is. A healthy stack looks
+    /// the same in a reading from which the provider has left its outputs out.
     pub fn is_rolled_back(&self) -> bool {
         self.deployment.as_ref().is_some_and(|deployment| deployment.outputs.is_empty())
     }
@@ -120,92 +121,5 @@ impl Observation {
             Resource::Role(_) => Some(self.node.aws_name().to_owned()),
             _ => self.arn.as_deref()?.rsplit('/').next().map(str::to_owned),
         }
-    }
-
-    /// `wanted`, but for what cannot change on this resource.
-    ///
-    /// A provider does not refuse such a change. It looks in the new place, finds nothing, creates
-    /// the resource again and forgets the old one.
-    pub fn changed_to(&self, mut wanted: Node) -> Node {
-        let old = &self.node;
-        let placed = self.may_exist() || old.kind().is_one_shot();
-        let is_upstreams = wanted.name != old.name;
-        wanted.name.clone_from(&old.name);
-        wanted.tags.overlay(old.tags.added_by_providers());
-        for (name, value) in &old.annotations {
-            wanted.annotations.entry(name.clone()).or_insert_with(|| value.clone());
-        }
-        if placed {
-            wanted.external_name.clone_from(&old.external_name);
-            wanted.provider_config.clone_from(&old.provider_config);
-        }
-        match (&mut wanted.resource, &old.resource) {
-            (Resource::Role(new), Resource::Role(old)) => {
-                // Leaving a boundary out does not lift it: the provider writes it back.
-                new.boundary = new.boundary.take().or_else(|| old.boundary.clone());
-                if placed {
-                    new.path.clone_from(&old.path);
-                }
-            }
-            (Resource::Policy(new), Resource::Policy(old)) => new.name.clone_from(&old.name),
-            (Resource::Attachment(new), Resource::Attachment(old)) if old.is_complete() => {
-                new.clone_from(old);
-            }
-            (Resource::VirtualCluster(new), Resource::VirtualCluster(old)) if placed => {
-                new.clone_from(old)
-            }
-            (Resource::NestedRole(new), Resource::NestedRole(old)) => {
-                new.boundary = new.boundary.take().or_else(|| old.boundary.clone());
-            }
-            (Resource::Bucket(new), Resource::Bucket(old)) if placed => {
-                *new = Bucket { has_acls: old.has_acls && is_upstreams, ..old.clone() };
-            }
-            (Resource::InstanceProfile(new), Resource::InstanceProfile(old)) if placed => {
-                new.path.clone_from(&old.path);
-            }
-            (Resource::Stack(new), Resource::Stack(old)) => {
-                new.name.clone_from(&old.name);
-                new.region.clone_from(&old.region);
-            }
-            (Resource::JobRun(new), Resource::JobRun(old)) => {
-                new.region.clone_from(&old.region);
-                new.virtual_cluster.clone_from(&old.virtual_cluster);
-            }
-            _ => {}
-        }
-        wanted
-    }
-
-    /// Whether AWS has all of `desired` that decides what a job may do. A role or policy stays
-    /// Ready while it is being changed, so Ready alone does not say.
-    pub fn has_applied(&self, desired: &Node) -> bool {
-        match (&desired.resource, &self.node.resource) {
-            (Resource::Role(new), Resource::Role(old)) => {
-                self.synced && (&new.trust, &new.boundary) == (&old.trust, &old.boundary)
-            }
-            (Resource::Policy(new), Resource::Policy(old)) => self.synced && new == old,
-            (Resource::Object(new), Resource::Object(old)) => {
-                self.synced && same_once_stored(&new.manifest, &old.manifest)
-            }
-            (new @ (Resource::NestedRole(_) | Resource::NestedPolicy(_)), old) => {
-                self.synced && new == old
-            }
-            _ => true,
-        }
-    }
-}
-
-/// Whether two values are equal but for what storing one loses: a null field, or the `.0` of `1.0`.
-fn same_once_stored(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::Object(x), Value::Object(y)) => x
-            .keys()
-            .chain(y.keys().filter(|k| !x.contains_key(*k)))
-            .all(|k| same_once_stored(&a[k], &b[k])),
-        (Value::Array(x), Value::Array(y)) => {
-            x.len() == y.len() && x.iter().zip(y).all(|(a, b)| same_once_stored(a, b))
-        }
-        (Value::Number(x), Value::Number(y)) => x.as_f64() == y.as_f64(),
-        _ => a == b,
     }
 }

@@ -42,7 +42,7 @@ const CODES: [(Cause, &str); 5] = [
 const SILENCES: [&str; 5] = ["deadline exceeded", "timeout", "dial tcp", "connection reset", "EOF"];
 
 impl Cause {
-    /// The first code decides, since AWS goes on to quote the request, which may hold any word.
+    /// The cause of `error`. Its first error code decides, since AWS goes on to quote the request, which may hold any word.
     pub fn of(error: &str) -> Self {
         let mut words = error.split(|c: char| !c.is_ascii_alphanumeric());
         words.find_map(Self::of_code).unwrap_or_else(|| match http_status(error) {
@@ -61,7 +61,7 @@ impl Cause {
     }
 }
 
-/// The two generations of the SDK spell it differently.
+/// The HTTP status in `error`, in the wording of either version of the AWS SDK for Go.
 fn http_status(error: &str) -> Option<u16> {
     let (_, rest) =
         error.split_once("status code: ").or_else(|| error.split_once("StatusCode: "))?;

@@ -4,29 +4,26 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::Provider;
+use super::codec::Codec;
+use super::envelope::Envelope;
 use super::managed::{Managed, from_tag_list, tag_list};
-use crate::api::{Finding, IamPolicySpec, IrsaSpec, Level, ResourceConfig};
+use crate::api::{Finding, IamPolicySpec, IrsaSpec, ResourceConfig};
 use crate::aws::Mode;
 use crate::checks::Check;
 use crate::plan::{Creation, Kind, NestedPolicy, NestedRole, Node, Observation, Resource};
 use crate::text::present;
-use crate::wire::{self, Draft, draft};
+use crate::wire::{Draft, Mismatch, draft};
 
 pub struct Composites;
 
 const POLICY_TYPE: &str = "iam.awsblueprints.io/policy-type";
 
 /// The warnings that can keep a composite from applying a change.
-const HINDRANCES: [Check; 3] =
+const BLOCKERS: [Check; 3] =
     [Check::PROVIDER_ERROR, Check::OUTDATED_PROVIDER, Check::PAUSED_RESOURCE];
 
-impl Provider for Composites {
-    fn api_version(&self, kind: Kind) -> Option<&'static str> {
-        matches!(kind, Kind::NestedRole | Kind::NestedPolicy).then_some("awsblueprints.io/v1alpha1")
-    }
-
-    fn spec<'a>(&self, node: &'a Node) -> Draft<'a> {
+impl Codec for Composites {
+    fn spec<'a>(&self, node: &'a Node, _: Envelope) -> Draft<'a> {
         let config = |region: &'a str| {
             draft! {
                 "region": region,
@@ -61,11 +58,7 @@ impl Provider for Composites {
         }
     }
 
-    fn observe(
-        &self,
-        kind: Kind,
-        object: &Managed<'_>,
-    ) -> Result<Option<Observation>, wire::Error> {
+    fn observe(&self, kind: Kind, object: &Managed<'_>) -> Result<Option<Observation>, Mismatch> {
         let status: Status = object.field(&["status"])?;
         let mut seen = match kind {
             Kind::NestedRole => role(object)?,
@@ -79,10 +72,8 @@ impl Provider for Composites {
         let generation: Option<i64> = object.field(&["metadata", "generation"])?;
         seen.synced &=
             status.applied_generation.zip(generation).is_none_or(|(applied, now)| applied == now);
-        // Nobody looks at a nested composite, so what stops it must reach the claim.
-        let stops = |f: &&Finding| {
-            f.level == Level::Block || HINDRANCES.iter().any(|it| it.name == f.check)
-        };
+        // Users do not look at a nested composite, so whatever stops it is shown on the claim.
+        let stops = |f: &&Finding| f.blocks() || BLOCKERS.iter().any(|it| it.name == f.check);
         seen.error = status.findings.iter().find(stops).map(Finding::to_string).or(seen.error);
         Ok(Some(seen))
     }
@@ -97,7 +88,7 @@ struct Status {
     findings: Vec<Finding>,
 }
 
-fn role(object: &Managed<'_>) -> Result<Observation, wire::Error> {
+fn role(object: &Managed<'_>) -> Result<Observation, Mismatch> {
     let spec: IrsaSpec = object.field(&["spec"])?;
     let role = NestedRole {
         region: spec.resource_config.region.clone().unwrap_or_default(),
@@ -109,7 +100,7 @@ fn role(object: &Managed<'_>) -> Result<Observation, wire::Error> {
     Ok(observation(object, Resource::NestedRole(role), spec.resource_config))
 }
 
-fn policy(object: &Managed<'_>) -> Result<Observation, wire::Error> {
+fn policy(object: &Managed<'_>) -> Result<Observation, Mismatch> {
     let spec: IamPolicySpec = object.field(&["spec"])?;
     let labels: BTreeMap<&str, &str> =
         object.field(&["spec", "compositionSelector", "matchLabels"])?;

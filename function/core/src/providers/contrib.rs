@@ -4,27 +4,23 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
-use super::Provider;
-use super::managed::{self, Managed, from_tag_list, tag_list};
+use super::codec::Codec;
+use super::envelope::Envelope;
+use super::managed::{Managed, from_tag_list, tag_list};
 use crate::api::KeyValue;
 use crate::aws::Tags;
 use crate::plan::*;
 use crate::text::present;
-use crate::wire::{self, Draft, draft};
+use crate::wire::{Draft, Mismatch, draft};
 
 pub struct Contrib;
 
-impl Provider for Contrib {
-    fn api_version(&self, kind: Kind) -> Option<&'static str> {
-        match kind {
-            Kind::Role | Kind::Policy | Kind::Attachment => Some("iam.aws.crossplane.io/v1beta1"),
-            Kind::Bucket => Some("s3.aws.crossplane.io/v1beta1"),
-            Kind::JobRun | Kind::VirtualCluster => Some("emrcontainers.aws.crossplane.io/v1alpha1"),
-            _ => None,
-        }
+impl Codec for Contrib {
+    fn capabilities(&self) -> Capabilities {
+        Capabilities { label: "provider-aws", ..Capabilities::default() }
     }
 
-    fn spec<'a>(&self, node: &'a Node) -> Draft<'a> {
+    fn spec<'a>(&self, node: &'a Node, envelope: Envelope) -> Draft<'a> {
         let list = || tag_list(&node.tags);
         let map = || Draft::object(node.tags.iter());
         let parameters = match &node.resource {
@@ -83,14 +79,10 @@ impl Provider for Contrib {
             },
             _ => Draft::Absent,
         };
-        managed::spec(node, parameters)
+        envelope.spec(node, parameters)
     }
 
-    fn observe(
-        &self,
-        kind: Kind,
-        object: &Managed<'_>,
-    ) -> Result<Option<Observation>, wire::Error> {
+    fn observe(&self, kind: Kind, object: &Managed<'_>) -> Result<Option<Observation>, Mismatch> {
         Ok(Some(match kind {
             Kind::Role => role(object)?,
             Kind::Policy => policy(object)?,
@@ -103,7 +95,7 @@ impl Provider for Contrib {
     }
 }
 
-fn role(object: &Managed<'_>) -> Result<Observation, wire::Error> {
+fn role(object: &Managed<'_>) -> Result<Observation, Mismatch> {
     #[derive(Default, Deserialize)]
     #[serde(default, rename_all = "camelCase")]
     struct Parameters {
@@ -124,7 +116,7 @@ fn role(object: &Managed<'_>) -> Result<Observation, wire::Error> {
     Ok(seen)
 }
 
-fn policy(object: &Managed<'_>) -> Result<Observation, wire::Error> {
+fn policy(object: &Managed<'_>) -> Result<Observation, Mismatch> {
     #[derive(Default, Deserialize)]
     #[serde(default)]
     struct Parameters {
@@ -140,7 +132,7 @@ fn policy(object: &Managed<'_>) -> Result<Observation, wire::Error> {
     Ok(seen)
 }
 
-fn attachment(object: &Managed<'_>) -> Result<Observation, wire::Error> {
+fn attachment(object: &Managed<'_>) -> Result<Observation, Mismatch> {
     #[derive(Default, Deserialize)]
     #[serde(default, rename_all = "camelCase")]
     struct Parameters {
@@ -151,7 +143,7 @@ fn attachment(object: &Managed<'_>) -> Result<Observation, wire::Error> {
     Ok(object.observation(Resource::Attachment(Attachment { role, policy_arn }), Tags::default()))
 }
 
-fn bucket(object: &Managed<'_>) -> Result<Observation, wire::Error> {
+fn bucket(object: &Managed<'_>) -> Result<Observation, Mismatch> {
     #[derive(Default, Deserialize)]
     #[serde(default, rename_all = "camelCase")]
     struct Parameters {
@@ -174,7 +166,7 @@ fn bucket(object: &Managed<'_>) -> Result<Observation, wire::Error> {
     Ok(seen)
 }
 
-fn job_run(object: &Managed<'_>) -> Result<Observation, wire::Error> {
+fn job_run(object: &Managed<'_>) -> Result<Observation, Mismatch> {
     #[derive(Default, Deserialize)]
     #[serde(default, rename_all = "camelCase")]
     struct Parameters {
@@ -223,11 +215,12 @@ fn job_run(object: &Managed<'_>) -> Result<Observation, wire::Error> {
         arguments: spark.entry_point_arguments,
         parameters: spark.spark_submit_parameters,
         max_attempts: read.retry_policy_configuration.max_attempts,
+        ..JobRun::default()
     };
     let mut seen = object.observation(Resource::JobRun(job), read.tags.into_iter().collect());
     let status: AtProvider = object.at_provider()?;
     let text = |value| present(&value).map(str::to_owned);
-    seen.progress = Progress {
+    seen.job = JobStatus {
         state: text(status.state),
         failure_reason: text(status.failure_reason),
         details: text(status.state_details),
@@ -235,8 +228,8 @@ fn job_run(object: &Managed<'_>) -> Result<Observation, wire::Error> {
     identified(seen, object)
 }
 
-fn virtual_cluster(object: &Managed<'_>) -> Result<Observation, wire::Error> {
-    let text = |path: &[&str]| -> Result<String, wire::Error> {
+fn virtual_cluster(object: &Managed<'_>) -> Result<Observation, Mismatch> {
+    let text = |path: &[&str]| -> Result<String, Mismatch> {
         let path = [&["spec", "forProvider"], path].concat();
         Ok(object.field::<Option<String>>(&path)?.unwrap_or_default())
     };
@@ -252,8 +245,8 @@ fn virtual_cluster(object: &Managed<'_>) -> Result<Observation, wire::Error> {
     )
 }
 
-/// EMR's resources have their own name for an external name until AWS gives them an ID.
-fn identified(mut seen: Observation, object: &Managed<'_>) -> Result<Observation, wire::Error> {
+/// Adds the ID that EMR has assigned. Until there is one, the external name is `metadata.name`.
+fn identified(mut seen: Observation, object: &Managed<'_>) -> Result<Observation, Mismatch> {
     let id: Option<&str> = object.field(&["status", "atProvider", "id"])?;
     seen.id = object.external_name().or(present(&id).map(str::to_owned));
     if seen.id.is_some() {

@@ -1,4 +1,4 @@
-//! Making what providers and AWS say fit to stand in a claim's status.
+//! Cleaning up the messages of providers and AWS, so that they can be shown in a claim's status.
 
 use serde_json::Value;
 
@@ -36,16 +36,17 @@ const LOST_STACK: &str = "the provider was restarted while it made this stack, a
     the `StackId` that `aws cloudformation describe-stacks` shows";
 
 /// Whether an error is only a lost race for a Kubernetes object, which the next try wins.
-pub fn is_passing(error: &str) -> bool {
+pub fn is_write_conflict(error: &str) -> bool {
     error.contains("the object has been modified")
 }
 
 /// Takes secrets out of an observation's texts, and whatever differs between two tries: a message
 /// that changes rewrites the composite, and so causes another reconcile and another event.
-pub fn fit_to_show(mut seen: Observation) -> Observation {
-    for text in [&mut seen.error, &mut seen.progress.details].into_iter().flatten() {
+pub fn sanitized(mut seen: Observation) -> Observation {
+    for text in [&mut seen.error, &mut seen.job.details].into_iter().flatten() {
         if text.contains(CLUSTER_ENDED) {
-            // These words are acted on, so none may be hidden for being an argument too.
+            // The cluster blueprint looks for these words. Redaction would hide any of them that is
+            // also one of the step's arguments.
             *text = format!("A job flow that {CLUSTER_ENDED}.");
             continue;
         }

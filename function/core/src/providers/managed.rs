@@ -6,34 +6,31 @@ use serde::Deserialize;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 
 use super::causes::{self, Cause};
+use super::envelope::{self, Envelope};
 use super::errors;
-use crate::api::{DeletionPolicy, KeyValue, PREFIX};
+use super::table::Api;
+use crate::api::{KeyValue, PREFIX};
 use crate::aws::Tags;
-use crate::plan::{Creation, Node, Observation, Progress, Resource};
-use crate::text::{api_group, present};
-use crate::wire::{self, Draft, draft};
+use crate::plan::{Capabilities, Creation, JobStatus, Kind, Node, Observation, Resource};
+use crate::text::present;
+use crate::wire::{Draft, Mismatch, Struct, draft};
 
 const EXTERNAL_NAME: &str = "crossplane.io/external-name";
 const PAUSED_REASON: &str = "ReconcilePaused";
 
 /// A whole manifest around `spec`.
-pub fn manifest<'a>(api_version: &'a str, node: &'a Node, spec: Draft<'a>) -> Draft<'a> {
+pub fn manifest<'a>(api: Api, node: &'a Node, spec: Draft<'a>) -> Draft<'a> {
     let own = node.annotations.iter().map(|(name, value)| ([PREFIX, name].concat(), value));
     let annotations = Draft::object(own).with(EXTERNAL_NAME, &node.external_name);
     draft! {
-        "apiVersion": api_version,
+        "apiVersion": api.api_version,
         "kind": node.kind().name(),
-        "metadata": draft! {"name": &node.name, "annotations": annotations},
+        "metadata": draft! {
+            "name": &node.name,
+            "namespace": Envelope::of(api.api_version).namespace(node),
+            "annotations": annotations,
+        },
         "spec": spec,
-    }
-}
-
-/// The spec of a managed resource, around its `parameters`.
-pub fn spec<'a>(node: &'a Node, parameters: Draft<'a>) -> Draft<'a> {
-    draft! {
-        "deletionPolicy": node.deletion.as_str(),
-        "providerConfigRef": draft! {"name": &node.provider_config},
-        "forProvider": parameters,
     }
 }
 
@@ -48,29 +45,28 @@ pub fn from_tag_list(list: Vec<KeyValue>) -> Tags {
 
 /// An observed managed resource, without its parameters.
 pub struct Managed<'a> {
+    pub api: Api,
     head: Head<'a>,
-    object: &'a [u8],
+    object: Struct<'a>,
 }
 
 impl<'a> Managed<'a> {
-    pub fn read(object: &'a [u8]) -> Result<Self, wire::Error> {
-        Ok(Self { head: wire::decode(object)?, object })
+    /// Reads `object`, unless it is not a `kind` of any provider that we know.
+    pub fn read(kind: Kind, object: Struct<'a>) -> Result<Option<Self>, Mismatch> {
+        let head: Head = object.decode(&[])?;
+        let api = Api::observed(kind, head.api_version).filter(|_| head.kind == kind.name());
+        Ok(api.map(|api| Self { api, head, object }))
     }
 
-    /// Whether it is a `kind` of the group of `api_version`, in any version.
-    pub fn is(&self, api_version: &str, kind: &str) -> bool {
-        self.head.kind == kind && api_group(self.head.api_version) == api_group(api_version)
+    pub fn field<T: Deserialize<'a>>(&self, path: &[&str]) -> Result<T, Mismatch> {
+        self.object.decode(path)
     }
 
-    pub fn field<T: Deserialize<'a>>(&self, path: &[&str]) -> Result<T, wire::Error> {
-        wire::decode_at(self.object, path)
-    }
-
-    pub fn parameters<T: Deserialize<'a>>(&self) -> Result<T, wire::Error> {
+    pub fn parameters<T: Deserialize<'a>>(&self) -> Result<T, Mismatch> {
         self.field(&["spec", "forProvider"])
     }
 
-    pub fn at_provider<T: Deserialize<'a>>(&self) -> Result<T, wire::Error> {
+    pub fn at_provider<T: Deserialize<'a>>(&self) -> Result<T, Mismatch> {
         self.field(&["status", "atProvider"])
     }
 
@@ -85,38 +81,35 @@ impl<'a> Managed<'a> {
         self.external_name().unwrap_or_else(|| self.head.metadata.name.to_owned())
     }
 
-    /// What can be told without knowing the kind.
+    /// The observation, as far as it is the same for every kind.
     pub fn observation(&self, resource: Resource, tags: Tags) -> Observation {
         let Head { metadata, spec, status, .. } = &self.head;
         let annotations = metadata.annotations.0.iter().filter_map(|(key, value)| {
             Some((key.strip_prefix(PREFIX)?.to_owned(), (*value)?.to_owned()))
         });
-        let node = Node {
-            name: metadata.name.to_owned(),
-            external_name: None,
-            provider_config: present(&spec.provider_config_ref.name).unwrap_or("default").into(),
-            deletion: spec.deletion_policy.unwrap_or_default(),
-            tags,
-            annotations: annotations.collect(),
-            resource,
-        };
+        let node = Node::new(metadata.name.to_owned(), resource);
+        let mut node = Node { tags, annotations: annotations.collect(), ..node };
+        Envelope::of(self.api.api_version).read(spec, metadata.namespace, &mut node);
         let deleting = metadata.deletion_timestamp.is_some();
         let ready = !deleting && self.condition("Ready").is_some_and(|c| c.status == "True");
         let synced = self.condition("Synced");
-        // A restore starts the generations anew, so a higher one is as stale as a lower one.
+        // A restore resets `metadata.generation`, so a higher observed generation is stale too.
         let is_current = |generation| metadata.generation == 0 || generation == metadata.generation;
         let applied = synced.and_then(|c| c.observed_generation);
-        // An error about an older spec may repeat a secret that is no longer there to hide it by.
-        let error = self.complaint("Synced").filter(|_| applied.is_none_or(is_current));
-        let error = error.filter(|error| !errors::is_passing(error) && *error != PAUSED_REASON);
+        // An error about an older spec is dropped. It may quote a secret that the spec no longer has,
+        // and that could then not be found and hidden.
+        let error = self.failure("Synced").filter(|_| applied.is_none_or(is_current));
+        let error =
+            error.filter(|error| !errors::is_write_conflict(error) && *error != PAUSED_REASON);
         let controller = metadata.owner_references.iter().find(|owner| owner.controller);
         Observation {
             node,
-            family: None,
+            provider: self.api.provider,
+            capabilities: Capabilities::default(),
             uid: metadata.uid.to_owned(),
             controller: controller.map(|owner| owner.uid.to_owned()),
             ready,
-            // A provider that does not say can only be trusted with a spec that has never changed.
+            // Without `observedGeneration`, only a spec that has never changed is known to be applied.
             synced: synced.is_none_or(|c| c.status == "True") && is_current(applied.unwrap_or(1)),
             has_outdated_provider: metadata.generation > 0
                 && synced.is_some_and(|c| c.observed_generation.is_none()),
@@ -128,27 +121,27 @@ impl<'a> Managed<'a> {
             is_rejected: error.is_some_and(causes::is_rejection),
             arn: present(&status.at_provider.arn).map(str::to_owned),
             id: None,
-            progress: Progress::default(),
+            job: JobStatus::default(),
             deployment: None,
         }
     }
 
-    /// What can be told of an object whose controller never says which spec it has acted on.
-    /// Its last word is all there is to go by.
+    /// The same for an object whose controller never reports `observedGeneration`. It counts as
+    /// synced unless its `Synced` condition is False.
     pub fn unversioned_observation(&self, resource: Resource, tags: Tags) -> Observation {
         let seen = self.observation(resource, tags);
-        let is_fine = self.complaint("Synced").is_none();
+        let is_fine = self.failure("Synced").is_none();
         let synced = if seen.has_outdated_provider { is_fine } else { seen.synced };
         Observation { synced, has_outdated_provider: false, ..seen }
     }
 
-    /// What a condition says, if it is False.
-    pub fn complaint(&self, kind: &str) -> Option<&'a str> {
+    /// A condition's message, if its status is False.
+    pub fn failure(&self, kind: &str) -> Option<&'a str> {
         let condition = self.condition(kind).filter(|condition| condition.status == "False")?;
         Some(condition.message.or(condition.reason).unwrap_or_default())
     }
 
-    /// The provider stamps each try, to the second, in a format that sorts by time.
+    /// The provider annotates each try with its time, to the second, in a format that sorts as text.
     fn creation(&self) -> Creation {
         let pending = self.annotation("crossplane.io/external-create-pending");
         let failed = self.annotation("crossplane.io/external-create-failed");
@@ -158,7 +151,7 @@ impl<'a> Managed<'a> {
         } else if pending > failed {
             Creation::Pending
         } else if failed.is_some() {
-            after_failure(self.complaint("Synced"))
+            after_failure(self.failure("Synced"))
         } else {
             Creation::Untried
         }
@@ -173,7 +166,7 @@ impl<'a> Managed<'a> {
     }
 }
 
-/// Where a create stands that has failed, by the provider's latest `error`.
+/// What a failed create may have left in AWS, judging by the provider's latest `error`.
 pub fn after_failure(error: Option<&str>) -> Creation {
     match error.and_then(causes::of_create) {
         Some(Cause::Request | Cause::Credentials) => Creation::Refused,
@@ -188,7 +181,7 @@ struct Head<'a> {
     api_version: &'a str,
     kind: &'a str,
     metadata: Metadata<'a>,
-    spec: Spec<'a>,
+    spec: envelope::Fields<'a>,
     status: Status<'a>,
 }
 
@@ -196,6 +189,7 @@ struct Head<'a> {
 #[serde(default, rename_all = "camelCase")]
 struct Metadata<'a> {
     name: &'a str,
+    namespace: Option<&'a str>,
     uid: &'a str,
     /// 0 if it was read from a file that has none.
     generation: i64,
@@ -235,19 +229,6 @@ impl<'de: 'a, 'a> Visitor<'de> for Annotations<'a> {
         }
         Ok(self)
     }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Spec<'a> {
-    deletion_policy: Option<DeletionPolicy>,
-    #[serde(borrow)]
-    provider_config_ref: Named<'a>,
-}
-
-#[derive(Default, Deserialize)]
-struct Named<'a> {
-    name: Option<&'a str>,
 }
 
 #[derive(Default, Deserialize)]

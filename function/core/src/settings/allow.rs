@@ -3,7 +3,7 @@
 use super::Settings;
 use super::lists::{List, as_folder, derived_hash, s3_covers, s3_parts};
 use crate::api::{Allow, AllowMode, AllowedKind};
-use crate::aws::{Account, Arn, Mode, Namespace, Reach, S3Uri, Visibility};
+use crate::aws::{Account, Arn, ArnType, Mode, Namespace, Reach, S3Uri, Visibility};
 use crate::text::glob;
 
 /// The entries for one namespace, united.
@@ -13,12 +13,12 @@ pub struct Allowed<'a> {
     /// Empty for a composite without a claim, which has only the entries for `*`.
     pub(super) namespace: String,
     is_limited: bool,
-    own: Own,
+    own: Owned,
 }
 
 /// What a claim has without an entry.
 #[derive(Default)]
-pub struct Own {
+pub struct Owned {
     /// The bucket that is made for it.
     pub bucket: String,
     /// The account that it or the platform names.
@@ -33,11 +33,11 @@ impl<'a> Allowed<'a> {
         let applies = |entry: &&Allow| entry.namespaces.iter().any(|p| glob(p.trim(), &namespace));
         let entries = settings.entries().filter(applies).collect();
         let is_limited = !settings.is_unrestricted;
-        Self { settings, entries, namespace, is_limited, own: Own::default() }
+        Self { settings, entries, namespace, is_limited, own: Owned::default() }
     }
 
     /// The same for one claim. An account that it may not name is not its own.
-    pub fn owning(self, mut own: Own) -> Self {
+    pub fn owning(self, mut own: Owned) -> Self {
         own.stated_account.take_if(|account| {
             self.settings.defaults.account.as_ref() != Some(account)
                 && !self.permits(List::ACCOUNTS, account.as_str())
@@ -87,14 +87,14 @@ impl<'a> Allowed<'a> {
         self.patterns_in(folder.bucket()).map(shown_by).max().unwrap_or(Visibility::Folder)
     }
 
-    /// Whether the namespace may have a permission that reaches so far.
+    /// Whether the namespace may have a permission that gives `reach`.
     pub fn covers(&self, reach: &Reach<'_>) -> bool {
         match *reach {
-            Reach::AssumeRole(arn) => self.permits(List::ASSUMED_ROLES, arn),
-            Reach::PassRole(arn) => {
+            Reach::Arn(usage, arn) if usage.of == ArnType::PassedRole => {
                 let profile = arn.replacen(":role/", ":instance-profile/", 1);
                 self.permits(List::ROLES, arn) || self.permits(List::ROLES, &profile)
             }
+            Reach::Arn(usage, arn) => self.permits(List::limiting(usage), arn),
             _ if !self.is_limited => true,
             Reach::Place(mode, ref place) => {
                 self.is_free(mode, place) || self.permits(List::s3(mode), &place.to_string())
@@ -108,7 +108,6 @@ impl<'a> Allowed<'a> {
                 self.is_free(Mode::Read, bucket)
                     || self.patterns_in(bucket.bucket()).next().is_some()
             }
-            Reach::Key(mode, arn) => self.permits(List::keys(mode), arn),
             Reach::Catalog(mode, account) => self.patterns(List::databases(mode)).any(|pattern| {
                 let accounts = pattern.split_once(':').map(|(accounts, _)| accounts);
                 accounts.map_or_else(|| self.may_own(account), |accounts| glob(accounts, account))
@@ -118,9 +117,6 @@ impl<'a> Allowed<'a> {
                 self.permits(list, &format!("{account}:{name}"))
                     || (self.may_own(account) && self.permits(list, name))
             }
-            Reach::Secret(arn) => self.permits(List::READ_SECRETS, arn),
-            Reach::ClusterSecret(arn) => self.permits(List::SECRETS, arn),
-            Reach::Policy(arn) => self.permits(List::POLICIES, arn),
         }
     }
 
@@ -151,7 +147,7 @@ impl<'a> Allowed<'a> {
 
     /// Whether the settings or the claim name the account `id`.
     fn names_account(&self, id: &str) -> bool {
-        let Own { stated_account: stated, real_account: real, .. } = &self.own;
+        let Owned { stated_account: stated, real_account: real, .. } = &self.own;
         let stated = stated.as_ref().filter(|it| real.as_ref().is_none_or(|real| real == *it));
         let accounts = stated.into_iter().chain(&self.settings.defaults.account);
         let entries = || self.settings.entries();
@@ -164,7 +160,7 @@ impl<'a> Allowed<'a> {
 
     /// Whether `account` may be the claim's own. Any may be, while its resources do not say.
     fn may_own(&self, account: &str) -> bool {
-        let Own { stated_account: stated, real_account: real, .. } = &self.own;
+        let Owned { stated_account: stated, real_account: real, .. } = &self.own;
         real.is_none() || stated.iter().chain(real).any(|own| own.as_str() == account)
     }
 }

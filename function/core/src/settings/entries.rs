@@ -6,7 +6,7 @@ use super::lists::{List, s3_parts};
 use crate::api::Allow;
 use crate::checks::{Check, Findings};
 use crate::spark::unfilled_variable;
-use crate::text::{Impostor, made_of, shown};
+use crate::text::{HiddenCharacter, made_of, shown};
 
 pub fn check(field: &str, entry: &Allow, findings: &mut Findings) {
     check_namespaces(&format!("{field}.namespaces"), &entry.namespaces, findings);
@@ -38,8 +38,8 @@ pub fn check(field: &str, entry: &Allow, findings: &mut Findings) {
 
 /// Why a pattern cannot be what its writer meant, and the fix.
 fn mistake(list: List, pattern: &str) -> Option<String> {
-    if let Some(impostor) = Impostor::find(pattern) {
-        return Some(impostor.to_string());
+    if let Some(hidden) = HiddenCharacter::find(pattern) {
+        return Some(hidden.to_string());
     }
     let is_for_buckets = |(buckets, _)| made_of(buckets, 1..=255, "._-*");
     let mistake = match pattern {
@@ -62,9 +62,9 @@ fn check_namespaces(field: &str, patterns: &[String], findings: &mut Findings) {
     }
     for (index, pattern) in patterns.iter().map(|pattern| pattern.trim()).enumerate() {
         if !made_of(pattern, 1..=63, "-*") || pattern.contains(char::is_uppercase) {
-            let problem = Impostor::find(pattern).map_or_else(
+            let problem = HiddenCharacter::find(pattern).map_or_else(
                 || "matches no namespace; use lower-case letters, digits, hyphens and `*`".into(),
-                |impostor| impostor.to_string(),
+                |hidden| hidden.to_string(),
             );
             let field = format_args!("{field}[{index}]");
             findings.invalid(field, format_args!("{} {problem}", shown(pattern)));

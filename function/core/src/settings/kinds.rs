@@ -39,7 +39,8 @@ impl AllowedKind {
     }
 }
 
-/// These go into a ClusterRole and a CEL query, so each must be a plain name.
+/// Checks an entry of `kinds`. Its fields go into a ClusterRole and a CEL query, so each must be a
+/// plain name.
 pub fn check(field: &str, kind: &AllowedKind, findings: &mut Findings) {
     for (name, value, others, example) in [
         ("apiVersion", Some(kind.api_version.as_str()), "./-", "kafka.strimzi.io/v1beta2"),

@@ -1,7 +1,7 @@
 //! The lists in an entry of `guardrails.allow`, and what their patterns match.
 
 use crate::api::Allow;
-use crate::aws::{Issuer, Mode, S3Uri};
+use crate::aws::{ArnType, ArnUse, Issuer, Mode, S3Uri};
 use crate::checks::Check;
 use crate::text::{glob, made_of};
 
@@ -75,6 +75,18 @@ impl List {
         Self::SECRETS,
         Self::ROLES,
     ];
+
+    /// The list that must cover an ARN for a role to have this use of it.
+    pub const fn limiting(usage: &ArnUse) -> Self {
+        match usage.of {
+            ArnType::Key => Self::keys(usage.mode),
+            ArnType::Secret => Self::READ_SECRETS,
+            ArnType::ClusterSecret => Self::SECRETS,
+            ArnType::AssumedRole => Self::ASSUMED_ROLES,
+            ArnType::PassedRole => Self::ROLES,
+            ArnType::Policy => Self::POLICIES,
+        }
+    }
 
     pub const fn s3(mode: Mode) -> Self {
         Self {

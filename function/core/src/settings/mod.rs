@@ -7,7 +7,7 @@ mod lists;
 mod refusal;
 mod tags;
 
-pub use allow::{Allowed, Own};
+pub use allow::{Allowed, Owned};
 pub use lists::List;
 pub use tags::{TagRules, read_tags};
 

@@ -16,13 +16,16 @@ const MAX_VALUE: usize = 2048;
 impl Allowed<'_> {
     /// Reports `value` unless it is permitted.
     pub fn require(&self, list: List, field: &str, value: &str, findings: &mut Findings) {
-        if !self.permits(list, value) {
-            findings.add(list.check, field, self.refusal(list, value));
+        if let Some(refusal) = self.refusal(list, value) {
+            findings.add(list.check, field, refusal);
         }
     }
 
-    /// What to say of a `value` that `list` lacks.
-    pub fn refusal(&self, list: List, value: &str) -> String {
+    /// What to tell the claim, unless `value` is permitted.
+    pub fn refusal(&self, list: List, value: &str) -> Option<String> {
+        if self.permits(list, value) {
+            return None;
+        }
         let problem = match list.mode {
             Some(_) if self.permits(List { mode: Some(Mode::Read), ..list }, value) => {
                 format!("may only be read {}", self.place())
@@ -49,7 +52,7 @@ impl Allowed<'_> {
             false => ", or to set `guardrails.unrestricted: true` if there is only one team",
         };
         let advice = self.advice(list, value);
-        format!("{} {problem}; {choice}{remedy}{or_else}{advice}", shown(value))
+        Some(format!("{} {problem}; {choice}{remedy}{or_else}{advice}", shown(value)))
     }
 
     /// The fix that asks for an entry with these `fields`, which are YAML on one line. An entry for

@@ -1,5 +1,5 @@
-//! Reading what users tell Spark. It is read to find places, services, slips and secrets; what is
-//! submitted is the user's own text.
+//! Reading what users tell Spark. It is read to find places, services, misspellings and secrets.
+//! What is submitted is still the user's own text.
 
 mod arguments;
 mod clients;
@@ -25,6 +25,6 @@ pub use secrets::{
     SECRET_PREFIX, Secrets, is_secret, redact, redact_values, secrets, secrets_in_object,
 };
 pub use services::Service;
-pub use spelling::{near_miss, slip};
+pub use spelling::{near_miss, option_mistake};
 pub use syntax::syntax_error;
 pub use variables::{ESCAPED_VARIABLE, shell_script, unescape, unfilled_variable};

@@ -49,8 +49,8 @@ impl Use {
         }
     }
 
-    /// The same where it is not Spark that reads the name, as among a job's own arguments. The
-    /// name is then only a hint, and nothing is granted for it.
+    /// This use, for a name that the job's own code reads and Spark does not. Such a name is only a
+    /// hint, and nothing is granted for it.
     pub(super) fn as_hint(self) -> Self {
         match self {
             Self::Fetched(_) => Self::Unknown,
@@ -112,8 +112,8 @@ impl Property {
     }
 }
 
-/// The places in a `value` that stands under `name`, which may be empty. Messages show a place, so
-/// there is none where a secret stands, unless all that stands there is the file that holds it.
+/// The places in a `value` that stands under `name`, which may be empty. Messages quote places,
+/// so a value under a secret's name yields none, unless it is just the URI of a file.
 pub fn places<'a>(name: &'a str, value: &'a str) -> Vec<Place<'a>> {
     if !value.contains("://") || (names_a_secret(name) && !is_plain_file(value)) {
         return Vec::new();
@@ -191,9 +191,9 @@ const WRITING: &[&str] = &[
 ];
 const READING: &[&str] = &["config", "input", "model", "read", "schema", "source", "src"];
 
-/// Whether `name` has a word for writing, as `--target-base-path` has. A word for what is read
-/// outweighs it if that comes later, as in `--target-schema`, or just before, as in
-/// `--model-checkpoint`.
+/// Whether `name` suggests writing, as `--target-base-path` does. `--target-schema` and
+/// `--model-checkpoint` do not: a word for something that is read, later in the name or just before
+/// the word for writing, cancels it.
 fn suggests_writing(name: &str) -> bool {
     let mut spaced = String::with_capacity(name.len());
     for (before, c) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {

@@ -5,7 +5,7 @@ use super::options::known_options;
 use crate::text::{nearest, shown};
 
 /// What is wrong with an option or property of a submit line, and the fix. No value is repeated: it may be a secret.
-pub fn slip(Property { name, value }: &Property) -> Option<String> {
+pub fn option_mistake(Property { name, value }: &Property) -> Option<String> {
     if known_options().any(|option| option == name) {
         None
     } else if name.starts_with("--") {
@@ -21,7 +21,7 @@ pub fn slip(Property { name, value }: &Property) -> Option<String> {
     }
 }
 
-/// The well-known property that `name` is a slip for. Spark ignores a name that it does not know.
+/// The well-known property that `name` is a misspelling of. Spark ignores a name that it does not know.
 pub fn near_miss(name: &str) -> Option<&'static str> {
     if COMMON.contains(&name) {
         return None;

@@ -53,7 +53,7 @@ pub fn visible(text: &str) -> Cow<'_, str> {
 }
 
 /// A character that a reader would miss, or take for another. It shows as a message, with the fix.
-pub(crate) struct Impostor {
+pub(crate) struct HiddenCharacter {
     character: char,
     name: &'static str,
     /// What was most likely meant, unless that is nothing.
@@ -62,8 +62,8 @@ pub(crate) struct Impostor {
     position: usize,
 }
 
-impl Impostor {
-    /// The first in `text`. What a language's own spelling calls for is none: the apostrophe of
+impl HiddenCharacter {
+    /// The first in `text`. Ordinary spelling does not count, such as the apostrophe of
     /// `l’été`, a dash between words, or a quote or joiner that follows a letter of another script.
     pub fn find(text: &str) -> Option<Self> {
         if text.is_ascii() {
@@ -93,7 +93,7 @@ impl Impostor {
     }
 }
 
-impl fmt::Display for Impostor {
+impl fmt::Display for HiddenCharacter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { character, name, meant, position } = self;
         write!(f, "has {name} (U+{:04X}) at character {position}; ", u32::from(*character))?;

@@ -6,7 +6,7 @@ use serde::de::value::BorrowedStrDeserializer;
 use serde::de::{self, Deserialize, DeserializeSeed, Expected, Unexpected, Visitor};
 use serde_path_to_error::Path;
 
-use super::read::{Members, Node, text};
+use super::read::{Members, RawValue, text};
 use super::{Error, MAX_DEPTH, MAX_EXACT, Mismatch};
 use crate::text::did_you_mean;
 
@@ -19,45 +19,48 @@ pub fn decode<'a, T: Deserialize<'a>>(object: &'a [u8]) -> Result<T, Error> {
 
 /// Reads the value at `path` in an encoded Struct. What is absent reads as null.
 pub fn decode_at<'a, T: Deserialize<'a>>(object: &'a [u8], path: &[&str]) -> Result<T, Error> {
-    let mut node = Node::Object(Members(object));
+    let mut node = RawValue::Object(Members(object));
     for key in path {
         node = match node {
-            Node::Object(members) => members.get(key)?,
-            _ => Node::Null,
+            RawValue::Object(members) => members.get(key)?,
+            _ => RawValue::Null,
         };
     }
-    let reader = Reader { node, depth: 0, tracks_path: false };
+    let reader = ValueDeserializer { node, depth: 0, tracks_path: false };
     // Tracking the path allocates at every field, so it is left to a second pass after a failure.
     T::deserialize(reader).or_else(|_| {
-        serde_path_to_error::deserialize(Reader { tracks_path: true, ..reader }).map_err(|error| {
-            let inner = error.path().iter().next().map(|_| error.path().to_string());
-            match error.into_inner() {
-                Error::Mismatch(Mismatch { problem, .. }) => {
-                    let steps = path.iter().copied().chain(inner.as_deref());
-                    let field = steps.collect::<Vec<_>>().join(".").replace(".[", "[");
-                    Error::Mismatch(Mismatch { field, problem })
+        serde_path_to_error::deserialize(ValueDeserializer { tracks_path: true, ..reader }).map_err(
+            |error| {
+                let inner = error.path().iter().next().map(|_| error.path().to_string());
+                match error.into_inner() {
+                    Error::Mismatch(Mismatch { problem, .. }) => {
+                        let steps = path.iter().copied().chain(inner.as_deref());
+                        let field = steps.collect::<Vec<_>>().join(".").replace(".[", "[");
+                        Error::Mismatch(Mismatch { field, problem })
+                    }
+                    damage => damage,
                 }
-                damage => damage,
-            }
-        })
+            },
+        )
     })
 }
 
 /// Where an encoded Struct first fails to be a `T`, and how.
 pub(super) fn first_mismatch<'a, T: Deserialize<'a>>(object: &'a [u8]) -> Option<(Path, String)> {
-    let reader = Reader { node: Node::Object(Members(object)), depth: 0, tracks_path: true };
+    let reader =
+        ValueDeserializer { node: RawValue::Object(Members(object)), depth: 0, tracks_path: true };
     let error = serde_path_to_error::deserialize::<_, T>(reader).err()?;
     Some((error.path().clone(), error.into_inner().to_string()))
 }
 
 #[derive(Clone, Copy)]
-struct Reader<'a> {
-    node: Node<'a>,
+struct ValueDeserializer<'a> {
+    node: RawValue<'a>,
     depth: usize,
     tracks_path: bool,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ValueDeserializer<'a> {
     fn enter(self, members: Members<'a>) -> Result<Children<'a>, Error> {
         if self.depth == MAX_DEPTH {
             let problem = format_args!("is nested more than {MAX_DEPTH} levels deep");
@@ -67,26 +70,26 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl<'a> de::Deserializer<'a> for Reader<'a> {
+impl<'a> de::Deserializer<'a> for ValueDeserializer<'a> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.node {
-            Node::Null => visitor.visit_unit(),
-            Node::Bool(flag) => visitor.visit_bool(flag),
-            Node::Number(n) if n.fract() == 0.0 && n.abs() <= MAX_EXACT => {
+            RawValue::Null => visitor.visit_unit(),
+            RawValue::Bool(flag) => visitor.visit_bool(flag),
+            RawValue::Number(n) if n.fract() == 0.0 && n.abs() <= MAX_EXACT => {
                 visitor.visit_i64(n as i64)
             }
-            Node::Number(n) => visitor.visit_f64(n),
-            Node::Text(bytes) => visitor.visit_borrowed_str(text(bytes)?),
-            Node::Object(members) => visitor.visit_map(self.enter(members)?),
-            Node::List(members) => visitor.visit_seq(self.enter(members)?),
+            RawValue::Number(n) => visitor.visit_f64(n),
+            RawValue::Text(bytes) => visitor.visit_borrowed_str(text(bytes)?),
+            RawValue::Object(members) => visitor.visit_map(self.enter(members)?),
+            RawValue::List(members) => visitor.visit_seq(self.enter(members)?),
         }
     }
 
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.node {
-            Node::Null => visitor.visit_none(),
+            RawValue::Null => visitor.visit_none(),
             _ => visitor.visit_some(self),
         }
     }
@@ -94,16 +97,16 @@ impl<'a> de::Deserializer<'a> for Reader<'a> {
     // Kubernetes treats null as absent, and YAML gives one for a key with nothing after it.
     fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.node {
-            Node::Null => visitor.visit_seq(self.enter(Members(&[]))?),
+            RawValue::Null => visitor.visit_seq(self.enter(Members(&[]))?),
             _ => self.deserialize_any(visitor),
         }
     }
 
     fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.node {
-            Node::Null => visitor.visit_map(self.enter(Members(&[]))?),
+            RawValue::Null => visitor.visit_map(self.enter(Members(&[]))?),
             // Serde would fill a struct from a list by position.
-            Node::List(_) => Err(de::Error::invalid_type(Unexpected::Seq, &"a map")),
+            RawValue::List(_) => Err(de::Error::invalid_type(Unexpected::Seq, &"a map")),
             _ => self.deserialize_any(visitor),
         }
     }
@@ -124,7 +127,7 @@ impl<'a> de::Deserializer<'a> for Reader<'a> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         match self.node {
-            Node::Text(bytes) => visitor.visit_enum(BorrowedStrDeserializer::new(text(bytes)?)),
+            RawValue::Text(bytes) => visitor.visit_enum(BorrowedStrDeserializer::new(text(bytes)?)),
             _ => self.deserialize_any(visitor),
         }
     }
@@ -159,8 +162,8 @@ struct Children<'a> {
 
 impl<'a> Children<'a> {
     fn read<T: DeserializeSeed<'a>>(&self, seed: T, value: &'a [u8]) -> Result<T::Value, Error> {
-        seed.deserialize(Reader {
-            node: Node::read(value)?,
+        seed.deserialize(ValueDeserializer {
+            node: RawValue::read(value)?,
             depth: self.depth,
             tracks_path: self.tracks_path,
         })

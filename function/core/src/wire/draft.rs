@@ -1,4 +1,4 @@
-//! What we generate, on its way out. This is where nothing is sent empty.
+//! Building the manifests that we emit. This is what keeps empty fields out of them.
 //!
 //! A field is left out if it is absent or blank, or a map or list with nothing left in it. An item
 //! of a list never is, since its position has a meaning.
@@ -53,7 +53,7 @@ impl<'a> Draft<'a> {
         Self::List(items, length)
     }
 
-    /// A value that is not ours to tidy.
+    /// A user's value, whose empty fields are kept.
     pub fn verbatim(value: &Value) -> Self {
         Self::Verbatim(encode_value(value))
     }

@@ -1,4 +1,4 @@
-//! Finding every part of an object that has the wrong shape. Serde stops at the first, and which
+//! Finding every part of an object that has the wrong type. Serde stops at the first, and which
 //! one that is depends on the order of the wire, which differs from call to call.
 
 use std::collections::BTreeMap;
@@ -7,35 +7,24 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use serde_path_to_error::{Path, Segment};
 
-use super::{Error, Mismatch, de, decode_at, encode, sound};
+use super::{Mismatch, de, encode};
 
 /// Each costs one more reading of the object.
 const MAX_MISMATCHES: usize = 50;
 
-/// As [`decode_at`], but with all that is wrong, in the order of the keys.
-///
-/// # Errors
-///
-/// The outer error is damaged protobuf.
-pub fn decode_wholly<T: DeserializeOwned>(
-    object: &[u8],
-    path: &[&str],
-) -> Result<Result<T, Vec<Mismatch>>, Error> {
-    let first = match sound(decode_at(object, path))? {
-        Ok(value) => return Ok(Ok(value)),
-        Err(mismatch) => mismatch,
-    };
-    let rest = sound(decode_at::<Map<String, Value>>(object, path))?;
-    let mut rest = Rest { object: rest.unwrap_or_default().into(), removed: BTreeMap::new() };
+/// Every mismatch that keeps `object` from being a `T`, in the order of the keys. `field` is where
+/// the object stands.
+pub(super) fn all<T: DeserializeOwned>(object: Map<String, Value>, field: &str) -> Vec<Mismatch> {
+    let mut rest = Rest { object: object.into(), removed: BTreeMap::new() };
     let mut all = Vec::new();
     while all.len() < MAX_MISMATCHES
         && let Some(object) = rest.object.as_object()
         && let Some((place, problem)) = de::first_mismatch::<T>(&encode(object))
-        && let Some(field) = rest.remove(&place, path.join("."))
+        && let Some(field) = rest.remove(&place, field.to_owned())
     {
         all.push(Mismatch { field, problem });
     }
-    Ok(Err(if all.is_empty() { vec![first] } else { all }))
+    all
 }
 
 /// An object without the parts that have been reported.

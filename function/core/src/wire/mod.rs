@@ -3,17 +3,18 @@
 //! A request is mostly Kubernetes objects, and those are mostly `managedFields`. So every
 //! `google.protobuf.Struct` stays a slice of the request. [`decode`] reads the fields that a type
 //! names and steps over the rest, and [`merge`] changes an object without decoding what it leaves
-//! alone.
+//! alone. The function itself reads through a [`Reader`], which keeps damage out of its signatures.
 
 mod de;
 mod draft;
 mod mismatches;
 mod read;
+mod reader;
 mod write;
 
 pub use de::{decode, decode_at};
 pub(crate) use draft::{Draft, draft, omit_empty};
-pub use mismatches::decode_wholly;
+pub use reader::{Reader, Struct};
 pub use write::{encode, merge};
 
 /// The messages of Crossplane's function protocol.
@@ -40,12 +41,12 @@ pub enum Error {
     /// An object in the request is not a protobuf Struct.
     #[error("damaged protobuf: {0}")]
     Damaged(&'static str),
-    /// An object is sound, but not what its reader expects.
+    /// An object is valid protobuf, but not what its reader expects.
     #[error("{0}")]
     Mismatch(Mismatch),
 }
 
-/// A value of the wrong shape. It is described by its type, since the value may be a secret.
+/// A value of the wrong type. It is described by its type, since the value may be a secret.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mismatch {
     /// Where it is, such as `spec.jobParams.run`. Empty for the object itself.
@@ -72,18 +73,6 @@ impl std::fmt::Display for Mismatch {
             "" => f.write_str(&self.problem),
             field => write!(f, "{field}: {}", self.problem),
         }
-    }
-}
-
-/// The outer error is damage, which fails the call. The inner is a mistake, which gets an answer.
-pub(crate) type Read<T> = Result<Result<T, Mismatch>, Error>;
-
-/// Tells damage from a user's mistake.
-pub(crate) fn sound<T>(read: Result<T, Error>) -> Read<T> {
-    match read {
-        Ok(value) => Ok(Ok(value)),
-        Err(Error::Mismatch(mismatch)) => Ok(Err(mismatch)),
-        Err(damage) => Err(damage),
     }
 }
 

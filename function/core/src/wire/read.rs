@@ -20,7 +20,7 @@ impl From<Damage> for Error {
 
 /// A `google.protobuf.Value`, decoded as far as its kind.
 #[derive(Clone, Copy)]
-pub(super) enum Node<'a> {
+pub(super) enum RawValue<'a> {
     Null,
     Bool(bool),
     Number(f64),
@@ -30,9 +30,9 @@ pub(super) enum Node<'a> {
     List(Members<'a>),
 }
 
-impl<'a> Node<'a> {
+impl<'a> RawValue<'a> {
     pub fn read(mut value: &'a [u8]) -> Result<Self, Damage> {
-        let mut node = Node::Null;
+        let mut node = RawValue::Null;
         if let Some((field, body, [])) = short_field(value) {
             return Ok(node.updated(field, Payload::Bytes(body)));
         }
@@ -47,12 +47,12 @@ impl<'a> Node<'a> {
     #[inline(always)]
     fn updated(self, field: u64, payload: Payload<'a>) -> Self {
         match (field, payload) {
-            (NULL, Payload::Varint(_)) => Node::Null,
-            (NUMBER, Payload::Fixed64(bits)) => Node::Number(f64::from_le_bytes(bits)),
-            (TEXT, Payload::Bytes(bytes)) => Node::Text(bytes),
-            (BOOL, Payload::Varint(flag)) => Node::Bool(flag != 0),
-            (OBJECT, Payload::Bytes(bytes)) => Node::Object(Members(bytes)),
-            (LIST, Payload::Bytes(bytes)) => Node::List(Members(bytes)),
+            (NULL, Payload::Varint(_)) => RawValue::Null,
+            (NUMBER, Payload::Fixed64(bits)) => RawValue::Number(f64::from_le_bytes(bits)),
+            (TEXT, Payload::Bytes(bytes)) => RawValue::Text(bytes),
+            (BOOL, Payload::Varint(flag)) => RawValue::Bool(flag != 0),
+            (OBJECT, Payload::Bytes(bytes)) => RawValue::Object(Members(bytes)),
+            (LIST, Payload::Bytes(bytes)) => RawValue::List(Members(bytes)),
             _ => self,
         }
     }
@@ -92,13 +92,13 @@ impl<'a> Members<'a> {
     }
 
     /// The value under `key`, or null.
-    pub fn get(mut self, key: &str) -> Result<Node<'a>, Damage> {
+    pub fn get(mut self, key: &str) -> Result<RawValue<'a>, Damage> {
         while let Some((name, value)) = self.next_entry()? {
             if name == key.as_bytes() {
-                return Node::read(value);
+                return RawValue::read(value);
             }
         }
-        Ok(Node::Null)
+        Ok(RawValue::Null)
     }
 }
 

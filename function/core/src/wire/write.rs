@@ -3,7 +3,7 @@
 use bytes::Bytes;
 use serde_json::{Map, Value};
 
-use super::read::{Members, Node, split_entry};
+use super::read::{Members, RawValue, split_entry};
 use super::*;
 
 /// Encodes an object as a Struct.
@@ -52,7 +52,7 @@ impl Writer {
             return Ok(());
         };
         let inner = match base.get(key)? {
-            Node::Object(inner) => inner,
+            RawValue::Object(inner) => inner,
             _ => Members(&[]),
         };
         self.entry(key, |out| out.delimited(OBJECT, |out| out.merged(inner, path, fields)))

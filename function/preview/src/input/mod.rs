@@ -88,8 +88,7 @@ impl Document {
     }
 }
 
-/// Reads the objects in a file of YAML or JSON, in any Unicode encoding. A
-/// `List` stands for its items.
+/// Reads the objects in a file of YAML or JSON. A `List` stands for its items.
 pub fn read(name: &str, bytes: &[u8]) -> Result<Vec<Document>, Error> {
     if bytes.len() > yaml::MAX_BYTES {
         return Err(Error::new(name, (1, 1), yaml::Problem::TooLarge));

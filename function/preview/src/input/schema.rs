@@ -103,7 +103,7 @@ impl Refusals {
             }
             None => format!("the fields here are {}", quoted(fields(schema))),
         };
-        // A value may have slipped into the key, as in `password=hunter2`.
+        // A value may have been written as part of the key, as in `password=hunter2`.
         let key = spark::redact(key, &spark::secrets(key, &[]));
         let message = format!("unknown field `{key}`; {fix}");
         self.refuse("unknown-field", &join(path, &key), message);
@@ -119,7 +119,7 @@ pub(crate) fn quoted<'a>(words: impl Iterator<Item = &'a str>) -> String {
     words.join(", ")
 }
 
-/// The field that was probably meant: one a slip away, or else a longer or
+/// The field that was probably meant: one with a similar spelling, or else a longer or
 /// shorter form, as `sparkEntryPoint` is of `entry_point`.
 fn meant<'a>(key: &str, schema: &'a Value) -> Option<&'a str> {
     let fold = |text: &str| text.replace(['_', '-'], "").to_lowercase();

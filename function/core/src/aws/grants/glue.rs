@@ -6,6 +6,7 @@ use super::{Mode, Scope};
 use crate::aws::{Account, Invalid, Permission, Permissions};
 use crate::text::made_of;
 
+const LOOK_UP: &str = "glue:GetDatabase";
 const READ: &str = "glue:BatchGetPartition glue:GetDatabase glue:GetDatabases \
     glue:GetPartition glue:GetPartitions glue:GetTable glue:GetTables glue:GetUserDefinedFunction \
     glue:GetUserDefinedFunctions";
@@ -73,7 +74,7 @@ pub(super) fn database(mode: Mode, database: &Database, scope: Scope<'_>) -> Per
     let (partition, region, name) = (scope.region.partition(), scope.region, database.name());
     let glue = format!("arn:{}:glue:{region}:{account}:", partition.as_str());
     let on = |actions, resource: &str| Permission::new(actions, [&glue, resource].concat());
-    let look_up = |name: &str| on("glue:GetDatabase", &format!("database/{name}"));
+    let look_up = |name: &str| on(LOOK_UP, &format!("database/{name}"));
 
     // Spark looks for `default` when it opens the catalog, whichever database the job uses.
     let mut required = vec![look_up("default"), on(READ, &format!("userDefinedFunction/{name}/*"))];
@@ -85,4 +86,10 @@ pub(super) fn database(mode: Mode, database: &Database, scope: Scope<'_>) -> Per
         required: required.into_iter().collect(),
         optional: ABSENT.map(|name| vec![look_up(name)]).into(),
     }
+}
+
+/// The database that `actions` on a Glue `resource` use. There is none for what every database
+/// needs of its catalog, such as the look-ups of other databases.
+pub(super) fn database_in<'a>(actions: &str, resource: &'a str) -> Option<&'a str> {
+    resource.split('/').nth(1).filter(|_| actions != LOOK_UP)
 }

@@ -1,13 +1,18 @@
-//! What a role may do, and the IAM permissions that Spark and EMR need to do it.
+//! What a role may do, and the IAM permissions that Spark and EMR need to do it. Each AWS
+//! service has a file.
 
+mod arn_use;
 mod glue;
+mod iam;
+mod kms;
 mod reach;
 mod s3;
+mod secrets;
 
 use std::fmt;
 
-use super::policy::KEY_GRANTS;
-use super::{Account, KeyArn, Permission, Permissions, Region, RoleArn, S3Uri, SecretArn};
+use super::{Account, KeyArn, Permissions, Region, RoleArn, S3Uri, SecretArn};
+pub use arn_use::{ArnType, ArnUse};
 pub use glue::Database;
 pub use reach::Reach;
 pub use s3::{Visibility, one_way};
@@ -55,10 +60,16 @@ pub struct Scope<'a> {
     pub account: Option<&'a Account>,
 }
 
-const CLUSTER_KEY: &str = "kms:Decrypt kms:DescribeKey kms:Encrypt kms:GenerateDataKey \
-    kms:GenerateDataKeyWithoutPlaintext kms:ReEncryptFrom kms:ReEncryptTo";
-/// AWS's caching clients describe a secret before they fetch it.
-const SECRET: &str = "secretsmanager:DescribeSecret secretsmanager:GetSecretValue";
+/// What a grant is on.
+#[derive(Clone, Copy, Debug)]
+pub enum Target<'a> {
+    /// A file or a folder in S3.
+    Place(&'a S3Uri),
+    /// A Glue database.
+    Database(&'a Database),
+    /// The resource that an ARN names, and how it is used.
+    Arn(&'static ArnUse, &'a str),
+}
 
 impl Grant {
     /// What it takes to run or load a file. AWS's samples read their input from their own bucket.
@@ -69,23 +80,34 @@ impl Grant {
         }
     }
 
+    /// What the grant is on.
+    pub fn target(&self) -> Target<'_> {
+        match self {
+            Self::File(uri) | Self::Folder(_, uri) | Self::Logs(uri) => Target::Place(uri),
+            Self::Database(_, database) => Target::Database(database),
+            Self::Key(mode, arn) => Target::Arn(kms::usage(*mode), arn.as_str()),
+            Self::ClusterKey(arn) => Target::Arn(&kms::CLUSTER_KEY, arn.as_str()),
+            Self::Secret(arn) => Target::Arn(&secrets::READ, arn.as_str()),
+            Self::ClusterSecret(arn) => Target::Arn(&secrets::FETCH, arn.as_str()),
+            Self::AssumeRole(arn) => Target::Arn(&iam::ASSUME, arn.as_str()),
+            Self::PassRole(arn) => Target::Arn(&iam::PASS, arn.as_str()),
+        }
+    }
+
     /// Whether the grant lets a job write.
     pub fn mode(&self) -> Mode {
-        match self {
-            Self::Folder(mode, _) | Self::Key(mode, _) | Self::Database(mode, _) => *mode,
-            Self::Logs(_) | Self::ClusterKey(_) => Mode::Write,
-            Self::File(_) | Self::Secret(_) | Self::ClusterSecret(_) => Mode::Read,
-            Self::AssumeRole(_) | Self::PassRole(_) => Mode::Read,
+        match (self, self.target()) {
+            (_, Target::Arn(usage, _)) => usage.mode,
+            (Self::Folder(mode, _) | Self::Database(mode, _), _) => *mode,
+            (Self::File(_), _) => Mode::Read,
+            _ => Mode::Write,
         }
     }
 
     /// What the role may do, in a word.
     pub fn verb(&self) -> &'static str {
-        match (self, self.mode()) {
-            (Self::Key(..), Mode::Read) => "decrypt",
-            (Self::Key(..) | Self::ClusterKey(_), Mode::Write) => "encrypt",
-            (Self::AssumeRole(_), _) => "assume",
-            (Self::PassRole(_), _) => "pass",
+        match (self.target(), self.mode()) {
+            (Target::Arn(usage, _), _) => usage.verb,
             (_, Mode::Read) => "read",
             (_, Mode::Write) => "write",
         }
@@ -93,30 +115,21 @@ impl Grant {
 
     /// The place in S3 that the grant is on, if it is on one.
     pub fn place(&self) -> Option<&S3Uri> {
-        match self {
-            Self::File(uri) | Self::Folder(_, uri) | Self::Logs(uri) => Some(uri),
-            _ => None,
+        match self.target() {
+            Target::Place(uri) => Some(uri),
+            Target::Database(_) | Target::Arn(..) => None,
         }
     }
 
     /// The permissions that make up the grant. `visibility` matters only to a folder.
     pub fn permissions(&self, scope: Scope<'_>, visibility: Visibility) -> Permissions {
         let partition = scope.region.partition();
-        let on = |actions: &[&'static str], arn: &dyn fmt::Display| {
-            actions.iter().map(|actions| Permission::new(actions, arn.to_string())).collect()
-        };
-        match self {
-            Self::File(uri) => s3::file(uri, partition),
-            Self::Folder(mode, uri) => s3::folder(*mode, uri, partition, visibility),
-            Self::Logs(uri) => s3::logs(uri, partition, visibility),
-            Self::Key(Mode::Read, key) => on(&["kms:Decrypt"], key),
-            Self::Key(Mode::Write, key) => on(&["kms:Decrypt", "kms:GenerateDataKey"], key),
-            Self::Database(mode, database) => glue::database(*mode, database, scope),
-            Self::Secret(arn) => on(&[SECRET], arn),
-            Self::AssumeRole(arn) => on(&["sts:AssumeRole"], arn),
-            Self::ClusterKey(key) => on(&[CLUSTER_KEY, KEY_GRANTS], key),
-            Self::ClusterSecret(arn) => on(&["secretsmanager:GetSecretValue"], arn),
-            Self::PassRole(arn) => on(&["iam:PassRole"], arn),
+        match (self.target(), self) {
+            (Target::Place(uri), Self::File(_)) => s3::file(uri, partition),
+            (Target::Place(uri), Self::Logs(_)) => s3::logs(uri, partition, visibility),
+            (Target::Place(uri), _) => s3::folder(self.mode(), uri, partition, visibility),
+            (Target::Database(database), _) => glue::database(self.mode(), database, scope),
+            (Target::Arn(usage, arn), _) => usage.permissions(arn),
         }
     }
 }
@@ -124,12 +137,10 @@ impl Grant {
 /// The thing that is granted, as a user would write it.
 impl fmt::Display for Grant {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::File(uri) | Self::Folder(_, uri) | Self::Logs(uri) => uri.fmt(f),
-            Self::Key(_, key) | Self::ClusterKey(key) => key.fmt(f),
-            Self::Secret(arn) | Self::ClusterSecret(arn) => arn.fmt(f),
-            Self::AssumeRole(arn) | Self::PassRole(arn) => arn.fmt(f),
-            Self::Database(_, database) => write!(f, "Glue database {database}"),
+        match self.target() {
+            Target::Place(uri) => uri.fmt(f),
+            Target::Database(database) => write!(f, "Glue database {database}"),
+            Target::Arn(_, arn) => f.write_str(arn),
         }
     }
 }

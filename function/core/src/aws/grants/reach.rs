@@ -1,10 +1,9 @@
-//! From a permission back to what it reaches. A policy is judged by this when its claim no longer
-//! says, or cannot be read, so it must also know the permissions that earlier releases wrote.
+//! From a permission in a policy back to what it reaches. Revocation judges a policy in this way, and
+//! not by its claim, so this must also know the permissions that earlier releases wrote.
 
 use std::fmt;
 
-use super::Mode;
-use super::s3::{LIST, LIST_UPLOADS, MARKER, unescaped};
+use super::{ArnUse, Mode, glue, iam, kms, s3, secrets};
 use crate::aws::{Arn, Permission, S3Uri};
 
 /// What a permission, or an attached policy, gives a role.
@@ -18,22 +17,19 @@ pub enum Reach<'a> {
     Uploads(S3Uri),
     /// A bucket's location and lifecycle rules.
     BucketSettings(S3Uri),
-    /// A KMS key, by its ARN.
-    Key(Mode, &'a str),
     /// What any database needs of the Glue catalog of an account.
     Catalog(Mode, &'a str),
     /// A Glue database, by its account and name.
     Database(Mode, &'a str, &'a str),
-    /// A secret that a job's own code reads.
-    Secret(&'a str),
-    /// A secret that EMR fetches for a cluster.
-    ClusterSecret(&'a str),
-    /// A role to act as.
-    AssumeRole(&'a str),
-    /// A role to hand to a service.
-    PassRole(&'a str),
-    /// Whatever an existing policy allows.
-    Policy(&'a str),
+    /// The resource that an ARN names, and how it may be used.
+    Arn(&'static ArnUse, &'a str),
+}
+
+impl<'a> Reach<'a> {
+    /// Whatever the existing policy `arn` allows.
+    pub fn policy(arn: &'a str) -> Self {
+        Self::Arn(&iam::ATTACH, arn)
+    }
 }
 
 impl Permission {
@@ -42,42 +38,28 @@ impl Permission {
         let (actions, (resource, prefix)) = (self.actions(), self.target());
         let arn = Arn::split(resource)?;
         let mode = if actions.split(' ').all(only_reads) { Mode::Read } else { Mode::Write };
-        match (arn.service, actions) {
-            ("s3", _) => in_s3(actions, mode, arn.resource, prefix),
-            ("kms", _) => Some(Reach::Key(mode, resource)),
-            ("glue", "glue:GetDatabase") => Some(Reach::Catalog(mode, arn.account)),
-            ("glue", _) => Some(match arn.resource.split('/').nth(1) {
+        Some(match arn.service {
+            "s3" => match s3::reach(actions, mode, arn.resource, prefix)? {
+                (s3::Extent::Contents, place) => Reach::Place(mode, place),
+                (s3::Extent::Siblings, place) => Reach::Siblings(place),
+                (s3::Extent::Uploads, place) => Reach::Uploads(place),
+                (s3::Extent::BucketSettings, place) => Reach::BucketSettings(place),
+            },
+            "glue" => match glue::database_in(actions, arn.resource) {
                 Some(name) => Reach::Database(mode, arn.account, name),
                 None => Reach::Catalog(mode, arn.account),
-            }),
-            ("secretsmanager", "secretsmanager:GetSecretValue") => {
-                Some(Reach::ClusterSecret(resource))
-            }
-            ("secretsmanager", _) => Some(Reach::Secret(resource)),
-            ("iam", "iam:PassRole") => Some(Reach::PassRole(resource)),
-            ("iam", _) => Some(Reach::AssumeRole(resource)),
-            _ => None,
-        }
+            },
+            "kms" => Reach::Arn(kms::usage(mode), resource),
+            "secretsmanager" => Reach::Arn(secrets::usage(actions), resource),
+            "iam" => Reach::Arn(iam::usage(actions), resource),
+            _ => return None,
+        })
     }
 }
 
 fn only_reads(action: &str) -> bool {
     let verb = action.split_once(':').map_or(action, |(_, verb)| verb);
     ["Get", "BatchGet", "Decrypt", "ListBucket"].iter().any(|start| verb.starts_with(start))
-}
-
-fn in_s3(actions: &str, mode: Mode, path: &str, prefix: Option<&str>) -> Option<Reach<'static>> {
-    let (bucket, pattern) = path.split_once('/').unwrap_or((path, ""));
-    let keys = prefix.unwrap_or(pattern);
-    let stem = keys.strip_suffix('*').or(keys.strip_suffix(MARKER)).unwrap_or(keys);
-    let place: S3Uri = format!("s3://{bucket}/{}", unescaped(stem)).parse().ok()?;
-    let is_on_bucket = keys.is_empty() && mode == Mode::Read;
-    Some(match prefix {
-        Some(prefix) if !prefix.ends_with('*') => Reach::Siblings(place),
-        None if is_on_bucket && actions == LIST_UPLOADS => Reach::Uploads(place),
-        None if is_on_bucket && !actions.contains(LIST) => Reach::BucketSettings(place),
-        _ => Reach::Place(mode, place),
-    })
 }
 
 /// What a role loses with it, as in "writing to `s3://lake/orders/`".
@@ -90,18 +72,13 @@ impl fmt::Display for Reach<'_> {
             Self::Siblings(folder) => write!(f, "listing the names beside `{}`", bare(folder)),
             Self::Uploads(bucket) => write!(f, "listing the uploads of `{bucket}`"),
             Self::BucketSettings(bucket) => write!(f, "reading the settings of `{bucket}`"),
-            Self::Key(Mode::Read, arn) => write!(f, "decrypting with `{arn}`"),
-            Self::Key(Mode::Write, arn) => write!(f, "encrypting with `{arn}`"),
             Self::Catalog(mode, account) => {
                 write!(f, "{} the Glue catalog of `{account}`", using(mode))
             }
             Self::Database(mode, account, name) => {
                 write!(f, "{} the Glue database `{account}:{name}`", using(mode))
             }
-            Self::Secret(arn) | Self::ClusterSecret(arn) => write!(f, "reading `{arn}`"),
-            Self::AssumeRole(arn) => write!(f, "assuming `{arn}`"),
-            Self::PassRole(arn) => write!(f, "passing `{arn}`"),
-            Self::Policy(arn) => write!(f, "the policy `{arn}`"),
+            Self::Arn(usage, arn) => write!(f, "{} `{arn}`", usage.phrase),
         }
     }
 }

@@ -6,11 +6,11 @@ use crate::aws::{Partition, Permission, Permissions, S3Uri};
 const GET: &str = "s3:GetObject";
 const PUT: &str =
     "s3:AbortMultipartUpload s3:DeleteObject s3:ListMultipartUploadParts s3:PutObject";
-pub(super) const LIST: &str = "s3:ListBucket";
-pub(super) const LIST_UPLOADS: &str = "s3:ListBucketMultipartUploads";
+const LIST: &str = "s3:ListBucket";
+const LIST_UPLOADS: &str = "s3:ListBucketMultipartUploads";
 
 /// What EMRFS adds to a folder's name for the empty object that marks it.
-pub(super) const MARKER: &str = "_$folder$";
+const MARKER: &str = "_$folder$";
 
 /// Which key names a role may see around a folder that it is granted, such as `orders/`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -99,6 +99,35 @@ fn writing(uri: &S3Uri, partition: Partition, visibility: Visibility) -> Permiss
     permissions
 }
 
+/// How much of a place a permission is on.
+pub(super) enum Extent {
+    Contents,
+    Siblings,
+    Uploads,
+    BucketSettings,
+}
+
+/// The place that `actions` on the ARN of `path` reach, with a listing's `prefix`.
+pub(super) fn reach(
+    actions: &str,
+    mode: Mode,
+    path: &str,
+    prefix: Option<&str>,
+) -> Option<(Extent, S3Uri)> {
+    let (bucket, pattern) = path.split_once('/').unwrap_or((path, ""));
+    let keys = prefix.unwrap_or(pattern);
+    let stem = keys.strip_suffix('*').or(keys.strip_suffix(MARKER)).unwrap_or(keys);
+    let place: S3Uri = format!("s3://{bucket}/{}", unescaped(stem)).parse().ok()?;
+    let is_on_bucket = keys.is_empty() && mode == Mode::Read;
+    let extent = match prefix {
+        Some(prefix) if !prefix.ends_with('*') => Extent::Siblings,
+        None if is_on_bucket && actions == LIST_UPLOADS => Extent::Uploads,
+        None if is_on_bucket && !actions.contains(LIST) => Extent::BucketSettings,
+        _ => Extent::Contents,
+    };
+    Some((extent, place))
+}
+
 /// `actions` on the folder's name with each of `endings`, or on every object of a whole bucket.
 fn objects(
     actions: &'static str,
@@ -123,7 +152,7 @@ fn literal(key: &str) -> String {
     text
 }
 
-/// The key that [`literal`] spells so.
-pub(super) fn unescaped(text: &str) -> String {
+/// The reverse of [`literal`].
+fn unescaped(text: &str) -> String {
     text.replace("${*}", "*").replace("${?}", "?").replace("${$}", "$")
 }

@@ -83,9 +83,9 @@ impl Template {
     }
 
     /// The fields in which `wanted` differs from this template, which has its live parts already.
-    pub fn frozen_out(&self, wanted: &Self) -> Vec<&'static str> {
+    pub fn frozen_edits(&self, wanted: &Self) -> Vec<&'static str> {
         let differs = |pointer: &&str| match at(wanted.cluster(), pointer) {
-            // A role that has lost its status is no edit.
+            // The role's ARN is unknown while its status is lost, and that is not an edit.
             Value::Null if *pointer == "/ServiceRole" => false,
             new => new != at(self.cluster(), pointer),
         };
@@ -104,7 +104,8 @@ impl Template {
         self.protection() == Some(true)
     }
 
-    /// Lifting is said in so many words, since leaving the property out may leave it on.
+    /// Turns protection on or off. Off is written as `false`, since removing the property may leave
+    /// protection on.
     pub fn protect(&mut self, on: bool) {
         if on || self.protection().is_some() {
             self.say_protected(on);
@@ -117,13 +118,13 @@ impl Template {
         }
     }
 
-    /// Whether this cluster is to be protected, given what the claim `says`. One whose template is
-    /// silent was launched before that was the default, and an upgrade does not update it.
+    /// Whether this cluster is to be protected, given what the claim `says`. If its template lacks
+    /// the property, it was launched before protection was the default, and an upgrade leaves it so.
     pub fn wants_protection(&self, says: Option<bool>) -> bool {
         says.unwrap_or_else(|| self.protection().is_some())
     }
 
-    /// As a launch begins. EMR protects a cluster with three primaries whatever it is told, so the
+    /// This template with its protection set for a new launch. EMR protects a cluster with three primaries whatever it is told, so the
     /// template says the same, and lifting that is then an update.
     pub fn at_launch(mut self, says: Option<bool>) -> Self {
         self.say_protected(says != Some(false) || self.has_three_primaries());
@@ -143,7 +144,8 @@ fn has_fleets(cluster: &Value) -> bool {
     !at(cluster, "/Instances/MasterInstanceFleet").is_null()
 }
 
-/// A size is only taken for the same nodes. Two large ones are not meant to shrink eight small ones.
+/// Copies the size only if the groups are otherwise the same. An edit from eight small nodes to two
+/// large ones must not shrink the running group to two small ones.
 fn resize((old, new): (&mut Value, &Value)) {
     let mut resized = old.clone();
     copy(&mut resized, new, &LIVE_SIZES);

@@ -7,14 +7,14 @@ use serde_json::Value;
 use super::template::{Template, at};
 use crate::api::{Access, ExplainedGrant};
 use crate::aws::{Account, Grant, KeyArn, Mode, ProfileArn, Release, S3Uri, SecretArn};
-use crate::blueprints::access::{Coverage, Grants, Mentions};
-use crate::blueprints::claim::Claim;
-use crate::blueprints::destination::Destination;
+use crate::blueprints::shared::access::{Coverage, Grants, Mentions};
+use crate::blueprints::shared::claim::Claim;
+use crate::blueprints::shared::destination::Destination;
 use crate::checks::Findings;
 use crate::spark::{self, Argument, Classification, Clients, Engine, Place, Use};
 
 /// What each of the two roles needs, gathered as the claim is read.
-pub struct Needs<'a> {
+pub struct RoleGrants<'a> {
     pub service: Grants<'a>,
     pub instance: Grants<'a>,
     /// What the claim names for the instance role to use.
@@ -24,7 +24,7 @@ pub struct Needs<'a> {
     clients: BTreeMap<Engine, Clients<'a>>,
 }
 
-impl<'a> Needs<'a> {
+impl<'a> RoleGrants<'a> {
     pub fn new(
         claim: &'a Claim<'a>,
         account: Option<&'a Account>,
@@ -49,7 +49,7 @@ impl<'a> Needs<'a> {
     }
 
     /// The arguments of a step or a bootstrap action. The files that it has fetched are granted. An
-    /// `engine` runs with the cluster's configurations, so this comes after [`Needs::configure`].
+    /// `engine` runs with the cluster's configurations, so this comes after [`RoleGrants::configure`].
     pub fn arguments(
         &mut self,
         field: &str,

@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use serde_json::{Value, json};
 
-use super::properties::MAX_NAME;
+use super::limits::MAX_NAME;
 use super::template::set;
 use super::{ClusterClaim, network};
 use crate::api::{EmrClusterSpec, FleetInstanceType, Instances, ScalingUnit, SpotOptions, Volume};
@@ -57,7 +57,7 @@ pub fn instances(cluster: ClusterClaim<'_>, findings: &mut Findings) -> Value {
     instances
 }
 
-/// The primary nodes decide for the whole cluster.
+/// Whether the cluster has fleets and not groups. Its primary nodes decide that for all of it.
 fn has_fleets(spec: &EmrClusterSpec) -> bool {
     spec.primary.as_ref().is_some_and(|primary| !primary.instance_types.is_empty())
 }

@@ -7,20 +7,20 @@
 //!                            Failed ─────────────────────┘ that is up
 //! ```
 //!
-//! A number is spent once its Stack is seen. A Stack is let go only after its end is safely in the
-//! ledger, and it is seen to take its cluster with it.
+//! A launch's number is spent once its Stack is observed. A Stack is deleted only after the ledger
+//! safely records its end, and after it is observed with the deletion policy `Delete`.
 
 use std::collections::BTreeMap;
 
-use super::roles::KEEPER;
+use super::roles::LEDGER_KEY;
 use super::spent;
 use super::template::{self, Template, at};
 use crate::api::{DeletionPolicy, EmrClusterStatus, Ending, Launch};
 use crate::aws::Region;
-use crate::blueprints::claim::Claim;
-use crate::blueprints::ledger::{Ledger, Order};
+use crate::blueprints::shared::claim::Claim;
+use crate::blueprints::shared::ledger::{Ledger, RequestedRun};
 use crate::checks::{Check, Findings};
-use crate::plan::{Creation, Duty, Kind, Node, Observation, Observations, Plan, Resource};
+use crate::plan::{Creation, ForcedAction, Kind, Node, Observation, Observations, Plan, Resource};
 use crate::text::{counting_number, shown};
 
 pub const LAUNCH: &str = "spec.launch";
@@ -47,9 +47,10 @@ impl Existing<'_> {
         self.record.id.is_some() && self.record.ended.is_none()
     }
 
-    /// Whether AWS has heard nothing of it, so that any edit is safe. Having no ID is not enough: an
-    /// edit would be applied once the stack is created. Nor is an error, which the provider keeps
-    /// through its next try, and which may quote a password that only this template can hide.
+    /// Whether the provider has not tried to create it yet, so that any edit is safe. Lacking an ID is
+    /// not enough, because an edit would be applied once the stack exists. An error is not enough
+    /// either: the provider keeps reporting it during its next try, and it may quote a password that
+    /// can be hidden only while this template still has it.
     fn is_open(&self) -> bool {
         self.record.id.is_none() && self.seen.creation == Creation::Untried
     }
@@ -100,7 +101,7 @@ impl Existing<'_> {
 
 /// All that is known of a claim's launches.
 pub struct Launches<'a> {
-    pub order: Order,
+    pub requested: RequestedRun,
     pub ledger: Ledger<Launch>,
     pub existing: BTreeMap<u32, Existing<'a>>,
 }
@@ -108,18 +109,18 @@ pub struct Launches<'a> {
 impl<'a> Launches<'a> {
     pub fn observe(
         observed: &'a Observations,
-        order: Order,
+        requested: RequestedRun,
         published: &EmrClusterStatus,
         findings: &mut Findings,
     ) -> Self {
         let mut ledger =
-            Ledger::read(observed, KEEPER, published.launches.iter().cloned(), findings);
+            Ledger::read(observed, LEDGER_KEY, published.launches.iter().cloned(), findings);
         let mut existing = BTreeMap::new();
         for (number, seen) in observed.iter().filter_map(|(key, seen)| Some((number(key)?, seen))) {
             let mut template = Template::of(seen);
             if let Some(deployed) = seen.rejection().and_then(|_| Template::deployed(seen)) {
-                // An edit may slip in just as the provider begins. The stack policy refuses it, and
-                // every later one with it, until it is taken back.
+                // An edit to a frozen field can reach the Stack just as the provider creates it. The
+                // stack policy then refuses every update, until that edit is taken back here.
                 template = deployed.edited(&template);
             }
             template.drop_foreign(seen);
@@ -156,7 +157,7 @@ impl<'a> Launches<'a> {
             let record = ledger.get(&number).cloned().unwrap_or(record);
             existing.insert(number, Existing { seen, template, record });
         }
-        Self { order, ledger, existing }
+        Self { requested, ledger, existing }
     }
 
     /// Takes note that EMR has refused a step because the cluster `id` has ended.
@@ -174,9 +175,14 @@ impl<'a> Launches<'a> {
 
     /// The launch that the claim describes, if it has a Stack that is to stay.
     pub fn current(&self) -> Option<&Existing<'a>> {
-        let Order { number, suspend, .. } = self.order;
+        let RequestedRun { number, suspend, .. } = self.requested;
         let own = self.existing.get(&number).filter(|_| number == self.highest() && !suspend);
         own.filter(|it| it.record.ended.is_none() && !it.seen.deleting)
+    }
+
+    /// The latest launch whose cluster is up.
+    pub fn up(&self) -> Option<&Existing<'a>> {
+        self.existing.values().rfind(|it| it.is_up())
     }
 
     /// The latest launch that is ended and whose Stack is not gone, so that its cluster may still be up.
@@ -190,17 +196,17 @@ impl<'a> Launches<'a> {
 
     /// Whether the claim asks for a launch that has not had a Stack yet.
     pub fn is_new(&self) -> bool {
-        self.order.number > self.highest() && !self.order.suspend
+        self.requested.number > self.highest() && !self.requested.suspend
     }
 
     /// Whether the launch that the claim names would still be made as the claim has it now.
     pub fn is_open(&self) -> bool {
-        self.order.number > self.highest() || self.current().is_some_and(Existing::is_open)
+        self.requested.number > self.highest() || self.current().is_some_and(Existing::is_open)
     }
 
     /// The launches that the claim would end or replace, and that termination protection holds.
     pub fn protected(&self) -> impl Iterator<Item = (u32, &Existing<'a>)> {
-        let Order { number, suspend, .. } = self.order;
+        let RequestedRun { number, suspend, .. } = self.requested;
         let doomed = self.existing.iter().filter(move |(own, _)| suspend || **own < number);
         doomed
             .filter(|(_, it)| it.record.ended.is_none() && it.is_protected())
@@ -215,7 +221,7 @@ impl<'a> Launches<'a> {
         self.existing.values().filter_map(|it| it.seen.node.stack()?.region.parse().ok())
     }
 
-    /// Wants the launch that the claim names, and returns the fields that are frozen out of it.
+    /// Wants the launch that the claim names, and returns the edited fields that cannot be applied to it.
     pub fn request(
         &self,
         plan: &mut Plan,
@@ -225,7 +231,7 @@ impl<'a> Launches<'a> {
         prerequisites: &[String],
         findings: &mut Findings,
     ) -> Vec<String> {
-        let number = self.order.number;
+        let number = self.requested.number;
         let Some(current) = self.current().filter(|current| !current.is_open()) else {
             let is_known = !at(wanted.cluster(), "/ServiceRole").is_null();
             let wanted = wanted.at_launch(protection);
@@ -236,7 +242,8 @@ impl<'a> Launches<'a> {
                 node.deletion = DeletionPolicy::Orphan;
             }
             if self.is_new() || self.current().is_some() {
-                // From the start, so that there is no moment with the cluster kept and its roles not.
+                // The roles are orphaned before the Stack exists, so that deleting the claim can never
+                // leave the cluster running without them.
                 plan.outlives_claim |= self.is_new() && wanted.is_protected();
                 let is_its_turn = is_known && self.protected().next().is_none();
                 plan.want(&key(number), Kind::Stack, prerequisites, is_its_turn.then_some(node));
@@ -250,13 +257,13 @@ impl<'a> Launches<'a> {
         // CloudFormation updates no stack that it is still creating, or has rolled back.
         let node = match current.is_up() {
             true => {
-                let Node { name, resource, .. } = current.with(&edited, findings);
-                claim.node(name, resource)
+                let Node { name, resource, is_sealed, .. } = current.with(&edited, findings);
+                Node { is_sealed, ..claim.node(name, resource) }
             }
             false => current.seen.node.clone(),
         };
         plan.want(&key(number), Kind::Stack, prerequisites, Some(node));
-        self.report_edits(claim, edited.frozen_out(&wanted), findings)
+        self.report_edits(claim, edited.frozen_edits(&wanted), findings)
     }
 
     fn report_edits(
@@ -269,7 +276,7 @@ impl<'a> Launches<'a> {
         if old.zip(claim.region.as_ref()).is_some_and(|(old, new)| old.region != new.as_str()) {
             fields.push("spec.resourceConfig.region");
         }
-        let (number, next) = (self.order.number, u64::from(self.order.number) + 1);
+        let (number, next) = (self.requested.number, u64::from(self.requested.number) + 1);
         for field in &fields {
             let or = match *field {
                 "spec.core" | "spec.task" => {
@@ -286,8 +293,8 @@ impl<'a> Launches<'a> {
         fields.into_iter().map(str::to_owned).collect()
     }
 
-    pub fn check_order(&self, findings: &mut Findings) {
-        let (asked, highest) = (self.order.number, self.highest());
+    pub fn check_lowered(&self, findings: &mut Findings) {
+        let (asked, highest) = (self.requested.number, self.highest());
         if asked < highest {
             let message = format_args!(
                 "`{asked}` is below launch {highest}, so no edit or step is applied, and neither \
@@ -298,7 +305,8 @@ impl<'a> Launches<'a> {
         }
     }
 
-    /// The one edit that reaches a cluster on its way out. Like `suspend`, it works on a held claim.
+    /// Turns termination protection off on each cluster that the claim would end, if the claim `says`
+    /// so. No other edit is applied to such a cluster. Like `suspend`, this works on a held claim.
     pub fn lift_protection(
         &self,
         plan: &mut Plan,
@@ -308,20 +316,26 @@ impl<'a> Launches<'a> {
     ) {
         for (number, old) in self.protected() {
             if old.template.wants_protection(says) {
-                let field = if self.order.suspend { "suspend" } else { "launch" };
+                let field = if self.requested.suspend { "suspend" } else { "launch" };
                 let message = format_args!(
                     "launch {number} is protected from ending, which holds `{field}` back, since \
                      all that is in its HDFS would be lost; set this to false, and remove it once \
                      that cluster is gone"
                 );
                 findings.add(Check::CLUSTER_PROTECTED, "spec.terminationProtection", message);
-            } else if old.is_up() && !old.is_gaining_protection() && (self.order.suspend || !held) {
+            } else if old.is_up()
+                && !old.is_gaining_protection()
+                && (self.requested.suspend || !held)
+            {
                 // An edit that AWS refuses would take this one down with it, each time.
                 let accepted = old.seen.rejection().and_then(|_| Template::deployed(old.seen));
                 let mut lifted = accepted.unwrap_or_else(|| old.template.clone());
                 lifted.protect(false);
                 if lifted != Template::of(old.seen) {
-                    plan.duty(&key(number), Duty::SetTemplate(lifted.to_json("spec", findings)));
+                    plan.force(
+                        &key(number),
+                        ForcedAction::SetTemplate(lifted.to_json("spec", findings)),
+                    );
                 }
             }
         }
@@ -329,7 +343,8 @@ impl<'a> Launches<'a> {
 
     /// Ends what is to end, and writes the ledger. All of this happens on a held claim too.
     pub fn advance(&mut self, plan: &mut Plan, deletion: Option<DeletionPolicy>, held: bool) {
-        let (Order { number: asked, suspend, .. }, highest) = (self.order, self.highest());
+        let (RequestedRun { number: asked, suspend, .. }, highest) =
+            (self.requested, self.highest());
         let serving = self.existing.iter().rev().find(|(_, it)| it.is_up() && it.seen.ready);
         let serving = serving.map_or(0, |(number, _)| *number);
         for (number, launch) in &mut self.existing {
@@ -351,15 +366,18 @@ impl<'a> Launches<'a> {
                 // Desiring one that someone deleted would have Crossplane make it again.
                 let goes = launch.seen.deleting
                     || (terminates && self.ledger.is_safe(&launch.record, held));
-                plan.duty(&key, if goes { Duty::Release } else { Duty::Withdraw });
+                plan.force(
+                    &key,
+                    if goes { ForcedAction::Release } else { ForcedAction::PrepareDeletion },
+                );
             } else if launch.is_kept() {
-                plan.duty(&key, Duty::SetDeletion(DeletionPolicy::Orphan));
+                plan.force(&key, ForcedAction::SetDeletion(DeletionPolicy::Orphan));
             } else if let Some(policy) = deletion {
-                plan.duty(&key, Duty::SetDeletion(policy));
+                plan.force(&key, ForcedAction::SetDeletion(policy));
             }
             if *number < highest {
-                // The latest launch speaks for the composite.
-                plan.duty(&key, Duty::Ready(true));
+                // Only the latest launch decides whether the composite is Ready.
+                plan.force(&key, ForcedAction::SetReady(true));
             }
         }
         plan.outlives_claim |= self.existing.values().any(Existing::is_kept);

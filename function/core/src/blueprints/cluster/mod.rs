@@ -7,6 +7,7 @@ mod edits;
 mod grants;
 mod instances;
 mod launches;
+mod limits;
 mod network;
 mod programs;
 mod properties;
@@ -19,20 +20,22 @@ mod status;
 mod steps;
 mod template;
 
-use super::claim::{Claim, ignore_name};
-use super::destination::{BUCKET, Destination};
-use super::ledger::{Order, keep_later_fields};
-use super::{Blueprint, Outcome, Scene, fields, restore};
+use super::outcome::fields;
+use super::shared::claim::{Claim, ignore_name};
+use super::shared::destination::Destination;
+use super::shared::ledger::{RequestedRun, keep_unknown_fields};
+use super::shared::restore;
+use super::snapshot::BUCKET;
+use super::{Blueprint, Outcome, Snapshot};
 use crate::api::{EmrClusterSpec, EmrClusterStatus, Launch, StepStatus};
 use crate::aws::{Account, Arn};
 use crate::checks::Findings;
 use crate::plan::Kind;
 use crate::text::present;
-use crate::wire;
-use grants::Needs;
+use grants::RoleGrants;
 use launches::{LAUNCH, Launches};
-use programs::Listed;
-use roles::{INSTANCE, KEEPER, Roles};
+use programs::ListedStep;
+use roles::{INSTANCE, LEDGER_KEY, Roles};
 use status::Report;
 use steps::Steps;
 
@@ -53,49 +56,49 @@ impl Blueprint for Cluster {
         INSTANCE.attaches_existing(key)
     }
 
-    fn plan(&self, scene: &Scene<'_>, findings: &mut Findings) -> Result<Outcome, wire::Error> {
-        let Some(published) = scene.published::<EmrClusterStatus>(findings)? else {
-            return Ok(Outcome::default());
+    fn plan(&self, snapshot: &Snapshot<'_>, findings: &mut Findings) -> Outcome {
+        let Some(published) = snapshot.published::<EmrClusterStatus>(findings) else {
+            return Outcome::default();
         };
-        restore::wait_for_all(scene, findings)?;
+        restore::wait_for_all(snapshot, findings);
 
-        let order = Order::read(scene.composite, LAUNCH, findings)?;
-        let mut launches = Launches::observe(scene.observed, order, &published, findings);
-        let mut steps = Steps::observe(scene, launches.highest(), &published, findings)?;
+        let requested = RequestedRun::read(snapshot.composite, LAUNCH, findings);
+        let mut launches = Launches::observe(snapshot.observed, requested, &published, findings);
+        let mut steps = Steps::observe(snapshot, launches.highest(), &published, findings);
         steps.terminated_clusters().for_each(|id| launches.note_terminated(id));
         let mut outcome = Outcome::default();
-        let mut asked = Asked::default();
-        if let Some((settings, spec)) = scene.spec::<EmrClusterSpec>(findings)? {
-            let claim = Claim::read(scene, settings, &spec.resource_config, findings);
+        let mut summary = SpecSummary::default();
+        if let Some((settings, spec)) = snapshot.spec::<EmrClusterSpec>(findings) {
+            let claim = Claim::read(snapshot, settings, &spec.resource_config, findings);
             note_submitted(&spec, &launches, &steps, findings);
             let account = account(&claim, &spec, &launches, findings);
             let account = account.as_ref();
             let cluster = ClusterClaim { claim: &claim, spec: &spec, account, launches: &launches };
-            asked = cluster.plan(&mut outcome, &steps, findings)?;
+            summary = cluster.plan(&mut outcome, &steps, findings);
         }
 
-        launches.check_order(findings);
-        let held = scene.is_held(findings);
-        let protection = scene.composite.get(&["spec", "terminationProtection"])?;
+        launches.check_lowered(findings);
+        let held = findings.is_held();
+        let protection = snapshot.composite.object.get(&["spec", "terminationProtection"]);
         launches.lift_protection(&mut outcome.plan, protection, held, findings);
-        launches.advance(&mut outcome.plan, scene.deletion(held)?, held);
-        steps.advance(&mut outcome.plan, &launches, &asked, held);
-        let report = Report::of(scene, &launches, &steps, &asked, &outcome.plan, held);
+        launches.advance(&mut outcome.plan, snapshot.deletion(held), held);
+        steps.advance(&mut outcome.plan, &launches, &summary, held);
+        let report = Report::of(snapshot, &launches, &steps, &summary, &outcome.plan, held);
         outcome.status = fields(&report.status);
-        let (status, composite) = (&mut outcome.status, scene.composite);
-        keep_later_fields::<Launch>(status, composite, ("launches", "launch"))?;
+        let (status, composite) = (&mut outcome.status, snapshot.composite);
+        keep_unknown_fields::<Launch>(status, composite, ("launches", "launch"));
         if published.launches.last().is_some_and(|it| it.launch == launches.highest()) {
-            keep_later_fields::<StepStatus>(status, composite, ("steps", "name"))?;
+            keep_unknown_fields::<StepStatus>(status, composite, ("steps", "name"));
         }
         outcome.unfinished = !report.is_ready();
         outcome.awaited.extend(report.awaited());
         outcome.events = report.events(&published);
         outcome.conditions.push(report.applied(&outcome.plan));
-        Ok(outcome)
+        outcome
     }
 }
 
-/// Says what of the claim has been submitted, so that a problem in that holds nothing else.
+/// Tells `findings` which fields have been submitted already. A problem in one of those only warns.
 fn note_submitted(
     spec: &EmrClusterSpec,
     launches: &Launches<'_>,
@@ -105,7 +108,7 @@ fn note_submitted(
     const AT_LAUNCH: [&str; 4] =
         ["spec.bootstrapActions", "spec.configurations", "spec.logUri", network::SECURITY_GROUPS];
 
-    let (is_launched, spent) = (!launches.is_open(), steps.spent(launches.order.number, spec));
+    let (is_launched, spent) = (!launches.is_open(), steps.spent(launches.requested.number, spec));
     findings.set_all_submitted(is_launched && spent.len() == spec.steps.len());
     let launched = AT_LAUNCH.into_iter().filter(|_| is_launched).map(String::from);
     findings.set_submitted(spent.iter().map(|n| format!("spec.steps[{n}]")).chain(launched));
@@ -122,17 +125,17 @@ fn account(
     if launches.existing.is_empty() {
         return stated;
     }
-    // A slip in the claim must not shut EMR out of a cluster that runs.
-    Arn::account_of(claim.scene.observed.get(KEEPER)?.arn.as_deref()?)
+    // A wrong account in the claim must not lock EMR out of a running cluster.
+    Arn::account_of(claim.snapshot.observed.get(LEDGER_KEY)?.arn.as_deref()?)
 }
 
-/// What was made of the spec. It is empty if that could not be read.
+/// What the status needs to know of the spec. It is empty if the spec could not be read.
 #[derive(Default)]
-struct Asked {
-    steps: Vec<Listed>,
+struct SpecSummary {
+    steps: Vec<ListedStep>,
     log_uri: Option<String>,
     /// The fields that differ from what a launch or step was given, and cannot be applied to it.
-    frozen_out: Vec<String>,
+    frozen_edits: Vec<String>,
 }
 
 /// A cluster's claim, with what is known of its past.
@@ -151,34 +154,40 @@ impl ClusterClaim<'_> {
         outcome: &mut Outcome,
         steps: &Steps<'_>,
         findings: &mut Findings,
-    ) -> Result<Asked, wire::Error> {
+    ) -> SpecSummary {
         let Self { claim, spec, account, launches } = self;
         ignore_name(&spec.resource_config, findings);
-        let Some(documents) = screen::screen(claim, &spec.access, findings)? else {
-            return Ok(Asked::default());
+        let Some(documents) = screen::screen(claim, &spec.access, findings) else {
+            return SpecSummary::default();
         };
         let logs = match present(&spec.log_uri) {
             Some(uri) => Destination::named("spec.logUri", uri, findings),
             None => Destination::own(claim, "logs/", "logs/", findings),
         };
         let release = present(&spec.release).and_then(|label| label.parse().ok());
-        let mut needs = Needs::new(claim, account, release, logs.as_ref(), findings);
+        let mut role_grants = RoleGrants::new(claim, account, release, logs.as_ref(), findings);
         let roles = Roles::read(self, findings);
-        let mut template =
-            properties::template(self, &documents, &roles, logs.as_ref(), &mut needs, findings);
-        let listed = programs::steps(spec, &mut needs, findings);
-        needs.declare(&spec.access, findings);
+        let mut template = properties::template(
+            self,
+            &documents,
+            &roles,
+            logs.as_ref(),
+            &mut role_grants,
+            findings,
+        );
+        let listed = programs::steps(spec, &mut role_grants, findings);
+        role_grants.declare(&spec.access, findings);
 
         let plan = &mut outcome.plan;
         logs.iter().for_each(|logs| logs.plan_bucket(plan, claim));
         let in_use: Vec<_> = launches.templates().chain(steps.templates()).collect();
-        roles.plan(plan, &mut needs, &in_use, findings);
+        roles.plan(plan, &mut role_grants, &in_use, findings);
         let is_unsized = spec.core.as_ref().is_some_and(|core| core.count.is_none());
         if let Some(running) = launches.current().filter(|it| is_unsized && it.is_up()) {
             template.keep_core_size(&running.template);
         }
         let prerequisites = plan.keys();
-        let mut frozen_out = launches.request(
+        let mut frozen_edits = launches.request(
             plan,
             claim,
             template,
@@ -186,9 +195,13 @@ impl ClusterClaim<'_> {
             &prerequisites,
             findings,
         );
-        frozen_out.extend(steps.request(plan, self, &listed, &prerequisites, findings));
+        frozen_edits.extend(steps.request(plan, self, &listed, &prerequisites, findings));
 
-        outcome.grants = needs.explain();
-        Ok(Asked { steps: listed, log_uri: logs.map(|logs| logs.place.to_string()), frozen_out })
+        outcome.grants = role_grants.explain();
+        SpecSummary {
+            steps: listed,
+            log_uri: logs.map(|logs| logs.place.to_string()),
+            frozen_edits,
+        }
     }
 }

@@ -4,13 +4,12 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use super::grants::Needs;
-use super::properties::MAX_NAME;
+use super::grants::RoleGrants;
+use super::limits::{MAX_NAME, MAX_SPENT};
 use super::security::plain_password;
-use super::steps::MAX_SPENT;
 use super::template::tidy;
 use crate::api::{ActionOnFailure, EmrClusterSpec};
-use crate::blueprints::verbatim;
+use crate::blueprints::shared::verbatim;
 use crate::checks::{Check, Findings};
 use crate::spark::{self, Argument, Engine, Secrets};
 use crate::text::{present, shown};
@@ -26,7 +25,7 @@ const MAX_TEXT: usize = 10_280;
 /// The property `BootstrapActions`.
 pub fn bootstrap_actions(
     spec: &EmrClusterSpec,
-    needs: &mut Needs<'_>,
+    role_grants: &mut RoleGrants<'_>,
     findings: &mut Findings,
 ) -> Vec<Value> {
     let actions = &spec.bootstrap_actions;
@@ -43,11 +42,17 @@ pub fn bootstrap_actions(
         let name = findings.required_text(MAX_NAME, &at("name"), &action.name);
         let path = findings.required_text(MAX_TEXT, &at("path"), &action.path);
         let path = verbatim::read(&at("path"), path, findings);
-        needs.program(&at("path"), &path, "a bootstrap action's script", findings);
+        role_grants.program(&at("path"), &path, "a bootstrap action's script", findings);
         let words = verbatim::command_line(&at("args"), &action.args, findings);
         if check_arguments(&at("args"), &words, findings) {
             let arguments = Argument::of_bootstrap_action(&words);
-            needs.arguments(&at("args"), &arguments, None, "a bootstrap action names it", findings);
+            role_grants.arguments(
+                &at("args"),
+                &arguments,
+                None,
+                "a bootstrap action names it",
+                findings,
+            );
         }
         written.push(json!({"Name": name, "ScriptBootstrapAction": {"Path": path, "Args": words}}));
     }
@@ -55,7 +60,7 @@ pub fn bootstrap_actions(
 }
 
 /// A step that the claim lists.
-pub struct Listed {
+pub struct ListedStep {
     pub name: String,
     pub field: String,
     pub every_launch: bool,
@@ -63,7 +68,11 @@ pub struct Listed {
     pub properties: Value,
 }
 
-pub fn steps(spec: &EmrClusterSpec, needs: &mut Needs<'_>, findings: &mut Findings) -> Vec<Listed> {
+pub fn steps(
+    spec: &EmrClusterSpec,
+    role_grants: &mut RoleGrants<'_>,
+    findings: &mut Findings,
+) -> Vec<ListedStep> {
     if spec.steps.len() > MAX_STEPS {
         let message = format_args!(
             "has {} entries, and EMR takes {MAX_STEPS}; remove those that have run",
@@ -81,12 +90,12 @@ pub fn steps(spec: &EmrClusterSpec, needs: &mut Needs<'_>, findings: &mut Findin
         findings.fits(MAX_TEXT, at("jar"), jar);
         findings.fits(MAX_TEXT, at("mainClass"), main_class.unwrap_or_default());
         let jar = verbatim::read(&at("jar"), jar, findings);
-        needs.program(&at("jar"), &jar, "a step's jar", findings);
+        role_grants.program(&at("jar"), &jar, "a step's jar", findings);
         let words = verbatim::command_line(&at("args"), &step.args, findings);
         if check_arguments(&at("args"), &words, findings) {
             let arguments = Argument::of_step(&jar, &words);
             let (engine, reason) = (Engine::of_step(&words), "a step runs it, or depends on it");
-            needs.arguments(&at("args"), &arguments, Some(engine), reason, findings);
+            role_grants.arguments(&at("args"), &arguments, Some(engine), reason, findings);
         }
 
         let action = step.action_on_failure.unwrap_or_default();
@@ -111,7 +120,7 @@ pub fn steps(spec: &EmrClusterSpec, needs: &mut Needs<'_>, findings: &mut Findin
                 "HadoopJarStep": {"Jar": jar, "MainClass": main_class, "Args": words},
             }));
             let every_launch = step.every_launch;
-            listed.push(Listed { name: name.to_owned(), field, every_launch, properties });
+            listed.push(ListedStep { name: name.to_owned(), field, every_launch, properties });
         }
     }
     listed

@@ -2,14 +2,15 @@
 
 use serde_json::{Value, json};
 
-use super::grants::Needs;
+use super::grants::RoleGrants;
+use super::limits::MAX_NAME;
 use super::roles::Roles;
 use super::screen::Documents;
 use super::template::{Template, set, tidy};
 use super::{ClusterClaim, configurations, instances, programs, security};
 use crate::api::EmrClusterSpec;
 use crate::aws::{ImageId, Release, Tags};
-use crate::blueprints::destination::Destination;
+use crate::blueprints::shared::destination::Destination;
 use crate::checks::Findings;
 use crate::text::{made_of, present, shown};
 
@@ -19,24 +20,21 @@ const MANAGED_POLICY_TAG: &str = "for-use-with-amazon-emr-managed-policies";
 /// The provider tags a Stack with three of its own, and CloudFormation passes them on.
 const PROVIDERS_TAGS: usize = 3;
 
-/// EMR's limit on a name.
-pub const MAX_NAME: usize = 256;
-
 /// The template that a new launch would get. A role whose ARN is not known yet is left out.
 pub fn template(
     cluster: ClusterClaim<'_>,
     documents: &Documents,
     roles: &Roles<'_>,
     logs: Option<&Destination>,
-    needs: &mut Needs<'_>,
+    role_grants: &mut RoleGrants<'_>,
     findings: &mut Findings,
 ) -> Template {
     let ClusterClaim { claim, spec, .. } = cluster;
-    let name = present(&spec.name).unwrap_or(claim.scene.composite.name);
+    let name = present(&spec.name).unwrap_or(claim.snapshot.composite.name);
     findings.fits(MAX_NAME, "spec.name", name);
     let image: Option<ImageId> = findings.optional("spec.customAmiId", &spec.custom_ami_id);
     let idle = findings.within(60..=604_800, "spec.idleTimeoutSeconds", spec.idle_timeout_seconds);
-    let security = security::configuration(&documents.security, needs, findings);
+    let security = security::configuration(&documents.security, role_grants, findings);
     let mut properties = tidy(json!({
         "Name": name,
         "ReleaseLabel": release(spec, findings),
@@ -48,7 +46,7 @@ pub fn template(
         "EbsRootVolumeSize": findings.at_least(10, "spec.rootVolumeGiB", spec.root_volume_gib),
         "ScaleDownBehavior": spec.scale_down_behavior,
         "StepConcurrencyLevel": findings.within(1..=256, "spec.stepConcurrency", spec.step_concurrency),
-        "BootstrapActions": programs::bootstrap_actions(spec, needs, findings),
+        "BootstrapActions": programs::bootstrap_actions(spec, role_grants, findings),
         "KerberosAttributes": security::kerberos(cluster, &documents.security, findings),
         "LogUri": logs.map(|logs| logs.place.to_string()),
         "ServiceRole": roles.service_role(),
@@ -56,8 +54,8 @@ pub fn template(
         "AutoScalingRole": roles.auto_scaling_role(),
         "Tags": tags(claim.tags.clone(), findings),
     }));
-    // These are not ours to tidy: a blank property overrides a default.
-    let configurations = configurations::read(&documents.configurations, needs, findings);
+    // Blank values are kept here, because a blank property overrides a default.
+    let configurations = configurations::read(&documents.configurations, role_grants, findings);
     set(&mut properties, "Configurations", configurations);
     Template::of_cluster(properties, security)
 }
@@ -92,7 +90,7 @@ fn applications(spec: &EmrClusterSpec, findings: &mut Findings) -> Value {
     names.into_iter().map(|name| json!({"Name": name})).collect()
 }
 
-/// They go in the template, so that the cluster and its instances have them from the start.
+/// The property `Tags`. They go in the template, so that the cluster and its instances have them from the start.
 fn tags(mut tags: Tags, findings: &mut Findings) -> Value {
     tags.set(MANAGED_POLICY_TAG, "true");
     if tags.iter().len() + PROVIDERS_TAGS > Tags::MAX {

@@ -3,25 +3,29 @@
 use std::collections::BTreeSet;
 
 use super::ClusterClaim;
-use super::grants::{self, Needs};
+use super::grants::{self, RoleGrants};
 use super::template::Template;
 use crate::aws::{Arn, Grant, PolicyArn, ProfileArn, Region, RoleArn, Scope, trust_ec2, trust_emr};
-use crate::blueprints::iam::Principal;
+use crate::blueprints::shared::iam::Principal;
 use crate::checks::{Check, Findings};
-use crate::plan::{InstanceProfile, Kind, Observation, Plan, Resource, Series};
+use crate::plan::{InstanceProfile, KeySeries, Kind, Observation, Plan, Resource};
 use crate::settings::List;
 
-pub const SERVICE: Principal =
-    Principal { role: "service-role", policies: Series("service-policy"), label: Some("service") };
+pub const SERVICE: Principal = Principal {
+    role: "service-role",
+    policies: KeySeries("service-policy"),
+    label: Some("service"),
+};
 pub const INSTANCE: Principal = Principal {
     role: "instance-role",
-    policies: Series("instance-policy"),
+    policies: KeySeries("instance-policy"),
     label: Some("instance"),
 };
 const PROFILE: &str = "instance-profile";
 
-/// The ledger is on the first instance policy, which is made even when both roles are someone else's.
-pub const KEEPER: &str = INSTANCE.policies.0;
+/// The resource that carries the ledger. It is the first instance policy, which is made even when the
+/// claim brings both of its roles.
+pub const LEDGER_KEY: &str = INSTANCE.policies.0;
 
 const PROFILE_FIELD: &str = "spec.roles.instanceProfileArn";
 const AUTO_SCALING_FIELD: &str = "spec.roles.autoScalingRoleArn";
@@ -49,7 +53,7 @@ impl<'a> Roles<'a> {
             profile: findings.optional(PROFILE_FIELD, &named.instance_profile_arn),
             auto_scaling: findings.optional(AUTO_SCALING_FIELD, &named.auto_scaling_role_arn),
         };
-        // The screen looks for ARNs in text, where a comma ends one. Here it is part of the name.
+        // `screen` has checked these, but it ends an ARN at a comma, and a role's name may have one.
         for (field, arn) in [
             (service_field, roles.service.as_ref().map(RoleArn::as_str)),
             (PROFILE_FIELD, roles.profile.as_ref().map(ProfileArn::as_str)),
@@ -61,7 +65,7 @@ impl<'a> Roles<'a> {
     }
 
     fn observed(&self, key: &str) -> Option<&'a Observation> {
-        self.cluster.claim.scene.observed.get(key)
+        self.cluster.claim.snapshot.observed.get(key)
     }
 
     /// The service role's ARN, once it is known.
@@ -88,14 +92,14 @@ impl<'a> Roles<'a> {
     pub fn plan(
         &self,
         plan: &mut Plan,
-        needs: &mut Needs<'_>,
+        role_grants: &mut RoleGrants<'_>,
         in_use: &[&Template],
         findings: &mut Findings,
     ) {
         let ClusterClaim { claim, spec, account, launches } = self.cluster;
         let boundary = claim.boundary(&spec.permissions_boundary_arn, findings);
         let Some(region) = &claim.region else { return };
-        let observed = claim.scene.observed;
+        let observed = claim.snapshot.observed;
         let regions: BTreeSet<_> = launches.regions().chain([region.clone()]).collect();
         let scopes: Vec<_> = regions.iter().map(|region| Scope { region, account }).collect();
         let in_use: Vec<_> = in_use.iter().flat_map(|it| grants::of_template(it)).collect();
@@ -103,7 +107,7 @@ impl<'a> Roles<'a> {
 
         let mut documents = INSTANCE.documents(
             observed,
-            &needs.instance,
+            &role_grants.instance,
             in_use.iter().cloned(),
             &scopes,
             "spec.access",
@@ -117,7 +121,7 @@ impl<'a> Roles<'a> {
         if makes_instance_role {
             let role = INSTANCE.role(claim, trust_ec2(), boundary.as_ref());
             plan.want(INSTANCE.role, Kind::Role, &[], Some(role));
-            INSTANCE.plan_attachments(plan, claim, needs.instance.policies());
+            INSTANCE.plan_attachments(plan, claim, role_grants.instance.policies());
             self.plan_profile(plan);
         } else if !spec.access.policy_arns.is_empty() {
             let message = "nothing is attached to an existing role; ask its owner to attach these";
@@ -128,16 +132,16 @@ impl<'a> Roles<'a> {
             self.observed(INSTANCE.role).and_then(|role| role.arn.as_ref()?.parse().ok());
         let waits_for = Vec::from_iter(makes_instance_role.then(|| INSTANCE.role.to_owned()));
         let is_known = own_role.is_some() || !makes_instance_role;
-        self.pass_roles(own_role, needs);
+        self.pass_roles(own_role, role_grants);
         let makes_service_role = self.service.is_none() || observed.contains_key(SERVICE.role);
         if makes_service_role {
             let managed = PolicyArn::emr_service(region.partition());
-            needs.service.attach_own(managed, "what EMR needs to run a cluster");
+            role_grants.service.attach_own(managed, "what EMR needs to run a cluster");
         }
         if is_known {
             let documents = SERVICE.documents(
                 observed,
-                &needs.service,
+                &role_grants.service,
                 in_use.into_iter(),
                 &scopes,
                 "spec.configurations",
@@ -153,9 +157,9 @@ impl<'a> Roles<'a> {
             let regions = regions.iter().cloned().chain(self.trusted_regions()).collect();
             let trust = account.map(|account| trust_emr(account, &regions));
             let role = trust.map(|trust| SERVICE.role(claim, trust, boundary.as_ref()));
-            let waits_for = claim.account_waits_for(&spec.aws_account_id, KEEPER.into());
+            let waits_for = claim.account_waits_for(&spec.aws_account_id, LEDGER_KEY.into());
             plan.want(SERVICE.role, Kind::Role, &waits_for, role);
-            SERVICE.plan_attachments(plan, claim, needs.service.policies());
+            SERVICE.plan_attachments(plan, claim, role_grants.service.policies());
         }
     }
 
@@ -168,7 +172,7 @@ impl<'a> Roles<'a> {
     }
 
     /// `AmazonEMRServicePolicy_v2` lets EMR pass only the roles with AWS's default names.
-    fn pass_roles(&self, own: Option<RoleArn>, needs: &mut Needs<'_>) {
+    fn pass_roles(&self, own: Option<RoleArn>, role_grants: &mut RoleGrants<'_>) {
         let roles = [
             (own, "the nodes run as it"),
             (
@@ -178,7 +182,8 @@ impl<'a> Roles<'a> {
             (self.auto_scaling.clone(), "automatic scaling runs as it"),
         ];
         for (role, reason) in roles {
-            role.into_iter().for_each(|role| needs.service.add_own(Grant::PassRole(role), reason));
+            role.into_iter()
+                .for_each(|role| role_grants.service.add_own(Grant::PassRole(role), reason));
         }
     }
 

@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use super::template::{Template, at};
-use crate::blueprints::claim::Claim;
+use crate::blueprints::shared::claim::Claim;
 use crate::checks::{Check, Findings};
 use crate::settings::List;
 
@@ -23,15 +23,14 @@ const LISTED: [(&str, List); 8] = [
 /// Holds the step at `field` over whatever the cluster of `template` has and may not have.
 pub fn check(claim: &Claim<'_>, template: &Template, field: &str, findings: &mut Findings) {
     let is_own = |role: &str| {
-        let mut made = claim.scene.observed.values().filter(|seen| seen.node.stack().is_none());
+        let mut made = claim.snapshot.observed.values().filter(|seen| seen.node.stack().is_none());
         made.any(|seen| role.rsplit('/').next() == Some(seen.node.aws_name()))
     };
     for (pointer, list) in LISTED {
         let found = at(template.cluster(), pointer);
         let values = found.as_array().map_or(std::slice::from_ref(found), Vec::as_slice);
         for value in values.iter().filter_map(Value::as_str) {
-            if !is_own(value) && !claim.allowed.permits(list, value) {
-                let refusal = claim.allowed.refusal(list, value);
+            if let Some(refusal) = claim.allowed.refusal(list, value).filter(|_| !is_own(value)) {
                 let message =
                     format_args!("would run on the cluster as it was launched: {refusal}");
                 findings.add(Check::NOT_ALLOWED, field, message);

@@ -8,15 +8,15 @@ use serde_json::Value;
 use super::template::MAX_BYTES;
 use crate::api::Access;
 use crate::aws::Arn;
-use crate::blueprints::access::MAX_ENTRIES;
-use crate::blueprints::claim::Claim;
+use crate::blueprints::shared::access::MAX_ENTRIES;
+use crate::blueprints::shared::claim::Claim;
 use crate::checks::{Check, Findings};
 use crate::settings::List;
 use crate::text::{MAX_SHOWN, key_only, one_line, shown};
-use crate::{wire, yaml};
+use crate::yaml;
 
-/// The two fields that may be given as text. They come out of the screen decoded, so that nothing
-/// is used in a form that it has not seen.
+/// The two fields that may be given as JSON or YAML text. They are decoded here, so that the
+/// template gets exactly the values that were checked.
 #[derive(Default)]
 pub struct Documents {
     pub configurations: Value,
@@ -28,14 +28,10 @@ const LISTS: [&str; 6] =
     ["applications", "bootstrapActions", "core", "primary", "subnetIds", "task"];
 
 /// Returns nothing if the claim is too large to go on with.
-pub fn screen(
-    claim: &Claim<'_>,
-    access: &Access,
-    findings: &mut Findings,
-) -> Result<Option<Documents>, wire::Error> {
+pub fn screen(claim: &Claim<'_>, access: &Access, findings: &mut Findings) -> Option<Documents> {
     let mut documents = Documents::default();
-    let spec = findings.shaped(claim.scene.composite.field(&["spec"])?);
-    let Some(Value::Object(spec)) = spec else { return Ok(Some(documents)) };
+    let spec = findings.decoded(claim.snapshot.composite.object.decode(&["spec"]).map_err(Some));
+    let Some(Value::Object(spec)) = spec else { return Some(documents) };
     let mut screen = Screen { claim, access, field: String::new(), findings };
     for (name, value) in spec {
         screen.field = format!("spec.{name}");
@@ -47,11 +43,11 @@ pub fn screen(
             }
             // A tag can hold no brace, and confers no role that it names.
             "resourceConfig" => {}
-            name if LISTS.contains(&name) && !screen.fits(&value) => return Ok(None),
+            name if LISTS.contains(&name) && !screen.fits(&value) => return None,
             _ => screen.value(&value),
         }
     }
-    Ok(Some(documents))
+    Some(documents)
 }
 
 struct Screen<'a> {

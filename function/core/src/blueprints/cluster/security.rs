@@ -5,8 +5,8 @@ use std::str::FromStr;
 use serde_json::{Map, Value, json};
 
 use super::ClusterClaim;
-use super::grants::{Needs, keys_in};
-use super::properties::MAX_NAME;
+use super::grants::{RoleGrants, keys_in};
+use super::limits::MAX_NAME;
 use super::template::at;
 use crate::api::SecretVersion;
 use crate::aws::{Invalid, SecretArn, SecretVersionId};
@@ -18,7 +18,7 @@ use crate::text::present;
 /// The security configuration as JSON text, in which CloudFormation evaluates no key.
 pub fn configuration(
     value: &Value,
-    needs: &mut Needs<'_>,
+    role_grants: &mut RoleGrants<'_>,
     findings: &mut Findings,
 ) -> Option<String> {
     let field = "spec.securityConfiguration";
@@ -35,14 +35,14 @@ pub fn configuration(
     // A key's own policy may admit the roles, so an alias is no mistake. It just gets no grant.
     for key in keys_in(value) {
         if let Some(key) = findings.parse_as(Check::UNGRANTED_ARGUMENT, field, key) {
-            needs.key(field, key, findings);
+            role_grants.key(field, key, findings);
         }
     }
     for Secrets { holder, .. } in spark::secrets_in_object("", value) {
         plain_password(field, &holder, "name a secret's ARN in its place", findings);
     }
     let text = value.to_string();
-    needs.security(field, &text);
+    role_grants.security(field, &text);
     Some(text)
 }
 

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::template::{CLUSTER_ID, PRIMARY_DNS, STEP_ID, Template, at};
 use crate::api::{Launch, StepState, StepStatus};
-use crate::blueprints::ledger::Entry;
+use crate::blueprints::shared::ledger::Entry;
 use crate::plan::{CLUSTER_ENDED, Observation};
 use crate::text::digest;
 
@@ -22,8 +22,8 @@ pub fn launch(number: u32, seen: &Observation, template: &Template) -> Launch {
     Launch { launch: number, id, primary_dns, error, terminated, ended: None, stack }
 }
 
-/// Whether a Stack stands for another stack than the one that the launch's cluster was in. The
-/// provider makes a stack again if it is deleted in AWS.
+/// Whether the Stack now has another stack ID than the ledger recorded. The provider creates a stack
+/// again if it is deleted in AWS.
 pub fn is_made_again(launch: &Launch, seen: &Observation) -> bool {
     launch.stack.as_deref().zip(stack_of(seen)).is_some_and(|(old, new)| old != new)
 }
@@ -74,7 +74,7 @@ impl Entry for Launch {
         Some(self.launch).filter(|number| *number > 0)
     }
 
-    /// A late ID wins over an error.
+    /// A cluster ID that arrives late clears the error.
     fn merged(self, other: Self) -> Self {
         // A stack that is made again has another cluster.
         let is_same_cluster = other.id.is_none() || other.id == self.id;
@@ -95,7 +95,8 @@ impl Entry for Launch {
     }
 }
 
-/// A step that has had a Stack: on `launch`, or on the earlier one that its status names.
+/// A step that has had a Stack. It was submitted on `launch`, or on the earlier launch that
+/// `status.from_launch` names.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SpentStep {
     pub launch: u32,

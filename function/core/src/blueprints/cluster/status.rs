@@ -1,22 +1,22 @@
 //! What a cluster's claim shows: its status, its events and the condition `Applied`.
 
-use super::Asked;
+use super::SpecSummary;
 use super::launches::{self, LAUNCH, Launches};
-use super::roles::{INSTANCE, KEEPER, SERVICE};
+use super::roles::{INSTANCE, LEDGER_KEY, SERVICE};
 use super::spent;
 use super::steps::Steps;
 use crate::api::{ClusterPhase, EmrClusterStatus, Ending, Launch, StepState, StepStatus};
-use crate::blueprints::destination::BUCKET;
-use crate::blueprints::{Condition, Event, Scene};
+use crate::blueprints::snapshot::BUCKET;
+use crate::blueprints::{Condition, Event, Snapshot};
 use crate::plan::{Kind, Plan, Want};
 use crate::text::{quoted, shown};
 
 /// Where the launch that the claim asks for has got to.
 pub struct Report<'a> {
     pub status: EmrClusterStatus,
-    scene: &'a Scene<'a>,
+    snapshot: &'a Snapshot<'a>,
     launches: &'a Launches<'a>,
-    asked: &'a Asked,
+    summary: &'a SpecSummary,
     held: bool,
     phase: ClusterPhase,
     message: String,
@@ -24,41 +24,41 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn of(
-        scene: &'a Scene<'a>,
+        snapshot: &'a Snapshot<'a>,
         launches: &'a Launches<'a>,
         steps: &Steps<'_>,
-        asked: &'a Asked,
+        summary: &'a SpecSummary,
         plan: &Plan,
         held: bool,
     ) -> Self {
         let (phase, message) = describe(launches);
         let public = |launch| Launch { stack: None, ..launch };
-        let has_logs = scene
-            .ready(if scene.observed.contains_key(BUCKET) { BUCKET } else { KEEPER })
+        let has_logs = snapshot
+            .ready(if snapshot.observed.contains_key(BUCKET) { BUCKET } else { LEDGER_KEY })
             .is_some();
-        let policies = [INSTANCE, SERVICE].map(|role| role.policies.observed(scene.observed));
+        let policies = [INSTANCE, SERVICE].map(|role| role.policies.observed(snapshot.observed));
         let policies = policies.iter().flat_map(|series| series.values());
         let status = EmrClusterStatus {
             phase: Some(phase),
             cluster: serving(launches).map(public),
             launches: launches.ledger.entries().cloned().map(public).collect(),
-            steps: steps.statuses(&asked.steps),
+            steps: steps.statuses(&summary.steps),
             termination_protection: Some(plan.outlives_claim),
-            log_uri: log_uri(launches).or(asked.log_uri.clone().filter(|_| has_logs && !held)),
+            log_uri: log_uri(launches).or(summary.log_uri.clone().filter(|_| has_logs && !held)),
             policy_arns: policies.map(|seen| seen.arn.clone().filter(|_| seen.ready)).collect(),
         };
-        Self { status, scene, launches, asked, held, phase, message }
+        Self { status, snapshot, launches, summary, held, phase, message }
     }
 
     /// Ready means launched.
     pub fn is_ready(&self) -> bool {
-        self.phase == ClusterPhase::Launched && !self.launches.order.suspend
+        self.phase == ClusterPhase::Launched && !self.launches.requested.suspend
     }
 
     /// What is not provisioned yet besides the roles and the bucket, as sentences.
     pub fn awaited(&self) -> Vec<String> {
         let is_settled = self.is_ready()
-            || (self.phase == ClusterPhase::Suspended && self.launches.order.suspend);
+            || (self.phase == ClusterPhase::Suspended && self.launches.requested.suspend);
         let mut awaited = Vec::from_iter((!is_settled).then(|| self.message.clone()));
         awaited.extend(self.launches.protected().map(|(number, old)| match old.seen.rejection() {
             None => format!("Launch {number} is still protected from ending."),
@@ -73,7 +73,7 @@ impl<'a> Report<'a> {
             format!("The Stack of launch {} does not report its cluster.", it.record.launch)
         }));
         let listed =
-            self.status.steps.iter().take(self.asked.steps.len()).filter(|_| self.is_ready());
+            self.status.steps.iter().take(self.summary.steps.len()).filter(|_| self.is_ready());
         let next = listed.filter(|step| step.state != StepState::Submitted).take(1);
         awaited.extend(next.map(describe_step));
         awaited
@@ -114,9 +114,9 @@ impl<'a> Report<'a> {
     pub fn applied(&self, plan: &Plan) -> Condition {
         let current = self.launches.current().filter(|current| current.is_up());
         let is_pending =
-            |(key, want): &(&String, &Want)| match (self.scene.observed.get(*key), &want.node) {
+            |(key, want): &(&String, &Want)| match (self.snapshot.observed.get(*key), &want.node) {
                 (Some(seen), Some(node)) if want.kind == Kind::Stack => {
-                    seen.node.resource != node.resource
+                    (&seen.node.resource, seen.node.is_sealed) != (&node.resource, node.is_sealed)
                         || current.is_some_and(|it| !it.is_applied())
                 }
                 (Some(seen), Some(node)) => !seen.has_applied(&seen.changed_to(node.clone())),
@@ -126,18 +126,18 @@ impl<'a> Report<'a> {
         let pending =
             quoted(plan.wanted.iter().filter(is_pending).map(|(key, _)| key).chain(&plan.unwanted));
         let first_step = |state| {
-            let mut listed = self.status.steps.iter().take(self.asked.steps.len());
+            let mut listed = self.status.steps.iter().take(self.summary.steps.len());
             listed.find(|step| step.state == state).map(describe_step).unwrap_or_default()
         };
         let (unknown, waiting) = (first_step(StepState::Unknown), first_step(StepState::Waiting));
-        let frozen_out = quoted(&self.asked.frozen_out);
+        let frozen_edits = quoted(&self.summary.frozen_edits);
         let (reason, message) = match current.and_then(|current| current.seen.rejection()) {
             _ if self.held => ("Held", "No edit is applied until `Valid` is True.".into()),
-            _ if !frozen_out.is_empty() => {
-                ("Frozen", format!("The edits to {frozen_out} cannot be applied in place."))
+            _ if !frozen_edits.is_empty() => {
+                ("Frozen", format!("The edits to {frozen_edits} cannot be applied in place."))
             }
             Some(error) => {
-                let key = launches::key(self.launches.order.number);
+                let key = launches::key(self.launches.requested.number);
                 (
                     "Refused",
                     format!(
@@ -145,7 +145,7 @@ impl<'a> Report<'a> {
                     ),
                 )
             }
-            None if self.phase == ClusterPhase::Suspended && self.launches.order.suspend => {
+            None if self.phase == ClusterPhase::Suspended && self.launches.requested.suspend => {
                 ("Applied", String::new())
             }
             None if current.is_none() => ("Pending", self.message.clone()),
@@ -162,11 +162,11 @@ impl<'a> Report<'a> {
 
 fn describe(launches: &Launches<'_>) -> (ClusterPhase, String) {
     use ClusterPhase::*;
-    let (asked, highest) = (launches.order.number, launches.highest());
+    let (asked, highest) = (launches.requested.number, launches.highest());
     // While `suspend` is set, a higher number asks for nothing yet.
     let is_winding_down = launches.existing.values().any(|it| it.record.ended.is_none());
     let number =
-        if launches.order.suspend && is_winding_down { highest } else { asked.max(highest) };
+        if launches.requested.suspend && is_winding_down { highest } else { asked.max(highest) };
     let again = format!("Set `{LAUNCH}` to {} to launch again.", u64::from(number) + 1);
     let has_stack = launches.existing.contains_key(&number);
     let suspended = |message| match launches.terminating() {
@@ -174,7 +174,7 @@ fn describe(launches: &Launches<'_>) -> (ClusterPhase, String) {
         None => (Suspended, message),
     };
     match launches.ledger.get(&number) {
-        None if launches.order.suspend => {
+        None if launches.requested.suspend => {
             suspended(format!("Launch {number} starts when `suspend` is lifted."))
         }
         Some(Launch { ended: Some(Ending::Suspended), .. }) => {
@@ -195,8 +195,8 @@ fn describe(launches: &Launches<'_>) -> (ClusterPhase, String) {
         Some(Launch { id: Some(id), .. }) => {
             (Launched, format!("Launch {number} is cluster {id}."))
         }
-        _ => match launches.existing.iter().rev().find(|(_, it)| it.is_up()) {
-            Some((old, _)) => {
+        _ => match launches.up().map(|it| it.record.launch) {
+            Some(old) => {
                 (Replacing, format!("Launch {old} stays until launch {number} has its cluster."))
             }
             None => (Provisioning, format!("Launch {number} has no cluster yet.")),
@@ -221,7 +221,7 @@ fn describe_step(step: &StepStatus) -> String {
 /// The cluster that is up, or else the latest launch.
 fn serving(launches: &Launches<'_>) -> Option<Launch> {
     let latest = launches.ledger.entries().next_back()?;
-    Some(match launches.existing.values().rev().find(|it| it.is_up()) {
+    Some(match launches.up() {
         Some(up) => Launch { error: latest.error.clone(), ..up.record.clone() },
         None => Launch { primary_dns: None, ..latest.clone() },
     })
@@ -229,6 +229,5 @@ fn serving(launches: &Launches<'_>) -> Option<Launch> {
 
 /// Where the cluster that is up logs, which an edit does not change.
 fn log_uri(launches: &Launches<'_>) -> Option<String> {
-    let up = launches.existing.values().rev().find(|it| it.is_up())?;
-    Some(up.template.cluster().get("LogUri")?.as_str()?.to_owned())
+    Some(launches.up()?.template.cluster().get("LogUri")?.as_str()?.to_owned())
 }

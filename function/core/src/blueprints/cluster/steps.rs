@@ -8,23 +8,20 @@
 use std::collections::BTreeSet;
 
 use super::launches::{self, Launches};
-use super::programs::Listed;
-use super::roles::KEEPER;
+use super::limits::MAX_SPENT;
+use super::programs::ListedStep;
+use super::roles::LEDGER_KEY;
 use super::spent::{self, SpentStep};
 use super::template::{self, CLUSTER_ID, Template, at};
-use super::{Asked, ClusterClaim, running};
+use super::{ClusterClaim, SpecSummary, running};
 use crate::api::{
     ClusterStep, DeletionPolicy, EmrClusterSpec, EmrClusterStatus, StepState, StepStatus,
 };
-use crate::blueprints::Scene;
-use crate::blueprints::ledger::Ledger;
+use crate::blueprints::Snapshot;
+use crate::blueprints::shared::ledger::Ledger;
 use crate::checks::{Check, Findings};
-use crate::plan::{Composite, Creation, Duty, Kind, Node, Observation, Plan};
+use crate::plan::{Composite, Creation, ForcedAction, Kind, Node, Observation, Plan};
 use crate::text::{counting_number, digest, present};
-use crate::wire;
-
-/// How many names one launch may spend. They must all fit in one object's annotations.
-pub const MAX_SPENT: usize = 512;
 
 fn key(launch: u32, name: &str) -> String {
     format!("step-{launch}-{name}")
@@ -46,7 +43,7 @@ struct Existing<'a> {
 
 /// All that is known of a claim's steps.
 pub struct Steps<'a> {
-    /// Those that the latest launch has spent or taken over. No earlier one gets another step.
+    /// The steps that the latest launch has spent or taken over. An earlier launch gets no more steps.
     ledger: Ledger<SpentStep>,
     latest: u32,
     existing: Vec<Existing<'a>>,
@@ -54,16 +51,16 @@ pub struct Steps<'a> {
 
 impl<'a> Steps<'a> {
     pub fn observe(
-        scene: &Scene<'a>,
+        snapshot: &Snapshot<'a>,
         latest: u32,
         published: &EmrClusterStatus,
         findings: &mut Findings,
-    ) -> Result<Self, wire::Error> {
-        let observed = scene.observed;
+    ) -> Self {
+        let observed = snapshot.observed;
         let launch = published.launches.last().map_or(0, |launch| launch.launch);
         let spent = published.steps.iter().filter(|step| step.state != StepState::Waiting);
         let spent = spent.map(|step| SpentStep { launch, status: step.clone(), fingerprint: None });
-        let mut ledger = Ledger::read(observed, KEEPER, spent, findings);
+        let mut ledger = Ledger::read(observed, LEDGER_KEY, spent, findings);
         let mut existing = Vec::new();
         for (key, seen) in observed {
             let Some((launch, name)) = split_key(key) else { continue };
@@ -72,7 +69,7 @@ impl<'a> Steps<'a> {
             ledger.enter(record.clone());
             existing.push(Existing { key, seen, template, record });
         }
-        carry_over(&mut ledger, latest, scene.composite)?;
+        carry_over(&mut ledger, latest, snapshot.composite);
         ledger.revise(|step| {
             let (home, status) = (step.home(), &mut step.status);
             match observed.get(&key(home, &status.name)) {
@@ -83,7 +80,7 @@ impl<'a> Steps<'a> {
             }
             step.launch >= latest
         });
-        Ok(Self { ledger, latest, existing })
+        Self { ledger, latest, existing }
     }
 
     /// The IDs of the clusters that EMR has said to have ended, in refusing a step.
@@ -92,18 +89,19 @@ impl<'a> Steps<'a> {
         refused.filter_map(|it| at(it.template.step(), "/JobFlowId").as_str())
     }
 
-    /// The record of a step, if it has had its turn as far as `launch` is concerned.
+    /// The ledger's entry for a step, if that entry keeps it from being submitted to `launch`.
     fn record(&self, launch: u32, name: &str, every_launch: bool) -> Option<&SpentStep> {
         let spent = self.ledger.get(&(self.latest, name.to_owned()))?;
         Some(spent).filter(|it| it.home() == launch || !(every_launch || it.came_too_late()))
     }
 
     /// The `listed` steps, and then those that were removed after the latest launch got them.
-    pub fn statuses(&self, listed: &[Listed]) -> Vec<StepStatus> {
-        let status = |step: &Listed| match self.record(self.latest, &step.name, step.every_launch) {
-            Some(spent) => spent.status.clone(),
-            None => StepStatus { name: step.name.clone(), ..StepStatus::default() },
-        };
+    pub fn statuses(&self, listed: &[ListedStep]) -> Vec<StepStatus> {
+        let status =
+            |step: &ListedStep| match self.record(self.latest, &step.name, step.every_launch) {
+                Some(spent) => spent.status.clone(),
+                None => StepStatus { name: step.name.clone(), ..StepStatus::default() },
+            };
         let spent = self.ledger.entries().filter(|spent| spent.launch == self.latest);
         let removed = spent.map(|spent| &spent.status).filter(|it| !is_in(listed, &it.name));
         listed.iter().map(status).chain(removed.cloned()).collect()
@@ -113,7 +111,7 @@ impl<'a> Steps<'a> {
         self.existing.iter().map(|it| &it.template)
     }
 
-    /// The indices of the steps in `spec` that have had their turn on `launch`.
+    /// The indices of the steps in `spec` that are not to be submitted to `launch` again.
     pub fn spent(&self, launch: u32, spec: &EmrClusterSpec) -> Vec<usize> {
         let is_spent = |step: &ClusterStep| {
             let name = present(&step.name).unwrap_or_default();
@@ -129,15 +127,15 @@ impl<'a> Steps<'a> {
         &self,
         plan: &mut Plan,
         cluster: ClusterClaim<'_>,
-        listed: &[Listed],
+        listed: &[ListedStep],
         prerequisites: &[String],
         findings: &mut Findings,
     ) -> Vec<String> {
         let ClusterClaim { claim, launches, .. } = cluster;
-        let (launch, current) = (launches.order.number, launches.current());
-        let mut frozen_out = Vec::new();
+        let (launch, current) = (launches.requested.number, launches.current());
+        let mut frozen_edits = Vec::new();
         if current.is_none() && !launches.is_new() {
-            return frozen_out;
+            return frozen_edits;
         }
         // A step goes where its cluster is, whatever the claim says by now.
         let mut target =
@@ -146,7 +144,7 @@ impl<'a> Steps<'a> {
         let mut waits_for = [prerequisites, &[launches::key(launch)]].concat();
         let mut spendable =
             MAX_SPENT.saturating_sub(current.map_or(0, |_| self.ledger.entries().len()));
-        for Listed { name, field, properties, every_launch } in listed {
+        for ListedStep { name, field, properties, every_launch } in listed {
             let key = key(launch, name);
             if let Some(spent) = self.record(launch, name, *every_launch) {
                 if spent
@@ -157,10 +155,10 @@ impl<'a> Steps<'a> {
                     let message =
                         "differs from what was submitted under this name; rename it to run it so";
                     findings.add(Check::STEP_EDITED, field, message);
-                    frozen_out.push(field.clone());
+                    frozen_edits.push(field.clone());
                 }
                 target = target.filter(|_| spent.status.state == StepState::Submitted);
-                if claim.scene.ready(&key).is_some() {
+                if claim.snapshot.ready(&key).is_some() {
                     waits_for.truncate(prerequisites.len() + 1);
                     waits_for.push(key);
                 }
@@ -187,12 +185,18 @@ impl<'a> Steps<'a> {
             plan.want(&key, Kind::Stack, &waits_for, node);
             waits_for = vec![key];
         }
-        frozen_out
+        frozen_edits
     }
 
     /// Seals and drops Stacks, and writes the ledger. All of this happens on a held claim too.
-    pub fn advance(&mut self, plan: &mut Plan, launches: &Launches<'_>, asked: &Asked, held: bool) {
-        let is_listed = |step: &SpentStep| held || is_in(&asked.steps, &step.status.name);
+    pub fn advance(
+        &mut self,
+        plan: &mut Plan,
+        launches: &Launches<'_>,
+        summary: &SpecSummary,
+        held: bool,
+    ) {
+        let is_listed = |step: &SpentStep| held || is_in(&summary.steps, &step.status.name);
         for Existing { key, seen, record, .. } in &self.existing {
             let home = launches.existing.get(&record.launch);
             let is_over = match home {
@@ -204,20 +208,20 @@ impl<'a> Steps<'a> {
                     .entries()
                     .any(|it| it.launch >= record.launch && launches.ledger.is_safe(it, held)),
             };
-            // One that is on its way is seen through first, so that its ID is not lost.
+            // A Stack that is still being created stays until it has reported its step's ID.
             let is_removed = !is_listed(record)
                 && seen.creation != Creation::Pending
-                && self.ledger.is_durable(record);
-            // Its name outlives its launch, so the ledger must be left to tell of it.
+                && self.ledger.is_in_annotation(record);
+            // The name stays spent after its launch has ended, so the ledger must record it first.
             let remembered = self.ledger.get(&(self.latest, record.status.name.clone()));
             let is_over = is_over && remembered.is_none_or(|it| self.ledger.is_safe(it, held));
             if seen.deleting || is_over || is_removed {
-                plan.duty(key, Duty::Retire);
+                plan.force(key, ForcedAction::Forget);
             } else if seen.creation == Creation::Done {
-                plan.duty(key, Duty::Seal);
+                plan.force(key, ForcedAction::Seal);
             }
-            // Nothing here sees how a step ends, so none speaks for the composite.
-            plan.duty(key, Duty::Ready(true));
+            // A Stack does not report how its step ends, so no step decides the composite's readiness.
+            plan.force(key, ForcedAction::SetReady(true));
         }
         self.ledger.revise(|step| {
             if !is_listed(step) {
@@ -231,23 +235,18 @@ impl<'a> Steps<'a> {
 
 /// Gives the `latest` launch what earlier ones have spent, but for the names that have left the claim.
 /// The names are read apart from the rest of the spec. If they cannot be, none is forgotten.
-fn carry_over(
-    ledger: &mut Ledger<SpentStep>,
-    latest: u32,
-    composite: &Composite<'_>,
-) -> Result<(), wire::Error> {
+fn carry_over(ledger: &mut Ledger<SpentStep>, latest: u32, composite: &Composite<'_>) {
     let mut earlier: Vec<_> = ledger.entries().filter(|it| it.launch < latest).cloned().collect();
     if earlier.is_empty() {
-        return Ok(());
+        return;
     }
-    if let Ok(listed) = composite.field::<Vec<ClusterStep>>(&["spec", "steps"])? {
+    if let Ok(listed) = composite.object.decode::<Vec<ClusterStep>>(&["spec", "steps"]) {
         let names: BTreeSet<_> = listed.iter().filter_map(|step| present(&step.name)).collect();
         earlier.retain(|step| names.contains(step.status.name.as_str()));
     }
     earlier.into_iter().for_each(|step| ledger.enter(step.carried_to(latest)));
-    Ok(())
 }
 
-fn is_in(listed: &[Listed], name: &str) -> bool {
+fn is_in(listed: &[ListedStep], name: &str) -> bool {
     listed.iter().any(|step| step.name == name)
 }

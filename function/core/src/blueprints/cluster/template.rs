@@ -3,7 +3,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::blueprints::claim::Claim;
+use crate::blueprints::shared::claim::Claim;
 use crate::checks::{Check, Findings};
 use crate::plan::{Node, Observation, Resource, Stack};
 use crate::wire;
@@ -121,14 +121,9 @@ impl Template {
 
 /// A Stack with the name that ends in `suffix`.
 pub fn stack(claim: &Claim<'_>, suffix: &str, region: &str, template: String) -> Node {
-    let name = claim.scene.names.with(suffix);
+    let name = claim.snapshot.names.with(suffix);
     let letter = if name.starts_with(|c: char| c.is_ascii_alphabetic()) { "" } else { "emr-" };
-    let stack = Stack {
-        name: format!("{letter}{name}"),
-        region: region.into(),
-        template,
-        is_sealed: false,
-    };
+    let stack = Stack { name: format!("{letter}{name}"), region: region.into(), template };
     claim.node(name, Resource::Stack(stack))
 }
 

@@ -1,17 +1,16 @@
-//! What `jobParams` tells Spark to run, checked against EMR's limits.
+//! What a job tells Spark to run, checked against EMR's limits.
 
 use std::collections::BTreeSet;
 
-use crate::api::JobParams;
-use crate::aws::{Region, S3Uri};
-use crate::blueprints::verbatim;
-use crate::checks::{Check, Findings, placeholder};
-use crate::spark::{self, Classification, Overrides, Property};
-use crate::text::{embedded_secrets, present, shown};
+use serde_json::Value;
 
-pub const ENTRY_POINT: &str = "spec.jobParams.sparkEntryPoint";
-pub const ARGUMENTS: &str = "spec.jobParams.sparkEntryPointArgs";
-pub const PARAMETERS: &str = "spec.jobParams.sparkSubmitParameters";
+use super::spec::{Application, Field};
+use crate::aws::{Region, S3Uri};
+use crate::blueprints::shared::verbatim;
+use crate::checks::{Check, Findings, placeholder};
+use crate::plan::Capabilities;
+use crate::spark::{self, Classification, Overrides, Property};
+use crate::text::{embedded_secrets, shown};
 
 // EMR's limits, in characters.
 const MAX_ENTRY_POINT: usize = 256;
@@ -27,21 +26,28 @@ pub struct Command {
     /// The entry point, if it is in S3.
     pub script: Option<S3Uri>,
     pub arguments: Vec<String>,
-    /// The options as one line: `spark-defaults`, the user's own line and `sparkConf`. Spark takes
-    /// the last `--conf` of a property.
+    /// The options as one line: the user's own, then `sparkConf`. If the provider sends no overrides,
+    /// their `spark-defaults` come first. Spark takes the last `--conf` of a property.
     pub parameters: String,
     /// The same with the line breaks of the user's own line, if it has any.
     pub with_line_breaks: Option<String>,
-    /// What that line sets, each with the field that it comes from.
+    /// `configurationOverrides`, as the claim has them. Null unless the provider sends them.
+    pub overrides: Value,
+    /// Every Spark property that is set, each with the field that it comes from.
     pub properties: Vec<(String, Property)>,
 }
 
 impl Command {
-    pub fn read(params: &JobParams, region: Option<&Region>, findings: &mut Findings) -> Self {
+    pub fn read(
+        application: &Application<'_>,
+        region: Option<&Region>,
+        provider: Capabilities,
+        findings: &mut Findings,
+    ) -> Self {
         let mut command = Self::default();
-        command.read_entry_point(params, region, findings);
-        command.read_arguments(params, findings);
-        command.read_parameters(params, findings);
+        command.read_entry_point(application.entry_point, region, provider, findings);
+        command.read_arguments(application.arguments, findings);
+        command.read_parameters(application, provider, findings);
         command
     }
 
@@ -53,43 +59,45 @@ impl Command {
 
     fn read_entry_point(
         &mut self,
-        params: &JobParams,
+        Field { path: field, value }: Field<Option<&str>>,
         region: Option<&Region>,
+        provider: Capabilities,
         findings: &mut Findings,
     ) {
-        let Some(text) = present(&params.spark_entry_point) else {
+        let Some(text) = value else {
             let message = "is required; name a script or jar, such as `s3://BUCKET/job.py`";
-            return findings.invalid(ENTRY_POINT, message);
+            return findings.invalid(field, message);
         };
-        if !findings.fits(MAX_ENTRY_POINT, ENTRY_POINT, text) {
+        if !findings.fits(MAX_ENTRY_POINT, field, text) {
             return;
         }
-        self.entry_point = verbatim::read(ENTRY_POINT, text, findings);
+        self.entry_point = verbatim::read(field, text, findings);
         let text = self.entry_point.as_str();
-        if text.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("sql"))
-        {
+        let extension = text.rsplit_once('.').map_or("", |(_, extension)| extension);
+        if extension.eq_ignore_ascii_case("sql") && !provider.runs_sql {
             let message = format_args!(
-                "{} is SQL, and provider-aws cannot submit to EMR's SQL driver; run it from a \
+                "{} is SQL, and {} cannot submit to EMR's SQL driver; run it from a \
                  script that calls `spark.sql`",
-                shown(text)
+                shown(text),
+                provider.label
             );
-            findings.preflight(Check::UNSUPPORTED_FIELD, ENTRY_POINT, message);
+            findings.preflight(Check::UNSUPPORTED_FIELD, field, message);
         }
         if S3Uri::strip_scheme(text).is_none() {
             if let Some(sign) = placeholder(text) {
                 let message = format_args!("{} {sign}; put in the real value", shown(text));
-                findings.add(Check::PLACEHOLDER, ENTRY_POINT, message);
+                findings.add(Check::PLACEHOLDER, field, message);
             }
             if !embedded_secrets(text).is_empty() {
-                findings.preflight(Check::PLAIN_PASSWORD, ENTRY_POINT, plain_password("the URL"));
+                findings.preflight(Check::PLAIN_PASSWORD, field, plain_password("the URL"));
             }
             return;
         }
-        self.script = findings.parse(ENTRY_POINT, text);
+        self.script = findings.parse(field, text);
         let Some(script) = &self.script else { return };
         if script.stem() != script.key() || script.key().is_empty() {
             let message = format_args!("{} is a folder; name the script or jar in it", shown(text));
-            findings.invalid(ENTRY_POINT, message);
+            findings.invalid(field, message);
         }
         if let (Some(theirs), Some(ours)) = (script.sample_region(), region)
             && theirs != *ours
@@ -98,20 +106,23 @@ impl Command {
                 "the sample is in {theirs} and the job runs in {ours}; use `s3://{ours}.elasticmapreduce/{}`",
                 script.key()
             );
-            findings.add(Check::ENTRY_POINT_REGION, ENTRY_POINT, message);
+            findings.add(Check::ENTRY_POINT_REGION, field, message);
         }
     }
 
-    fn read_arguments(&mut self, params: &JobParams, findings: &mut Findings) {
-        let arguments = &params.spark_entry_point_args;
+    fn read_arguments(
+        &mut self,
+        Field { path, value: arguments }: Field<&[String]>,
+        findings: &mut Findings,
+    ) {
         if arguments.len() > MAX_ARGUMENTS {
             let message =
                 format_args!("has more than {MAX_ARGUMENTS} entries; pass them in a file");
-            return findings.invalid(ARGUMENTS, message);
+            return findings.invalid(path, message);
         }
         let mut valid = true;
         for (index, argument) in arguments.iter().enumerate() {
-            let field = format!("{ARGUMENTS}[{index}]");
+            let field = format!("{path}[{index}]");
             if argument.trim().is_empty() {
                 findings
                     .invalid(&field, "is blank, which EMR refuses; remove it or give it a value");
@@ -120,38 +131,45 @@ impl Command {
         }
         if valid {
             let read = |(index, argument): (usize, &String)| {
-                verbatim::read(&format!("{ARGUMENTS}[{index}]"), argument, findings)
+                verbatim::read(&format!("{path}[{index}]"), argument, findings)
             };
             self.arguments = arguments.iter().enumerate().map(read).collect();
         }
         for secrets in spark::secrets("", &self.arguments) {
-            findings.preflight(Check::PLAIN_PASSWORD, ARGUMENTS, plain_password(&secrets.holder));
+            findings.preflight(Check::PLAIN_PASSWORD, path, plain_password(&secrets.holder));
         }
     }
 
-    fn read_parameters(&mut self, params: &JobParams, findings: &mut Findings) {
-        let defaults = spark_defaults(params, findings);
-        let conf = Property::read_map(
-            "spec.jobParams.sparkConf",
-            &params.spark_conf,
-            Check::INVALID_FIELD,
-            findings,
-        );
-        let written = params.spark_submit_parameters.as_deref().unwrap_or_default();
+    fn read_parameters(
+        &mut self,
+        application: &Application<'_>,
+        provider: Capabilities,
+        findings: &mut Findings,
+    ) {
+        let Application {
+            parameters: Field { path, value: written }, spark_conf, overrides, ..
+        } = *application;
+        let defaults = spark_defaults(overrides, provider, findings);
+        let mut inlined = defaults.as_slice();
+        if provider.sends_overrides {
+            (self.overrides, inlined) = (overrides.value.clone(), &[]);
+        }
+        let conf =
+            Property::read_map(spark_conf.path, spark_conf.value, Check::INVALID_FIELD, findings);
         let own = spark::on_one_line(written);
         let around = |own: &str| {
             let option = |(_, property): &(String, Property)| spark::conf_option(property);
             let own = Some(own.to_owned()).filter(|own| !own.trim().is_empty());
-            let parts = defaults.iter().map(option).chain(own).chain(conf.iter().map(option));
+            let parts = inlined.iter().map(option).chain(own).chain(conf.iter().map(option));
             spark::unescape(&parts.collect::<Vec<_>>().join(" "))
         };
         let line = around(&own);
-        if !findings.fits(MAX_PARAMETERS, PARAMETERS, &line) {
+        if !findings.fits(MAX_PARAMETERS, path, &line) {
             return;
         }
         self.with_line_breaks = (own != written).then(|| around(written));
 
-        let own = read_line(&own, findings);
+        let own = read_line(path, &own, findings);
         for (field, property) in defaults.iter().chain(&conf) {
             verbatim::check_property(field, property, findings);
             verbatim::check_variables(field, &property.value, findings);
@@ -159,13 +177,13 @@ impl Command {
         for (field, property) in &conf {
             if let Some(option) = spark::overriding_option(property, &own) {
                 let message = format_args!(
-                    "would have no effect, since `{option}` in `{PARAMETERS}` gives it another \
+                    "would have no effect, since `{option}` in `{path}` gives it another \
                      value, and an option wins; remove one of them"
                 );
                 findings.preflight(Check::OVERRIDDEN_PROPERTY, field, message);
             }
         }
-        let own = own.into_iter().map(|property| (PARAMETERS.to_owned(), property));
+        let own = own.into_iter().map(|property| (path.to_owned(), property));
         self.parameters = line;
         self.properties = defaults.into_iter().chain(own).chain(conf).collect();
         for (field, property) in &mut self.properties {
@@ -187,44 +205,54 @@ impl Command {
 }
 
 /// What the user's own line sets.
-fn read_line(line: &str, findings: &mut Findings) -> Vec<Property> {
+fn read_line(path: &str, line: &str, findings: &mut Findings) -> Vec<Property> {
     let properties = spark::properties_in(line);
-    verbatim::check_characters(PARAMETERS, line, findings);
-    verbatim::check_variables(PARAMETERS, line, findings);
+    verbatim::check_characters(path, line, findings);
+    verbatim::check_variables(path, line, findings);
     match spark::syntax_error(line) {
-        Some(message) => findings.preflight(Check::SUBMIT_SYNTAX, PARAMETERS, message),
-        None => (properties.iter().filter_map(spark::slip))
-            .for_each(|message| findings.add(Check::SPARK_CONF, PARAMETERS, message)),
+        Some(message) => findings.preflight(Check::SUBMIT_SYNTAX, path, message),
+        None => (properties.iter().filter_map(spark::option_mistake))
+            .for_each(|message| findings.add(Check::SPARK_CONF, path, message)),
     }
     properties
 }
 
-/// What can be saved of `configurationOverrides`, which provider-aws accepts and never sends.
-fn spark_defaults(params: &JobParams, findings: &mut Findings) -> Vec<(String, Property)> {
-    let field = "spec.jobParams.configurationOverrides";
-    let overrides =
-        Overrides::read(field, &params.configuration_overrides, Check::INVALID_FIELD, findings);
-    if let Some(field) = overrides.monitoring {
-        let message = "provider-aws never sends this to EMR; remove it, and set \
-                       `spark.eventLog.dir` in `sparkConf` to keep Spark's history";
-        findings.add(Check::UNSUPPORTED_FIELD, field, message);
-    }
+/// The properties under `spark-defaults`. They can also be passed as `--conf`, so they reach Spark
+/// under any provider. Everything else gets a finding if the provider would drop it.
+fn spark_defaults(
+    Field { path, value }: Field<&Value>,
+    provider: Capabilities,
+    findings: &mut Findings,
+) -> Vec<(String, Property)> {
+    let mut overrides = Overrides::read(path, value, Check::INVALID_FIELD, findings);
     let mut defaults = Vec::new();
-    let mut classifications = overrides.classifications;
-    for top in classifications.iter_mut().filter(|top| top.name == "spark-defaults") {
+    for top in overrides.classifications.iter_mut().filter(|top| top.name == "spark-defaults") {
         defaults.append(&mut top.properties);
     }
-    for classification in Classification::flatten(&classifications) {
+    if !provider.sends_overrides {
+        report_unsent(&overrides, provider.label, findings);
+    }
+    defaults
+}
+
+fn report_unsent(overrides: &Overrides, provider: &str, findings: &mut Findings) {
+    if let Some(field) = &overrides.monitoring {
+        let message = format_args!(
+            "{provider} never sends this to EMR; remove it, and set `spark.eventLog.dir` in \
+             `sparkConf` to keep Spark's history"
+        );
+        findings.add(Check::UNSUPPORTED_FIELD, field, message);
+    }
+    for classification in Classification::flatten(&overrides.classifications) {
         if !classification.properties.is_empty() {
             let message = format_args!(
-                "provider-aws never sends {} to EMR, and only `spark-defaults` can be passed \
+                "{provider} never sends {} to EMR, and only `spark-defaults` can be passed \
                  another way; remove it, or set `spark.hadoop.NAME` in `sparkConf` for a Hadoop property",
                 shown(&classification.name)
             );
             findings.add(Check::UNSUPPORTED_FIELD, &classification.field, message);
         }
     }
-    defaults
 }
 
 fn plain_password(name: &str) -> String {

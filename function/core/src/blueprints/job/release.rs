@@ -1,22 +1,19 @@
 //! The EMR release that a job runs on.
 
-use super::JobClaim;
+use super::spec::{Field, Job};
 use crate::aws::Release;
 use crate::checks::{Check, Findings};
 use crate::settings::Settings;
-use crate::text::present;
-
-pub const RELEASE: &str = "spec.jobParams.release";
-pub const MAX_ATTEMPTS: &str = "spec.jobParams.maxAttempts";
 
 /// The claim's release, or the platform's, or else the fallback, checked against what the job asks
 /// of it.
-pub fn read(job: JobClaim<'_>, findings: &mut Findings) -> Release {
-    let params = &job.spec.job_params;
+pub fn read(job: &Job<'_>, findings: &mut Findings) -> Release {
+    let (Field { path: field, value: own }, attempts) = (job.release, job.max_attempts);
+    findings.at_least(1, attempts.path, attempts.value);
     let Settings { defaults, environment, .. } = job.claim.settings;
     let default = defaults.release.as_ref().or(environment.release.as_ref());
-    let (release, whose) = match (present(&params.release), default) {
-        (Some(own), _) => match findings.parse(RELEASE, own) {
+    let (release, whose) = match (own, default) {
+        (Some(own), _) => match findings.parse(field, own) {
             Some(release) => (release, ""),
             None => return Release::fallback(),
         },
@@ -27,7 +24,7 @@ pub fn read(job: JobClaim<'_>, findings: &mut Findings) -> Release {
                  out of support; name one, such as `emr-7.14.0-latest`",
                 Release::fallback()
             );
-            findings.preflight(Check::FALLBACK_RELEASE, RELEASE, message);
+            findings.preflight(Check::FALLBACK_RELEASE, field, message);
             (Release::fallback(), ", the fallback,")
         }
     };
@@ -35,14 +32,14 @@ pub fn read(job: JobClaim<'_>, findings: &mut Findings) -> Release {
         let message = format_args!(
             "`{release}`{whose} is a label of EMR on EC2; for a job, write `{release}-latest`"
         );
-        findings.preflight(Check::UNSUPPORTED_RELEASE, RELEASE, message);
+        findings.preflight(Check::UNSUPPORTED_RELEASE, field, message);
     }
-    if params.max_attempts.is_some() && release.lacks_retries() {
+    if attempts.value.is_some() && release.lacks_retries() {
         let message = format_args!(
             "retries need emr-6.9.0 or later, and `{release}`{whose} is older; remove this, or set \
-             `{RELEASE}` to one such as `emr-7.14.0-latest`"
+             `{field}` to one such as `emr-7.14.0-latest`"
         );
-        findings.preflight(Check::UNSUPPORTED_RELEASE, MAX_ATTEMPTS, message);
+        findings.preflight(Check::UNSUPPORTED_RELEASE, attempts.path, message);
     }
     release
 }

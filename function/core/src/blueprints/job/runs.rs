@@ -1,4 +1,4 @@
-//! A run's life, as one state machine. This is where a run starts at most once.
+//! A run's stage, as one state machine. This is where a run starts at most once.
 //!
 //! ```text
 //!  (asked for) ──▶ Untried ──▶ Starting ──▶ Submitted ──▶ Ended ──▶ (retired)
@@ -10,28 +10,29 @@
 //!                      suspend, or a higher run
 //! ```
 //!
-//! A number is spent once it is in the ledger. A JobRun is let go once the ledger safely holds its
-//! end or its withdrawal, and at once if someone has deleted it. One that is withdrawn counts as
-//! active until it is gone, which is when EMR has ended its job.
+//! A run's number is spent once it is in the ledger, and never starts a job again. A JobRun is deleted
+//! only after the ledger safely records that it has ended or was withdrawn, or at once if someone
+//! else has deleted it. A withdrawn JobRun counts as active until EMR has ended its job.
 
 use std::collections::BTreeMap;
 
-use super::RUNS;
+use super::annotations;
 use super::fingerprint::Fingerprint;
-use super::spent::{
-    CANCELLED, COMPLETED, RUNNING, SpentRun, UNANSWERED_ANNOTATION, has_ended, is_unanswered,
-};
+use super::spent::{CANCELLED, COMPLETED, RUNNING, SpentRun, has_ended, is_unanswered};
 use super::submission::Submission;
-use crate::api::{DeletionPolicy, Run};
-use crate::blueprints::ledger::{Ledger, Order};
+use crate::api::{DeletionPolicy, FinishedRuns, Run};
+use crate::blueprints::Snapshot;
+use crate::blueprints::shared::ledger::{Ledger, RequestedRun};
 use crate::checks::{Check, Findings};
-use crate::plan::{Creation, Duty, Kind, Observation, Observations, Plan};
+use crate::plan::{
+    Capabilities, Creation, ForcedAction, KeySeries, Kind, Observation, Observations, Plan,
+};
 
-pub const RUN: &str = "spec.jobParams.run";
+pub const RUNS: KeySeries = KeySeries("job-run");
 
 /// Where a JobRun that exists is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Life {
+pub enum Stage {
     /// The provider has not tried to submit it. It may be about to.
     Untried,
     /// AWS refused every try. Only now is it safe to edit.
@@ -40,7 +41,7 @@ pub enum Life {
     Starting,
     /// It has a job that has not ended.
     Submitted,
-    /// Its number is spent, and it is on its way out.
+    /// Its number is spent, and its job is being cancelled.
     Withdrawing,
     /// Its job has ended.
     Ended,
@@ -48,39 +49,55 @@ pub enum Life {
 
 /// What is done with a JobRun.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Step {
+enum NextAction {
     Keep,
-    /// Spend its number, and have its deletion cancel the job.
+    /// Spend its number for this reason, and begin to cancel its job.
     Withdraw(&'static str),
+    /// Delete it, and wait until it is gone.
     Release,
-    /// Let it go after its job has ended.
+    /// Delete it after its job has ended.
     Retire,
 }
 
 /// All that is known of a claim's runs.
 pub struct Runs<'a> {
-    /// Every copy of the ledger and every JobRun, united.
+    pub requested: RequestedRun,
+    /// Both copies of the ledger, and what the JobRuns show.
     pub ledger: Ledger<SpentRun>,
     pub existing: BTreeMap<u32, &'a Observation>,
-    /// Whether the first run waits until the claim names it, because it was never started before.
-    pub is_stuck: bool,
+    /// Whether no run starts until the claim sets its number.
+    pub awaits_number: bool,
 }
 
 impl<'a> Runs<'a> {
-    /// Reads the JobRuns, the ledger in status, and the ledger on the resource under `keeper`.
+    /// Reads the JobRuns, the ledger in status, and the ledger on the resource under `ledger_key`.
     pub fn observe(
         observed: &'a Observations,
-        keeper: &'static str,
+        requested: RequestedRun,
+        ledger_key: &'static str,
         published: &[Run],
         findings: &mut Findings,
     ) -> Self {
         let published =
             published.iter().map(|run| SpentRun { run: run.clone(), ..SpentRun::default() });
-        let mut ledger = Ledger::read(observed, keeper, published, findings);
+        let mut ledger = Ledger::read(observed, ledger_key, published, findings);
         let existing = RUNS.observed(observed);
         let submitted = existing.iter().filter(|(_, seen)| seen.creation == Creation::Done);
         submitted.for_each(|(number, seen)| ledger.enter(SpentRun::of(*number, seen, &ledger)));
-        Self { ledger, existing, is_stuck: false }
+        let runs = Self { requested, ledger, existing, awaits_number: false };
+        findings.set_all_submitted(!runs.is_open());
+        runs
+    }
+
+    /// Whether some JobRun does not report that its job has ended.
+    pub fn any_reported_active(&self) -> bool {
+        self.existing.values().any(|seen| !has_ended(seen.job.state.as_deref()))
+    }
+
+    /// What the provider of the requested run can do. A JobRun that exists keeps its provider.
+    pub fn capabilities(&self, snapshot: &Snapshot<'_>) -> Capabilities {
+        let existing = self.existing.get(&self.requested.number);
+        existing.map_or(snapshot.job_capabilities, |seen| seen.capabilities)
     }
 
     /// The latest run that was submitted or cancelled.
@@ -93,37 +110,37 @@ impl<'a> Runs<'a> {
         self.ledger.get(&number)?.state()
     }
 
-    pub fn life(&self, number: u32) -> Option<Life> {
+    pub fn stage(&self, number: u32) -> Option<Stage> {
         let seen = self.existing.get(&number)?;
         let recorded = self.state(number);
         Some(match seen.creation {
-            _ if has_ended(seen.progress.state.as_deref()) => Life::Ended,
-            _ if recorded == Some(CANCELLED) => Life::Withdrawing,
-            _ if has_ended(recorded) => Life::Ended,
-            Creation::Done => Life::Submitted,
+            _ if has_ended(seen.job.state.as_deref()) => Stage::Ended,
+            _ if recorded == Some(CANCELLED) => Stage::Withdrawing,
+            _ if has_ended(recorded) => Stage::Ended,
+            Creation::Done => Stage::Submitted,
             // The ledger knows better than a JobRun that is read from a lagging cache.
-            _ if self.ledger.get(&number).is_some() => Life::Submitted,
-            Creation::Refused | Creation::Untried if is_unanswered(seen) => Life::Starting,
-            Creation::Pending | Creation::Unanswered => Life::Starting,
-            Creation::Refused => Life::Refused,
-            Creation::Untried => Life::Untried,
+            _ if self.ledger.get(&number).is_some() => Stage::Submitted,
+            Creation::Refused | Creation::Untried if is_unanswered(seen) => Stage::Starting,
+            Creation::Pending | Creation::Unanswered => Stage::Starting,
+            Creation::Refused => Stage::Refused,
+            Creation::Untried => Stage::Untried,
         })
     }
 
-    fn lives(&self) -> impl Iterator<Item = (u32, Life, &'a Observation)> {
+    fn stages(&self) -> impl Iterator<Item = (u32, Stage, &'a Observation)> {
         self.existing
             .iter()
-            .filter_map(|(number, seen)| Some((*number, self.life(*number)?, *seen)))
+            .filter_map(|(number, seen)| Some((*number, self.stage(*number)?, *seen)))
     }
 
     /// The JobRuns whose job is running, or may start at any moment.
-    pub fn unended(&self) -> impl Iterator<Item = (u32, Life, &'a Observation)> {
-        self.lives().filter(|(_, life, _)| *life != Life::Ended)
+    pub fn unended(&self) -> impl Iterator<Item = (u32, Stage, &'a Observation)> {
+        self.stages().filter(|(_, stage, _)| *stage != Stage::Ended)
     }
 
     /// Whether a job is running, or may start, with what it was given and not what the claim says.
     pub fn any_frozen(&self) -> bool {
-        self.lives().any(|(_, life, _)| !matches!(life, Life::Refused | Life::Ended))
+        self.stages().any(|(_, stage, _)| !matches!(stage, Stage::Refused | Stage::Ended))
     }
 
     /// The highest number that has been used, or 0.
@@ -132,25 +149,20 @@ impl<'a> Runs<'a> {
         existing.max(self.latest().map(|run| run.run)).unwrap_or(0)
     }
 
-    /// Whether run `number` would still be submitted as the claim has it now.
-    pub fn is_open(&self, number: u32) -> bool {
-        number > self.highest() || self.life(number) == Some(Life::Refused)
+    /// Whether the requested run would still be submitted as the claim has it now.
+    fn is_open(&self) -> bool {
+        let number = self.requested.number;
+        number > self.highest() || self.stage(number) == Some(Stage::Refused)
     }
 
-    /// Wants the run that the claim names, if it is new or can still be mended.
-    pub fn request(
-        &self,
-        plan: &mut Plan,
-        order: Order,
-        wanted: Submission,
-        findings: &mut Findings,
-    ) {
-        let number = order.number;
-        let is_mendable = self.life(number) == Some(Life::Refused);
-        if number == self.highest() && !findings.blocking() {
+    /// Wants the requested run, if it is new or can still be mended.
+    pub(super) fn request(&self, plan: &mut Plan, wanted: Submission, findings: &mut Findings) {
+        let number = self.requested.number;
+        let is_mendable = self.stage(number) == Some(Stage::Refused);
+        if number == self.highest() && !findings.is_held() {
             self.report_edits(number, &wanted, is_mendable, findings);
         }
-        if !order.suspend && !self.is_stuck && self.is_open(number) {
+        if !self.requested.suspend && !self.awaits_number && self.is_open() {
             let is_its_turn = is_mendable || self.unended().next().is_none();
             let node = wanted.numbered(number).filter(|_| is_its_turn);
             plan.want(&RUNS.key(number), Kind::JobRun, &plan.keys(), node);
@@ -174,81 +186,99 @@ impl<'a> Runs<'a> {
             let next = u64::from(number) + 1;
             let message = format_args!(
                 "differs from what run {number} was given, and that run stays as it is; \
-                 set `{RUN}` to {next} to run the job with this"
+                 set `{}` to {next} to run the job with this",
+                self.requested.field
             );
             findings.add(Check::JOB_EDITED, field, message);
         }
     }
 
     /// Moves each JobRun on, and writes the ledger. All of this happens on a held claim too.
-    pub fn advance(
-        &mut self,
-        plan: &mut Plan,
-        order: Order,
-        retire: bool,
-        deletion: Option<DeletionPolicy>,
-        held: bool,
-        findings: &mut Findings,
-    ) {
-        let highest = self.highest();
-        if order.number < highest {
-            let (run, next) = (order.number, u64::from(highest) + 1);
-            let message = format_args!(
-                "`{run}` is below run {highest}, so nothing starts; set it back to {highest}, or \
-                 to {next} to run again"
-            );
-            findings.add(Check::RUN_LOWERED, RUN, message);
-        }
-        for (number, life, seen) in self.lives().collect::<Vec<_>>() {
+    pub fn advance(&mut self, plan: &mut Plan, snapshot: &Snapshot<'_>, findings: &mut Findings) {
+        self.report_lowered(findings);
+        let held = findings.is_held();
+        let retire = snapshot.finished_runs == Some(FinishedRuns::Retire);
+        let deletion = snapshot.deletion(held);
+        for (number, stage, seen) in self.stages().collect::<Vec<_>>() {
             let key = RUNS.key(number);
-            let run = self
-                .ledger
-                .get(&number)
-                .cloned()
-                .unwrap_or_else(|| SpentRun::of(number, seen, &self.ledger));
-            let cancels = seen.node.deletion == DeletionPolicy::Delete;
-
-            let step = match life {
-                // Someone deleted it. Desiring it would have Crossplane make it again.
-                Life::Ended if seen.deleting => Step::Retire,
-                _ if seen.deleting => Step::Release,
-                Life::Ended if retire && self.ledger.is_safe(&run, held) => Step::Retire,
-                Life::Ended => Step::Keep,
-                Life::Withdrawing if cancels && self.ledger.is_safe(&run, held) => Step::Release,
-                Life::Withdrawing => Step::Withdraw("it was withdrawn"),
-                _ if order.suspend => Step::Withdraw("`suspend` was set"),
-                Life::Untried | Life::Refused if order.number > number && !held => {
-                    Step::Withdraw("a higher run replaced it before it was submitted")
-                }
-                Life::Untried | Life::Refused | Life::Starting | Life::Submitted => Step::Keep,
-            };
-
-            match step {
-                Step::Keep if life == Life::Ended => {}
-                Step::Keep => {
-                    deletion.into_iter().for_each(|it| plan.duty(&key, Duty::SetDeletion(it)))
-                }
-                Step::Withdraw(why) => {
+            match self.next_action(number, stage, seen, retire, held) {
+                NextAction::Keep if stage == Stage::Ended => {}
+                NextAction::Keep => deletion
+                    .into_iter()
+                    .for_each(|it| plan.force(&key, ForcedAction::SetDeletion(it))),
+                NextAction::Withdraw(why) => {
                     self.spend(number, seen, Some(why));
-                    plan.duty(&key, Duty::Withdraw);
+                    let action = match seen.capabilities.cancels_in_place {
+                        true => ForcedAction::Cancel,
+                        false => ForcedAction::PrepareDeletion,
+                    };
+                    plan.force(&key, action);
                 }
-                Step::Release => {
+                NextAction::Release => {
+                    let cancels = seen.node.deletion == DeletionPolicy::Delete;
                     self.spend(number, seen, cancels.then_some("its JobRun was deleted"));
-                    plan.duty(&key, Duty::Release);
+                    plan.force(&key, ForcedAction::Release);
                 }
-                Step::Retire => plan.duty(&key, Duty::Retire),
+                NextAction::Retire => plan.force(&key, ForcedAction::Forget),
             }
             if seen.creation == Creation::Unanswered {
-                plan.duty(&key, Duty::Annotate(UNANSWERED_ANNOTATION, true.to_string()));
+                plan.force(&key, ForcedAction::Annotate(annotations::UNANSWERED, true.to_string()));
             }
-            // The outcome speaks for the composite. An old failure must not keep it from Ready.
-            plan.duty(&key, Duty::Ready(self.counts_as_ready(number, order)));
+            plan.force(&key, ForcedAction::SetReady(self.counts_as_ready(number)));
         }
         self.ledger.write(plan, |_| false);
+        self.report_unanswered(findings);
+    }
+
+    /// What to do with the JobRun of run `number`. `retire` is the platform's `finishedRuns: Retire`.
+    fn next_action(
+        &self,
+        number: u32,
+        stage: Stage,
+        seen: &Observation,
+        retire: bool,
+        held: bool,
+    ) -> NextAction {
+        let Capabilities { cancels_in_place, forgets_safely, .. } = seen.capabilities;
+        let is_recorded = || match self.ledger.get(&number) {
+            Some(entry) => self.ledger.is_safe(entry, held),
+            None => self.ledger.is_safe(&SpentRun::of(number, seen, &self.ledger), held),
+        };
+        let deleting_cancels = !cancels_in_place && seen.node.deletion == DeletionPolicy::Delete;
+        match stage {
+            // Someone deleted it. Desiring it would have Crossplane make it again.
+            Stage::Ended if seen.deleting => NextAction::Retire,
+            _ if seen.deleting => NextAction::Release,
+            // The latest JobRun is worth keeping for its details, where that cannot run the job again.
+            Stage::Ended if forgets_safely && number == self.highest() => NextAction::Keep,
+            Stage::Ended if retire && is_recorded() => NextAction::Retire,
+            Stage::Ended => NextAction::Keep,
+            Stage::Withdrawing if deleting_cancels && is_recorded() => NextAction::Release,
+            Stage::Withdrawing => NextAction::Withdraw("it was withdrawn"),
+            _ if self.requested.suspend => NextAction::Withdraw("`suspend` was set"),
+            Stage::Untried | Stage::Refused if self.requested.number > number && !held => {
+                NextAction::Withdraw("a higher run replaced it before it was submitted")
+            }
+            Stage::Untried | Stage::Refused | Stage::Starting | Stage::Submitted => {
+                NextAction::Keep
+            }
+        }
+    }
+
+    fn report_lowered(&self, findings: &mut Findings) {
+        let (RequestedRun { field, number, .. }, highest) = (self.requested, self.highest());
+        if number < highest {
+            let message = format_args!(
+                "`{number}` is below run {highest}, so nothing starts; set it back to {highest}, or \
+                 to {} to run again",
+                u64::from(highest) + 1
+            );
+            findings.add(Check::RUN_LOWERED, field, message);
+        }
     }
 
     /// Warns of a job that may exist beside the latest run's, until there is a later run.
-    pub fn report_unanswered(&self, findings: &mut Findings) {
+    fn report_unanswered(&self, findings: &mut Findings) {
         let number = self.highest();
         let seen = self.existing.get(&number).filter(|seen| is_unanswered(seen));
         let recorded = self.ledger.get(&number).and_then(|entry| entry.unanswered.as_ref());
@@ -257,7 +287,7 @@ impl<'a> Runs<'a> {
                 "a try to submit run {number} got no answer, and may have started a job that nothing \
                  here can see or cancel; look in EMR for jobs named `{name}`"
             );
-            findings.add(Check::UNANSWERED_RUN, RUN, message);
+            findings.add(Check::UNANSWERED_RUN, self.requested.field, message);
         }
     }
 
@@ -271,8 +301,10 @@ impl<'a> Runs<'a> {
         self.ledger.enter(entry);
     }
 
-    fn counts_as_ready(&self, number: u32, order: Order) -> bool {
+    /// Only the latest run decides whether the composite is Ready. An older failure does not.
+    fn counts_as_ready(&self, number: u32) -> bool {
         let state = self.state(number);
-        number < self.highest().max(order.number) || matches!(state, Some(RUNNING | COMPLETED))
+        number < self.highest().max(self.requested.number)
+            || matches!(state, Some(RUNNING | COMPLETED))
     }
 }

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::annotations;
 use super::fingerprint::Fingerprint;
-use super::submission::OUTPUT_URI_ANNOTATION;
 use crate::api::Run;
-use crate::blueprints::ledger::{Entry, Ledger};
+use crate::blueprints::shared::ledger::{Entry, Ledger};
 use crate::plan::{Creation, Observation};
 
 pub const RUNNING: &str = "RUNNING";
@@ -13,9 +13,6 @@ pub const COMPLETED: &str = "COMPLETED";
 pub const FAILED: &str = "FAILED";
 pub const CANCEL_PENDING: &str = "CANCEL_PENDING";
 pub const CANCELLED: &str = "CANCELLED";
-
-/// The annotation on a JobRun for which a try has ever gone unanswered. The provider forgets that.
-pub const UNANSWERED_ANNOTATION: &str = "unanswered";
 
 /// A run that was submitted or cancelled.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -37,12 +34,12 @@ impl SpentRun {
         let run = Run {
             run: number,
             id: seen.id.clone(),
-            state: seen.progress.state.clone(),
-            failure_reason: seen.progress.failure_reason.clone(),
-            state_details: seen.progress.details.clone(),
+            state: seen.job.state.clone(),
+            failure_reason: seen.job.failure_reason.clone(),
+            state_details: seen.job.details.clone(),
         };
         let known = ledger.get(&number).and_then(|entry| entry.fingerprint.clone());
-        let output_uri = seen.node.annotation(OUTPUT_URI_ANNOTATION).map(str::to_owned);
+        let output_uri = seen.node.annotation(annotations::OUTPUT_URI).map(str::to_owned);
         let unanswered = is_unanswered(seen).then(|| seen.node.name.clone());
         Self {
             run,
@@ -56,7 +53,8 @@ impl SpentRun {
         self.run.state.as_deref()
     }
 
-    /// `CANCELLED` is written when cancelling is asked for, and the job may still finish first.
+    /// How far the run has got. `CANCELLED` ranks below the other endings, because it is written when
+    /// cancelling is asked for, and the job may still finish first.
     fn progress(&self) -> u8 {
         match self.state() {
             None => 0,
@@ -100,5 +98,5 @@ pub fn has_ended(state: Option<&str>) -> bool {
 
 /// Whether some try to submit a JobRun may have started a job that nobody knows the ID of.
 pub fn is_unanswered(seen: &Observation) -> bool {
-    seen.creation == Creation::Unanswered || seen.node.annotation(UNANSWERED_ANNOTATION).is_some()
+    seen.creation == Creation::Unanswered || seen.node.annotation(annotations::UNANSWERED).is_some()
 }

@@ -1,0 +1,7 @@
+//! Limits that several parts of a cluster share.
+
+/// EMR's limit on a name, in characters.
+pub const MAX_NAME: usize = 256;
+
+/// How many step names one launch may spend. They must all fit in one object's annotations.
+pub const MAX_SPENT: usize = 512;

@@ -1,0 +1,86 @@
+//! `compose: JobRun`: an EMRContainer, which is crossplane-on-eks's claim for a job, read into the
+//! job model.
+
+mod nested;
+mod spec;
+mod status;
+mod stuck;
+
+use super::job::{self, Identity, OwnRole, RUNS, Report, Runs};
+use super::outcome::fields;
+use super::shared::claim::Claim;
+use super::shared::ledger::{RequestedRun, keep_unknown_fields};
+use super::shared::{objects, restore};
+use super::snapshot::BUCKET;
+use super::{Blueprint, Outcome, Snapshot};
+use crate::api::{EmrContainerSpec, EmrContainerStatus, Run};
+use crate::checks::Findings;
+use crate::plan::{Composite, Kind};
+use crate::settings::Settings;
+use crate::text::present;
+use nested::NestedComposites;
+
+pub struct EmrContainer;
+
+impl Blueprint for EmrContainer {
+    fn kind_at(&self, key: &str) -> Option<Kind> {
+        let own =
+            if key == BUCKET { Some(Kind::Bucket) } else { RUNS.number(key).map(|_| Kind::JobRun) };
+        own.or_else(|| OwnRole::KEYS.kind_at(key))
+            .or_else(|| nested::kind_at(key))
+            .or_else(|| objects::kind_at(key))
+    }
+
+    fn attaches_listed(&self, key: &str) -> bool {
+        OwnRole::KEYS.attaches_existing(key)
+    }
+
+    fn looks_up(&self, composite: &Composite<'_>, settings: Option<&Settings>) -> Option<Kind> {
+        let object = composite.object;
+        let inner: Option<&str> = object.get(&["spec", "jobParams", "virtualClusterId"]);
+        let outer: Option<&str> = object.get(&["spec", "virtualClusterId"]);
+        let asked: i64 = object.get(&["spec", "jobParams", "run"]).unwrap_or(1);
+        let is_new = asked > object.get(&["status", "job", "run"]).unwrap_or(0);
+        let named = present(&inner).or(present(&outer));
+        job::must_search(composite, settings, named, is_new).then_some(Kind::VirtualCluster)
+    }
+
+    fn plan(&self, snapshot: &Snapshot<'_>, findings: &mut Findings) -> Outcome {
+        let Some(published) = snapshot.published::<EmrContainerStatus>(findings) else {
+            return Outcome::default();
+        };
+        // A claim never leaves the old layout: removing a nested composite deletes all that is in it.
+        let is_nested = snapshot.observed.keys().any(|key| nested::kind_at(key).is_some());
+        let identity: &dyn Identity = if is_nested { &NestedComposites } else { &OwnRole };
+
+        let requested = RequestedRun::read(snapshot.composite, "spec.jobParams.run", findings);
+        let (observed, ledger_key) = (snapshot.observed, identity.role_key());
+        let mut runs = Runs::observe(observed, requested, ledger_key, &published.runs, findings);
+        restore::wait_for_run_records(snapshot, &published, runs.any_reported_active(), findings);
+        stuck::hold_back(&mut runs, snapshot, is_nested, findings);
+
+        let mut outcome = Outcome::default();
+        let mut output = None;
+        if let Some((settings, spec)) = snapshot.spec::<EmrContainerSpec>(findings) {
+            let claim = Claim::read(snapshot, settings, &spec.resource_config, findings);
+            let account = claim.account(&spec.aws_account_id, findings);
+            let mut job = spec::read(&claim, &spec, account.as_ref(), findings);
+            match is_nested {
+                true => nested::drop_unsupported(&mut job, findings),
+                false => spec::require_output_choice(&spec.job_params, findings),
+            }
+            output = job::plan(&mut outcome, &job, identity, &runs, findings);
+        }
+        runs.advance(&mut outcome.plan, snapshot, findings);
+
+        let report = Report::of(&runs);
+        let output = output.filter(|_| !findings.is_held());
+        let status = status::of(snapshot, identity, &runs, report.phase, output, &published);
+        outcome.status = fields(&status);
+        keep_unknown_fields::<Run>(&mut outcome.status, snapshot.composite, ("runs", "run"));
+        outcome.unfinished = !report.is_ready();
+        outcome.events.extend(report.event(published.phase, published.job.as_ref()));
+        outcome.conditions.push(report.into_condition());
+        outcome
+    }
+}

@@ -1,0 +1,222 @@
+//! The fields that claims of every kind have, checked against the platform's rules.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use crate::api::{DeletionPolicy, ResourceConfig};
+use crate::aws::{Account, Invalid, Issuer, Namespace, PolicyArn, Region, Tags};
+use crate::blueprints::Snapshot;
+use crate::checks::{Check, Findings};
+use crate::plan::{Kind, Node, Object, Resource};
+use crate::settings::{Allowed, Defaults, List, ObjectName, Settings, read_tags};
+use crate::text::present;
+
+/// A claim's checked `resourceConfig`, with the settings that apply to it. A value that is absent
+/// here was invalid, and has a blocking finding.
+pub struct Claim<'a> {
+    pub snapshot: &'a Snapshot<'a>,
+    pub settings: &'a Settings,
+    pub allowed: Allowed<'a>,
+    namespace: Option<Namespace>,
+    pub region: Option<Region>,
+    /// The provider config that the claim names. A run is submitted under it.
+    pub provider_config: String,
+    /// The provider config that its existing resources were made under. New ones use it too, since
+    /// under another account they would not find the role.
+    home_config: String,
+    deletion: DeletionPolicy,
+    pub tags: Tags,
+}
+
+impl<'a> Claim<'a> {
+    pub fn read(
+        snapshot: &'a Snapshot<'a>,
+        settings: &'a Settings,
+        config: &ResourceConfig,
+        findings: &mut Findings,
+    ) -> Self {
+        let namespace = findings.optional("metadata.namespace", &snapshot.composite.namespace);
+        if snapshot.composite.belongs_to_job && snapshot.composite.is_claimed {
+            // Its role would come to trust the claim's namespace, with the job's policies still on it.
+            let message = "binds a composite that is part of a job; ask the platform team to remove \
+                           it, and then that claim's `spec.resourceRef`";
+            findings.add(Check::NOT_ALLOWED, "spec.claimRef", message);
+        }
+        let fix = "name one, such as `eu-west-1`";
+        let mut claim = Self {
+            snapshot,
+            settings,
+            allowed: snapshot.allowed(settings),
+            namespace,
+            region: findings.required("spec.resourceConfig.region", &config.region, fix),
+            provider_config: String::new(),
+            home_config: String::new(),
+            deletion: config.deletion_policy.unwrap_or_default(),
+            tags: read_tags("spec.resourceConfig.tags", &config.tags, &settings.tags, findings),
+        };
+        claim.read_provider_config(&config.provider_config_name, findings);
+        claim
+    }
+
+    /// The namespace, for a blueprint that cannot do without one.
+    pub fn namespace(&self, findings: &mut Findings) -> Option<&Namespace> {
+        if self.snapshot.composite.namespace.is_none() {
+            findings.invalid("metadata.namespace", "is required; put the claim in a namespace");
+        }
+        self.namespace.as_ref()
+    }
+
+    fn read_provider_config(&mut self, own: &Option<String>, findings: &mut Findings) {
+        let (field, list) = ("spec.resourceConfig.providerConfigName", List::PROVIDER_CONFIGS);
+        // Without a platform default, `default` needs no entry, until any entry lists provider configs.
+        let Settings { defaults, environment, .. } = self.settings;
+        let stand_in = (!self.settings.lists_any(list)).then_some("default");
+        let default = defaults.provider_config.as_ref().map(ObjectName::as_str).or(stand_in);
+        let require = |field, name: &str, findings: &mut Findings| {
+            if Some(name) != default {
+                self.allowed.require(list, field, name, findings);
+            }
+        };
+        let (source, name) = match (present(own), &environment.provider_config) {
+            (None, Some(name)) => ("environment.providerConfigName", name.as_str()),
+            (own, _) => (field, own.or(default).unwrap_or("default")),
+        };
+        let name = findings.parse::<ObjectName>(source, name).map(|name| name.to_string());
+        let name = name.inspect(|name| require(source, name, findings)).unwrap_or_default();
+
+        let placed = self.snapshot.observed.values().filter(|seen| seen.may_exist());
+        let mut configs = placed
+            .filter(|seen| !matches!(seen.node.kind(), Kind::JobRun | Kind::Object))
+            .map(|seen| &seen.node.provider_config);
+        let old = configs.find(|old| !name.is_empty() && **old != name);
+        if let Some(old) = old {
+            let message = format_args!(
+                "what exists in AWS stays with `{old}`, and only a job's new run uses `{name}`; to move it all, make a new claim"
+            );
+            findings.add(Check::IGNORED_FIELD, field, message);
+            require(field, old, findings);
+        }
+        self.home_config = old.unwrap_or(&name).clone();
+        self.provider_config = name;
+    }
+
+    /// The value of `spec.NAME`, or else the platform's default, or else the environment's. Any but
+    /// the platform's must be in `list`.
+    fn own_or_default<T: FromStr<Err = Invalid> + Clone + PartialEq + Display>(
+        &self,
+        name: &str,
+        own: &Option<String>,
+        default: fn(&Defaults) -> &Option<T>,
+        list: List,
+        findings: &mut Findings,
+    ) -> Option<T> {
+        let platforms = default(&self.settings.defaults);
+        let (field, value) = match present(own) {
+            Some(own) => {
+                let field = format!("spec.{name}");
+                let value = findings.parse(&field, own)?;
+                (field, value)
+            }
+            None if platforms.is_some() => return platforms.clone(),
+            None => (format!("environment.{name}"), default(&self.settings.environment).clone()?),
+        };
+        if Some(&value) != platforms.as_ref() {
+            self.allowed.require(list, &field, &value.to_string(), findings);
+        }
+        Some(value)
+    }
+
+    /// Whether the platform or the environment has a value for claims that give none.
+    fn has_default<T>(&self, default: fn(&Defaults) -> &Option<T>) -> bool {
+        default(&self.settings.defaults).is_some() || default(&self.settings.environment).is_some()
+    }
+
+    /// The account that the claim or the platform names, or else the one that its resources are in.
+    pub fn account(&self, own: &Option<String>, findings: &mut Findings) -> Option<Account> {
+        let (field, list) = ("spec.awsAccountID", List::ACCOUNTS);
+        let stated = self.own_or_default("awsAccountID", own, |it| &it.account, list, findings);
+        let real = self.snapshot.real_account();
+        match (&stated, &real) {
+            (Some(stated), _) if stated.as_str().len() < 12 => {
+                let message =
+                    format_args!("`{stated}` has fewer than 12 digits; put in the real value");
+                findings.add(Check::PLACEHOLDER, field, message);
+            }
+            (Some(stated), Some(real)) if stated != real => {
+                let config = &self.home_config;
+                let message = format_args!(
+                    "the role is to trust account `{stated}`, but the provider config `{config}` \
+                     works in `{real}`; correct one of them"
+                );
+                findings.add(Check::ACCOUNT_MISMATCH, field, message);
+            }
+            _ => {}
+        }
+        stated.or(real)
+    }
+
+    /// The keys that a role waits for to learn its account. There are none if the claim or a default
+    /// names the account. Otherwise the ARN of `policy` will show it.
+    pub fn account_waits_for(&self, own: &Option<String>, policy: String) -> Vec<String> {
+        let told = present(own).is_some() || self.has_default(|it| &it.account);
+        if told { Vec::new() } else { vec![policy] }
+    }
+
+    pub fn issuer(&self, own: &Option<String>, findings: &mut Findings) -> Option<Issuer> {
+        if present(own).is_none() && !self.has_default(|it| &it.issuer) {
+            let message = "is required, since the platform has no default; `aws eks describe-cluster` \
+                           shows it as `identity.oidc.issuer`";
+            findings.invalid("spec.eksOIDC", message);
+        }
+        self.own_or_default("eksOIDC", own, |it| &it.issuer, List::ISSUERS, findings)
+    }
+
+    /// The claim's own boundary. The guardrails put the platform's on every role in any case.
+    pub fn boundary(&self, own: &Option<String>, findings: &mut Findings) -> Option<PolicyArn> {
+        let field = "spec.permissionsBoundaryArn";
+        let own: PolicyArn = findings.parse_as(Check::BOUNDARY, field, present(own)?)?;
+        if let Some(message) = self.settings.boundary_conflict(own.as_str()) {
+            findings.add(Check::BOUNDARY, field, message);
+        }
+        Some(own)
+    }
+
+    /// A resource with the claim's provider config, deletion policy and tags.
+    pub fn node(&self, name: impl Into<String>, resource: Resource) -> Node {
+        let kind = resource.kind();
+        let config = if kind == Kind::JobRun { &self.provider_config } else { &self.home_config };
+        Node {
+            provider_config: config.clone(),
+            deletion: self.deletion,
+            tags: if kind.is_tagged() { self.tags.clone() } else { Tags::default() },
+            ..Node::new(name.into(), resource)
+        }
+    }
+
+    /// A Kubernetes object, under provider-kubernetes's config.
+    pub fn object(&self, name: String, object: Object, findings: &mut Findings) -> Node {
+        let Settings { defaults, environment, .. } = self.settings;
+        let chosen = environment.kubernetes_provider_config.as_ref().map(ObjectName::as_str);
+        if let Some(chosen) = chosen.filter(|name| *name != "default") {
+            let field = "environment.kubernetesProviderConfigName";
+            self.allowed.require(List::PROVIDER_CONFIGS, field, chosen, findings);
+        }
+        let platforms = defaults.kubernetes_provider_config.as_ref().map(ObjectName::as_str);
+        let provider_config = platforms.or(chosen).unwrap_or("default").to_owned();
+        Node { provider_config, ..self.node(name, Resource::Object(object)) }
+    }
+}
+
+/// Warns of `resourceConfig.name`, which upstream makes the external name of resources that read
+/// it as an ARN or an ID.
+pub fn ignore_name(config: &ResourceConfig, findings: &mut Findings) {
+    let why = "names are derived here, so that no claim can take over another's resources";
+    ignored("spec.resourceConfig.name", &config.name, why, findings);
+}
+
+/// Warns of a field that has no effect on this kind of claim.
+pub fn ignored(field: &str, text: &Option<String>, why: &str, findings: &mut Findings) {
+    if present(text).is_some() {
+        findings.add(Check::IGNORED_FIELD, field, format_args!("{why}; remove it"));
+    }
+}

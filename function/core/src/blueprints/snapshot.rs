@@ -1,0 +1,107 @@
+//! What a blueprint is given.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::outcome::Outcome;
+use crate::api::{DeletionPolicy, FinishedRuns};
+use crate::aws::{Account, Arn};
+use crate::checks::{Check, Findings};
+use crate::plan::{Capabilities, Composite, Kind, Names, Observation, Observations};
+use crate::settings::{Allowed, Owned, Settings};
+use crate::text::present;
+use crate::wire::Mismatch;
+
+/// The key of the bucket that is made for a claim.
+pub const BUCKET: &str = "s3-bucket";
+
+/// The composite, its resources and the settings, as one call sees them.
+pub struct Snapshot<'a> {
+    pub composite: &'a Composite<'a>,
+    pub observed: &'a Observations,
+    pub foreign_resources: Vec<ForeignResource<'a>>,
+    /// The answer to [`super::Blueprint::looks_up`].
+    pub looked_up: Option<Vec<Observation>>,
+    pub names: Names,
+    /// Absent while they are missing or invalid. The claim is held then.
+    pub settings: Option<&'a Settings>,
+    /// Absent while the settings cannot be read. A mistake elsewhere in them does not hide it.
+    pub finished_runs: Option<FinishedRuns>,
+    /// What the provider of a new job run can do.
+    pub job_capabilities: Capabilities,
+}
+
+impl<'a> Snapshot<'a> {
+    /// What the composite may use under `settings`. It does not depend on a spec that can be read.
+    pub fn allowed(&self, settings: &'a Settings) -> Allowed<'a> {
+        let composite = self.composite;
+        let namespace = composite.namespace.as_ref().and_then(|name| name.parse().ok());
+        let stated_account = match present(&composite.account) {
+            Some(own) => own.parse().ok(),
+            None => settings.defaults.account.clone().or(settings.environment.account.clone()),
+        };
+        let bucket = self.own_bucket().to_owned();
+        let own = Owned { bucket, stated_account, real_account: self.real_account() };
+        let allowed = settings.allowed(namespace.as_ref()).owning(own);
+        if composite.is_nested_in_job() { allowed.unlimited() } else { allowed }
+    }
+
+    /// The name of the bucket that is made for the claim, or would be.
+    pub fn own_bucket(&self) -> &str {
+        let bucket = self.observed.get(BUCKET);
+        bucket.map_or(self.names.base(), |bucket| bucket.node.aws_name())
+    }
+
+    /// The account that the claim's roles and policies are in, once one of them says.
+    pub fn real_account(&self) -> Option<Account> {
+        use Kind::{NestedPolicy, NestedRole, Policy, Role};
+        let mut in_iam = (self.observed.values())
+            .filter(|seen| matches!(seen.node.kind(), Role | Policy | NestedRole | NestedPolicy));
+        in_iam.find_map(|seen| Arn::account_of(seen.arn.as_deref()?))
+    }
+
+    /// The deletion policy that the claim's resources are to have now. It is read apart from the rest
+    /// of the spec, because a `held` claim may still switch to `Orphan`, though not to `Delete`.
+    pub fn deletion(&self, held: bool) -> Option<DeletionPolicy> {
+        let said = self.composite.object.get(&["spec", "resourceConfig", "deletionPolicy"]);
+        Some(said.unwrap_or_default()).filter(|it| !held || *it == DeletionPolicy::Orphan)
+    }
+
+    /// The settings and the spec, if both can be used. The claim is held otherwise.
+    pub fn spec<T: DeserializeOwned>(&self, findings: &mut Findings) -> Option<(&'a Settings, T)> {
+        Some((self.settings?, findings.decoded(self.composite.object.validate(&["spec"]))?))
+    }
+
+    /// The status as it was published. One that cannot be read stops the pipeline, since it may
+    /// hold the only copy of a ledger.
+    pub fn published<T: Deserialize<'a>>(&self, findings: &mut Findings) -> Option<T> {
+        let report = |it: Mismatch| findings.add_fatal(Check::INVALID_FIELD, it.field, it.problem);
+        self.composite.object.decode(&["status"]).map_err(report).ok()
+    }
+
+    /// The composite's generation, once AWS has applied all of `outcome`'s plan. Until then it is
+    /// not Ready. A job in the old layout waits for this in each of its nested composites.
+    pub fn applied_generation(&self, outcome: &mut Outcome, findings: &Findings) -> Option<i64> {
+        outcome.unfinished = findings.is_held() || !outcome.plan.is_applied(self.observed);
+        self.composite.object.get(&["metadata", "generation"]).filter(|_| !outcome.unfinished)
+    }
+
+    /// Whether a composed resource exists, ours or another step's.
+    pub fn has(&self, kind: &str, name: &str) -> bool {
+        let mut ours = self.observed.values().map(|seen| &seen.node);
+        ours.any(|node| node.name == name && node.kind().name() == kind)
+            || self.foreign_resources.contains(&ForeignResource { kind, name })
+    }
+
+    /// The resource under `key`, if it is Ready.
+    pub fn ready(&self, key: &str) -> Option<&'a Observation> {
+        self.observed.get(key).filter(|seen| seen.ready)
+    }
+}
+
+/// A composed resource that exists and is not one of the blueprint's, such as another step's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct ForeignResource<'a> {
+    pub kind: &'a str,
+    pub name: &'a str,
+}

@@ -1,0 +1,141 @@
+//! The work of one call, once its input has been read: from a blueprint's plan to the response.
+
+use serde_json::{Map, Value};
+
+use super::deleting::{self, Deletions};
+use super::gate::Gate;
+use super::input::PipelineStep;
+use super::response::{Response, Ttl};
+use super::{observed, report};
+use crate::api::{DeletionPolicy, ExplainedResource, Explanation, Finding};
+use crate::blueprints::{Blueprint, Outcome, Snapshot};
+use crate::checks::Findings;
+use crate::guardrails::Revocation;
+use crate::plan::{Composite, Kind, Names, Observation, Plan};
+use crate::providers::{self, Selection};
+use crate::wire::proto::State;
+use crate::wire::{self, Reader};
+
+pub struct Call<'a> {
+    pub step: &'a PipelineStep,
+    pub composite: &'a Composite<'a>,
+    pub observed: &'a State,
+    pub reader: &'a Reader,
+    /// Whether Crossplane reconciles the composite whenever something that it required changes.
+    pub is_watched: bool,
+}
+
+impl Call<'_> {
+    /// Runs a step that has `compose`.
+    pub fn compose(
+        &self,
+        blueprint: &dyn Blueprint,
+        looked_up: Option<Vec<Observation>>,
+        deletions: &Deletions<'_>,
+        response: &mut Response<'_>,
+        mut findings: Findings,
+    ) -> Explanation {
+        let Self { step, composite, reader, .. } = *self;
+        let earlier = response.resources();
+        let (observed, foreign_resources) =
+            observed::read(blueprint, self.observed, deletions, earlier, reader, &mut findings);
+        let selection = Selection::new(&observed, step.aws_provider());
+        let snapshot = Snapshot {
+            composite,
+            observed: &observed,
+            foreign_resources,
+            looked_up,
+            names: Names::of(composite).continuing(&observed),
+            settings: step.settings(),
+            finished_runs: step.finished_runs(),
+            job_capabilities: providers::capabilities(selection.api_for_new(Kind::JobRun)),
+        };
+        let mut outcome = blueprint.plan(&snapshot, &mut findings);
+        providers::complete(&mut outcome.plan, selection, &observed);
+        let Outcome { plan, mut status, grants, .. } = outcome;
+        let resources = explain(&plan);
+
+        let (held, pending, settings) = (findings.is_held(), step.is_pending(), step.settings());
+        // With nothing to keep, a fatal result is the loudest answer, and fails `crossplane render`.
+        let has_nothing_to_keep = settings.is_some() && self.observed.resources.is_empty();
+        let is_fatal = findings.is_fatal() || (held && has_nothing_to_keep);
+        let findings = findings.into_sorted();
+        response.condition(report::valid(&findings, pending));
+        if is_fatal && !pending {
+            response.fail(&findings);
+            return Explanation { resources, grants, findings, revoked: Vec::new() };
+        }
+
+        let orphans = snapshot.deletion(held) == Some(DeletionPolicy::Orphan);
+        let revocation = Revocation::of(&snapshot, blueprint);
+        let gate = Gate { observed: &observed, settings, held, orphans, deletions, revocation };
+        let desired = gate.pass(plan);
+        let revoked = Vec::from_iter(desired.revoked);
+        let awaited = [outcome.awaited, desired.awaited, desired.queued].concat();
+
+        let going = || observed.iter().filter(|(key, _)| desired.deleting.contains(*key));
+        if going().any(|(_, seen)| seen.blocker().is_none()) {
+            response.set_ttl(Ttl::Deleting);
+        } else if self.is_watched && !held && awaited.is_empty() {
+            response.set_ttl(Ttl::Settled);
+        }
+        // An entry that has not been looked up yet must not be forgotten.
+        let deleting = going().map(|(key, seen)| deleting::entry(key, seen));
+        let deleting = if pending { deletions.published.clone() } else { deleting.collect() };
+        status.insert("deleting".into(), serde_json::to_value(deleting).unwrap_or_default());
+
+        response.condition(report::provisioned(&awaited, held));
+        outcome.conditions.into_iter().for_each(|condition| response.condition(condition));
+        let published: Vec<Finding> =
+            composite.object.get(&["status", "findings"]).unwrap_or_default();
+        let new = findings.iter().filter(|finding| !published.contains(finding));
+        let events = new.map(report::event).chain(outcome.events);
+        events.chain(report::revocation(&revoked)).for_each(|event| response.event(event));
+        response.status(self.status(status, if pending { &published } else { &findings }));
+        let may_be_ready = !outcome.unfinished && !held && desired.is_complete;
+        response.emit(desired.emitted, selection, may_be_ready);
+        for (name, value) in outcome.connection_details {
+            response.connection_detail(name, value);
+        }
+        Explanation { resources, grants, revoked, findings }
+    }
+
+    /// A blueprint's status, with the published value in each field that it left null. Crossplane
+    /// would remove a field that is not sent again.
+    fn status(&self, mut status: Map<String, Value>, findings: &[Finding]) -> Map<String, Value> {
+        for (name, value) in status.iter_mut().filter(|(_, value)| value.is_null()) {
+            *value = self.composite.object.get(&["status", name]).unwrap_or_default();
+        }
+        status.insert("findings".into(), serde_json::to_value(findings).unwrap_or_default());
+        wire::omit_empty(&mut status);
+        status
+    }
+
+    /// Runs a step without `compose`. It writes no status, since it may stand in any Composition,
+    /// whose XRD has no fields for us.
+    pub fn govern_only(&self, response: &mut Response<'_>, findings: Findings) -> Explanation {
+        if self.is_watched && !findings.is_held() {
+            response.set_ttl(Ttl::Settled);
+        }
+        let is_fatal = findings.is_fatal();
+        let findings = findings.into_sorted();
+        let condition = report::governed(&findings, self.step.is_pending());
+        let published = || self.composite.condition(condition.name).and_then(|it| it.message);
+        if is_fatal {
+            response.fail(&findings);
+        } else if !findings.is_empty() && published() != Some(&condition.message) {
+            response.event(report::warning(&condition));
+        }
+        response.condition(condition);
+        Explanation { findings, ..Explanation::default() }
+    }
+}
+
+fn explain(plan: &Plan) -> Vec<ExplainedResource> {
+    let resources = plan.wanted.iter().map(|(key, want)| ExplainedResource {
+        key: key.clone(),
+        kind: want.kind.name().into(),
+        waits_for: want.waits_for.clone(),
+    });
+    resources.collect()
+}

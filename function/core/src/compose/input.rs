@@ -1,0 +1,150 @@
+//! The step's input, and the settings that it holds or names.
+
+use serde_json::Value;
+
+use super::requirements::Requirements;
+use crate::api::{self, AwsProvider, Compose, FinishedRuns, Input};
+use crate::checks::{Check, Findings};
+use crate::settings::Settings;
+use crate::text::{present, scalar, shown};
+use crate::wire::{Mismatch, Struct};
+
+const ENVIRONMENT: &str = "apiextensions.crossplane.io/environment";
+
+/// What a pipeline step is asked to do.
+pub struct PipelineStep {
+    pub compose: Option<Compose>,
+    pub settings: SettingsState,
+}
+
+/// What came of looking for the settings.
+pub enum SettingsState {
+    /// Crossplane has not answered a requirement yet. That is not the same as missing.
+    Pending,
+    /// They are missing or invalid, and a finding says so. Their `finishedRuns` still counts if it
+    /// could be read, because an ended JobRun that stays may be submitted again.
+    Unusable(Option<FinishedRuns>),
+    Found(Box<Settings>),
+}
+
+impl PipelineStep {
+    /// Reads the input, unless it is invalid, and requires the settings that it names.
+    pub fn read(
+        input: Option<Struct<'_>>,
+        context: Struct<'_>,
+        requirements: &mut Requirements<'_>,
+        findings: &mut Findings,
+    ) -> Option<Self> {
+        let input = read_input(input, findings)?;
+        let (compose, source) = (input.compose, present(&input.settings_from).map(str::to_owned));
+        let inline = input.into_settings();
+        if source.is_some() && inline != api::Settings::default() {
+            let message =
+                "stands in place of the other settings; move them into the EnvironmentConfig";
+            findings.invalid("input.settingsFrom", message);
+        }
+        if findings.is_held() {
+            return None;
+        }
+
+        let (root, settings) = match source {
+            None => ("input", Some(inline)),
+            Some(name) => {
+                let api_version = "apiextensions.crossplane.io/v1beta1";
+                match requirements.object("settings", api_version, "EnvironmentConfig", &name) {
+                    None => return Some(Self { compose, settings: SettingsState::Pending }),
+                    Some(answer) => ("settings", fetched(&name, answer.first().copied(), findings)),
+                }
+            }
+        };
+        let finished_runs = settings.as_ref().map(|it| it.finished_runs.unwrap_or_default());
+        let checked =
+            settings.and_then(|it| Settings::check(root, it, &environment(context), findings));
+        let settings = match checked {
+            Some(settings) => SettingsState::Found(Box::new(settings)),
+            None => SettingsState::Unusable(finished_runs),
+        };
+        Some(Self { compose, settings })
+    }
+
+    /// The provider for new IAM and S3 resources. A cluster's Stack is Upjet's, so its roles are too.
+    pub fn aws_provider(&self) -> AwsProvider {
+        match self.compose {
+            Some(Compose::Cluster) => AwsProvider::Upjet,
+            _ => self.settings().map(|settings| settings.aws_provider).unwrap_or_default(),
+        }
+    }
+
+    pub fn is_pending(&self) -> bool {
+        matches!(self.settings, SettingsState::Pending)
+    }
+
+    pub fn settings(&self) -> Option<&Settings> {
+        match &self.settings {
+            SettingsState::Found(settings) => Some(settings),
+            SettingsState::Pending | SettingsState::Unusable(_) => None,
+        }
+    }
+
+    pub fn finished_runs(&self) -> Option<FinishedRuns> {
+        match &self.settings {
+            SettingsState::Found(settings) => Some(settings.finished_runs),
+            SettingsState::Unusable(said) => *said,
+            SettingsState::Pending => None,
+        }
+    }
+}
+
+fn read_input(input: Option<Struct<'_>>, findings: &mut Findings) -> Option<Input> {
+    let Some(input) = input else {
+        // An input that was forgotten must not read as "compose nothing", which deletes all.
+        let fix = "give the step an `Input`, such as one with `compose: JobRun`";
+        return findings.decoded(Err([Mismatch::absent("input", fix)]));
+    };
+    let within_input = |all: Vec<Mismatch>| all.into_iter().map(|it| it.within("input"));
+    let input: Input = findings.decoded(input.validate(&[]).map_err(within_input))?;
+    for (field, found, expected) in
+        [("apiVersion", &input.api_version, Input::API_VERSION), ("kind", &input.kind, "Input")]
+    {
+        if found != expected {
+            let message = format_args!("{} is not known; write `{expected}`", shown(found));
+            findings.invalid(format_args!("input.{field}"), message);
+        }
+    }
+    Some(input)
+}
+
+/// The settings in the EnvironmentConfig `name`, which is `object` if it exists.
+fn fetched(
+    name: &str,
+    object: Option<Struct<'_>>,
+    findings: &mut Findings,
+) -> Option<api::Settings> {
+    let Some(object) = object else {
+        let message = format_args!(
+            "the EnvironmentConfig `{name}` does not exist; ask the platform team to apply it, \
+             with `data: {{}}` if there is nothing to set"
+        );
+        findings.add(Check::SETTINGS, "input.settingsFrom", message);
+        return None;
+    };
+    let settings = object.validate(&["data"]);
+    for Mismatch { field, problem } in settings.as_ref().err().into_iter().flatten() {
+        let field = field.replacen("data", "settings", 1);
+        let message = format_args!("{problem} (in the EnvironmentConfig `{name}`)");
+        findings.add(Check::SETTINGS, field, message);
+    }
+    settings.ok()
+}
+
+/// The defaults in Crossplane's environment. Its other keys are other functions' business.
+fn environment(context: Struct<'_>) -> api::Defaults {
+    let key = |name| scalar(&context.get::<Value>(&[ENVIRONMENT, name])?);
+    api::Defaults {
+        aws_account_id: key("awsAccountID"),
+        eks_oidc: key("eksOIDC"),
+        provider_config_name: key("providerConfigName"),
+        kubernetes_provider_config_name: key("kubernetesProviderConfigName"),
+        release: key("release"),
+    }
+}

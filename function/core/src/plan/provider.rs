@@ -1,0 +1,31 @@
+//! Who makes a resource, and what they can do.
+
+/// What reconciles a composed resource. Only `providers` tells them apart: a blueprint goes by their
+/// [`Capabilities`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Provider {
+    /// crossplane-contrib/provider-aws.
+    Contrib,
+    /// crossplane-contrib/provider-upjet-aws.
+    Upjet,
+    /// crossplane-contrib/provider-kubernetes.
+    Kubernetes,
+    /// Crossplane itself, for a nested composite.
+    Crossplane,
+}
+
+/// What a provider can do with a job run. The default is none of it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Capabilities {
+    /// What a message calls the provider when it cannot do something.
+    pub label: &'static str,
+    /// Whether it sends `configurationOverrides` to EMR.
+    pub sends_overrides: bool,
+    /// Whether it can submit a `.sql` file to EMR's SQL driver.
+    pub runs_sql: bool,
+    /// Whether it cancels a job when its JobRun says so. If not, only deleting the JobRun does.
+    pub cancels_in_place: bool,
+    /// Whether an ended JobRun stays ended once AWS has forgotten its job. If not, the provider
+    /// submits the job again.
+    pub forgets_safely: bool,
+}

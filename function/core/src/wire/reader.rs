@@ -1,0 +1,82 @@
+//! Reading the objects of one request.
+//!
+//! A read can fail in two ways. A value of the wrong type is a user's mistake, and gets a finding.
+//! Damaged protobuf is the caller's fault, and fails the whole call. So a [`Reader`] records damage,
+//! lets the call run to its end, and then reports the damage in place of the response.
+
+use std::cell::OnceCell;
+
+use bytes::Bytes;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use super::de::decode_at;
+use super::write::merge;
+use super::{Error, Mismatch, mismatches};
+
+/// Gives out [`Struct`]s, and records the first damage that any of them meets.
+#[derive(Debug, Default)]
+pub struct Reader {
+    damage: OnceCell<Error>,
+}
+
+impl Reader {
+    /// The object that is encoded in `bytes`.
+    pub fn object<'a>(&'a self, bytes: &'a [u8]) -> Struct<'a> {
+        Struct { bytes, reader: self }
+    }
+
+    /// Ends the reading.
+    ///
+    /// # Errors
+    ///
+    /// The first damage that was met. Whatever was worked out from the objects must then be dropped.
+    pub fn finish(self) -> Result<(), Error> {
+        self.damage.into_inner().map_or(Ok(()), Err)
+    }
+
+    fn record(&self, error: Error) -> Mismatch {
+        match error {
+            Error::Mismatch(mismatch) => mismatch,
+            damage => {
+                let problem = self.damage.get_or_init(|| damage).to_string();
+                Mismatch { field: String::new(), problem }
+            }
+        }
+    }
+}
+
+/// An encoded `google.protobuf.Struct`, such as a Kubernetes object.
+#[derive(Clone, Copy, Debug)]
+pub struct Struct<'a> {
+    bytes: &'a [u8],
+    reader: &'a Reader,
+}
+
+impl<'a> Struct<'a> {
+    /// The value at `path`. What is absent reads as null.
+    pub fn decode<T: Deserialize<'a>>(self, path: &[&str]) -> Result<T, Mismatch> {
+        decode_at(self.bytes, path).map_err(|error| self.reader.record(error))
+    }
+
+    /// The value at `path`, unless it is absent or has the wrong type.
+    pub fn get<T: Deserialize<'a>>(self, path: &[&str]) -> Option<T> {
+        self.decode::<Option<T>>(path).ok().flatten()
+    }
+
+    /// The value at `path`, or else every part of it that has the wrong type.
+    pub fn validate<T: DeserializeOwned>(self, path: &[&str]) -> Result<T, Vec<Mismatch>> {
+        self.decode(path).map_err(|first| {
+            let all = mismatches::all::<T>(self.decode(path).unwrap_or_default(), &path.join("."));
+            if all.is_empty() { vec![first] } else { all }
+        })
+    }
+
+    /// The same object with `fields` set in the object at `path`, which is made if it is absent.
+    pub fn merged(self, path: &[&str], fields: &Map<String, Value>) -> Bytes {
+        merge(self.bytes, path, fields)
+            .map_err(|error| self.reader.record(error))
+            .unwrap_or_default()
+    }
+}
