@@ -10,15 +10,13 @@ const CLEAN: &str = "apiVersion: v1\nkind: Note\ntext: |\n  caf\u{e9} \u{1f600}\
 fn a_saved_file_reads_as_the_clean_one() {
     let marked = format!("\u{feff}{}", CLEAN.replace('\n', "\r\n"));
     let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(unit).collect();
-    let variants: [(&str, Vec<u8>); 8] = [
+    let variants: [(&str, Vec<u8>); 6] = [
         ("clean", CLEAN.into()),
         ("BOM and CRLF", marked.clone().into()),
         ("CR", CLEAN.replace('\n', "\r").into()),
         ("no last newline", CLEAN.trim_end().into()),
         ("UTF-16 LE", utf16(&marked, u16::to_le_bytes)),
         ("UTF-16 BE", utf16(&marked, u16::to_be_bytes)),
-        ("UTF-16 without a BOM", utf16(CLEAN, u16::to_le_bytes)),
-        ("UTF-32", marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect()),
     ];
     for (variant, bytes) in variants {
         let documents = read("f", &bytes).unwrap();
@@ -85,11 +83,14 @@ items:
 
 #[test]
 fn unreadable_input_is_refused_with_its_place_and_cause() {
-    let cases: [(&[u8], &str, &str); 10] = [
+    let cases: [(&[u8], &str, &str); 12] = [
         (b"```yaml\na: 1\n```", "f:1:1", "remove the Markdown fences"),
         (b"a:\xc2\xa01\nb: 2", "f:2:2", "has a no-break space"),
         (b"a: 1\nb: caf\xe9", "f:2:7", "save the file as UTF-8"),
         (b"\xff\xfea\0:", "f:1:2", "save the file as UTF-8"),
+        // UTF-16 without a byte order mark, and UTF-32.
+        (b"a\0:\0", "f:1:2", "save the file as UTF-8"),
+        (b"\xff\xfe\0\0a\0\0\0", "f:1:1", "save the file as UTF-8"),
         (b"a:\n\tb: 1", "f:2:1", "indent with spaces, not tabs"),
         (b"a: [1\nb: 2", "f:2:2", "did not find expected ',' or ']'"),
         (b"# title\njust words", "f:2:1", "not a Kubernetes object"),
