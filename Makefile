@@ -2,7 +2,6 @@
 # need Go, Python and micromamba, as the benchmarks do, and `fuzz` needs rustup. Caches live outside
 # the checkout.
 export CARGO_TARGET_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/function-emr/target
-export FUNCTION_EMR_GUEST := require
 CARGO := scripts/cargo
 
 # Where the packages will be pushed: $(REPOSITORY)/function-emr and $(REPOSITORY)/configuration-emr.
@@ -33,7 +32,7 @@ test: ## Run the Rust tests
 	$(CARGO) test --locked --profile histories -p function-emr-preview --test histories --test cluster
 
 site: ## Build the playground in dist/site, as static files for any host
-	scripts/site
+	$(CARGO) run --locked --package xtask-site --features cli -- dist/site
 
 build: site ## Build dist/function-emr, which holds the playground and is static on Linux
 	FUNCTION_EMR_SITE=dist/site $(CARGO) rustc --locked --release --bin function-emr -- $(STATIC)
@@ -64,7 +63,7 @@ record: build ## Record anew the requests and objects that the benchmarks and of
 
 lint: ## Check formatting, lints, licences, scripts and the workflow
 	$(CARGO) fmt --all --check
-	FUNCTION_EMR_GUEST=skip $(CARGO) clippy --locked --workspace --all-targets --all-features -- -D warnings
+	$(CARGO) clippy --locked --workspace --all-targets --all-features -- -D warnings
 	scripts/lint
 
 generate: ## Write the XRDs, the input's CRD and the examples' generated files

@@ -3,13 +3,12 @@
 use std::time::Duration;
 
 use bytes::Bytes;
+use function_emr_rpc::{Api, Undecoded};
 use http::uri::PathAndQuery;
 use tokio::runtime::{self, Runtime};
 use tonic::client::Grpc;
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, Request, Status};
-
-use crate::rpc::{Api, Undecoded};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// That of `crossplane render`.

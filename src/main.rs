@@ -11,7 +11,7 @@ use function_emr::{playground, server};
 ///
 /// Without a command, it serves the function over gRPC.
 #[derive(Parser)]
-#[command(version = function_emr::VERSION, args_conflicts_with_subcommands = true)]
+#[command(version, args_conflicts_with_subcommands = true)]
 #[command(after_help = AFTER_HELP)]
 struct Cli {
     #[command(subcommand)]

@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use bytes::Bytes;
-use function_emr::engine::{Engine, Kind};
+use function_emr::engine::{Engine, EngineKind};
 use function_emr_preview::provider::{JobState, Refusal};
 use function_emr_preview::{
     Files, Function, Object, Plan, Platform, ResolvedClaim, Target, World, input,
@@ -100,7 +100,8 @@ fn random_event(random: &mut ChaCha8Rng, world: &mut World, function: &mut Funct
 
 #[test]
 fn over_random_claims_and_orders_of_events() {
-    let (wasm, native) = (Engine::new(Kind::Wasm).unwrap(), Engine::new(Kind::Native).unwrap());
+    let (wasm, native) =
+        (Engine::new(EngineKind::Wasm).unwrap(), Engine::new(EngineKind::Native).unwrap());
     let platform = Platform::new(Files::default()).unwrap();
     let (mut responses, mut jobs) = (BTreeSet::new(), 0);
     for seed in 0..CLAIMS {

@@ -1,38 +1,29 @@
-//! Lists the claims in `examples/`, for `examples` to embed.
+//! Copies the claims and settings of `examples/` to a folder that `src/examples.rs` embeds.
+//! `include_dir!` takes a folder whole, and most of `examples/` is of no use to the page.
 
 use std::error::Error;
 use std::path::Path;
 use std::{env, fs};
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let examples = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("../../examples");
-    println!("cargo::rerun-if-changed={}", examples.display());
+const EXAMPLES: &str = "../../examples";
 
-    let mut entries = Vec::new();
-    for folder in fs::read_dir(&examples)? {
-        let folder = folder?;
-        let settings = folder.path().join("settings.yaml");
-        if !settings.exists() {
-            continue;
-        }
-        for file in fs::read_dir(folder.path())? {
-            let file = file?;
-            let [folder, name] = [&folder, &file].map(|it| it.file_name().display().to_string());
-            // A claim has its plan beside it.
-            let name = match name.strip_suffix(".yaml") {
-                Some("claim") => folder,
-                Some(stem) if file.path().with_extension("txt").exists() => {
-                    format!("{folder}/{stem}")
-                }
-                _ => continue,
-            };
-            let claim = file.path();
-            let entry = format!("({name:?}, include_str!({claim:?}), include_str!({settings:?}))");
-            entries.push((name, entry));
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed={EXAMPLES}");
+    let copies = Path::new(&env::var("OUT_DIR")?).join("examples");
+    if copies.exists() {
+        fs::remove_dir_all(&copies)?;
+    }
+    for path in glob::glob(&format!("{EXAMPLES}/*/*.yaml"))? {
+        let path = path?;
+        // A claim with another name has its plan beside it.
+        if path.ends_with("claim.yaml")
+            || path.ends_with("settings.yaml")
+            || path.with_extension("txt").exists()
+        {
+            let copy = copies.join(path.strip_prefix(EXAMPLES)?);
+            fs::create_dir_all(copy.with_file_name(""))?;
+            fs::copy(path, copy)?;
         }
     }
-    entries.sort();
-    let entries: Vec<_> = entries.into_iter().map(|(_, entry)| entry).collect();
-    let list = Path::new(&env::var("OUT_DIR")?).join("examples.rs");
-    Ok(fs::write(list, format!("&[{}]", entries.join(", ")))?)
+    Ok(())
 }

@@ -1,53 +1,55 @@
 //! The guest's machine code, as a part of this binary.
+//!
+//! On Linux it is linked into the binary's own executable segment, and runs from there. So the
+//! runner never asks to make a page executable, which SELinux, a seccomp profile or systemd's
+//! `MemoryDenyWriteExecute` may refuse. It also saves a copy, which would take half of the start-up
+//! time. wasmtime still needs `mprotect` to make the guest's memory readable and writable.
+
+#![expect(unsafe_code, reason = "places and loads precompiled code")]
 
 use std::sync::Arc;
 
-use rustix::mm::{MprotectFlags, mprotect};
+use function_emr_wasm::wasmtime_config;
 use wasmtime::{CustomCodeMemory, Module};
 
-use super::{Error, Limits, Sandbox, config};
+use super::{Error, Limits, Sandbox};
 
-/// Starts on a page of any size, as the code within it then does.
+/// The machine code expects to start on a page, and no page is larger than this.
 #[repr(C)]
 #[cfg_attr(target_os = "linux", repr(align(65536)))]
-struct Paged<T: ?Sized>(T);
+struct PageAligned<T>(T);
 
-static PAGED: &Paged<[u8]> = &Paged(*include_bytes!(concat!(env!("OUT_DIR"), "/guest.cwasm")));
+const LENGTH: usize = include_bytes!(concat!(env!("OUT_DIR"), "/guest.cwasm")).len();
 
-/// Empty if the build found no wasm32 toolchain.
-pub static GUEST: &[u8] = &PAGED.0;
+// SAFETY: linkers put every `.text.*` section with the program's code, which is readable too.
+#[cfg_attr(target_os = "linux", unsafe(link_section = ".text.guest"))]
+static GUEST: PageAligned<[u8; LENGTH]> =
+    PageAligned(*include_bytes!(concat!(env!("OUT_DIR"), "/guest.cwasm")));
 
-/// On Linux the code runs where it lies. A copy would take most of the start-up time, and make all
-/// of it resident twice, where now only the pages that run are.
-#[expect(unsafe_code, reason = "loads precompiled code")]
 pub fn load(limits: Limits) -> Result<Sandbox, Error> {
+    let code = GUEST.0.as_slice();
     if !cfg!(target_os = "linux") {
         // SAFETY: these are the bytes that wasmtime gave build.rs.
-        return unsafe { Sandbox::load(GUEST, limits) };
+        return unsafe { Sandbox::load(code, limits) };
     }
-    let mut config = config::shared();
-    config.with_custom_code_memory(Some(Arc::new(InPlace)));
+    let mut config = wasmtime_config();
+    config.with_custom_code_memory(Some(Arc::new(AlreadyExecutable)));
     // SAFETY: as above, and they neither change nor go away.
-    Sandbox::new(config, limits, |engine| unsafe { Module::deserialize_raw(engine, GUEST.into()) })
+    Sandbox::new(config, limits, |engine| unsafe { Module::deserialize_raw(engine, code.into()) })
 }
 
-struct InPlace;
+/// Tells wasmtime to leave the code's page protections alone.
+struct AlreadyExecutable;
 
-impl CustomCodeMemory for InPlace {
+impl CustomCodeMemory for AlreadyExecutable {
     fn required_alignment(&self) -> usize {
-        rustix::param::page_size()
+        1
     }
 
-    #[expect(unsafe_code, reason = "makes precompiled code executable")]
-    fn publish_executable(&self, code: *const u8, length: usize) -> wasmtime::Result<()> {
-        // SAFETY: the pages are the guest's own, and stay readable and unwritable.
-        unsafe {
-            mprotect(code.cast_mut().cast(), length, MprotectFlags::READ | MprotectFlags::EXEC)
-        }?;
+    fn publish_executable(&self, _: *const u8, _: usize) -> wasmtime::Result<()> {
         Ok(())
     }
 
-    /// Another sandbox may still be running it.
     fn unpublish_executable(&self, _: *const u8, _: usize) -> wasmtime::Result<()> {
         Ok(())
     }

@@ -1,6 +1,5 @@
 //! Runs the function: in a WebAssembly sandbox, or linked in.
 
-mod config;
 mod embedded;
 mod sandbox;
 
@@ -10,47 +9,38 @@ use bytes::Bytes;
 
 pub use sandbox::{Limits, MAX_INSTANCES, Sandbox};
 
-/// Whether this build holds the guest, and so offers [`Kind::Wasm`].
-pub const HAS_GUEST: bool = !embedded::GUEST.is_empty();
-
 /// The ways to run the function. Both give the same bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Kind {
+pub enum EngineKind {
     /// A fresh WebAssembly instance for each call, with limits on memory and time
     Wasm,
     /// The same code linked in, without those limits; for debugging
     Native,
 }
 
-impl Kind {
-    /// The sandbox if this build has it. For offline commands: a server never falls back.
-    pub const BEST: Self = if HAS_GUEST { Self::Wasm } else { Self::Native };
-}
-
 /// The function, ready to be called from up to [`MAX_INSTANCES`] threads at once.
 pub enum Engine {
-    /// See [`Kind::Wasm`].
+    /// See [`EngineKind::Wasm`].
     Wasm(Sandbox),
-    /// See [`Kind::Native`].
+    /// See [`EngineKind::Native`].
     Native,
 }
 
 impl Engine {
     /// Loads the function that is part of this binary.
-    pub fn new(kind: Kind) -> Result<Self, Error> {
+    pub fn new(kind: EngineKind) -> Result<Self, Error> {
         match kind {
-            Kind::Native => Ok(Self::Native),
-            Kind::Wasm if !HAS_GUEST => Err(Error::NoGuest),
-            Kind::Wasm => embedded::load(Limits::default()).map(Self::Wasm),
+            EngineKind::Native => Ok(Self::Native),
+            EngineKind::Wasm => embedded::load(Limits::default()).map(Self::Wasm),
         }
     }
 
-    /// For the commands that run on a user's own files: [`Kind::BEST`], or else the linked code if
-    /// there is no room for a sandbox. That comes with a note for the user.
+    /// For the commands that run on a user's own files: the sandbox, or the linked code if there is
+    /// no address space for one. The latter comes with a note for the user. A server never falls back.
     pub fn best() -> Result<(Self, Option<&'static str>), Error> {
         const NOTE: &str = "there is too little address space for the WebAssembly sandbox, so the \
                             function runs without one; see `ulimit -v`";
-        match Self::new(Kind::BEST) {
+        match Self::new(EngineKind::Wasm) {
             Err(Error::AddressSpace) => Ok((Self::Native, Some(NOTE))),
             other => Ok((other?, None)),
         }
@@ -108,10 +98,4 @@ pub enum Error {
          so lift the limit with `ulimit -v unlimited`, or pass `--engine native`"
     )]
     AddressSpace,
-    /// See [`HAS_GUEST`].
-    #[error(
-        "this binary was built without the wasm guest: run `rustup target add \
-         wasm32-unknown-unknown` and build it again, or pass `--engine native`"
-    )]
-    NoGuest,
 }

@@ -4,13 +4,14 @@ use std::thread;
 use std::time::Duration;
 
 use bytes::Bytes;
+use function_emr_wasm::wasmtime_config;
 use rustix::io::Errno;
 use wasmtime::{
     Enabled, Instance, InstancePre, Linker, Memory, Module, PoolingAllocationConfig,
     ResourceLimiter, Store, Trap,
 };
 
-use super::{Error, config};
+use super::Error;
 
 /// How many calls can run at once. A slot that was never used costs address space and no memory.
 pub const MAX_INSTANCES: u32 = 64;
@@ -52,7 +53,7 @@ impl Sandbox {
     #[expect(unsafe_code, reason = "loads precompiled code")]
     pub unsafe fn load(code: &[u8], limits: Limits) -> Result<Self, Error> {
         // SAFETY: the caller vouches for `code`.
-        Self::new(config::shared(), limits, |engine| unsafe { Module::deserialize(engine, code) })
+        Self::new(wasmtime_config(), limits, |engine| unsafe { Module::deserialize(engine, code) })
     }
 
     pub(super) fn new(

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 
 use bytes::Bytes;
+use function_emr_rpc::Undecoded;
 use http::{Request, Response};
 use hyper::body::Incoming;
 use tonic::Status;
@@ -15,7 +16,6 @@ use tonic_web::GrpcWebLayer;
 use tower_layer::Layer;
 
 use crate::engine::{self, Engine};
-use crate::rpc::Undecoded;
 
 /// The server's default.
 const MAX_REQUEST_BYTES: usize = 32 << 20;

@@ -15,6 +15,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
+use function_emr_rpc::Api;
 use http::{Method, Request, Response, StatusCode};
 use hyper::body::Incoming;
 use hyper::server::conn::http1;
@@ -26,8 +27,7 @@ use tonic::body::Body;
 
 use self::function::Function;
 use self::site::Site;
-use crate::engine::{self, Engine, Kind};
-use crate::rpc::Api;
+use crate::engine::{self, Engine};
 
 /// How many calls run at once; the rest wait.
 const MAX_CALLS: usize = 4;
@@ -87,9 +87,6 @@ impl Command {
         let listener = listener.map_err(|cause| Error::Bind(self.address, cause))?;
         let address = listener.local_addr()?;
         writeln!(io::stdout(), "The playground is at http://{address}/ until you press Ctrl-C.")?;
-        if Kind::BEST == Kind::Native {
-            eprintln!("note: this build has no WebAssembly module, so its runner has no sandbox");
-        }
         loop {
             let Ok((stream, _)) = listener.accept().await else {
                 // Out of file descriptors, most likely. Some connection will end.

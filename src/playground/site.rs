@@ -8,10 +8,11 @@ use bytes::Bytes;
 use http::header::{CACHE_CONTROL, CONTENT_SECURITY_POLICY, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS};
 use http::{HeaderValue, Response, StatusCode};
 use http_body_util::Full;
+use include_dir::{Dir, include_dir};
 use tonic::body::Body;
 
-/// The files of `FUNCTION_EMR_SITE` at build time, by name.
-const BUILT_IN: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/site.rs"));
+/// The files of `FUNCTION_EMR_SITE` at build time. There are none if it was not set.
+static BUILT_IN: Dir = include_dir!("$EMBEDDED_SITE");
 
 const INDEX: &str = "index.html";
 
@@ -40,7 +41,8 @@ pub struct Site(BTreeMap<String, Bytes>);
 
 impl Site {
     pub fn built_in() -> Result<Self, Error> {
-        let files = BUILT_IN.iter().map(|&(name, bytes)| (name.to_owned(), bytes.into()));
+        let files =
+            BUILT_IN.files().map(|it| (it.path().display().to_string(), it.contents().into()));
         Self::new(files.collect()).ok_or(Error::NotBuiltIn)
     }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use bytes::Bytes;
+use function_emr_rpc::{Api, Undecoded};
 use http::header::CONTENT_TYPE;
 use http::{HeaderValue, Request, Response};
 use hyper::body::Incoming;
@@ -17,7 +18,6 @@ use super::Options;
 use super::metrics::{self, Counted, Metrics};
 use super::upload::{Share, Upload, acquire};
 use crate::engine::{self, Engine};
-use crate::rpc::{Api, Undecoded};
 
 /// A request up to this size is first tried on the I/O thread. Waking another would cost a good
 /// part of such a call, and each busy thread keeps a sandbox's memory resident.
@@ -103,9 +103,7 @@ impl Function {
             engine::Error::Memory(_) => (Code::ResourceExhausted, Some("memory")),
             engine::Error::Time(_) => (Code::DeadlineExceeded, Some("time")),
             engine::Error::Crash(_) => (Code::Internal, Some("crash")),
-            engine::Error::Host(_) | engine::Error::AddressSpace | engine::Error::NoGuest => {
-                (Code::Internal, None)
-            }
+            engine::Error::Host(_) | engine::Error::AddressSpace => (Code::Internal, None),
         };
         if let Some(cause) = trap {
             self.metrics.trapped(cause);

@@ -3,6 +3,7 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
+use function_emr_rpc::Api;
 use http::header::CONTENT_TYPE;
 use http::{HeaderValue, Response, StatusCode};
 use hyper::server::conn::http1;
@@ -18,7 +19,6 @@ use prometheus_client::registry::Registry;
 use tonic::Code;
 
 use super::listen::Listener;
-use crate::rpc::Api;
 
 type Labels = Vec<(&'static str, String)>;
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::value_parser;
 
-use crate::engine::{Kind, MAX_INSTANCES};
+use crate::engine::{EngineKind, MAX_INSTANCES};
 
 /// How to serve. Crossplane passes no flags, so the defaults are what a cluster runs.
 #[derive(Clone, Debug, clap::Args)]
@@ -40,5 +40,5 @@ pub struct Options {
 
     /// How to run the function
     #[arg(long, value_enum, default_value = "wasm")]
-    pub engine: Kind,
+    pub engine: EngineKind,
 }

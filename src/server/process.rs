@@ -42,7 +42,7 @@ async fn serve(options: &Options) -> Result<(), Error> {
 
     log_to_stderr(if options.debug { Level::DEBUG } else { Level::INFO });
     tracing::info!(
-        version = crate::VERSION,
+        version = env!("CARGO_PKG_VERSION"),
         engine = engine_name,
         address = %server.address(),
         metrics_address = server.metrics_address().map(tracing::field::display),

@@ -4,6 +4,7 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 use function_emr_core::wire::FILE_DESCRIPTOR_SET;
+use function_emr_rpc::Api;
 use http::{Request, Response};
 use hyper::body::Incoming;
 use prost::Message;
@@ -18,7 +19,6 @@ use tonic_reflection::server::Builder;
 
 use super::function::Function;
 use super::upload::Share;
-use crate::rpc::Api;
 
 pub struct Routes {
     function: Arc<Function>,

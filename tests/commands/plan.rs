@@ -186,6 +186,6 @@ fn without_the_address_space_for_a_sandbox_the_plan_is_the_same() {
         let arguments = [command, "examples/wordcount/claim.yaml"];
         let (status, stdout, stderr) = limited(&arguments);
         assert_eq!((status, stdout), (Some(0), run(&arguments, "").stdout), "{stderr}");
-        assert_eq!(stderr.contains("ulimit -v"), function_emr::engine::HAS_GUEST, "{stderr}");
+        assert!(stderr.contains("ulimit -v"), "{stderr}");
     }
 }

@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use function_emr::client::{Client, Error};
-use function_emr::engine::{Engine, Kind};
+use function_emr::engine::{Engine, EngineKind};
 use prost::Message;
 use tokio::task::spawn_blocking;
 use tonic::Code;
@@ -19,7 +19,7 @@ async fn call(address: String, request: Bytes) -> Result<Bytes, Error> {
 async fn it_gets_what_the_engine_gives() {
     let runner = Runner::insecure(&[]).await;
     let request = Bytes::from(tagged("client").encode_to_vec());
-    let expected = Engine::new(Kind::Native).unwrap().call(request.clone()).unwrap();
+    let expected = Engine::new(EngineKind::Native).unwrap().call(request.clone()).unwrap();
     let address = runner.address().to_string();
     assert_eq!(call(address.clone(), request).await.unwrap(), expected);
 

@@ -1,7 +1,7 @@
 //! Bursts and damage: every call is answered, and the runner goes on.
 
 use bytes::Bytes;
-use function_emr::engine::{Engine, Kind, Limits};
+use function_emr::engine::{Engine, EngineKind, Limits};
 use prost::Message;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -17,7 +17,7 @@ use crate::support::unruly;
 async fn a_thousand_damaged_requests_are_answered_as_the_native_engine_answers() {
     let runner = Runner::insecure(&[]).await;
     let caller = runner.caller().await;
-    let native = Engine::new(Kind::Native).unwrap();
+    let native = Engine::new(EngineKind::Native).unwrap();
     let good = tagged("good").encode_to_vec();
     let mut random = ChaCha8Rng::seed_from_u64(1);
 

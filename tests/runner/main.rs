@@ -5,6 +5,8 @@
 
 mod client;
 mod frozen;
+#[cfg(target_os = "linux")]
+mod hardened;
 mod lifecycle;
 mod limits;
 mod load;

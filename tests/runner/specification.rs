@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use clap::Parser;
-use function_emr::engine::{Engine, Kind};
+use function_emr::engine::{Engine, EngineKind};
 use function_emr_core::wire::proto::{
     Ready, Resource, RunFunctionRequest, RunFunctionResponse, Severity, State,
 };
@@ -188,7 +188,7 @@ async fn must_not_assume_a_deployment_style() {
 /// The host offers no imports, so a guest that loads has no network, files, clock or randomness.
 #[test]
 fn must_not_assume_a_network_and_should_fail_gracefully_without_one() {
-    assert_eq!(Engine::new(Kind::Wasm).err(), None);
+    assert_eq!(Engine::new(EngineKind::Wasm).err(), None);
 }
 
 /// The one SHOULD that is not followed. With a generated name, a lagging cache can make Crossplane

@@ -3,26 +3,10 @@
 //! The host makes a fresh instance for each call. It writes the request where [`reserve`] says,
 //! calls [`run`], and reads the bytes that [`reply`] points at.
 
-#![expect(unsafe_code, reason = "exports need unmangled names, and an allocator is unsafe")]
-
-#[cfg(any(target_family = "wasm", test))]
-mod compare;
-#[cfg(any(target_family = "wasm", test))]
-mod heap;
+#![expect(unsafe_code, reason = "exports need unmangled names")]
 
 use std::cell::RefCell;
 use std::panic;
-
-#[cfg(target_family = "wasm")]
-#[global_allocator]
-static HEAP: heap::Heap = {
-    // Enough for a usual call, which then never grows its memory. That would take a system call,
-    // and another to undo.
-    static mut FIRST: heap::Chunk = heap::Chunk([0; _]);
-    let first = &raw mut FIRST;
-    // SAFETY: nothing else can name it.
-    heap::Heap::new(unsafe { &mut *first })
-};
 
 thread_local! {
     /// The request before [`run`], and the reply after it.

@@ -1,17 +1,21 @@
 //! XRDs and Compositions: the packaged ones, and a user's own.
 
+use include_dir::{Dir, include_dir};
 use serde_json::{Value, json};
 
 use crate::Object;
 use crate::input::{self, Document, Error};
 
-/// The names and texts of the files in `package/configuration`.
-pub const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/package.rs"));
+static PACKAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../package/configuration");
 
+/// The packaged XRDs and Compositions.
 pub(crate) fn documents() -> Result<Vec<Document>, Error> {
     let mut documents = Vec::new();
-    for (name, text) in FILES {
-        documents.extend(input::read(name, text.as_bytes())?);
+    for file in PACKAGE.files() {
+        let name = file.path().to_string_lossy();
+        if name.ends_with(".xrd.yaml") || name.ends_with(".composition.yaml") {
+            documents.extend(input::read(&name, file.contents())?);
+        }
     }
     Ok(documents)
 }

@@ -2,13 +2,13 @@
 
 use bytes::Bytes;
 use function_emr_preview::{CallError, native};
+use function_emr_rpc::{Api, Undecoded};
 use http::uri::PathAndQuery;
 use tonic::client::Grpc;
 use tonic::{Code, Request};
 use tonic_web_wasm_client::Client;
 use wasm_bindgen::prelude::{JsError, wasm_bindgen};
 
-use crate::rpc::{Api, Undecoded};
 use crate::{Draft, View, answer, relayed};
 
 /// The list of [`crate::Example`]s.

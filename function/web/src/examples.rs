@@ -1,9 +1,12 @@
 //! The claims of `examples/`, as they were when the page was built.
 
+use include_dir::{Dir, File, include_dir};
 use serde::Serialize;
 
-/// Each claim's name, its text, and the text of its settings.
-const FILES: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/examples.rs"));
+/// A folder for each example, with its claims and its settings. build.rs fills it.
+static FOLDERS: Dir = include_dir!("$OUT_DIR/examples");
+
+const SETTINGS: &str = "settings.yaml";
 
 /// The one that the page opens with.
 const FIRST: &str = "wordcount";
@@ -12,7 +15,7 @@ const FIRST: &str = "wordcount";
 #[derive(Debug, Serialize)]
 pub struct Example {
     /// Its folder, and its file's name unless that is `claim.yaml`.
-    pub name: &'static str,
+    pub name: String,
     /// The claim's text.
     pub claim: &'static str,
     /// The text of the settings that go with it.
@@ -21,8 +24,20 @@ pub struct Example {
 
 /// The simplest, and then the others by name.
 pub fn examples() -> Vec<Example> {
-    let examples = FILES.iter().map(|&(name, claim, settings)| Example { name, claim, settings });
-    let mut examples: Vec<_> = examples.collect();
-    examples.sort_by_key(|example| example.name != FIRST);
+    let claims = FOLDERS.dirs().flat_map(Dir::files).filter(|it| !it.path().ends_with(SETTINGS));
+    let mut examples: Vec<_> = claims.filter_map(Example::of).collect();
+    examples.sort_by_cached_key(|example| (example.name != FIRST, example.name.clone()));
     examples
+}
+
+impl Example {
+    fn of(claim: &'static File) -> Option<Self> {
+        let name = claim.path().to_str()?.trim_end_matches(".yaml").trim_end_matches("/claim");
+        let settings = FOLDERS.get_file(claim.path().with_file_name(SETTINGS))?;
+        Some(Self {
+            name: name.to_owned(),
+            claim: claim.contents_utf8()?,
+            settings: settings.contents_utf8()?,
+        })
+    }
 }

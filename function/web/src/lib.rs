@@ -10,10 +10,6 @@ mod draft;
 mod examples;
 mod graph;
 mod relay;
-#[cfg(feature = "browser")]
-#[expect(dead_code, reason = "the page calls one version of the API")]
-#[path = "../../../src/rpc.rs"]
-mod rpc;
 mod view;
 mod walk;
 

@@ -55,19 +55,19 @@ fn make(key: &str) -> Step {
 
 #[test]
 fn every_folder_of_examples_is_offered() {
-    let names: Vec<_> = examples().iter().map(|example| example.name).collect();
+    let names: Vec<_> = examples().into_iter().map(|example| example.name).collect();
     assert_eq!(names[0], "wordcount");
-    assert!(names.contains(&"guardrails/refused"));
+    assert!(names.contains(&"guardrails/refused".to_owned()));
     for folder in fs::read_dir("../../examples").unwrap().map(Result::unwrap) {
         let name = folder.file_name().into_string().unwrap();
-        assert_eq!(folder.path().is_dir(), names.contains(&&*name), "{name}");
+        assert_eq!(folder.path().is_dir(), names.contains(&name), "{name}");
     }
 }
 
 #[test]
 fn stepping_through_an_example_meets_the_waves_and_the_end_of_its_plan() {
     for example in examples() {
-        let mut draft = draft(example.name, &[]);
+        let mut draft = draft(&example.name, &[]);
         let plan = plan(&draft);
         let mut now = view(&draft);
         assert_eq!(now["isHeld"], plan.blocked, "{}", example.name);
@@ -134,13 +134,13 @@ fn a_failed_job_fails_the_claim() {
 fn a_refusal_of_any_kind_of_resource_reaches_the_claim_and_can_be_lifted() {
     let mut kinds = BTreeSet::new();
     for example in examples() {
-        for (before, wave) in plan(&draft(example.name, &[])).waves.iter().enumerate() {
+        for (before, wave) in plan(&draft(&example.name, &[])).waves.iter().enumerate() {
             for Change { key, kind, manifest, .. } in &wave.changes {
                 if !kinds.insert((manifest.group().to_owned(), kind.clone())) || manifest.is_null()
                 {
                     continue;
                 }
-                let mut draft = draft(example.name, &vec![Step::Next; before]);
+                let mut draft = draft(&example.name, &vec![Step::Next; before]);
                 draft.steps.push(Step::Refuse(key.clone()));
                 let refused = view(&draft);
                 assert_eq!(keys_in(&refused, "Refused"), [key], "{}", example.name);

@@ -1,7 +1,8 @@
-//! Shared with build.rs: wasmtime loads machine code only under the settings that made it.
+//! The settings of wasmtime that the build and the runner share.
 
-/// The settings that shape the guest's machine code.
-pub fn shared() -> wasmtime::Config {
+/// The settings that shape the guest's machine code. wasmtime loads such code only under the
+/// settings that made it.
+pub fn wasmtime_config() -> wasmtime::Config {
     let mut config = wasmtime::Config::new();
     config.epoch_interruption(true);
     // The guest has no symbols for a backtrace to name.

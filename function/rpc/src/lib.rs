@@ -1,4 +1,4 @@
-//! What the gRPC server and client share: the method's names, and a codec that decodes nothing.
+//! What the gRPC servers and clients share: the method's names, and a codec that decodes nothing.
 
 use bytes::{Buf, BufMut, Bytes};
 use tonic::Status;
@@ -41,7 +41,7 @@ impl Api {
 
 /// Passes messages on as bytes, so that only the sandbox ever parses a request.
 #[derive(Clone, Copy)]
-pub(crate) struct Undecoded;
+pub struct Undecoded;
 
 impl Codec for Undecoded {
     type Encode = Bytes;
