@@ -15,7 +15,7 @@ CONFORMANCE := $(if $(FUNCTION_EMR_OUTSIDE_DATA),,@echo "No FUNCTION_EMR_OUTSIDE
 # Only the last step differs, so `cargo build --release` and this share every dependency.
 STATIC := $(if $(filter Linux,$(shell uname -s)),-C target-feature=+crt-static)
 
-.PHONY: help setup demo test site build package conformance conformance-full bench bench-soak bench-live record lint generate fuzz
+.PHONY: help setup demo test site build package conformance conformance-full bench bench-soak bench-live record lint xtask generate fuzz
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1	/p' Makefile | expand -t 18
@@ -41,10 +41,10 @@ build: site ## Build dist/function-emr, which holds the playground and is static
 package: build ## Build the two xpkgs, install.yaml and settings.yaml in dist/, for REPOSITORY
 	scripts/package "$(REPOSITORY)" dist/function-emr dist
 
-conformance: build ## Test against the real Crossplane, Kubernetes, provider-aws and Spark
+conformance: build xtask ## Test against the real Crossplane, Kubernetes, provider-aws and Spark
 	$(CONFORMANCE)
 
-conformance-full: build ## The same, with every Spark workload and three releases of Hadoop
+conformance-full: build xtask ## The same, with every Spark workload and three releases of Hadoop
 	$(CONFORMANCE) --full
 
 bench: build ## Measure the runner beside a Go function that only echoes
@@ -66,9 +66,17 @@ lint: ## Check formatting, lints, licences, scripts and the workflow
 	$(CARGO) clippy --locked --workspace --all-targets --all-features -- -D warnings
 	scripts/lint
 
-generate: ## Write the XRDs, the input's CRD and the examples' generated files
-	UPDATE=1 $(CARGO) test --locked -p function-emr-core --test package
-	UPDATE=1 $(CARGO) test --locked --test commands examples
+# With --workspace the crates get the features that `make test` gives them, and are not built again.
+xtask: ## Build dist/xtask, which holds the generators
+	$(CARGO) build --locked --workspace --bin xtask
+	mkdir -p dist
+	install -m 755 "$(CARGO_TARGET_DIR)/debug/xtask" dist/xtask
+
+# The examples' files depend on the XRDs, which both programs embed. So those are built in between.
+generate: xtask ## Write the XRDs, the input's CRD, the playground's types and the examples' files
+	dist/xtask types
+	$(CARGO) build --locked --workspace --bin xtask --bin function-emr
+	"$(CARGO_TARGET_DIR)/debug/xtask" examples "$(CARGO_TARGET_DIR)/debug/function-emr"
 
 fuzz: ## Fuzz the parsers for ten minutes
 	scripts/fuzz 150

@@ -1,4 +1,4 @@
-# Generated from claim.yaml and settings.yaml by `UPDATE=1 cargo test`.
+# Generated from claim.yaml and settings.yaml by `make generate`.
 apiVersion: awsblueprints.io/v1alpha1
 kind: XEMRContainer
 metadata:

@@ -1,10 +1,10 @@
 //! What a cluster's plan says.
 
+use crate::examples::observed;
 use crate::{File, plan_of, run};
 
 const CLAIM: &str = include_str!("../../examples/cluster-hive/claim.yaml");
 const SETTINGS: &str = "examples/cluster-hive/settings.yaml";
-const READY: &str = "examples/cluster-hive/observed/ready.yaml";
 const PASSWORD: &str = "hunter2-Zq";
 
 /// The plan's text, with each run of white space as one space.
@@ -49,9 +49,12 @@ fn no_made_up_id_is_left_unmarked() {
 
 #[test]
 fn an_edit_shows_its_properties_and_what_is_frozen_out() {
-    assert_in_order(&text(CLAIM, &["--observed", READY]), &["Plan: no changes"]);
+    assert_in_order(
+        &text(CLAIM, &["--observed", observed("cluster-hive", "ready").path()]),
+        &["Plan: no changes"],
+    );
     let claim = CLAIM.replace("count: 2", "count: 6").replace("emr-7.14.0", "emr-7.15.0");
-    let text = text(&claim, &["--observed", READY]);
+    let text = text(&claim, &["--observed", observed("cluster-hive", "ready").path()]);
     let parts = [
         "~ change cluster-1",
         "Cluster.Instances.TaskInstanceGroups[spot].InstanceCount - 2 + 6",
@@ -80,9 +83,14 @@ fn a_replacement_shows_its_order() {
         "warning[cluster-protected]",
         "Plan: no changes",
     ];
-    assert_in_order(&text(&protected, &["--observed", READY]), &held);
-    let text =
-        text(&format!("{protected}  terminationProtection: false\n"), &["--observed", READY]);
+    assert_in_order(
+        &text(&protected, &["--observed", observed("cluster-hive", "ready").path()]),
+        &held,
+    );
+    let text = text(
+        &format!("{protected}  terminationProtection: false\n"),
+        &["--observed", observed("cluster-hive", "ready").path()],
+    );
     assert_in_order(&text, &parts);
     assert!(!text.contains("step-2-load-orders"), "{text}");
 }
@@ -96,7 +104,8 @@ fn no_password_is_shown() {
     assert!(!text(&claim, &[]).contains(PASSWORD));
 
     // A Stack that the provider has not tried yet takes any edit.
-    let observed = "examples/cluster-hive/observed/wave-4.yaml";
+    let stage = observed("cluster-hive", "wave-4");
+    let observed = stage.path();
     let rendered = run(&["render", "-", "--settings", SETTINGS, "--observed", observed], &claim);
     let stack = rendered.documents().into_iter().find(|it| it["kind"] == "Stack").unwrap();
     let untried = File::new(&stack.to_string());

@@ -2,6 +2,7 @@
 
 use std::fs::read_to_string;
 
+use crate::examples::observed;
 use crate::{CLAIM, File, run};
 
 const LENIENT: &str = "examples/data-access/settings.yaml";
@@ -79,7 +80,8 @@ fn claims_that_a_cluster_can_tell_apart_are_taken() {
 fn two_virtual_clusters_for_one_namespace_are_refused() {
     let second = ONBOARDING.replace("name: emr", "name: second");
     let arn = "arn:aws:eks:eu-west-1:111122223333:cluster/data-platform";
-    let ready = "examples/virtual-cluster/observed/ready.yaml";
+    let stage = observed("virtual-cluster", "ready");
+    let ready = stage.path();
     for command in ["plan", "render"] {
         for second in [&second, &second.replace("data-platform", arn)] {
             let both = format!("{ONBOARDING}---\n{second}");

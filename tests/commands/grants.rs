@@ -5,6 +5,7 @@ use std::fs::read_to_string;
 use function_emr_preview::Object;
 use serde_json::Value;
 
+use crate::examples::observed;
 use crate::{CLAIM, File, plan_of, run};
 
 const JOB: &str = include_str!("../../examples/data-access/claim.yaml");
@@ -66,7 +67,8 @@ fn every_examples_grants_show_under_unusable_settings_and_for_a_refused_claim() 
         ("cluster-hive", "ready"),
     ] {
         let file = |name: &str| format!("examples/{example}/{name}.yaml");
-        let (own, observed) = (file("settings"), file(&format!("observed/{stage}")));
+        let stage = observed(example, stage);
+        let (own, observed) = (file("settings"), stage.path().to_owned());
         let claim = read_to_string(file("claim")).unwrap();
         let plan =
             |claim, settings| plan_of(claim, &["--settings", settings, "--observed", &observed]);
@@ -120,7 +122,8 @@ fn a_policy_that_is_not_attached_gives_nothing() {
 fn what_the_allow_list_refuses_is_not_granted() {
     let claim = read_to_string("examples/guardrails/claim.yaml").unwrap();
     let claim = claim.replace("s3://shared-libs/", "s3://hr-payroll/");
-    let observed = "examples/guardrails/observed/running.yaml";
+    let stage = observed("guardrails", "running");
+    let observed = stage.path();
     let flags = ["--settings", "examples/guardrails/settings.yaml", "--observed", observed];
     let (_, plan) = plan_of(&claim, &flags);
     assert_eq!(plan["findings"][0]["check"], "not-allowed");
@@ -157,7 +160,8 @@ fn what_a_running_job_keeps_is_shown_until_it_ends() {
 fn what_a_running_cluster_keeps_is_shown() {
     let file = |name: &str| format!("examples/cluster-hive/{name}.yaml");
     let claim = read_to_string(file("claim")).unwrap().replace("/tables.hql", "/other.hql");
-    let flags = ["--settings", &file("settings"), "--observed", &file("observed/ready")];
+    let ready = observed("cluster-hive", "ready");
+    let flags = ["--settings", &file("settings"), "--observed", ready.path()];
     let (_, plan) = plan_of(&claim, &flags);
     let kept = grant(&plan, "s3://sales-jobs/tables.hql");
     assert_eq!((kept.text(&["role"]), &kept["asked"]), ("instance", &false.into()));

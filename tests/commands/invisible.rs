@@ -3,6 +3,7 @@
 use function_emr_preview::Object;
 use serde_json::Value;
 
+use crate::examples::observed;
 use crate::{CLAIM, run};
 
 const UNSEEN: [char; 4] = ['\u{202e}', '\u{200b}', '\u{a0}', '\u{e0041}'];
@@ -14,7 +15,8 @@ fn yaml_and_json_spell_them_and_read_back_the_same() {
     let text = format!("é{}\nz", String::from_iter(UNSEEN));
     let claim = JOB.replace("topic: clicks", &format!("topic: {}", Value::from(&*text)));
     let claim = claim.replace("      dependsOn: [topic]\n", "");
-    let observed = "examples/kafka/observed/running.yaml";
+    let stage = observed("kafka", "running");
+    let observed = stage.path();
     for command in [&["render"][..], &["plan", "-o", "yaml"], &["plan", "-o", "json"]] {
         let flags = ["-", "--settings", SETTINGS, "--observed", observed];
         let output = run(&[command, &flags].concat(), &claim);

@@ -4,6 +4,7 @@ use function_emr_core::yaml;
 use function_emr_preview::Object;
 use serde_json::{Value, json};
 
+use crate::examples::observed;
 use crate::{CLAIM, File, plan_of, run};
 
 /// What every password here begins with.
@@ -72,7 +73,8 @@ fn one_that_has_slipped_into_a_fields_name_is_hidden() {
 #[test]
 fn render_keeps_them() {
     let claim = include_str!("../../examples/wordcount/claim.yaml");
-    let observed = "examples/wordcount/observed/wave-4.yaml";
+    let stage = observed("wordcount", "wave-4");
+    let observed = stage.path();
     let claim = format!("{claim}      spark.db.password: hunter2a\n");
     let output = run(&["render", "-", "--observed", observed], claim);
     assert!(output.stdout.contains("spark.db.password=hunter2a"), "{output:?}");

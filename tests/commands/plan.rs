@@ -4,10 +4,10 @@ use function_emr_core::yaml;
 use function_emr_preview::{Object, ResolvedClaim};
 use serde_json::{Value, json};
 
+use crate::examples::observed;
 use crate::{CLAIM, File, command, output, plan_of, run};
 
 const EXAMPLE: &str = include_str!("../../examples/wordcount/claim.yaml");
-const RUNNING: &str = "examples/wordcount/observed/running.yaml";
 
 /// Each wave as `action key` strings.
 fn waves(plan: &Value) -> Value {
@@ -60,14 +60,20 @@ fn against_a_running_job_only_what_the_edit_causes_is_shown() {
         ("    suspend: true\n", json!([["cancel job-run"]])),
         ("  access: {read: ['s3://more/']}\n", json!([["change policy"], ["retire job-run"]])),
     ] {
-        let (status, plan) = plan_of(&format!("{EXAMPLE}{edit}"), &["--observed", RUNNING]);
+        let (status, plan) = plan_of(
+            &format!("{EXAMPLE}{edit}"),
+            &["--observed", observed("wordcount", "running").path()],
+        );
         assert_eq!((status, waves(&plan)), (0, expected), "{edit}");
     }
 }
 
 #[test]
 fn a_higher_run_is_submitted_after_the_active_one_ends() {
-    let (_, plan) = plan_of(&format!("{EXAMPLE}    run: 2\n"), &["--observed", RUNNING]);
+    let (_, plan) = plan_of(
+        &format!("{EXAMPLE}    run: 2\n"),
+        &["--observed", observed("wordcount", "running").path()],
+    );
     let first = &plan["waves"][0];
     assert_eq!(first["afterJobEnds"], true, "{plan:#}");
     assert_eq!(waves(&plan).to_string().matches("submit").count(), 1);
@@ -76,7 +82,9 @@ fn a_higher_run_is_submitted_after_the_active_one_ends() {
 
 #[test]
 fn a_claim_is_matched_with_its_own_part_of_a_clusters_export() {
-    let mut export = yaml::documents(&std::fs::read_to_string(RUNNING).unwrap()).unwrap();
+    let mut export =
+        yaml::documents(&std::fs::read_to_string(observed("wordcount", "running").path()).unwrap())
+            .unwrap();
     let owner =
         json!({"kind": "XEMRContainer", "name": "wordcount-7xk2p", "uid": "1", "controller": true});
     for resource in &mut export {
@@ -132,8 +140,9 @@ spec:
 #[test]
 fn a_job_finds_a_virtual_cluster_that_is_given_beside_it() {
     let folder = "examples/virtual-cluster";
-    let [job, cluster, settings] =
-        ["job", "observed/ready", "settings"].map(|name| format!("{folder}/{name}.yaml"));
+    let [job, settings] = ["job", "settings"].map(|name| format!("{folder}/{name}.yaml"));
+    let ready = observed("virtual-cluster", "ready");
+    let cluster = ready.path().to_owned();
     for given in [&[&*cluster][..], &["--observed", &cluster]] {
         let output = crate::run(&[&["plan", "--settings", &settings, &job], given].concat(), "");
         assert!(output.stdout.contains("virtual cluster: standin0virtualcluster001"), "{output:?}");

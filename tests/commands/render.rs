@@ -3,6 +3,7 @@
 use function_emr_preview::Object;
 use serde_json::{Value, json};
 
+use crate::examples::observed;
 use crate::{CLAIM, NO_SETTINGS, run};
 
 fn kinds(documents: &[Value]) -> Vec<&str> {
@@ -47,7 +48,6 @@ fn a_fatal_result_prints_no_yaml_and_a_held_claim_prints_what_it_keeps() {
     let error = "error[boundary] spec.permissionsBoundaryArn at <stdin>:14:3\n";
     assert!(fatal.stderr.starts_with(&format!("{NO_SETTINGS}{error}")), "{fatal:?}");
 
-    let held =
-        run(&["render", "-", "--observed", "examples/wordcount/observed/running.yaml"], claim);
+    let held = run(&["render", "-", "--observed", observed("wordcount", "running").path()], claim);
     assert_eq!((held.status, held.documents().len()), (1, 6), "{held:?}");
 }

@@ -7,11 +7,13 @@ use crate::input::Place;
 
 /// A problem with a claim, its settings or its resources.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Finding {
     /// Whether it holds the claim.
     pub level: Level,
     /// Where the field is, or else the nearest one around it.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub place: Option<Place>,
     /// A path such as `spec.jobParams.sparkEntryPointArgs[2]`.
     pub field: String,

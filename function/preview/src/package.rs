@@ -99,7 +99,7 @@ fn with_machinery(mut schema: Value) -> Value {
 pub struct Composition(pub(crate) Document);
 
 /// A step of a pipeline.
-pub(crate) struct Step<'a> {
+pub(crate) struct PipelineStep<'a> {
     pub(crate) index: usize,
     pub(crate) name: &'a str,
     pub(crate) input: &'a Value,
@@ -147,9 +147,9 @@ impl Composition {
         }
     }
 
-    pub(crate) fn steps(&self) -> impl Iterator<Item = Step<'_>> {
+    pub(crate) fn steps(&self) -> impl Iterator<Item = PipelineStep<'_>> {
         let steps = self.object().list(&["spec", "pipeline"]).iter().enumerate();
-        steps.map(|(index, step)| Step {
+        steps.map(|(index, step)| PipelineStep {
             index,
             name: step.text(&["step"]),
             input: step.at(&["input"]),

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::input::{self, Document, of_kind};
-use crate::package::{self, Composition, Step};
+use crate::package::{self, Composition, PipelineStep};
 use crate::platform::{check_settings, distinct};
 use crate::{Finding, Object};
 
@@ -65,7 +65,7 @@ pub fn for_documents(documents: &[Document]) -> Result<Value, Error> {
 /// What a step composes, and under which settings.
 fn read<'a>(
     composition: &Document,
-    step: &Step<'_>,
+    step: &PipelineStep<'_>,
     find: impl Fn(&str) -> Option<&'a Document>,
 ) -> Result<Option<(Compose, Settings)>, Error> {
     let at = format!("spec.pipeline[{}].input", step.index);

@@ -140,8 +140,14 @@ fn a_plan_that_skips_ahead_is_the_one_that_every_reconcile_gives() {
 
 #[test]
 fn other_namespaces_virtual_clusters_cost_a_job_nothing() {
-    let ready = example(include_str!("../../../examples/virtual-cluster/observed/ready.yaml"));
-    let cluster = ready.iter().find(|it| it.kind() == "VirtualCluster").unwrap().to_string();
+    let claim = documents(&example(include_str!("../../../examples/virtual-cluster/claim.yaml")));
+    let platform = Platform::new(Files::default()).unwrap();
+    let mut world = platform.resolve(&claim[0]).unwrap().unwrap().world();
+    world.settle(&mut native).unwrap();
+    let mut cluster = world.resources().find(|it| it.kind() == "VirtualCluster").unwrap().clone();
+    cluster.unset(&["metadata", "uid"]);
+    cluster.unset(&["metadata", "ownerReferences"]);
+    let cluster = cluster.to_string();
     let numbered = |n| cluster.replace("analytics", &format!("n{n}")).parse().unwrap();
     let among = |all: Range<usize>| case(job(0, previous), &Vec::from_iter(all.map(numbered)));
     assert_eq!(cost(&among(0..100)), cost(&among(0..1)));

@@ -1,6 +1,7 @@
 // The page's side of the worker. Ask one thing at a time.
 
-/** @import { Draft, Example, Job, Outcome, Reply } from "./view" */
+/** @import { Job, Reply } from "./messages" */
+/** @import { Draft, Example, Outcome } from "./view" */
 
 const DEADLINE_SECONDS = 60;
 

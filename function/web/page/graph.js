@@ -1,6 +1,6 @@
 // The resources, a wave to a column, and the wires between them.
 
-/** @import { Resource, Step, View } from "./view" */
+/** @import { Resource, UserStep, View } from "./view" */
 import { button, byId, element } from "./dom.js";
 
 const SVG = "http://www.w3.org/2000/svg";
@@ -19,7 +19,7 @@ new ResizeObserver(route).observe(graph);
  * @param {View} view
  * @param {string | undefined} selected
  * @param {(key: string) => void} select
- * @param {(step: Step) => void} take
+ * @param {(step: UserStep) => void} take
  */
 export function drawGraph(view, selected, select, take) {
   const focused = document.activeElement?.closest(".node")?.getAttribute("data-key");
@@ -57,7 +57,7 @@ export function drawGraph(view, selected, select, take) {
  * @param {Resource} resource
  * @param {boolean} isSelected
  * @param {(key: string) => void} select
- * @param {(step: Step) => void} take
+ * @param {(step: UserStep) => void} take
  */
 function node({ key, kind, state, waitsFor, offers }, isSelected, select, take) {
   const name = button(

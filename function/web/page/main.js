@@ -1,6 +1,6 @@
 // Holds the draft, sends it to the module on each change, and draws the view that comes back.
 
-/** @import { Example, Finding, Outcome, Place, Step, View } from "./view" */
+/** @import { Example, Finding, Outcome, Place, UserStep, View } from "./view" */
 import { drawGrants, drawManifest, drawStatus } from "./details.js";
 import { announce, byId, element, tabs } from "./dom.js";
 import { Editor } from "./editor.js";
@@ -23,7 +23,7 @@ const edited = new Map();
 let offered = [];
 /** @type {Example | undefined} */
 let example;
-/** @type {Step[]} */
+/** @type {UserStep[]} */
 let steps = [];
 /** The last one that could be made. @type {View | undefined} */
 let view;
@@ -122,7 +122,7 @@ function goTo(place) {
   editors[place.file === "settings" ? "settings" : "claim"].goTo(place);
 }
 
-/** @param {Step[]} taken */
+/** @param {UserStep[]} taken */
 function walk(taken) {
   steps = taken;
   update();

@@ -1,52 +1,216 @@
-// What the module takes and gives. The Rust types of the same names say what each field means.
+// Generated from function/web/src by `make generate`. Do not edit.
 
-export type Example = { name: string; claim: string; settings: string };
-export type Step = { make: string } | { refuse: string } | "succeed" | "fail" | "next" | "end";
-export type Draft = { claim: string; settings: string; steps: Step[] };
-export type Outcome = { view?: View; fault?: Fault };
+export type Claim = { kind: string,
+/**
+ * With its namespace.
+ */
+name: string,
+/**
+ * `status.phase`, or a word in its place for a kind that has none.
+ */
+phase: string,
+/**
+ * The message that says most about where it stands.
+ */
+headline: string, conditions: Array<Condition>,
+/**
+ * The rest of its status, as YAML.
+ */
+status: string, };
 
-export type Place = { file: string; line: number; column: number };
-export type Fault = { place?: Place; message: string };
-export type Finding = Fault & { level: "Block" | "Warn"; field: string; check: string };
-export type Grant = { access: string; resource: string; reason: string; field?: string };
-export type Offer = { label: string; step: Step };
-export type Slot = { key: string; isLane: boolean; from: string[] };
-export type Column = { wave: number; slots: Slot[] };
-export type Condition = { name: string; status: string; reason: string; message: string };
+export type Column = { wave: number, slots: Array<Slot>, };
 
-export type Claim = {
-  kind: string;
-  name: string;
-  phase: string;
-  headline: string;
-  conditions: Condition[];
-  status: string;
-};
+export type Condition = { name: string, status: string, reason: string, message: string, };
 
-export type Resource = {
-  key: string;
-  kind: string;
-  waitsFor: string[];
-  state: string;
-  caption: string;
-  offers: Offer[];
-  manifest: string;
-  documents: { field: string; text: string }[];
-};
+export type Document = { field: string, text: string, };
 
-export type View = {
-  claim: Claim;
-  isHeld: boolean;
-  findings: Finding[];
-  notes: string[];
-  grants: Grant[];
-  notGranted: Grant[];
-  resources: Resource[];
-  columns: Column[];
-  taken: Step[];
-  next: Offer | null;
-};
+/**
+ * All that a view depends on.
+ */
+export type Draft = {
+/**
+ * YAML or JSON that holds a claim or a composite.
+ */
+claim: string,
+/**
+ * The platform's EnvironmentConfig. Empty stands for an unrestricted one.
+ */
+settings: string,
+/**
+ * What has happened since the claim was applied.
+ */
+steps: Array<UserStep>, };
 
-/** What the page asks of its worker. Without a draft, it asks for the examples. */
-export type Job = { draft?: Draft; runner?: string };
-export type Reply = { json: string } | { crash: string };
+/**
+ * A claim to start from.
+ */
+export type Example = {
+/**
+ * Its folder, and its file's name unless that is `claim.yaml`.
+ */
+name: string,
+/**
+ * The claim's text.
+ */
+claim: string,
+/**
+ * The text of the settings that go with it.
+ */
+settings: string, };
+
+/**
+ * Why there is no view.
+ */
+export type Fault = {
+/**
+ * Where the text is at fault, if it is.
+ */
+place?: Place,
+/**
+ * The fault and its fix.
+ */
+message: string, };
+
+/**
+ * A problem with a claim, its settings or its resources.
+ */
+export type Finding = {
+/**
+ * Whether it holds the claim.
+ */
+level: Level,
+/**
+ * Where the field is, or else the nearest one around it.
+ */
+place?: Place,
+/**
+ * A path such as `spec.jobParams.sparkEntryPointArgs[2]`.
+ */
+field: string,
+/**
+ * The name of the check.
+ */
+check: string,
+/**
+ * The problem and its fix.
+ */
+message: string, };
+
+/**
+ * Something that a role has, or that is asked for it.
+ */
+export type Grant = {
+/**
+ * Which role, where the claim has several.
+ */
+role?: string,
+/**
+ * A word such as `read` or `write`, or else an IAM action.
+ */
+access: string,
+/**
+ * What it is on.
+ */
+resource: string,
+/**
+ * Why it is asked for, or kept.
+ */
+reason: string,
+/**
+ * The field of the claim that asks for it.
+ */
+field?: string,
+/**
+ * Whether the claim is known to ask for it.
+ */
+asked: boolean,
+/**
+ * Whether the role loses it once the running job has ended.
+ */
+untilJobEnds?: boolean, };
+
+/**
+ * What a check's findings do.
+ */
+export type Level = "Block" | "Warn" | "Ignore";
+
+/**
+ * A step that can be taken now.
+ */
+export type Offer = { label: string, step: UserStep, };
+
+/**
+ * The result of evaluating a draft. It has exactly one of its two fields.
+ */
+export type Outcome = { view?: View, fault?: Fault, };
+
+/**
+ * A position in a file.
+ */
+export type Place = {
+/**
+ * The file, as the user named it.
+ */
+file: string,
+/**
+ * Counted from 1.
+ */
+line: number,
+/**
+ * Counted from 1, in characters.
+ */
+column: number, };
+
+export type Resource = { key: string, kind: string, waitsFor: Array<string>, state: State,
+/**
+ * Where its manifest comes from.
+ */
+caption: string, offers: Array<Offer>,
+/**
+ * YAML. Empty if it is never emitted.
+ */
+manifest: string,
+/**
+ * The policies and templates that the manifest holds as one line of JSON.
+ */
+documents: Array<Document>, };
+
+/**
+ * A resource, or the lane in which its wire crosses a later column.
+ */
+export type Slot = { key: string, isLane: boolean,
+/**
+ * The keys of the slots in the column before that have a wire to this one.
+ */
+from: Array<string>, };
+
+/**
+ * How far a resource has got.
+ */
+export type State = "Held" | "Waiting" | "Creating" | "Refused" | "Ready" | "Running" | "Succeeded" | "Failed" | "Gone";
+
+/**
+ * Something that the user makes happen.
+ */
+export type UserStep = { "make": string } | { "refuse": string } | "succeed" | "fail" | "next" | "end";
+
+/**
+ * A claim's plan, and how far the steps have brought it.
+ */
+export type View = { claim: Claim,
+/**
+ * Whether a finding holds the claim from the start, so that there is nothing to step through.
+ */
+isHeld: boolean, findings: Array<Finding>, notes: Array<string>, grants: Array<Grant>, notGranted: Array<Grant>,
+/**
+ * In the order of the graph.
+ */
+resources: Array<Resource>, columns: Array<Column>,
+/**
+ * The draft's steps, but for those that could not be taken.
+ */
+taken: Array<UserStep>,
+/**
+ * What happens next if all goes well.
+ */
+next: Offer | null, };

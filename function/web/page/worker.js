@@ -1,6 +1,6 @@
 // Runs the module off the page's thread, so that a large claim never holds up typing.
 
-/** @import { Job, Reply } from "./view" */
+/** @import { Job, Reply } from "./messages" */
 import init, { evaluate, examples } from "./module.js";
 
 const loaded = init();

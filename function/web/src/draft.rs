@@ -4,7 +4,7 @@ use function_emr_preview::input::{self, Document, Place};
 use function_emr_preview::{Files, Object, Platform, ResolvedClaim, crossplane};
 use serde::{Deserialize, Serialize};
 
-use crate::Step;
+use crate::UserStep;
 
 /// The names that places give to the two editors.
 const CLAIM: &str = "claim";
@@ -15,20 +15,23 @@ const MAX_BYTES: usize = 256 << 10;
 
 /// All that a view depends on.
 #[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Draft {
     /// YAML or JSON that holds a claim or a composite.
     pub claim: String,
     /// The platform's EnvironmentConfig. Empty stands for an unrestricted one.
     pub settings: String,
     /// What has happened since the claim was applied.
-    pub steps: Vec<Step>,
+    pub steps: Vec<UserStep>,
 }
 
 /// Why there is no view.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Fault {
     /// Where the text is at fault, if it is.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub place: Option<Place>,
     /// The fault and its fix.
     pub message: String,

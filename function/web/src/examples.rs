@@ -13,6 +13,7 @@ const FIRST: &str = "wordcount";
 
 /// A claim to start from.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Example {
     /// Its folder, and its file's name unless that is `claim.yaml`.
     pub name: String,

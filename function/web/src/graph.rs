@@ -13,6 +13,7 @@ pub struct Node<'a> {
 }
 
 #[derive(Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Column {
     pub wave: usize,
     pub slots: Vec<Slot>,
@@ -21,6 +22,7 @@ pub struct Column {
 /// A resource, or the lane in which its wire crosses a later column.
 #[derive(Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Slot {
     pub key: String,
     pub is_lane: bool,

@@ -13,9 +13,9 @@ mod relay;
 mod view;
 mod walk;
 
-pub use answer::answer;
+pub use answer::{Outcome, answer};
 pub use draft::{Draft, Fault};
 pub use examples::{Example, examples};
 pub use relay::relayed;
 pub use view::View;
-pub use walk::Step;
+pub use walk::UserStep;

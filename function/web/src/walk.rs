@@ -19,7 +19,8 @@ const REFUSAL: &str = "AccessDenied: refused in the playground.";
 /// Something that the user makes happen.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Step {
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub enum UserStep {
     /// The provider makes the resource with this key. A job starts running.
     Make(String),
     /// The call that would make it is refused.
@@ -36,6 +37,7 @@ pub enum Step {
 
 /// How far a resource has got.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum State {
     /// A finding keeps it from being emitted.
     Held,
@@ -56,7 +58,7 @@ pub enum State {
 pub struct Walk {
     pub world: World,
     /// The steps that could be taken. After an edit, some may name what is no longer there.
-    pub taken: Vec<Step>,
+    pub taken: Vec<UserStep>,
     /// Every resource that the function has named, as it first explained it.
     pub explained: BTreeMap<String, ExplainedResource>,
     /// Every resource that the function has emitted, as it last did.
@@ -80,18 +82,18 @@ impl Walk {
     }
 
     /// Takes a step, if it can be taken now.
-    pub fn take(&mut self, step: &Step, function: &mut Function) -> Result<(), Error> {
+    pub fn take(&mut self, step: &UserStep, function: &mut Function) -> Result<(), Error> {
         if !self.allows(step) {
             return Ok(());
         }
         match step {
-            Step::Make(key) => self.make(key),
-            Step::Refuse(key) => refuse(&mut self.world, key),
-            Step::Succeed => _ = self.world.aws.end_jobs(JobState::Completed),
-            Step::Fail => _ = self.world.aws.end_jobs(JobState::Failed),
-            Step::Next => self.next(),
+            UserStep::Make(key) => self.make(key),
+            UserStep::Refuse(key) => refuse(&mut self.world, key),
+            UserStep::Succeed => _ = self.world.aws.end_jobs(JobState::Completed),
+            UserStep::Fail => _ = self.world.aws.end_jobs(JobState::Failed),
+            UserStep::Next => self.next(),
             // The claim has a plan, so this ends.
-            Step::End => {
+            UserStep::End => {
                 while self.allows(step) {
                     self.next();
                     self.settle(function)?;
@@ -102,21 +104,23 @@ impl Walk {
         self.settle(function)
     }
 
-    pub fn allows(&self, step: &Step) -> bool {
+    pub fn allows(&self, step: &UserStep) -> bool {
         match step {
-            Step::Make(key) => self.is_due(key),
+            UserStep::Make(key) => self.is_due(key),
             // Tried on a fork, since not every stand-in can refuse.
-            Step::Refuse(key) => {
+            UserStep::Refuse(key) => {
                 self.is_due(key) && !is_refused(&self.world, key) && {
                     let mut fork = self.world.clone();
                     refuse(&mut fork, key);
                     is_refused(&fork, key)
                 }
             }
-            Step::Succeed | Step::Fail => {
+            UserStep::Succeed | UserStep::Fail => {
                 self.world.aws.jobs.values().any(|job| !job.state.has_ended())
             }
-            Step::Next | Step::End => !self.due().is_empty() || self.allows(&Step::Succeed),
+            UserStep::Next | UserStep::End => {
+                !self.due().is_empty() || self.allows(&UserStep::Succeed)
+            }
         }
     }
 

@@ -11,17 +11,17 @@ use function_emr_core::wire::proto::RunFunctionResponse;
 use function_emr_core::yaml;
 use function_emr_preview::plan::Change;
 use function_emr_preview::{CallError, Files, Object, Plan, Platform, input, native};
-use function_emr_web::{Draft, Fault, Step, View, answer, examples, relayed};
+use function_emr_web::{Draft, Fault, UserStep, View, answer, examples, relayed};
 use futures_util::FutureExt;
 use prost::Message;
 use serde_json::{Value, json};
 
-fn draft(name: &str, steps: &[Step]) -> Draft {
+fn draft(name: &str, steps: &[UserStep]) -> Draft {
     let example = examples().into_iter().find(|example| example.name == name).unwrap();
     Draft { claim: example.claim.into(), settings: example.settings.into(), steps: steps.to_vec() }
 }
 
-fn edited(name: &str, steps: &[Step], from: &str, to: &str) -> Draft {
+fn edited(name: &str, steps: &[UserStep], from: &str, to: &str) -> Draft {
     let draft = draft(name, steps);
     assert!(draft.claim.contains(from));
     Draft { claim: draft.claim.replacen(from, to, 1), ..draft }
@@ -49,8 +49,8 @@ fn keys_in<'a>(view: &'a Value, state: &str) -> Vec<&'a str> {
     keys
 }
 
-fn make(key: &str) -> Step {
-    Step::Make(key.into())
+fn make(key: &str) -> UserStep {
+    UserStep::Make(key.into())
 }
 
 #[test]
@@ -82,11 +82,11 @@ fn stepping_through_an_example_meets_the_waves_and_the_end_of_its_plan() {
                 let manifest = yaml::documents(resource(&now, key).text(&["manifest"])).unwrap();
                 assert_eq!(manifest[0], change.manifest, "{}", example.name);
             }
-            draft.steps.push(Step::Next);
+            draft.steps.push(UserStep::Next);
             now = view(&draft);
         }
 
-        draft.steps.push(Step::End);
+        draft.steps.push(UserStep::End);
         let end = view(&draft);
         let mut expected = plan.status;
         expected.unset(&["conditions"]);
@@ -121,9 +121,9 @@ fn a_clusters_step_is_shown_to_wait_for_the_one_before() {
 
 #[test]
 fn a_failed_job_fails_the_claim() {
-    let mut steps = vec![Step::Next; 4];
+    let mut steps = vec![UserStep::Next; 4];
     assert_eq!(view(&draft("wordcount", &steps))["claim"]["phase"], "Running");
-    steps.push(Step::Fail);
+    steps.push(UserStep::Fail);
     let failed = view(&draft("wordcount", &steps));
     assert_eq!(failed["claim"]["phase"], "Failed");
     assert_eq!(keys_in(&failed, "Failed"), ["job-run"]);
@@ -140,8 +140,8 @@ fn a_refusal_of_any_kind_of_resource_reaches_the_claim_and_can_be_lifted() {
                 {
                     continue;
                 }
-                let mut draft = draft(&example.name, &vec![Step::Next; before]);
-                draft.steps.push(Step::Refuse(key.clone()));
+                let mut draft = draft(&example.name, &vec![UserStep::Next; before]);
+                draft.steps.push(UserStep::Refuse(key.clone()));
                 let refused = view(&draft);
                 assert_eq!(keys_in(&refused, "Refused"), [key], "{}", example.name);
                 let headline = refused.text(&["claim", "headline"]);
@@ -157,17 +157,17 @@ fn a_refusal_of_any_kind_of_resource_reaches_the_claim_and_can_be_lifted() {
 
 #[test]
 fn a_step_that_cannot_be_taken_is_left_out() {
-    let steps = [make("role"), Step::Fail, make("nothing"), make("policy"), make("policy")];
+    let steps = [make("role"), UserStep::Fail, make("nothing"), make("policy"), make("policy")];
     assert_eq!(view(&draft("wordcount", &steps))["taken"], json!([make("policy")]));
 }
 
 #[test]
 fn a_blocked_claim_has_its_findings_at_their_lines_and_no_steps() {
-    let refused = view(&draft("guardrails/refused", &[Step::End]));
+    let refused = view(&draft("guardrails/refused", &[UserStep::End]));
     let lines = refused.list(&["findings"]).iter().map(|it| it["place"]["line"].clone());
     assert_eq!(Vec::from_iter(lines), [8, 11, 18]);
 
-    let misspelt = view(&edited("wordcount", &[Step::End], "release:", "relase:"));
+    let misspelt = view(&edited("wordcount", &[UserStep::End], "release:", "relase:"));
     assert_eq!(misspelt["findings"][0]["check"], "unknown-field");
     for view in [refused, misspelt] {
         assert_eq!(view["claim"]["phase"], "Blocked");
@@ -253,7 +253,7 @@ fn relay(draft: &Draft, send: impl Fn(Bytes) -> Result<Bytes, CallError>) -> Res
 
 #[test]
 fn a_relayed_view_is_the_same_and_repeats_no_call() {
-    let draft = draft("wordcount", &[Step::End]);
+    let draft = draft("wordcount", &[UserStep::End]);
     let mut requests = BTreeSet::new();
     let direct = View::of(&draft, &mut |request| {
         requests.insert(request.clone());
@@ -270,7 +270,7 @@ fn a_relayed_view_is_the_same_and_repeats_no_call() {
 
 #[test]
 fn a_relayed_view_holds_no_guess() {
-    let draft = draft("wordcount", &[Step::Next]);
+    let draft = draft("wordcount", &[UserStep::Next]);
     let mut without_bucket = |request| {
         let mut response = RunFunctionResponse::decode(native(request)?)?;
         response.desired.iter_mut().for_each(|desired| _ = desired.resources.remove("s3-bucket"));

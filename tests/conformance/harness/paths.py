@@ -14,6 +14,7 @@ SUITE = Path(__file__).resolve().parents[1]
 REPOSITORY = SUITE.parents[1]
 CONFIGURATION = REPOSITORY / "package/configuration"
 EXAMPLES = REPOSITORY / "examples"
+XTASK = REPOSITORY / "dist/xtask"
 DATA = REPOSITORY.parent / "shared/data"
 
 FUNCTION_EMR = _from_environment("FUNCTION_EMR")

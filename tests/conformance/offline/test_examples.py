@@ -5,15 +5,16 @@ import pytest
 from harness.crank import Rendered, output_of, validate
 from harness.manifests import read
 from harness.paths import EXAMPLES, FUNCTION_EMR
+from harness.xtask import observed_stages
 
 FOLDERS = sorted(path.name for path in EXAMPLES.iterdir() if path.is_dir())
 
 
 @pytest.mark.parametrize("name", FOLDERS)
-def test_both_commands_render_the_same(crank, inputs, name):
+def test_both_commands_render_the_same(crank, inputs, name, tmp_path):
     folder = EXAMPLES / name
     composite, composition, settings = (folder / f"{file}.yaml" for file in ("composite", "composition", "settings"))
-    waves = sorted(folder.glob("observed/*.yaml"))
+    waves = observed_stages(name, tmp_path)
     assert waves
     objects = []
 

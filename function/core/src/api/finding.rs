@@ -21,6 +21,7 @@ pub struct Finding {
 /// What a check's findings do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub enum Level {
     /// Nothing new is made until it is mended. What exists is kept.
     Block,

@@ -10,7 +10,7 @@ use prost::Message;
 use serde_json::{Value, json};
 
 use crate::object::condition;
-use crate::package::{Composition, Step};
+use crate::package::{Composition, PipelineStep};
 use crate::{CallError, Function, Object};
 use function_emr_core::text::api_group;
 
@@ -82,7 +82,7 @@ impl Outcome {
         condition("Ready", "False", "Creating", &format!("Unready resources: {unready}"))
     }
 
-    fn report(&mut self, step: &Step, response: &proto::RunFunctionResponse) {
+    fn report(&mut self, step: &PipelineStep, response: &proto::RunFunctionResponse) {
         for sent in &response.conditions {
             let status = match sent.status() {
                 proto::Status::ConditionTrue => "True",

@@ -1,4 +1,4 @@
-//! All that the page shows. `page/view.d.ts` has the same shapes.
+//! All that the page shows. `make generate` writes `page/view.d.ts` from these types.
 
 mod claim;
 mod resource;
@@ -11,11 +11,12 @@ use self::claim::Claim;
 use self::resource::Resource;
 use crate::graph::{self, Column, Node};
 use crate::walk::Walk;
-use crate::{Draft, Fault, Step};
+use crate::{Draft, Fault, UserStep};
 
 /// A claim's plan, and how far the steps have brought it.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct View {
     claim: Claim,
     /// Whether a finding holds the claim from the start, so that there is nothing to step through.
@@ -28,16 +29,17 @@ pub struct View {
     resources: Vec<Resource>,
     columns: Vec<Column>,
     /// The draft's steps, but for those that could not be taken.
-    taken: Vec<Step>,
+    taken: Vec<UserStep>,
     /// What happens next if all goes well.
     next: Option<Offer>,
 }
 
 /// A step that can be taken now.
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Offer {
     label: &'static str,
-    step: Step,
+    step: UserStep,
 }
 
 impl View {
@@ -62,7 +64,7 @@ impl View {
         resources.sort_by_cached_key(|resource| slots().position(|it| it.key == resource.key));
 
         let label = if walk.due().is_empty() { "Finish the job" } else { "Next wave" };
-        let next = Offer { label, step: Step::Next };
+        let next = Offer { label, step: UserStep::Next };
         notes.extend(plan.notes.iter().map(|note| without_flags(note).to_owned()));
         Ok(Self {
             claim: Claim::of(&plan, &walk.world, is_held),

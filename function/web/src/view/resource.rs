@@ -10,11 +10,12 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Offer;
-use crate::Step;
+use crate::UserStep;
 use crate::walk::{State, Walk};
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Resource {
     pub key: String,
     kind: String,
@@ -32,6 +33,7 @@ pub struct Resource {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 struct Document {
     field: String,
     text: String,
@@ -102,10 +104,10 @@ fn offers(walk: &Walk, key: &str, kind: &str, state: State) -> Vec<Offer> {
     let make = if kind == "JobRun" { "Start" } else { "Make Ready" };
     let steps = match state {
         State::Creating => {
-            vec![(make, Step::Make(key.into())), ("Refuse", Step::Refuse(key.into()))]
+            vec![(make, UserStep::Make(key.into())), ("Refuse", UserStep::Refuse(key.into()))]
         }
-        State::Refused => vec![("Accept", Step::Make(key.into()))],
-        State::Running => vec![("Succeed", Step::Succeed), ("Fail", Step::Fail)],
+        State::Refused => vec![("Accept", UserStep::Make(key.into()))],
+        State::Running => vec![("Succeed", UserStep::Succeed), ("Fail", UserStep::Fail)],
         _ => Vec::new(),
     };
     let allowed = steps.into_iter().filter(|(_, step)| walk.allows(step));

@@ -20,9 +20,11 @@ const LABELS: [&str; 2] = ["instance", "service"];
 /// Something that a role has, or that is asked for it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Grant {
     /// Which role, where the claim has several.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub role: Option<String>,
     /// A word such as `read` or `write`, or else an IAM action.
     pub access: String,
@@ -32,11 +34,13 @@ pub struct Grant {
     pub reason: String,
     /// The field of the claim that asks for it.
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
     pub field: Option<String>,
     /// Whether the claim is known to ask for it.
     pub asked: bool,
     /// Whether the role loses it once the running job has ended.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "typescript", ts(as = "Option<bool>", optional))]
     pub until_job_ends: bool,
 }
 
