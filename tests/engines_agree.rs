@@ -1,34 +1,72 @@
-//! The sandboxed function and the linked one give the same bytes.
+//! The sandboxed function and the linked one give the same bytes, for every blueprint.
 
 #![allow(clippy::expect_used, clippy::indexing_slicing, clippy::unwrap_used)]
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use bytes::Bytes;
 use function_emr::engine::{Engine, EngineKind};
+use function_emr_core::wire::proto::{RunFunctionRequest, RunFunctionResponse};
+use function_emr_core::{wire, yaml};
 use function_emr_preview::provider::{JobState, Refusal};
-use function_emr_preview::{
-    Files, Function, Object, Plan, Platform, ResolvedClaim, Target, World, input,
-};
+use function_emr_preview::{Files, Function, Object, Plan, Platform, Target, World, input};
+use prost::Message;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 
-const CLAIMS: u64 = 60;
 const EVENTS: usize = 40;
+const ISSUER: &str = "oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E";
 
-/// Fields of a spec, with values good and bad. Numbers, text beyond ASCII and
-/// sizes are where a 32-bit guest is likeliest to differ from its host.
-fn choices() -> Value {
-    let reads: Vec<_> = (0..40).map(|n| format!("s3://lake-{n}/{}/", "p".repeat(90))).collect();
-    json!({
+/// How to make random claims for one blueprint.
+struct Claims {
+    count: u64,
+    /// What all of them have in common.
+    base: Value,
+    /// Fields of the spec, each with good and bad values to pick from; null leaves the field out.
+    /// Numbers, sizes and text beyond ASCII are where a 32-bit guest is likeliest to differ from
+    /// its host.
+    choices: Value,
+}
+
+fn claims_of_every_blueprint() -> Vec<Claims> {
+    vec![
+        jobs(),
+        clusters(),
+        virtual_clusters(),
+        roles("irsa-exact.awsblueprints.io"),
+        roles("irsa-role-only.awsblueprints.io"),
+        policies("read-s3.iampolicy.awsblueprints.io"),
+        policies("write-s3.iampolicy.awsblueprints.io"),
+        buckets(),
+    ]
+}
+
+fn claims(count: u64, kind: &str, spec: Value, mut choices: Value) -> Claims {
+    choices["resourceConfig.region"] =
+        json!(["eu-west-1", "eu-west-1", "cn-north-1", "us-gov-west-1"]);
+    choices["resourceConfig.deletionPolicy"] = json!([null, "Orphan"]);
+    choices["resourceConfig.tags"] = json!([null, [{"key": "Équipe", "value": "数据"}]]);
+    let base = json!({
+        "apiVersion": "awsblueprints.io/v1alpha1",
+        "kind": kind,
+        "metadata": {"namespace": "sales"},
+        "spec": spec,
+    });
+    Claims { count, base, choices }
+}
+
+/// Enough folders that their grants need several policies.
+fn many_folders() -> Vec<String> {
+    (0..40).map(|n| format!("s3://lake-{n}/{}/", "p".repeat(90))).collect()
+}
+
+fn jobs() -> Claims {
+    let choices = json!({
         "awsAccountID": [null, "111122223333", "111122223333", "1234567"],
         "permissionsBoundaryArn": [null, "", "arn:aws:iam::111122223333:policy/boundary"],
         "outputUri": [null, null, "s3://marts/größe/"],
-        "resourceConfig.region": ["eu-west-1", "eu-west-1", "cn-north-1", "us-gov-west-1"],
-        "resourceConfig.deletionPolicy": [null, "Orphan"],
-        "resourceConfig.tags": [null, [{"key": "Équipe", "value": "数据"}]],
         "jobParams.run": [null, 2, 3, 2_147_483_647],
         "jobParams.suspend": [null, null, null, true],
         "jobParams.maxAttempts": [null, 3],
@@ -47,10 +85,70 @@ fn choices() -> Value {
             "--conf spark.executors.instances=2 --conf db.password=x",
         ],
         "jobParams.sparkConf": [null, {"a": 0.1, "b": 10_000_000_000_u64, "c": 1e-7, "d": true}],
-        "access.read": [null, ["s3://orders/2026/"], reads],
+        "access.read": [null, ["s3://orders/2026/"], many_folders()],
         "access.glue.write": [null, ["sales"]],
         "access.policyArns": [null, ["arn:aws:iam::aws:policy/ReadOnlyAccess"]],
-    })
+    });
+    let spec = json!({"eksOIDC": ISSUER, "jobParams": {"virtualClusterId": "cluster1"}});
+    claims(40, "EMRContainer", spec, choices)
+}
+
+fn clusters() -> Claims {
+    let step = |name| json!({"name": name, "args": ["spark-submit", "s3://jobs/größe.py", "😀"]});
+    let choices = json!({
+        "launch": [null, 2, 2_147_483_647],
+        "suspend": [null, null, null, true],
+        "terminationProtection": [null, true],
+        "idleTimeoutSeconds": [null, null, 3600, 3600, 10_000_000_000_u64],
+        "core.count": [2, 200],
+        "core.volumes": [null, [{"sizeGiB": 16_384, "count": 2}]],
+        "configurations": [null, [{"classification": "spark-defaults", "properties": {"spark.é": "数"}}]],
+        "steps": [null, [step("load")], [step("load"), step("report")]],
+        "access.read": [null, ["s3://orders/2026/"], many_folders()],
+    });
+    let spec = json!({
+        "release": "emr-7.14.0",
+        "applications": ["Spark"],
+        "subnetIds": ["subnet-0a1b2c3d"],
+        "securityGroups": {"primary": "sg-0a1b2c3d", "core": "sg-0a1b2c3d"},
+        "primary": {"instanceType": "m6i.xlarge"},
+        "core": {"instanceType": "r6i.xlarge"},
+    });
+    let mut claims = claims(8, "EMRCluster", spec, choices);
+    claims.base["apiVersion"] = json!("emr.crossplane.io/v1alpha1");
+    claims
+}
+
+fn virtual_clusters() -> Claims {
+    let labels = json!({"awsblueprints.io/type": "virtual-cluster"});
+    let choices = json!({"eksClusterName": ["data", "data-platform", "c".repeat(100), "größe"]});
+    claims(6, "EMRContainer", json!({"compositionSelector": {"matchLabels": labels}}), choices)
+}
+
+fn roles(composition: &str) -> Claims {
+    let arns: Vec<_> = (0..3).map(|n| format!("arn:aws:iam::111122223333:policy/p{n}")).collect();
+    let choices = json!({
+        "awsAccountID": ["111122223333"],
+        "serviceAccountName": ["notebook", "notebook", "s".repeat(63), "spark-*"],
+        "policyArns": [null, arns],
+    });
+    claims(8, "IRSA", json!({"compositionRef": {"name": composition}, "eksOIDC": ISSUER}), choices)
+}
+
+fn policies(composition: &str) -> Claims {
+    let choices = json!({
+        "resourceArn": ["arn:aws:s3:::orders", "arn:aws:s3:::orders/größe/", "arn:aws:s3:::marts/a"],
+        "roleName": [null, "notebook"],
+    });
+    let mut claims =
+        claims(6, "XIAMPolicy", json!({"compositionRef": {"name": composition}}), choices);
+    claims.base.unset(&["metadata", "namespace"]);
+    claims
+}
+
+fn buckets() -> Claims {
+    let choices = json!({"resourceConfig.name": [null, "sales-reports", "b".repeat(63), "größe"]});
+    claims(6, "ObjectStorage", json!({}), choices)
 }
 
 fn choose(random: &mut ChaCha8Rng, spec: &mut Value, (field, values): (&String, &Value)) {
@@ -61,22 +159,19 @@ fn choose(random: &mut ChaCha8Rng, spec: &mut Value, (field, values): (&String, 
     }
 }
 
-fn random_case(random: &mut ChaCha8Rng, platform: &Platform) -> ResolvedClaim {
-    let mut claim = json!({
-        "apiVersion": "awsblueprints.io/v1alpha1",
-        "kind": "EMRContainer",
-        "metadata": {"name": "n".repeat(random.random_range(1..=57)), "namespace": "sales"},
-        "spec": {
-            "eksOIDC": "oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E",
-            "jobParams": {"virtualClusterId": "cluster1"},
-        },
-    });
-    choices().entries(&[]).for_each(|choice| choose(random, &mut claim["spec"], choice));
-    let document = input::read("claim", claim.to_string().as_bytes()).unwrap().remove(0);
-    platform.resolve(&document).unwrap().unwrap()
+fn random_claim(random: &mut ChaCha8Rng, claims: &Claims) -> input::Document {
+    let mut claim = claims.base.clone();
+    claim["metadata"]["name"] = "n".repeat(random.random_range(1..=57)).into();
+    claims.choices.entries(&[]).for_each(|choice| choose(random, &mut claim["spec"], choice));
+    input::read("claim", claim.to_string().as_bytes()).unwrap().remove(0)
 }
 
-fn random_event(random: &mut ChaCha8Rng, world: &mut World, function: &mut Function) {
+fn random_event(
+    random: &mut ChaCha8Rng,
+    world: &mut World,
+    choices: &Value,
+    function: &mut Function,
+) {
     let keys: Vec<_> = world.resources().map(|it| it.key().to_owned()).collect();
     let key = keys.choose(random).cloned().unwrap_or_default();
     match random.random_range(0..20) {
@@ -91,32 +186,56 @@ fn random_event(random: &mut ChaCha8Rng, world: &mut World, function: &mut Funct
         17 => world.drop_status(&Target::Resource(key)),
         18 => world.delete_by_hand(&key),
         _ => {
-            let choices = choices();
             let choice = *choices.entries(&[]).collect::<Vec<_>>().choose(random).unwrap();
             world.edit_spec(|spec| choose(random, spec, choice));
         }
     }
 }
 
+/// The values of `compose`. The input's CRD is generated from the `Compose` enum.
+fn every_blueprint() -> BTreeSet<String> {
+    let crd = yaml::documents(include_str!("../package/function/input.crd.yaml")).unwrap();
+    let input = &crd[0]["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
+    serde_json::from_value(input["properties"]["compose"]["enum"].clone()).unwrap()
+}
+
+/// The blueprint that a request names, if its response composes anything.
+fn composing_blueprint(request: Bytes, response: Bytes) -> Option<String> {
+    let input: Value = wire::decode(&RunFunctionRequest::decode(request).unwrap().input?).unwrap();
+    let desired = RunFunctionResponse::decode(response).unwrap().desired?;
+    (!desired.resources.is_empty()).then(|| input.text(&["compose"]).to_owned())
+}
+
 #[test]
 fn over_random_claims_and_orders_of_events() {
-    let (wasm, native) =
-        (Engine::new(EngineKind::Wasm).unwrap(), Engine::new(EngineKind::Native).unwrap());
+    let [wasm, native] = [EngineKind::Wasm, EngineKind::Native].map(|it| Engine::new(it).unwrap());
     let platform = Platform::new(Files::default()).unwrap();
-    let (mut responses, mut jobs) = (BTreeSet::new(), 0);
-    for seed in 0..CLAIMS {
-        let mut both = |request: Bytes| {
-            let response = wasm.call(request.clone())?;
-            assert!(response == native.call(request)?, "the engines differ with the seed {seed}");
-            responses.insert(response.clone());
-            Ok(response)
-        };
-        let mut random = ChaCha8Rng::seed_from_u64(seed);
-        let case = random_case(&mut random, &platform);
-        Plan::of(&case, &mut both).unwrap();
-        let mut world = case.world();
-        (0..EVENTS).for_each(|_| random_event(&mut random, &mut world, &mut both));
-        jobs += world.aws.jobs.len();
+    let (mut responses, mut jobs) = (BTreeMap::<String, BTreeSet<Bytes>>::new(), 0);
+    for claims in claims_of_every_blueprint() {
+        for seed in 0..claims.count {
+            let mut both = |request: Bytes| {
+                let response = wasm.call(request.clone())?;
+                let is_same = response == native.call(request.clone())?;
+                assert!(is_same, "the engines differ with the seed {seed} on {}", claims.base);
+                if let Some(blueprint) = composing_blueprint(request, response.clone()) {
+                    responses.entry(blueprint).or_default().insert(response.clone());
+                }
+                Ok(response)
+            };
+            let random = &mut ChaCha8Rng::seed_from_u64(seed);
+            let claim = platform.resolve(&random_claim(random, &claims)).unwrap().unwrap();
+            Plan::of(&claim, &mut both).unwrap();
+            let mut world = claim.world();
+            (0..EVENTS).for_each(|_| random_event(random, &mut world, &claims.choices, &mut both));
+            jobs += world.aws.jobs.len();
+        }
     }
-    assert!(responses.len() > 300 && jobs > 5, "{} responses, {jobs} jobs", responses.len());
+
+    let counts: BTreeMap<_, _> = responses.iter().map(|(name, all)| (name, all.len())).collect();
+    println!("distinct responses that compose something: {counts:?}; jobs: {jobs}");
+    for blueprint in every_blueprint() {
+        let count = counts.get(&blueprint).copied().unwrap_or_default();
+        assert!(count >= 10, "{blueprint} had {count} responses: add claims that it composes");
+    }
+    assert!(jobs > 3, "only {jobs} jobs started");
 }
