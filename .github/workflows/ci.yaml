@@ -55,7 +55,7 @@ jobs:
           persist-credentials: false
       - uses: mamba-org/setup-micromamba@v2
       - run: |
-          PATH=$(scripts/setup):$(scripts/tools):$PATH
+          PATH=$(scripts/setup):$(scripts/install linters):$PATH
           cargo-deny --locked --workspace check advisories
 
   package:
