@@ -44,7 +44,7 @@ package: build ## Build the two xpkgs, install.yaml and settings.yaml in dist/, 
 conformance: build xtask ## Test against the real Crossplane, Kubernetes, provider-aws and Spark
 	$(CONFORMANCE)
 
-conformance-full: build xtask ## The same, with every Spark workload and three releases of Hadoop
+conformance-full: build xtask ## The same, with each scenario on both Crossplanes, and every Spark workload
 	$(CONFORMANCE) --full
 
 bench: build ## Measure the runner beside a Go function that only echoes
@@ -56,7 +56,7 @@ bench-soak: build ## Measure the runner's memory over a million calls
 ON_THE_LIVE_PLANE := tests/conformance/run --config-file=pyproject.toml -n0 --quiet --capture=no
 
 bench-live: build ## Measure 200 claims at once on the real control plane
-	$(ON_THE_LIVE_PLANE) ../../benches/live/burst.py
+	GOGC=100 GOMEMLIMIT=off $(ON_THE_LIVE_PLANE) ../../benches/live/burst.py
 
 record: build ## Record anew the requests and objects that the benchmarks and offline tests replay
 	$(ON_THE_LIVE_PLANE) ../../benches/live/record.py

@@ -3,7 +3,6 @@
 import re
 import zlib
 from collections.abc import Generator, Iterator
-from pathlib import Path
 
 import pytest
 
@@ -13,7 +12,7 @@ from harness.inputs import Inputs, own
 from harness.paths import FUNCTION_EMR, WORK
 from harness.processes import Server, exclusive, new_port
 from harness.scenario import Scenario
-from harness.stack import Stack
+from harness.stack import CROSSPLANES, Stack
 
 
 @pytest.fixture(scope="session")
@@ -39,14 +38,33 @@ def inputs() -> Inputs:
     return own()
 
 
-@pytest.fixture(scope="session")
-def stack() -> Stack:
-    """The stack that scenarios share. The first worker to ask starts it, and it ends with `run`."""
-    stack = Stack(WORK / "stack")
-    with exclusive("stack"):
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    """Runs a scenario on each major version of Crossplane that its marker lists. All but the first are `full`."""
+    marks = metafunc.definition.iter_markers("parametrize")
+    if "major" not in metafunc.fixturenames or any("major" in mark.args[0] for mark in marks):
+        return
+    chosen = metafunc.definition.get_closest_marker("crossplane")
+    first, *others = chosen.args if chosen else CROSSPLANES
+    majors = [first, *(pytest.param(major, marks=pytest.mark.full) for major in others)]
+    metafunc.parametrize("major", majors, ids=lambda major: f"crossplane{major}")
+
+
+def pytest_collection_modifyitems(items: list[pytest.Function]) -> None:
+    """Starts the longest tests first, so that the run does not end with idle cores waiting for one of them."""
+    items.sort(key=lambda item: ("bare_scenario" not in item.fixturenames, "scenario" not in item.fixturenames))
+
+
+@pytest.fixture
+def stack(major: int) -> Stack:
+    """The stack that scenarios on that Crossplane share. The first worker to ask starts it, and it ends with `run`."""
+    stack = Stack(WORK / f"crossplane-{major}", major)
+    with exclusive(stack.folder.name):
         if not stack.folder.exists():
             stack.start()
-            stack.install_from_source()
+            if major == 1:
+                stack.install_from_source()
+            else:
+                packages.install(stack)
             (stack.folder / "started").touch()
     if not (stack.folder / "started").exists():
         pytest.fail("the stack did not start; the first error says why", pytrace=False)
@@ -61,10 +79,10 @@ def scenario(stack: Stack, request: pytest.FixtureRequest) -> Iterator[Scenario]
 
 
 @pytest.fixture
-def bare_scenario(request: pytest.FixtureRequest) -> Iterator[Scenario]:
+def bare_scenario(major: int, request: pytest.FixtureRequest) -> Iterator[Scenario]:
     """A scenario on a stack of its own, with nothing of ours installed."""
     name = _short_name(request)
-    stack = Stack(WORK / name)
+    stack = Stack(WORK / name, major)
     try:
         stack.start()
         yield Scenario(stack, name)
@@ -73,9 +91,8 @@ def bare_scenario(request: pytest.FixtureRequest) -> Iterator[Scenario]:
 
 
 @pytest.fixture
-def pushed(tmp_path: Path) -> Iterator[packages.Pushed]:
-    with packages.in_a_registry(tmp_path) as pushed:
-        yield pushed
+def pushed() -> packages.Pushed:
+    return packages.pushed()
 
 
 @pytest.hookimpl(wrapper=True)

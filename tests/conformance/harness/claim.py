@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 from uuid import uuid4
 
+from harness import reconciles
 from harness.aws import Aws
 from harness.events import Event, recorded
-from harness.manifests import RESOURCE_KEY, Object, annotation, condition, dig, manifest, merged
+from harness.manifests import RESOURCE_KEY, Object, annotation, condition, dig, merged
 from harness.stack import Stack
 from harness.waiting import wait_for
 
@@ -39,22 +40,21 @@ class Claim:
     def composite(self) -> Object:
         def bound() -> Object | None:
             reference = dig(self.get(), "spec", "resourceRef")
-            return self._follow(reference) if reference else None
+            # A claim has a namespace, and its composite has none.
+            return self._kube.follow(reference, owner={}) if reference else None
 
         return wait_for(f"{self.name} to have a composite", bound)
 
     def children(self) -> dict[str, Object]:
         """The composed resources that exist, by their key in the function's response."""
-        found = map(self._follow, self.composite()["spec"].get("resourceRefs", []))
-        return {annotation(child, RESOURCE_KEY): child for child in found if child}
+        return self._children_of(self.composite())
 
     def family(self) -> dict[str, Object]:
         """The composite, under `/`, and all that exists below it, each under the keys that lead to it."""
 
         def below(parent: Object, path: str) -> Iterator[tuple[str, Object]]:
-            named = [each for each in parent["spec"].get("resourceRefs", []) if each.get("name")]
-            for child in filter(None, map(self._follow, named)):
-                own = f"{path}/{annotation(child, RESOURCE_KEY)}"
+            for key, child in self._children_of(parent).items():
+                own = f"{path}/{key}"
                 yield own, child
                 yield from below(child, own)
 
@@ -119,10 +119,14 @@ class Claim:
     def reconcile(self, nested: Object | None = None) -> Object:
         """Has Crossplane reconcile the composite now. Returns the composite as the nudge left it."""
         composite = nested or self.composite()
-        before = self._reconciles(composite)
+        before = self.reconciles(composite)
         nudged = self.nudge(composite)
-        wait_for("a reconcile of the composite", lambda: self._reconciles(composite) > before)
+        wait_for("a reconcile of the composite", lambda: self.reconciles(composite) > before)
         return nudged
+
+    def reconciles(self, composite: Object) -> int:
+        """How many the composite has had."""
+        return reconciles.count(self._stack.folder / "audit.jsonl", self._stack.major, self._kube.path(composite))
 
     def settle(self) -> None:
         """Waits until the controllers have had their turns and changed nothing.
@@ -134,11 +138,13 @@ class Claim:
         def quiet_round() -> bool:
             before = self._outline()
             # The first may have been under way already, with an older view.
-            self.reconcile()
-            self.reconcile()
+            # On Crossplane 2, only a third shows that the second has written its conditions.
+            for _ in range(2 if self._stack.major == 1 else 3):
+                self.reconcile(composite)
             self._wait_for_provider()
             return self._outline() == before
 
+        composite = self.composite()
         wait_for(f"{self.name} to settle", quiet_round)
 
     def _wait_for_provider(self) -> None:
@@ -153,15 +159,15 @@ class Claim:
         wait_for("the provider to look at every composed resource", has_looked)
 
     def _outline(self) -> object:
+        composite = self.composite()
         children = {
             key: (child["metadata"]["uid"], child["metadata"]["generation"], condition(child, "Ready"))
-            for key, child in self.children().items()
+            for key, child in self._children_of(composite).items()
         }
-        return self.status, self.composite().get("status"), children
+        return self.status, composite.get("status"), children
 
-    def _reconciles(self, composite: Object) -> int:
-        audit = (self._stack.folder / "audit.jsonl").read_bytes()
-        return audit.count(f"/{composite['metadata']['name']}/status".encode())
-
-    def _follow(self, reference: Object) -> Object | None:
-        return self._kube.get(manifest(reference["apiVersion"], reference["kind"], reference["name"]))
+    def _children_of(self, composite: Object) -> dict[str, Object]:
+        # An XRD of Crossplane 2's own version keeps the references under `spec.crossplane`.
+        references = composite["spec"].get("crossplane", composite["spec"]).get("resourceRefs", [])
+        found = (self._kube.follow(each, composite) for each in references if each.get("name"))
+        return {annotation(child, RESOURCE_KEY): child for child in found if child}

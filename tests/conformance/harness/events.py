@@ -8,7 +8,10 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+
+from harness.logs import Log
 
 CROSSPLANE_EVENT = re.compile(
     r'Event\(v1.ObjectReference\{Kind:"(?P<kind>\w+)", Namespace:"[^"]*", Name:"(?P<name>[^"]*)", UID:"(?P<uid>[^"]*)"'
@@ -26,12 +29,22 @@ class Event:
     message: str
 
 
-def recorded(folder: Path) -> Iterator[Event]:
+def recorded(folder: Path) -> list[Event]:
     """Crossplane's events, oldest first, and then the provider's."""
-    for match in CROSSPLANE_EVENT.finditer((folder / "crossplane.log").read_text()):
-        yield Event(**match.groupdict())
-    # What follows the last newline is still being written.
-    for line in (folder / "provider-aws.log").read_text().split("\n")[:-1]:
+    return [event for log in _logs(folder) for event in log.entries()]
+
+
+@cache
+def _logs(folder: Path) -> list[Log[Event]]:
+    return [Log(folder / "crossplane.log", _of_crossplane), Log(folder / "provider-aws.log", _of_provider)]
+
+
+def _of_crossplane(lines: str) -> Iterator[Event]:
+    return (Event(**match.groupdict()) for match in CROSSPLANE_EVENT.finditer(lines))
+
+
+def _of_provider(lines: str) -> Iterator[Event]:
+    for line in lines.split("\n"):
         if '"logger":"events"' in line:
             entry = json.loads(line)
             about = entry["object"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import requests
 
-from harness.manifests import Object, dig, read_one
+from harness.manifests import Object, dig, manifest, read_one
 from harness.paths import BIN
 from harness.waiting import TIMEOUT_SECONDS, wait_for
 
@@ -42,35 +42,40 @@ class Kube:
             return False
 
     def get(self, obj: Object) -> Object | None:
-        response = self._send("GET", self._path(obj))
+        response = self._send("GET", self.path(obj))
         return None if response.status_code == 404 else _body(response)
+
+    def follow(self, reference: Object, owner: Object) -> Object | None:
+        """What a reference of `owner`'s names. A namespaced composite's references leave its own namespace out."""
+        metadata = {"namespace": reference.get("namespace") or dig(owner, "metadata", "namespace")}
+        return self.get(manifest(reference["apiVersion"], reference["kind"], reference["name"], metadata=metadata))
 
     def all(self, api_version: str, kind: str, namespace: str | None = None, **query: str) -> list[Object]:
         items = _body(self._send("GET", self._collection(api_version, kind, namespace), **query))["items"]
         return [{"apiVersion": api_version, "kind": kind, **item} for item in items]
 
     def create(self, obj: Object, *, dry_run: bool = False) -> Object:
-        path = self._path(obj).rpartition("/")[0]
+        path = self.path(obj).rpartition("/")[0]
         query = {"dryRun": "All"} if dry_run else {}
         return _body(self._send("POST", path, obj, "application/json", fieldValidation="Strict", **query))
 
     def apply(self, obj: Object) -> Object:
         media = "application/apply-patch+yaml"
-        return _body(self._send("PATCH", self._path(obj), obj, media, fieldManager="test", force="true"))
+        return _body(self._send("PATCH", self.path(obj), obj, media, fieldManager="test", force="true"))
 
     def patch(self, obj: Object, patch: Object, subresource: str = "", *, dry_run: bool = False) -> Object:
-        path = f"{self._path(obj)}/{subresource}".rstrip("/")
+        path = f"{self.path(obj)}/{subresource}".rstrip("/")
         query = {"fieldValidation": "Strict"} | ({"dryRun": "All"} if dry_run else {})
         return _body(self._send("PATCH", path, patch, "application/merge-patch+json", **query))
 
     def delete(self, obj: Object) -> None:
-        response = self._send("DELETE", self._path(obj))
+        response = self._send("DELETE", self.path(obj))
         if response.status_code != 404:
             _body(response)
 
     def warning_on_delete(self, obj: Object) -> str:
         """Deletes nothing."""
-        response = self._send("DELETE", self._path(obj), dryRun="All")
+        response = self._send("DELETE", self.path(obj), dryRun="All")
         _body(response)
         return response.headers.get("Warning", "")
 
@@ -82,7 +87,7 @@ class Kube:
             raise Refused(done.stderr)
         return done.stdout
 
-    def _path(self, obj: Object) -> str:
+    def path(self, obj: Object) -> str:
         collection = self._collection(obj["apiVersion"], obj["kind"], dig(obj, "metadata", "namespace"))
         return f"{collection}/{obj['metadata']['name']}"
 

@@ -6,6 +6,7 @@ from harness.kube import Kube
 from harness.manifests import write
 from harness.paths import BIN
 from harness.processes import Server, new_port
+from harness.reconciles import audit_policy
 
 # Each has its own name as its token. All may do anything, but
 # the audit log tells them apart. `Kube.acting_as` gives a user with fewer rights.
@@ -13,22 +14,6 @@ USERS = {
     "admin": ("admin", "system:masters"),
     "crossplane": ("system:serviceaccount:crossplane-system:crossplane", "system:masters"),
     "data-engineer": ("data-engineer", "system:masters"),
-}
-
-# Crossplane ends every reconcile of a composite by updating its status, even
-# if nothing changed. The audit log is thus a record of finished reconciles.
-AUDIT_POLICY = {
-    "apiVersion": "audit.k8s.io/v1",
-    "kind": "Policy",
-    "omitStages": ["RequestReceived"],
-    "rules": [
-        {
-            "level": "Metadata",
-            "users": [USERS["crossplane"][0]],
-            "verbs": ["update"],
-            "resources": [{"group": group} for group in ("awsblueprints.io", "emr.crossplane.io")],
-        }
-    ],
 }
 
 
@@ -53,6 +38,7 @@ def start(folder: Path, signing_key: Path) -> list[Server]:
     tokens.write_text("".join(f'{token},{name},{token},"{groups}"\n' for token, (name, groups) in USERS.items()))
     for user in USERS:
         _write_kubeconfig(folder, user, port)
+    policy = write(folder / "audit-policy.yaml", [audit_policy(USERS["crossplane"][0])])
     apiserver = Server(
         [
             BIN / "kube-apiserver",
@@ -63,13 +49,14 @@ def start(folder: Path, signing_key: Path) -> list[Server]:
             f"--cert-dir={folder / 'apiserver'}",
             f"--token-auth-file={tokens}",
             "--authorization-mode=RBAC",
+            "--enable-priority-and-fairness=false",
             "--endpoint-reconciler-type=none",
             "--service-account-issuer=https://kubernetes.default.svc",
             f"--service-account-key-file={signing_key}",
             f"--service-account-signing-key-file={signing_key}",
             "--service-cluster-ip-range=10.0.0.0/24",
             "--disable-admission-plugins=ServiceAccount",
-            f"--audit-policy-file={write(folder / 'audit-policy.yaml', [AUDIT_POLICY])}",
+            f"--audit-policy-file={policy}",
             f"--audit-log-path={folder / 'audit.jsonl'}",
         ],
         folder / "kube-apiserver.log",

@@ -1,18 +1,18 @@
-"""The two packages, built from the binary under test and pushed to a registry."""
+"""The two packages, built from the binary under test, pushed to a registry and installed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from harness.crank import output_of
-from harness.manifests import manifest
+from harness.manifests import UNRESTRICTED, Object, dig, is_true, manifest, packaged, settings
 from harness.paths import BIN, FUNCTION_EMR, REPOSITORY, WORK
-from harness.processes import Server, new_port
+from harness.processes import Server, exclusive, new_port
 from harness.stack import Stack
+from harness.waiting import wait_for
 
 # Every kind of character that Crossplane changes when it makes a name from a path.
 ORGANISATION, FUNCTION = "acme.io/data_platform", "acme-io-dataplatform-function-emr"
+PACKAGES = "pkg.crossplane.io/v1"
 
 
 @dataclass
@@ -28,26 +28,71 @@ def build(repository: str, folder: Path, binary: Path = FUNCTION_EMR) -> list[st
     return output_of(REPOSITORY / "scripts/package", repository, binary, folder).splitlines()
 
 
-@contextmanager
-def in_a_registry(folder: Path) -> Iterator[Pushed]:
-    port = new_port()
-    address = f"127.0.0.1:{port}"
-    registry = Server([BIN / "crane", "registry", "serve", f"--address={address}"], WORK / f"registry-{port}.log")
-    try:
-        registry.wait_for_port(port)
-        commands = [line.split() for line in build(f"{address}/{ORGANISATION}", folder)]
-        for _, *arguments in commands:
-            output_of(BIN / "crank", *arguments)
-        function, configuration = (command[-1] for command in commands)
-        yield Pushed(function, configuration, folder / "install.yaml", folder / "settings.yaml")
-    finally:
-        registry.kill()
+def pushed(organisation: str = ORGANISATION) -> Pushed:
+    """The first worker to ask builds and pushes them, to a registry that ends with `run`."""
+    name = f"packages-{organisation.replace('/', '-')}"
+    folder = WORK / name
+    with exclusive(name):
+        if not (folder / "images").exists():
+            port = new_port()
+            address = f"127.0.0.1:{port}"
+            registry = Server([BIN / "crane", "registry", "serve", f"--address={address}"], WORK / f"{name}.log")
+            registry.wait_for_port(port)
+            commands = [line.split() for line in build(f"{address}/{organisation}", folder)]
+            for _, *arguments in commands:
+                output_of(BIN / "crank", *arguments)
+            (folder / "images").write_text(" ".join(command[-1] for command in commands))
+    function, configuration = (folder / "images").read_text().split()
+    return Pushed(function, configuration, folder / "install.yaml", folder / "settings.yaml")
 
 
-def prepare_package_manager(stack: Stack) -> None:
+def prepare_package_manager(stack: Stack, function: str = FUNCTION) -> None:
     """Makes what Crossplane's Helm chart and its package runtime would have."""
     kube, system = stack.kube(), {"namespace": "crossplane-system"}
     certificates = {file.name: file.read_text() for file in stack.server_certificates.iterdir()}
     kube.apply(manifest("pkg.crossplane.io/v1beta1", "Lock", "lock"))
     kube.apply(manifest("v1", "ServiceAccount", "crossplane", metadata=system))
-    kube.apply(manifest("v1", "Secret", f"{FUNCTION}-tls-server", metadata=system, stringData=certificates))
+    kube.apply(manifest("v1", "Secret", f"{function}-tls-server", metadata=system, stringData=certificates))
+
+
+def wait_until_healthy(stack: Stack, function_port: int) -> None:
+    """Waits for both packages. With no kubelet, it plays the function's runtime, which listens on that port."""
+    kube = stack.kube()
+
+    def is_healthy(kind: str) -> bool:
+        (package,) = kube.all(PACKAGES, kind)
+        revisions = [each for each in kube.all(PACKAGES, f"{kind}Revision") if each["spec"]["desiredState"] == "Active"]
+        if len(revisions) != 1 or revisions[0]["metadata"]["name"] != dig(package, "status", "currentRevision"):
+            return False
+        if kind == "Function":
+            _report_runtime(stack, revisions[0], function_port)
+        is_installed = is_true(revisions[0], "Healthy" if stack.major == 1 else "RevisionHealthy")
+        return is_installed and is_true(package, "Installed") and is_true(package, "Healthy")
+
+    wait_for("both packages to be healthy", lambda: is_healthy("Function") and is_healthy("Configuration"))
+
+
+def _report_runtime(stack: Stack, revision: Object, port: int) -> None:
+    status: Object = {"endpoint": f"127.0.0.1:{port}"}
+    # Crossplane 2 installs a revision only once its runtime has named the certificate.
+    if stack.major == 2:
+        status["tlsServerSecretName"] = f"{revision['metadata']['labels']['pkg.crossplane.io/package']}-tls-server"
+        if is_true(revision, "RevisionHealthy") and not is_true(revision, "RuntimeHealthy"):
+            since = revision["metadata"]["creationTimestamp"]
+            healthy = {"type": "RuntimeHealthy", "status": "True", "reason": "Running", "lastTransitionTime": since}
+            others = [each for each in revision["status"]["conditions"] if each["type"] != healthy["type"]]
+            status["conditions"] = [*others, healthy]
+    stack.kube().patch(revision, {"status": status}, "status")
+
+
+def install(stack: Stack) -> Server:
+    """Has the package manager install `install.yaml`, under one team's settings. Returns the function."""
+    # At the root of a registry, the Function gets the name that the sources' Compositions use.
+    packages, kube = pushed(organisation=""), stack.kube()
+    prepare_package_manager(stack, "function-emr")
+    kube.apply(settings("function-emr", UNRESTRICTED))
+    kube.kubectl("apply", f"--filename={packages.install}")
+    function = stack.run_function("function-emr")
+    wait_until_healthy(stack, function.port)
+    stack.wait_until_offered(packaged("xrd"))
+    return function

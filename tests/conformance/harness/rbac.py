@@ -2,7 +2,6 @@
 
 from harness.kube import Kube
 from harness.manifests import Object, manifest
-from harness.paths import BIN
 from harness.stack import Stack
 from harness.waiting import wait_for
 
@@ -38,7 +37,7 @@ def crossplanes_roles(stack: Stack, xrds: int, *targets: str) -> list[list[str]]
         return names if all(len(each) == xrds for each in names) else None
 
     kube = stack.kube()
-    manager = stack.run("rbac-manager", [BIN / "crossplane", "rbac", "start"], KUBECONFIG=str(kube.kubeconfig))
+    manager = stack.run("rbac-manager", [stack.crossplane, "rbac", "start"], KUBECONFIG=str(kube.kubeconfig))
     try:
         return wait_for("the RBAC manager's roles", made)
     finally:

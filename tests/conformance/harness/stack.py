@@ -3,13 +3,24 @@
 import sys
 from functools import partial
 from pathlib import Path
+from tempfile import mkdtemp
 
 from harness import certificates, kubernetes, provider_kubernetes
+from harness.crank import output_of
 from harness.kube import Kube
 from harness.manifests import PAUSED, UNRESTRICTED, Object, fields_of, is_true, manifest, packaged, settings, write
-from harness.paths import BIN, CROSSPLANE_CRDS, FUNCTION_EMR, PROVIDER_AWS_CRDS
+from harness.paths import BIN, FUNCTION_EMR, PROVIDER_AWS_CRDS
 from harness.processes import Command, Server, new_port
 from harness.waiting import wait_for
+
+# The name that `scripts/install` has for the core of each major version of Crossplane.
+CROSSPLANES = {1: "crossplane", 2: "crossplane-2"}
+
+# After a burst of 100 watch events for one composite, Crossplane 2 drops most of them for five minutes.
+# Making a job's resources can take that many, and each `Claim.reconcile` would then wait half a minute.
+NO_CIRCUIT_BREAKER = "--circuit-breaker-burst=1000000"
+
+RUNNER: Command = (FUNCTION_EMR, "--metrics-address=")
 
 PROVIDER_KINDS = [
     "aws.crossplane.io_providerconfigs",
@@ -26,13 +37,18 @@ PROVIDER_KINDS = [
 class Stack:
     """All state is in `folder`, so any of pytest's workers can use a stack that another started."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, major: int = 1) -> None:
         self.folder = folder
+        self.major = major
         self.server_certificates = folder / "tls/server"
         self._servers: list[Server] = []
 
     def kube(self, user: str = "admin") -> Kube:
         return Kube(self.folder / f"{user}.kubeconfig")
+
+    @property
+    def crossplane(self) -> Path:
+        return BIN / CROSSPLANES[self.major]
 
     @property
     def aws_url(self) -> str:
@@ -55,12 +71,27 @@ class Stack:
         self._start_crossplane()
         self.run(
             "provider-aws",
-            [BIN / "provider-aws", *(["--poll=10s", "--job-poll=2s"] if eager else [])],
+            [BIN / "provider-aws", *(["--poll=15s", "--job-poll=2s"] if eager else [])],
             KUBECONFIG=str(self.folder / "admin.kubeconfig"),
         )
         self._start_provider_kubernetes()
         self._servers.append(kubernetes.start_garbage_collector(self.folder))
         aws.wait_for_port(aws_port)
+
+    def upgrade_crossplane(self) -> None:
+        """Replaces Crossplane 1 by 2 as their Helm chart does: the new pod runs `core init`, and then the core."""
+        self._stop_crossplane()
+        self.major = 2
+        output_of(
+            *("env", f"KUBECONFIG={self.folder / 'crossplane.kubeconfig'}", "ENABLE_WEBHOOKS=false"),
+            *("TLS_CA_SECRET_NAME=crossplane-root-ca", "TLS_CLIENT_SECRET_NAME=crossplane-tls-client"),
+            *(f"CRDS_PATH={self._crossplane_crds}", self.crossplane, "core", "init"),
+        )
+        self._start_crossplane()
+
+    def restart_crossplane(self, *flags: str) -> None:
+        self._stop_crossplane()
+        self._start_crossplane(*flags)
 
     def stop(self) -> None:
         """Kills what this object started."""
@@ -89,6 +120,10 @@ class Stack:
             kube.apply(xrd)
         for composition in compositions:
             self.install_composition(composition)
+        self.wait_until_offered(xrds)
+
+    def wait_until_offered(self, xrds: list[Object]) -> None:
+        kube = self.kube()
         for xrd in xrds:
             wait_for(f"{xrd['metadata']['name']} to be offered", partial(_is_offered, kube, xrd))
 
@@ -96,22 +131,30 @@ class Stack:
         """Waits for its revision too: a composite that is early warns that there is none."""
         kube, name = self.kube(), composition["metadata"]["name"]
         pipeline = kube.apply(composition)["spec"].get("pipeline")
-        wait_for(
-            f"a revision of {name}",
-            lambda: (revision := self.latest_revision(name)) and revision["spec"].get("pipeline") == pipeline,
-        )
+
+        def is_usable() -> bool:
+            revision = self.latest_revision(name)
+            is_checked = self.major == 1 or is_true(revision, "ValidPipeline")
+            return revision is not None and revision["spec"].get("pipeline") == pipeline and is_checked
+
+        wait_for(f"a revision of {name}", is_usable)
 
     def latest_revision(self, composition: str) -> Object | None:
         selector = f"crossplane.io/composition-name={composition}"
         revisions = self.kube().all("apiextensions.crossplane.io/v1", "CompositionRevision", labelSelector=selector)
         return max(revisions, key=lambda each: each["spec"]["revision"], default=None)
 
-    def serve_function(self, name: str, program: Command = (FUNCTION_EMR, "--metrics-address=")) -> Server:
-        """Runs a function under mutual TLS, and makes it known to Crossplane without a package."""
+    def run_function(self, name: str, program: Command = RUNNER) -> Server:
+        """Runs a function under mutual TLS."""
         port = new_port()
         address = f"127.0.0.1:{port}"
         server = self.run(name, [*program, f"--address={address}", f"--tls-certs-dir={self.server_certificates}"])
         server.wait_for_port(port)
+        return server
+
+    def serve_function(self, name: str, program: Command = RUNNER) -> Server:
+        """Runs a function, and makes it known to Crossplane without a package."""
+        server = self.run_function(name, program)
 
         # Paused, so that the package manager leaves them as they are.
         kube, version, image = self.kube(), "pkg.crossplane.io/v1", f"registry.invalid/{name}:v0.0.0"
@@ -119,11 +162,18 @@ class Stack:
         revision_spec = {"desiredState": "Active", "image": image, "revision": 1}
         kube.apply(manifest(version, "Function", name, metadata=metadata, spec={"package": image}))
         revision = kube.apply(manifest(version, "FunctionRevision", name, metadata=metadata, spec=revision_spec))
-        kube.patch(revision, {"status": {"endpoint": address}}, "status")
+        status: Object = {"endpoint": f"127.0.0.1:{server.port}"}
+        if self.major == 2:
+            status["capabilities"] = ["composition"]
+        kube.patch(revision, {"status": status}, "status")
         return server
 
+    @property
+    def _crossplane_crds(self) -> Path:
+        return BIN.parent / CROSSPLANES[self.major] / "crds"
+
     def _install_crds(self) -> None:
-        files = [CROSSPLANE_CRDS, *(PROVIDER_AWS_CRDS / f"{kind}.yaml" for kind in PROVIDER_KINDS)]
+        files = [self._crossplane_crds, *(PROVIDER_AWS_CRDS / f"{kind}.yaml" for kind in PROVIDER_KINDS)]
         files.append(write(self.folder / "provider-kubernetes-crds.yaml", provider_kubernetes.crds()))
         kube = self.kube()
         kube.kubectl("create", "--validate=false", *(f"--filename={file}" for file in files))
@@ -142,20 +192,26 @@ class Stack:
         provider_kubernetes.create_provider_config(kube, "default")
         provider_kubernetes.grant(kube, "default", {})
 
-    def _start_crossplane(self) -> None:
-        (self.folder / "xpkg").mkdir()
+    def _stop_crossplane(self) -> None:
+        self._core.kill()
+        self._servers.remove(self._core)
+
+    def _start_crossplane(self, *flags: str) -> None:
+        if self.major == 2:
+            flags = flags or (NO_CIRCUIT_BREAKER,)
         health_port = new_port()
-        crossplane = self.run(
+        self._core = self.run(
             "crossplane",
-            [BIN / "crossplane", "core", "start", "--debug", "--package-runtime=External"],
+            [self.crossplane, "core", "start", "--debug", "--package-runtime=External", *flags],
             KUBECONFIG=str(self.folder / "crossplane.kubeconfig"),
             TLS_CLIENT_CERTS_DIR=str(self.folder / "tls/client"),
-            XPKG_CACHE_DIR=str(self.folder / "xpkg"),
+            # As in a pod, the cache of packages does not outlive the process.
+            XPKG_CACHE_DIR=mkdtemp(prefix="xpkg-", dir=self.folder),
             ENABLE_WEBHOOKS="false",
             METRICS_PORT=str(new_port()),
             HEALTH_PROBE_PORT=str(health_port),
         )
-        crossplane.wait_for_port(health_port)
+        self._core.wait_for_port(health_port)
 
 
 def _is_offered(kube: Kube, xrd: Object) -> bool:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import rbac
+from harness import packages, rbac
 from harness.kube import Refused
 from harness.manifests import (
     PAUSED,
@@ -17,7 +17,6 @@ from harness.manifests import (
     read_one,
     write,
 )
-from harness.packages import build
 from harness.paths import CONFIGURATION, EXAMPLES, WORK
 from harness.scenario import Scenario
 from harness.stack import Stack
@@ -72,11 +71,11 @@ def migrated(inputs, tmp_path_factory):
             permissionsBoundaryArn="arn:aws:iam::123456789012:policy/boundary",
             jobParams={"sparkSubmitParameters": "--conf spark.executor.instances=2"},
         )
-        build("registry.example.com/platform", folder)
+        install = packages.pushed().install
         wait_for("upstream's XRDs to refuse", lambda: has_event(stuck, "spec.resourceConfig.tags: Required value"))
 
         # test_package.py applies the packages too.
-        policies = [each for each in read(folder / "install.yaml") if each["kind"].startswith("Validating")]
+        policies = [each for each in read(install) if each["kind"].startswith("Validating")]
         stack.kube().kubectl("apply", f"--filename={write(folder / 'policies.yaml', policies)}")
         # A schema refuses before a policy does. This XRD can go first, since upstream makes a job's policies first.
         stack.install_configuration([read_one(CONFIGURATION / "irsa.xrd.yaml")], [])

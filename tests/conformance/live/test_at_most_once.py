@@ -9,7 +9,9 @@ from harness.processes import unread_bytes
 from harness.waiting import wait_for
 
 
-@pytest.mark.parametrize("what", ["job", "tags", "virtual-cluster"])
+@pytest.mark.parametrize(
+    "what", ["job", *(pytest.param(it, marks=pytest.mark.full) for it in ("tags", "virtual-cluster"))]
+)
 def test_editing(scenario, what):
     claim = scenario.submit()
     job = claim.wait_until_running()
@@ -106,6 +108,7 @@ def test_deleting_the_job_run_by_hand(scenario):
     raises=AssertionError,
     reason="a known limit (docs/jobs.md): a function cannot make Crossplane's apply depend on the object existing",
 )
+@pytest.mark.full
 def test_deleting_the_job_run_in_the_middle_of_a_reconcile(scenario):
     """The response still desires the JobRun that its request saw, and applying it makes a new one."""
     function = scenario.stack.serve_function(f"function-{scenario.name}")
@@ -127,6 +130,7 @@ def test_deleting_the_job_run_in_the_middle_of_a_reconcile(scenario):
 
 
 @pytest.mark.parametrize("phase", ["Running", "Succeeded"])
+@pytest.mark.crossplane(2, 1)
 def test_restoring_a_backup(scenario, phase):
     claim = scenario.submit()
     job = claim.wait_until_running()
@@ -160,6 +164,7 @@ def test_restoring_a_backup(scenario, phase):
     assert scenario.aws.started_jobs() == [job]
 
 
+@pytest.mark.full
 def test_lowering_run(scenario):
     claim = scenario.submit(jobParams={"run": 3})
     job = claim.wait_until_running(run=3)

@@ -16,6 +16,7 @@ from harness.waiting import wait_for
         ("tagged", {"fallback-release", "placeholder"}),
     ],
 )
+@pytest.mark.crossplane(2, 1)
 def test_a_claim_with_warnings_runs_once_with_nothing_refused(scenario, inputs, name, expected_findings):
     written = inputs.job(name)
     scenario.aws.region = written["spec"]["resourceConfig"]["region"]
@@ -49,6 +50,7 @@ def test_a_claim_with_warnings_runs_once_with_nothing_refused(scenario, inputs, 
     assert job in row.values()
 
 
+@pytest.mark.crossplane(2, 1)
 def test_kubectl_wait_sees_the_job_succeed(scenario):
     claim = scenario.submit()
     job = claim.wait_until_running()
@@ -81,6 +83,7 @@ def test_the_job_waits_for_an_attachment_that_aws_refuses(scenario):
     assert scenario.aws.started_jobs() == [job]
 
 
+@pytest.mark.crossplane(2, 1)
 def test_job_parameters_reach_aws(scenario):
     claim = scenario.submit(
         outputUri="s3://sales-results/daily",
@@ -108,6 +111,7 @@ def test_job_parameters_reach_aws(scenario):
     assert scenario.aws.calls("CreateBucket") == []
 
 
+@pytest.mark.full
 def test_a_job_with_arguments_starts_once_it_says_whether_the_output_comes_first(scenario):
     arguments = ["s3://sales-orders/2026/", "s3://sales-marts/daily/"]
     access = {"read": arguments[:1], "write": arguments[1:]}
@@ -122,6 +126,7 @@ def test_a_job_with_arguments_starts_once_it_says_whether_the_output_comes_first
     assert start.parameters["jobDriver"]["sparkSubmitJobDriver"]["entryPointArguments"] == arguments
 
 
+@pytest.mark.crossplane(2, 1)
 def test_a_settled_claim_causes_no_writes_and_no_events(scenario):
     # The entry point earns a warning, which must not be repeated.
     sample = "s3://us-west-2.elasticmapreduce/emr-containers/samples/wordcount/scripts/wordcount.py"
@@ -149,6 +154,7 @@ def test_a_settled_claim_causes_no_writes_and_no_events(scenario):
     assert snapshot() == before
 
 
+@pytest.mark.crossplane(2, 1)
 def test_deleting_a_claim_cancels_its_job_and_leaves_only_its_bucket(scenario):
     claim = scenario.submit()
     job = claim.wait_until_running()

@@ -35,6 +35,7 @@ def test_without_guardrails_the_strict_aws_refuses(scenario):
     claim.wait_for_finding("provider-error", saying="iam:CreatePolicy: the request lacks the tag ManagedBy")
 
 
+@pytest.mark.crossplane(2, 1)
 def test_every_create_call_has_the_boundary_and_the_tags(scenario):
     scenario.aws.enforce(STRICT_AWS)
     scenario.use_settings(SETTINGS)
@@ -50,6 +51,7 @@ def test_every_create_call_has_the_boundary_and_the_tags(scenario):
     assert TAGS.items() <= {tag["Key"]: tag["Value"] for tag in bucket["TagSet"]}.items()
 
 
+@pytest.mark.crossplane(2, 1)
 def test_a_claim_that_breaks_the_rules_makes_nothing_until_it_is_fixed(scenario):
     scenario.use_settings(SETTINGS)
     claim = scenario.submit(permissionsBoundaryArn=f"arn:aws:iam::{ACCOUNT}:policy/anything-goes")
@@ -85,7 +87,7 @@ def test_an_earlier_steps_role_is_governed(scenario):
     assert claim.children()["notifier-role"]["spec"] == before
 
 
-@pytest.mark.parametrize("change", ["emptied", "deleted"])
+@pytest.mark.parametrize("change", [pytest.param("emptied", marks=pytest.mark.full), "deleted"])
 def test_settings_without_an_allow_list_hold_a_running_job_and_revoke_nothing(scenario, change):
     scenario.aws.enforce(STRICT_AWS)
     scenario.use_settings(SETTINGS)
@@ -118,6 +120,7 @@ def test_settings_without_an_allow_list_hold_a_running_job_and_revoke_nothing(sc
     assert scenario.aws.refused_writes() == []
 
 
+@pytest.mark.crossplane(2, 1)
 def test_tightening_the_allow_list_revokes_under_a_running_job_and_widening_restores(scenario):
     aws = scenario.aws
     queues = aws.create_policy(scenario.name, "sqs:SendMessage")
@@ -166,7 +169,7 @@ def test_tightening_the_allow_list_revokes_under_a_running_job_and_widening_rest
 
 
 def wait_until_held(claim):
-    # Crossplane does not watch the settings; left alone, it would notice within a minute.
+    # Crossplane 1 does not watch the settings; left alone, it would notice within a minute.
     wait_for("the claim to be held", lambda: claim.reconcile() and claim.condition("Valid")["status"] == "False")
     claim.settle()
 

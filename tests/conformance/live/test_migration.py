@@ -5,6 +5,8 @@ import re
 import shutil
 import subprocess
 
+import pytest
+
 from harness.inputs import own
 from harness.manifests import (
     EXTERNAL_NAME,
@@ -134,6 +136,7 @@ def wait_until_sound(scenario, claim, mode, settle=True):
         wait_for(f"{claim.name} to be Ready still", lambda: all(map(is_sound, tree(scenario, claim).values())))
 
 
+@pytest.mark.crossplane(1)
 def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, inputs, pushed, tmp_path):
     scenario, stack, aws = bare_scenario, bare_scenario.stack, bare_scenario.aws
     guide = Guide(stack, tmp_path / "guide", pushed.install)

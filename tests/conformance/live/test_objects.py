@@ -6,6 +6,8 @@ It acts as a ServiceAccount that holds what `function-emr rbac` printed, and not
 import json
 from uuid import uuid4
 
+import pytest
+
 from harness import provider_kubernetes
 from harness.manifests import condition, dig, is_true, manifest, merged, parse
 from harness.waiting import wait_for
@@ -121,6 +123,7 @@ def test_without_the_cluster_role_the_claim_shows_the_refusal_and_recovers(scena
     assert claim.findings() == []
 
 
+@pytest.mark.full
 def test_without_the_crd_the_claim_shows_the_refusal_and_recovers(scenario):
     kind = {"apiVersion": "late.example.org/v1", "kind": "Queue"}
     allow(scenario, [kind])

@@ -16,7 +16,7 @@ from harness.crank import Failed, output_of
 from harness.kube import Refused
 from harness.kubernetes import USERS
 from harness.manifests import dig, is_true, manifest, merged, packaged, parse, read, read_one, write
-from harness.packages import FUNCTION, build, prepare_package_manager
+from harness.packages import FUNCTION, build, prepare_package_manager, wait_until_healthy
 from harness.paths import BIN, FUNCTION_EMR, REPOSITORY
 from harness.plans import findings
 from harness.waiting import wait_for
@@ -144,6 +144,8 @@ def assert_crossplane_is_exempt_and_a_team_is_not(scenario):
     wait_for("Crossplane to be admitted", lambda: answer(crossplane) == "admitted")
 
 
+# It takes the default ports, so its runs on the two Crossplanes take turns.
+@pytest.mark.xdist_group("default-ports")
 def test_install_yaml_installs_both_and_the_image_serves_a_claim(bare_scenario, inputs, pushed, tmp_path):
     scenario, kube = bare_scenario, bare_scenario.kube
     prepare_package_manager(scenario.stack)
@@ -155,10 +157,7 @@ def test_install_yaml_installs_both_and_the_image_serves_a_claim(bare_scenario, 
     kube.kubectl("create", f"--filename={pushed.settings}", "--save-config")
     kube.kubectl("apply", f"--filename={pushed.install}")
 
-    def is_healthy(package):
-        return is_true(kube.get(package), "Installed") and is_true(kube.get(package), "Healthy")
-
-    wait_for("both packages to be healthy", lambda: is_healthy(function) and is_healthy(configuration))
+    wait_until_healthy(scenario.stack, function_port=9443)
     assert [each["spec"]["package"] for each in kube.all(packages, "Function")] == [pushed.function]
     for source in packaged("composition"):
         steps = [merged(step, {"functionRef": {"name": FUNCTION}}) for step in source["spec"]["pipeline"]]
@@ -178,8 +177,6 @@ def test_install_yaml_installs_both_and_the_image_serves_a_claim(bare_scenario, 
     pod = scenario.stack.run("pod", [*as_pod(root), "/function-emr"], TLS_SERVER_CERTS_DIR="/tls/server")
     pod.wait_for_port(9443)
     pod.wait_for_port(8080)
-    (revision,) = kube.all(packages, "FunctionRevision")
-    kube.patch(revision, {"status": {"endpoint": "127.0.0.1:9443"}}, "status")
 
     # The claim needs only a virtual cluster that exists.
     written = inputs.job("bare")

@@ -1,8 +1,11 @@
 """Running again, suspending, and what a claim says when a run goes wrong."""
 
+import pytest
+
 from harness.waiting import wait_for
 
 
+@pytest.mark.crossplane(2, 1)
 def test_raising_run_starts_one_more_after_the_active_one(scenario):
     claim = scenario.submit()
     first = claim.wait_until_running()
@@ -29,6 +32,7 @@ def test_raising_run_starts_one_more_after_the_active_one(scenario):
     assert granted < started
 
 
+@pytest.mark.crossplane(2, 1)
 def test_suspend_cancels_in_aws_and_resuming_starts_nothing(scenario):
     # Even when the claim asks for its resources to be left in AWS.
     claim = scenario.submit(resourceConfig={"deletionPolicy": "Orphan"})
@@ -47,6 +51,7 @@ def test_suspend_cancels_in_aws_and_resuming_starts_nothing(scenario):
     assert scenario.aws.started_jobs() == [job]
 
 
+@pytest.mark.full
 def test_a_claim_born_suspended_prepares_all_and_starts_nothing(scenario):
     claim = scenario.submit(jobParams={"suspend": True})
 
@@ -61,6 +66,7 @@ def test_a_claim_born_suspended_prepares_all_and_starts_nothing(scenario):
     assert [claim.wait_until_running(run=1)] == scenario.aws.started_jobs()
 
 
+@pytest.mark.full
 def test_a_run_that_aws_refuses_is_repaired_by_editing(scenario):
     claim = scenario.submit(jobParams={"release": "emr-7.5.9-latest"})
     finding = claim.wait_for_finding("provider-error", saying="Release emr-7.5.9-latest doesn't exist")
@@ -88,6 +94,7 @@ def test_a_run_refused_for_its_virtual_cluster_is_repaired_by_raising_run(scenar
     assert scenario.aws.started_jobs() == [job]
 
 
+@pytest.mark.full
 def test_a_failed_job_shows_its_reason_on_the_claim(scenario):
     claim = scenario.submit()
     job = claim.wait_until_running()

@@ -193,6 +193,7 @@ def allowing(*entries):
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=str)
+@pytest.mark.crossplane(1)
 def test_without_an_allow_list_claims_are_held_unharmed_and_then_go_on(bare_scenario, inputs, release):
     platform = Platform(bare_scenario, inputs, release, {}, [*MIGRATED, *POPULATION])
     claims, scenarios = platform.claims, platform.scenarios
@@ -234,6 +235,7 @@ def test_without_an_allow_list_claims_are_held_unharmed_and_then_go_on(bare_scen
 
 @pytest.mark.full
 @pytest.mark.parametrize("release", RELEASES, ids=str)
+@pytest.mark.crossplane(1)
 def test_without_a_mode_claims_are_held_unharmed_and_the_mended_list_revokes(bare_scenario, inputs, release):
     places = {"namespaces": ["*"], "s3": ["s3://sales-*"], "glueDatabases": ["orders"]}
     rest = {"namespaces": ["*"], "providerConfigNames": ["*"], "eksOIDCs": [ISSUER], "virtualClusterIds": ["*"]}

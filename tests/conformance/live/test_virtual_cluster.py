@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from harness import provider_kubernetes
 from harness.aws import Rules
 from harness.inputs import own
@@ -54,6 +56,7 @@ def submit_bare_job(scenario):
     )
 
 
+@pytest.mark.crossplane(2, 1)
 def test_a_cluster_claim_and_then_a_bare_job_claim_run_a_job(scenario, inputs):
     cluster = submit(
         scenario, written=inputs.virtual_cluster, resourceConfig={"tags": [{"key": "Team", "value": "sales"}]}
@@ -101,6 +104,7 @@ def test_a_second_cluster_claim_says_what_to_do_and_leaves_the_first_alone(scena
     assert emr_may(scenario, "create", "pods", scenario.name)
 
 
+@pytest.mark.full
 def test_emr_locked_out_of_the_namespace_is_explained_and_recovers(scenario):
     scenario.aws.enforce(Rules(emr_is_locked_out=True))
     claim = submit(scenario)
@@ -114,6 +118,7 @@ def test_emr_locked_out_of_the_namespace_is_explained_and_recovers(scenario):
     assert claim.findings() == []
 
 
+@pytest.mark.full
 def test_no_cluster_is_made_until_the_provider_may_make_the_rbac(scenario):
     defaults = dict.fromkeys(["providerConfigName", "kubernetesProviderConfigName"], scenario.name)
     entry = {"namespaces": [scenario.name], "eksClusterNames": [own().virtual_cluster["spec"]["eksClusterName"]]}
