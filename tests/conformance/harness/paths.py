@@ -15,7 +15,6 @@ REPOSITORY = SUITE.parents[1]
 CONFIGURATION = REPOSITORY / "package/configuration"
 EXAMPLES = REPOSITORY / "examples"
 XTASK = REPOSITORY / "dist/xtask"
-DATA = REPOSITORY.parent / "shared/data"
 
 FUNCTION_EMR = _from_environment("FUNCTION_EMR")
 SITE = _from_environment("FUNCTION_EMR_SITE")
