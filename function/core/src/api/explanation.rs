@@ -22,7 +22,8 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    /// Whether the claim is held. Settings that are missing or invalid have a finding too.
+    /// Whether the claim is held, as the last call of a reconcile shows it. By then the settings
+    /// have arrived or have a finding, so only findings can hold it.
     pub fn is_held(&self) -> bool {
         self.findings.iter().any(Finding::blocks)
     }

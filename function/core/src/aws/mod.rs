@@ -14,7 +14,7 @@ mod trust;
 pub use arn::{Arn, KeyArn, PolicyArn, ProfileArn, RoleArn, SecretArn, SecretVersionId};
 pub use ec2::{ImageId, InstanceType, Price, SecurityGroupId, SubnetId, VolumeType};
 pub use grants::{
-    ArnType, ArnUse, Database, Grant, Mode, Reach, Scope, Target, Visibility, one_way,
+    ArnType, ArnUse, Database, Grant, Mode, Reach, Scope, Target, Visibility, standalone_policy,
 };
 pub use identity::{Account, Issuer, Namespace, Partition, Region, RoleName, RolePath};
 pub use packing::{MAX_ATTACHMENTS, Packed, Permissions};
@@ -24,7 +24,8 @@ pub use s3::{BucketArn, BucketName, S3Uri};
 pub use tags::{Tag, Tags};
 pub use trust::{Trust, trust_ec2, trust_emr};
 
-/// Why some text is not the value it should be. It reads on from the text, and ends in the fix.
+/// Why a text is not a valid value. In a message it follows the quoted text, and gives the problem
+/// and then the fix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Invalid(pub(crate) &'static str);

@@ -66,7 +66,7 @@ impl Permission {
         self.split().1.len()
     }
 
-    /// What permissions of one statement have in common, and what this one adds to it.
+    /// The key that groups it into a statement, and its own resource or prefix in that statement.
     fn split(&self) -> ((&str, Option<&str>), &str) {
         match &self.target {
             Target::Resource(resource) => ((&self.actions, None), resource),

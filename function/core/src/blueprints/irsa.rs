@@ -3,7 +3,7 @@
 use super::outcome::fields;
 use super::shared::access::Grants;
 use super::shared::claim::{Claim, ignore_name};
-use super::shared::iam::{Principal, report_too_many};
+use super::shared::iam::{RoleKeys, report_too_many};
 use super::shared::{kubernetes, restore, upstream};
 use super::{Blueprint, Outcome, Snapshot};
 use crate::api::{IrsaSpec, IrsaStatus};
@@ -14,7 +14,7 @@ use crate::settings::{List, ObjectName};
 use crate::text::present;
 
 const ROLE: &str = "iam-role";
-const PRINCIPAL: Principal = Principal { role: ROLE, ..Principal::SOLE };
+const KEYS: RoleKeys = RoleKeys { role: ROLE, ..RoleKeys::SOLE };
 const SERVICE_ACCOUNT: &str = "service-account";
 const NAME: &str = "spec.serviceAccountName";
 const POLICIES: &str = "spec.policyArns";
@@ -27,13 +27,13 @@ pub enum Irsa {
 }
 
 impl Blueprint for Irsa {
-    // Both know all the keys, so that a change of Composition alone detaches and deletes nothing.
+    // Both Compositions own all the keys, so switching between them detaches and deletes nothing.
     fn kind_at(&self, key: &str) -> Option<Kind> {
         match key {
             ROLE => Some(Kind::Role),
             SERVICE_ACCOUNT => Some(Kind::Object),
             "policy-attachment-1" | "policy-attachment-2" => Some(Kind::Attachment),
-            _ => PRINCIPAL.attaches_existing(key).then_some(Kind::Attachment),
+            _ => KEYS.attaches_existing(key).then_some(Kind::Attachment),
         }
     }
 
@@ -81,14 +81,14 @@ impl Irsa {
         if grants.policies().count() > MAX_ATTACHMENTS {
             report_too_many(POLICIES, findings);
         }
-        PRINCIPAL.plan_attachments(plan, claim, grants.policies());
+        KEYS.plan_attachments(plan, claim, grants.policies());
         if let Some((namespace, name)) = namespace.zip(accounts) {
             plan_service_account(plan, claim, namespace, name, findings);
         }
         outcome.grants = grants.explain();
     }
 
-    /// The service account's name, or for a role alone perhaps the start of some and a `*`.
+    /// The service account's name. `IRSARoleOnly` also takes a prefix that ends in `*`.
     fn service_accounts<'a>(self, spec: &'a IrsaSpec, findings: &mut Findings) -> Option<&'a str> {
         let Some(text) = present(&spec.service_account_name) else {
             findings
@@ -149,7 +149,7 @@ fn plan_role(
         .map(|role| role.trust.clone())
         .filter(|text| upstream::is_trust(text, trust, pattern));
     let text = existing.unwrap_or_else(|| trust.service_accounts(pattern));
-    plan.want(ROLE, Kind::Role, &[], Some(PRINCIPAL.role(claim, text, boundary.as_ref())));
+    plan.want(ROLE, Kind::Role, &[], Some(KEYS.role(claim, text, boundary.as_ref())));
 }
 
 /// It comes last, so that a pod which finds it also finds its permissions.

@@ -28,7 +28,7 @@ pub struct Outcome {
 pub struct Condition {
     pub name: &'static str,
     /// Absent for Unknown.
-    pub holds: Option<bool>,
+    pub status: Option<bool>,
     pub reason: &'static str,
     pub message: String,
 }

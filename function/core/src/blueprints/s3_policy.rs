@@ -8,7 +8,9 @@ use super::shared::claim::{Claim, ignore_name};
 use super::shared::{iam, restore, upstream, verbatim};
 use super::{Blueprint, Outcome, Snapshot};
 use crate::api::{IamPolicySpec, IamPolicyStatus};
-use crate::aws::{BucketArn, Document, Grant, Mode, Packed, Permissions, RoleName, one_way};
+use crate::aws::{
+    BucketArn, Document, Grant, Mode, Packed, Permissions, RoleName, standalone_policy,
+};
 use crate::checks::{Check, Findings};
 use crate::plan::{ForcedAction, Kind, Plan, Policy, Resource};
 use crate::text::present;
@@ -87,7 +89,12 @@ impl S3Policy {
                 grants.check_listings(findings);
             }
             let permissions = match uri.non_bucket_kind() {
-                None => one_way(self.0, &uri, region.partition(), claim.allowed.visibility(&uri)),
+                None => standalone_policy(
+                    self.0,
+                    &uri,
+                    region.partition(),
+                    claim.allowed.visibility(&uri),
+                ),
                 Some(_) => Permissions::default(),
             };
             only_document(permissions, findings)

@@ -25,7 +25,7 @@ pub struct Snapshot<'a> {
     pub names: Names,
     /// Absent while they are missing or invalid. The claim is held then.
     pub settings: Option<&'a Settings>,
-    /// Absent while the settings cannot be read. A mistake elsewhere in them does not hide it.
+    /// The settings' `finishedRuns`. It is known even while another of the settings is invalid.
     pub finished_runs: Option<FinishedRuns>,
     /// What the provider of a new job run can do.
     pub job_capabilities: Capabilities,

@@ -91,13 +91,13 @@ impl Findings {
         self.add(Check::INVALID_FIELD, field, message);
     }
 
-    /// Holds the claim although nothing is wrong with it, because the settings have not arrived yet.
+    /// Holds the claim because there are no settings to go by, whether or not a finding says why.
     pub fn hold(&mut self) {
         self.is_held = true;
     }
 
     /// Whether the claim is held: what exists is kept, and nothing new is made. A blocking finding
-    /// holds it, and so do settings that have not arrived.
+    /// holds it, and so do settings that are unusable or have not arrived.
     pub fn is_held(&self) -> bool {
         self.is_held
     }

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::deleting::{self, Deletions};
-use super::gate::Gate;
+use super::gate::{Desired, Gate};
 use super::input::PipelineStep;
 use super::response::{Response, Ttl};
 use super::{observed, report};
@@ -11,8 +11,8 @@ use crate::api::{DeletionPolicy, ExplainedResource, Explanation, Finding};
 use crate::blueprints::{Blueprint, Outcome, Snapshot};
 use crate::checks::Findings;
 use crate::guardrails::Revocation;
-use crate::plan::{Composite, Kind, Names, Observation, Plan};
-use crate::providers::{self, Selection};
+use crate::plan::{Composite, Kind, Names, Observation, Observations, Plan};
+use crate::providers;
 use crate::wire::proto::State;
 use crate::wire::{self, Reader};
 
@@ -39,7 +39,7 @@ impl Call<'_> {
         let earlier = response.resources();
         let (observed, foreign_resources) =
             observed::read(blueprint, self.observed, deletions, earlier, reader, &mut findings);
-        let selection = Selection::new(&observed, step.aws_provider());
+        let selection = step.selection(&observed);
         let snapshot = Snapshot {
             composite,
             observed: &observed,
@@ -56,7 +56,8 @@ impl Call<'_> {
         let resources = explain(&plan);
 
         let (held, pending, settings) = (findings.is_held(), step.is_pending(), step.settings());
-        // With nothing to keep, a fatal result is the loudest answer, and fails `crossplane render`.
+        // If nothing exists yet, a held claim gets a fatal result, so that `crossplane render`
+        // fails.
         let has_nothing_to_keep = settings.is_some() && self.observed.resources.is_empty();
         let is_fatal = findings.is_fatal() || (held && has_nothing_to_keep);
         let findings = findings.into_sorted();
@@ -70,17 +71,13 @@ impl Call<'_> {
         let revocation = Revocation::of(&snapshot, blueprint);
         let gate = Gate { observed: &observed, settings, held, orphans, deletions, revocation };
         let desired = gate.pass(plan);
+        let awaited = [outcome.awaited.as_slice(), &desired.awaited, &desired.queued].concat();
+        response.set_ttl(self.ttl(&desired, &observed, held || !awaited.is_empty()));
         let revoked = Vec::from_iter(desired.revoked);
-        let awaited = [outcome.awaited, desired.awaited, desired.queued].concat();
 
-        let going = || observed.iter().filter(|(key, _)| desired.deleting.contains(*key));
-        if going().any(|(_, seen)| seen.blocker().is_none()) {
-            response.set_ttl(Ttl::Deleting);
-        } else if self.is_watched && !held && awaited.is_empty() {
-            response.set_ttl(Ttl::Settled);
-        }
-        // An entry that has not been looked up yet must not be forgotten.
-        let deleting = going().map(|(key, seen)| deleting::entry(key, seen));
+        let deleting = observed.iter().filter(|(key, _)| desired.deleting.contains(*key));
+        let deleting = deleting.map(|(key, seen)| deleting::entry(key, seen));
+        // While requirements are unanswered, `status.deleting` stays as it was published.
         let deleting = if pending { deletions.published.clone() } else { deleting.collect() };
         status.insert("deleting".into(), serde_json::to_value(deleting).unwrap_or_default());
 
@@ -98,6 +95,19 @@ impl Call<'_> {
             response.connection_detail(name, value);
         }
         Explanation { resources, grants, revoked, findings }
+    }
+
+    fn ttl(&self, desired: &Desired, observed: &Observations, is_waiting: bool) -> Ttl {
+        let mut deleting = desired.deleting.iter().filter_map(|key| observed.get(key));
+        // A resource that the API server refuses to create causes no event, so it is not yet watched.
+        let all_exist = desired.emitted.keys().all(|key| observed.contains_key(key));
+        if deleting.any(|seen| seen.blocker().is_none()) {
+            Ttl::Deleting
+        } else if self.is_watched && all_exist && !is_waiting {
+            Ttl::Settled
+        } else {
+            Ttl::Usual
+        }
     }
 
     /// A blueprint's status, with the published value in each field that it left null. Crossplane

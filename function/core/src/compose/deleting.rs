@@ -6,10 +6,10 @@
 
 use std::collections::BTreeMap;
 
-use super::requirements::Requirements;
+use super::requirements::{ObjectId, Requirements};
 use crate::api::Deleting;
 use crate::plan::{Composite, Observation};
-use crate::providers::Api;
+use crate::providers;
 use crate::wire::Struct;
 use crate::wire::proto::State;
 
@@ -31,9 +31,11 @@ impl<'a> Deletions<'a> {
             composite.object.get(&["status", "deleting"]).unwrap_or_default();
         let mut dropped = BTreeMap::new();
         for entry in published.iter().filter(|it| !observed.resources.contains_key(&it.key)) {
-            let purpose = format!("deleting/{}", entry.key);
-            let answer =
-                requirements.object(&purpose, &entry.api_version, &entry.kind, &entry.name);
+            let Deleting { key, api_version, kind, name, .. } = entry;
+            let namespace =
+                composite.namespace.as_deref().filter(|_| providers::is_namespaced(api_version));
+            let id = ObjectId { api_version, kind, namespace, name };
+            let answer = requirements.object(&format!("deleting/{key}"), id);
             for object in answer.unwrap_or_default() {
                 if object.get::<&str>(&["metadata", "uid"]).unwrap_or_default() == entry.uid {
                     dropped.insert(entry.key.clone(), object);
@@ -55,7 +57,7 @@ pub fn entry(key: &str, seen: &Observation) -> Deleting {
     let kind = seen.node.kind();
     Deleting {
         key: key.to_owned(),
-        api_version: Api::of(kind, seen.provider).api_version.into(),
+        api_version: seen.api.api_version.into(),
         kind: kind.name().into(),
         name: seen.node.name.clone(),
         uid: seen.uid.clone(),

@@ -33,14 +33,14 @@ pub struct Desired {
     pub deleting: BTreeSet<String>,
     /// What is not provisioned yet, and why, as sentences.
     pub awaited: Vec<String>,
-    /// The resources that only wait for those, as sentences. They come last in a message, which may
-    /// be cut short.
+    /// A sentence for each resource whose dependencies are not Ready. They come last in a message,
+    /// since a long one is cut short.
     pub queued: Vec<String>,
     /// What the roles lose because the allow-list no longer covers it.
     pub revoked: BTreeSet<String>,
     /// The rights that the roles keep although the allow-list does not cover them. No one-shot starts
     /// while there are any.
-    spared: BTreeSet<String>,
+    kept_uncovered: BTreeSet<String>,
     /// Whether nothing that is wanted was held back.
     pub is_complete: bool,
 }
@@ -55,7 +55,7 @@ impl Gate<'_> {
     pub fn pass(&self, plan: Plan) -> Desired {
         let mut desired = Desired { is_complete: true, ..Desired::default() };
         for (key, seen) in self.observed {
-            if seen.dropped {
+            if seen.is_unreferenced {
                 desired.deleting.insert(key.clone());
                 continue;
             }
@@ -101,7 +101,8 @@ impl Gate<'_> {
             Some(node) if exists || unready.is_empty() => self.emit(desired, &key, node),
             None if exists => {}
             _ => {
-                let cause = if unready.is_empty() { want.lacks.into() } else { quoted(unready) };
+                let cause =
+                    if unready.is_empty() { want.missing_input.into() } else { quoted(unready) };
                 desired.queued.push(format!("{kind} `{key}` waits for {cause}."));
                 desired.is_complete = false;
                 return;
@@ -121,7 +122,7 @@ impl Gate<'_> {
         if self.observed.get(&key).is_some_and(|seen| seen.creation == Creation::Done) {
             return want.node.into_iter().for_each(|node| self.emit_governed(desired, &key, node));
         }
-        if let Some(right) = desired.spared.first() {
+        if let Some(right) = desired.kept_uncovered.first() {
             desired.awaited.push(format!(
                 "{} `{key}` waits, since its role still has a right that `guardrails.allow` \
                  does not cover: {}. Ask the platform team for an entry, or take away what needs it.",
@@ -178,7 +179,7 @@ impl Gate<'_> {
             }
             desired.revoked.extend(uncovered.revoked);
             if !desired.deleting.contains(key) {
-                desired.spared.extend(uncovered.spared);
+                desired.kept_uncovered.extend(uncovered.kept_uncovered);
             }
         }
         detached.iter().for_each(|key| self.perform(desired, key, ForcedAction::Delete));
@@ -199,7 +200,7 @@ impl Gate<'_> {
         self.perform(
             desired,
             key,
-            if stays { ForcedAction::Release } else { ForcedAction::Delete },
+            if stays { ForcedAction::OmitOnceListed } else { ForcedAction::Delete },
         );
     }
 
@@ -225,15 +226,16 @@ impl Gate<'_> {
             (ForcedAction::Delete, _) => {
                 self.perform(desired, key, ForcedAction::PrepareDeletion);
                 if seen.is_none_or(|seen| seen.node.deletion == DeletionPolicy::Delete) {
-                    self.perform(desired, key, ForcedAction::Release);
+                    self.perform(desired, key, ForcedAction::OmitOnceListed);
                 }
             }
-            (ForcedAction::Forget, _) if !seen.is_some_and(|seen| seen.paused) => {
+            (ForcedAction::OmitNow, _) if !seen.is_some_and(|seen| seen.paused) => {
                 drop(desired.emitted.remove(key))
             }
-            (ForcedAction::Release | ForcedAction::Forget, _) => {
+            (ForcedAction::OmitOnceListed | ForcedAction::OmitNow, _) => {
                 desired.deleting.insert(key.to_owned());
-                // Desiring one that someone has deleted would have Crossplane make it again.
+                // A resource that is being deleted is left out, or Crossplane would create it
+                // again.
                 if seen.is_none_or(|seen| seen.deleting || self.deletions.lists(key, seen)) {
                     desired.emitted.remove(key);
                 }

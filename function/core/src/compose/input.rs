@@ -2,9 +2,11 @@
 
 use serde_json::Value;
 
-use super::requirements::Requirements;
+use super::requirements::{ObjectId, Requirements};
 use crate::api::{self, AwsProvider, Compose, FinishedRuns, Input};
 use crate::checks::{Check, Findings};
+use crate::plan::Observations;
+use crate::providers::Selection;
 use crate::settings::Settings;
 use crate::text::{present, scalar, shown};
 use crate::wire::{Mismatch, Struct};
@@ -19,7 +21,7 @@ pub struct PipelineStep {
 
 /// What came of looking for the settings.
 pub enum SettingsState {
-    /// Crossplane has not answered a requirement yet. That is not the same as missing.
+    /// Crossplane has yet to answer some requirement, so they are not used in this call.
     Pending,
     /// They are missing or invalid, and a finding says so. Their `finishedRuns` still counts if it
     /// could be read, because an ended JobRun that stays may be submitted again.
@@ -50,8 +52,12 @@ impl PipelineStep {
         let (root, settings) = match source {
             None => ("input", Some(inline)),
             Some(name) => {
-                let api_version = "apiextensions.crossplane.io/v1beta1";
-                match requirements.object("settings", api_version, "EnvironmentConfig", &name) {
+                let (api_version, kind) =
+                    ("apiextensions.crossplane.io/v1beta1", "EnvironmentConfig");
+                match requirements.object(
+                    "settings",
+                    ObjectId { api_version, kind, namespace: None, name: &name },
+                ) {
                     None => return Some(Self { compose, settings: SettingsState::Pending }),
                     Some(answer) => ("settings", fetched(&name, answer.first().copied(), findings)),
                 }
@@ -67,12 +73,14 @@ impl PipelineStep {
         Some(Self { compose, settings })
     }
 
-    /// The provider for new IAM and S3 resources. A cluster's Stack is Upjet's, so its roles are too.
-    pub fn aws_provider(&self) -> AwsProvider {
-        match self.compose {
+    /// The providers of a composite with these resources.
+    pub fn selection<'a>(&self, observed: &'a Observations) -> Selection<'a> {
+        let aws = match self.compose {
+            // A cluster's Stack is Upjet's, so its roles are too.
             Some(Compose::Cluster) => AwsProvider::Upjet,
             _ => self.settings().map(|settings| settings.aws_provider).unwrap_or_default(),
-        }
+        };
+        Selection::new(observed, aws)
     }
 
     pub fn is_pending(&self) -> bool {

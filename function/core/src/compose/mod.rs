@@ -41,11 +41,13 @@ pub fn respond(mut request: RunFunctionRequest, reader: &Reader) -> RunFunctionR
 
     let blueprint = step.compose.map(blueprints::blueprint);
     let kind = blueprint.and_then(|blueprint| blueprint.looks_up(composite, step.settings()));
-    let looked_up = kind.and_then(|kind| observed::look_up(kind, &mut requirements));
+    let looked_up = kind.and_then(|kind| observed::look_up(kind, &step, &mut requirements));
     let deletions = blueprint.map(|_| Deletions::look_up(composite, observed, &mut requirements));
     if requirements.is_pending() {
         // Nothing is decided on part of the answers.
         step.settings = SettingsState::Pending;
+    }
+    if step.settings().is_none() {
         findings.hold();
     }
 

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use super::deleting::Deletions;
+use super::input::PipelineStep;
 use super::requirements::Requirements;
 use crate::blueprints::{Blueprint, ForeignResource};
 use crate::checks::{Check, Findings};
-use crate::plan::{Kind, Observation, Observations, PAUSED, Provider};
-use crate::providers::{self, Api};
+use crate::plan::{Kind, Observation, Observations, PAUSED};
+use crate::providers;
 use crate::wire::proto::{Resource, State};
 use crate::wire::{Mismatch, Reader, Struct};
 
@@ -58,7 +59,8 @@ pub fn read<'a>(
     for (key, object) in &deletions.dropped {
         let Some(kind) = kind_at(key) else { continue };
         // A cache may not show the deletion yet.
-        let dropped = |seen| Observation { dropped: true, deleting: true, ready: false, ..seen };
+        let dropped =
+            |seen| Observation { is_unreferenced: true, deleting: true, ready: false, ..seen };
         let seen = providers::observe(kind, *object).ok().flatten().map(dropped);
         ours.extend(seen.map(|seen| (key.clone(), seen)));
     }
@@ -93,8 +95,12 @@ fn report_providers(observed: &Observations, findings: &mut Findings) {
 }
 
 /// Requires every resource of `kind` in the cluster, and reads the answer once there is one.
-pub fn look_up(kind: Kind, requirements: &mut Requirements<'_>) -> Option<Vec<Observation>> {
-    let api = Api::of(kind, Provider::Contrib);
+pub fn look_up(
+    kind: Kind,
+    step: &PipelineStep,
+    requirements: &mut Requirements<'_>,
+) -> Option<Vec<Observation>> {
+    let api = step.selection(&Observations::new()).api_for_new(kind);
     let answer = requirements.all(api.api_version, kind.name())?.into_iter();
     // Someone else's malformed resource is not this claim's problem.
     Some(answer.filter_map(|object| providers::observe(kind, object).ok().flatten()).collect())

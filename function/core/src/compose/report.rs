@@ -14,17 +14,17 @@ const FETCHING: &str = "Crossplane has not fetched the resources that the step r
 
 /// The condition `Valid`. Its message lists the findings, because a fatal result writes no status.
 pub fn valid(findings: &[Finding], pending: bool) -> Condition {
-    let (holds, reason, message) = match findings {
+    let (status, reason, message) = match findings {
         _ if pending => (None, "Fetching", FETCHING.into()),
         [] => (Some(true), "NoFindings", String::new()),
         _ if findings.iter().any(Finding::blocks) => (Some(false), "Blocked", list(findings)),
         _ => (Some(true), "Warnings", list(findings)),
     };
-    Condition { name: "Valid", holds, reason, message }
+    Condition { name: "Valid", status, reason, message }
 }
 
 pub fn provisioned(awaited: &[String], held: bool) -> Condition {
-    let (holds, reason, message) = match awaited {
+    let (status, reason, message) = match awaited {
         _ if held => (
             false,
             "Held",
@@ -37,7 +37,7 @@ pub fn provisioned(awaited: &[String], held: bool) -> Condition {
             awaited.iter().take(MAX_LISTED).map(String::as_str).collect::<Vec<_>>().join(" "),
         ),
     };
-    Condition { name: "Provisioned", holds: Some(holds), reason, message }
+    Condition { name: "Provisioned", status: Some(status), reason, message }
 }
 
 pub fn governed(findings: &[Finding], pending: bool) -> Condition {

@@ -20,6 +20,14 @@ pub struct Requirements<'a> {
     selectors: BTreeMap<String, ResourceSelector>,
 }
 
+/// What identifies a Kubernetes object.
+pub struct ObjectId<'a> {
+    pub api_version: &'a str,
+    pub kind: &'a str,
+    pub namespace: Option<&'a str>,
+    pub name: &'a str,
+}
+
 /// The fields in which requirements and answers travel.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Protocol {
@@ -39,43 +47,47 @@ impl<'a> Requirements<'a> {
         Self { protocol, answers, reader, selectors: BTreeMap::new() }
     }
 
-    /// Requires the cluster-scoped object of a kind and name. The answer, once there is one, holds
-    /// that object or is empty.
-    pub fn object(
-        &mut self,
-        purpose: &str,
-        api_version: &str,
-        kind: &str,
-        name: &str,
-    ) -> Option<Vec<Struct<'a>>> {
-        // An answer to the last reconcile's requirement must not pass for an answer to this one. If
-        // the settings of an old `settingsFrom` gave a fatal result, Crossplane would never ask again.
-        let requirement = match self.protocol {
-            Protocol::Extra => purpose.to_owned(),
-            Protocol::Required => format!("{purpose}/{name}"),
+    /// Requires one object, for a `purpose` that no other requirement has. The answer, once there is
+    /// one, holds that object or is empty.
+    pub fn object(&mut self, purpose: &str, object: ObjectId<'_>) -> Option<Vec<Struct<'a>>> {
+        let ObjectId { api_version, kind, namespace, name } = object;
+        let selector = ResourceSelector {
+            api_version: api_version.into(),
+            kind: kind.into(),
+            r#match: Some(Match::MatchName(name.into())),
+            namespace: namespace.map(Into::into),
         };
-        self.require(requirement, api_version, kind, Match::MatchName(name.into()))
+        self.require(purpose, name, selector)
     }
 
     /// Requires every object of a kind, and returns them once Crossplane has answered.
     pub fn all(&mut self, api_version: &str, kind: &str) -> Option<Vec<Struct<'a>>> {
-        self.require(kind.into(), api_version, kind, Match::MatchLabels(MatchLabels::default()))
+        let selector = ResourceSelector {
+            api_version: api_version.into(),
+            kind: kind.into(),
+            r#match: Some(Match::MatchLabels(MatchLabels::default())),
+            namespace: None,
+        };
+        self.require(kind, api_version, selector)
     }
 
+    /// `variant` is the part of `selector` that may differ from one reconcile to the next.
     fn require(
         &mut self,
-        requirement: String,
-        api_version: &str,
-        kind: &str,
-        matching: Match,
+        purpose: &str,
+        variant: &str,
+        selector: ResourceSelector,
     ) -> Option<Vec<Struct<'a>>> {
-        let items = self.answers.get(&requirement).map(|answer| answer.items.iter());
-        let answer = items.map(|all| all.map(|item| self.reader.object(&item.resource)).collect());
-        let (api_version, kind) = (api_version.into(), kind.into());
-        let selector =
-            ResourceSelector { api_version, kind, r#match: Some(matching), namespace: None };
-        self.selectors.insert(requirement, selector);
-        answer
+        // Crossplane 2.4 answers a first call by the keys of the last reconcile. If the key did not
+        // change with the selector, a new `settingsFrom` would get the old settings. A fatal result
+        // would then end the exchange before Crossplane saw the new selector, in every reconcile.
+        let key = match self.protocol {
+            Protocol::Extra => purpose.to_owned(),
+            Protocol::Required => format!("{purpose}/{variant}"),
+        };
+        let items = self.answers.get(&key).map(|answer| answer.items.iter());
+        self.selectors.insert(key, selector);
+        items.map(|all| all.map(|item| self.reader.object(&item.resource)).collect())
     }
 
     /// Whether Crossplane has yet to answer some of them.

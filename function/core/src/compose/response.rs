@@ -19,7 +19,7 @@ use crate::wire::{Reader, Struct};
 /// How soon Crossplane is to reconcile the composite again if it sees no change.
 #[derive(Clone, Copy)]
 pub enum Ttl {
-    /// Crossplane does not watch a resource that it has deleted, and the next run waits for it to go.
+    /// The next run waits for a deleted resource to go, which Crossplane does not watch before 2.4.
     Deleting = 5,
     /// Before 2.4 Crossplane does not watch the settings, so this is how soon new ones apply.
     Usual = 60,
@@ -119,8 +119,8 @@ impl<'a> Response<'a> {
         self.composite().connection_details.insert(name.into(), value.into());
     }
 
-    pub fn condition(&mut self, Condition { name, holds, reason, message }: Condition) {
-        let status = match holds {
+    pub fn condition(&mut self, Condition { name, status, reason, message }: Condition) {
+        let status = match status {
             Some(true) => Status::ConditionTrue,
             Some(false) => Status::ConditionFalse,
             None => Status::ConditionUnknown,

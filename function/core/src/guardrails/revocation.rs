@@ -37,7 +37,7 @@ pub struct Uncovered {
     /// What is taken away.
     pub revoked: Vec<String>,
     /// What stays, because it was never allowed or because there is no list.
-    pub spared: Vec<String>,
+    pub kept_uncovered: Vec<String>,
 }
 
 /// The unit that is revoked.
@@ -67,15 +67,15 @@ impl<'a> Revocation<'a> {
             return Uncovered::default();
         }
         rights.retain(|right| right.reach().is_some_and(|reach| !self.allowed.covers(&reach)));
-        let (mut revoked, mut spared): (BTreeSet<_>, _) =
+        let (mut revoked, mut kept_uncovered): (BTreeSet<_>, _) =
             rights.into_iter().partition(|right| self.was_allowed(right));
 
-        let exceptions = Vec::from_iter(spared.iter().map(Right::digest)).join(",");
+        let exceptions = Vec::from_iter(kept_uncovered.iter().map(Right::digest)).join(",");
         let record =
             if exceptions.is_empty() { ALL.into() } else { format!("{ALL_BUT}{exceptions}") };
         node.annotations.insert(ANNOTATION.into(), record);
         if !self.revokes {
-            spared.append(&mut revoked);
+            kept_uncovered.append(&mut revoked);
         }
         match &mut node.resource {
             _ if revoked.is_empty() => {}
@@ -95,7 +95,7 @@ impl<'a> Revocation<'a> {
         let words = |rights: BTreeSet<Right>| {
             rights.iter().filter_map(Right::reach).map(|reach| reach.to_string()).collect()
         };
-        Uncovered { revoked: words(revoked), spared: words(spared) }
+        Uncovered { revoked: words(revoked), kept_uncovered: words(kept_uncovered) }
     }
 
     fn rights(&self, key: &str, node: &Node) -> Vec<Right> {

@@ -23,7 +23,7 @@ pub struct Composite<'a> {
     pub is_claimed: bool,
     /// The composed resources that Crossplane has on record.
     pub references: Vec<Reference<'a>>,
-    /// All of it.
+    /// The whole composite, still encoded.
     pub object: Struct<'a>,
 }
 

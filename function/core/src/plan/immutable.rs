@@ -14,6 +14,7 @@ impl Observation {
         let is_upstreams = wanted.name != old.name;
         wanted.name.clone_from(&old.name);
         wanted.namespace.clone_from(&old.namespace);
+        wanted.is_sealed |= old.is_sealed;
         wanted.tags.overlay(old.tags.added_by_providers());
         for (name, value) in &old.annotations {
             wanted.annotations.entry(name.clone()).or_insert_with(|| value.clone());
@@ -53,6 +54,7 @@ impl Observation {
             (Resource::JobRun(new), Resource::JobRun(old)) => {
                 new.region.clone_from(&old.region);
                 new.virtual_cluster.clone_from(&old.virtual_cluster);
+                new.cancel |= old.cancel;
             }
             _ => {}
         }

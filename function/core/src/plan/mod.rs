@@ -17,7 +17,7 @@ pub use keys::KeySeries;
 pub use names::Names;
 pub use node::*;
 pub use observation::*;
-pub use provider::{Capabilities, Provider};
+pub use provider::{Api, Capabilities, Provider};
 
 /// What a blueprint asks for, by composed resource key.
 ///
@@ -44,7 +44,7 @@ pub struct Want {
     /// The keys that must be Ready before it is first emitted.
     pub waits_for: Vec<String>,
     /// What it is said to wait for if all of `waits_for` are Ready and it still has no `node`.
-    pub lacks: &'static str,
+    pub missing_input: &'static str,
 }
 
 /// A change to an existing resource that is made even while the claim is held. A mistake in a claim
@@ -66,22 +66,26 @@ pub enum ForcedAction {
     /// Set the deletion policy to `Delete` and list the resource in `status.deleting`, but keep it.
     PrepareDeletion,
     /// List the resource in `status.deleting`, and leave it out once that entry is published.
-    Release,
-    /// Prepare the deletion, and release the resource once it is seen to have the policy `Delete`.
+    OmitOnceListed,
+    /// Prepare the deletion, and then do as `OmitOnceListed` once it is seen to have the policy `Delete`.
     Delete,
     /// Leave the resource out at once. Deleting it ends nothing in AWS, so there is nothing to wait for.
-    Forget,
+    OmitNow,
 }
 
 impl Plan {
     pub fn want(&mut self, key: &str, kind: Kind, waits_for: &[String], node: Option<Node>) {
-        let want = Want { kind, node, waits_for: waits_for.to_vec(), lacks: "an ARN from AWS" };
+        let want =
+            Want { kind, node, waits_for: waits_for.to_vec(), missing_input: "an ARN from AWS" };
         self.wanted.insert(key.to_owned(), want);
     }
 
-    /// Wants a resource that cannot be made while it `lacks` something.
-    pub fn postpone(&mut self, key: &str, kind: Kind, lacks: &'static str) {
-        self.wanted.insert(key.to_owned(), Want { kind, node: None, waits_for: Vec::new(), lacks });
+    /// Wants a resource that cannot be made while an input is missing.
+    pub fn postpone(&mut self, key: &str, kind: Kind, missing_input: &'static str) {
+        self.wanted.insert(
+            key.to_owned(),
+            Want { kind, node: None, waits_for: Vec::new(), missing_input },
+        );
     }
 
     /// Wants a resource in place of the one under `key`, which cannot be changed into it. That one

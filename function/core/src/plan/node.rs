@@ -14,7 +14,7 @@ use crate::text::api_group;
 pub struct Node {
     /// `metadata.name`.
     pub name: String,
-    /// Absent for a cluster-scoped kind.
+    /// It is written only if the kind is namespaced.
     pub namespace: Option<String>,
     /// The name in AWS of a role or bucket, where it is not `name`. Never an ID that AWS assigns:
     /// applying a stale one would erase the real one.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::node::{Node, Resource};
-use super::provider::{Capabilities, Provider};
+use super::provider::{Api, Capabilities};
 
 /// The words with which EMR refuses to change a cluster that has ended.
 pub const CLUSTER_ENDED: &str = "is shutting down, terminated, or finished may not be modified";
@@ -20,8 +20,8 @@ pub type Observations = BTreeMap<String, Observation>;
 pub struct Observation {
     /// Its spec. Emitting this keeps it.
     pub node: Node,
-    /// The provider that it belongs to, for as long as it exists.
-    pub provider: Provider,
+    /// The provider and scope that it belongs to, for as long as it exists.
+    pub api: Api,
     /// What that provider can do.
     pub capabilities: Capabilities,
     /// Empty if it was read from a file that has none.
@@ -38,7 +38,7 @@ pub struct Observation {
     pub deleting: bool,
     /// Whether it was left out of a response. Crossplane has deleted its object and forgotten it,
     /// so desiring it now would make it anew.
-    pub dropped: bool,
+    pub is_unreferenced: bool,
     pub creation: Creation,
     /// The provider's last error, fit to show.
     pub error: Option<String>,

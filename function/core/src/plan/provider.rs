@@ -14,6 +14,13 @@ pub enum Provider {
     Crossplane,
 }
 
+/// One API version of one provider. Its group also says whether its kinds are namespaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Api {
+    pub provider: Provider,
+    pub api_version: &'static str,
+}
+
 /// What a provider can do with a job run. The default is none of it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Capabilities {

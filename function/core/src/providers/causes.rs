@@ -39,7 +39,8 @@ const CODES: [(Cause, &str); 5] = [
 ];
 
 /// What Go says of a call that got no answer.
-const SILENCES: [&str; 5] = ["deadline exceeded", "timeout", "dial tcp", "connection reset", "EOF"];
+const NETWORK_ERRORS: [&str; 5] =
+    ["deadline exceeded", "timeout", "dial tcp", "connection reset", "EOF"];
 
 impl Cause {
     /// The cause of `error`. Its first error code decides, since AWS goes on to quote the request, which may hold any word.
@@ -49,7 +50,7 @@ impl Cause {
             Some(429) => Throttling,
             Some(408 | 500..) => Outage,
             Some(400..) => Request,
-            _ if SILENCES.iter().any(|words| error.contains(words)) => Outage,
+            _ if NETWORK_ERRORS.iter().any(|words| error.contains(words)) => Outage,
             _ => Other,
         })
     }

@@ -71,8 +71,9 @@ pub fn sanitized(mut seen: Observation) -> Observation {
 fn secrets_of(node: &Node) -> Vec<Secrets> {
     match &node.resource {
         Resource::JobRun(job) => {
-            [spark::secrets(&job.parameters, &job.arguments), spark::secrets(&job.entry_point, &[])]
-                .concat()
+            let (line, url) = (&job.parameters, &job.entry_point);
+            let in_overrides = spark::secrets_in_object("", &job.overrides);
+            [spark::secrets(line, &job.arguments), spark::secrets(url, &[]), in_overrides].concat()
         }
         Resource::Object(object) => spark::secrets_in_object("", &object.manifest),
         Resource::Stack(stack) => spark::secrets_in_object("", &stack.template.as_str().into()),

@@ -8,10 +8,10 @@ use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 use super::causes::{self, Cause};
 use super::envelope::{self, Envelope};
 use super::errors;
-use super::table::Api;
+use super::table;
 use crate::api::{KeyValue, PREFIX};
 use crate::aws::Tags;
-use crate::plan::{Capabilities, Creation, JobStatus, Kind, Node, Observation, Resource};
+use crate::plan::{Api, Capabilities, Creation, JobStatus, Kind, Node, Observation, Resource};
 use crate::text::present;
 use crate::wire::{Draft, Mismatch, Struct, draft};
 
@@ -54,7 +54,7 @@ impl<'a> Managed<'a> {
     /// Reads `object`, unless it is not a `kind` of any provider that we know.
     pub fn read(kind: Kind, object: Struct<'a>) -> Result<Option<Self>, Mismatch> {
         let head: Head = object.decode(&[])?;
-        let api = Api::observed(kind, head.api_version).filter(|_| head.kind == kind.name());
+        let api = table::observed(kind, head.api_version).filter(|_| head.kind == kind.name());
         Ok(api.map(|api| Self { api, head, object }))
     }
 
@@ -104,7 +104,7 @@ impl<'a> Managed<'a> {
         let controller = metadata.owner_references.iter().find(|owner| owner.controller);
         Observation {
             node,
-            provider: self.api.provider,
+            api: self.api,
             capabilities: Capabilities::default(),
             uid: metadata.uid.to_owned(),
             controller: controller.map(|owner| owner.uid.to_owned()),
@@ -115,7 +115,7 @@ impl<'a> Managed<'a> {
                 && synced.is_some_and(|c| c.observed_generation.is_none()),
             paused: self.annotation("crossplane.io/paused") == Some("true"),
             deleting,
-            dropped: false,
+            is_unreferenced: false,
             creation: if ready { Creation::Done } else { self.creation() },
             error: error.map(str::to_owned),
             is_rejected: error.is_some_and(causes::is_rejection),

@@ -14,13 +14,12 @@ mod upjet;
 
 use bytes::Bytes;
 
-use crate::plan::{Capabilities, Kind, Node, Observation, Observations, Plan, Provider};
+use crate::plan::{Api, Capabilities, Kind, Node, Observation, Observations, Plan, Provider};
 use crate::wire::{Mismatch, Struct};
 use codec::Codec;
 use envelope::Envelope;
 use managed::Managed;
 pub use selection::Selection;
-pub use table::Api;
 pub use upjet::kind_at;
 
 fn codec(provider: Provider) -> &'static dyn Codec {
@@ -35,6 +34,11 @@ fn codec(provider: Provider) -> &'static dyn Codec {
 /// What the provider of `api` can do with a job run.
 pub fn capabilities(api: Api) -> Capabilities {
     codec(api.provider).capabilities()
+}
+
+/// Whether the kinds of `api_version` are namespaced.
+pub fn is_namespaced(api_version: &str) -> bool {
+    Envelope::of(api_version) == Envelope::Namespaced
 }
 
 /// The manifest of a node, as a Struct.

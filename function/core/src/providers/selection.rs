@@ -1,10 +1,11 @@
 //! Which provider makes each of a composite's resources.
 
-use super::table::Api;
+use super::envelope::Envelope;
+use super::table;
 use crate::api::AwsProvider;
-use crate::plan::{Kind, Observations, Provider};
+use crate::plan::{Api, Kind, Observations, Provider};
 
-/// A resource that exists stays with its provider. Emitting another provider's kind under the same
+/// A resource that exists stays with its provider and scope. Emitting another provider's kind under the same
 /// key would strand a role, or submit a running job again.
 #[derive(Clone, Copy)]
 pub struct Selection<'a> {
@@ -13,6 +14,8 @@ pub struct Selection<'a> {
     aws: Provider,
     /// The provider of new job runs.
     jobs: Provider,
+    /// The scope of new resources.
+    scope: Envelope,
 }
 
 impl<'a> Selection<'a> {
@@ -24,21 +27,18 @@ impl<'a> Selection<'a> {
             AwsProvider::Contrib => Provider::Contrib,
             AwsProvider::Upjet => Provider::Upjet,
         };
-        let aws = existing.map_or(preferred, |seen| seen.provider);
-        Self { observed, aws, jobs: Provider::Contrib }
+        let aws = existing.map_or(preferred, |seen| seen.api.provider);
+        Self { observed, aws, jobs: Provider::Contrib, scope: Envelope::ClusterScoped }
     }
 
     /// The API of the resource under `key`, which is a `kind`.
     pub fn api(self, key: &str, kind: Kind) -> Api {
-        match self.observed.get(key) {
-            Some(seen) => Api::of(kind, seen.provider),
-            None => self.api_for_new(kind),
-        }
+        self.observed.get(key).map_or_else(|| self.api_for_new(kind), |seen| seen.api)
     }
 
     /// The API of a `kind` that does not exist yet.
     pub fn api_for_new(self, kind: Kind) -> Api {
-        Api::of(kind, if kind == Kind::JobRun { self.jobs } else { self.aws })
+        table::for_new(kind, if kind == Kind::JobRun { self.jobs } else { self.aws }, self.scope)
     }
 }
 

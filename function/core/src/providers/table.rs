@@ -1,15 +1,9 @@
 //! Which provider serves which kinds, and in which API group.
 
+use super::envelope::Envelope;
 use crate::plan::Kind::{self, *};
-use crate::plan::Provider;
+use crate::plan::{Api, Provider};
 use crate::text::api_group;
-
-/// One API version of one provider.
-#[derive(Clone, Copy, Debug)]
-pub struct Api {
-    pub provider: Provider,
-    pub api_version: &'static str,
-}
 
 /// Each provider's API versions, with the kinds that we compose in them. For a kind that the chosen
 /// provider does not serve, the first row that has it counts.
@@ -25,22 +19,21 @@ const TABLE: &[(Provider, &str, &[Kind])] = &[
     (Provider::Crossplane, "awsblueprints.io/v1alpha1", &[NestedRole, NestedPolicy]),
 ];
 
-impl Api {
-    /// The API that an observed `kind` belongs to, by the group of its `api_version`.
-    pub fn observed(kind: Kind, api_version: &str) -> Option<Self> {
-        Self::serving(kind).find(|api| api_group(api.api_version) == api_group(api_version))
-    }
+/// The API that an observed `kind` belongs to, by the group of its `api_version`.
+pub fn observed(kind: Kind, api_version: &str) -> Option<Api> {
+    serving(kind).find(|api| api_group(api.api_version) == api_group(api_version))
+}
 
-    /// The API in which `provider` serves `kind`, or else the API of a provider that does.
-    pub fn of(kind: Kind, provider: Provider) -> Self {
-        let own = Self::serving(kind).find(|api| api.provider == provider);
-        own.or_else(|| Self::serving(kind).next()).unwrap_or(Self { provider, api_version: "" })
-    }
+/// The API for a new `kind`: of `provider` if that serves it, and in `scope` if any does.
+pub fn for_new(kind: Kind, provider: Provider, scope: Envelope) -> Api {
+    let misfit = |api: &Api| (Envelope::of(api.api_version) != scope, api.provider != provider);
+    // The test below shows that every kind has a row.
+    serving(kind).min_by_key(misfit).unwrap_or(Api { provider, api_version: "" })
+}
 
-    fn serving(kind: Kind) -> impl Iterator<Item = Self> {
-        let rows = TABLE.iter().filter(move |(.., kinds)| kinds.contains(&kind));
-        rows.map(|&(provider, api_version, _)| Self { provider, api_version })
-    }
+fn serving(kind: Kind) -> impl Iterator<Item = Api> {
+    let rows = TABLE.iter().filter(move |(.., kinds)| kinds.contains(&kind));
+    rows.map(|&(provider, api_version, _)| Api { provider, api_version })
 }
 
 #[cfg(test)]
@@ -48,12 +41,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_kind_is_served_and_is_read_back_as_the_provider_that_wrote_it() {
+    fn every_kind_has_a_row_and_each_row_can_be_chosen_and_read_back() {
         for &kind in Kind::ALL {
-            assert!(Api::serving(kind).next().is_some(), "{kind:?} has no row");
-            for api in Api::serving(kind) {
-                let read = Api::observed(kind, api.api_version).map(|read| read.provider);
-                assert_eq!(read, Some(api.provider), "{kind:?} in {}", api.api_version);
+            assert!(serving(kind).next().is_some(), "{kind:?} has no row");
+            for api in serving(kind) {
+                assert_eq!(for_new(kind, api.provider, Envelope::of(api.api_version)), api);
+                assert_eq!(observed(kind, api.api_version), Some(api), "{kind:?}");
             }
         }
     }

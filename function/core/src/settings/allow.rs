@@ -158,7 +158,8 @@ impl<'a> Allowed<'a> {
         accounts.map(Account::as_str).chain(listed).chain(in_arns).any(|named| named == id)
     }
 
-    /// Whether `account` may be the claim's own. Any may be, while its resources do not say.
+    /// Whether `account` is the claim's own. That is true of any account while the real one is
+    /// unknown.
     fn may_own(&self, account: &str) -> bool {
         let Owned { stated_account: stated, real_account: real, .. } = &self.own;
         real.is_none() || stated.iter().chain(real).any(|own| own.as_str() == account)

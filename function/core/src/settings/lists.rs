@@ -189,3 +189,43 @@ fn database_matches(pattern: &str, database: &str) -> bool {
         _ => false,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::aws::{Grant, Reach, Scope, Target, Visibility};
+
+    /// A grant whose permissions are not read back could never be revoked.
+    #[test]
+    fn each_grant_on_an_arn_is_read_back_from_its_permissions_under_the_same_list() {
+        let key = || "arn:aws:kms:eu-west-1:111122223333:key/a".parse().unwrap();
+        let secret =
+            || "arn:aws:secretsmanager:eu-west-1:111122223333:secret:a-AbCdEf".parse().unwrap();
+        let role = || "arn:aws:iam::111122223333:role/a".parse().unwrap();
+        // Each arm names the next grant, so a new variant does not compile until it has an arm.
+        let next = |grant: &Grant| match grant {
+            Grant::Key(Mode::Read, _) => Some(Grant::Key(Mode::Write, key())),
+            Grant::Key(Mode::Write, _) => Some(Grant::ClusterKey(key())),
+            Grant::ClusterKey(_) => Some(Grant::Secret(secret())),
+            Grant::Secret(_) => Some(Grant::ClusterSecret(secret())),
+            Grant::ClusterSecret(_) => Some(Grant::AssumeRole(role())),
+            Grant::AssumeRole(_) => Some(Grant::PassRole(role())),
+            Grant::PassRole(_) => None,
+            Grant::File(_) | Grant::Folder(..) | Grant::Logs(_) | Grant::Database(..) => None,
+        };
+        let scope = Scope { region: &"eu-west-1".parse().unwrap(), account: None };
+        for grant in std::iter::successors(Some(Grant::Key(Mode::Read, key())), next) {
+            let Target::Arn(granted, _) = grant.target() else { panic!("{grant:?}") };
+            let name = List::limiting(granted).name;
+            assert!(List::ALL.iter().any(|list| list.name == name), "{name}");
+            let modes = grant.permissions(scope, Visibility::Folder).into_all().map(|permission| {
+                let Some(Reach::Arn(read, _)) = permission.reach() else {
+                    panic!("{permission:?}")
+                };
+                assert_eq!(List::limiting(read).name, name, "{permission:?}");
+                read.mode
+            });
+            assert_eq!(modes.max(), Some(granted.mode), "{grant:?}");
+        }
+    }
+}

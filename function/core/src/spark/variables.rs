@@ -32,7 +32,8 @@ pub fn unfilled_variable(text: &str) -> Option<&str> {
     })
 }
 
-/// As `DATE` and `DATE:-today` are, and `env:DATE` and `user.name` are not.
+/// Whether the inside of `${…}` is a shell's variable. `DATE` and `DATE:-today` are, and `env:DATE`
+/// and `user.name` are not.
 fn is_for_a_shell(inner: &str) -> bool {
     let rest = inner.trim_start().trim_start_matches(is_in_a_name);
     let has_source = rest.strip_prefix(':').is_some_and(|it| it.starts_with(char::is_alphabetic));
@@ -40,7 +41,8 @@ fn is_for_a_shell(inner: &str) -> bool {
     inner.trim_start().starts_with(is_in_a_name) && !has_source && !is_property
 }
 
-/// As Jinja's ` ds ` and Helm's ` .Values.day ` are, and the JSON `"a": 1` is not.
+/// Whether the inside of `{{…}}` is a template's expression. Jinja's ` ds ` and Helm's `
+/// .Values.day ` are, and the JSON `"a": 1` is not.
 fn is_for_a_template(inner: &str) -> bool {
     let name = inner.trim_start_matches([' ', '-', '.', '$']);
     let rest = name.trim_start_matches(is_in_a_name);

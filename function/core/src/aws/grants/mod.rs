@@ -15,7 +15,7 @@ use super::{Account, KeyArn, Permissions, Region, RoleArn, S3Uri, SecretArn};
 pub use arn_use::{ArnType, ArnUse};
 pub use glue::Database;
 pub use reach::Reach;
-pub use s3::{Visibility, one_way};
+pub use s3::{Visibility, standalone_policy};
 
 /// Reading, or reading and writing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

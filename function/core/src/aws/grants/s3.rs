@@ -52,7 +52,7 @@ pub(super) fn logs(uri: &S3Uri, partition: Partition, visibility: Visibility) ->
 ///
 /// Such policies serve any application, not just Spark, so reading also covers old versions and
 /// the bucket's location and lifecycle, as it does in awslabs/crossplane-on-eks.
-pub fn one_way(
+pub fn standalone_policy(
     mode: Mode,
     uri: &S3Uri,
     partition: Partition,

@@ -126,8 +126,16 @@ impl<'a> RoleGrants<'a> {
         let (grants, mentions, access) = (&self.instance, &self.mentions, Some(access));
         let clients = &Clients::starting_from(self.clients.get(&Engine::Spark));
         let release = self.release.as_ref();
-        Coverage { grants, mentions, clients, access, output: None, release, only_fix: None }
-            .check(findings);
+        Coverage {
+            grants,
+            mentions,
+            clients,
+            access,
+            output: None,
+            release,
+            fix_without_access: None,
+        }
+        .check(findings);
     }
 
     pub fn explain(self) -> Vec<ExplainedGrant> {

@@ -51,7 +51,7 @@ impl Existing<'_> {
     /// not enough, because an edit would be applied once the stack exists. An error is not enough
     /// either: the provider keeps reporting it during its next try, and it may quote a password that
     /// can be hidden only while this template still has it.
-    fn is_open(&self) -> bool {
+    fn is_editable(&self) -> bool {
         self.record.id.is_none() && self.seen.creation == Creation::Untried
     }
 
@@ -76,7 +76,8 @@ impl Existing<'_> {
             && Template::deployed(self.seen).is_some_and(|it| it.protection() == Some(false))
     }
 
-    /// Whether its cluster is to outlive the claim. One whose stack is lost may be up as well.
+    /// Whether its cluster must outlive the claim. If the provider has lost track of the stack, the
+    /// cluster may still be running.
     fn is_kept(&self) -> bool {
         let is_lost = spent::is_lost(&self.record) && self.template.is_protected();
         self.record.ended.is_none() && (self.is_protected() || is_lost)
@@ -200,8 +201,8 @@ impl<'a> Launches<'a> {
     }
 
     /// Whether the launch that the claim names would still be made as the claim has it now.
-    pub fn is_open(&self) -> bool {
-        self.requested.number > self.highest() || self.current().is_some_and(Existing::is_open)
+    pub fn is_editable(&self) -> bool {
+        self.requested.number > self.highest() || self.current().is_some_and(Existing::is_editable)
     }
 
     /// The launches that the claim would end or replace, and that termination protection holds.
@@ -232,7 +233,7 @@ impl<'a> Launches<'a> {
         findings: &mut Findings,
     ) -> Vec<String> {
         let number = self.requested.number;
-        let Some(current) = self.current().filter(|current| !current.is_open()) else {
+        let Some(current) = self.current().filter(|current| !current.is_editable()) else {
             let is_known = !at(wanted.cluster(), "/ServiceRole").is_null();
             let wanted = wanted.at_launch(protection);
             let text = wanted.to_json("spec", findings);
@@ -257,8 +258,8 @@ impl<'a> Launches<'a> {
         // CloudFormation updates no stack that it is still creating, or has rolled back.
         let node = match current.is_up() {
             true => {
-                let Node { name, resource, is_sealed, .. } = current.with(&edited, findings);
-                Node { is_sealed, ..claim.node(name, resource) }
+                let Node { name, resource, .. } = current.with(&edited, findings);
+                claim.node(name, resource)
             }
             false => current.seen.node.clone(),
         };
@@ -327,7 +328,8 @@ impl<'a> Launches<'a> {
                 && !old.is_gaining_protection()
                 && (self.requested.suspend || !held)
             {
-                // An edit that AWS refuses would take this one down with it, each time.
+                // If AWS refuses the Stack's template, start from the deployed one, or this update
+                // would be refused too.
                 let accepted = old.seen.rejection().and_then(|_| Template::deployed(old.seen));
                 let mut lifted = accepted.unwrap_or_else(|| old.template.clone());
                 lifted.protect(false);
@@ -363,12 +365,12 @@ impl<'a> Launches<'a> {
             let key = key(*number);
             if launch.record.ended.is_some() {
                 let terminates = launch.seen.node.deletion == DeletionPolicy::Delete;
-                // Desiring one that someone deleted would have Crossplane make it again.
+                // A Stack that is being deleted is left out, or Crossplane would create it again.
                 let goes = launch.seen.deleting
                     || (terminates && self.ledger.is_safe(&launch.record, held));
                 plan.force(
                     &key,
-                    if goes { ForcedAction::Release } else { ForcedAction::PrepareDeletion },
+                    if goes { ForcedAction::OmitOnceListed } else { ForcedAction::PrepareDeletion },
                 );
             } else if launch.is_kept() {
                 plan.force(&key, ForcedAction::SetDeletion(DeletionPolicy::Orphan));

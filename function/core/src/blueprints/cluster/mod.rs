@@ -108,7 +108,8 @@ fn note_submitted(
     const AT_LAUNCH: [&str; 4] =
         ["spec.bootstrapActions", "spec.configurations", "spec.logUri", network::SECURITY_GROUPS];
 
-    let (is_launched, spent) = (!launches.is_open(), steps.spent(launches.requested.number, spec));
+    let (is_launched, spent) =
+        (!launches.is_editable(), steps.spent(launches.requested.number, spec));
     findings.set_all_submitted(is_launched && spent.len() == spec.steps.len());
     let launched = AT_LAUNCH.into_iter().filter(|_| is_launched).map(String::from);
     findings.set_submitted(spent.iter().map(|n| format!("spec.steps[{n}]")).chain(launched));

@@ -6,17 +6,17 @@ use super::ClusterClaim;
 use super::grants::{self, RoleGrants};
 use super::template::Template;
 use crate::aws::{Arn, Grant, PolicyArn, ProfileArn, Region, RoleArn, Scope, trust_ec2, trust_emr};
-use crate::blueprints::shared::iam::Principal;
+use crate::blueprints::shared::iam::RoleKeys;
 use crate::checks::{Check, Findings};
 use crate::plan::{InstanceProfile, KeySeries, Kind, Observation, Plan, Resource};
 use crate::settings::List;
 
-pub const SERVICE: Principal = Principal {
+pub const SERVICE: RoleKeys = RoleKeys {
     role: "service-role",
     policies: KeySeries("service-policy"),
     label: Some("service"),
 };
-pub const INSTANCE: Principal = Principal {
+pub const INSTANCE: RoleKeys = RoleKeys {
     role: "instance-role",
     policies: KeySeries("instance-policy"),
     label: Some("instance"),

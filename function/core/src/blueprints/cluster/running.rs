@@ -20,7 +20,8 @@ const LISTED: [(&str, List); 8] = [
     ("/Instances/ServiceAccessSecurityGroup", List::SECURITY_GROUPS),
 ];
 
-/// Holds the step at `field` over whatever the cluster of `template` has and may not have.
+/// Blocks the step at `field` if the cluster of `template` uses anything that the allow-list does
+/// not cover.
 pub fn check(claim: &Claim<'_>, template: &Template, field: &str, findings: &mut Findings) {
     let is_own = |role: &str| {
         let mut made = claim.snapshot.observed.values().filter(|seen| seen.node.stack().is_none());

@@ -41,7 +41,7 @@ pub fn screen(claim: &Claim<'_>, access: &Access, findings: &mut Findings) -> Op
             "securityConfiguration" => {
                 documents.security = screen.document(value, Findings::add_blocking)
             }
-            // A tag can hold no brace, and confers no role that it names.
+            // Tags are skipped. They cannot hold `{{resolve:`, and an ARN in one grants nothing.
             "resourceConfig" => {}
             name if LISTS.contains(&name) && !screen.fits(&value) => return None,
             _ => screen.value(&value),

@@ -80,7 +80,8 @@ pub fn kerberos(
     }))
 }
 
-/// What has CloudFormation read a secret, as the provider and so outside the boundary.
+/// A dynamic reference to a secret. CloudFormation resolves it with the provider's rights, outside
+/// the permissions boundary.
 fn dynamic_reference(
     cluster: ClusterClaim<'_>,
     field: &str,

@@ -121,13 +121,13 @@ impl SpentStep {
     }
 
     /// The launch that it was submitted on.
-    pub fn home(&self) -> u32 {
+    pub fn submitted_on(&self) -> u32 {
         self.status.from_launch.unwrap_or(self.launch)
     }
 
     /// The same, as the later `launch` remembers it.
     pub fn carried_to(mut self, launch: u32) -> Self {
-        self.status.from_launch = Some(self.home());
+        self.status.from_launch = Some(self.submitted_on());
         Self { launch, ..self }
     }
 
@@ -147,7 +147,7 @@ pub fn fingerprint(properties: &Value) -> String {
 impl Entry for SpentStep {
     type Key = (u32, String);
     const NAME: &'static str = "steps";
-    /// None is forgotten while its launch is the latest.
+    /// Every step of the latest launch is kept.
     const LENGTH: usize = usize::MAX;
 
     fn key(&self) -> Option<Self::Key> {
@@ -155,8 +155,8 @@ impl Entry for SpentStep {
     }
 
     fn merged(self, other: Self) -> Self {
-        if self.home() != other.home() {
-            return std::cmp::max_by_key(self, other, Self::home);
+        if self.submitted_on() != other.submitted_on() {
+            return std::cmp::max_by_key(self, other, Self::submitted_on);
         }
         let id = other.status.id.or(self.status.id);
         let status = StepStatus {
@@ -170,6 +170,6 @@ impl Entry for SpentStep {
     }
 
     fn covers(&self, other: &Self) -> bool {
-        (self.home(), self.status.state) >= (other.home(), other.status.state)
+        (self.submitted_on(), self.status.state) >= (other.submitted_on(), other.status.state)
     }
 }

@@ -116,7 +116,7 @@ impl<'a> Report<'a> {
         let is_pending =
             |(key, want): &(&String, &Want)| match (self.snapshot.observed.get(*key), &want.node) {
                 (Some(seen), Some(node)) if want.kind == Kind::Stack => {
-                    (&seen.node.resource, seen.node.is_sealed) != (&node.resource, node.is_sealed)
+                    seen.node.resource != node.resource
                         || current.is_some_and(|it| !it.is_applied())
                 }
                 (Some(seen), Some(node)) => !seen.has_applied(&seen.changed_to(node.clone())),
@@ -156,7 +156,7 @@ impl<'a> Report<'a> {
             None if !waiting.is_empty() => ("Pending", waiting),
             None => ("Applied", String::new()),
         };
-        Condition { name: "Applied", holds: Some(reason == "Applied"), reason, message }
+        Condition { name: "Applied", status: Some(reason == "Applied"), reason, message }
     }
 }
 

@@ -71,7 +71,7 @@ impl<'a> Steps<'a> {
         }
         carry_over(&mut ledger, latest, snapshot.composite);
         ledger.revise(|step| {
-            let (home, status) = (step.home(), &mut step.status);
+            let (home, status) = (step.submitted_on(), &mut step.status);
             match observed.get(&key(home, &status.name)) {
                 _ if status.id.is_some() => {}
                 Some(seen) if seen.is_rolled_back() => spent::explain_rollback(&mut status.error),
@@ -92,7 +92,8 @@ impl<'a> Steps<'a> {
     /// The ledger's entry for a step, if that entry keeps it from being submitted to `launch`.
     fn record(&self, launch: u32, name: &str, every_launch: bool) -> Option<&SpentStep> {
         let spent = self.ledger.get(&(self.latest, name.to_owned()))?;
-        Some(spent).filter(|it| it.home() == launch || !(every_launch || it.came_too_late()))
+        Some(spent)
+            .filter(|it| it.submitted_on() == launch || !(every_launch || it.came_too_late()))
     }
 
     /// The `listed` steps, and then those that were removed after the latest launch got them.
@@ -179,7 +180,8 @@ impl<'a> Steps<'a> {
             let node = target.take().map(|(_, home)| {
                 let suffix = format!("step{launch}-{}", digest([name.as_str()], 12));
                 let node = template::stack(claim, &suffix, &home.region, text);
-                // Deleting it cancels nothing, and an orphan would only be litter.
+                // A step's Stack is always deleted with the claim, since that does not cancel the
+                // step.
                 Node { deletion: DeletionPolicy::Delete, ..node }
             });
             plan.want(&key, Kind::Stack, &waits_for, node);
@@ -216,7 +218,7 @@ impl<'a> Steps<'a> {
             let remembered = self.ledger.get(&(self.latest, record.status.name.clone()));
             let is_over = is_over && remembered.is_none_or(|it| self.ledger.is_safe(it, held));
             if seen.deleting || is_over || is_removed {
-                plan.force(key, ForcedAction::Forget);
+                plan.force(key, ForcedAction::OmitNow);
             } else if seen.creation == Creation::Done {
                 plan.force(key, ForcedAction::Seal);
             }
@@ -233,8 +235,9 @@ impl<'a> Steps<'a> {
     }
 }
 
-/// Gives the `latest` launch what earlier ones have spent, but for the names that have left the claim.
-/// The names are read apart from the rest of the spec. If they cannot be, none is forgotten.
+/// Copies the step names that earlier launches have spent to the `latest` one, except those that
+/// the claim no longer lists. The names are read apart from the rest of the spec. If they cannot be
+/// read, all are copied.
 fn carry_over(ledger: &mut Ledger<SpentStep>, latest: u32, composite: &Composite<'_>) {
     let mut earlier: Vec<_> = ledger.entries().filter(|it| it.launch < latest).cloned().collect();
     if earlier.is_empty() {

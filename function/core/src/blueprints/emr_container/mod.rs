@@ -2,6 +2,7 @@
 //! job model.
 
 mod nested;
+mod restore;
 mod spec;
 mod status;
 mod stuck;
@@ -10,7 +11,7 @@ use super::job::{self, Identity, OwnRole, RUNS, Report, Runs};
 use super::outcome::fields;
 use super::shared::claim::Claim;
 use super::shared::ledger::{RequestedRun, keep_unknown_fields};
-use super::shared::{objects, restore};
+use super::shared::objects;
 use super::snapshot::BUCKET;
 use super::{Blueprint, Outcome, Snapshot};
 use crate::api::{EmrContainerSpec, EmrContainerStatus, Run};

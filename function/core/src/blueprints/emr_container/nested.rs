@@ -81,14 +81,14 @@ fn plan_policies(plan: &mut Plan, job: &Job<'_>, usage: Usage<'_>, runs: &Runs<'
     let granted = observed.get(ENTRY_POINT_POLICY).and_then(|seen| seen.node.nested_policy());
     let granted = granted.map(|policy| policy.bucket_arn.clone()).filter(|arn| !arn.is_empty());
     let script = usage.script.map(bucket_arn);
-    let script = if runs.any_frozen() { granted.or(script) } else { script.or(granted) };
+    let script = if runs.any_may_be_running() { granted.or(script) } else { script.or(granted) };
     for (key, suffix, mode, arn) in [
         (ENTRY_POINT_POLICY, "entrypoint", Mode::Read, script),
         (READ_POLICY, "read", Mode::Read, own.clone()),
         (WRITE_POLICY, "write", Mode::Write, own),
     ] {
         let Some(bucket_arn) = arn else { continue };
-        // Without the old name, a role that lost its status would have its policies detached.
+        // If the role's status is lost, its last name is kept, or its policies would be detached.
         let attached = observed.get(key).and_then(|seen| seen.node.nested_policy()?.role.clone());
         let policy = NestedPolicy {
             region: region.to_string(),
@@ -119,7 +119,7 @@ fn plan_role(plan: &mut Plan, job: &Job<'_>, runs: &Runs<'_>, findings: &mut Fin
     let real = observed.get(ROLE).and_then(|seen| Arn::account_of(seen.arn.as_deref()?));
     let theirs = real.map(|it| it.to_string()).or(existing.map(|role| role.account.clone()));
     let theirs = theirs.filter(|it| !it.is_empty() && present(job.stated_account).is_none());
-    let identity = match existing.filter(|_| runs.any_frozen()) {
+    let identity = match existing.filter(|_| runs.any_may_be_running()) {
         Some(role) => Some((theirs.unwrap_or_else(|| role.account.clone()), role.issuer.clone())),
         None => theirs.or(account.map(ToString::to_string)).zip(issuer.map(|it| it.to_string())),
     };

@@ -2,7 +2,7 @@
 
 use crate::api::{EmrContainerSpec, JobParams};
 use crate::aws::Account;
-use crate::blueprints::job::{Application, Field, Job, Sources};
+use crate::blueprints::job::{Application, Field, FingerprintFields, Job};
 use crate::blueprints::shared::claim::{Claim, ignore_name, ignored};
 use crate::checks::{Check, Findings};
 use crate::text::present;
@@ -83,7 +83,7 @@ fn virtual_cluster<'a>(
 
 /// The field to name for a change in each part of a run. There is none for a part that the claim
 /// leaves to the platform, since a new default is not an edit.
-fn sources(spec: &EmrContainerSpec, virtual_cluster: Field<Option<&str>>) -> Sources {
+fn sources(spec: &EmrContainerSpec, virtual_cluster: Field<Option<&str>>) -> FingerprintFields {
     let params = &spec.job_params;
     let set = |text: &Option<String>, field| present(text).map(|_| field);
     let arguments = [

@@ -26,8 +26,8 @@ pub struct Command {
     /// The entry point, if it is in S3.
     pub script: Option<S3Uri>,
     pub arguments: Vec<String>,
-    /// The options as one line: the user's own, then `sparkConf`. If the provider sends no overrides,
-    /// their `spark-defaults` come first. Spark takes the last `--conf` of a property.
+    /// The options as one line: `spark-defaults`, the user's own line and `sparkConf`. Spark takes
+    /// the last `--conf` of a property.
     pub parameters: String,
     /// The same with the line breaks of the user's own line, if it has any.
     pub with_line_breaks: Option<String>,
@@ -150,9 +150,8 @@ impl Command {
             parameters: Field { path, value: written }, spark_conf, overrides, ..
         } = *application;
         let defaults = spark_defaults(overrides, provider, findings);
-        let mut inlined = defaults.as_slice();
         if provider.sends_overrides {
-            (self.overrides, inlined) = (overrides.value.clone(), &[]);
+            self.overrides = overrides.value.clone();
         }
         let conf =
             Property::read_map(spark_conf.path, spark_conf.value, Check::INVALID_FIELD, findings);
@@ -160,7 +159,7 @@ impl Command {
         let around = |own: &str| {
             let option = |(_, property): &(String, Property)| spark::conf_option(property);
             let own = Some(own.to_owned()).filter(|own| !own.trim().is_empty());
-            let parts = inlined.iter().map(option).chain(own).chain(conf.iter().map(option));
+            let parts = defaults.iter().map(option).chain(own).chain(conf.iter().map(option));
             spark::unescape(&parts.collect::<Vec<_>>().join(" "))
         };
         let line = around(&own);
@@ -217,8 +216,8 @@ fn read_line(path: &str, line: &str, findings: &mut Findings) -> Vec<Property> {
     properties
 }
 
-/// The properties under `spark-defaults`. They can also be passed as `--conf`, so they reach Spark
-/// under any provider. Everything else gets a finding if the provider would drop it.
+/// The properties under `spark-defaults`. They are passed as `--conf`, so they reach Spark under
+/// any provider. Everything else gets a finding if the provider would drop it.
 fn spark_defaults(
     Field { path, value }: Field<&Value>,
     provider: Capabilities,

@@ -6,7 +6,7 @@ use crate::plan::Node;
 use crate::text::digest;
 
 /// The parts of a run, each with the field that it comes from.
-pub type Sources = [Option<&'static str>; PARTS];
+pub type FingerprintFields = [Option<&'static str>; PARTS];
 
 /// The region, provider config, virtual cluster, release, entry point, arguments, parameters and
 /// number of attempts. The order is part of the ledger's format.
@@ -45,7 +45,7 @@ impl Fingerprint {
     pub fn differences(
         &self,
         other: &Self,
-        sources: Sources,
+        sources: FingerprintFields,
         place_only: bool,
     ) -> impl Iterator<Item = &'static str> {
         let sources = sources.into_iter().take(if place_only { PLACE } else { PARTS });

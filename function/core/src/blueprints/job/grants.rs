@@ -51,8 +51,8 @@ pub fn of_job<'a>(
     }
     command.effective().for_each(|(field, property)| mentions.property(field, property, clients));
 
-    let only_fix = identity.fixed_grants();
-    if only_fix.is_none() {
+    let fix_without_access = identity.fixed_grants();
+    if fix_without_access.is_none() {
         let in_arguments = arguments.iter().map(|(field, it)| (field, it.places.clone()));
         let in_properties = command.properties.iter().map(|(field, it)| (field, it.places()));
         for (field, places) in in_arguments.chain(in_properties) {
@@ -62,8 +62,16 @@ pub fn of_job<'a>(
         grants.infer_writes(&mentions);
     }
     let release = Some(release);
-    Coverage { grants: &grants, mentions: &mentions, clients, access, output, release, only_fix }
-        .check(findings);
+    Coverage {
+        grants: &grants,
+        mentions: &mentions,
+        clients,
+        access,
+        output,
+        release,
+        fix_without_access,
+    }
+    .check(findings);
     grants
 }
 

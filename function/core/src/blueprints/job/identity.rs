@@ -10,8 +10,13 @@ use crate::plan::{Observations, Plan};
 
 /// One way for a job to have a role.
 pub trait Identity {
-    /// The key of the resource that reports the role's ARN. It also carries the ledger.
+    /// The key of the role, or of the composite that holds it. That resource carries the ledger.
     fn role_key(&self) -> &'static str;
+
+    /// The role's ARN, once it is known.
+    fn role_arn(&self, observed: &Observations) -> Option<String> {
+        observed.get(self.role_key())?.arn.clone()
+    }
 
     /// The keys of the policies that read and that write the job's output.
     fn policy_keys(&self, observed: &Observations) -> [String; 2];

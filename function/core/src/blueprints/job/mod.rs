@@ -29,7 +29,7 @@ use super::shared::destination::Destination;
 use super::shared::objects;
 use crate::checks::Findings;
 use command::Command;
-pub use fingerprint::Sources;
+pub use fingerprint::FingerprintFields;
 pub use identity::{Identity, Usage};
 pub use own_role::OwnRole;
 pub use placement::must_search;
@@ -65,7 +65,7 @@ pub fn plan(
     objects::plan(plan, claim, job.objects, runs.unended().next().is_some(), findings);
 
     let cluster = placement::virtual_cluster(job, &mut outcome.awaited, findings);
-    let role_arn = claim.snapshot.observed.get(identity.role_key()).and_then(|it| it.arn.clone());
+    let role_arn = identity.role_arn(claim.snapshot.observed);
     let submission = Submission::new(job, command, output, &release, cluster, role_arn);
     runs.request(plan, submission, findings);
     outcome.grants = grants.explain();

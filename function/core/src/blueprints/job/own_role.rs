@@ -6,7 +6,7 @@ use super::identity::{Identity, Usage};
 use super::runs::Runs;
 use super::spec::Job;
 use crate::aws::{Scope, Trust};
-use crate::blueprints::shared::iam::Principal;
+use crate::blueprints::shared::iam::RoleKeys;
 use crate::checks::Findings;
 use crate::plan::{Kind, Observations, Plan};
 
@@ -14,7 +14,7 @@ pub struct OwnRole;
 
 impl OwnRole {
     /// The keys of the role and of what belongs to it.
-    pub const KEYS: Principal = Principal::SOLE;
+    pub const KEYS: RoleKeys = RoleKeys::SOLE;
 }
 
 impl Identity for OwnRole {
@@ -63,8 +63,9 @@ impl Identity for OwnRole {
                 // A running job renews its credentials through the trust that it started with.
                 let name = Self::KEYS.role_name(claim);
                 let role = observed.get(Self::KEYS.role).and_then(|seen| seen.node.role());
-                let in_use =
-                    role.filter(|it| runs.any_frozen() && trust.is_for_emr_jobs(&it.trust, &name));
+                let in_use = role.filter(|it| {
+                    runs.any_may_be_running() && trust.is_for_emr_jobs(&it.trust, &name)
+                });
                 in_use.map_or_else(|| trust.emr_jobs(&name), |role| role.trust.clone())
             });
         let first_policy = Self::KEYS.policies.key(documents.keys().next().copied().unwrap_or(1));

@@ -55,7 +55,7 @@ fn own_clusters<'a>(claim: &Claim<'a>, findings: &mut Findings) -> Vec<&'a Obser
         claim.region.as_ref().map(Region::as_str),
     );
     let is_own = |seen: &&Observation| {
-        // One that AWS refused has no ID, and is no cluster.
+        // A VirtualCluster that has no ID, or is being deleted, does not count.
         let cluster = seen.node.virtual_cluster().filter(|_| seen.id.is_some() && !seen.deleting);
         cluster.is_some_and(|c| place == (Some(&c.namespace), Some(&c.region)))
             && seen.node.provider_config == claim.provider_config

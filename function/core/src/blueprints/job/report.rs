@@ -65,12 +65,12 @@ impl<'a> Report<'a> {
     }
 
     pub fn into_condition(self) -> Condition {
-        let holds = match self.phase {
+        let status = match self.phase {
             Phase::Succeeded if self.is_spent => Some(true),
             Phase::Failed | Phase::Cancelled if self.is_spent => Some(false),
             _ => None,
         };
-        Condition { name: "Succeeded", holds, reason: self.reason, message: self.message }
+        Condition { name: "Succeeded", status, reason: self.reason, message: self.message }
     }
 }
 
@@ -103,7 +103,7 @@ fn describe(run: &Run, runs: &Runs<'_>) -> (Phase, &'static str, String) {
     let again =
         format!("Set `{}` to {} to run it again.", runs.requested.field, u64::from(run.run) + 1);
     let seen = runs.existing.get(&run.run);
-    let is_watched = seen.is_some_and(|seen| !seen.deleting);
+    let has_job_run = seen.is_some_and(|seen| !seen.deleting);
     let may_have_a_job = runs.ledger.get(&run.run).is_some_and(|entry| entry.unanswered.is_some());
     let is_stopping = match runs.stage(run.run) {
         Some(Stage::Submitted) => run.state.as_deref() == Some(CANCEL_PENDING),
@@ -125,7 +125,7 @@ fn describe(run: &Run, runs: &Runs<'_>) -> (Phase, &'static str, String) {
         Some(CANCELLED | CANCEL_PENDING) => {
             (Phase::Cancelled, "Cancelled", format!("{subject} was cancelled{why}. {again}"))
         }
-        _ if !is_watched => {
+        _ if !has_job_run => {
             let message =
                 format!("{subject} lost its JobRun, so only EMR knows how it ended. {again}");
             (Phase::Cancelled, "JobRunDeleted", message)

@@ -54,7 +54,7 @@ enum NextAction {
     /// Spend its number for this reason, and begin to cancel its job.
     Withdraw(&'static str),
     /// Delete it, and wait until it is gone.
-    Release,
+    Delete,
     /// Delete it after its job has ended.
     Retire,
 }
@@ -85,7 +85,7 @@ impl<'a> Runs<'a> {
         let submitted = existing.iter().filter(|(_, seen)| seen.creation == Creation::Done);
         submitted.for_each(|(number, seen)| ledger.enter(SpentRun::of(*number, seen, &ledger)));
         let runs = Self { requested, ledger, existing, awaits_number: false };
-        findings.set_all_submitted(!runs.is_open());
+        findings.set_all_submitted(!runs.is_editable());
         runs
     }
 
@@ -139,7 +139,7 @@ impl<'a> Runs<'a> {
     }
 
     /// Whether a job is running, or may start, with what it was given and not what the claim says.
-    pub fn any_frozen(&self) -> bool {
+    pub fn any_may_be_running(&self) -> bool {
         self.stages().any(|(_, stage, _)| !matches!(stage, Stage::Refused | Stage::Ended))
     }
 
@@ -150,7 +150,7 @@ impl<'a> Runs<'a> {
     }
 
     /// Whether the requested run would still be submitted as the claim has it now.
-    fn is_open(&self) -> bool {
+    fn is_editable(&self) -> bool {
         let number = self.requested.number;
         number > self.highest() || self.stage(number) == Some(Stage::Refused)
     }
@@ -162,7 +162,7 @@ impl<'a> Runs<'a> {
         if number == self.highest() && !findings.is_held() {
             self.report_edits(number, &wanted, is_mendable, findings);
         }
-        if !self.requested.suspend && !self.awaits_number && self.is_open() {
+        if !self.requested.suspend && !self.awaits_number && self.is_editable() {
             let is_its_turn = is_mendable || self.unended().next().is_none();
             let node = wanted.numbered(number).filter(|_| is_its_turn);
             plan.want(&RUNS.key(number), Kind::JobRun, &plan.keys(), node);
@@ -214,12 +214,12 @@ impl<'a> Runs<'a> {
                     };
                     plan.force(&key, action);
                 }
-                NextAction::Release => {
+                NextAction::Delete => {
                     let cancels = seen.node.deletion == DeletionPolicy::Delete;
                     self.spend(number, seen, cancels.then_some("its JobRun was deleted"));
-                    plan.force(&key, ForcedAction::Release);
+                    plan.force(&key, ForcedAction::OmitOnceListed);
                 }
-                NextAction::Retire => plan.force(&key, ForcedAction::Forget),
+                NextAction::Retire => plan.force(&key, ForcedAction::OmitNow),
             }
             if seen.creation == Creation::Unanswered {
                 plan.force(&key, ForcedAction::Annotate(annotations::UNANSWERED, true.to_string()));
@@ -246,14 +246,14 @@ impl<'a> Runs<'a> {
         };
         let deleting_cancels = !cancels_in_place && seen.node.deletion == DeletionPolicy::Delete;
         match stage {
-            // Someone deleted it. Desiring it would have Crossplane make it again.
+            // A JobRun that is being deleted is left out, or Crossplane would create it again.
             Stage::Ended if seen.deleting => NextAction::Retire,
-            _ if seen.deleting => NextAction::Release,
-            // The latest JobRun is worth keeping for its details, where that cannot run the job again.
+            _ if seen.deleting => NextAction::Delete,
+            // The latest ended JobRun stays if its provider would never submit it again.
             Stage::Ended if forgets_safely && number == self.highest() => NextAction::Keep,
             Stage::Ended if retire && is_recorded() => NextAction::Retire,
             Stage::Ended => NextAction::Keep,
-            Stage::Withdrawing if deleting_cancels && is_recorded() => NextAction::Release,
+            Stage::Withdrawing if deleting_cancels && is_recorded() => NextAction::Delete,
             Stage::Withdrawing => NextAction::Withdraw("it was withdrawn"),
             _ if self.requested.suspend => NextAction::Withdraw("`suspend` was set"),
             Stage::Untried | Stage::Refused if self.requested.number > number && !held => {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::fingerprint::Sources;
+use super::fingerprint::FingerprintFields;
 use crate::api::{Access, KubernetesObject};
 use crate::aws::{Account, Issuer};
 use crate::blueprints::shared::claim::Claim;
@@ -42,7 +42,7 @@ pub struct Job<'a> {
     /// `spec.permissionsBoundaryArn`.
     pub stated_boundary: &'a Option<String>,
     /// The fields to name when the claim differs from a run that was submitted.
-    pub sources: Sources,
+    pub sources: FingerprintFields,
 }
 
 /// What Spark is to run.

@@ -2,7 +2,7 @@
 
 use super::annotations;
 use super::command::Command;
-use super::fingerprint::{Fingerprint, Sources};
+use super::fingerprint::{Fingerprint, FingerprintFields};
 use super::spec::Job;
 use crate::aws::Release;
 use crate::blueprints::shared::destination::Destination;
@@ -14,7 +14,7 @@ pub struct Submission {
     pub node: Node,
     /// Its parameters with the claim's own line breaks, if it has any.
     with_line_breaks: Option<String>,
-    sources: Sources,
+    sources: FingerprintFields,
 }
 
 impl Submission {

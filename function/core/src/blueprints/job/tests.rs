@@ -88,7 +88,7 @@ fn overrides_go_whole_to_a_provider_that_sends_them() {
     };
     assert_eq!(submitted(LIMITED), ("--conf spark.app.name=a".into(), Value::Null, 2));
     let able = Capabilities { sends_overrides: true, ..LIMITED };
-    assert_eq!(submitted(able), (String::new(), overrides, 0));
+    assert_eq!(submitted(able), ("--conf spark.app.name=a".into(), overrides, 0));
 }
 
 #[test]
@@ -111,6 +111,6 @@ fn suspend_keeps_the_job_run_of_a_provider_that_cancels_in_place() {
 fn the_latest_ended_job_run_stays_with_a_provider_that_would_not_start_it_again() {
     let params = json!({"sparkEntryPoint": "s3://jobs/a.py"});
     let ended = |it| actions(plan(params.clone(), Some("COMPLETED"), it).0);
-    assert_eq!(ended(LIMITED), [ForcedAction::Forget]);
+    assert_eq!(ended(LIMITED), [ForcedAction::OmitNow]);
     assert_eq!(ended(Capabilities { forgets_safely: true, ..LIMITED }), []);
 }

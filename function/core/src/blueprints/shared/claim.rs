@@ -23,7 +23,7 @@ pub struct Claim<'a> {
     pub provider_config: String,
     /// The provider config that its existing resources were made under. New ones use it too, since
     /// under another account they would not find the role.
-    home_config: String,
+    existing_config: String,
     deletion: DeletionPolicy,
     pub tags: Tags,
 }
@@ -50,7 +50,7 @@ impl<'a> Claim<'a> {
             namespace,
             region: findings.required("spec.resourceConfig.region", &config.region, fix),
             provider_config: String::new(),
-            home_config: String::new(),
+            existing_config: String::new(),
             deletion: config.deletion_policy.unwrap_or_default(),
             tags: read_tags("spec.resourceConfig.tags", &config.tags, &settings.tags, findings),
         };
@@ -96,7 +96,7 @@ impl<'a> Claim<'a> {
             findings.add(Check::IGNORED_FIELD, field, message);
             require(field, old, findings);
         }
-        self.home_config = old.unwrap_or(&name).clone();
+        self.existing_config = old.unwrap_or(&name).clone();
         self.provider_config = name;
     }
 
@@ -143,7 +143,7 @@ impl<'a> Claim<'a> {
                 findings.add(Check::PLACEHOLDER, field, message);
             }
             (Some(stated), Some(real)) if stated != real => {
-                let config = &self.home_config;
+                let config = &self.existing_config;
                 let message = format_args!(
                     "the role is to trust account `{stated}`, but the provider config `{config}` \
                      works in `{real}`; correct one of them"
@@ -184,8 +184,10 @@ impl<'a> Claim<'a> {
     /// A resource with the claim's provider config, deletion policy and tags.
     pub fn node(&self, name: impl Into<String>, resource: Resource) -> Node {
         let kind = resource.kind();
-        let config = if kind == Kind::JobRun { &self.provider_config } else { &self.home_config };
+        let config =
+            if kind == Kind::JobRun { &self.provider_config } else { &self.existing_config };
         Node {
+            namespace: self.snapshot.composite.namespace.clone(),
             provider_config: config.clone(),
             deletion: self.deletion,
             tags: if kind.is_tagged() { self.tags.clone() } else { Tags::default() },

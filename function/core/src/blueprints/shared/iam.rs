@@ -17,14 +17,14 @@ const ARN_DIGITS: usize = 12;
 
 /// The keys and names of one role and what belongs to it.
 #[derive(Clone, Copy)]
-pub struct Principal {
+pub struct RoleKeys {
     pub role: &'static str,
     pub policies: KeySeries,
     /// What sets its names apart, where a composite has several roles.
     pub label: Option<&'static str>,
 }
 
-impl Principal {
+impl RoleKeys {
     /// A composite's only role.
     pub const SOLE: Self = Self { role: "role", policies: KeySeries("policy"), label: None };
 
@@ -38,7 +38,7 @@ impl Principal {
         }
     }
 
-    /// Whether `key` is one that [`Principal::attach_existing`] makes.
+    /// Whether `key` is one that [`RoleKeys::attach_existing`] makes.
     pub fn attaches_existing(self, key: &str) -> bool {
         let rest = key.strip_prefix(ATTACHMENT);
         let hash = match self.label {
@@ -89,7 +89,8 @@ impl Principal {
         let mut in_use = in_use.peekable();
         // What is running may be writing with any key that is still declared.
         let encryption = in_use.peek().map(|_| grants.encryption());
-        let in_use = in_use.chain(encryption.into_iter().flatten()).chain(grants.withheld());
+        let in_use =
+            in_use.chain(encryption.into_iter().flatten()).chain(grants.refused_inferred());
         let in_use = in_use.flat_map(|grant| grants.permissions_for(&grant, scopes).into_all());
         let in_use = in_use.filter(|it| existing.values().any(|old| old.contains(it)));
         permissions.required.extend(in_use);

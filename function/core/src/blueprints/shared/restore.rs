@@ -5,42 +5,12 @@
 //! again. If the status survives, a running job or cluster would look lost. The only sign of a restore
 //! is `spec.resourceRefs`, and only a fatal result keeps Crossplane from rewriting that list.
 
-use crate::api::EmrContainerStatus;
 use crate::blueprints::Snapshot;
 use crate::checks::{Check, Findings};
 use crate::plan::{Names, Reference};
 use crate::text::quoted;
 
-/// For a job that may have been restored: waits for each referenced resource that records its runs,
-/// whether we or upstream made it. It may have been if it has no status of ours, or a new uid.
-pub fn wait_for_run_records(
-    snapshot: &Snapshot<'_>,
-    published: &EmrContainerStatus,
-    has_active_run: bool,
-    findings: &mut Findings,
-) {
-    // Upstream leaves a claim without tags stuck with a bucket, and references to nothing.
-    let left_stuck = published.bucket_name.is_some() && published.role_arn.is_none();
-    let may_be_restored = match published.phase {
-        Some(_) => has_new_uid(snapshot),
-        None => !left_stuck || snapshot.observed.is_empty(),
-    };
-    let records_runs = |reference: &Reference<'_>| match reference.kind {
-        "Role" => reference.api_version.starts_with("iam."),
-        // Only its policies say which grants a running job has.
-        "Policy" => has_active_run && reference.api_version.starts_with("iam."),
-        // Upstream's name for it was random, and the job's policies would move to a new one.
-        "Bucket" => {
-            reference.api_version.starts_with("s3.") && !snapshot.names.resembles(reference.name)
-        }
-        kind => matches!(kind, "XIRSA" | "XIAMPolicy" | "JobRun"),
-    };
-    if may_be_restored {
-        wait_for(snapshot, records_runs, "if the job may run again", findings);
-    }
-}
-
-/// For any other composite: waits for every referenced resource, if it has no status or a new uid.
+/// Waits for every referenced resource, if the composite has no status or a new uid.
 ///
 /// Every reconcile but a fatal one writes the condition `Ready`. Upstream leaves it False on a
 /// composite with references to what it failed to create, and those must not be waited for.
@@ -59,13 +29,15 @@ pub fn wait_for_all(snapshot: &Snapshot<'_>, findings: &mut Findings) {
 
 /// Whether the composite has not been composed under its present uid. Crossplane makes it the
 /// controller of each resource that it applies.
-fn has_new_uid(snapshot: &Snapshot<'_>) -> bool {
+pub fn has_new_uid(snapshot: &Snapshot<'_>) -> bool {
     let uid = snapshot.composite.uid;
     !uid.is_empty()
         && snapshot.observed.values().all(|seen| seen.controller.as_deref() != Some(uid))
 }
 
-fn wait_for(
+/// Stops the pipeline while a referenced resource that `matters` is missing. `cost` ends the advice
+/// to remove its reference.
+pub fn wait_for(
     snapshot: &Snapshot<'_>,
     matters: impl Fn(&Reference<'_>) -> bool,
     cost: &str,

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use function_emr_core::api::ExplainedGrant;
 use function_emr_core::aws::{
-    Arn, Document, Grant, Mode, Permissions, Region, S3Uri, Scope, Visibility, one_way,
+    Arn, Document, Grant, Mode, Permissions, Region, S3Uri, Scope, Visibility, standalone_policy,
 };
 
 use super::statements::{Allowance, allowances};
@@ -134,7 +134,7 @@ fn most_for(grant: &Grant, telling: &Allowance) -> Option<Vec<Allowance>> {
         Grant::Folder(mode, uri) => {
             let bare =
                 uri.to_string().trim_end_matches('/').parse().unwrap_or_else(|_| uri.clone());
-            most.add(one_way(*mode, &bare, region.partition(), Visibility::Bucket));
+            most.add(standalone_policy(*mode, &bare, region.partition(), Visibility::Bucket));
             most.add(Grant::Folder(*mode, bare).permissions(scope, Visibility::Bucket));
         }
         other => most.add(other.permissions(scope, Visibility::Bucket)),

@@ -22,7 +22,7 @@ pub struct Coverage<'a> {
     pub output: Option<&'a Destination>,
     pub release: Option<&'a Release>,
     /// The fix for every missing grant, in a claim that cannot have `spec.access`.
-    pub only_fix: Option<&'static str>,
+    pub fix_without_access: Option<&'static str>,
 }
 
 impl Coverage<'_> {
@@ -104,7 +104,7 @@ impl Coverage<'_> {
                 "add it, or its folder, to `spec.access.read` or `spec.access.write`",
             ),
         };
-        let fix = self.only_fix.unwrap_or(fix);
+        let fix = self.fix_without_access.unwrap_or(fix);
         findings.preflight(Check::UNGRANTED_ARGUMENT, field, format_args!("{problem}; {fix}"));
     }
 
@@ -124,9 +124,9 @@ impl Coverage<'_> {
             }
             let under = if name.is_empty() { "this".into() } else { shown(name) };
             let (need, fix) = describe(what);
-            let refusal = self.grants.withheld.iter().find(|it| self.serves(it, what));
+            let refusal = self.grants.refused_inferred.iter().find(|it| self.serves(it, what));
             let fix = refusal.and_then(|grant| self.grants.refusal(grant)).unwrap_or(fix);
-            let fix = self.only_fix.unwrap_or(&fix);
+            let fix = self.fix_without_access.unwrap_or(&fix);
             let message = format_args!("{under} {need}, and no grant covers that; {fix}");
             findings.preflight(Check::UNGRANTED_SERVICE, field, message);
         }

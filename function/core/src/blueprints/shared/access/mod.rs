@@ -38,7 +38,7 @@ pub struct Grants<'a> {
     distinct: BTreeSet<Grant>,
     files: BTreeSet<S3Uri>,
     /// What the claim implies, and the namespace may not have.
-    withheld: Vec<Grant>,
+    refused_inferred: Vec<Grant>,
     /// Existing policies to attach.
     policies: Vec<Granted<PolicyArn>>,
 }
@@ -66,7 +66,7 @@ impl<'a> Grants<'a> {
             granted: Vec::new(),
             distinct: BTreeSet::new(),
             files: BTreeSet::new(),
-            withheld: Vec::new(),
+            refused_inferred: Vec::new(),
             policies: Vec::new(),
         }
     }
@@ -130,7 +130,7 @@ impl<'a> Grants<'a> {
     /// is left without a grant gets a warning from [`Coverage`].
     fn infer(&mut self, grant: Grant, field: &str, reason: &str) {
         if !self.is_allowed(&grant) {
-            self.withheld.push(grant);
+            self.refused_inferred.push(grant);
         } else if self.granted.len() < MAX_GRANTS {
             self.push(Granted { is_optional: true, ..Granted::new(grant, Some(field), reason) });
         }
@@ -168,9 +168,9 @@ impl<'a> Grants<'a> {
         }
     }
 
-    /// A database of the role's own account may be listed with or without that account. This is
-    /// the spelling that the allow-list has, if it has either. Until the role's account is known,
-    /// any may be it.
+    /// The spelling of `database` to look for in the allow-list. One in the role's own account may
+    /// be listed as `NAME` or as `ACCOUNT:NAME`, so both are tried. They are also tried while the
+    /// role's account is unknown.
     fn spell(&self, mode: Mode, database: &Database) -> String {
         let catalog = self.catalog_of(database);
         if self.account.is_some() && catalog != self.account {
@@ -224,8 +224,8 @@ impl<'a> Grants<'a> {
     }
 
     /// What the claim implies and is not given. A role that has it already keeps it until it is revoked.
-    pub fn withheld(&self) -> impl Iterator<Item = Grant> {
-        self.withheld.iter().cloned()
+    pub fn refused_inferred(&self) -> impl Iterator<Item = Grant> {
+        self.refused_inferred.iter().cloned()
     }
 
     /// What the role needs for `grant`, which may be one that it had earlier.

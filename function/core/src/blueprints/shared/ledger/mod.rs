@@ -36,7 +36,7 @@ pub trait Entry: Clone + Serialize + DeserializeOwned {
     /// Combines two copies of one entry. Either may be stale, so an entry only ever moves forward.
     fn merged(self, other: Self) -> Self;
 
-    /// Whether this copy has all that needs to be remembered of `other`.
+    /// Whether this copy already records the state that `other` has.
     fn covers(&self, other: &Self) -> bool;
 }
 

@@ -119,7 +119,7 @@ fn check_order(entries: &BTreeMap<String, Entry<'_>>, findings: &mut Findings) {
             }
         }
     }
-    // What waits for a cycle is stuck too, but no cycle waits for it in turn.
+    // The graph is pruned in both directions, so that only the members of a cycle remain.
     let waiting = stuck(reversed(&stuck(waiting)));
     if let Some(Entry { field, .. }) = waiting.keys().find_map(|name| entries.get(*name)) {
         let message = format_args!(
@@ -133,7 +133,7 @@ fn check_order(entries: &BTreeMap<String, Entry<'_>>, findings: &mut Findings) {
 /// Each name that waits for others, with those others.
 type Graph<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
 
-/// What is left waiting once all that can go has gone.
+/// What remains after repeatedly removing each entry whose dependencies have all been removed.
 fn stuck(mut waiting: Graph<'_>) -> Graph<'_> {
     let awaited = reversed(&waiting);
     let mut gone: Vec<_> = awaited.keys().filter(|name| !waiting.contains_key(*name)).collect();
