@@ -29,6 +29,7 @@ def govern(runner: str, objects: Sequence[Object]) -> list[tuple[Object, list[st
     guardrails: Object = {"permissionsBoundaryArn": BOUNDARY, "tags": PLATFORM}
     governed = []
     with grpc.insecure_channel(runner) as channel:
+        stub = FunctionRunnerServiceStub(channel)  # type: ignore[no-untyped-call]
         for start in range(0, len(objects), BATCH):
             batch = {str(number): each for number, each in enumerate(objects[start : start + BATCH])}
             request = fn.RunFunctionRequest()
@@ -39,7 +40,7 @@ def govern(runner: str, objects: Sequence[Object]) -> list[tuple[Object, list[st
             request.observed.composite.resource.update(manifest("example.org/v1", "XAnything", "anything"))
             for key, each in batch.items():
                 request.desired.resources[key].resource.update(each)
-            response = FunctionRunnerServiceStub(channel).RunFunction(request, timeout=TIMEOUT_SECONDS)
+            response = stub.RunFunction(request, timeout=TIMEOUT_SECONDS)
             assert fn.SEVERITY_FATAL not in [result.severity for result in response.results]
             findings = resource.struct_to_dict(response.context)[EXPLAIN].get("findings", [])
             for key in batch:
