@@ -63,6 +63,8 @@ def test_a_job_runs_and_ends_while_the_circuit_breaker_drops_events(bare_scenari
     packages.install(scenario.stack)
     claim = scenario.submit()
     wait_for("the breaker to open", lambda: condition(claim.composite(), "Responsive").get("status") == "False")
+    # Each wave of resources may now wait for the ttl of one minute.
+    wait_for("the policy to be attached", lambda: scenario.aws.calls("AttachRolePolicy"))
     job = wait_for("the job to start", scenario.aws.started_jobs)[0]
     assert claim.wait_until_running() == job
 
