@@ -90,7 +90,7 @@ def test_record_a_settled_job(stack: Stack, tmp_path: Path) -> None:
 
     claim = scenario.job_claim(
         resourceConfig={"tags": [{"key": "CostCenter", "value": "4711"}]},
-        jobParams={"sparkSubmitParameters": "--jars s3://shared-libs/features.jar --conf spark.executor.instances=2"},
+        jobParams={"sparkSubmitParameters": "--jars s3://sales-libs/features.jar --conf spark.executor.instances=2"},
         access={"read": ["s3://sales-orders/2026/"]},
     )
     spec = claim["spec"]
