@@ -100,7 +100,7 @@ def test_upgrading_crossplane_under_running_jobs_loses_and_restarts_nothing(bare
             scenario.aws.complete(claim.wait_until_running())
             job_run = claim.children().get("job-run")
             wait_for("the ended JobRun to go", lambda: not (job_run and scenario.kube.get(job_run)))
-        claim.wait_for_phase(phases[name])
+        claim.wait_for_phase(name.title())
         return claim
 
     def snapshot(name):
