@@ -28,8 +28,8 @@ demo: ## Drive an example claim through the runner to a finished job
 	scripts/demo.sh "$(CARGO_TARGET_DIR)/debug/function-emr"
 
 test: ## Run the Rust tests
-	$(CARGO) test --locked --workspace
-	$(CARGO) test --locked --profile histories -p function-emr-preview --test histories --test cluster
+	$(CARGO) test --locked --workspace --exclude function-emr-behaviour
+	$(CARGO) test --locked --profile histories -p function-emr-behaviour
 
 site: ## Build the playground in dist/site, as static files for any host
 	$(CARGO) run --locked --package xtask-site --features cli -- dist/site

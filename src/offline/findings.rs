@@ -6,10 +6,10 @@
 use anstyle::Style;
 use function_emr_preview::{Finding, ResolvedClaim};
 
-use super::style::{BAD, FAINT, STRONG, WARY, paint, plain, wrap};
+use super::style::{BAD, FAINT, STRONG, WARNING, paint, plain, wrap};
 
 pub(super) fn finding(finding: &Finding) -> String {
-    let (style, level) = if finding.blocks() { (BAD, "error") } else { (WARY, "warning") };
+    let (style, level) = if finding.is_error() { (BAD, "error") } else { (WARNING, "warning") };
     let mut heading = vec![paint(style, &format!("{level}[{}]", finding.check))];
     if !finding.field.is_empty() {
         heading.push(paint(STRONG, &finding.field));

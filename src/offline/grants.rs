@@ -3,8 +3,7 @@
 use function_emr_preview::Plan;
 use function_emr_preview::plan::Grant;
 
-use super::plan_text::{heading, widest};
-use super::style::{FAINT, GOOD, WARY, paint, plain};
+use super::style::{FAINT, GOOD, WARNING, heading, paint, plain, widest};
 
 /// A longer resource has its reason on the next line, so that it does not push all reasons aside.
 const MAX_RESOURCE_COLUMN: usize = 48;
@@ -28,7 +27,7 @@ fn table(title: &str, grants: &[Grant]) -> String {
         None => heading(title),
     };
     for grant in grants {
-        let style = if grant.access == "write" || !grant.asked { WARY } else { GOOD };
+        let style = if grant.access == "write" || !grant.asked { WARNING } else { GOOD };
         let access = paint(style, &format!("{:access_width$}", grant.access));
         text += &format!("  {access}  {}", plain(&format!("{:resource_width$}", grant.resource)));
         if grant.resource.chars().count() > resource_width {

@@ -14,7 +14,7 @@ use function_emr_preview::{
 };
 
 use super::progress::Progress;
-use super::{Error, findings, remark};
+use super::{Error, findings, report};
 
 /// The function, for any number of threads.
 type Shared = Box<dyn Fn(Bytes) -> Result<Bytes, CallError> + Sync>;
@@ -91,7 +91,7 @@ impl Inputs {
         for document in &claims {
             match platform.resolve(document)? {
                 Some(resolved) => resolved_claims.push(resolved),
-                None => remark(&findings::note(&skipped(document))),
+                None => report(&findings::note(&skipped(document))),
             }
         }
         if resolved_claims.is_empty() {
@@ -100,7 +100,7 @@ impl Inputs {
         }
         platform.check_together(&resolved_claims)?;
         if resolved_claims.iter().any(ResolvedClaim::presumes_settings) {
-            remark(&findings::no_settings());
+            report(&findings::no_settings());
         }
         Ok(resolved_claims)
     }
@@ -113,7 +113,7 @@ impl Inputs {
             }
             None => {
                 let (engine, note) = Engine::best()?;
-                note.inspect(|note| remark(&findings::note(note)));
+                note.inspect(|note| report(&findings::note(note)));
                 Box::new(move |request| Ok(engine.call(request)?))
             }
         })

@@ -67,7 +67,7 @@ pub fn finish(result: Result<Verdict, Error>) -> ExitCode {
         Err(error) => {
             let causes = std::iter::successors(error.source(), |cause| (*cause).source());
             let message = causes.fold(error.to_string(), |text, cause| format!("{text}: {cause}"));
-            remark(&format!("{} {}\n", paint(BAD, "error:"), style::plain(&message)));
+            report(&format!("{} {}\n", paint(BAD, "error:"), style::plain(&message)));
             ExitCode::from(2)
         }
     }
@@ -84,11 +84,11 @@ fn emit(text: &str) -> Result<(), Error> {
 }
 
 /// Writes to standard error. If that fails there is nowhere left to say so.
-fn remark(text: &str) {
+fn report(text: &str) {
     _ = write(anstream::stderr(), text);
 }
 
-/// A reader that has seen enough, as `head` has, changes nothing in the verdict.
+/// A closed pipe, as under `head`, is not an error and does not change the exit status.
 fn write(mut to: impl Write, text: &str) -> Result<(), Error> {
     match to.write_all(text.as_bytes()).and_then(|()| to.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Error::Write(error)),

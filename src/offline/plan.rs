@@ -75,7 +75,7 @@ impl Command {
             Format::Yaml => emit(&yaml::to_string(&data()?))?,
             Format::Json => emit(&visible(&format!("{:#}\n", data()?)))?,
         }
-        let is_unfit = |plan: &Plan| plan.blocked || !plan.missing.is_empty();
-        Ok(if plans.iter().any(is_unfit) { Verdict::Blocked } else { Verdict::Fine })
+        let fails = |plan: &Plan| plan.blocked || !plan.missing.is_empty();
+        Ok(if plans.iter().any(fails) { Verdict::Blocked } else { Verdict::Fine })
     }
 }

@@ -7,7 +7,7 @@ use function_emr_preview::plan::{Action, Change, FieldChange};
 use function_emr_preview::{Object, Plan};
 use serde_json::Value;
 
-use super::style::{BAD, FAINT, GOOD, JOB, STRONG, WARY, paint, plain, wrap};
+use super::style::{BAD, FAINT, GOOD, JOB, STRONG, WARNING, heading, paint, plain, widest, wrap};
 use super::{findings, grants};
 
 /// Where a change's key starts, and its details under it.
@@ -54,14 +54,6 @@ pub(super) fn plan(plan: &Plan) -> String {
     sections.join("\n")
 }
 
-pub(super) fn heading(text: &str) -> String {
-    format!("{}\n", paint(STRONG, text))
-}
-
-pub(super) fn widest<'a>(texts: impl Iterator<Item = &'a String>) -> usize {
-    texts.map(|text| text.chars().count()).max().unwrap_or(0)
-}
-
 fn waves(plan: &Plan) -> String {
     let key_width = widest(plan.changes().map(|change| &change.key));
     let stacks = plan.changes().filter(|it| it.kind == "Stack" && it.action != Action::Change);
@@ -84,7 +76,7 @@ fn waves(plan: &Plan) -> String {
         text +=
             &format!("{}{}\n", paint(STRONG, &format!("Wave {}", index + 1)), paint(FAINT, &when));
         for change in &wave.changes {
-            let (style, sign, verb) = look(change.action);
+            let (style, sign, verb) = appearance(change.action);
             let action = paint(style, &format!("{sign} {verb:<7}"));
             let key = plain(&format!("{:key_width$}", change.key));
             let name = paint(FAINT, &change.name);
@@ -97,12 +89,12 @@ fn waves(plan: &Plan) -> String {
     text
 }
 
-fn look(action: Action) -> (Style, char, &'static str) {
+fn appearance(action: Action) -> (Style, char, &'static str) {
     match action {
         Action::Create => (GOOD, '+', "create"),
-        Action::Change => (WARY, '~', "change"),
+        Action::Change => (WARNING, '~', "change"),
         Action::Delete => (BAD, '-', "delete"),
-        Action::Orphan => (WARY, '-', "orphan"),
+        Action::Orphan => (WARNING, '-', "orphan"),
         Action::Submit => (JOB, '>', "submit"),
         Action::Cancel => (BAD, 'x', "cancel"),
         Action::Retire => (FAINT, '-', "retire"),
@@ -192,23 +184,21 @@ fn withheld(plan: &Plan) -> String {
     if keys.is_empty() {
         return String::new();
     }
-    let mut conditions = plan.status.list(&["conditions"]).iter();
-    let provisioned = conditions.find(|it| it.text(&["type"]) == "Provisioned");
-    let why = provisioned.map_or("", |it| it.text(&["message"]));
+    let why = plan.condition("Provisioned").text(&["message"]);
     let why = if why.is_empty() { String::new() } else { wrap(FAINT, 2, why) };
     heading("Held back") + &wrap(Style::new(), 2, &keys.join(", ")) + &why
 }
 
 fn revoked(plan: &Plan) -> String {
-    if plan.revoked.is_empty() { String::new() } else { heading(REVOKED) + &losses(plan, 2) }
+    if plan.revoked.is_empty() { String::new() } else { heading(REVOKED) + &revoked_lines(plan, 2) }
 }
 
 /// A line for each thing that is revoked.
-pub(super) fn losses(plan: &Plan, indent: usize) -> String {
+pub(super) fn revoked_lines(plan: &Plan, indent: usize) -> String {
     plan.revoked.iter().map(|loss| format!("{:indent$}{}\n", "", paint(BAD, loss))).collect()
 }
 
-/// Retiring is left out: it is housekeeping, and changes nothing in AWS.
+/// How many resources each action applies to.
 pub(super) fn counts<'a>(plans: impl IntoIterator<Item = &'a Plan>) -> BTreeMap<Action, usize> {
     let mut counts = BTreeMap::new();
     for plan in plans {
@@ -224,22 +214,26 @@ pub(super) fn counts<'a>(plans: impl IntoIterator<Item = &'a Plan>) -> BTreeMap<
     counts
 }
 
-pub(super) fn spell(counts: &BTreeMap<Action, usize>) -> String {
-    let counts = counts.iter().map(|(action, count)| format!("{count} to {}", look(*action).2));
+pub(super) fn counts_in_words(counts: &BTreeMap<Action, usize>) -> String {
+    let counts =
+        counts.iter().map(|(action, count)| format!("{count} to {}", appearance(*action).2));
     let counts: Vec<_> = counts.collect();
     if counts.is_empty() { "no changes".to_owned() } else { counts.join(", ") }
 }
 
 pub(super) fn tally<'a>(plans: impl IntoIterator<Item = &'a Plan>) -> String {
-    spell(&counts(plans))
+    counts_in_words(&counts(plans))
+}
+
+/// How many things are revoked, in words, if any are.
+pub(super) fn to_revoke(plan: &Plan) -> Option<String> {
+    (!plan.revoked.is_empty()).then(|| format!("{} to revoke", plan.revoked.len()))
 }
 
 fn summary(plan: &Plan) -> String {
-    let blocking = plan.findings.iter().filter(|finding| finding.blocks()).count();
+    let blocking = plan.findings.iter().filter(|finding| finding.is_error()).count();
     let mut counts = vec![tally([plan])];
-    if !plan.revoked.is_empty() {
-        counts.push(format!("{} to revoke", plan.revoked.len()));
-    }
+    counts.extend(to_revoke(plan));
     if !plan.unchanged.is_empty() {
         counts.push(format!("{} unchanged", plan.unchanged.len()));
     }
@@ -255,13 +249,11 @@ fn summary(plan: &Plan) -> String {
         "" => String::new(),
         phase => format!(" The claim ends in the phase {}.", paint(STRONG, phase)),
     };
-    let mut conditions = plan.status.list(&["conditions"]).iter();
-    // A held claim has said why already.
-    let failure = conditions.find(|it| {
-        matches!(it.text(&["type"]), "Succeeded" | "Applied")
-            && it.text(&["status"]) == "False"
-            && it.text(&["reason"]) != "Held"
-    });
+    // A message with the reason `Held` would only repeat the findings above.
+    let outcomes = ["Succeeded", "Applied"].map(|kind| plan.condition(kind));
+    let failure = outcomes
+        .into_iter()
+        .find(|it| it.text(&["status"]) == "False" && it.text(&["reason"]) != "Held");
     let why = failure.map(|it| plain(it.text(&["message"])) + "\n").unwrap_or_default();
     format!("{verdict} {}.{ending}\n{why}", counts.join(", "))
 }

@@ -6,7 +6,7 @@ use function_emr_core::yaml;
 use function_emr_preview::rbac;
 
 use super::inputs::{read_all, read_some, stdin_once};
-use super::{Error, Verdict, emit, findings, remark};
+use super::{Error, Verdict, emit, findings, report};
 
 /// Print the ClusterRole that provider-kubernetes needs for all that may be composed
 ///
@@ -37,7 +37,7 @@ impl Command {
         match rbac::for_documents(&read_all(&paths, read_some)?) {
             Ok(role) => emit(&yaml::to_string(&role)).map(|()| Verdict::Fine),
             Err(rbac::Error::Invalid(all)) => {
-                all.iter().for_each(|finding| remark(&findings::finding(finding)));
+                all.iter().for_each(|finding| report(&findings::finding(finding)));
                 Ok(Verdict::Blocked)
             }
             Err(error) => Err(error.into()),

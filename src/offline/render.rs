@@ -1,10 +1,10 @@
 //! `function-emr render`.
 
 use function_emr_core::yaml;
-use function_emr_preview::{Finding, Object, Render};
+use function_emr_preview::{Object, Render};
 
 use super::inputs::Inputs;
-use super::{Error, Verdict, emit, findings, remark};
+use super::{Error, Verdict, emit, findings, report};
 
 /// Reconcile a claim once, and print the result as `crossplane render` does
 ///
@@ -44,9 +44,9 @@ impl Command {
             for object in render.composite.iter().chain(&render.resources).chain(results) {
                 emit(&format!("---\n{}", yaml::to_string(object)))?;
             }
-            render.findings.iter().for_each(|finding| remark(&findings::finding(finding)));
-            resolved.notes().iter().for_each(|note| remark(&findings::note(note)));
-            if render.findings.iter().any(Finding::blocks) {
+            render.findings.iter().for_each(|finding| report(&findings::finding(finding)));
+            resolved.notes().iter().for_each(|note| report(&findings::note(note)));
+            if render.blocked {
                 verdict = Verdict::Blocked;
             }
         }

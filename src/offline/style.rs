@@ -6,7 +6,7 @@ use function_emr_core::text::visible;
 pub(super) const STRONG: Style = Style::new().bold();
 pub(super) const FAINT: Style = Style::new().dimmed();
 pub(super) const GOOD: Style = AnsiColor::Green.on_default();
-pub(super) const WARY: Style = AnsiColor::Yellow.on_default();
+pub(super) const WARNING: Style = AnsiColor::Yellow.on_default();
 pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
 pub(super) const JOB: Style = AnsiColor::Cyan.on_default();
 
@@ -46,4 +46,12 @@ pub(super) fn wrap(style: Style, indent: usize, text: &str) -> String {
         }
     }
     lines.iter().map(|line| format!("{:indent$}{}\n", "", paint(style, line))).collect()
+}
+
+pub(super) fn heading(text: &str) -> String {
+    format!("{}\n", paint(STRONG, text))
+}
+
+pub(super) fn widest<'a>(texts: impl Iterator<Item = &'a String>) -> usize {
+    texts.map(|text| text.chars().count()).max().unwrap_or(0)
 }

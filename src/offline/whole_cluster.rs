@@ -11,8 +11,8 @@ use function_emr_preview::{Function, Object, Plan, ResolvedClaim};
 
 use super::inputs::Inputs;
 use super::progress::Progress;
-use super::style::{BAD, FAINT, JOB, STRONG, paint, plain, wrap};
-use super::{Error, findings, plan_text, remark};
+use super::style::{BAD, FAINT, JOB, STRONG, heading, paint, plain, widest, wrap};
+use super::{Error, findings, plan_text, report};
 
 /// Each takes a slot in the engine's pool, and more would mostly wait for memory.
 const MAX_THREADS: usize = 8;
@@ -55,7 +55,7 @@ impl Preview {
         });
         drop(progress);
         if presumes_settings.into_inner() {
-            remark(&findings::no_settings());
+            report(&findings::no_settings());
         }
         // Freeing a million small values takes a second, and the process is about to end.
         std::mem::forget(platform);
@@ -75,24 +75,22 @@ impl Preview {
 
     fn lines(&self) -> String {
         let names: Vec<_> = self.plans.iter().map(plan_text::name).collect();
-        let name_width = plan_text::widest(names.iter().filter(|it| it.len() <= MAX_NAME_COLUMN));
-        let kind_width = plan_text::widest(self.plans.iter().map(|plan| &plan.kind));
+        let name_width = widest(names.iter().filter(|it| it.len() <= MAX_NAME_COLUMN));
+        let kind_width = widest(self.plans.iter().map(|plan| &plan.kind));
         let line = |(plan, name): (&Plan, &String)| {
             let mut parts = vec![
                 plain(&format!("{name:name_width$}")),
                 paint(FAINT, &format!("{:kind_width$}", plan.kind)),
                 plan_text::tally([plan]),
             ];
-            if !plan.revoked.is_empty() {
-                parts.push(paint(BAD, &format!("{} to revoke", plan.revoked.len())));
-            }
+            parts.extend(plan_text::to_revoke(plan).map(|count| paint(BAD, &count)));
             if plan.stuck {
                 parts.push(paint(JOB, "stuck: its job waits"));
             } else if plan.starts_job {
                 parts.push(paint(JOB, "its job would start"));
             }
             let (errors, warnings): (Vec<_>, Vec<_>) =
-                plan.findings.iter().partition(|it| it.blocks());
+                plan.findings.iter().partition(|it| it.is_error());
             // A nested composite repeats its claim's mistake, at a field that nobody can edit.
             if let Some(finding) = errors.iter().min_by_key(|it| it.field.starts_with("resources["))
             {
@@ -134,9 +132,9 @@ impl Preview {
 
     fn revoked(&self) -> String {
         let plans = self.plans.iter().filter(|plan| !plan.revoked.is_empty());
-        match plans.map(|it| name_line(it) + &plan_text::losses(it, 4)).collect::<String>() {
+        match plans.map(|it| name_line(it) + &plan_text::revoked_lines(it, 4)).collect::<String>() {
             lines if lines.is_empty() => lines,
-            lines => plan_text::heading(plan_text::REVOKED) + &lines,
+            lines => heading(plan_text::REVOKED) + &lines,
         }
     }
 
@@ -166,7 +164,8 @@ impl Preview {
         for action in [Action::Create, Action::Change, Action::Delete, Action::Submit] {
             counts.entry(action).or_default();
         }
-        let mut text = format!("{} {}.\n", paint(STRONG, &claims), plan_text::spell(&counts));
+        let mut text =
+            format!("{} {}.\n", paint(STRONG, &claims), plan_text::counts_in_words(&counts));
         if !details && !self.plans.is_empty() {
             text += &wrap(FAINT, 0, "--details shows each change and finding.");
         }

@@ -11,7 +11,7 @@ use crate::{CLAIM, File, plan_of, run};
 const JOB: &str = include_str!("../../examples/data-access/claim.yaml");
 const SETTINGS: &str = "examples/data-access/settings.yaml";
 const RUNNING: &str = "examples/data-access/observed/running.yaml";
-const OLD_LAYOUT: &str = "function/preview/tests/blueprints/old-layout.yaml";
+const OLD_LAYOUT: &str = "tests/behaviour/src/claims/old-layout.yaml";
 
 /// The entries of `grants` or `notGranted`, as `[ROLE] ACCESS RESOURCE`, sorted.
 fn lines(plan: &Value, list: &str) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use crate::{CLAIM, File, NO_SETTINGS, run};
 
-const OLD_LAYOUT: &str = "function/preview/tests/blueprints/old-layout.yaml";
+const OLD_LAYOUT: &str = "tests/behaviour/src/claims/old-layout.yaml";
 const STRICT: &str = "examples/guardrails/settings.yaml";
 
 #[test]

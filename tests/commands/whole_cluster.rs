@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::{File, run};
 
-const RUNNING: &str = include_str!("../../function/preview/tests/blueprints/old-layout.yaml");
+const RUNNING: &str = include_str!("../behaviour/src/claims/old-layout.yaml");
 
 const OTHERS: &str = "\
 apiVersion: awsblueprints.io/v1alpha1

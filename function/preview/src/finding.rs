@@ -3,7 +3,7 @@
 use function_emr_core::api::{self, Level};
 use serde::Serialize;
 
-use crate::input::Place;
+use crate::place::Place;
 
 /// A problem with a claim, its settings or its resources.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -29,8 +29,8 @@ impl Finding {
         Self { level: Level::Block, place: None, field, check, message }
     }
 
-    /// Whether it holds the claim.
-    pub fn blocks(&self) -> bool {
+    /// Whether it is shown as an error, and not as a warning.
+    pub fn is_error(&self) -> bool {
         self.level == Level::Block
     }
 }

@@ -1,5 +1,5 @@
 //! An offline Crossplane, provider-aws and AWS, around any way of calling the
-//! function. It does no I/O and has no clock, so it also runs in a browser.
+//! function. It does no I/O and never reads the time, so it also runs in a browser.
 //!
 //! - [`input`] reads files, and finds a field's place in them.
 //! - [`Platform`] matches claims with their Composition, settings and observed objects.
@@ -13,17 +13,23 @@ pub mod plan;
 pub mod provider;
 pub mod rbac;
 
+mod clock;
 mod finding;
 mod function;
 mod object;
+mod place;
 mod platform;
 mod render;
+mod settings;
+mod store;
 mod world;
 
+pub use clock::Clock;
 pub use finding::Finding;
 pub use function::{CallError, Function, native};
 pub use object::Object;
 pub use plan::Plan;
 pub use platform::{ExportedComposites, Files, Platform, ResolvedClaim};
 pub use render::Render;
+pub use store::Id;
 pub use world::{Backup, Target, World};

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 pub(crate) const KEY: &str = "crossplane.io/composition-resource-name";
 
 /// Conditions carry the time that `crossplane render` gives them.
-pub(crate) const EPOCH: &str = "2024-01-01T00:00:00Z";
+const EPOCH: &str = "2024-01-01T00:00:00Z";
 
 /// Paths into a JSON value. What is absent reads as null or empty.
 pub trait Object {
@@ -58,6 +58,16 @@ pub trait Object {
         self.text(&["metadata", "name"])
     }
 
+    /// `metadata.namespace`.
+    fn namespace(&self) -> &str {
+        self.text(&["metadata", "namespace"])
+    }
+
+    /// Whether it is being deleted, and waits for its finalizers.
+    fn is_deleted(&self) -> bool {
+        !self.at(&["metadata", "deletionTimestamp"]).is_null()
+    }
+
     /// An annotation.
     fn annotation(&self, name: &str) -> &str {
         self.text(&["metadata", "annotations", name])
@@ -81,9 +91,7 @@ pub trait Object {
 
     /// The condition of a type.
     fn condition(&self, kind: &str) -> &Value {
-        let mut conditions = self.list(&["status", "conditions"]).iter();
-        let found = conditions.find(|condition| condition.text(&["type"]) == kind);
-        found.unwrap_or(&Value::Null)
+        condition_in(self.at(&["status"]), kind)
     }
 
     /// Whether the condition of a type is true.
@@ -137,6 +145,12 @@ impl Object for Value {
             _ => {}
         }
     }
+}
+
+/// The condition of a type in an object's `status`, or null.
+pub(crate) fn condition_in<'a>(status: &'a Value, kind: &str) -> &'a Value {
+    let mut conditions = status.list(&["conditions"]).iter();
+    conditions.find(|condition| condition.text(&["type"]) == kind).unwrap_or(&Value::Null)
 }
 
 pub(crate) fn condition(kind: &str, status: &str, reason: &str, message: &str) -> Value {

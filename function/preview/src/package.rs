@@ -3,8 +3,8 @@
 use include_dir::{Dir, include_dir};
 use serde_json::{Value, json};
 
-use crate::Object;
 use crate::input::{self, Document, Error};
+use crate::object::Object;
 
 static PACKAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../package/configuration");
 

@@ -9,10 +9,12 @@ use function_emr_core::wire::{self, Mismatch};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::finding::Finding;
 use crate::input::{self, Document, of_kind};
+use crate::object::Object;
 use crate::package::{self, Composition, PipelineStep};
-use crate::platform::{check_settings, distinct};
-use crate::{Finding, Object};
+use crate::platform::distinct;
+use crate::settings;
 
 /// Why there is no ClusterRole.
 #[derive(Debug, thiserror::Error)]
@@ -85,7 +87,7 @@ fn read<'a>(
                 format!("the EnvironmentConfig `{name}` is needed; give it with --settings");
             let missing = || composition.error(&format!("{at}.settingsFrom"), message);
             let document = find(name).ok_or_else(missing)?;
-            check_settings(document)?;
+            settings::check(document)?;
             let source = Source { document, at: "data", root: "settings" };
             (source.decode(document.object.at(&["data"]), Check::SETTINGS)?, source)
         }

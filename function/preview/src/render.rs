@@ -2,8 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::crossplane::{Error, claim};
-use crate::{Finding, Function, Object, ResolvedClaim};
+use crate::crossplane::{Crossplane, Error, claim};
+use crate::finding::Finding;
+use crate::function::Function;
+use crate::object::Object;
+use crate::platform::ResolvedClaim;
+use crate::store::Store;
 
 /// What one call of the pipeline desires.
 #[derive(Clone, Debug, Default)]
@@ -15,6 +19,8 @@ pub struct Render {
     pub resources: Vec<Value>,
     /// The results, as `Result` objects.
     pub results: Vec<Value>,
+    /// Whether the claim is held, or is refused outright.
+    pub blocked: bool,
     /// What is wrong.
     pub findings: Vec<Finding>,
 }
@@ -22,11 +28,16 @@ pub struct Render {
 impl Render {
     /// Runs the claim's pipeline once.
     pub fn of(resolved: &ResolvedClaim, function: &mut Function) -> Result<Self, Error> {
-        let outcome =
-            resolved
-                .pipeline
-                .run(function, &resolved.composite, &resolved.observed, &|_, _| None)?;
-        let mut render = Self::default();
+        let mut store = Store::default();
+        resolved.add_surroundings(&mut store);
+        let outcome = Crossplane { explain: true, ..Crossplane::default() }.run_pipeline(
+            &store,
+            resolved.composition(),
+            &resolved.composite,
+            &resolved.observed,
+            function,
+        )?;
+        let mut render = Self { blocked: resolved.is_blocked_by(&outcome), ..Self::default() };
         resolved.gather_findings(&outcome, &mut render.findings);
         if outcome.fatal.is_some() || resolved.is_refused() {
             return Ok(render);
@@ -38,7 +49,7 @@ impl Render {
             "metadata": {"name": resolved.composite.name()},
             "status": outcome.status,
         });
-        // Before 2.0, render ignores the function's word on the composite itself.
+        // Before 2.0, render ignores whether the function marks the composite itself ready.
         composite.set_condition(outcome.readiness());
         for condition in outcome.conditions {
             composite.set_condition(condition);

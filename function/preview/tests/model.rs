@@ -1,25 +1,34 @@
 //! The model must do the harm that the real Crossplane and provider-aws do, or
-//! no test on it means anything. So here it meets a function with no care at all.
+//! no test on it means anything. So these tests give it a function that has no safeguards.
 
 #![allow(clippy::indexing_slicing, clippy::unwrap_used)]
 
 use bytes::Bytes;
+use function_emr_core::wire::proto::resource_selector::Match;
 use function_emr_core::wire::{self, proto};
 use function_emr_preview::provider::{JobState, Refusal};
-use function_emr_preview::{CallError, Files, Object, Platform, Target, World, input};
+use function_emr_preview::{
+    CallError, Files, Object, Plan, Platform, ResolvedClaim, Target, World, input,
+};
+use jiff::SignedDuration;
 use prost::Message;
 use serde_json::{Value, json};
 
-/// Desires whatever the composite's spec lists.
+/// Desires whatever the composite's spec lists. Requires the Roles that `spec.requires` selects, and
+/// puts how many it got in `status.found`.
 fn obedient(request: Bytes) -> Result<Bytes, CallError> {
-    let observed = proto::RunFunctionRequest::decode(request)?.observed.unwrap();
+    let request = proto::RunFunctionRequest::decode(request)?;
+    let observed = request.observed.unwrap();
     let composite: Value = wire::decode(&observed.composite.unwrap().resource)?;
     let resource = |object: &Value| proto::Resource {
         resource: wire::encode(object.as_object().unwrap()),
         ..Default::default()
     };
     let resources = composite.entries(&["spec", "resources"]);
-    let status = json!({"status": {"sees": observed.resources.keys().collect::<Vec<_>>()}});
+    let mut status = json!({"status": {"sees": observed.resources.keys().collect::<Vec<_>>()}});
+    for (name, answer) in &request.extra_resources {
+        status.set(&["status", "found", name], answer.items.len());
+    }
     let mut response = proto::RunFunctionResponse {
         desired: Some(proto::State {
             composite: Some(resource(&status)),
@@ -27,6 +36,19 @@ fn obedient(request: Bytes) -> Result<Bytes, CallError> {
         }),
         ..Default::default()
     };
+    for (name, wanted) in composite.entries(&["spec", "requires"]) {
+        let selector = proto::ResourceSelector {
+            api_version: wanted.text(&["apiVersion"]).into(),
+            kind: "Role".into(),
+            r#match: wanted["name"].as_str().map(|name| Match::MatchName(name.into())),
+            namespace: wanted["namespace"].as_str().map(str::to_owned),
+        };
+        response
+            .requirements
+            .get_or_insert_default()
+            .extra_resources
+            .insert(name.clone(), selector);
+    }
     if composite.at(&["spec", "fatal"]) == true {
         let severity = proto::Severity::Fatal.into();
         response.results.push(proto::Result { severity, ..Default::default() });
@@ -34,23 +56,29 @@ fn obedient(request: Bytes) -> Result<Bytes, CallError> {
     Ok(response.encode_to_vec().into())
 }
 
-fn settled() -> World {
+/// A claim of this name whose spec is the YAML `spec`.
+fn claim(name: &str, spec: &str) -> ResolvedClaim {
     let read = |text: &str| input::read("test", text.as_bytes()).unwrap();
     let compositions = read(
         "{apiVersion: apiextensions.crossplane.io/v1, kind: Composition, spec: {
             compositeTypeRef: {apiVersion: example.org/v1, kind: XToy},
             pipeline: [{step: toy, functionRef: {name: function-emr}}]}}",
     );
-    let claim = read(
-        "{apiVersion: example.org/v1, kind: Toy, metadata: {name: toy}, spec: {resources: {
-            role: {apiVersion: iam.aws.crossplane.io/v1beta1, kind: Role,
-                metadata: {name: role, labels: {a: b}},
-                spec: {forProvider: {permissionsBoundary: boundary}}},
-            job: {apiVersion: emrcontainers.aws.crossplane.io/v1alpha1, kind: JobRun,
-                metadata: {name: job}, spec: {forProvider: {virtualClusterId: one}}}}}}",
-    );
+    let claim = read(&format!(
+        "{{apiVersion: example.org/v1, kind: Toy, metadata: {{name: {name}}}, spec: {spec}}}"
+    ));
     let platform = Platform::new(Files { compositions, ..Files::default() }).unwrap();
-    let mut world = platform.resolve(&claim[0]).unwrap().unwrap().world();
+    platform.resolve(&claim[0]).unwrap().unwrap()
+}
+
+fn settled() -> World {
+    let spec = "{resources: {
+        role: {apiVersion: iam.aws.crossplane.io/v1beta1, kind: Role,
+            metadata: {name: role, labels: {a: b}},
+            spec: {forProvider: {permissionsBoundary: boundary}}},
+        job: {apiVersion: emrcontainers.aws.crossplane.io/v1alpha1, kind: JobRun,
+            metadata: {name: job}, spec: {forProvider: {virtualClusterId: one}}}}}";
+    let mut world = claim("toy", spec).world();
     settle(&mut world);
     world
 }
@@ -193,4 +221,104 @@ fn a_stale_read_shows_the_past_until_the_cache_catches_up() {
     assert!(world.reconcile(&mut obedient).unwrap().observed["role"].is("Ready"));
     world.catch_up();
     assert!(!world.reconcile(&mut obedient).unwrap().observed["role"].is("Ready"));
+}
+
+#[test]
+fn a_retry_waits_a_second_and_the_clock_stamps_it() {
+    let mut world = settled();
+    world.clock.advance(SignedDuration::from_secs(86_399));
+    world.aws.refusals.insert("role".into(), Refusal::Writes("denied".into()));
+    world.aws.roles.clear();
+    let attempts = [(); 2].map(|()| {
+        (0..2).for_each(|_| _ = world.provide("role"));
+        world
+            .resource("role")
+            .unwrap()
+            .annotation("crossplane.io/external-create-failed")
+            .to_owned()
+    });
+    assert_eq!(attempts, ["2024-01-01T23:59:59Z", "2024-01-02T00:00:00Z"]);
+    assert_eq!(world.clock.now().to_string(), attempts[1]);
+
+    world.clock.advance(SignedDuration::from_hours(1));
+    world.delete_by_hand("job");
+    let job = world.resource("job").unwrap();
+    assert_eq!(job["metadata"]["deletionTimestamp"], "2024-01-02T01:00:00Z");
+}
+
+#[test]
+fn two_composites_share_one_cluster_and_one_account() {
+    let mut world = settled();
+    let first = world.selected().clone();
+    let spec = "{requires: {theirs: {apiVersion: iam.aws.crossplane.io/v1beta1, name: role}},
+        resources: {role: {apiVersion: iam.aws.crossplane.io/v1beta1, kind: Role,
+            metadata: {name: second}, spec: {forProvider: {}}}}}";
+    let second = claim("second", spec).add_to(&mut world);
+    settle(&mut world);
+    assert_eq!(world.paths(), ["role"]);
+    assert_eq!(world.resource("role").unwrap().name(), "second");
+    assert_eq!(world.composite()["status"]["found"]["theirs"], 1);
+    assert_eq!(Vec::from_iter(world.aws.roles.keys()), ["role", "second"]);
+
+    // Settling reconciles the first composite too, though the second is selected.
+    world.select(&first).edit_spec(|spec| spec.unset(&["resources", "role"]));
+    settle(world.select(&second));
+    assert_eq!(world.composite()["status"]["found"]["theirs"], 0);
+    assert_eq!(Vec::from_iter(world.aws.roles.keys()), ["second"]);
+    assert_eq!(world.select(&first).paths(), ["job"]);
+}
+
+#[test]
+fn a_composite_cannot_take_over_anothers_resource() {
+    let mut world = settled();
+    let (first, before) = (world.selected().clone(), world.resource("role").cloned());
+    let spec = "{resources: {mine: {apiVersion: iam.aws.crossplane.io/v1beta1, kind: Role,
+        metadata: {name: role}, spec: {forProvider: {}}}}}";
+    claim("second", spec).add_to(&mut world);
+    world.edit_by_hand(&Target::Composite, |it| it.set(&["metadata", "uid"], "another"));
+    settle(&mut world);
+    assert_eq!(world.composite().condition("Synced")["message"], "Unsynced resources: mine");
+    assert_eq!(world.resources().count(), 0);
+    assert_eq!(world.select(&first).resource("role"), before.as_ref());
+}
+
+#[test]
+fn objects_of_one_kind_and_name_are_told_apart_by_group_and_namespace() {
+    let spec = "{resources: {
+        contrib: {apiVersion: iam.aws.crossplane.io/v1beta1, kind: Role, metadata: {name: same}},
+        a: {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: same, namespace: a}},
+        b: {apiVersion: rbac.authorization.k8s.io/v1, kind: Role, metadata: {name: same, namespace: b}}},
+      requires: {
+        everywhere: {apiVersion: rbac.authorization.k8s.io/v1},
+        inOne: {apiVersion: rbac.authorization.k8s.io/v1, namespace: a},
+        named: {apiVersion: rbac.authorization.k8s.io/v1, namespace: b, name: same},
+        clusterScoped: {apiVersion: rbac.authorization.k8s.io/v1, name: same},
+        otherGroup: {apiVersion: iam.aws.upbound.io/v1beta1, name: same}}}";
+    let mut world = claim("toy", spec).world();
+    (0..2).for_each(|_| _ = world.reconcile(&mut obedient).unwrap());
+    let status = &world.composite()["status"];
+    assert_eq!(status["sees"], json!(["a", "b", "contrib"]));
+    let found =
+        json!({"everywhere": 2, "inOne": 1, "named": 1, "clusterScoped": 0, "otherGroup": 0});
+    assert_eq!(status["found"], found);
+}
+
+#[test]
+fn a_kind_with_no_model_never_turns_ready_and_a_plan_says_so() {
+    let spec = "{resources: {
+        known: {apiVersion: iam.aws.upbound.io/v1beta1, kind: Role, spec: {forProvider: {}}},
+        group: {apiVersion: containers.example.org/v1, kind: JobRun, spec: {forProvider: {}}},
+        kind: {apiVersion: iam.aws.upbound.io/v1beta1, kind: User, spec: {forProvider: {}}}}}";
+    let mut world = claim("toy", spec).world();
+    settle(&mut world);
+    assert!(world.resource("known").unwrap().is("Ready"));
+    for key in ["group", "kind"] {
+        assert_eq!(world.resource(key).unwrap()["status"], Value::Null, "{key}");
+    }
+
+    let mut notes = Plan::of(&claim("toy", spec), &mut obedient).unwrap().notes;
+    notes.retain(|note| note.contains("no model"));
+    assert_eq!(notes.len(), 2, "{notes:?}");
+    assert!(notes[0].contains("`JobRun` in `containers.example.org/v1`, so `group`"), "{notes:?}");
+    assert!(notes[1].contains("`User`"), "{notes:?}");
 }

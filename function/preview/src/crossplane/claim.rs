@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::Object;
+use crate::object::Object;
 
 pub(crate) const COMPOSITE: &str = "crossplane.io/composite";
 pub(crate) const CLAIM_NAME: &str = "crossplane.io/claim-name";

@@ -1,10 +1,15 @@
-//! Crossplane 1.20's composite reconciler, and the API server under it.
+//! Crossplane's composite reconciler, as of 1.20. [`Major`] says what differs on 2.4.
 
 pub(crate) mod claim;
-mod nested;
-pub(crate) mod pipeline;
-pub(crate) mod reconcile;
-pub(crate) mod store;
+mod error;
+mod pipeline;
+mod reconcile;
+mod requirements;
+mod status;
 
-pub use pipeline::{Error, Event, Outcome};
+pub use error::Error;
+pub(crate) use pipeline::Resources;
+pub use pipeline::{Event, Outcome};
+pub(crate) use reconcile::Crossplane;
 pub use reconcile::{Reconciled, Write};
+pub use requirements::Major;

@@ -1,41 +1,19 @@
 //! One run of a Composition's steps.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use bytes::Bytes;
 use function_emr_core::api::{EXPLAIN, Explanation};
 use function_emr_core::wire::{self, proto};
-use prost::Message;
 use serde_json::{Value, json};
 
+use super::error::Error;
 use crate::object::condition;
-use crate::package::{Composition, PipelineStep};
-use crate::{CallError, Function, Object};
-use function_emr_core::text::api_group;
+use crate::package::Composition;
 
-/// Crossplane calls a step at most this often for its requirements to settle.
-const MAX_CALLS: usize = 6;
-
-/// Why a pipeline did not get as far as a result.
-#[derive(Debug, thiserror::Error)]
-pub enum Error {
-    /// The function gave no response.
-    #[error("cannot call the function")]
-    Call(#[source] CallError),
-    /// The response is not protobuf.
-    #[error("cannot decode the function's response")]
-    Response(#[from] prost::DecodeError),
-    /// An object in the response is damaged.
-    #[error("cannot decode an object in the function's response")]
-    Object(#[from] wire::Error),
-    /// Each answer made the function ask for something else.
-    #[error("the function's requirements still change after {MAX_CALLS} calls")]
-    Requirements,
-    /// Reconciling never stops writing.
-    #[error("the resources never stop changing")]
-    NeverSettles,
-}
+/// A composite's resources, by key.
+pub(crate) type Resources = BTreeMap<String, Arc<Value>>;
 
 /// A result that is not fatal. Crossplane makes a Kubernetes Event of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,7 +35,7 @@ pub struct Outcome {
     pub resources: BTreeMap<String, Value>,
     /// The keys of those that are not marked ready.
     pub unready: Vec<String>,
-    /// The function's word on the composite, which overrides `unready`.
+    /// Whether the function marked the composite itself ready, which overrides `unready`.
     pub ready: Option<bool>,
     /// Conditions for the composite.
     pub conditions: Vec<Value>,
@@ -70,6 +48,11 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// Whether a step explained that it holds the claim.
+    pub(crate) fn is_held(&self) -> bool {
+        self.explanations.iter().any(|(_, explanation)| explanation.is_held())
+    }
+
     /// The Ready condition that follows from the composed resources alone.
     pub(crate) fn readiness(&self) -> Value {
         // Crossplane's own wording, down to its commas.
@@ -82,20 +65,20 @@ impl Outcome {
         condition("Ready", "False", "Creating", &format!("Unready resources: {unready}"))
     }
 
-    fn report(&mut self, step: &PipelineStep, response: &proto::RunFunctionResponse) {
+    fn report(&mut self, step: &str, response: &proto::RunFunctionResponse) {
         for sent in &response.conditions {
             let status = match sent.status() {
                 proto::Status::ConditionTrue => "True",
                 proto::Status::ConditionFalse => "False",
                 _ => "Unknown",
             };
-            if !super::reconcile::is_reserved(&sent.r#type) {
+            if !is_reserved(&sent.r#type) {
                 let made = condition(&sent.r#type, status, &sent.reason, sent.message());
                 self.conditions.push(made);
             }
         }
         for result in &response.results {
-            let (step, message) = (step.name.to_owned(), result.message.clone());
+            let (step, message) = (step.to_owned(), result.message.clone());
             let severity = result.severity();
             if severity == proto::Severity::Fatal {
                 self.fatal =
@@ -124,117 +107,51 @@ impl Outcome {
     }
 }
 
-/// Finds a composed resource by its kind and name, whether or not the composite refers to it.
-pub(crate) type Composed<'a> = &'a dyn Fn(&str, &str) -> Option<Arc<Value>>;
-
-/// A Composition, and the objects that its steps may ask for.
-#[derive(Clone, Debug)]
-pub(crate) struct Pipeline {
-    pub(crate) composition: Composition,
-    pub(crate) settings: Vec<Arc<Value>>,
-    pub(crate) others: Arc<[Arc<Value>]>,
-    pub(crate) explain: bool,
-    /// If present, what a step first asked for. Later calls are given that unasked, which ends in
-    /// the same response with half of the calls that Crossplane makes.
-    pub(crate) foreseen: Option<OnceLock<proto::Requirements>>,
+/// Whether a condition type is Crossplane's own, which no function can set.
+pub(super) fn is_reserved(kind: &str) -> bool {
+    matches!(kind, "Ready" | "Synced" | "Healthy")
 }
 
-impl Pipeline {
-    pub(crate) fn run(
-        &self,
-        function: &mut Function,
-        composite: &Value,
-        resources: &BTreeMap<String, Arc<Value>>,
-        composed: Composed<'_>,
-    ) -> Result<Outcome, Error> {
-        let resources = resources.iter().map(|(key, object)| (key.clone(), resource(object)));
-        let mut request = proto::RunFunctionRequest {
-            observed: Some(proto::State {
-                composite: Some(resource(composite)),
-                resources: resources.collect(),
-            }),
-            context: self.explain.then(|| encode(&json!({EXPLAIN: true}))),
-            ..Default::default()
-        };
-        let mut outcome = Outcome::default();
-        for step in self.composition.steps().filter(|step| step.is_ours) {
-            request.input = step.input.is_object().then(|| encode(step.input));
-            let response = self.call(function, &mut request, composed)?;
-            let context = response.context.as_deref().unwrap_or_default();
-            // A step that explains nothing leaves the request's own mark there.
-            if let Some(Ok(explanation)) =
-                self.explain.then(|| wire::decode_at(context, &[EXPLAIN]))
-            {
-                outcome.explanations.push((step.index, explanation));
-            }
-            outcome.report(&step, &response);
-            if outcome.fatal.is_some() {
-                return Ok(outcome);
-            }
-            (request.desired, request.context) = (response.desired, response.context);
+/// Runs the steps that call this function. `call` gets each step's index and request.
+pub(super) fn run(
+    composition: &Composition,
+    composite: &Value,
+    observed: &Resources,
+    explain: bool,
+    mut call: impl FnMut(
+        usize,
+        &mut proto::RunFunctionRequest,
+    ) -> Result<proto::RunFunctionResponse, Error>,
+) -> Result<Outcome, Error> {
+    let resources = observed.iter().map(|(key, object)| (key.clone(), resource(object)));
+    let mut request = proto::RunFunctionRequest {
+        observed: Some(proto::State {
+            composite: Some(resource(composite)),
+            resources: resources.collect(),
+        }),
+        context: explain.then(|| encode(&json!({EXPLAIN: true}))),
+        ..Default::default()
+    };
+    let mut outcome = Outcome::default();
+    for step in composition.steps().filter(|step| step.is_ours) {
+        request.input = step.input.is_object().then(|| encode(step.input));
+        let response = call(step.index, &mut request)?;
+        let context = response.context.as_deref().unwrap_or_default();
+        // A step that explains nothing leaves the request's `true` there, which does not decode.
+        if let Some(Ok(explanation)) = explain.then(|| wire::decode_at(context, &[EXPLAIN])) {
+            outcome.explanations.push((step.index, explanation));
         }
-        outcome.desire(request.desired.unwrap_or_default())?;
-        Ok(outcome)
-    }
-
-    /// Calls a step until it asks for nothing new.
-    fn call(
-        &self,
-        function: &mut Function,
-        request: &mut proto::RunFunctionRequest,
-        composed: Composed<'_>,
-    ) -> Result<proto::RunFunctionResponse, Error> {
-        let mut asked = self.foreseen.as_ref().and_then(OnceLock::get).cloned();
-        let mut is_guess = asked.is_some();
-        for _ in 0..MAX_CALLS {
-            request.extra_resources = (asked.iter().flat_map(|asked| &asked.extra_resources))
-                .map(|(name, selector)| (name.clone(), self.fetch(selector, composed)))
-                .collect();
-            let bytes = function(request.encode_to_vec().into()).map_err(Error::Call)?;
-            let response = proto::RunFunctionResponse::decode(bytes)?;
-            let mut severities = response.results.iter().map(proto::Result::severity);
-            // Another step's answer may be what made it fail.
-            let has_failed = !is_guess && severities.any(|it| it == proto::Severity::Fatal);
-            if response.requirements == asked || has_failed {
-                return Ok(response);
-            }
-            (asked, is_guess) = (response.requirements, false);
-            request.context = response.context;
-            if let Some((foreseen, asked)) = self.foreseen.as_ref().zip(asked.as_ref()) {
-                foreseen.get_or_init(|| asked.clone());
-            }
+        outcome.report(step.name, &response);
+        if outcome.fatal.is_some() {
+            return Ok(outcome);
         }
-        Err(Error::Requirements)
+        (request.desired, request.context) = (response.desired, response.context);
     }
-
-    fn fetch(
-        &self,
-        selector: &proto::ResourceSelector,
-        composed: Composed<'_>,
-    ) -> proto::Resources {
-        use proto::resource_selector::Match;
-        let own = match &selector.r#match {
-            Some(Match::MatchName(name)) => composed(&selector.kind, name),
-            _ => None,
-        };
-        let selected = |object: &Value| match &selector.r#match {
-            Some(Match::MatchName(name)) => object.name() == name,
-            Some(Match::MatchLabels(wanted)) => (wanted.labels.iter())
-                .all(|(key, value)| object.at(&["metadata", "labels", key]) == value),
-            None => true,
-        };
-        let items = (self.settings.iter().chain(self.others.iter()).chain(&own))
-            .filter(|object| object.kind() == selector.kind)
-            // The API server converts between the versions of a kind.
-            .filter(|object| object.group() == api_group(&selector.api_version))
-            .filter(|object| selected(object))
-            .map(|object| resource(object))
-            .collect();
-        proto::Resources { items }
-    }
+    outcome.desire(request.desired.unwrap_or_default())?;
+    Ok(outcome)
 }
 
-fn resource(object: &Value) -> proto::Resource {
+pub(super) fn resource(object: &Value) -> proto::Resource {
     proto::Resource { resource: encode(object), ..Default::default() }
 }
 

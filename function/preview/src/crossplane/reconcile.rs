@@ -1,15 +1,24 @@
-//! One reconcile of the composite: observe, run the pipeline, name, delete,
+//! One reconcile of a composite: observe, run the pipeline, name, delete,
 //! record references, apply, and write status.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use function_emr_core::text::api_group;
+use function_emr_core::wire::proto::resource_selector::Match;
+use function_emr_core::wire::proto::{self, ResourceSelector};
+use serde_json::Value;
 
-use super::store::{Id, reference};
-use super::{Error, Outcome, claim};
-use crate::object::{condition, synced};
-use crate::{Function, Object, World};
+use super::error::Error;
+use super::pipeline::{self, Outcome, Resources};
+use super::requirements::{self, Caller, Required};
+use super::{claim, status};
+use crate::clock::Clock;
+use crate::function::Function;
+use crate::object::Object;
+use crate::package::Composition;
+use crate::provider::apply_defaults;
+use crate::store::{Id, Origin, Store, Stored, reference};
 
 /// What one reconcile saw and did.
 #[derive(Clone, Debug)]
@@ -47,142 +56,228 @@ pub struct Write {
 /// Crossplane copies a desired uid into the references, whose schema has no such field.
 const UID_REFUSED: &str = "cannot update composite resource spec.resourceRefs: field not declared";
 
-/// Whether a condition type is Crossplane's own, which no function can set.
-pub(super) fn is_reserved(kind: &str) -> bool {
-    matches!(kind, "Ready" | "Synced" | "Healthy")
+/// Copies of objects that no longer follow the API server.
+type Stale = BTreeMap<Id, Arc<Value>>;
+
+/// Crossplane's configuration, and what it keeps in memory.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Crossplane {
+    /// The Compositions that a nested composite may select.
+    pub(crate) compositions: Arc<[Composition]>,
+    /// Whether the function is asked to explain itself, which a real Crossplane never asks.
+    pub(crate) explain: bool,
+    pub(crate) caller: Caller,
+    /// The entries of its cache that lag.
+    pub(crate) stale: Stale,
 }
 
-impl World {
-    /// Lets Crossplane reconcile the composite once.
-    pub fn reconcile(&mut self, function: &mut Function) -> Result<Reconciled, Error> {
-        let before = Arc::clone(&self.composite.object);
-        let composite = Arc::clone(self.cache.composite.as_ref().unwrap_or(&before));
-        let observed = self.observe(&composite);
-        let composed = |kind: &str, name: &str| self.read(&Id::new(kind, name)).cloned();
-        let outcome = self.pipeline.run(function, &composite, &observed, &composed)?;
-        let mut writes = Vec::new();
-        if let Some(message) = &outcome.fatal {
-            self.record_failure(message, &outcome);
-        } else if outcome.resources.values().any(|it| !it.at(&["metadata", "uid"]).is_null()) {
-            self.record_failure(UID_REFUSED, &outcome);
-        } else {
-            writes = self.write_resources(&composite, &observed, &outcome);
-            self.record_success(&outcome);
+impl Crossplane {
+    /// Whether a composed resource is itself a composite, whose Composition calls the function.
+    pub(crate) fn composes(&self, object: &Value) -> bool {
+        self.compositions.iter().any(|composition| composition.composes(object))
+    }
+
+    /// Runs a composite's pipeline, and writes nothing.
+    pub(crate) fn run_pipeline(
+        &mut self,
+        store: &Store,
+        composition: &Composition,
+        composite: &Value,
+        observed: &Resources,
+        function: &mut Function,
+    ) -> Result<Outcome, Error> {
+        let (id, mut required) = (Id::of(composite), Required::new());
+        let fetch = |selector: &ResourceSelector| fetch(store, &self.stale, selector);
+        let call = |index, request: &mut _| {
+            let response = self.caller.call(function, request, (&id, index), &fetch)?;
+            required.insert(index, requirements::selectors(&response));
+            Ok(response)
+        };
+        let outcome = pipeline::run(composition, composite, observed, self.explain, call)?;
+        if outcome.fatal.is_none() {
+            self.caller.remember(&id, required);
         }
-        Ok(Reconciled {
-            composite,
-            observed,
-            outcome,
-            writes,
-            wrote_composite: before != self.composite.object,
-        })
+        Ok(outcome)
     }
 
-    /// What is missing from the cache is read from the API server.
-    fn read(&self, id: &Id) -> Option<&Arc<Value>> {
-        let fresh = || self.objects.get(id).map(|stored| &stored.object);
-        self.cache.objects.get(id).or_else(fresh)
+    pub(crate) fn reconcile(
+        &mut self,
+        store: &mut Store,
+        clock: Clock,
+        id: &Id,
+        function: &mut Function,
+    ) -> Result<Reconciled, Error> {
+        let stored = store.get(id).ok_or(Error::NoComposite)?;
+        let (before, library) = (Arc::clone(&stored.object), Arc::clone(&self.compositions));
+        let composition = match &stored.origin {
+            Origin::Claimed(composition) => composition,
+            _ => library.iter().find(|it| it.composes(&before)).ok_or(Error::NoComposite)?,
+        };
+        let composite = Arc::clone(self.stale.get(id).unwrap_or(&before));
+        let observed = observe(store, &self.stale, &composite);
+        let outcome = self.run_pipeline(store, composition, &composite, &observed, function)?;
+
+        let has_uid = |manifest: &Value| !manifest.at(&["metadata", "uid"]).is_null();
+        let is_refused = outcome.resources.values().any(has_uid);
+        let failure = outcome.fatal.as_deref().or(is_refused.then_some(UID_REFUSED));
+        let (writes, refused) = match failure {
+            Some(_) => Default::default(),
+            None => write_resources(store, clock, id, &composite, &observed, &outcome),
+        };
+        let stored = store.get_mut(id).ok_or(Error::NoComposite)?;
+        match failure {
+            Some(message) => status::record_failure(stored, message, &outcome),
+            None => status::record_success(stored, &outcome, &refused),
+        }
+        let wrote_composite = before != stored.object;
+        Ok(Reconciled { composite, observed, outcome, writes, wrote_composite })
     }
 
-    fn observe(&self, composite: &Value) -> BTreeMap<String, Arc<Value>> {
-        let uid = composite.text(&["metadata", "uid"]);
-        (composite.list(&["spec", "resourceRefs"]).iter().map(Id::referred_to))
-            .filter_map(|id| self.read(&id))
-            .filter(|object| object.controller().is_none_or(|owner| owner.text(&["uid"]) == uid))
-            .map(|object| (object.key().to_owned(), Arc::clone(object)))
-            .collect()
+    /// Reconciles a composite that another has composed, as in a job's old layout. If it is being
+    /// deleted, it goes with its resources instead.
+    pub(crate) fn reconcile_nested(
+        &mut self,
+        store: &mut Store,
+        clock: Clock,
+        id: &Id,
+        function: &mut Function,
+    ) -> Result<Option<Reconciled>, Error> {
+        let composite = Arc::clone(&store.get(id).ok_or(Error::NoComposite)?.object);
+        if composite.is_deleted() {
+            store.remove(id);
+            for reference in composite.list(&["spec", "resourceRefs"]) {
+                store.delete(&Id::referred_to(reference), clock);
+            }
+            return Ok(None);
+        }
+        let reconciled = self.reconcile(store, clock, id, function)?;
+        if composite.list(&["metadata", "finalizers"]).is_empty() {
+            let finalizers = vec!["composite.apiextensions.crossplane.io"];
+            store.update(id, |object| object.set(&["metadata", "finalizers"], finalizers));
+        }
+        Ok(Some(reconciled))
     }
 
     /// Writes the resources that `outcome` desires, with no call of the function.
-    pub(crate) fn write(&mut self, outcome: &Outcome) -> Vec<Write> {
-        let composite = Arc::clone(&self.composite.object);
-        self.write_resources(&composite, &self.observe(&composite), outcome)
-    }
-
-    fn write_resources(
-        &mut self,
-        composite: &Value,
-        observed: &BTreeMap<String, Arc<Value>>,
+    pub(crate) fn write(
+        &self,
+        store: &mut Store,
+        clock: Clock,
+        id: &Id,
         outcome: &Outcome,
     ) -> Vec<Write> {
-        let mut writes = Vec::new();
-        for (key, object) in observed {
-            if !outcome.resources.contains_key(key) {
-                writes.extend(self.delete(&Id::of(object)).map(|before| Write {
-                    key: key.clone(),
-                    before: Some(before),
-                    after: None,
-                }));
-            }
-        }
-        let mut manifests = Vec::new();
-        for (key, manifest) in &outcome.resources {
-            let mut manifest = manifest.clone();
-            claim::adopt(composite, key, &mut manifest);
-            if let Some(observed) = observed.get(key) {
-                manifest.set(&["metadata", "name"], observed.name());
-            } else if manifest.name().is_empty() {
-                let name = format!("{}-{:05}", composite.name(), self.next_serial());
-                manifest.set(&["metadata", "name"], name);
-            }
-            manifests.push((key, manifest));
-        }
-        let references: Vec<_> =
-            manifests.iter().map(|(_, manifest)| reference(manifest)).collect();
-        if self.composite.object.list(&["spec", "resourceRefs"]) != references {
-            self.composite.update(|object| object.set(&["spec", "resourceRefs"], references));
-        }
-        for (key, manifest) in manifests {
-            writes.extend(self.apply(key, manifest));
-        }
-        writes
-    }
-
-    fn apply(&mut self, key: &str, manifest: Value) -> Option<Write> {
-        let id = Id::of(&manifest);
-        let before = self.objects.get(&id).map(|stored| Arc::clone(&stored.object));
-        let uid = before.is_none().then(|| self.next_uid());
-        let stored = self.objects.entry(id).or_default();
-        let changed = stored.apply(manifest);
-        if let Some(uid) = uid {
-            stored.update(|object| object.set(&["metadata", "uid"], uid));
-        }
-        let after = Some(Arc::clone(&stored.object));
-        changed.then(|| Write { key: key.to_owned(), before, after })
-    }
-
-    fn record_success(&mut self, outcome: &Outcome) {
-        self.composite.apply(match &outcome.status {
-            Value::Null => json!({}),
-            status => json!({"status": status}),
-        });
-        let ready = match outcome.ready {
-            Some(true) => condition("Ready", "True", "Available", ""),
-            Some(false) => condition("Ready", "False", "Creating", ""),
-            None => outcome.readiness(),
+        let Some(composite) = store.get(id).map(|it| Arc::clone(&it.object)) else {
+            return Vec::new();
         };
-        self.set_conditions(outcome.conditions.iter().cloned().chain([synced(None), ready]));
+        let observed = observe(store, &self.stale, &composite);
+        write_resources(store, clock, id, &composite, &observed, outcome).0
     }
+}
 
-    fn record_failure(&mut self, message: &str, outcome: &Outcome) {
-        const UNKNOWN: &str =
-            "A fatal error occurred before the status of this condition could be determined.";
-        let mut conditions = outcome.conditions.clone();
-        for old in self.composite.object.list(&["status", "conditions"]) {
-            let kind = old.text(&["type"]);
-            if !is_reserved(kind) && !conditions.iter().any(|new| new.text(&["type"]) == kind) {
-                conditions.push(condition(kind, "Unknown", "FatalError", UNKNOWN));
+/// Reads from the cache. What is missing there is read from the API server.
+fn read<'a>(store: &'a Store, stale: &'a Stale, id: &Id) -> Option<&'a Arc<Value>> {
+    stale.get(id).or_else(|| store.get(id).map(|stored| &stored.object))
+}
+
+fn observe(store: &Store, stale: &Stale, composite: &Value) -> Resources {
+    (composite.list(&["spec", "resourceRefs"]).iter().map(Id::referred_to))
+        .filter_map(|id| read(store, stale, &id))
+        .filter(|object| may_control(composite, object))
+        .map(|object| (object.key().to_owned(), Arc::clone(object)))
+        .collect()
+}
+
+fn may_control(composite: &Value, object: &Value) -> bool {
+    let uid = composite.text(&["metadata", "uid"]);
+    object.controller().is_none_or(|owner| owner.text(&["uid"]) == uid)
+}
+
+/// The objects that a step requires. The version is ignored, as the API server converts between them.
+fn fetch(store: &Store, stale: &Stale, selector: &ResourceSelector) -> proto::Resources {
+    let (group, kind) = (api_group(&selector.api_version), &selector.kind);
+    let namespace = selector.namespace.as_deref().filter(|name| !name.is_empty());
+    let (ids, labels) = match &selector.r#match {
+        Some(Match::MatchName(name)) => {
+            (vec![Id::new(group, kind, namespace.unwrap_or_default(), name)], None)
+        }
+        other => {
+            let all = store.iter().map(|(id, _)| id);
+            let ids = all.filter(|id| id.is_among(group, kind, namespace)).cloned().collect();
+            (ids, if let Some(Match::MatchLabels(it)) = other { Some(&it.labels) } else { None })
+        }
+    };
+    let has_labels = |object: &Value| {
+        let mut wanted = labels.into_iter().flatten();
+        wanted.all(|(key, value)| object.at(&["metadata", "labels", key]) == value)
+    };
+    let found = ids.iter().filter_map(|id| read(store, stale, id)).filter(|it| has_labels(it));
+    proto::Resources { items: found.map(|object| pipeline::resource(object)).collect() }
+}
+
+/// Returns the writes, and the keys of the manifests that the API server refused because another
+/// claim's composite controls an object of that name.
+fn write_resources(
+    store: &mut Store,
+    clock: Clock,
+    id: &Id,
+    composite: &Value,
+    observed: &Resources,
+    outcome: &Outcome,
+) -> (Vec<Write>, Vec<String>) {
+    let (mut writes, mut refused) = (Vec::new(), Vec::new());
+    for (key, object) in observed.iter().filter(|(key, _)| !outcome.resources.contains_key(*key)) {
+        if let Some(before) = store.delete(&Id::of(object), clock) {
+            writes.push(Write { key: key.clone(), before: Some(before), after: None });
+        }
+    }
+    let mut manifests = Vec::new();
+    for (key, manifest) in &outcome.resources {
+        let mut manifest = manifest.clone();
+        claim::adopt(composite, key, &mut manifest);
+        if let Some(observed) = observed.get(key) {
+            manifest.set(&["metadata", "name"], observed.name());
+            if !observed.namespace().is_empty() {
+                manifest.set(&["metadata", "namespace"], observed.namespace());
             }
+        } else if manifest.name().is_empty() {
+            let name = format!("{}-{:05}", composite.name(), store.next_serial());
+            manifest.set(&["metadata", "name"], name);
         }
-        conditions.push(synced(Some(&format!("cannot compose resources: {message}"))));
-        self.set_conditions(conditions.into_iter());
+        manifests.push((key, manifest));
     }
 
-    fn set_conditions(&mut self, conditions: impl Iterator<Item = Value>) {
-        let old = self.composite.object.list(&["status", "conditions"]);
-        let new: Vec<_> = conditions.filter(|condition| !old.contains(condition)).collect();
-        if !new.is_empty() {
-            self.composite.update(|object| new.into_iter().for_each(|it| object.set_condition(it)));
-        }
+    let Some(stored) = store.get_mut(id) else { return (writes, refused) };
+    let references: Vec<_> = manifests.iter().map(|(_, manifest)| reference(manifest)).collect();
+    if stored.object.list(&["spec", "resourceRefs"]) != references {
+        stored.update(|object| object.set(&["spec", "resourceRefs"], references));
     }
+    let (root, within) = match stored.root() {
+        Some(root) => (root.clone(), Arc::from(stored.object.key())),
+        None => (id.clone(), Arc::default()),
+    };
+    for (key, manifest) in manifests {
+        let id = Id::of(&manifest);
+        if store.get(&id).and_then(Stored::root).is_some_and(|other| *other != root) {
+            refused.push(key.clone());
+            continue;
+        }
+        let origin = Origin::Composed { root: root.clone(), within: Arc::clone(&within) };
+        writes.extend(apply(store, id, origin, key, manifest));
+    }
+    (writes, refused)
+}
+
+fn apply(store: &mut Store, id: Id, origin: Origin, key: &str, manifest: Value) -> Option<Write> {
+    let before = store.get(&id).map(|stored| Arc::clone(&stored.object));
+    let uid = before.is_none().then(|| store.next_uid());
+    if before.is_none() {
+        store.insert(id.clone(), Stored::new(Origin::Given));
+    }
+    let stored = store.get_mut(&id)?;
+    stored.origin = origin;
+    let changed = stored.apply(manifest, apply_defaults);
+    if let Some(uid) = uid {
+        stored.update(|object| object.set(&["metadata", "uid"], uid));
+    }
+    changed.then(|| Write { key: key.to_owned(), before, after: Some(Arc::clone(&stored.object)) })
 }

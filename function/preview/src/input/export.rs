@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::size::{MAX_EXPORT_MILLIONS, MAX_MILLIONS, check_entries};
 use super::{Document, Error, documents, encoding, parse};
-use crate::Object;
+use crate::object::Object;
 
 /// The most text in an export: about 8,000 job claims in the old layout.
 pub const MAX_EXPORT_BYTES: usize = 256 << 20;

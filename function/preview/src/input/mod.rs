@@ -6,34 +6,15 @@ mod outline;
 pub(crate) mod schema;
 mod size;
 
-use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use function_emr_core::{text, yaml};
-use serde::Serialize;
 use serde_json::Value;
 
-use crate::Object;
+use crate::object::Object;
+pub use crate::place::Place;
 pub use export::{MAX_EXPORT_BYTES, read_export};
 use outline::Outline;
-
-/// A position in a file.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Place {
-    /// The file, as the user named it.
-    pub file: String,
-    /// Counted from 1.
-    pub line: usize,
-    /// Counted from 1, in characters.
-    pub column: usize,
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}:{}:{}", self.file, self.line, self.column)
-    }
-}
 
 /// Input that cannot be used at all.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -9,7 +9,8 @@ use function_emr_core::spark;
 use function_emr_core::text::nearest;
 use serde_json::Value;
 
-use crate::{Finding, Object};
+use crate::finding::Finding;
+use crate::object::Object;
 
 /// What the API server would refuse in an object.
 #[derive(Clone, Debug, Default)]

@@ -12,8 +12,11 @@ use serde_json::Value;
 
 use super::{Action, Change};
 use crate::crossplane::{Error, Outcome};
+use crate::function::Function;
+use crate::object::Object;
 use crate::world::MAX_ROUNDS;
-use crate::{Function, Object, Target, World};
+use crate::world::Target;
+use crate::world::World;
 
 /// Following a shorter chain costs less than the forks do.
 const MIN_WAVES: usize = 12;
@@ -74,11 +77,13 @@ pub(super) fn skip_ahead(
     let mut waves = waves(links(list, name, &entries, withheld), world);
     // What waits for the whole chain, as a job does, comes when the function says.
     waves.pop();
-    if waves.len() < MIN_WAVES || !is_at_rest(world, latest, function)? {
+    if waves.len() < MIN_WAVES || !only_the_chain_moves(world, latest, function)? {
         return Ok(Vec::new());
     }
     let links: Vec<_> = waves.iter().flatten().collect();
-    let Some(manifests) = foresee(world, list, &links, function)? else { return Ok(Vec::new()) };
+    let Some(manifests) = link_manifests(world, list, &links, function)? else {
+        return Ok(Vec::new());
+    };
 
     let mut outcome = outcome.clone();
     outcome.resources.extend(manifests);
@@ -150,7 +155,11 @@ fn waves<'a>(links: Vec<Link<'a>>, world: &World) -> Vec<Vec<Link<'a>>> {
 }
 
 /// Whether all but the chain would stay as it is, were the chain to stop at its `latest` links.
-fn is_at_rest(world: &World, latest: &[Change], function: &mut Function) -> Result<bool, Error> {
+fn only_the_chain_moves(
+    world: &World,
+    latest: &[Change],
+    function: &mut Function,
+) -> Result<bool, Error> {
     let mut fork = world.clone();
     for Change { key, .. } in latest {
         fork.pause(key, true);
@@ -168,14 +177,14 @@ fn is_at_rest(world: &World, latest: &[Change], function: &mut Function) -> Resu
 }
 
 /// The manifest that each link is made with, unless one of them would not get as far as Ready.
-fn foresee(
+fn link_manifests(
     world: &World,
     list: List,
     links: &[&Link],
     function: &mut Function,
 ) -> Result<Option<BTreeMap<String, Value>>, Error> {
     let mut bare = world.clone();
-    bare.pipeline.explain = false;
+    bare.crossplane.explain = false;
     bare.edit_spec(|spec| spec.unset(&[list.field()]));
     bare.settle(function)?;
 

@@ -7,8 +7,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::stack;
-use crate::Object;
 use crate::crossplane::Write;
+use crate::object::Object;
 use crate::provider::{Aws, EXTERNAL_NAME, is_stack, job_id};
 
 /// What happens to a resource.

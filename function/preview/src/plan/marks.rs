@@ -5,9 +5,10 @@ use std::ops::Bound;
 
 use serde_json::Value;
 
-use super::Plan;
-use crate::provider::{Aws, MadeUp, virtual_cluster};
-use crate::{Object, ResolvedClaim};
+use super::{Plan, presumed};
+use crate::object::Object;
+use crate::platform::ResolvedClaim;
+use crate::provider::{Aws, MadeUp};
 
 /// What stands in a plan for an account that only AWS can name.
 pub const ACCOUNT: &str = "<account from AWS>";
@@ -60,7 +61,7 @@ fn marker(aws: &Aws) -> impl Fn(&mut String) + use<> {
         .map(|nth| (Aws::virtual_cluster_id(nth), NEW_CLUSTER_ID));
     let fixed = [
         (ResolvedClaim::UNKNOWN_ACCOUNT.to_owned(), ACCOUNT),
-        (virtual_cluster::PRESUMED_ID.to_owned(), OWN_CLUSTER_ID),
+        (presumed::VIRTUAL_CLUSTER_ID.to_owned(), OWN_CLUSTER_ID),
     ];
     let stacks = aws.stack_serials.clone().map(MadeUp::of).flat_map(|it| {
         [(it.cluster, CLUSTER_ID), (it.primary_dns, PRIMARY_DNS), (it.step, STEP_ID)]

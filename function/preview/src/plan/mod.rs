@@ -5,27 +5,32 @@ mod change;
 mod grants;
 mod marks;
 mod obstacles;
+mod presumed;
 mod run;
 mod secrets;
 mod stack;
 
 use std::collections::BTreeSet;
-use std::sync::OnceLock;
 
 use function_emr_core::api::ExplainedResource;
 use function_emr_core::checks::Check;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::crossplane::Error;
-use crate::provider::{Aws, job_id, virtual_cluster};
-use crate::world::{awaits_migration, is_deleted};
-use crate::{Finding, Function, Object, ResolvedClaim, World};
+use crate::finding::Finding;
+use crate::function::Function;
+use crate::object::Object;
+use crate::object::condition_in;
+use crate::platform::ResolvedClaim;
+use crate::provider::job_id;
+use crate::world::awaits_migration;
 pub use change::{Action, Change, FieldChange};
 pub use grants::Grant;
 use grants::Roles;
 pub use marks::*;
-use run::Seen;
+pub use presumed::world;
+use run::GrantsSeen;
 
 /// What applying a claim would do, if AWS accepts every call and every job succeeds.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -42,7 +47,7 @@ pub struct Plan {
     pub composite: String,
     /// The name of its Composition.
     pub composition: String,
-    /// Whether a finding holds the claim.
+    /// Whether the claim is held, or is refused outright.
     pub blocked: bool,
     /// Whether crossplane-on-eks never started its job, which now waits for `jobParams.run`.
     pub stuck: bool,
@@ -89,7 +94,7 @@ impl Plan {
     }
 
     /// The same plan, but with a reconcile for each link of a long chain of steps or objects. Tests
-    /// hold [`Self::of`] to it.
+    /// compare [`Self::of`] with it.
     pub fn unabridged(resolved: &ResolvedClaim, function: &mut Function) -> Result<Self, Error> {
         Self::make(resolved, false, function)
     }
@@ -111,17 +116,18 @@ impl Plan {
         };
         let mut world = world(resolved);
         let has_job = world.resources().any(|it| job_id(it).is_some());
-        let Seen { asked, running } = plan.run(resolved, &mut world, skips_ahead, function)?;
+        let GrantsSeen { asked, running } =
+            plan.run(resolved, &mut world, skips_ahead, function)?;
         let cluster = ["spec", "forProvider", "virtualClusterId"];
-        if plan.changes().any(|it| it.manifest.text(&cluster) == virtual_cluster::PRESUMED_ID) {
+        if plan.changes().any(|it| it.manifest.text(&cluster) == presumed::VIRTUAL_CLUSTER_ID) {
             let note = "the namespace is taken to have one virtual cluster; to check that, \
                         give the cluster's VirtualClusters with --observed";
             plan.notes.push(note.into());
         }
-        plan.blocked = plan.findings.iter().any(Finding::blocks);
+        plan.notes.extend(obstacles::unmodelled(&world));
         plan.compare_grants(asked, &running.unwrap_or_default(), &Roles::of(&world));
         let changed: BTreeSet<_> = plan.changes().map(|change| &change.key).collect();
-        let is_going = |key: &String| resolved.observed.get(key).is_some_and(|it| is_deleted(it));
+        let is_going = |key: &String| resolved.observed.get(key).is_some_and(|it| it.is_deleted());
         plan.unchanged = resolved
             .observed_keys()
             .filter(|key| !changed.contains(key) && !is_going(key))
@@ -163,35 +169,13 @@ impl Plan {
         Ok(plan)
     }
 
+    /// The condition of a type in the claim's final status, or null.
+    pub fn condition(&self, kind: &str) -> &Value {
+        condition_in(&self.status, kind)
+    }
+
     /// Every change, wave by wave.
     pub fn changes(&self) -> impl Iterator<Item = &Change> {
         self.waves.iter().flat_map(|wave| &wave.changes)
-    }
-}
-
-/// The world that a plan starts in: the function explains itself, and what the claim takes for
-/// granted exists.
-pub fn world(resolved: &ResolvedClaim) -> World {
-    let mut world = resolved.world();
-    world.pipeline.explain = true;
-    world.pipeline.foreseen = Some(OnceLock::new());
-    if let Some(cluster) = virtual_cluster::presumed(resolved) {
-        world.set_others([cluster]);
-    }
-    presume_role(resolved, &mut world.aws);
-    world
-}
-
-/// A role that a policy's composite names is someone else's to make.
-fn presume_role(resolved: &ResolvedClaim, aws: &mut Aws) {
-    let named = resolved.composite.text(&["spec", "roleName"]);
-    if let Some(name) = named.rsplit('/').next().filter(|name| !name.is_empty()) {
-        let role = json!({
-            "apiVersion": "iam.aws.crossplane.io/v1beta1",
-            "kind": "Role",
-            "metadata": {"name": name, "annotations": {"crossplane.io/external-name": name}},
-            "status": {"conditions": [{"type": "Ready", "status": "True"}]},
-        });
-        crate::provider::import(aws, &role);
     }
 }

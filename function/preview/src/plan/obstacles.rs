@@ -3,20 +3,23 @@
 use std::collections::BTreeMap;
 
 use function_emr_core::checks::Check;
+use serde_json::Value;
 
+use crate::finding::Finding;
+use crate::object::Object;
+use crate::platform::ResolvedClaim;
 use crate::provider::{PAUSED, Refusal, job_id};
-use crate::world::is_deleted;
-use crate::{Finding, Object, ResolvedClaim};
+use crate::world::World;
 
 /// A note on each obstacle, given the plan's `findings`.
 pub(super) fn notes(resolved: &ResolvedClaim, findings: &[Finding]) -> Vec<String> {
     let mut notes = Vec::new();
-    if is_deleted(&resolved.composite) {
+    if resolved.composite.is_deleted() {
         notes.push("the composite is being deleted, so none of this will happen".into());
     } else if resolved.composite.annotation(PAUSED) == "true" {
         notes.push("the composite is paused, so none of this happens until it is resumed".into());
     }
-    let going = resolved.observed.iter().filter(|(_, object)| is_deleted(object));
+    let going = resolved.observed.iter().filter(|(_, object)| object.is_deleted());
     notes.extend(going.map(|(key, _)| {
         format!("`{key}` is being deleted, and whatever waits for that is taken to go ahead")
     }));
@@ -30,8 +33,23 @@ pub(super) fn notes(resolved: &ResolvedClaim, findings: &[Finding]) -> Vec<Strin
     notes
 }
 
-/// The errors with which AWS is refusing to start runs, by key. It must go on refusing until the
-/// function has had its say, or the plan would start a run that an edit is about to mend.
+/// A note on each resource that the plan ends without seeing Ready, because nothing models its kind.
+pub(super) fn unmodelled(world: &World) -> Vec<String> {
+    let unready = world.unmodelled().filter(|object| !object.is("Ready"));
+    let note = |object: &Value| {
+        format!(
+            "the preview has no model of `{}` in `{}`, so `{}` never turns Ready here, and the plan \
+             lacks whatever waits for it",
+            object.kind(),
+            object.text(&["apiVersion"]),
+            object.key()
+        )
+    };
+    unready.map(note).collect()
+}
+
+/// The errors with which AWS is refusing to start runs, by key. The model keeps refusing until
+/// the claim has settled. Otherwise the plan would start a run before an edit has corrected it.
 pub(super) fn refusals(resolved: &ResolvedClaim) -> BTreeMap<String, Refusal> {
     let unsubmitted =
         resolved.observed.iter().filter(|(_, it)| it.kind() == "JobRun" && job_id(it).is_none());

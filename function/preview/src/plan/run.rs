@@ -9,13 +9,16 @@ use serde_json::Value;
 use super::grants::Roles;
 use super::{Action, Change, Plan, Wave, chain, obstacles, stack};
 use crate::crossplane::{Error, Outcome, Reconciled, Write};
+use crate::function::Function;
+use crate::object::Object;
+use crate::platform::ResolvedClaim;
 use crate::provider::{Aws, JobState, job_id, stack_id};
 use crate::world::MAX_ROUNDS;
-use crate::{Function, Object, ResolvedClaim, World};
+use crate::world::World;
 
 /// What a run shows of the grants on its way.
 #[derive(Default)]
-pub(super) struct Seen {
+pub(super) struct GrantsSeen {
     /// What the claim asks for in the end. Empty for a new claim that gets nothing at all.
     pub(super) asked: Vec<ExplainedGrant>,
     /// The roles as the first job ends, if anything was observed.
@@ -29,8 +32,8 @@ impl Plan {
         world: &mut World,
         skips_ahead: bool,
         function: &mut Function,
-    ) -> Result<Seen, Error> {
-        let mut seen = Seen::default();
+    ) -> Result<GrantsSeen, Error> {
+        let mut seen = GrantsSeen::default();
         let mut after_job_ends = false;
         let mut last_inputs = BTreeMap::new();
         let is_submitted = |object: &Value| job_id(object).or(stack_id(object)).is_some();
@@ -41,6 +44,7 @@ impl Plan {
         for _ in 0..MAX_ROUNDS {
             let reconciled = world.reconcile(function)?;
             resolved.gather_findings(&reconciled.outcome, &mut self.findings);
+            self.blocked |= resolved.is_blocked_by(&reconciled.outcome);
             let is_stopped = resolved.is_refused() || reconciled.outcome.fatal.is_some();
             if !is_stopped || !resolved.observed.is_empty() {
                 let explanations = reconciled.outcome.explanations.iter();
@@ -56,7 +60,8 @@ impl Plan {
             let mut changes = self.record(&reconciled, &world.aws);
             let mut is_quiet = reconciled.is_quiet();
             for key in world.nested_keys() {
-                // The same request gets the same response, and most of an export's calls are these.
+                // Skip a nested composite whose objects have not changed, as its response would be
+                // the same. Such calls would be most of those for a cluster's export.
                 let inputs = world.objects_under(&key);
                 if last_inputs.insert(key.clone(), inputs.clone()).as_ref() == Some(&inputs) {
                     continue;
@@ -111,11 +116,11 @@ impl Plan {
         let nodes = || explanations().flat_map(|explanation| &explanation.resources);
         self.withheld =
             nodes().filter(|it| !outcome.resources.contains_key(&it.key)).cloned().collect();
-        self.record_losses(outcome);
+        self.record_revocations(outcome);
         changes_in(reconciled, aws)
     }
 
-    fn record_losses(&mut self, outcome: &Outcome) {
+    fn record_revocations(&mut self, outcome: &Outcome) {
         self.revoked.extend(outcome.explanations.iter().flat_map(|(_, it)| it.revoked.clone()));
         self.revoked.sort();
         self.revoked.dedup();
@@ -123,7 +128,8 @@ impl Plan {
 
     fn record_nested(&mut self, key: &str, reconciled: &Reconciled, aws: &Aws) -> Vec<Change> {
         ResolvedClaim::gather_nested_findings(key, &reconciled.outcome, &mut self.findings);
-        self.record_losses(&reconciled.outcome);
+        self.blocked |= reconciled.outcome.is_held();
+        self.record_revocations(&reconciled.outcome);
         let mut changes = changes_in(reconciled, aws);
         for change in &mut changes {
             for own in change.waits_for.iter_mut().chain([&mut change.key]) {

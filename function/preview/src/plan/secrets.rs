@@ -8,7 +8,8 @@ use function_emr_core::text::HIDDEN;
 use serde_json::Value;
 
 use super::{Change, Plan};
-use crate::{Object, ResolvedClaim};
+use crate::object::Object;
+use crate::platform::ResolvedClaim;
 
 /// What begins a template's reference to a password, which CloudFormation looks up.
 const REFERENCE: &str = "{{resolve:secretsmanager:";

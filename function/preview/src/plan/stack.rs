@@ -3,7 +3,7 @@
 use function_emr_core::spark;
 use serde_json::Value;
 
-use crate::Object;
+use crate::object::Object;
 use crate::provider::{CLUSTER, STEP, is_stack, properties, template};
 
 /// Whether an object is the Stack of a step.

@@ -6,10 +6,9 @@ use serde_json::Value;
 
 use super::observed::namespace_of;
 use super::{Platform, ResolvedClaim};
-use crate::Object;
 use crate::input::{Document, Error};
-use crate::provider::virtual_cluster;
-use crate::world::is_deleted;
+use crate::object::Object;
+use crate::provider::virtual_cluster_id;
 
 const NAME: &str = "metadata.name";
 const DEFAULT_CONFIG: &str = "default";
@@ -46,17 +45,17 @@ impl Platform {
         check_names(resolved_claims)?;
         let mut firsts = BTreeMap::new();
         for resolved in resolved_claims {
-            let Some(site) = Site::wanted_by(resolved) else { continue };
-            let observed = self.observed.virtual_clusters_in(site.namespace).iter();
-            let mut observed = observed.filter(|it| Site::of(it) == Some(site));
-            let rival = firsts.insert(site, &resolved.document).or(observed.next());
-            let Some(rival) = rival else { continue };
+            let Some(target) = EksNamespace::wanted_by(resolved) else { continue };
+            let observed = self.observed.virtual_clusters_in(target.namespace).iter();
+            let mut observed = observed.filter(|it| EksNamespace::of(it) == Some(target));
+            let other = firsts.insert(target, &resolved.document).or(observed.next());
+            let Some(other) = other else { continue };
             let message = format!(
                 "the namespace `{}` already gets a virtual cluster on `{}` at {}, and AWS takes \
                  only one; remove this claim",
-                site.namespace,
-                site.eks_cluster,
-                rival.place(NAME)
+                target.namespace,
+                target.eks_cluster,
+                other.place(NAME)
             );
             return Err(resolved.document.error(NAME, message));
         }
@@ -87,14 +86,14 @@ fn check_names(resolved_claims: &[ResolvedClaim]) -> Result<(), Error> {
 
 /// A namespace of one EKS cluster. The provider config stands for the account.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Site<'a> {
+struct EksNamespace<'a> {
     provider_config: &'a str,
     region: &'a str,
     eks_cluster: &'a str,
     namespace: &'a str,
 }
 
-impl<'a> Site<'a> {
+impl<'a> EksNamespace<'a> {
     /// Where a claim would make a virtual cluster. One that has its own already makes none.
     fn wanted_by(resolved: &'a ResolvedClaim) -> Option<Self> {
         let mut steps = resolved.composition().steps();
@@ -117,7 +116,7 @@ impl<'a> Site<'a> {
         let object = &*document.object;
         let provider = object.at(&["spec", "forProvider", "containerProvider"]);
         let config = object.at(&["spec", "providerConfigRef", "name"]);
-        (exists_in_aws(object) && !is_deleted(object)).then(|| Self {
+        (exists_in_aws(object) && !object.is_deleted()).then(|| Self {
             provider_config: config.as_str().unwrap_or(DEFAULT_CONFIG),
             region: object.text(&["spec", "forProvider", "region"]),
             eks_cluster: provider.text(&["id"]),
@@ -127,5 +126,5 @@ impl<'a> Site<'a> {
 }
 
 fn exists_in_aws(object: &Value) -> bool {
-    object.kind() == "VirtualCluster" && virtual_cluster::id(object).is_some()
+    virtual_cluster_id(object).is_some()
 }

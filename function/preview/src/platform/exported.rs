@@ -5,9 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::{Platform, ResolvedClaim};
-use crate::Object;
 use crate::input::{Document, Error};
-use crate::world::is_deleted;
+use crate::object::Object;
 
 /// The composites that installing the package would switch, and those that it would not.
 #[derive(Debug, Default)]
@@ -28,7 +27,7 @@ impl Platform {
             let object = &*document.object;
             bound.insert(identity(object.kind(), object.name()));
             let reason = match object.text(&["spec", "compositionRef", "name"]) {
-                _ if is_deleted(object) => "being deleted",
+                _ if object.is_deleted() => "being deleted",
                 _ if self.library.iter().any(|composition| composition.composes(object)) => {
                     exported.composites.push(document.clone());
                     continue;

@@ -3,10 +3,10 @@
 use serde_json::json;
 
 use super::duplicates::distinct;
-use super::{SETTINGS_KIND, check_settings};
-use crate::Object;
 use crate::input::{Document, Error, of_kind};
+use crate::object::Object;
 use crate::package::{self, Composition, Definition};
+use crate::settings;
 
 const COMPOSITION: &str = "Composition";
 const XRD: &str = "CompositeResourceDefinition";
@@ -71,19 +71,19 @@ impl Files {
     ) -> Result<Vec<Document>, Error> {
         // Other functions have EnvironmentConfigs too.
         let named: Vec<_> =
-            compositions.iter().flat_map(|it| super::settings(it, &json!({}))).collect();
+            compositions.iter().flat_map(|it| settings::configs(it, &json!({}))).collect();
         let is_named = |it: &Document| named.iter().any(|own| own.name() == it.object.name());
-        let mut settings = expect(&self.settings, SETTINGS_KIND)?;
+        let mut settings = expect(&self.settings, settings::KIND)?;
         settings.extend(claims.extract_if(.., |it| {
             // Guardrails under a wrong name must block the claims, and not let them all pass.
             let has_guardrails = !it.object.at(&["data", "guardrails"]).is_null();
-            it.object.kind() == SETTINGS_KIND && (is_named(it) || has_guardrails)
+            it.object.kind() == settings::KIND && (is_named(it) || has_guardrails)
         }));
         if settings.is_empty() {
-            let observed = of_kind(&self.observed, SETTINGS_KIND);
+            let observed = of_kind(&self.observed, settings::KIND);
             settings.extend(observed.filter(|it| is_named(it)).cloned());
         }
-        settings.iter().try_for_each(check_settings)?;
+        settings.iter().try_for_each(settings::check)?;
         distinct(settings)
     }
 }

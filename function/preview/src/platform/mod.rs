@@ -11,19 +11,17 @@ use std::sync::Arc;
 use function_emr_core::text::{api_group, nearest};
 use serde_json::{Value, json};
 
-use crate::Object;
-use crate::crossplane::pipeline::Pipeline;
 use crate::input::schema::{Refusals, quoted};
 use crate::input::{Document, Error};
+use crate::object::Object;
 use crate::package::{Composition, Definition};
+use crate::settings;
 pub(crate) use duplicates::distinct;
 pub use exported::ExportedComposites;
 pub use files::Files;
 use files::Library;
 use observed::Observed;
 pub use resolved::ResolvedClaim;
-
-const SETTINGS_KIND: &str = "EnvironmentConfig";
 
 /// What all claims share: the XRDs, Compositions and settings that are installed, and the objects
 /// that were observed in a cluster.
@@ -39,22 +37,6 @@ pub struct Platform {
     exported: Vec<Document>,
     observed: Observed,
     namespace: Option<String>,
-}
-
-/// The EnvironmentConfigs that a Composition reads, each holding `data`.
-pub(crate) fn settings(composition: &Composition, data: &Value) -> Vec<Arc<Value>> {
-    let names = composition.steps().filter_map(|step| step.input.get("settingsFrom"));
-    let config = |name| {
-        Arc::new(json!({
-            "apiVersion": "apiextensions.crossplane.io/v1beta1",
-            "kind": SETTINGS_KIND,
-            "metadata": {"name": name},
-            "data": data,
-        }))
-    };
-    let mut configs: Vec<_> = names.map(config).collect();
-    configs.dedup();
-    configs
 }
 
 impl Platform {
@@ -102,10 +84,10 @@ impl Platform {
         let selected = || self.composition(document, definition, object.at(&["spec"]));
         let composition = composition.map_or_else(selected, Ok)?;
         let (composite, observed) = self.observed.around(&object, definition);
-        let settings = if self.settings.is_empty() {
+        let environment_configs = if self.settings.is_empty() {
             let unrestricted = json!({"guardrails": {"unrestricted": true}});
             let mut all: Vec<_> =
-                self.library.iter().flat_map(|it| settings(it, &unrestricted)).collect();
+                self.library.iter().flat_map(|it| settings::configs(it, &unrestricted)).collect();
             all.sort_by(|a, b| a.name().cmp(b.name()));
             all.dedup();
             all
@@ -122,17 +104,13 @@ impl Platform {
             nested: self.observed.nested(&observed),
             library: Arc::clone(&self.library),
             observed,
-            pipeline: Pipeline {
-                composition: composition.clone(),
-                settings,
-                others: Arc::default(),
-                explain: true,
-                foreseen: None,
-            },
+            composition: composition.clone(),
+            environment_configs,
+            virtual_clusters: Vec::new(),
         };
-        // Crossplane would send them all, and the function would pass over other namespaces'.
+        // Crossplane would send every VirtualCluster, but the function ignores other namespaces' ones.
         let clusters = self.observed.virtual_clusters_in(resolved.namespace().unwrap_or_default());
-        resolved.pipeline.others = clusters.iter().map(|it| Arc::clone(&it.object)).collect();
+        resolved.virtual_clusters = clusters.iter().map(|it| Arc::clone(&it.object)).collect();
         Ok(Some(resolved))
     }
 
@@ -203,18 +181,7 @@ impl Platform {
     }
 }
 
-/// Settings beside `data` would be dropped without a word.
-pub(crate) fn check_settings(document: &Document) -> Result<(), Error> {
-    let known = ["apiVersion", "kind", "metadata", "data"];
-    match document.object.entries(&[]).find(|(key, _)| !known.contains(&key.as_str())) {
-        Some((key, _)) => {
-            Err(document.error(key, format!("unknown field `{key}`; settings go under `data`")))
-        }
-        None => Ok(()),
-    }
-}
-
-/// The API server's rules, but that a name must also fit in a label, where Crossplane puts it.
+/// Checks names by the API server's rules. A name must also fit in the label that Crossplane puts it in.
 fn check_names(object: &mut Value, refusals: &mut Refusals) {
     if object.name().is_empty() {
         let prefix = object.text(&["metadata", "generateName"]);

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::SETTINGS_KIND;
-use crate::Object;
+use crate::crossplane::Resources;
 use crate::crossplane::claim::{self, CLAIM_NAME, CLAIM_NAMESPACE, COMPOSITE};
 use crate::input::{Document, of_kind};
+use crate::object::Object;
 use crate::package::Definition;
-use crate::world::Resources;
+use crate::settings;
 
 /// A composite's kind, and its claim's namespace and name.
 type ClaimId = (String, String, String);
@@ -47,7 +47,7 @@ fn may_belong_to(kind: &str, resource: &Value) -> bool {
 impl Observed {
     pub(super) fn new(documents: &[Document]) -> Self {
         let objects = documents.iter().map(|document| Arc::clone(&document.object));
-        let all: Arc<[_]> = objects.filter(|object| object.kind() != SETTINGS_KIND).collect();
+        let all: Arc<[_]> = objects.filter(|object| object.kind() != settings::KIND).collect();
         let mut index = Self::default();
         for object in all.iter() {
             let (kind, name) = (object.kind(), object.name());

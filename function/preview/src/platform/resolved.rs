@@ -3,17 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use function_emr_core::api;
 use serde_json::Value;
 
-use crate::crossplane::Outcome;
+use crate::crossplane::Resources;
 use crate::crossplane::claim::CLAIM_NAMESPACE;
-use crate::crossplane::pipeline::Pipeline;
+use crate::crossplane::{Crossplane, Outcome};
+use crate::finding::Finding;
 use crate::input::schema::Refusals;
 use crate::input::{Document, Place};
+use crate::object::Object;
 use crate::package::Composition;
 use crate::provider::Aws;
-use crate::world::Resources;
-use crate::{Finding, Object, World};
+use crate::store::{Id, Store};
+use crate::world::World;
 
 /// A claim's composite, its Composition and settings, and what exists of it.
 #[derive(Clone, Debug)]
@@ -29,7 +32,11 @@ pub struct ResolvedClaim {
     /// The resources of each nested composite, by its key.
     pub(crate) nested: BTreeMap<String, Resources>,
     pub(crate) library: Arc<[Composition]>,
-    pub(crate) pipeline: Pipeline,
+    pub(super) composition: Composition,
+    /// The settings that were given, or else unrestricted ones.
+    pub(super) environment_configs: Vec<Arc<Value>>,
+    /// The observed VirtualClusters of the claim's namespace.
+    pub(super) virtual_clusters: Vec<Arc<Value>>,
 }
 
 impl ResolvedClaim {
@@ -53,7 +60,7 @@ impl ResolvedClaim {
 
     /// The Composition in use.
     pub fn composition(&self) -> &Composition {
-        &self.pipeline.composition
+        &self.composition
     }
 
     /// A cluster that holds the composite and what was observed. The function
@@ -71,7 +78,33 @@ impl ResolvedClaim {
             partition: partition.to_owned(),
             ..Aws::default()
         };
-        World::new(self, aws)
+        let crossplane =
+            Crossplane { compositions: Arc::clone(&self.library), ..Crossplane::default() };
+        let mut world = World::new(crossplane, Store::default(), aws);
+        self.add_to(&mut world);
+        world
+    }
+
+    /// Adds the composite and what was observed to a cluster that may hold others, and selects it.
+    /// Settings that the cluster has already stay as they are.
+    pub fn add_to(&self, world: &mut World) -> Id {
+        self.add_surroundings(&mut world.store);
+        world.import(self.composite.clone(), &self.composition, &self.observed, &self.nested);
+        world.selected().clone()
+    }
+
+    /// Adds the objects that the claim's pipeline may require.
+    pub(crate) fn add_surroundings(&self, store: &mut Store) {
+        for object in self.environment_configs.iter().chain(&self.virtual_clusters) {
+            store.add(Id::cluster_scoped(object), Arc::clone(object));
+        }
+    }
+
+    /// Whether a reconcile shows that the claim cannot go ahead. The function decides whether it is
+    /// held. The preview adds only what stops it before or outside the function's checks: the API
+    /// server refuses the claim, or the pipeline fails.
+    pub(crate) fn is_blocked_by(&self, outcome: &Outcome) -> bool {
+        outcome.is_held() || self.is_refused() || outcome.fatal.is_some()
     }
 
     /// The keys of all that is observed, at every level.
@@ -147,7 +180,7 @@ impl ResolvedClaim {
     /// The AWS provider config that the claim or its settings name.
     pub(crate) fn provider_config(&self) -> Option<&str> {
         let settings = self.composition().steps().map(|step| {
-            let mut configs = self.pipeline.settings.iter();
+            let mut configs = self.environment_configs.iter();
             let config = configs.find(|config| config.name() == step.input.text(&["settingsFrom"]));
             config.map_or(step.input, |config| config.at(&["data"]))
         });
@@ -165,7 +198,7 @@ impl ResolvedClaim {
     fn account(&self) -> Option<&str> {
         let all = self.nested.values().chain([&self.observed]).flat_map(Resources::values);
         let arns = all.map(|it| it.text(&["status", "atProvider", "arn"]));
-        let settings = self.pipeline.settings.iter().map(|config| config.at(&["data"]));
+        let settings = self.environment_configs.iter().map(|config| config.at(&["data"]));
         let settings = self.composition().steps().map(|step| step.input).chain(settings);
         (arns.filter_map(|arn| arn.split(':').nth(4)))
             .chain([self.composite.text(&["spec", "awsAccountID"]).trim()])
@@ -180,10 +213,9 @@ impl ResolvedClaim {
             findings.push(Finding { place: self.place(step, &finding.field), ..finding });
         };
         self.refusals.findings.iter().for_each(|finding| add(0, finding.clone()));
-        let mut is_explained = self.is_refused();
+        let is_explained = self.is_refused() || outcome.is_held();
         for (step, explanation) in &outcome.explanations {
             for finding in explanation.findings.iter().cloned().map(Finding::from) {
-                is_explained |= finding.blocks();
                 if !self.refusals.explain(&finding.field) {
                     add(*step, finding);
                 }
@@ -203,7 +235,7 @@ impl ResolvedClaim {
         findings: &mut Vec<Finding>,
     ) {
         let all = outcome.explanations.iter().flat_map(|(_, it)| it.findings.iter().cloned());
-        for finding in all.map(Finding::from).filter(Finding::blocks) {
+        for finding in all.filter(api::Finding::blocks).map(Finding::from) {
             let field = format!("resources[{key}].{}", finding.field);
             findings.push(Finding { field, ..finding });
         }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Stack;
+use crate::object::Object;
 
 /// An AWS account. Reads are consistent at once, which the real ones are not.
 #[derive(Clone, Debug, Default)]
@@ -32,7 +32,8 @@ pub struct Aws {
     pub bucket_settings: BTreeSet<(String, String)>,
     /// The jobs that are not forgotten, by ID.
     pub jobs: BTreeMap<String, Job>,
-    /// How many jobs were there from the start. They may be an earlier stand-in's, with its IDs.
+    /// How many jobs were there from the start. An earlier preview may have made them, so new
+    /// jobs are numbered after them.
     pub(crate) imported_jobs: usize,
     /// CloudFormation's stacks, by ID.
     pub stacks: BTreeMap<String, Stack>,
@@ -78,6 +79,17 @@ pub struct Job {
     pub object: Arc<Value>,
     /// How far it has got.
     pub state: JobState,
+}
+
+/// A stack that has been created or rolled back.
+#[derive(Clone, Debug)]
+pub struct Stack {
+    /// The Stack as it was at the last call that AWS accepted.
+    pub object: Arc<Value>,
+    /// A stack that was rolled back has none.
+    pub outputs: BTreeMap<String, String>,
+    /// Whether EMR would refuse to end its cluster.
+    pub is_protected: bool,
 }
 
 /// The states that EMR reports.
@@ -171,7 +183,7 @@ impl Aws {
         object: &Arc<Value>,
         objection: Option<&str>,
     ) -> Result<(), String> {
-        let error = match self.refusals.get(crate::Object::key(&**object)) {
+        let error = match self.refusals.get(object.key()) {
             Some(Refusal::Writes(error) | Refusal::Everything(error)) => Some(error.clone()),
             None => objection.map(str::to_owned),
         };

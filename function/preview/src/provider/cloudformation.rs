@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::Aws;
-use super::kinds::parameter;
-use crate::Object;
+use super::aws::{Aws, Stack};
+use super::fields::parameter;
+use crate::object::Object;
 
-/// What a cluster is replaced for, as JSON pointers under its properties. `/Instances` is so only
-/// in part.
+/// The properties whose change replaces a cluster, as JSON pointers. Some parts of `/Instances` can
+/// change in place.
 const CREATE_ONLY: &str = include_str!("create-only.txt");
 
 const SIZES: [&str; 3] = ["InstanceCount", "TargetOnDemandCapacity", "TargetSpotCapacity"];
@@ -18,17 +18,6 @@ const PROTECTED: &str = "TerminationProtected";
 
 pub(crate) const CLUSTER: &str = "AWS::EMR::Cluster";
 pub(crate) const STEP: &str = "AWS::EMR::Step";
-
-/// A stack that has been created or rolled back.
-#[derive(Clone, Debug)]
-pub struct Stack {
-    /// The Stack as it was at the last call that AWS accepted.
-    pub object: Arc<Value>,
-    /// A stack that was rolled back has none.
-    pub outputs: BTreeMap<String, String>,
-    /// Whether EMR would refuse to end its cluster.
-    pub is_protected: bool,
-}
 
 /// The IDs that are made up for the stack with a serial number.
 pub(crate) struct MadeUp {
@@ -191,7 +180,7 @@ impl Aws {
         let is_protected = !outputs.is_empty() && protection(&template(&deployed)) == Some(true);
         self.stacks
             .insert(id.to_owned(), Stack { object: Arc::new(deployed), outputs, is_protected });
-        // It may be an earlier stand-in's, with its IDs.
+        // An earlier preview may have made it, so new stacks must not reuse its serial number.
         let serial = id.rsplit_once("/standin").and_then(|(_, serial)| serial.parse::<u32>().ok());
         let last =
             self.stack_serials.end.max(serial.map_or(0, |it| (it as usize).saturating_add(1)));

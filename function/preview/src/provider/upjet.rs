@@ -1,23 +1,78 @@
-//! How Upjet reports a call that it made in the background.
+//! provider-upjet-aws, which makes its calls to AWS in the background.
 
 use serde_json::Value;
 
-use crate::Object;
-use crate::object::condition;
+use super::async_call::end_call;
+use super::aws::Aws;
+use super::aws_resource::AwsResource;
+use super::controller::{Context, Controller, Pass};
+use super::external::{self, Observation};
+use super::fields::{PENDING, SUCCEEDED, is_stack, stack_id};
+use super::stack;
+use crate::object::Object;
 
-const LAST_OPERATION: &str = "LastAsyncOperation";
+pub(super) struct ProviderUpjetAws;
 
-/// Records how a `call` such as `Create` ended. The error is worded as `Synced` will have it.
-pub(super) fn end_call(
-    call: &str,
-    result: Result<(), String>,
-    object: &mut Value,
-) -> Result<(), String> {
-    let verb = call.to_lowercase();
-    let result = result.map_err(|error| format!("async {verb} failed: {error}"));
-    object.set_condition(match &result {
-        Err(error) => condition(LAST_OPERATION, "False", &format!("Async{call}Failure"), error),
-        Ok(()) => condition(LAST_OPERATION, "True", "Success", ""),
-    });
-    result.map_err(|error| format!("{verb} failed: {error}"))
+fn resource(object: &Value) -> Option<AwsResource> {
+    Some(match (object.group(), object.kind()) {
+        ("s3.aws.upbound.io", "Bucket") => AwsResource::Bucket,
+        (
+            "s3.aws.upbound.io",
+            "BucketPublicAccessBlock"
+            | "BucketOwnershipControls"
+            | "BucketServerSideEncryptionConfiguration",
+        ) => AwsResource::BucketSetting,
+        ("iam.aws.upbound.io", "Role") => AwsResource::Role,
+        ("iam.aws.upbound.io", "Policy") => AwsResource::Policy,
+        ("iam.aws.upbound.io", "RolePolicyAttachment") => AwsResource::Attachment,
+        ("iam.aws.upbound.io", "InstanceProfile") => AwsResource::InstanceProfile,
+        _ => return None,
+    })
+}
+
+impl Controller for ProviderUpjetAws {
+    fn serves(&self, group: &str) -> bool {
+        group.ends_with(".aws.upbound.io")
+    }
+
+    fn models(&self, object: &Value) -> bool {
+        resource(object).is_some() || is_stack(object)
+    }
+
+    fn reconcile(&self, context: &mut Context<'_>, object: &mut Value) -> Result<Pass, String> {
+        let Some(kind) = resource(object) else { return stack::reconcile(context, object) };
+        match context.memory.pending_call.take() {
+            Some(read) if kind.observe(context.aws, &read).is_some() => {
+                end_call("Update", kind.update(context.aws, &read), object)?;
+            }
+            Some(read) => {
+                let created = external::create(kind, context.aws, &read, object);
+                // This annotation records only that the call has begun, which never fails.
+                object.annotate(SUCCEEDED, read.annotation(PENDING));
+                end_call("Create", created.map(drop), object)?;
+            }
+            None => match external::observe(kind, context, object)? {
+                Observation::Ended(pass) => return Ok(pass),
+                Observation::Outdated => return Ok(Pass::Updating),
+                Observation::UpToDate => end_call("Update", Ok(()), object)?,
+            },
+        }
+        Ok(Pass::Done)
+    }
+
+    fn import(&self, aws: &mut Aws, object: &Value) {
+        if let Some(id) = stack_id(object) {
+            aws.import_stack(id, object);
+        } else if let Some(kind) = resource(object) {
+            kind.import(aws, object);
+        }
+    }
+
+    fn late_initialised(&self, object: &Value) -> Vec<(&'static str, Value)> {
+        resource(object).map(|kind| kind.late_initialised(object)).unwrap_or_default()
+    }
+
+    fn is_asynchronous(&self) -> bool {
+        true
+    }
 }

@@ -1,59 +1,49 @@
-//! What can befall a cluster's objects: a lost status, a stale cache, an edit or deletion by hand,
-//! a pause, a restore.
+//! What can go wrong with a cluster's objects: a lost status, a stale cache, an edit or deletion by
+//! hand, a pause, a restore.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Cache, World, is_deleted};
-use crate::Object;
-use crate::crossplane::store::{Id, Stored};
+use super::state::World;
+use crate::object::Object;
 use crate::provider::PAUSED;
+use crate::store::{Id, Stored};
 
-/// An object that an event befalls.
+/// The object that a fault is about.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Target {
-    /// The composite.
+    /// The selected composite.
     Composite,
-    /// The composed resource with this key.
+    /// Its composed resource with this key.
     Resource(String),
 }
 
-/// The cluster's objects as a tool like Velero saves them: without uid
+/// A composite and its resources as a tool like Velero saves them: without uid
 /// or owner, and without those that are being deleted.
 #[derive(Clone, Debug)]
 pub struct Backup {
-    composite: Stored,
-    objects: BTreeMap<Id, Stored>,
+    composite: Option<(Id, Stored)>,
+    resources: BTreeMap<Id, Stored>,
 }
 
 impl Backup {
     /// The keys of the composed resources that are still to be restored.
     pub fn keys(&self) -> Vec<String> {
-        self.objects.values().map(Stored::path).collect()
+        self.resources.values().map(Stored::path).collect()
     }
 }
 
 impl World {
-    /// The keys of the composed resources, with a nested composite's after its own.
-    pub fn paths(&self) -> Vec<String> {
-        self.objects.values().map(Stored::path).collect()
-    }
-
     /// Takes away an object's status.
     pub fn drop_status(&mut self, target: &Target) {
         self.edit_by_hand(target, |object| object.unset(&["status"]));
     }
 
-    /// Changes an object behind Crossplane's back, as `kubectl edit` does, though its status too.
+    /// Changes an object without Crossplane, as `kubectl edit` does. The edit may change its status too.
     pub fn edit_by_hand(&mut self, target: &Target, edit: impl Fn(&mut Value)) {
-        match target {
-            Target::Composite => _ = self.composite.update(edit),
-            Target::Resource(key) => {
-                let found = self.objects.values_mut().filter(|stored| stored.is_at(key));
-                found.for_each(|stored| _ = stored.update(&edit));
-            }
+        for id in self.targeted(target) {
+            self.store.update(&id, &edit);
         }
     }
 
@@ -68,43 +58,68 @@ impl World {
     /// Deletes a composed resource, as `kubectl delete` does.
     pub fn delete_by_hand(&mut self, key: &str) {
         for id in self.ids(key) {
-            self.delete(&id);
+            self.store.delete(&id, self.clock);
         }
     }
 
     /// Makes Crossplane read the object as it is now, until [`Self::catch_up`].
     /// Like a real cache, this one never goes back in time.
     pub fn lag(&mut self, target: &Target) {
-        match target {
-            Target::Composite => {
-                self.cache.composite.get_or_insert_with(|| Arc::clone(&self.composite.object));
-            }
-            Target::Resource(key) => {
-                for (id, stored) in self.objects.iter().filter(|(_, it)| it.is_at(key)) {
-                    let cached = self.cache.objects.entry(id.clone());
-                    cached.or_insert_with(|| Arc::clone(&stored.object));
-                }
+        for id in self.targeted(target) {
+            if let Some(stored) = self.store.get(&id) {
+                self.crossplane.stale.entry(id).or_insert_with(|| stored.object.clone());
             }
         }
     }
 
     /// Ends all stale reads.
     pub fn catch_up(&mut self) {
-        self.cache = Cache::default();
+        self.crossplane.stale.clear();
     }
 
-    /// Saves the cluster's objects without their status, as most tools do.
+    /// Saves the selected composite and its resources without their status, as most tools do.
     pub fn back_up(&self) -> Backup {
         self.save(false)
     }
 
-    /// Saves the cluster's objects with their status.
+    /// Saves them with their status.
     pub fn back_up_with_status(&self) -> Backup {
         self.save(true)
     }
 
+    /// Restarts Crossplane and the providers on a cluster that has lost the backup's composite and
+    /// all of its resources. Then restores the composite alone, under a new uid.
+    pub fn restore_composite(&mut self, backup: &Backup) {
+        let Some((id, composite)) = backup.composite.clone() else { return };
+        self.catch_up();
+        self.crossplane.caller.restart();
+        self.store.retain(|stored| stored.root() != Some(&id));
+        self.provider_memory.retain(|id, _| self.store.get(id).is_some());
+        self.restart_provider();
+        let composite = self.with_new_uid(composite);
+        self.store.insert(id, composite);
+    }
+
+    /// Moves a composed resource from the backup to the cluster, unless one of
+    /// its name is there already.
+    pub fn restore_resource(&mut self, backup: &mut Backup, key: &str) {
+        for (id, stored) in backup.resources.extract_if(.., |_, stored| stored.is_at(key)) {
+            let stored = self.with_new_uid(stored);
+            if self.store.get(&id).is_none() {
+                self.store.insert(id, stored);
+            }
+        }
+    }
+
+    fn targeted(&self, target: &Target) -> Vec<Id> {
+        match target {
+            Target::Composite => vec![self.selected.clone()],
+            Target::Resource(key) => self.ids(key),
+        }
+    }
+
     fn save(&self, keeps_status: bool) -> Backup {
-        let save = |stored: &Stored| {
+        let save = |(id, stored): (&Id, &Stored)| {
             let mut saved = stored.clone();
             saved.update(|object| {
                 if !keeps_status {
@@ -113,35 +128,17 @@ impl World {
                 object.unset(&["metadata", "ownerReferences"]);
                 object.set(&["metadata", "generation"], 1);
             });
-            saved
+            (id.clone(), saved)
         };
-        let live = self.objects.iter().filter(|(_, stored)| !is_deleted(&stored.object));
+        let live = self.composed().filter(|(_, stored)| !stored.object.is_deleted());
         Backup {
-            composite: save(&self.composite),
-            objects: live.map(|(id, stored)| (id.clone(), save(stored))).collect(),
-        }
-    }
-
-    /// Starts a new cluster that holds only the backup's composite, under a new uid.
-    pub fn restore_composite(&mut self, backup: &Backup) {
-        self.catch_up();
-        self.objects.clear();
-        self.creating.clear();
-        self.restart_provider();
-        self.composite = self.with_new_uid(backup.composite.clone());
-    }
-
-    /// Moves a composed resource from the backup to the cluster, unless one of
-    /// its name is there already.
-    pub fn restore_resource(&mut self, backup: &mut Backup, key: &str) {
-        for (id, stored) in backup.objects.extract_if(.., |_, stored| stored.is_at(key)) {
-            let stored = self.with_new_uid(stored);
-            self.objects.entry(id).or_insert(stored);
+            composite: self.store.get(&self.selected).map(|it| save((&self.selected, it))),
+            resources: live.map(save).collect(),
         }
     }
 
     fn with_new_uid(&mut self, mut stored: Stored) -> Stored {
-        stored.update(|object| object.set(&["metadata", "uid"], self.next_uid()));
+        stored.update(|object| object.set(&["metadata", "uid"], self.store.next_uid()));
         stored
     }
 }

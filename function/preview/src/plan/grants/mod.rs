@@ -11,7 +11,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Plan;
-use crate::{Object, World};
+use crate::object::Object;
+use crate::world::World;
 use role::{Line, Role};
 
 /// What sets the keys of a cluster's two roles apart.

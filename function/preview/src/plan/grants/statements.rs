@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::Object;
+use crate::object::Object;
 
 /// One action on one resource, as a policy spells them.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

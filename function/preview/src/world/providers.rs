@@ -1,0 +1,83 @@
+//! Giving the providers their turns.
+
+use serde_json::Value;
+
+use super::state::{MAX_ROUNDS, World};
+use crate::object::Object;
+use crate::provider::{self, Context, Memory};
+use crate::store::Id;
+
+impl World {
+    /// Lets the provider reconcile the resource under a key once. Returns whether it changed.
+    ///
+    /// Creating takes two turns, so that Crossplane can come between the
+    /// pending mark and AWS's answer. So does any call for a Stack.
+    pub fn provide(&mut self, key: &str) -> bool {
+        self.ids(key).iter().fold(false, |changed, id| self.provide_one(id) | changed)
+    }
+
+    /// Lets the providers reconcile the resources of every composite until they get no further.
+    /// Returns whether anything changed.
+    pub fn provide_all(&mut self) -> bool {
+        let mut changed = false;
+        for _ in 0..MAX_ROUNDS {
+            let composed = self.store.iter().filter(|(_, stored)| stored.root().is_some());
+            let ids: Vec<_> = composed.map(|(id, _)| id.clone()).collect();
+            let mut moved = false;
+            for id in &ids {
+                // A refused create is retried for ever with new timestamps, which is not progress.
+                let error = |world: &Self| {
+                    Some(world.store.get(id)?.object.condition("Synced").get("message")?.clone())
+                };
+                let before = error(self);
+                let mut wrote = self.provide_one(id);
+                if self.provider_memory.get(id).is_some_and(Memory::is_busy) {
+                    wrote |= self.provide_one(id);
+                }
+                moved |= wrote && (before.is_none() || before != error(self));
+            }
+            if !moved {
+                break;
+            }
+            changed = true;
+        }
+        changed
+    }
+
+    /// Restarts the providers, which forget their background calls and the IDs that they have not
+    /// written down.
+    pub fn restart_provider(&mut self) {
+        self.provider_memory.values_mut().for_each(Memory::restart);
+    }
+
+    /// The composed resources that neither a provider's model nor Crossplane's reconciles. They get
+    /// no status, so a new one is never Ready.
+    pub fn unmodelled(&self) -> impl Iterator<Item = &Value> {
+        self.resources().filter(|object| {
+            provider::controller_of(object).is_none() && !self.crossplane.composes(object)
+        })
+    }
+
+    fn provide_one(&mut self, id: &Id) -> bool {
+        let Some(stored) = self.store.get_mut(id) else { return false };
+        let Some(controller) = provider::controller_of(&stored.object) else {
+            // An observed object may bring a finalizer, which nothing here would ever remove.
+            let goes = stored.object.is_deleted() && !self.crossplane.composes(&stored.object);
+            return goes && self.store.remove(id);
+        };
+        let mut memory = self.provider_memory.remove(id).unwrap_or_default();
+        let mut context = Context {
+            aws: &mut self.aws,
+            kubernetes: &mut self.kubernetes,
+            clock: &mut self.clock,
+            memory: &mut memory,
+        };
+        let Some(changed) = provider::reconcile(controller, &mut context, stored) else {
+            return self.store.remove(id);
+        };
+        if !memory.is_empty() {
+            self.provider_memory.insert(id.clone(), memory);
+        }
+        changed
+    }
+}

@@ -1,0 +1,197 @@
+//! What can happen, and how often it does.
+
+use function_emr_behaviour::choose;
+use function_emr_preview::provider::JobState;
+use function_emr_preview::{Object, Target, World};
+use proptest::bool::weighted;
+use proptest::prelude::{Strategy, any};
+use proptest::sample::Index;
+use serde_json::{Value, json};
+
+/// An event that makes no sense when its turn comes does nothing, so any can
+/// be taken out of a history.
+#[derive(Clone, Debug)]
+pub enum Event {
+    Reconcile,
+    Provide(String),
+    /// A reconcile, and then the provider on every resource.
+    Round,
+    /// Rounds, with fresh reads, until nothing changes.
+    Settle,
+    RefuseWrites(String),
+    RefuseEverything(String),
+    /// The provider takes long over deleting it.
+    SlowDeletion(String),
+    Pause(String),
+    /// Ends all refusals, slowness and pauses.
+    ClearFaults,
+    AdvanceJobs,
+    EndJobs(JobState),
+    ForgetJobs,
+    /// Sets a field of the claim's spec, or removes it with null.
+    Edit(&'static str, Value),
+    Configure(Settings),
+    DropStatus(Target),
+    /// A reading that lacks the field at this path under `status`.
+    Blank(String, &'static [&'static str]),
+    DeleteByHand(String),
+    Lag(Target),
+    CatchUp,
+    /// A backup, and its composite restored to an empty cluster.
+    Restore,
+    RestoreWithStatus,
+    RestoreResource(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Settings {
+    Empty,
+    Defaults,
+    Governed,
+    Tightened,
+    Keep,
+    Invalid,
+    Missing,
+}
+
+impl Settings {
+    pub fn data(self) -> Option<Value> {
+        let boundary = "arn:aws:iam::111122223333:policy/boundary";
+        Some(match self {
+            Self::Empty => json!({}),
+            Self::Defaults => json!({"defaults": {
+                "awsAccountID": "111122223333",
+                "providerConfigName": "platform",
+                "release": "emr-7.5.0-latest",
+            }}),
+            Self::Governed => json!({"guardrails": {
+                "permissionsBoundaryArn": boundary,
+                "rolePath": "/data/",
+                "tags": {"ManagedBy": "platform"},
+            }}),
+            Self::Tightened => json!({"guardrails": {
+                "requiredTags": [{"key": "CostCenter"}],
+                "allow": [{"namespaces": ["sales"], "mode": "ReadWrite", "s3": ["s3://elsewhere/"]}],
+            }}),
+            Self::Keep => json!({"finishedRuns": "Keep"}),
+            Self::Invalid => json!({"guardrails": {"permissionsBoundaryArn": 7}}),
+            Self::Missing => return None,
+        })
+    }
+
+    /// Under any other settings an ended JobRun stays, for the provider to submit again.
+    pub fn retire(self) -> bool {
+        !matches!(self, Self::Keep | Self::Invalid | Self::Missing)
+    }
+}
+
+/// Grants that do not fit in one policy.
+fn many_reads() -> Value {
+    (0..12).map(|n| format!("s3://lake/{n}/{}/", "deep".repeat(70))).collect()
+}
+
+/// The random numbers behind one event. Which resources there are to pick from depends on the
+/// events before it, so a draw becomes an [`Event`] only when its turn comes.
+#[derive(Clone, Debug)]
+pub struct Draw {
+    event: u8,
+    field: u8,
+    value: Index,
+    resource: Index,
+    targets_composite: bool,
+    /// Whether a restore that is under way goes on, in place of the event.
+    restores: bool,
+}
+
+pub fn draw() -> impl Strategy<Value = Draw> {
+    let parts = (0..111_u8, 0..30_u8, any::<[Index; 2]>(), weighted(1.0 / 3.0), weighted(0.5));
+    parts.prop_map(|(event, field, [value, resource], targets_composite, restores)| Draw {
+        event,
+        field,
+        value,
+        resource,
+        targets_composite,
+        restores,
+    })
+}
+
+fn edit(draw: &Draw) -> Event {
+    let policy = |name| format!("arn:aws:iam::111122223333:policy/{name}");
+    let (field, values) = match draw.field {
+        0..=6 => ("jobParams.run", json!([null, 1, 2, 2, 2, 3, 3, 4, 9])),
+        7..=11 => ("jobParams.suspend", json!([true, true, false, null])),
+        12 | 13 => ("jobParams.sparkEntryPoint", json!(["s3://jobs/a.py", "s3://other/b.py"])),
+        14 => ("jobParams.sparkEntryPoint", json!(["s3://", "s3://jobs/a.py", " "])),
+        15 | 16 => ("jobParams.virtualClusterId", json!(["cluster1", "cluster2"])),
+        17 => ("jobParams.sparkEntryPointArgs", json!([null, [], ["--day", "2"]])),
+        18 => ("jobParams.sparkSubmitParameters", json!([null, "", " ", "--jars s3://libs/a.jar"])),
+        19 => ("resourceConfig.region", json!(["eu-west-1", "eu-central-1"])),
+        20 => ("resourceConfig.providerConfigName", json!([null, "", "team"])),
+        21 => ("resourceConfig.tags", json!([null, [], [{"key": "team", "value": "sales"}]])),
+        22 => ("resourceConfig.deletionPolicy", json!([null, "Orphan", "Orphan", "Delete"])),
+        23 => ("permissionsBoundaryArn", json!([null, "", " ", policy("boundary"), "no-arn"])),
+        24 => ("awsAccountID", json!([null, "", "111122223333"])),
+        25 | 28 | 29 => {
+            ("access.policyArns", json!([[], [policy("a")], [policy("b"), policy("a")]]))
+        }
+        26 => ("access.read", json!([null, [], ["s3://orders/2026/"], many_reads()])),
+        _ => ("outputUri", json!([null, "", "s3://marts/out/"])),
+    };
+    Event::Edit(field, draw.value.get(values.list(&[])).clone())
+}
+
+/// What a provider may leave out of a status.
+const OPTIONAL: [&[&str]; 5] = [
+    &["atProvider"],
+    &["atProvider", "arn"],
+    &["atProvider", "id"],
+    &["atProvider", "state"],
+    &["conditions"],
+];
+
+/// The next event, about the resources that exist or are still to be restored.
+pub fn next(draw: &Draw, world: &World, unrestored: &[String]) -> Event {
+    use Settings::{Defaults, Empty, Governed, Invalid, Keep, Missing, Tightened};
+
+    if let Some(key) = choose(unrestored, &draw.resource).filter(|_| draw.restores) {
+        return Event::RestoreResource(key.clone());
+    }
+    // Most of the danger is around the job and the role, which holds the ledger.
+    let weight = |object: &Value| match object.kind() {
+        "JobRun" => 4,
+        "Role" | "XIRSA" | "RolePolicyAttachment" => 2,
+        _ => 1,
+    };
+    let weighted = world.paths().into_iter().zip(world.resources().map(weight));
+    let keys: Vec<_> = weighted.flat_map(|(key, weight)| vec![key; weight]).collect();
+    let key = choose(&keys, &draw.resource).map_or("role", |key| key).to_owned();
+    let target =
+        if draw.targets_composite { Target::Composite } else { Target::Resource(key.clone()) };
+    match draw.event {
+        0..20 => Event::Reconcile,
+        20..36 => Event::Provide(key),
+        36..44 => Event::Round,
+        44..46 => Event::Settle,
+        46..48 => Event::RefuseWrites(key),
+        48 => Event::RefuseEverything(key),
+        49..51 => Event::ClearFaults,
+        51..54 => Event::AdvanceJobs,
+        54..58 => Event::EndJobs(*draw.value.get(&[JobState::Completed, JobState::Failed])),
+        58..61 => Event::ForgetJobs,
+        61..78 => edit(draw),
+        78..82 => {
+            let all = [Empty, Empty, Defaults, Governed, Tightened, Keep, Invalid, Missing];
+            Event::Configure(*draw.value.get(&all))
+        }
+        82..86 => Event::DropStatus(target),
+        86..90 => Event::DeleteByHand(key),
+        90..95 => Event::Lag(target),
+        95..98 => Event::CatchUp,
+        98..100 => Event::Restore,
+        100..102 => Event::RestoreWithStatus,
+        102..104 => Event::SlowDeletion(key),
+        104..106 => Event::Pause(key),
+        106 => Event::ClearFaults,
+        _ => Event::Blank(key, *draw.value.get(&OPTIONAL)),
+    }
+}

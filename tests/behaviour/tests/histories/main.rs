@@ -1,0 +1,9 @@
+//! The promises, over random histories of a job and of a cluster.
+//!
+//! `HISTORIES=N` tries another number of them. A failure prints the simplest history that proptest
+//! found to show it.
+
+#![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
+
+mod cluster;
+mod job;

@@ -1,0 +1,15 @@
+//! Access, guardrails and checks, from a claim to what reaches AWS.
+
+mod allow;
+mod checks;
+mod earlier_steps;
+mod folders;
+mod no_escape;
+mod policies;
+mod reads;
+mod revocation;
+mod secrets;
+mod services;
+mod settings;
+mod verbatim;
+mod writes;
