@@ -49,6 +49,8 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     metafunc.parametrize("major", majors, ids=lambda major: f"crossplane{major}")
 
 
+# First, so that Spark's own order holds among its tests.
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items: list[pytest.Function]) -> None:
     """Starts the longest tests first, so that the run does not end with idle cores waiting for one of them."""
     items.sort(key=lambda item: ("bare_scenario" not in item.fixturenames, "scenario" not in item.fixturenames))

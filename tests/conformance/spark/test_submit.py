@@ -65,6 +65,7 @@ def role_in_aws(aws, arn):
 
 
 @pytest.mark.hadoop("3.3.4")
+@pytest.mark.crossplane(1)
 def test_the_readmes_claim_reads_its_input_and_writes_its_output(scenario, spark, hadoop, proxy):
     written = readme_claim()
     lake = Lake(scenario.aws.url)
