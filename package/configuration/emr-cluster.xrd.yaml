@@ -31,21 +31,13 @@ spec:
     referenceable: true
     schema:
       openAPIV3Schema:
-        description: >-
-          A long-lived EMR cluster on EC2, with its roles, log bucket and steps.
-          Tags, `access`, `steps` and the fields marked live can be edited. The
-          rest take effect with a higher `launch`.
+        description: A long-lived EMR cluster on EC2, with its roles, log bucket and steps. Tags, `access`, `steps` and the fields marked live can be edited. The rest take effect with a higher `launch`.
         properties:
           spec:
-            description: >-
-              A long-lived EMR cluster on EC2, with its roles, log bucket and steps.
-              Tags, `access`, `steps` and the fields marked live can be edited. The
-              rest take effect with a higher `launch`.
+            description: A long-lived EMR cluster on EC2, with its roles, log bucket and steps. Tags, `access`, `steps` and the fields marked live can be edited. The rest take effect with a higher `launch`.
             properties:
               access:
-                description: >-
-                  The data that the cluster may use, beyond its logs and the files that
-                  its steps and bootstrap actions name.
+                description: The data that the cluster may use, beyond its logs and the files that its steps and bootstrap actions name.
                 properties:
                   assumeRoleArns:
                     description: ARNs of the roles to assume. The platform must list each one.
@@ -98,9 +90,7 @@ spec:
                   type: string
                 type: array
               awsAccountID:
-                description: >-
-                  The AWS account. If absent, the platform's default, or else the account
-                  that the first policy is made in.
+                description: The AWS account. If absent, the platform's default, or else the account that the first policy is made in.
                 type: string
               bootstrapActions:
                 description: Up to 16 scripts that each node runs before its applications start.
@@ -116,7 +106,7 @@ spec:
                       description: Its name in EMR.
                       type: string
                     path:
-                      description: 'The script: an S3 URI, or `file:/` for one on the node.'
+                      description: "The script: an S3 URI, or `file:/` for one on the node."
                       type: string
                   required:
                   - name
@@ -124,17 +114,13 @@ spec:
                   type: object
                 type: array
               configurations:
-                description: >-
-                  EMR's configuration classifications, as a list or as JSON text, nested
-                  at will. Give a password as `EMR.secret@PROPERTY: SECRET_ARN`.
+                description: "EMR's configuration classifications, as a list or as JSON text, nested at will. Give a password as `EMR.secret@PROPERTY: SECRET_ARN`."
                 x-kubernetes-preserve-unknown-fields: true
               core:
                 description: The nodes that run tasks and hold HDFS.
                 properties:
                   bidPrice:
-                    description: >-
-                      The most that a group pays for a Spot Instance, in dollars an hour, such
-                      as `"0.30"`. If absent, the On-Demand price.
+                    description: The most that a group pays for a Spot Instance, in dollars an hour, such as `"0.30"`. If absent, the On-Demand price.
                     type: string
                   count:
                     description: A group's size, 1 if absent. Live.
@@ -171,7 +157,7 @@ spec:
                                 description: The size of each.
                                 type: integer
                               type:
-                                description: '`gp3` if absent.'
+                                description: "`gp3` if absent."
                                 type: string
                             required:
                             - sizeGiB
@@ -203,9 +189,7 @@ spec:
                         description: EMR's strategy, such as `price-capacity-optimized`.
                         type: string
                       timeoutAction:
-                        description: >-
-                          What happens then. SWITCH_TO_ON_DEMAND if absent. SWITCH_TO_ON_DEMAND:
-                          On-Demand Instances stand in. TERMINATE_CLUSTER: The launch fails.
+                        description: "What happens then. SWITCH_TO_ON_DEMAND if absent. SWITCH_TO_ON_DEMAND: On-Demand Instances stand in. TERMINATE_CLUSTER: The launch fails."
                         enum:
                         - SWITCH_TO_ON_DEMAND
                         - TERMINATE_CLUSTER
@@ -229,7 +213,7 @@ spec:
                           description: The size of each.
                           type: integer
                         type:
-                          description: '`gp3` if absent.'
+                          description: "`gp3` if absent."
                           type: string
                       required:
                       - sizeGiB
@@ -240,9 +224,7 @@ spec:
                 description: An AMI to use in place of EMR's.
                 type: string
               idleTimeoutSeconds:
-                description: >-
-                  How long the cluster may be idle before EMR ends it, from 60 to 604800.
-                  If absent, it stays up. Live.
+                description: How long the cluster may be idle before EMR ends it, from 60 to 604800. If absent, it stays up. Live.
                 type: integer
               kerberos:
                 description: Kerberos attributes. They need a security configuration that turns Kerberos on.
@@ -254,9 +236,7 @@ spec:
                         description: The secret's ARN.
                         type: string
                       versionId:
-                        description: >-
-                          The version's ID. It is pinned because each update reads the secret
-                          again, and a new value would replace the cluster.
+                        description: The version's ID. It is pinned because each update reads the secret again, and a new value would replace the cluster.
                         type: string
                     required:
                     - secretArn
@@ -272,9 +252,7 @@ spec:
                         description: The secret's ARN.
                         type: string
                       versionId:
-                        description: >-
-                          The version's ID. It is pinned because each update reads the secret
-                          again, and a new value would replace the cluster.
+                        description: The version's ID. It is pinned because each update reads the secret again, and a new value would replace the cluster.
                         type: string
                     required:
                     - secretArn
@@ -290,9 +268,7 @@ spec:
                         description: The secret's ARN.
                         type: string
                       versionId:
-                        description: >-
-                          The version's ID. It is pinned because each update reads the secret
-                          again, and a new value would replace the cluster.
+                        description: The version's ID. It is pinned because each update reads the secret again, and a new value would replace the cluster.
                         type: string
                     required:
                     - secretArn
@@ -306,10 +282,7 @@ spec:
                 description: The EC2 key pair for SSH.
                 type: string
               launch:
-                description: >-
-                  The launch's number, 1 if absent. Raise it to replace the cluster, or to
-                  retry one that failed: nothing else does. The old cluster goes once the
-                  new one is up.
+                description: "The launch's number, 1 if absent. Raise it to replace the cluster, or to retry one that failed: nothing else does. The old cluster goes once the new one is up."
                 maximum: 2147483647
                 minimum: 1
                 type: integer
@@ -332,10 +305,7 @@ spec:
                     description: The least capacity.
                     type: integer
                   unit:
-                    description: >-
-                      What the limits count. If absent, Instances for groups and
-                      InstanceFleetUnits for fleets. Instances: The instances of groups. VCPU:
-                      The virtual CPUs of groups. InstanceFleetUnits: The units of fleets.
+                    description: "What the limits count. If absent, Instances for groups and InstanceFleetUnits for fleets. Instances: The instances of groups. VCPU: The virtual CPUs of groups. InstanceFleetUnits: The units of fleets."
                     enum:
                     - Instances
                     - VCPU
@@ -349,17 +319,13 @@ spec:
                 description: The cluster's name in EMR. If absent, the composite's.
                 type: string
               permissionsBoundaryArn:
-                description: >-
-                  The permissions boundary of both roles. Where the platform sets one,
-                  this must be absent or the same.
+                description: The permissions boundary of both roles. Where the platform sets one, this must be absent or the same.
                 type: string
               primary:
-                description: 'The primary nodes: 1 or 3. Their number is not live.'
+                description: "The primary nodes: 1 or 3. Their number is not live."
                 properties:
                   bidPrice:
-                    description: >-
-                      The most that a group pays for a Spot Instance, in dollars an hour, such
-                      as `"0.30"`. If absent, the On-Demand price.
+                    description: The most that a group pays for a Spot Instance, in dollars an hour, such as `"0.30"`. If absent, the On-Demand price.
                     type: string
                   count:
                     description: A group's size, 1 if absent. Live.
@@ -396,7 +362,7 @@ spec:
                                 description: The size of each.
                                 type: integer
                               type:
-                                description: '`gp3` if absent.'
+                                description: "`gp3` if absent."
                                 type: string
                             required:
                             - sizeGiB
@@ -428,9 +394,7 @@ spec:
                         description: EMR's strategy, such as `price-capacity-optimized`.
                         type: string
                       timeoutAction:
-                        description: >-
-                          What happens then. SWITCH_TO_ON_DEMAND if absent. SWITCH_TO_ON_DEMAND:
-                          On-Demand Instances stand in. TERMINATE_CLUSTER: The launch fails.
+                        description: "What happens then. SWITCH_TO_ON_DEMAND if absent. SWITCH_TO_ON_DEMAND: On-Demand Instances stand in. TERMINATE_CLUSTER: The launch fails."
                         enum:
                         - SWITCH_TO_ON_DEMAND
                         - TERMINATE_CLUSTER
@@ -454,7 +418,7 @@ spec:
                           description: The size of each.
                           type: integer
                         type:
-                          description: '`gp3` if absent.'
+                          description: "`gp3` if absent."
                           type: string
                       required:
                       - sizeGiB
@@ -468,10 +432,7 @@ spec:
                 description: The region, provider config, tags and deletion policy of the claim's AWS resources.
                 properties:
                   deletionPolicy:
-                    description: >-
-                      Whether deleting the claim deletes its AWS resources. Delete if absent.
-                      The bucket of a job or cluster always stays. Delete: It is deleted too.
-                      Orphan: It stays.
+                    description: "Whether deleting the claim deletes its AWS resources. Delete if absent. The bucket of a job or cluster always stays. Delete: It is deleted too. Orphan: It stays."
                     enum:
                     - Delete
                     - Orphan
@@ -505,9 +466,7 @@ spec:
                 - region
                 type: object
               roles:
-                description: >-
-                  Existing roles to use. The platform must list each. Their policies are
-                  still made, for their owner to attach.
+                description: Existing roles to use. The platform must list each. Their policies are still made, for their owner to attach.
                 properties:
                   autoScalingRoleArn:
                     description: The role for automatic scaling policies. Managed scaling needs none.
@@ -523,10 +482,7 @@ spec:
                 description: The size of each instance's root volume.
                 type: integer
               scaleDownBehavior:
-                description: >-
-                  When an instance that is scaled away ends. TERMINATE_AT_INSTANCE_HOUR:
-                  At the end of its hour. TERMINATE_AT_TASK_COMPLETION: Once its tasks are
-                  done.
+                description: "When an instance that is scaled away ends. TERMINATE_AT_INSTANCE_HOUR: At the end of its hour. TERMINATE_AT_TASK_COMPLETION: Once its tasks are done."
                 enum:
                 - TERMINATE_AT_INSTANCE_HOUR
                 - TERMINATE_AT_TASK_COMPLETION
@@ -535,9 +491,7 @@ spec:
                 description: EMR's security configuration, as an object or as JSON text.
                 x-kubernetes-preserve-unknown-fields: true
               securityGroups:
-                description: >-
-                  Existing security groups. They are required unless the platform is
-                  `unrestricted`, since EMR's own are open to every cluster in the VPC.
+                description: Existing security groups. They are required unless the platform is `unrestricted`, since EMR's own are open to every cluster in the VPC.
                 properties:
                   core:
                     description: For the core and task nodes.
@@ -553,17 +507,12 @@ spec:
                 description: How many steps may run at once, from 1 to 256. Live.
                 type: integer
               steps:
-                description: >-
-                  Up to 256 steps. Each is submitted once for each name and launch, in
-                  order. Removing one cancels nothing.
+                description: Up to 256 steps. Each is submitted once for each name and launch, in order. Removing one cancels nothing.
                 items:
                   description: Work for the cluster.
                   properties:
                     actionOnFailure:
-                      description: >-
-                        What its failure does to the steps that are queued behind it. CONTINUE
-                        if absent. CONTINUE: They run. CANCEL_AND_WAIT: They are cancelled. It
-                        needs a `stepConcurrency` of 1.
+                      description: "What its failure does to the steps that are queued behind it. CONTINUE if absent. CONTINUE: They run. CANCEL_AND_WAIT: They are cancelled. It needs a `stepConcurrency` of 1."
                       enum:
                       - CONTINUE
                       - CANCEL_AND_WAIT
@@ -590,9 +539,7 @@ spec:
                   type: object
                 type: array
               subnetIds:
-                description: >-
-                  The subnet to launch in. Fleets may choose from several. Each needs the
-                  tag `for-use-with-amazon-emr-managed-policies: "true"`.
+                description: "The subnet to launch in. Fleets may choose from several. Each needs the tag `for-use-with-amazon-emr-managed-policies: \"true\"`."
                 items:
                   type: string
                 type: array
@@ -600,16 +547,12 @@ spec:
                 description: Prepare everything and launch nothing. It ends a cluster that is there, and spends its number.
                 type: boolean
               task:
-                description: 'The nodes that only run tasks: any number of groups, or one fleet.'
+                description: "The nodes that only run tasks: any number of groups, or one fleet."
                 items:
-                  description: >-
-                    A group, which has `instanceType`, or a fleet, which has
-                    `instanceTypes`. A cluster has only one of the two sorts.
+                  description: A group, which has `instanceType`, or a fleet, which has `instanceTypes`. A cluster has only one of the two sorts.
                   properties:
                     bidPrice:
-                      description: >-
-                        The most that a group pays for a Spot Instance, in dollars an hour, such
-                        as `"0.30"`. If absent, the On-Demand price.
+                      description: The most that a group pays for a Spot Instance, in dollars an hour, such as `"0.30"`. If absent, the On-Demand price.
                       type: string
                     count:
                       description: A group's size, 1 if absent. Live.
@@ -646,7 +589,7 @@ spec:
                                   description: The size of each.
                                   type: integer
                                 type:
-                                  description: '`gp3` if absent.'
+                                  description: "`gp3` if absent."
                                   type: string
                               required:
                               - sizeGiB
@@ -678,9 +621,7 @@ spec:
                           description: EMR's strategy, such as `price-capacity-optimized`.
                           type: string
                         timeoutAction:
-                          description: >-
-                            What happens then. SWITCH_TO_ON_DEMAND if absent. SWITCH_TO_ON_DEMAND:
-                            On-Demand Instances stand in. TERMINATE_CLUSTER: The launch fails.
+                          description: "What happens then. SWITCH_TO_ON_DEMAND if absent. SWITCH_TO_ON_DEMAND: On-Demand Instances stand in. TERMINATE_CLUSTER: The launch fails."
                           enum:
                           - SWITCH_TO_ON_DEMAND
                           - TERMINATE_CLUSTER
@@ -704,7 +645,7 @@ spec:
                             description: The size of each.
                             type: integer
                           type:
-                            description: '`gp3` if absent.'
+                            description: "`gp3` if absent."
                             type: string
                         required:
                         - sizeGiB
@@ -713,10 +654,7 @@ spec:
                   type: object
                 type: array
               terminationProtection:
-                description: >-
-                  Whether the cluster is protected from ending, which holds `launch` and
-                  `suspend` back. While it is, deleting the claim leaves the cluster and
-                  its roles in AWS. True if absent. Live.
+                description: Whether the cluster is protected from ending, which holds `launch` and `suspend` back. While it is, deleting the claim leaves the cluster and its roles in AWS. True if absent. Live.
                 type: boolean
               unhealthyNodeReplacement:
                 description: Whether EMR replaces unhealthy core nodes. Live.
@@ -729,19 +667,13 @@ spec:
             - primary
             type: object
           status:
-            description: >-
-              What has been launched and submitted. Ready means launched: nothing here
-              sees a cluster or a step end.
+            description: "What has been launched and submitted. Ready means launched: nothing here sees a cluster or a step end."
             properties:
               cluster:
-                description: >-
-                  The cluster to use: the latest launch, or the one before until that is
-                  replaced. Its `error` is always the latest launch's.
+                description: "The cluster to use: the latest launch, or the one before until that is replaced. Its `error` is always the latest launch's."
                 properties:
                   ended:
-                    description: >-
-                      Why its Stack was given up. Suspended: `suspend` was set. Replaced: A
-                      higher launch took its place. Deleted: Someone deleted its object.
+                    description: "Why its Stack was given up. Suspended: `suspend` was set. Replaced: A higher launch took its place. Deleted: Someone deleted its object."
                     enum:
                     - Suspended
                     - Replaced
@@ -765,9 +697,7 @@ spec:
                     type: boolean
                 type: object
               deleting:
-                description: >-
-                  The composed resources that are being deleted. Each is listed until its
-                  provider has finished with it.
+                description: The composed resources that are being deleted. Each is listed until its provider has finished with it.
                 items:
                   description: A composed resource that is being deleted.
                   properties:
@@ -800,10 +730,7 @@ spec:
                       description: The path of the field that causes it.
                       type: string
                     level:
-                      description: >-
-                        Whether it holds the claim. Block: Nothing new is made until it is
-                        mended. What exists is kept. Warn: It is reported, and the claim goes
-                        on. Ignore: It is not reported.
+                      description: "Whether it holds the claim. Block: Nothing new is made until it is mended. What exists is kept. Warn: It is reported, and the claim goes on. Ignore: It is not reported."
                       enum:
                       - Block
                       - Warn
@@ -820,16 +747,12 @@ spec:
                   type: object
                 type: array
               launches:
-                description: >-
-                  The last five launches and any earlier one that still has its Stack,
-                  oldest first. No number up to the highest is ever launched again.
+                description: The last five launches and any earlier one that still has its Stack, oldest first. No number up to the highest is ever launched again.
                 items:
                   description: One launch of the cluster.
                   properties:
                     ended:
-                      description: >-
-                        Why its Stack was given up. Suspended: `suspend` was set. Replaced: A
-                        higher launch took its place. Deleted: Someone deleted its object.
+                      description: "Why its Stack was given up. Suspended: `suspend` was set. Replaced: A higher launch took its place. Deleted: Someone deleted its object."
                       enum:
                       - Suspended
                       - Replaced
@@ -857,13 +780,7 @@ spec:
                 description: Where the cluster logs.
                 type: string
               phase:
-                description: >-
-                  Where the launch that the claim asks for has got to. Provisioning: It
-                  has no cluster yet. Launched: It has its cluster. Replacing: It has no
-                  cluster yet, and an earlier one is still up. Terminating: `suspend` is
-                  ending it, and its cluster may still be up. Suspended: `suspend` holds
-                  it back, or has ended it. Failed: AWS refused it or rolled it back, its
-                  Stack was deleted, or its cluster has ended unasked.
+                description: "Where the launch that the claim asks for has got to. Provisioning: It has no cluster yet. Launched: It has its cluster. Replacing: It has no cluster yet, and an earlier one is still up. Terminating: `suspend` is ending it, and its cluster may still be up. Suspended: `suspend` holds it back, or has ended it. Failed: AWS refused it or rolled it back, its Stack was deleted, or its cluster has ended unasked."
                 enum:
                 - Provisioning
                 - Launched
@@ -873,9 +790,7 @@ spec:
                 - Failed
                 type: string
               policyArns:
-                description: >-
-                  The policies of the instance role, and then those of the service role.
-                  Attach them to any existing role that the claim names.
+                description: The policies of the instance role, and then those of the service role. Attach them to any existing role that the claim names.
                 items:
                   type: string
                 type: array
@@ -898,10 +813,7 @@ spec:
                       description: Its name in the claim.
                       type: string
                     state:
-                      description: >-
-                        How far it has got. Waiting: It has no ID yet. Unknown: Its Stack
-                        failed, so it may have run. It holds back later steps until it is
-                        removed. Submitted: EMR has accepted it.
+                      description: "How far it has got. Waiting: It has no ID yet. Unknown: Its Stack failed, so it may have run. It holds back later steps until it is removed. Submitted: EMR has accepted it."
                       enum:
                       - Waiting
                       - Unknown
@@ -910,9 +822,7 @@ spec:
                   type: object
                 type: array
               terminationProtection:
-                description: >-
-                  Whether a cluster is protected from ending, or is about to be, so that
-                  deleting the claim would leave it and its roles in AWS.
+                description: Whether a cluster is protected from ending, or is about to be, so that deleting the claim would leave it and its roles in AWS.
                 type: boolean
             type: object
         type: object

@@ -31,22 +31,13 @@ spec:
     referenceable: true
     schema:
       openAPIV3Schema:
-        description: >-
-          A Spark job on EMR on EKS with the role, policies and bucket that it
-          needs, or a virtual cluster to run such jobs in. The Composition decides
-          which.
+        description: A Spark job on EMR on EKS with the role, policies and bucket that it needs, or a virtual cluster to run such jobs in. The Composition decides which.
         properties:
           spec:
-            description: >-
-              A Spark job on EMR on EKS with the role, policies and bucket that it
-              needs, or a virtual cluster to run such jobs in. The Composition decides
-              which.
+            description: A Spark job on EMR on EKS with the role, policies and bucket that it needs, or a virtual cluster to run such jobs in. The Composition decides which.
             properties:
               access:
-                description: >-
-                  The data that the job may use, beyond its own files and output. If
-                  absent, it may read its entry point's whole bucket only where the
-                  platform is `unrestricted`.
+                description: The data that the job may use, beyond its own files and output. If absent, it may read its entry point's whole bucket only where the platform is `unrestricted`.
                 properties:
                   assumeRoleArns:
                     description: ARNs of the roles to assume. The platform must list each one.
@@ -94,25 +85,19 @@ spec:
                     type: array
                 type: object
               awsAccountID:
-                description: >-
-                  The AWS account. If absent, the platform's default, or else the account
-                  that the first policy is made in.
+                description: The AWS account. If absent, the platform's default, or else the account that the first policy is made in.
                 type: string
               eksClusterName:
                 description: The EKS cluster that a virtual cluster is made on. It has no effect on a job.
                 type: string
               eksOIDC:
-                description: >-
-                  The EKS cluster's OIDC issuer: bare, as a URL, or as the IAM provider's
-                  ARN. If absent, the platform's default.
+                description: "The EKS cluster's OIDC issuer: bare, as a URL, or as the IAM provider's ARN. If absent, the platform's default."
                 type: string
               jobParams:
                 description: What to run, and when.
                 properties:
                   configurationOverrides:
-                    description: >-
-                      As in EMR's API, as a structure or as text. Only `spark-defaults` can be
-                      sent: provider-aws drops the rest.
+                    description: "As in EMR's API, as a structure or as text. Only `spark-defaults` can be sent: provider-aws drops the rest."
                     x-kubernetes-preserve-unknown-fields: true
                   maxAttempts:
                     description: How often EMR may start the driver within one run. It needs emr-6.9.0 or later.
@@ -120,33 +105,23 @@ spec:
                     minimum: 1
                     type: integer
                   passOutputUri:
-                    description: >-
-                      Whether the output URI is passed before the other arguments. It is
-                      required beside `sparkEntryPointArgs`, and true if both are absent.
+                    description: Whether the output URI is passed before the other arguments. It is required beside `sparkEntryPointArgs`, and true if both are absent.
                     type: boolean
                   release:
-                    description: >-
-                      The EMR release label, such as `emr-7.14.0-latest`. If absent, the
-                      platform's default, or else `emr-6.4.0-latest` with a warning.
+                    description: The EMR release label, such as `emr-7.14.0-latest`. If absent, the platform's default, or else `emr-6.4.0-latest` with a warning.
                     type: string
                   run:
-                    description: >-
-                      The run's number, 1 if absent. Raise it to run the job again: nothing
-                      else does. A claim that crossplane-on-eks never started waits until it
-                      is set.
+                    description: "The run's number, 1 if absent. Raise it to run the job again: nothing else does. A claim that crossplane-on-eks never started waits until it is set."
                     maximum: 2147483647
                     minimum: 1
                     type: integer
                   sparkConf:
                     additionalProperties:
                       x-kubernetes-preserve-unknown-fields: true
-                    description: >-
-                      Spark properties, as strings, numbers or booleans. They win over a
-                      `--conf` in `sparkSubmitParameters`, and may not contradict another
-                      option there, such as `--executor-memory`.
+                    description: Spark properties, as strings, numbers or booleans. They win over a `--conf` in `sparkSubmitParameters`, and may not contradict another option there, such as `--executor-memory`.
                     type: object
                   sparkEntryPoint:
-                    description: 'The script or jar to run: an S3 URI, or `local://` for a file in the image.'
+                    description: "The script or jar to run: an S3 URI, or `local://` for a file in the image."
                     type: string
                   sparkEntryPointArgs:
                     description: The job's arguments, in order.
@@ -154,18 +129,13 @@ spec:
                       type: string
                     type: array
                   sparkSubmitParameters:
-                    description: >-
-                      Options for `spark-submit`, passed on as written, but on one line. The
-                      files that they name in S3 become readable.
+                    description: Options for `spark-submit`, passed on as written, but on one line. The files that they name in S3 become readable.
                     type: string
                   suspend:
                     description: Prepare everything and start nothing. It cancels an active run.
                     type: boolean
                   virtualClusterId:
-                    description: >-
-                      The virtual cluster to run in. If absent here and in the spec, the one
-                      that Crossplane manages for the claim's namespace, region and provider
-                      config.
+                    description: The virtual cluster to run in. If absent here and in the spec, the one that Crossplane manages for the claim's namespace, region and provider config.
                     type: string
                 required:
                 - sparkEntryPoint
@@ -180,10 +150,7 @@ spec:
                 description: The region, provider config, tags and deletion policy of the claim's AWS resources.
                 properties:
                   deletionPolicy:
-                    description: >-
-                      Whether deleting the claim deletes its AWS resources. Delete if absent.
-                      The bucket of a job or cluster always stays. Delete: It is deleted too.
-                      Orphan: It stays.
+                    description: "Whether deleting the claim deletes its AWS resources. Delete if absent. The bucket of a job or cluster always stays. Delete: It is deleted too. Orphan: It stays."
                     enum:
                     - Delete
                     - Orphan
@@ -217,9 +184,7 @@ spec:
                 - region
                 type: object
               resources:
-                description: >-
-                  Kubernetes objects that the job needs. They are made in the claim's
-                  namespace, and the job waits for them.
+                description: Kubernetes objects that the job needs. They are made in the claim's namespace, and the job waits for them.
                 items:
                   description: A Kubernetes object that a job needs. The platform must list its kind.
                   properties:
@@ -261,9 +226,7 @@ spec:
                 description: The name of the output bucket.
                 type: string
               deleting:
-                description: >-
-                  The composed resources that are being deleted. Each is listed until its
-                  provider has finished with it.
+                description: The composed resources that are being deleted. Each is listed until its provider has finished with it.
                 items:
                   description: A composed resource that is being deleted.
                   properties:
@@ -296,10 +259,7 @@ spec:
                       description: The path of the field that causes it.
                       type: string
                     level:
-                      description: >-
-                        Whether it holds the claim. Block: Nothing new is made until it is
-                        mended. What exists is kept. Warn: It is reported, and the claim goes
-                        on. Ignore: It is not reported.
+                      description: "Whether it holds the claim. Block: Nothing new is made until it is mended. What exists is kept. Warn: It is reported, and the claim goes on. Ignore: It is not reported."
                       enum:
                       - Block
                       - Warn
@@ -339,13 +299,7 @@ spec:
                 description: Where the latest run that was submitted writes its output. Before the first, where that one will.
                 type: string
               phase:
-                description: >-
-                  Where the run that the claim asks for has got to. Provisioning: It has
-                  not been submitted yet. Suspended: `suspend` holds it back, or
-                  crossplane-on-eks never started it and `run` is not set. Submitted: EMR
-                  has accepted it. Running: It is running. Succeeded: It completed.
-                  Failed: It failed. Cancelling: Cancelling it was asked for, and it may
-                  still be running. Cancelled: It was cancelled.
+                description: "Where the run that the claim asks for has got to. Provisioning: It has not been submitted yet. Suspended: `suspend` holds it back, or crossplane-on-eks never started it and `run` is not set. Submitted: EMR has accepted it. Running: It is running. Succeeded: It completed. Failed: It failed. Cancelling: Cancelling it was asked for, and it may still be running. Cancelled: It was cancelled."
                 enum:
                 - Provisioning
                 - Suspended
@@ -357,7 +311,7 @@ spec:
                 - Cancelled
                 type: string
               readPolicyArn:
-                description: 'The ARN of the policy that reads the output: the job''s first.'
+                description: "The ARN of the policy that reads the output: the job's first."
                 type: string
               roleArn:
                 description: The ARN of the job's role.

@@ -32,10 +32,7 @@ spec:
                 description: The region, provider config, tags and deletion policy of the policy.
                 properties:
                   deletionPolicy:
-                    description: >-
-                      Whether deleting the claim deletes its AWS resources. Delete if absent.
-                      The bucket of a job or cluster always stays. Delete: It is deleted too.
-                      Orphan: It stays.
+                    description: "Whether deleting the claim deletes its AWS resources. Delete if absent. The bucket of a job or cluster always stays. Delete: It is deleted too. Orphan: It stays."
                     enum:
                     - Delete
                     - Orphan
@@ -82,9 +79,7 @@ spec:
                 description: The last `metadata.generation` that AWS was seen to have applied whole.
                 type: integer
               deleting:
-                description: >-
-                  The composed resources that are being deleted. Each is listed until its
-                  provider has finished with it.
+                description: The composed resources that are being deleted. Each is listed until its provider has finished with it.
                 items:
                   description: A composed resource that is being deleted.
                   properties:
@@ -117,10 +112,7 @@ spec:
                       description: The path of the field that causes it.
                       type: string
                     level:
-                      description: >-
-                        Whether it holds the claim. Block: Nothing new is made until it is
-                        mended. What exists is kept. Warn: It is reported, and the claim goes
-                        on. Ignore: It is not reported.
+                      description: "Whether it holds the claim. Block: Nothing new is made until it is mended. What exists is kept. Warn: It is reported, and the claim goes on. Ignore: It is not reported."
                       enum:
                       - Block
                       - Warn

@@ -21,17 +21,7 @@ spec:
             description: Always `emr.fn.crossplane.io/v1beta1`.
             type: string
           compose:
-            description: >-
-              What to compose. If absent, the step only applies the guardrails to
-              earlier steps' resources. JobRun: A Spark job, with its role, policies
-              and bucket. VirtualCluster: An EMR virtual cluster for the claim's
-              namespace, with the RBAC that EMR needs there. IRSA: A role for one
-              service account, with its policies attached, and that service account.
-              IRSARoleOnly: Only a role for service accounts. S3ReadPolicy: A policy
-              that reads a bucket, attached to a role. S3WritePolicy: A policy that
-              writes to a bucket, attached to a role. Bucket: A private, encrypted
-              bucket. Cluster: An EMR cluster on EC2, with its roles, log bucket and
-              steps. It needs the Upjet provider.
+            description: "What to compose. If absent, the step only applies the guardrails to earlier steps' resources. JobRun: A Spark job, with its role, policies and bucket. VirtualCluster: An EMR virtual cluster for the claim's namespace, with the RBAC that EMR needs there. IRSA: A role for one service account, with its policies attached, and that service account. IRSARoleOnly: Only a role for service accounts. S3ReadPolicy: A policy that reads a bucket, attached to a role. S3WritePolicy: A policy that writes to a bucket, attached to a role. Bucket: A private, encrypted bucket. Cluster: An EMR cluster on EC2, with its roles, log bucket and steps. It needs the Upjet provider."
             enum:
             - JobRun
             - VirtualCluster
@@ -62,11 +52,7 @@ spec:
                 type: string
             type: object
           finishedRuns:
-            description: >-
-              What becomes of a JobRun once its job has ended. Retire: It is deleted,
-              once its outcome is in the ledger. This is the default. Keep: It stays,
-              so that a migrated claim can be rolled back. provider-aws submits it
-              again when AWS forgets the job.
+            description: "What becomes of a JobRun once its job has ended. Retire: It is deleted, once its outcome is in the ledger. This is the default. Keep: It stays, so that a migrated claim can be rolled back. provider-aws submits it again when AWS forgets the job."
             enum:
             - Retire
             - Keep
@@ -75,15 +61,9 @@ spec:
             description: Rules that a claim cannot loosen.
             properties:
               allow:
-                description: >-
-                  What the claims of each namespace may use, beyond their own bucket,
-                  AWS's samples, their namespace's virtual cluster and the defaults. A
-                  grant that it no longer covers is revoked.
+                description: What the claims of each namespace may use, beyond their own bucket, AWS's samples, their namespace's virtual cluster and the defaults. A grant that it no longer covers is revoked.
                 items:
-                  description: >-
-                    What the claims of some namespaces may use. In every list but `kinds`,
-                    `*` matches any run of characters, but never a name that is derived for
-                    a claim.
+                  description: What the claims of some namespaces may use. In every list but `kinds`, `*` matches any run of characters, but never a name that is derived for a claim.
                   properties:
                     assumeRoleArns:
                       description: Roles, for `access.assumeRoleArns`. One needs an entry even under `unrestricted`.
@@ -111,7 +91,7 @@ spec:
                         type: string
                       type: array
                     glueDatabases:
-                      description: 'Glue databases: `NAME` in the claim''s own account, or `ACCOUNT:NAME`.'
+                      description: "Glue databases: `NAME` in the claim's own account, or `ACCOUNT:NAME`."
                       items:
                         type: string
                       type: array
@@ -143,16 +123,10 @@ spec:
                         type: string
                       type: array
                     listSiblings:
-                      description: >-
-                        Whether a role that is granted a folder under `s3` may see the names of
-                        keys beside it. Spark needs that to open a folder that `s3` names
-                        exactly.
+                      description: Whether a role that is granted a folder under `s3` may see the names of keys beside it. Spark needs that to open a folder that `s3` names exactly.
                       type: boolean
                     mode:
-                      description: >-
-                        Whether `s3`, `glueDatabases` and `kmsKeyArns` may also be written. It
-                        is required with any of them. ReadOnly: Reading and decrypting.
-                        ReadWrite: Also writing, deleting and encrypting.
+                      description: "Whether `s3`, `glueDatabases` and `kmsKeyArns` may also be written. It is required with any of them. ReadOnly: Reading and decrypting. ReadWrite: Also writing, deleting and encrypting."
                       enum:
                       - ReadOnly
                       - ReadWrite
@@ -211,10 +185,7 @@ spec:
                 type: array
               checks:
                 additionalProperties:
-                  description: >-
-                    What a check's findings do. Block: Nothing new is made until it is
-                    mended. What exists is kept. Warn: It is reported, and the claim goes
-                    on. Ignore: It is not reported.
+                  description: "What a check's findings do. Block: Nothing new is made until it is mended. What exists is kept. Warn: It is reported, and the claim goes on. Ignore: It is not reported."
                   enum:
                   - Block
                   - Warn
@@ -251,9 +222,7 @@ spec:
                 description: Tags for every resource that takes them. They win over a claim's and a resource's own.
                 type: object
               unrestricted:
-                description: >-
-                  For a control plane with one team: claims need no entry in `allow`,
-                  except for `kinds`, `roleArns`, `assumeRoleArns` and Kerberos secrets.
+                description: "For a control plane with one team: claims need no entry in `allow`, except for `kinds`, `roleArns`, `assumeRoleArns` and Kerberos secrets."
                 type: boolean
             type: object
           kind:
@@ -265,10 +234,7 @@ spec:
             description: Which providers make the resources.
             properties:
               aws:
-                description: >-
-                  The provider of new IAM and S3 resources. A cluster's are always
-                  Upjet's. Contrib: crossplane-contrib/provider-aws. Upjet:
-                  crossplane-contrib/provider-upjet-aws, with cluster-scoped resources.
+                description: "The provider of new IAM and S3 resources. A cluster's are always Upjet's. Contrib: crossplane-contrib/provider-aws. Upjet: crossplane-contrib/provider-upjet-aws, with cluster-scoped resources."
                 enum:
                 - Contrib
                 - Upjet

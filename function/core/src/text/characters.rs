@@ -40,6 +40,10 @@ fn invisible(c: char) -> Option<&'static str> {
     range.filter(|(first, ..)| *first <= c).map(|(.., name)| *name)
 }
 
+pub(crate) fn is_invisible(c: char) -> bool {
+    invisible(c).is_some()
+}
+
 /// `text` with each invisible character spelt as an escape, such as `\u200b`. JSON reads that back.
 pub fn visible(text: &str) -> Cow<'_, str> {
     if text.is_ascii() {

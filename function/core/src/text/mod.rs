@@ -7,8 +7,8 @@ mod patterns;
 mod secrets;
 mod values;
 
-pub(crate) use characters::HiddenCharacter;
 pub use characters::visible;
+pub(crate) use characters::{HiddenCharacter, is_invisible};
 pub(crate) use digest::digest;
 pub use messages::nearest;
 pub(crate) use messages::{MAX_SHOWN, did_you_mean, one_line, quoted, shown};

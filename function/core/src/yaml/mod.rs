@@ -1,8 +1,9 @@
 //! YAML as Kubernetes reads and writes it.
 //!
-//! Kubernetes speaks YAML 1.1 and `serde_yaml` speaks 1.2. They disagree on
-//! bare `no`, `0644` and `012345678901`, so this module settles those as
-//! Kubernetes does when reading, and quotes them when writing.
+//! Kubernetes speaks YAML 1.1, where a bare `no` is false and `012345678901` is a number. `serde-saphyr`
+//! writes for that version. It does not read as Kubernetes does: it takes that number for text and
+//! `oFF` for false, and some of its errors quote a value. So `serde_yaml` parses, and `read.rs` gives
+//! bare words their meaning.
 
 mod json;
 mod read;

@@ -34,24 +34,6 @@ fn number(text: &str) -> Option<Number> {
     }
 }
 
-/// Whether some YAML reader would take this text, left bare, for another type.
-/// It errs towards yes, since needless quotes do no harm.
-pub(super) fn is_ambiguous(text: &str) -> bool {
-    const WORDS: [&str; 18] = [
-        "", "~", "null", "true", "false", "y", "n", "yes", "no", "on", "off", "<<", "=", ".nan",
-        ".inf", "+.inf", "-.inf", "-.nan",
-    ];
-    if WORDS.iter().any(|word| word.eq_ignore_ascii_case(text)) {
-        return true;
-    }
-    let unsigned = text.trim_start_matches(['+', '-']).as_bytes();
-    let has_radix = matches!(unsigned, [b'0', radix, ..] if b"xXoObB_".contains(radix));
-    let is_date = matches!(unsigned, [b'0'..=b'9', _, _, b'0'..=b'9', b'-', b'0'..=b'9', ..]);
-    // `:` is there for base 60, as in `1:30`.
-    let is_numeric = unsigned.iter().all(|c| b"0123456789_.:+-eE".contains(c));
-    starts_like_a_number(text) && (has_radix || is_date || is_numeric || resolve(text).is_some())
-}
-
 /// Whether YAML admits the character unescaped.
 pub(super) fn is_printable(c: char) -> bool {
     matches!(c, '\t' | '\n' | '\r' | ' '..='~' | '\u{85}' | '\u{a0}'..='\u{fffd}' | '\u{10000}'..)

@@ -105,6 +105,7 @@ fn writes_in_the_style_of_kubectl() {
         "lines": "{\n  \"a\": 1\n\n}\n",
         "long": "--conf spark.executor.instances=2 --conf spark.executor.memory=1G \
                  --conf spark.executor.cores=1 --verbose",
+        "policy": r#"{"a":"it's"}"#,
         "on": ["no", "012345678901", "1:30", "2026-12-25T05:11:46Z", "1e3", "arn:aws:s3:::b/*"],
     });
     let text = r#"empty:
@@ -123,10 +124,8 @@ list:
   - null
 - - 1
   - 2
-- '*'
-long: >-
-  --conf spark.executor.instances=2 --conf spark.executor.memory=1G --conf
-  spark.executor.cores=1 --verbose
+- "*"
+long: --conf spark.executor.instances=2 --conf spark.executor.memory=1G --conf spark.executor.cores=1 --verbose
 "on":
 - "no"
 - "012345678901"
@@ -134,6 +133,7 @@ long: >-
 - "2026-12-25T05:11:46Z"
 - "1e3"
 - arn:aws:s3:::b/*
+policy: '{"a":"it''s"}'
 "#;
     assert_eq!(to_string(&value), text);
 }
@@ -142,13 +142,20 @@ long: >-
 fn any_text_reads_back_the_same() {
     let (word, sentence) = ("w".repeat(1100), "some words ".repeat(10));
     let mut pieces = vec![" ", "\n", "\t", "\r", "\0", "\u{85}", "\u{a0}", "\u{2028}", "\u{feff}"];
+    pieces.extend(["\u{202e}", "\u{e0041}", "{\""]);
     pieces.extend("- --- ... ? : # ' \" \\ | > [ & ! % << ~ 0 8 . e x _ + no é 😀".split(' '));
     pieces.extend(["", &word, &sentence]);
     for a in &pieces {
         for b in &pieces {
             let texts: Vec<_> = pieces.iter().map(|c| format!("{a}{b}{c}")).collect();
-            let value = json!({format!("{a}{b}"): texts, "z": {"z": format!("{a}{b}")}});
-            assert_eq!(one(&to_string(&value)), value);
+            let pair = format!("{a}{b}");
+            // Kubernetes takes no key that is longer.
+            let key: String = pair.chars().take(317).collect();
+            for value in [json!({"y": texts, "z": {"z": pair}}), json!({key: [pair]})] {
+                let text = to_string(&value);
+                assert_eq!(one(&text), value);
+                assert_eq!(crate::text::visible(&text), text);
+            }
         }
     }
 }
