@@ -72,13 +72,13 @@ fn every_examples_grants_show_under_unusable_settings_and_for_a_refused_claim() 
         let claim = read_to_string(file("claim")).unwrap();
         let plan =
             |claim, settings| plan_of(claim, &["--settings", settings, "--observed", &observed]);
-        let (status, sound) = plan(&claim, &own);
-        assert_eq!((status, lines(&sound, "notGranted")), (0, vec![]), "{example}");
-        assert_ne!(lines(&sound, "grants"), [""; 0], "{example}");
-        assert!(sound.list(&["grants"]).iter().all(|it| it["asked"] == true), "{sound:#}");
+        let (status, valid) = plan(&claim, &own);
+        assert_eq!((status, lines(&valid, "notGranted")), (0, vec![]), "{example}");
+        assert_ne!(lines(&valid, "grants"), [""; 0], "{example}");
+        assert!(valid.list(&["grants"]).iter().all(|it| it["asked"] == true), "{valid:#}");
         let refused = format!("{claim}unknown: 1\n");
         for (status, held) in [plan(&claim, unusable.path()), plan(&refused, &own)] {
-            assert_eq!((status, lines(&held, "grants")), (1, lines(&sound, "grants")), "{example}");
+            assert_eq!((status, lines(&held, "grants")), (1, lines(&valid, "grants")), "{example}");
         }
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use crate::caller::Load;
 use crate::requests::{JOBS, Request};
 use crate::samples::Samples;
-use crate::server::{Kind, Programs, Server};
+use crate::server::{Contender, Programs, Server};
 
 /// The calls in flight under load, which is as many as the runner takes at once.
 pub const CALLERS: usize = 8;
@@ -39,8 +39,8 @@ pub struct Footprint {
 #[derive(Default)]
 pub struct Figures {
     /// By request, number of callers and server.
-    pub calls: BTreeMap<(&'static str, usize, Kind), Calls>,
-    pub footprints: BTreeMap<Kind, Footprint>,
+    pub calls: BTreeMap<(&'static str, usize, Contender), Calls>,
+    pub footprints: BTreeMap<Contender, Footprint>,
 }
 
 fn milliseconds(time: Duration) -> f64 {
@@ -54,9 +54,9 @@ impl Figures {
             requests.iter().partition(|it| JOBS.contains(&it.name));
         let first = jobs.first().context("no job request")?;
         let mut servers = Vec::new();
-        for kind in Kind::ALL {
+        for contender in Contender::ALL {
             for start in 1..=STARTS_A_ROUND {
-                let (server, time) = Server::start(programs, kind, first).await?;
+                let (server, time) = Server::start(programs, contender, first).await?;
                 self.footprint(&server).start.add(milliseconds(time));
                 servers.extend((start == STARTS_A_ROUND).then_some(server));
             }
@@ -80,7 +80,7 @@ impl Figures {
     }
 
     fn footprint(&mut self, server: &Server) -> &mut Footprint {
-        self.footprints.entry(server.kind).or_default()
+        self.footprints.entry(server.contender).or_default()
     }
 
     async fn turns(&mut self, servers: &[Server], request: &Request, callers: usize) -> Result<()> {
@@ -99,7 +99,7 @@ impl Figures {
 
             let count = times.len() as f64;
             let times = times.into_iter().map(milliseconds);
-            let figures = self.calls.entry((request.name, callers, server.kind)).or_default();
+            let figures = self.calls.entry((request.name, callers, server.contender)).or_default();
             figures.cpu.add(milliseconds(cpu) / count);
             figures.p50.add(Samples::from_iter(times.clone()).median());
             figures.pooled.extend(times);

@@ -15,15 +15,16 @@ use crate::requests::Request;
 
 const START_TIMEOUT: Duration = Duration::from_secs(10);
 
+/// One of the servers that a run compares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum Contender {
     Wasm,
     Native,
     Go,
     Bare,
 }
 
-impl Kind {
+impl Contender {
     pub const ALL: [Self; 4] = [Self::Wasm, Self::Native, Self::Go, Self::Bare];
 
     pub fn title(self) -> &'static str {
@@ -48,13 +49,13 @@ pub struct Programs {
 }
 
 impl Programs {
-    fn command(&self, kind: Kind) -> Command {
+    fn command(&self, contender: Contender) -> Command {
         let ours = ["--insecure", "--metrics-address=127.0.0.1:0"];
-        let (program, flags) = match kind {
-            Kind::Wasm => (&self.function, ours.to_vec()),
-            Kind::Native => (&self.function, [&ours[..], &["--engine=native"]].concat()),
-            Kind::Go => (&self.echo, Vec::new()),
-            Kind::Bare => (&self.bare, Vec::new()),
+        let (program, flags) = match contender {
+            Contender::Wasm => (&self.function, ours.to_vec()),
+            Contender::Native => (&self.function, [&ours[..], &["--engine=native"]].concat()),
+            Contender::Go => (&self.echo, Vec::new()),
+            Contender::Bare => (&self.bare, Vec::new()),
         };
         let mut command = Command::new(program);
         command.args(flags).env_clear().stdin(Stdio::null()).stderr(Stdio::null());
@@ -74,7 +75,7 @@ impl Drop for Process {
 }
 
 pub struct Server {
-    pub kind: Kind,
+    pub contender: Contender,
     pub caller: Caller,
     process: Process,
 }
@@ -83,11 +84,11 @@ impl Server {
     /// Also returns the time from its launch to its answer to `first`.
     pub async fn start(
         programs: &Programs,
-        kind: Kind,
+        contender: Contender,
         first: &Request,
     ) -> Result<(Self, Duration)> {
         let address = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?.local_addr()?;
-        let mut command = programs.command(kind);
+        let mut command = programs.command(contender);
         command.args(["--address", &address.to_string()]);
 
         let start = Instant::now();
@@ -108,7 +109,7 @@ impl Server {
         caller.call(&first.bytes).await?;
         let time = start.elapsed();
 
-        let server = Self { kind, caller, process };
+        let server = Self { contender, caller, process };
         server.check(first).await?;
         Ok((server, time))
     }
@@ -116,10 +117,12 @@ impl Server {
     /// Makes one call and checks its answer. Returns what later ones must be.
     pub async fn check(&self, request: &Request) -> Result<Expected> {
         let answer = self.caller.call(&request.bytes).await?;
-        let (is_right, expected) = match self.kind {
-            Kind::Wasm | Kind::Native => (answer == request.answer, Expected::Bytes(answer)),
-            Kind::Bare => (answer.is_empty(), Expected::Bytes(answer)),
-            Kind::Go => {
+        let (is_right, expected) = match self.contender {
+            Contender::Wasm | Contender::Native => {
+                (answer == request.answer, Expected::Bytes(answer))
+            }
+            Contender::Bare => (answer.is_empty(), Expected::Bytes(answer)),
+            Contender::Go => {
                 let sent = RunFunctionRequest::decode(request.bytes.clone())?;
                 let echo = RunFunctionResponse::decode(answer.clone())?;
                 let size = |state: Option<State>| state.map(|state| state.encoded_len());
@@ -129,7 +132,7 @@ impl Server {
                 (is_right, Expected::Length(answer.len()))
             }
         };
-        ensure!(is_right, "{} answers {} wrongly", self.kind.title(), request.name);
+        ensure!(is_right, "{} answers {} wrongly", self.contender.title(), request.name);
         Ok(expected)
     }
 
@@ -144,7 +147,7 @@ impl Server {
             libc::clock_getcpuclockid(pid, &mut clock) == 0
                 && libc::clock_gettime(clock, &mut time) == 0
         };
-        ensure!(is_read, "cannot read the CPU time of {}", self.kind.title());
+        ensure!(is_read, "cannot read the CPU time of {}", self.contender.title());
         Ok(Duration::new(time.tv_sec.try_into()?, time.tv_nsec.try_into()?))
     }
 

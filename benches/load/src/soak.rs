@@ -6,7 +6,7 @@ use crate::caller::Load;
 use crate::measure::CALLERS;
 use crate::report::verdict;
 use crate::requests::{JOBS, Request};
-use crate::server::{Kind, Programs, Server};
+use crate::server::{Contender, Programs, Server};
 
 const STAGES: usize = 10;
 const CALLS_A_STAGE: usize = 100_000;
@@ -17,7 +17,7 @@ const FLAT: f64 = 0.5;
 pub async fn run(programs: &Programs, requests: &[Request]) -> Result<()> {
     let jobs: Vec<_> = requests.iter().filter(|it| JOBS.contains(&it.name)).collect();
     let first = jobs.first().context("no job request")?;
-    let (server, _) = Server::start(programs, Kind::Wasm, first).await?;
+    let (server, _) = Server::start(programs, Contender::Wasm, first).await?;
     let load = Load { callers: CALLERS, calls: CALLS_A_STAGE / CALLERS / jobs.len() };
 
     let mut resident = Vec::new();

@@ -121,19 +121,19 @@ def modes(scenario, claim):
     return {scenario.kube.get(revision)["spec"]["mode"] for revision in revisions}
 
 
-def wait_until_sound(scenario, claim, mode, settle=True):
+def wait_until_healthy(scenario, claim, mode, settle=True):
     """Until every composite runs in `mode`, and the provider has acted on every spec as it now is."""
 
-    def is_sound(each):
+    def is_healthy(each):
         # Composites report no generation.
         current = condition(each, "Synced").get("observedGeneration") in (None, each["metadata"]["generation"])
         return is_true(each, "Ready") and is_true(each, "Synced") and current
 
     wait_for(f"{claim.name} to use {mode} mode", lambda: modes(scenario, claim) == {mode})
-    wait_for(f"{claim.name} to be Ready", lambda: all(map(is_sound, tree(scenario, claim).values())))
+    wait_for(f"{claim.name} to be Ready", lambda: all(map(is_healthy, tree(scenario, claim).values())))
     if settle:
         claim.settle()
-        wait_for(f"{claim.name} to be Ready still", lambda: all(map(is_sound, tree(scenario, claim).values())))
+        wait_for(f"{claim.name} to be Ready still", lambda: all(map(is_healthy, tree(scenario, claim).values())))
 
 
 @pytest.mark.crossplane(1)
@@ -148,7 +148,7 @@ def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, input
     running = submit(scenario, "analytics", "wordcount", tags=tags)
     completed = submit(scenario, "sales", "report", tags=tags)
     for claim in (running, completed):
-        wait_until_sound(scenario, claim, "Resources", settle=False)
+        wait_until_healthy(scenario, claim, "Resources", settle=False)
     jobs = {claim: annotation(claim.children()["job-run"], EXTERNAL_NAME) for claim in (running, completed)}
     aws.complete(jobs[completed])
     stuck = submit(scenario, "analytics", "forgotten")
@@ -185,7 +185,7 @@ def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, input
         lambda: stuck.reconcile() and any("unpin the claim" in event.message for event in stuck.events()),
     )
     for claim in jobs:
-        wait_until_sound(scenario, claim, "Resources")
+        wait_until_healthy(scenario, claim, "Resources")
     assert {claim: identities(scenario, claim) for claim in before} == before
     assert writes() == []
 
@@ -196,7 +196,7 @@ def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, input
     guide.run(the_rest)
     assert completed.wait_for_phase("Succeeded")["id"] == jobs[completed]
     for claim in jobs:
-        wait_until_sound(scenario, claim, "Pipeline")
+        wait_until_healthy(scenario, claim, "Pipeline")
         assert identities(scenario, claim) == before[claim]
         assert claim.findings() == []
     stuck.wait_for_finding("stuck-claim")
@@ -207,7 +207,7 @@ def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, input
 
     guide.follow("6. Start or delete the stuck claims")
     late_job = stuck.wait_until_running()
-    wait_until_sound(scenario, stuck, "Pipeline")
+    wait_until_healthy(scenario, stuck, "Pipeline")
     unstuck = identities(scenario, stuck)
     assert unstuck["/s3-bucket"] == before[stuck]["/s3-bucket"]
     assert sorted(stuck.children()) == ["attachment-policy", "job-run", "policy", "role", "s3-bucket"]
@@ -229,7 +229,7 @@ def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, input
     for claim in jobs:
         guide.roll_back(claim)
     for claim in jobs:
-        wait_until_sound(scenario, claim, "Resources")
+        wait_until_healthy(scenario, claim, "Resources")
         assert identities(scenario, claim) == before[claim]
     assert (modes(scenario, stuck), identities(scenario, stuck)) == ({"Pipeline"}, unstuck)
     assert_no_ripple()
@@ -238,7 +238,7 @@ def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, input
     guide.run(the_rest)
     aws.complete(jobs[running])
     assert running.wait_for_phase("Succeeded")["id"] == jobs[running]
-    wait_until_sound(scenario, running, "Pipeline")
+    wait_until_healthy(scenario, running, "Pipeline")
     assert identities(scenario, running) == before[running]
     assert_no_ripple()
 

@@ -175,7 +175,7 @@ fn named(name: &str) -> Check {
 }
 
 #[test]
-fn a_sound_claim_has_no_finding() {
+fn a_valid_claim_has_no_finding() {
     assert_eq!(Rig::governed_settled(&json!({}), &json!({})).explained_findings(), []);
 }
 

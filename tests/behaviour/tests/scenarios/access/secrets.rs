@@ -61,10 +61,10 @@ fn a_password_is_named_by_its_key_even_when_aws_repeats_it() {
 }
 
 #[test]
-fn a_slip_around_a_password_does_not_repeat_it() {
+fn a_typo_around_a_password_does_not_repeat_it() {
     let job = |params| json!({"jobParams": params});
     let overrides = |text: &str| job(json!({"configurationOverrides": text}));
-    let slips = [
+    let typos = [
         job(json!({"sparkConf": "spark.db.password=hunter2"})),
         job(json!({"sparkConf": ["spark.db.password=hunter2"]})),
         job(json!({"sparkConf": {"spark.db.password=hunter2": ""}})),
@@ -86,7 +86,7 @@ fn a_slip_around_a_password_does_not_repeat_it() {
         overrides("- {classification: hive-site, password=hunter2}"),
     ];
     let mut leaks = Vec::new();
-    for spec in slips {
+    for spec in typos {
         let rig = Rig::governed_settled(&spec, &json!({}));
         assert_ne!(rig.explained_findings(), [], "{spec}");
         if rig.pipeline.transcript.contains(SECRET) {

@@ -47,7 +47,7 @@ impl Case {
 
 #[rustfmt::skip]
 fn cases() -> Vec<Case> {
-    let (stranger, theirs) = ("arn:aws:iam::111122223333:role/admin", "arn:aws:secretsmanager:eu-west-1:111122223333:secret:hr/db-Ab12Cd");
+    let (foreign_role, theirs) = ("arn:aws:iam::111122223333:role/admin", "arn:aws:secretsmanager:eu-west-1:111122223333:secret:hr/db-Ab12Cd");
     let text = |text: &str| json!({"configurations": text});
     let fleet = json!({"instanceTypes": [{"instanceType": "m5.xlarge"}]});
     let group = json!({"name": "a", "instanceType": "m5.xlarge"});
@@ -58,8 +58,8 @@ fn cases() -> Vec<Case> {
         case("role-not-allowed", "spec.roles.serviceRoleArn", [ROLE, "roleArns: ["], json!({"roles": {"serviceRoleArn": ROLE}})),
         case("role-not-allowed", "spec.roles.instanceProfileArn", [PROFILE, "roleArns: ["], json!({"roles": {"instanceProfileArn": PROFILE}})),
         case("role-not-allowed", "spec.roles.autoScalingRoleArn", ["sales-emr,x", "stay within"], json!({"roles": {"autoScalingRoleArn": format!("{ROLE},x")}})).allowing(),
-        case("role-not-allowed", "spec.securityConfiguration.RoleMappings[0].Role", [stranger, "stay within"], json!({"securityConfiguration": json!({"RoleMappings": [{"Role": stranger}]}).to_string()})).allowing(),
-        case("role-not-allowed", "spec.steps[0].args[0]", [stranger, "platform team"], json!({"steps": [{"name": "a", "args": [format!("--role={stranger}")]}]})),
+        case("role-not-allowed", "spec.securityConfiguration.RoleMappings[0].Role", [foreign_role, "stay within"], json!({"securityConfiguration": json!({"RoleMappings": [{"Role": foreign_role}]}).to_string()})).allowing(),
+        case("role-not-allowed", "spec.steps[0].args[0]", [foreign_role, "platform team"], json!({"steps": [{"name": "a", "args": [format!("--role={foreign_role}")]}]})),
         case("secret-not-allowed", "spec.kerberos.kdcAdminPassword.secretArn", [SECRET, "secretArns: ["], kerberos()),
         case("secret-not-allowed", "spec.configurations[0].properties[EMR.secret@a]", [theirs, "stay within"], hive_site(json!({"EMR.secret@a": theirs}))).allowing(),
         case("configuration-syntax", "spec.configurations", ["cannot be read", "line 2"], text("[{\"classification\": \"a\",\n\"properties\": }]")),

@@ -22,7 +22,7 @@ fn another_region_takes_no_grant_or_trust_from_the_first() {
 }
 
 #[test]
-fn a_slip_in_the_account_leaves_the_trust_as_it_is() {
+fn a_typo_in_the_account_leaves_the_trust_as_it_is() {
     let mut claim = Rig::launched(json!({}));
     let before = trust(&claim).to_owned();
     claim.edit(json!({"awsAccountID": "999988887777"}));

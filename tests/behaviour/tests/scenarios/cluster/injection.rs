@@ -84,7 +84,7 @@ fn spellings(spec: Value, place: &str) -> Vec<Value> {
 }
 
 #[test]
-fn the_specs_are_sound_and_lack_no_text_field_of_the_xrd() {
+fn the_specs_are_valid_and_lack_no_text_field_of_the_xrd() {
     fn texts(schema: &Value, here: &str) -> Vec<String> {
         match schema.text(&["type"]) {
             "string" => vec![here.to_owned()],

@@ -2,7 +2,7 @@
 
 use super::*;
 
-/// A claim that was sound until it was given `resources`. Nothing may come of them.
+/// A claim that was valid until it was given `resources`. Nothing may come of them.
 #[track_caller]
 fn given(resources: Value, kinds: Option<Value>) -> Rig {
     let mut job = bringing(json!([]));
