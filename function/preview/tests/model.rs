@@ -275,7 +275,6 @@ fn a_composite_cannot_take_over_anothers_resource() {
     let spec = "{resources: {mine: {apiVersion: iam.aws.crossplane.io/v1beta1, kind: Role,
         metadata: {name: role}, spec: {forProvider: {}}}}}";
     claim("second", spec).add_to(&mut world);
-    world.edit_by_hand(&Target::Composite, |it| it.set(&["metadata", "uid"], "another"));
     settle(&mut world);
     assert_eq!(world.composite().condition("Synced")["message"], "Unsynced resources: mine");
     assert_eq!(world.resources().count(), 0);

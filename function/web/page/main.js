@@ -52,7 +52,7 @@ async function update() {
   if (outcome.view || !isOutdated) draw(outcome);
   if (isOutdated) return update();
   // A claim that is blocked in the middle of a word keeps its place in the waves.
-  if (outcome.view && !outcome.view.isHeld) steps = outcome.view.taken;
+  if (outcome.view && !outcome.view.createsNothing) steps = outcome.view.taken;
   byId("main").setAttribute("aria-busy", "false");
 }
 

@@ -10,7 +10,7 @@ name: string,
  */
 phase: string,
 /**
- * The message that says most about where it stands.
+ * The one message that is shown under the phase.
  */
 headline: string, conditions: Array<Condition>,
 /**
@@ -199,9 +199,9 @@ export type UserStep = { "make": string } | { "refuse": string } | "succeed" | "
  */
 export type View = { claim: Claim,
 /**
- * Whether a finding holds the claim from the start, so that there is nothing to step through.
+ * Whether the plan is blocked before its first wave, so that there is nothing to step through.
  */
-isHeld: boolean, findings: Array<Finding>, notes: Array<string>, grants: Array<Grant>, notGranted: Array<Grant>,
+createsNothing: boolean, findings: Array<Finding>, notes: Array<string>, grants: Array<Grant>, notGranted: Array<Grant>,
 /**
  * In the order of the graph.
  */

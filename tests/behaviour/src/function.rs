@@ -1,9 +1,6 @@
 //! The one place where tests call the function, and helpers for its messages.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::path::PathBuf;
-use std::sync::LazyLock;
 
 use bytes::Bytes;
 use function_emr_core::wire;
@@ -11,28 +8,12 @@ use function_emr_core::wire::proto::{self, RunFunctionRequest, RunFunctionRespon
 use function_emr_preview::{CallError, native};
 use prost::Message;
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 /// The function, or an altered copy of it.
 pub type Function = fn(Bytes) -> Result<Bytes, CallError>;
 
-static RECORD_IN: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
-    let folder = std::env::var_os("RECORD_REQUESTS").filter(|name| !name.is_empty())?;
-    fs::create_dir_all(&folder).expect("RECORD_REQUESTS names a folder");
-    Some(folder.into())
-});
-
-/// Calls the function. If the variable `RECORD_REQUESTS` names a folder, the request is first saved
-/// there under its SHA-256, so that two builds can be compared on all that the tests ask.
+/// Calls the function, linked into the test.
 pub fn call(request: Bytes) -> Result<Bytes, CallError> {
-    if let Some(folder) = &*RECORD_IN {
-        let digest = Sha256::digest(&request);
-        let name: String = digest.iter().map(|byte| format!("{byte:02x}")).collect();
-        let file = folder.join(name + ".binpb");
-        if !file.exists() {
-            fs::write(file, &request).expect("the request can be recorded");
-        }
-    }
     native(request)
 }
 

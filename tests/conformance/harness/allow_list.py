@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from harness.fleet import ACCOUNT
+from harness.composites import ACCOUNT
 from harness.manifests import Object
 
 SAMPLES = {"eu-west-1.elasticmapreduce", "us-west-2.elasticmapreduce"}

@@ -1,4 +1,4 @@
-"""What a fleet's roles reach in iam-simulate's judgement, and how much of that is beyond an allow-list."""
+"""What the roles of many composites reach in iam-simulate's judgement, and how much of that is beyond an allow-list."""
 
 import json
 import re
@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from harness.allow_list import AllowList, Request
-from harness.fleet import ACCOUNT, Member, derived_name
+from harness.composites import ACCOUNT, Member, derived_name
 from harness.iam import Evaluator, Role
 from harness.manifests import EXTERNAL_NAME, Object, annotation
 from harness.tenants import REGION, VALUES

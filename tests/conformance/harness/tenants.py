@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from harness.allow_list import WITH_A_MODE, AllowList
-from harness.fleet import ACCOUNT, Member, derived_name
+from harness.composites import ACCOUNT, Member, derived_name
 from harness.manifests import EXTERNAL_NAME, Object, composite_of, manifest
 
 REGION = "eu-west-1"

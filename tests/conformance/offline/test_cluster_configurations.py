@@ -1,4 +1,4 @@
-"""A cluster's configurations, sound and broken. Python's own JSON reader says what they hold."""
+"""A cluster's configurations, valid and broken. Python's own JSON reader says what they hold."""
 
 import json
 import re
@@ -7,7 +7,7 @@ import pytest
 
 from harness.clusters import cluster_in, least, password_keys
 from harness.crank import UNRESTRICTED, Failed, output_of
-from harness.fleet import Fleet, Member
+from harness.composites import RenderedComposites, Member
 from harness.manifests import composite_of, write
 from harness.paths import FUNCTION_EMR
 from harness.plans import Plan
@@ -32,7 +32,7 @@ def leaks(inputs, printed):
 def rendered_template(configurations):
     """From `render`, since `plan` hides the passwords."""
     cluster = Member(composite_of(least(configurations=configurations)))
-    Fleet().apply([cluster], UNRESTRICTED)
+    RenderedComposites().apply([cluster], UNRESTRICTED)
     return cluster.resources["cluster-1"]["spec"]["forProvider"]["templateBody"]
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from harness.allow_list import SAMPLES, SERVICE_POLICY, AllowList, Request
 from harness.audit import PROBES, Auditor, unlisted_uses
-from harness.fleet import Fleet, Member
+from harness.composites import RenderedComposites, Member
 from harness.iam import Evaluator
 from harness.manifests import Object, is_true
 from harness.tenants import COMMISSIONS, DEFAULTS, KINDS, NAMESPACES, NETWORKS, WAYS, Tenants, allow_list, tightened
@@ -29,7 +29,7 @@ class Platform:
 
     def __init__(self, seed, evaluator):
         self.random = Random(seed)
-        self.fleet = Fleet()
+        self.composites = RenderedComposites()
         self.auditor = Auditor(evaluator, probes=len(PROBES) // 4 if seed else 8)
         self.family = ["Contrib", "Upjet"][seed % 2]
 
@@ -43,8 +43,8 @@ class Platform:
 
     def apply(self, members, entries, **guardrails):
         data = {"defaults": DEFAULTS, "providers": {"aws": self.family}, "guardrails": {"allow": entries} | guardrails}
-        self.fleet.apply(members, data)
-        assert self.fleet.blocking <= REFUSALS, "a generated claim has a mistake of another sort"
+        self.composites.apply(members, data)
+        assert self.composites.blocking <= REFUSALS, "a generated claim has a mistake of another sort"
 
     def admit(self, tenants, entries):
         """A claim for each way that the entries leave open, each with its kind. All must be accepted."""
@@ -57,7 +57,7 @@ class Platform:
 
     @property
     def existing(self) -> list[Member]:
-        return [member for member in self.fleet.members.values() if member.resources]
+        return [member for member in self.composites.members.values() if member.resources]
 
     def reach(self):
         return self.auditor.reach(self.existing)
@@ -74,7 +74,7 @@ def platform(seed):
     evaluator.close()
     verdicts = platform.auditor.verdicts.values()
     print(
-        f"{len(platform.fleet.members)} claims, {len(platform.existing)} with resources,",
+        f"{len(platform.composites.members)} claims, {len(platform.existing)} with resources,",
         f"{platform.auditor.roles} roles, {len(verdicts)} requests, {sum(verdicts)} allowed",
     )
 

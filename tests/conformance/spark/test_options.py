@@ -100,7 +100,7 @@ MISREAD = {
     "a no-break space": ("hidden-character", "--name daily\u00a0{}"),
     "a zero-width space": ("hidden-character", "\u200b{}"),
 }
-SOUND = {
+WELL_FORMED = {
     "double quotes": '--conf "spark.app.name=daily revenue"',
     "single quotes": "--name 'daily revenue'",
     "an escaped space": "--name daily\\ revenue",
@@ -136,12 +136,12 @@ def test_a_line_that_is_blocked_would_be_misread(parse, mistake):
     assert as_read(parse, ending_in_memory(line)) != AS_WRITTEN
 
 
-@pytest.mark.parametrize("spelling", SOUND)
+@pytest.mark.parametrize("spelling", WELL_FORMED)
 def test_a_line_that_passes_is_read_as_written(parse, spelling):
-    sound = claim(ending_in_memory(SOUND[spelling]), {})
+    well_formed = claim(ending_in_memory(WELL_FORMED[spelling]), {})
 
-    assert findings(sound, claims.SETTINGS) == []
-    submitted = claims.job_driver(Plan.of(sound, claims.SETTINGS))["sparkSubmitParameters"]
+    assert findings(well_formed, claims.SETTINGS) == []
+    submitted = claims.job_driver(Plan.of(well_formed, claims.SETTINGS))["sparkSubmitParameters"]
     assert as_read(parse, submitted) == AS_WRITTEN
 
 

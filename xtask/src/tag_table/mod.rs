@@ -1,7 +1,7 @@
 //! Keeps the guardrails' table of tag fields, `kinds.txt`, in step with providers' CRDs.
 //!
 //! The line `contrib ec2 list Subnet VPC` says that in provider-aws these two kinds of the service
-//! `ec2` keep their tags in the shape `list`. `function/core/src/guardrails/shapes.rs` defines the
+//! `ec2` keep their tags in the shape `list`. `function/core/src/guardrails/tag_fields.rs` defines the
 //! shapes.
 
 mod crds;

@@ -116,7 +116,8 @@ fn links<'a>(
     let name = |entry: &'a Value| entry.text(&["name"]).trim();
     let link = |entry| nodes.get(name(entry)).map(|node| Link { node, entry });
     match list {
-        // A step that is spent already may stop all those after it.
+        // The chain ends at a step that has already been submitted, since its failure may cancel
+        // the steps after it.
         List::Steps => {
             entries.iter().skip_while(|it| name(it) != newest).skip(1).map_while(link).collect()
         }

@@ -94,7 +94,8 @@ struct EksNamespace<'a> {
 }
 
 impl<'a> EksNamespace<'a> {
-    /// Where a claim would make a virtual cluster. One that has its own already makes none.
+    /// The EKS namespace in which a claim would create a virtual cluster. It is `None` if the claim
+    /// is of another kind, or if its virtual cluster exists already.
     fn wanted_by(resolved: &'a ResolvedClaim) -> Option<Self> {
         let mut steps = resolved.composition().steps();
         steps.find(|step| step.is_ours && step.input.text(&["compose"]) == "VirtualCluster")?;

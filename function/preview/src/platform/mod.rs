@@ -45,8 +45,8 @@ impl Platform {
         Self::extract_from(&mut Vec::new(), files)
     }
 
-    /// As [`Self::new`], but what stands among the `claims` and bears on them is taken out and
-    /// used: settings, Compositions with their XRDs, and VirtualClusters.
+    /// Like [`Self::new`], but `claims` may also hold settings, Compositions with their XRDs, and
+    /// VirtualClusters. Those are removed from `claims` and become part of the platform.
     pub fn extract_from(claims: &mut Vec<Document>, mut files: Files) -> Result<Self, Error> {
         files.observed.extend(claims.extract_if(.., |it| it.object.kind() == "VirtualCluster"));
         let Library { compositions: library, chosen, definitions } = files.library(claims)?;

@@ -81,16 +81,25 @@ impl ResolvedClaim {
         let crossplane =
             Crossplane { compositions: Arc::clone(&self.library), ..Crossplane::default() };
         let mut world = World::new(crossplane, Store::default(), aws);
-        self.add_to(&mut world);
+        self.import(self.composite.clone(), &mut world);
         world
     }
 
     /// Adds the composite and what was observed to a cluster that may hold others, and selects it.
-    /// Settings that the cluster has already stay as they are.
+    /// Settings that the cluster has already stay as they are. A composite without a uid is given
+    /// one, since Crossplane tells by the uid which composite controls a resource.
     pub fn add_to(&self, world: &mut World) -> Id {
-        self.add_surroundings(&mut world.store);
-        world.import(self.composite.clone(), &self.composition, &self.observed, &self.nested);
+        let mut composite = self.composite.clone();
+        if composite.text(&["metadata", "uid"]).is_empty() {
+            composite.set(&["metadata", "uid"], world.store.next_uid());
+        }
+        self.import(composite, world);
         world.selected().clone()
+    }
+
+    fn import(&self, composite: Value, world: &mut World) {
+        self.add_surroundings(&mut world.store);
+        world.import(composite, &self.composition, &self.observed, &self.nested);
     }
 
     /// Adds the objects that the claim's pipeline may require.

@@ -13,7 +13,7 @@ pub struct Claim {
     name: String,
     /// `status.phase`, or a word in its place for a kind that has none.
     phase: String,
-    /// The message that says most about where it stands.
+    /// The one message that is shown under the phase.
     headline: String,
     conditions: Vec<Condition>,
     /// The rest of its status, as YAML.
@@ -30,14 +30,14 @@ struct Condition {
 }
 
 impl Claim {
-    pub fn of(plan: &Plan, world: &World, is_held: bool) -> Self {
+    pub fn of(plan: &Plan, world: &World, creates_nothing: bool) -> Self {
         // The model goes on with a claim that the API server would refuse. Its status is not shown.
         let composite =
-            if is_held { Value::Null } else { plan::marked(world.composite(), &world.aws) };
+            if creates_nothing { Value::Null } else { plan::marked(world.composite(), &world.aws) };
         let conditions: Vec<_> =
             composite.list(&["status", "conditions"]).iter().map(Condition::of).collect();
         let phase = match composite.text(&["status", "phase"]) {
-            _ if is_held => "Blocked",
+            _ if creates_nothing => "Blocked",
             "" if composite.is("Ready") => "Ready",
             "" => "Provisioning",
             phase => phase,
@@ -46,7 +46,7 @@ impl Claim {
         let mut telling = conditions.iter().filter(|it| !it.message.is_empty());
         let telling = telling.clone().find(|it| it.status != "True").or(telling.next_back());
         let headline = match telling {
-            _ if is_held => "Nothing is created until the errors are mended.",
+            _ if creates_nothing => "Nothing is created until the errors are mended.",
             Some(condition) => &condition.message,
             None if composite.is("Ready") => "Every resource is Ready.",
             None => "",

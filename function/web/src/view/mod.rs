@@ -19,8 +19,8 @@ use crate::{Draft, Fault, UserStep};
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct View {
     claim: Claim,
-    /// Whether a finding holds the claim from the start, so that there is nothing to step through.
-    is_held: bool,
+    /// Whether the plan is blocked before its first wave, so that there is nothing to step through.
+    creates_nothing: bool,
     findings: Vec<Finding>,
     notes: Vec<String>,
     grants: Vec<Grant>,
@@ -47,13 +47,13 @@ impl View {
     pub fn of(draft: &Draft, function: &mut Function) -> Result<Self, Fault> {
         let (resolved, mut notes) = draft.resolve()?;
         let plan = Plan::of(&resolved, function)?;
-        let is_held = plan.blocked && plan.waves.is_empty();
+        let creates_nothing = plan.blocked && plan.waves.is_empty();
         let mut walk = Walk::start(&resolved, function)?;
-        for step in draft.steps.iter().filter(|_| !is_held) {
+        for step in draft.steps.iter().filter(|_| !creates_nothing) {
             walk.take(step, function)?;
         }
 
-        let mut resources = Resource::all(&plan, &walk, is_held);
+        let mut resources = Resource::all(&plan, &walk, creates_nothing);
         let nodes = resources.iter().map(|resource| Node {
             key: &resource.key,
             waits_for: &resource.waits_for,
@@ -67,15 +67,15 @@ impl View {
         let next = Offer { label, step: UserStep::Next };
         notes.extend(plan.notes.iter().map(|note| without_flags(note).to_owned()));
         Ok(Self {
-            claim: Claim::of(&plan, &walk.world, is_held),
-            is_held,
+            claim: Claim::of(&plan, &walk.world, creates_nothing),
+            creates_nothing,
             findings: plan.findings,
             notes,
             grants: plan.grants,
             not_granted: plan.not_granted,
             resources,
             columns,
-            next: (!is_held && walk.allows(&next.step)).then_some(next),
+            next: (!creates_nothing && walk.allows(&next.step)).then_some(next),
             taken: walk.taken,
         })
     }

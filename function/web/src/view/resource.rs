@@ -41,7 +41,7 @@ struct Document {
 
 impl Resource {
     /// Those that the plan makes, and those that it holds back.
-    pub fn all(plan: &Plan, walk: &Walk, is_held: bool) -> Vec<Self> {
+    pub fn all(plan: &Plan, walk: &Walk, creates_nothing: bool) -> Vec<Self> {
         let mut planned = BTreeMap::new();
         for (number, wave) in (1..).zip(&plan.waves) {
             let is_new = |it: &&Change| matches!(it.action, Action::Create | Action::Submit);
@@ -63,12 +63,12 @@ impl Resource {
         let resource = |ExplainedResource { key, kind, waits_for }| {
             let planned = planned.get(&key);
             let state = match walk.state(&key) {
-                _ if is_held => State::Held,
+                _ if creates_nothing => State::Held,
                 State::Waiting if planned.is_none() => State::Held,
                 state => state,
             };
             let (caption, manifest) = match (walk.manifests.get(&key), planned) {
-                (Some(manifest), _) if !is_held => {
+                (Some(manifest), _) if !creates_nothing => {
                     let caption = match walk.world.resource(&key) {
                         Some(_) => "As the function desires it now.",
                         None => "No longer desired. This is how it last was.",

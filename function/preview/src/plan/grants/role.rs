@@ -1,7 +1,8 @@
 //! From what a role's policies allow back to grants, in the words of a claim.
 //!
-//! Each grant is known by one telling action. Whatever the grants that are found in this way do
-//! not account for is kept as the policy spells it, so nothing that is allowed goes unlisted.
+//! `s3:PutObject` on `lake/out/*` shows that the role may write to that folder. Every grant is
+//! recognised in this way by one action, its marker. An allowance that belongs to none of the
+//! recognised grants is listed as the policy spells it, so nothing that is allowed goes unlisted.
 
 use std::collections::BTreeSet;
 
@@ -27,7 +28,8 @@ pub(super) struct Role {
     account: String,
     /// Every grant that the policies show, such as reading a folder that it may also write.
     all: BTreeSet<Line>,
-    /// The same without those that are a part of another, and then what is a part of none.
+    /// What a plan prints: the grants that no wider grant includes, and then each allowance that
+    /// belongs to no grant.
     pub(super) lines: Vec<Line>,
 }
 
@@ -36,7 +38,8 @@ impl Role {
     pub(super) fn of(account: &str, documents: &[&str], existing: &[&str]) -> Self {
         let mut role = Self { account: account.to_owned(), ..Self::default() };
         let allowed: BTreeSet<_> = documents.iter().flat_map(|text| allowances(text)).collect();
-        let mut found: Vec<_> = allowed.iter().filter_map(|it| Some((told_by(it)?, it))).collect();
+        let mut found: Vec<_> =
+            allowed.iter().filter_map(|it| Some((marked_grant(it)?, it))).collect();
         // A grant comes before those that may be a part of it.
         found.sort_by_key(|(grant, _)| {
             (matches!(grant, Grant::File(_)), grant.mode() == Mode::Read)
@@ -44,13 +47,13 @@ impl Role {
 
         let mut accounted = BTreeSet::new();
         let mut lines = Vec::new();
-        for (grant, telling) in found {
+        for (grant, marker) in found {
             let line = role.line(grant.verb(), &grant.to_string(), false);
-            let is_part = accounted.contains(telling);
+            let is_part = accounted.contains(marker);
             if role.all.insert(line.clone()) && !is_part {
                 lines.push(line);
             }
-            accounted.extend(most_for(&grant, telling).into_iter().flatten());
+            accounted.extend(widest_allowances(&grant, marker).into_iter().flatten());
         }
         lines.extend(existing.iter().map(|arn| ("attach".to_owned(), (*arn).to_owned())));
         role.all.extend(lines.iter().cloned());
@@ -84,8 +87,8 @@ impl Role {
     }
 }
 
-/// The grant that an allowance is the sign of.
-fn told_by(Allowance { action, resource }: &Allowance) -> Option<Grant> {
+/// The grant of which an allowance is the marker.
+fn marked_grant(Allowance { action, resource }: &Allowance) -> Option<Grant> {
     let arn = Arn::split(resource)?;
     let table = || {
         let name = arn.resource.strip_prefix("table/")?.strip_suffix("/*")?;
@@ -123,9 +126,9 @@ fn place(pattern: &str) -> Option<S3Uri> {
 }
 
 /// All that the function may allow for the sake of one grant.
-fn most_for(grant: &Grant, telling: &Allowance) -> Option<Vec<Allowance>> {
+fn widest_allowances(grant: &Grant, marker: &Allowance) -> Option<Vec<Allowance>> {
     // An ARN in S3 or IAM has no region. Any serves, once its partition is replaced.
-    let arn = Arn::split(&telling.resource)?;
+    let arn = Arn::split(&marker.resource)?;
     let region: &Region = &arn.region.parse().or_else(|_| "us-east-1".parse()).ok()?;
     let scope = Scope { region, account: None };
     let mut most = Permissions::default();

@@ -16,11 +16,12 @@ use proptest::bool::weighted;
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::{Just, Strategy, any};
-use proptest::sample::Index;
+use proptest::sample::{Index, select};
 use proptest::test_runner::{TestCaseError, TestError};
 
 use function_emr_behaviour::claims::cluster::*;
 use function_emr_behaviour::*;
+use function_emr_preview::crossplane::Major;
 use judge::{EVERY_LAUNCH, Judge, PASSWORD, Verdict, settings};
 
 /// The full number needs `--profile histories`, as in `make test`.
@@ -186,7 +187,8 @@ fn play(judge: &mut Judge, event: &Event) -> Verdict {
         Event::DeleteByHand(key) => judge.delete_by_hand(key)?,
         Event::RestartProvider => world.restart_provider(),
         Event::Restore { with_status } => {
-            // One that lacks a resource, or is taken amid a role's create call, waits for a person.
+            // A backup that lacks a resource, or that was taken during a role's create call, cannot
+            // be restored without a person's help. Such backups are not tried.
             world.provide_all();
             let mut backup =
                 if *with_status { world.back_up_with_status() } else { world.back_up() };
@@ -239,10 +241,13 @@ fn search(
         protected.patched(three).launch(),
     ];
     // proptest shrinks a history by leaving out its draws.
-    let histories = (0..starts.len(), vec(option::weighted(0.99, draw()), EVENTS));
+    let draws = vec(option::weighted(0.99, draw()), EVENTS);
+    let histories = (0..starts.len(), select(&[Major::One, Major::Two]), draws);
     let seen = RefCell::new(BTreeMap::new());
-    let play_all = |(start, draws): (usize, Vec<Option<Draw>>)| {
-        let (mut judge, mut events) = (Judge::new(starts[start].clone(), function), Vec::new());
+    let play_all = |(start, major, draws): (usize, Major, Vec<Option<Draw>>)| {
+        let mut claim = starts[start].clone();
+        claim.world.set_major(major);
+        let (mut judge, mut events) = (Judge::new(claim, function), Vec::new());
         let played = draws.iter().flatten().map(Some).chain([None]).try_for_each(|draw| {
             events.push(draw.map_or(Event::ClearFaults, |draw| event(draw, &judge.claim)));
             play(&mut judge, events.last().unwrap())
@@ -250,7 +255,7 @@ fn search(
         let verdict = played.and_then(|()| judge.conclude());
         if let Some(fault) = verdict.err().filter(|fault| fault.contains(words)) {
             let events: String = events.iter().map(|event| format!("\n  {event:?}")).collect();
-            return Err(format!("from start {start}: {fault}{events}"));
+            return Err(format!("from start {start} on {major:?}: {fault}{events}"));
         }
         let mut seen = seen.borrow_mut();
         judge.sorts_of_call().into_iter().for_each(|sort| *seen.entry(sort).or_default() += 1);

@@ -6,7 +6,7 @@ use std::fmt;
 
 use bytes::Bytes;
 use function_emr_behaviour::claims::setup::Setup;
-use function_emr_behaviour::{Function, JobState, Object, json, runner};
+use function_emr_behaviour::{Function, JobState, Object, call, json, runner};
 use function_emr_preview::crossplane::Major;
 use proptest::bool::weighted;
 use proptest::collection::vec;
@@ -51,7 +51,8 @@ impl fmt::Display for Failure {
 /// stage of an untroubled life, so that the random part is spent on trouble.
 type Opening = (Vec<Event>, History);
 
-fn openings(mut function: Function, major: Major) -> Vec<Opening> {
+/// The real function plays the openings, even in a search that goes on with a sabotaged one.
+fn openings(major: Major) -> Vec<Opening> {
     use Event::{Configure, Edit, EndJobs, Provide, Reconcile, RefuseWrites, Round, Settle};
     let job = || "job-run".to_owned();
     let mut openings = Vec::new();
@@ -98,11 +99,10 @@ fn openings(mut function: Function, major: Major) -> Vec<Opening> {
         }
         openings.extend([[&setting[..], &[Round]].concat(), setting, ready].map(|it| (setup, it)));
     }
-    let played = openings.into_iter().map(|(setup, mut events)| {
+    let played = openings.into_iter().map(|(setup, events)| {
         let mut history = History::new(setup, major);
-        // An opening that fails is dropped, and the search has to find the failure by itself.
-        if events.iter().any(|event| history.play(event, &mut function).is_err()) {
-            (events, history) = (Vec::new(), History::new(setup, major));
+        if let Err(violation) = events.iter().try_for_each(|it| history.play(it, &mut call)) {
+            panic!("{}", Failure { events, history, violation });
         }
         (events, history)
     });
@@ -117,7 +117,7 @@ pub fn search(
     (count, shrinks): (u32, u32),
     is_wanted: impl Fn(&Violation) -> bool,
 ) -> Result<Seen, Box<Failure>> {
-    let (openings, seen) = (openings(function, major), RefCell::new(Seen::new()));
+    let (openings, seen) = (openings(major), RefCell::new(Seen::new()));
     // Calling twice doubles the cost, so only some histories do it.
     let histories = (0..openings.len(), vec(event::draw(), 5..=30), weighted(1.0 / 16.0));
     let play = |(opening, draws, calls_twice): (usize, Vec<Draw>, bool)| {

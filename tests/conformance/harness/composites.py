@@ -70,7 +70,7 @@ class Member:
         ]
 
 
-class Fleet:
+class RenderedComposites:
     def __init__(self) -> None:
         self.members: dict[str, Member] = {}
         # Each check that has blocked a claim.
