@@ -21,7 +21,7 @@ spec:
     policyArn: arn:aws:iam::111122223333:policy/daily-revenue-c6102f795603
     roleName: daily-revenue-c6102f795603
   managementPolicies:
-  - '*'
+  - "*"
   providerConfigRef:
     name: default
 status:
@@ -71,7 +71,7 @@ spec:
     releaseLabel: emr-7.14.0-latest
     virtualClusterId: p8d2f6h0j4l7n1s5u9w3a6c0e
   managementPolicies:
-  - '*'
+  - "*"
   providerConfigRef:
     name: default
 status:
@@ -115,7 +115,7 @@ spec:
     document: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["glue:BatchCreatePartition","glue:BatchDeletePartition","glue:BatchUpdatePartition","glue:CreatePartition","glue:CreateTable","glue:DeletePartition","glue:DeleteTable","glue:UpdatePartition","glue:UpdateTable"],"Resource":["arn:aws:glue:eu-west-1:111122223333:catalog","arn:aws:glue:eu-west-1:111122223333:database/revenue","arn:aws:glue:eu-west-1:111122223333:table/revenue/*"]},{"Effect":"Allow","Action":["glue:BatchGetPartition","glue:GetDatabase","glue:GetDatabases","glue:GetPartition","glue:GetPartitions","glue:GetTable","glue:GetTables","glue:GetUserDefinedFunction","glue:GetUserDefinedFunctions"],"Resource":["arn:aws:glue:eu-west-1:111122223333:catalog","arn:aws:glue:eu-west-1:111122223333:database/orders","arn:aws:glue:eu-west-1:111122223333:database/revenue","arn:aws:glue:eu-west-1:111122223333:table/orders/*","arn:aws:glue:eu-west-1:111122223333:table/revenue/*","arn:aws:glue:eu-west-1:111122223333:userDefinedFunction/orders/*","arn:aws:glue:eu-west-1:111122223333:userDefinedFunction/revenue/*"]},{"Effect":"Allow","Action":["glue:GetDatabase"],"Resource":["arn:aws:glue:eu-west-1:111122223333:database/avro","arn:aws:glue:eu-west-1:111122223333:database/binaryfile","arn:aws:glue:eu-west-1:111122223333:database/csv","arn:aws:glue:eu-west-1:111122223333:database/default","arn:aws:glue:eu-west-1:111122223333:database/delta","arn:aws:glue:eu-west-1:111122223333:database/global_temp","arn:aws:glue:eu-west-1:111122223333:database/json","arn:aws:glue:eu-west-1:111122223333:database/orc","arn:aws:glue:eu-west-1:111122223333:database/parquet","arn:aws:glue:eu-west-1:111122223333:database/text"]},{"Effect":"Allow","Action":["kms:Decrypt"],"Resource":["arn:aws:kms:eu-west-1:111122223333:key/7d3f1c52-8a64-4b09-9e27-c5a0f6b1d843"]},{"Effect":"Allow","Action":["kms:GenerateDataKey"],"Resource":["arn:aws:kms:eu-west-1:111122223333:key/7d3f1c52-8a64-4b09-9e27-c5a0f6b1d843"]},{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::sales-marts/revenue/*","arn:aws:s3:::sales-marts/revenue_$folder$"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::finance-rates/daily","arn:aws:s3:::finance-rates/daily/*","arn:aws:s3:::finance-rates/daily_$folder$","arn:aws:s3:::sales-jobs/revenue/lib.zip","arn:aws:s3:::sales-jobs/revenue/main.py","arn:aws:s3:::sales-marts/revenue","arn:aws:s3:::sales-marts/revenue/*","arn:aws:s3:::sales-marts/revenue_$folder$","arn:aws:s3:::sales-orders/2026","arn:aws:s3:::sales-orders/2026/*","arn:aws:s3:::sales-orders/2026_$folder$","arn:aws:s3:::sales-refunds/*"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::sales-refunds"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::finance-rates"],"Condition":{"StringLike":{"s3:prefix":["daily","daily/*","daily_$folder$"]}}},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::sales-marts"],"Condition":{"StringLike":{"s3:prefix":["revenue","revenue/*","revenue_$folder$"]}}},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::sales-orders"],"Condition":{"StringLike":{"s3:prefix":["2026","2026/*","2026_$folder$"]}}},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::sales-marts"]}]}'
     name: daily-revenue-c6102f795603
   managementPolicies:
-  - '*'
+  - "*"
   providerConfigRef:
     name: default
 status:
@@ -156,7 +156,7 @@ spec:
     maxSessionDuration: 3600
     path: /
   managementPolicies:
-  - '*'
+  - "*"
   providerConfigRef:
     name: default
 status:

@@ -21,7 +21,7 @@ spec:
     document: '{"Version":"2012-10-17","Statement":[{"Effect":"Allow","Action":["s3:AbortMultipartUpload","s3:DeleteObject","s3:ListMultipartUploadParts","s3:PutObject"],"Resource":["arn:aws:s3:::wordcount-b8a3b5eda640/*"]},{"Effect":"Allow","Action":["s3:GetObject"],"Resource":["arn:aws:s3:::eu-west-1.elasticmapreduce/*","arn:aws:s3:::wordcount-b8a3b5eda640/*"]},{"Effect":"Allow","Action":["s3:ListBucket"],"Resource":["arn:aws:s3:::eu-west-1.elasticmapreduce","arn:aws:s3:::wordcount-b8a3b5eda640"]},{"Effect":"Allow","Action":["s3:ListBucketMultipartUploads"],"Resource":["arn:aws:s3:::wordcount-b8a3b5eda640"]}]}'
     name: wordcount-b8a3b5eda640
   managementPolicies:
-  - '*'
+  - "*"
   providerConfigRef:
     name: default
 status:
@@ -61,7 +61,7 @@ spec:
     maxSessionDuration: 3600
     path: /
   managementPolicies:
-  - '*'
+  - "*"
   providerConfigRef:
     name: default
 status:
@@ -109,7 +109,7 @@ spec:
       - applyServerSideEncryptionByDefault:
           sseAlgorithm: AES256
   managementPolicies:
-  - '*'
+  - "*"
   providerConfigRef:
     name: default
 status:
