@@ -70,7 +70,7 @@ fn stepping_through_an_example_meets_the_waves_and_the_end_of_its_plan() {
         let mut draft = draft(&example.name, &[]);
         let plan = plan(&draft);
         let mut now = view(&draft);
-        assert_eq!(now["isHeld"], plan.blocked, "{}", example.name);
+        assert_eq!(now["createsNothing"], plan.blocked, "{}", example.name);
         for column in now.clone().list(&["columns"]).iter().filter(|_| !plan.blocked) {
             let slots = column.list(&["slots"]).iter().filter(|slot| slot["isLane"] == false);
             let mut keys: Vec<_> = slots.map(|slot| slot.text(&["key"])).collect();
