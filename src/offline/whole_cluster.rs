@@ -105,6 +105,10 @@ impl Preview {
             if !plan.missing.is_empty() {
                 parts.push(paint(BAD, &format!("not in the export: {}", plan.missing.join(", "))));
             }
+            if !plan.unmodelled.is_empty() {
+                let kinds = Vec::from_iter(plan.unmodelled.iter().cloned()).join(", ");
+                parts.push(paint(BAD, &format!("cut short by: {kinds}")));
+            }
             parts.join("  ") + "\n"
         };
         self.plans.iter().zip(&names).map(line).collect()
@@ -155,6 +159,7 @@ impl Preview {
         let rare = [
             (count(|plan| !plan.revoked.is_empty()), "losing access"),
             (count(|plan| !plan.missing.is_empty()), "incomplete in the export"),
+            (count(|plan| !plan.unmodelled.is_empty()), "cut short"),
         ];
         let rare = rare.iter().filter(|(count, _)| *count > 0);
         let rare: String = rare.map(|(count, what)| format!(", {count} {what}")).collect();

@@ -110,6 +110,26 @@ fn a_suspended_claim_prepares_everything_and_submits_nothing() {
 }
 
 #[test]
+fn a_resource_that_we_do_not_compose_stays_only_if_another_function_could_want_it() {
+    let ours = include_str!("../../examples/wordcount/composition.yaml");
+    let mixed = format!("{ours}  - {{step: queue, functionRef: {{name: function-kcl}}}}\n");
+    let running = std::fs::read_to_string(observed("wordcount", "running").path()).unwrap();
+    let existing = File::new(&format!(
+        "{running}---\n{}",
+        "{apiVersion: s3.aws.crossplane.io/v1beta1, kind: Bucket, metadata: {name: archive,
+            annotations: {crossplane.io/composition-resource-name: archive}}}"
+    ));
+    let plan = |composition: &str| {
+        let composition = File::new(composition);
+        plan_of(EXAMPLE, &["--observed", existing.path(), "--composition", composition.path()]).1
+    };
+    assert_eq!(waves(&plan(ours)), json!([["delete archive"], ["retire job-run"]]));
+    let plan = plan(&mixed);
+    assert_eq!(waves(&plan), json!([["retire job-run"]]));
+    assert!(plan.list(&["unchanged"]).contains(&json!("archive")), "{plan:#}");
+}
+
+#[test]
 fn a_composition_of_ones_own_is_used_and_its_foreign_steps_are_named() {
     let composition = File::new(
         "apiVersion: apiextensions.crossplane.io/v1

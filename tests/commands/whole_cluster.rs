@@ -59,6 +59,19 @@ fn each_claim_has_a_line_and_the_totals_come_last() {
 }
 
 #[test]
+fn a_plan_that_waits_for_a_kind_with_no_model_is_marked() {
+    let mut export = yaml::documents(RUNNING).unwrap().remove(0);
+    let mut items = export["items"].as_array_mut().unwrap().iter_mut();
+    let irsa = items.find(|it| it["kind"] == "XIRSA").unwrap();
+    irsa["spec"]["compositionRef"]["name"] = json!("theirs");
+    irsa["spec"].as_object_mut().unwrap().remove("compositionSelector");
+    irsa["status"]["conditions"] = json!([{"type": "Ready", "status": "False"}]);
+    let output = run(&["plan", "--observed", "-"], export.to_string()).stdout;
+    assert!(output.contains("  cut short by: XIRSA\n"), "{output}");
+    assert!(output.contains("0 blocked, 1 cut short:"), "{output}");
+}
+
+#[test]
 fn the_details_reach_into_nested_composites() {
     let output = preview(&["--details"]).stdout;
     assert!(output.contains("~ change  irsa-role-only/iam-role") && output.ends_with(PREVIEW));

@@ -31,6 +31,7 @@ pub mod text;
 pub mod wire;
 pub mod yaml;
 
+pub use compose::is_own_key;
 pub use rbac::cluster_role;
 
 use bytes::Bytes;

@@ -19,6 +19,7 @@ use crate::wire::{Mismatch, Reader};
 use call::Call;
 use deleting::Deletions;
 use input::{PipelineStep, SettingsState};
+pub use observed::is_own_key;
 use requirements::Requirements;
 use response::Response;
 

@@ -5,12 +5,22 @@ use std::collections::BTreeMap;
 use super::deleting::Deletions;
 use super::input::PipelineStep;
 use super::requirements::Requirements;
-use crate::blueprints::{Blueprint, ForeignResource};
+use crate::api::Compose;
+use crate::blueprints::{self, Blueprint, ForeignResource};
 use crate::checks::{Check, Findings};
 use crate::plan::{Kind, Observation, Observations, PAUSED};
 use crate::providers;
 use crate::wire::proto::{Resource, State};
 use crate::wire::{Mismatch, Reader, Struct};
+
+/// Whether `key` is one under which a step with this `compose` keeps a resource of its own.
+pub fn is_own_key(compose: Compose, key: &str) -> bool {
+    kind_at(blueprints::blueprint(compose), key).is_some()
+}
+
+fn kind_at(blueprint: &dyn Blueprint, key: &str) -> Option<Kind> {
+    providers::kind_at(key, |key| blueprint.kind_at(key))
+}
 
 /// Reads the resources under the blueprint's keys, and names the rest. `earlier` is what earlier
 /// steps desire.
@@ -25,14 +35,13 @@ pub fn read<'a>(
     reader: &'a Reader,
     findings: &mut Findings,
 ) -> (Observations, Vec<ForeignResource<'a>>) {
-    let kind_at = |key: &str| providers::kind_at(key, |key| blueprint.kind_at(key));
-    for key in earlier.keys().filter(|key| kind_at(key).is_some()) {
+    for key in earlier.keys().filter(|key| kind_at(blueprint, key).is_some()) {
         let message = "is a key of this step's, and an earlier step uses it; rename it there";
         findings.add_fatal(Check::KEY_CLASH, format_args!("resources[{key}]"), message);
     }
     let (mut ours, mut foreign_resources) = (Observations::new(), Vec::new());
     for (key, Resource { resource, .. }) in &observed.resources {
-        let (object, kind) = (reader.object(resource), kind_at(key));
+        let (object, kind) = (reader.object(resource), kind_at(blueprint, key));
         let mismatch = match kind.map(|kind| providers::observe(kind, object)) {
             Some(Ok(Some(seen))) => {
                 ours.insert(key.clone(), seen);
@@ -57,7 +66,7 @@ pub fn read<'a>(
         foreign_resources.push(foreign);
     }
     for (key, object) in &deletions.dropped {
-        let Some(kind) = kind_at(key) else { continue };
+        let Some(kind) = kind_at(blueprint, key) else { continue };
         // A cache may not show the deletion yet.
         let dropped =
             |seen| Observation { is_unreferenced: true, deleting: true, ready: false, ..seen };

@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use function_emr_core::api::{EXPLAIN, Explanation};
+use function_emr_core::api::{Compose, EXPLAIN, Explanation};
+use function_emr_core::is_own_key;
 use function_emr_core::wire::{self, proto};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::error::Error;
-use crate::object::condition;
+use crate::object::{Object, condition};
 use crate::package::Composition;
 
 /// A composite's resources, by key.
@@ -33,7 +35,9 @@ pub struct Outcome {
     pub status: Value,
     /// The composed resources, by key.
     pub resources: BTreeMap<String, Value>,
-    /// The keys of those that are not marked ready.
+    /// The observed resources that another function's step is taken to keep as they are.
+    pub kept: Resources,
+    /// The keys of the composed resources that are not marked ready.
     pub unready: Vec<String>,
     /// Whether the function marked the composite itself ready, which overrides `unready`.
     pub ready: Option<bool>,
@@ -148,7 +152,19 @@ pub(super) fn run(
         (request.desired, request.context) = (response.desired, response.context);
     }
     outcome.desire(request.desired.unwrap_or_default())?;
+    if composition.steps().any(|step| !step.is_ours) {
+        let others = observed.iter().filter(|(key, _)| !is_ours(composition, key));
+        outcome.kept = others.map(|(key, object)| (key.clone(), Arc::clone(object))).collect();
+    }
     Ok(outcome)
+}
+
+/// Whether a step that calls this function composes the resource under `key`.
+fn is_ours(composition: &Composition, key: &str) -> bool {
+    let inputs = composition.steps().filter(|step| step.is_ours).map(|step| step.input);
+    let mut blueprints =
+        inputs.filter_map(|input| Compose::deserialize(input.at(&["compose"])).ok());
+    blueprints.any(|compose| is_own_key(compose, key))
 }
 
 pub(super) fn resource(object: &Value) -> proto::Resource {

@@ -225,7 +225,8 @@ fn write_resources(
     outcome: &Outcome,
 ) -> (Vec<Write>, Vec<String>) {
     let (mut writes, mut refused) = (Vec::new(), Vec::new());
-    for (key, object) in observed.iter().filter(|(key, _)| !outcome.resources.contains_key(*key)) {
+    let stays = |key: &str| outcome.resources.contains_key(key) || outcome.kept.contains_key(key);
+    for (key, object) in observed.iter().filter(|(key, _)| !stays(key)) {
         if let Some(before) = store.delete(&Id::of(object), clock) {
             writes.push(Write { key: key.clone(), before: Some(before), after: None });
         }
@@ -247,7 +248,8 @@ fn write_resources(
     }
 
     let Some(stored) = store.get_mut(id) else { return (writes, refused) };
-    let references: Vec<_> = manifests.iter().map(|(_, manifest)| reference(manifest)).collect();
+    let kept = outcome.kept.values().map(|object| reference(object));
+    let references: Vec<_> = manifests.iter().map(|(_, it)| reference(it)).chain(kept).collect();
     if stored.object.list(&["spec", "resourceRefs"]) != references {
         stored.update(|object| object.set(&["spec", "resourceRefs"], references));
     }

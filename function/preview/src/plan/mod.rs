@@ -56,6 +56,9 @@ pub struct Plan {
     /// The kinds of resource that the composite has and the observed objects lack.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub missing: Vec<String>,
+    /// The kinds of resource that never turn Ready, because the preview has no model of them.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub unmodelled: BTreeSet<String>,
     /// The changes, in the order in which they can be made.
     pub waves: Vec<Wave>,
     /// The keys of the observed resources that stay as they are.
@@ -124,7 +127,10 @@ impl Plan {
                         give the cluster's VirtualClusters with --observed";
             plan.notes.push(note.into());
         }
-        plan.notes.extend(obstacles::unmodelled(&world));
+        for object in world.unmodelled().filter(|object| !object.is("Ready")) {
+            plan.unmodelled.insert(object.kind().to_owned());
+            plan.notes.push(obstacles::unmodelled(object));
+        }
         plan.compare_grants(asked, &running.unwrap_or_default(), &Roles::of(&world));
         let changed: BTreeSet<_> = plan.changes().map(|change| &change.key).collect();
         let is_going = |key: &String| resolved.observed.get(key).is_some_and(|it| it.is_deleted());

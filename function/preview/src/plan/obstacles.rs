@@ -9,7 +9,6 @@ use crate::finding::Finding;
 use crate::object::Object;
 use crate::platform::ResolvedClaim;
 use crate::provider::{PAUSED, Refusal, job_id};
-use crate::world::World;
 
 /// A note on each obstacle, given the plan's `findings`.
 pub(super) fn notes(resolved: &ResolvedClaim, findings: &[Finding]) -> Vec<String> {
@@ -33,19 +32,15 @@ pub(super) fn notes(resolved: &ResolvedClaim, findings: &[Finding]) -> Vec<Strin
     notes
 }
 
-/// A note on each resource that the plan ends without seeing Ready, because nothing models its kind.
-pub(super) fn unmodelled(world: &World) -> Vec<String> {
-    let unready = world.unmodelled().filter(|object| !object.is("Ready"));
-    let note = |object: &Value| {
-        format!(
-            "the preview has no model of `{}` in `{}`, so `{}` never turns Ready here, and the plan \
-             lacks whatever waits for it",
-            object.kind(),
-            object.text(&["apiVersion"]),
-            object.key()
-        )
-    };
-    unready.map(note).collect()
+/// The note on a resource that the plan ends without seeing Ready, because nothing models its kind.
+pub(super) fn unmodelled(object: &Value) -> String {
+    format!(
+        "the preview has no model of `{}` in `{}`, so `{}` never turns Ready here, and the plan \
+         lacks whatever waits for it",
+        object.kind(),
+        object.text(&["apiVersion"]),
+        object.key()
+    )
 }
 
 /// The errors with which AWS is refusing to start runs, by key. The model keeps refusing until
