@@ -313,7 +313,7 @@ fn without_the_ledger_a_step_is_submitted_twice() {
         forget(object, "emr.fn.crossplane.io/steps");
         object.unset(&["status", "steps"]);
     }
-    is_caught(|request| call_seeing(request, unspent), "twice");
+    is_caught(|request| call_seeing(request, unspent), "4: `step-");
 }
 
 #[test]
