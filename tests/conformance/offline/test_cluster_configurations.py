@@ -6,8 +6,8 @@ import re
 import pytest
 
 from harness.clusters import cluster_in, least, password_keys
+from harness.composites import Member, RenderedComposites
 from harness.crank import UNRESTRICTED, Failed, output_of
-from harness.composites import RenderedComposites, Member
 from harness.manifests import composite_of, write
 from harness.paths import FUNCTION_EMR
 from harness.plans import Plan

@@ -9,7 +9,7 @@ import pytest
 
 from harness.allow_list import SAMPLES, SERVICE_POLICY, AllowList, Request
 from harness.audit import PROBES, Auditor, unlisted_uses
-from harness.composites import RenderedComposites, Member
+from harness.composites import Member, RenderedComposites
 from harness.iam import Evaluator
 from harness.manifests import Object, is_true
 from harness.tenants import COMMISSIONS, DEFAULTS, KINDS, NAMESPACES, NETWORKS, WAYS, Tenants, allow_list, tightened

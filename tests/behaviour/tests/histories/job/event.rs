@@ -192,6 +192,6 @@ pub fn next(draw: &Draw, world: &World, unrestored: &[String]) -> Event {
         102..104 => Event::SlowDeletion(key),
         104..106 => Event::Pause(key),
         106 => Event::ClearFaults,
-        _ => Event::Blank(key, *draw.value.get(&OPTIONAL)),
+        _ => Event::Blank(key, OPTIONAL[draw.value.index(OPTIONAL.len())]),
     }
 }
