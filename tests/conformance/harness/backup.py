@@ -23,12 +23,16 @@ def back_up(claim: Claim) -> Backup:
     return Backup(_restorable(claim.get()), _restorable(claim.composite()), children)
 
 
+def pause(kube: Kube, obj: Object) -> None:
+    kube.patch(obj, {"metadata": {"annotations": {PAUSED: "true"}}})
+    wait_for(f"{obj['kind']} to pause", partial(_is_paused, kube, obj))
+
+
 def lose(kube: Kube, backup: Backup) -> None:
     """Removes the objects without letting any controller clean up after them."""
     objects = [backup.claim, backup.composite, *backup.children.values()]
     for obj in objects:
-        kube.patch(obj, {"metadata": {"annotations": {PAUSED: "true"}}})
-        wait_for(f"{obj['kind']} to pause", partial(_is_paused, kube, obj))
+        pause(kube, obj)
     for obj in reversed(objects):
         kube.patch(obj, {"metadata": {"finalizers": None}})
         kube.delete(obj)

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-# Only a failing test waits this long, so it can be generous: it covers a
-# controller's longest back-off (a minute) twice over, on a loaded machine.
-TIMEOUT_SECONDS = 180
+# Only a failing test waits this long, so it can be generous: it covers all the waves
+# of a cluster's launch, while five control planes share two cores.
+TIMEOUT_SECONDS = 400
 
 
 def wait_for(what: str, probe: Callable[[], T | None]) -> T:

@@ -3,6 +3,7 @@
 import pytest
 
 from harness import packages, rbac
+from harness.backup import pause
 from harness.kube import Refused
 from harness.manifests import (
     PAUSED,
@@ -77,9 +78,12 @@ def migrated(inputs, tmp_path_factory):
         # test_package.py applies the packages too.
         policies = [each for each in read(install) if each["kind"].startswith("Validating")]
         stack.kube().kubectl("apply", f"--filename={write(folder / 'policies.yaml', policies)}")
-        # A schema refuses before a policy does. This XRD can go first, since upstream makes a job's policies first.
+        # A schema refuses before a policy does, so only the new XRD shows when the policies are in force. A real
+        # install brings it long after them. Here the composite sits out the moment in between.
+        pause(stack.kube(), stuck.composite())
         stack.install_configuration([read_one(CONFIGURATION / "irsa.xrd.yaml")], [])
         wait_for("the policies to be in force", lambda: "never ran it" in refusal(stack.kube(), nested()))
+        stack.kube().patch(stuck.composite(), {"metadata": {"annotations": {PAUSED: None}}})
         stack.install_from_source()
         yield scenario
     finally:
