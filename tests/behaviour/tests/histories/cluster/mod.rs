@@ -70,7 +70,7 @@ struct Draw {
 
 fn draw() -> impl Strategy<Value = Draw> {
     let names = Just(["a", "b", "c"]).prop_shuffle();
-    let parts = (0..73_u8, 0..32_u8, 1..4_usize, names, any::<[Index; 4]>(), weighted(0.2));
+    let parts = (0..71_u8, 0..32_u8, 1..4_usize, names, any::<[Index; 4]>(), weighted(0.2));
     parts.prop_map(|(event, edit, n, names, picks, targets_composite)| Draw {
         event,
         edit,
@@ -146,7 +146,7 @@ fn event(draw: &Draw, claim: &Rig) -> Event {
         51 | 52 => Event::Lag(target),
         53 | 54 => Event::DropStatus(target),
         55 => Event::DeleteInAws(stack),
-        56 | 65 | 66 => Event::DeleteByHand(stack),
+        56 => Event::DeleteByHand(stack),
         57 => Event::RestartProvider,
         58 | 59 => Event::Restore { with_status: *of_values.get(&[false, true]) },
         60 => Event::Pause(key),
@@ -233,10 +233,13 @@ fn search(
     new.reconcile();
     let protected = new.clone().patched(json!({"terminationProtection": null}));
     let three = json!({"primary": {"count": 3}, "managedScaling": {"min": 1, "max": 4}});
+    let launched = new.clone().launch();
     let starts = [
         new.clone(),
         new.clone().until_emitted("cluster-1").clone(),
-        new.launch(),
+        launched.clone(),
+        // Step `a` has run and its Stack is gone, so only the ledger remembers it.
+        launched.patched(steps(&["b"])).launch(),
         protected.clone(),
         protected.patched(three).launch(),
     ];
@@ -313,7 +316,7 @@ fn without_the_ledger_a_step_is_submitted_twice() {
         forget(object, "emr.fn.crossplane.io/steps");
         object.unset(&["status", "steps"]);
     }
-    is_caught(|request| call_seeing(request, unspent), "4: `step-");
+    is_caught(|request| call_seeing(request, unspent), "twice");
 }
 
 #[test]
