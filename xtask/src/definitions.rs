@@ -1,31 +1,34 @@
-//! The XRDs and the CRD of the function's input, from the types of `function/core/src/api`.
+//! The XRDs and the CRD of the function's input, from the types of `function/core/src/api`, and with
+//! them the provider's CRDs.
 
 use function_emr_core::{api, yaml};
 use function_emr_preview::Object;
 use schemars::JsonSchema;
 use serde_json::{Value, json};
 
-use crate::Generated;
 use crate::structural::schema;
-
-const HEADER: &str = "# Generated from function/core/src/api by `make generate`. Do not edit.\n";
+use crate::{Generated, provider_crds};
 
 /// Each definition, with its path inside `package/`.
 pub fn manifests() -> Vec<(&'static str, Value)> {
-    vec![
+    let of_function = [
         ("configuration/emr-cluster.xrd.yaml", emr_cluster()),
         ("configuration/emr-container.xrd.yaml", emr_container()),
         ("configuration/iam-policy.xrd.yaml", iam_policy()),
         ("configuration/irsa.xrd.yaml", irsa()),
         ("configuration/object-storage.xrd.yaml", object_storage()),
         ("function/input.crd.yaml", input()),
-    ]
+    ];
+    of_function.into_iter().chain(provider_crds::manifests()).collect()
 }
 
 /// The files of [`manifests`].
 pub fn generate() -> Generated {
-    let file = |(name, manifest)| {
-        (format!("package/{name}"), format!("{HEADER}{}", yaml::to_string(&manifest)))
+    let file = |(name, manifest): (&str, Value)| {
+        let owner = if name.starts_with("provider/") { "provider" } else { "function" };
+        let header =
+            format!("# Generated from {owner}/core/src/api by `make generate`. Do not edit.");
+        (format!("package/{name}"), format!("{header}\n{}", yaml::to_string(&manifest)))
     };
     Generated(manifests().into_iter().map(file).collect())
 }

@@ -1,0 +1,13 @@
+//! EMR on EKS, through the AWS SDK and within its quotas.
+
+mod cluster;
+mod failure;
+mod quota;
+mod request;
+mod session;
+mod states;
+
+pub use cluster::VirtualCluster;
+pub use failure::Failure;
+pub use quota::{Limit, Turn};
+pub use session::Sessions;

@@ -1,0 +1,150 @@
+//! Writes to a JobRun. Each is made only if it changes something, and only on the version that the
+//! pass has read.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use kube::ResourceExt;
+use kube::api::{Patch, PatchParams};
+use provider_emr_core::api::JobRunStatus;
+use provider_emr_core::{ANNOTATIONS, Obstacle, Record, Run, Verdict, conditions};
+use serde_json::{Value, json};
+
+use super::object::JobRun;
+use super::{Context, events, group};
+
+const FINALIZER: &str = "finalizer.managedresource.crossplane.io";
+
+/// A JobRun as a pass last read or wrote it.
+pub struct Writer<'a> {
+    pub context: &'a Context,
+    pub object: Arc<JobRun>,
+    /// Whether its writes skip the queue. Those of a start do, since a try has to be made soon after
+    /// it is recorded, and the quota bounds their number.
+    pub is_urgent: bool,
+}
+
+impl Writer<'_> {
+    /// Writes `record`, with the status that follows from it.
+    pub async fn save(
+        &mut self,
+        run: &Run,
+        record: &Record,
+        obstacle: Option<&Obstacle>,
+    ) -> kube::Result<()> {
+        let status = JobRunStatus {
+            at_provider: record.job.clone(),
+            request_frozen: record.is_frozen(),
+            ..self.status_with(conditions(run, record, obstacle))
+        };
+        // Status is what freezes the request, so it does from before the intent until after it.
+        if record.is_frozen() {
+            self.status(status).await?;
+            self.record(record).await
+        } else {
+            self.record(record).await?;
+            self.status(status).await
+        }
+    }
+
+    /// Says why nothing is done, and leaves all else as it is.
+    pub async fn report(&mut self, obstacle: &Obstacle) -> kube::Result<()> {
+        self.status(self.status_with([Verdict::synced(Some(obstacle))])).await
+    }
+
+    /// Lets the object be deleted.
+    pub async fn release(&mut self) -> kube::Result<()> {
+        let finalizers = self.finalizers(false);
+        if finalizers != self.object.finalizers() {
+            self.patch(None, Patch::Merge(self.metadata(json!({"finalizers": finalizers}))))
+                .await?;
+        }
+        Ok(())
+    }
+
+    fn status_with(&self, verdicts: impl IntoIterator<Item = Verdict>) -> JobRunStatus {
+        let (mut status, now) = (self.object.status.clone(), Timestamp::now());
+        let generation = self.object.metadata.generation.unwrap_or_default();
+        for verdict in verdicts {
+            let condition = verdict.condition(generation, &status.conditions, now);
+            match status.conditions.iter_mut().find(|old| old.r#type == condition.r#type) {
+                Some(old) => *old = condition,
+                None => status.conditions.push(condition),
+            }
+        }
+        status
+    }
+
+    async fn status(&mut self, status: JobRunStatus) -> kube::Result<()> {
+        let before = Arc::clone(&self.object);
+        if status == before.status {
+            return Ok(());
+        }
+        // A merge patch would keep the fields that the new status lacks.
+        let operations = json!([
+            {"op": "replace", "path": "/metadata/resourceVersion", "value": before.resource_version()},
+            {"op": "add", "path": "/status", "value": status},
+        ]);
+        let operations = serde_json::from_value(operations).map_err(kube::Error::SerdeError)?;
+        self.patch(Some("status"), Patch::Json(operations)).await?;
+        events::announce(self.context, &self.object, &before.status).await;
+        Ok(())
+    }
+
+    async fn record(&mut self, record: &Record) -> kube::Result<()> {
+        let object = &self.object;
+        let annotations = ANNOTATIONS.into_iter().zip(record.annotations());
+        let annotations: serde_json::Map<_, _> = annotations
+            .filter(|(name, value)| object.annotation(name) != value.as_ref())
+            .map(|(name, value)| (name.to_owned(), value.into()))
+            .collect();
+        let label = group::label(object).filter(|_| record.may_be_active());
+        let has_finalizer = object.finalizers().iter().any(|name| name == FINALIZER);
+        // Kubernetes adds none to an object that is being deleted.
+        let may_add = has_finalizer || object.metadata.deletion_timestamp.is_none();
+        let finalizers = self.finalizers(may_add && record.needs_finalizer(has_finalizer));
+        if annotations.is_empty()
+            && object.labels().get(group::LABEL) == label.as_ref()
+            && object.finalizers() == finalizers
+        {
+            return Ok(());
+        }
+        let labels = json!({group::LABEL: label});
+        let fields =
+            json!({"annotations": annotations, "labels": labels, "finalizers": finalizers});
+        self.patch(None, Patch::Merge(self.metadata(fields))).await
+    }
+
+    /// The object's finalizers, with or without ours.
+    fn finalizers(&self, with_ours: bool) -> Vec<String> {
+        let mut names = self.object.finalizers().to_vec();
+        names.retain(|name| with_ours || name != FINALIZER);
+        if with_ours && !names.iter().any(|name| name == FINALIZER) {
+            names.push(FINALIZER.into());
+        }
+        names
+    }
+
+    /// A merge patch of these `fields` of the metadata.
+    fn metadata(&self, mut fields: Value) -> Value {
+        if let Some(fields) = fields.as_object_mut() {
+            fields.insert("resourceVersion".into(), self.object.resource_version().into());
+        }
+        json!({"metadata": fields})
+    }
+
+    async fn patch(&mut self, subresource: Option<&str>, patch: Patch<Value>) -> kube::Result<()> {
+        let shared = &self.context.shared;
+        let _slot = if self.is_urgent { None } else { shared.writes.acquire().await.ok() };
+        shared.metrics.writes.inc();
+        let params =
+            PatchParams { field_manager: Some("provider-emr".into()), ..Default::default() };
+        let (api, name) = (self.context.beside(&self.object), self.object.name());
+        let written = match subresource {
+            Some(subresource) => api.patch_subresource(subresource, name, &params, &patch).await?,
+            None => api.patch(name, &params, &patch).await?,
+        };
+        self.object = Arc::new(written);
+        Ok(())
+    }
+}
