@@ -9,7 +9,9 @@ from uuid import uuid4
 
 import requests
 
-from harness.waiting import TIMEOUT_SECONDS
+from harness.emr import Fault, Job
+from harness.logs import Log
+from harness.waiting import TIMEOUT_SECONDS, wait_for
 
 # moto's own.
 ACCOUNT = "123456789012"
@@ -23,16 +25,25 @@ WRITES_AT_EVERY_POLL = {"PutBucketOwnershipControls", "DeleteBucketOwnershipCont
 
 @dataclass
 class Call:
+    """`status` and `answer` tell what the call did, even if a fault kept that from the caller."""
+
     service: str
     action: str
     path: str
     parameters: dict[str, Any]
     status: int = 0
     answer: str = field(default="", repr=False)
+    account: str = ACCOUNT
+    # The ARN of the role that the caller had assumed.
+    role: str = ""
+    # The kind of the fault that struck it.
+    fault: str = ""
+    # When it took effect, in seconds since the epoch.
+    time: float = field(default=0, repr=False)
 
     @property
     def is_write(self) -> bool:
-        return not self.action.startswith(("Get", "Head", "List", "Describe"))
+        return not self.action.startswith(("Get", "Head", "List", "Describe", "AssumeRole"))
 
     @property
     def is_refused(self) -> bool:
@@ -51,15 +62,28 @@ class Call:
 
 @dataclass
 class Rules:
-    """What an organisation's service control policies might demand."""
+    """How AWS treats one caller, starting with what an organisation's service control policies might demand."""
 
     denied_actions: list[str] = field(default_factory=list)
     boundary: str | None = None
     required_tags: list[str] = field(default_factory=list)
     # As when EKS does not know EMR's service-linked role.
     emr_is_locked_out: bool = False
-    # As when the cluster has no room for a driver. moto's jobs otherwise run at once.
+    # As when the cluster has no room for a driver. Jobs otherwise run at once.
     jobs_stay_submitted: bool = False
+    # A cancelled job is CANCEL_PENDING until `Aws.finish_cancelling`. It is otherwise CANCELLED at once.
+    cancels_stay_pending: bool = False
+    # EMR remembers no client token, so a repeated start is a second job.
+    tokens_expire: bool = False
+    # Calls to EMR are throttled by AWS's token buckets. Each caller has its own.
+    quotas: bool = False
+    # A start is refused while its virtual cluster has this many jobs that wait to run.
+    queue_size: int | None = None
+    # Of ListJobRuns. AWS does not document its own.
+    page_size: int = 50
+    # How old a job must be for ListJobRuns to show it.
+    listing_lag_seconds: float = 0
+    account: str = ACCOUNT
 
     def objection(self, call: Call) -> str | None:
         if call.action in self.denied_actions:
@@ -92,14 +116,14 @@ class Aws:
         self.url = url
         self.caller = caller
         self.region = region
-        self._log = logs / f"{caller}.jsonl"
+        self._file = logs / f"{caller}.jsonl"
+        self._log = Log(self._file, lambda lines: (Call(**json.loads(line)) for line in lines.splitlines()))
         self._clients: dict[tuple[str, str], Any] = {}
 
     def calls(self, action: str | None = None) -> list[Call]:
         """The provider's calls so far, oldest first."""
-        # What follows the last newline is still being written.
-        lines = self._log.read_text().split("\n")[:-1] if self._log.exists() else []
-        return [call for line in lines if action in (None, (call := Call(**json.loads(line))).action)]
+        calls = self._log.entries() if self._file.exists() else []
+        return [call for call in calls if action in (None, call.action)]
 
     def writes(self) -> list[Call]:
         """Leaves out WRITES_AT_EVERY_POLL, unless AWS refused them."""
@@ -110,24 +134,52 @@ class Aws:
         return [call for call in self.writes() if call.is_refused]
 
     def started_jobs(self) -> list[str]:
-        """The ID that each accepted StartJobRun gave."""
-        return [json.loads(call.answer)["id"] for call in self.calls("StartJobRun") if not call.is_refused]
+        """The ID of each job that was started, oldest first. A repeated client token starts none."""
+        accepted = (call for call in self.calls("StartJobRun") if not call.is_refused)
+        return list(dict.fromkeys(json.loads(call.answer)["id"] for call in accepted))
+
+    def jobs(self) -> list[Job]:
+        """Those jobs as EMR has them now, forgotten ones too."""
+        return [Job(**job) for job in self._order("jobs")]
 
     def enforce(self, rules: Rules) -> None:
-        self._order("rules", caller=self.caller, rules=asdict(rules))
+        self._order("rules", rules=asdict(rules))
+
+    def inject(self, *faults: Fault) -> None:
+        """Faults that fit the same call strike in this order."""
+        self._order("faults", faults=[asdict(fault) for fault in faults])
+
+    def strikes(self) -> dict[str, int]:
+        """How many calls each fault has struck, by its ID. One that has struck none is left out."""
+        return dict(self._order("strikes"))
+
+    def wait_until_struck(self, fault: Fault) -> None:
+        """A fault that holds its call is then holding it."""
+        wait_for(f"a call of {fault.action} for the fault `{fault.kind}`", lambda: fault.id in self.strikes())
+
+    def release(self, fault: Fault) -> None:
+        """Lets the calls that it holds go on. It strikes no more."""
+        self._order("release", id=fault.id)
+
+    def update(self, job: str, **fields: Any) -> None:
+        """Sets fields of `Job`."""
+        self._order("job", id=job, fields=fields)
 
     def begin(self, job: str) -> None:
-        self._order("job", id=job, fields={"state": "RUNNING"})
+        self.update(job, state="RUNNING")
 
     def complete(self, job: str) -> None:
-        self._order("job", id=job, fields={"state": "COMPLETED"})
+        self.update(job, state="COMPLETED")
+
+    def finish_cancelling(self, job: str) -> None:
+        self.update(job, state="CANCELLED")
 
     def fail(self, job: str, reason: str, details: str) -> None:
-        self._order("job", id=job, fields={"state": "FAILED", "failure_reason": reason, "state_details": details})
+        self.update(job, state="FAILED", failure_reason=reason, state_details=details)
 
     def forget(self, job: str) -> None:
-        """From now on DescribeJobRun answers ResourceNotFoundException."""
-        self._order("forget", id=job)
+        """From now on DescribeJobRun answers ResourceNotFoundException, no listing has it, and its token is free."""
+        self.update(job, is_forgotten=True)
 
     def client(self, service: str) -> Any:
         """A boto3 client. Its calls are not among `calls`."""
@@ -160,12 +212,7 @@ class Aws:
 
     def job_states(self) -> dict[str, str]:
         """What EMR says of each job that was started, by its ID."""
-        emr, states = self.client("emr-containers"), {}
-        for call in self.calls("StartJobRun"):
-            if not call.is_refused:
-                job, cluster = json.loads(call.answer)["id"], call.path.split("/")[2]
-                states[job] = emr.describe_job_run(id=job, virtualClusterId=cluster)["jobRun"]["state"]
-        return states
+        return {job.id: job.state for job in self.jobs() if not job.is_forgotten}
 
     def create_policy(self, name: str, action: str) -> str:
         """One that exists outside any claim. Returns its ARN."""
@@ -173,12 +220,13 @@ class Aws:
         created = self.client("iam").create_policy(PolicyName=name, PolicyDocument=json.dumps(document))
         return str(created["Policy"]["Arn"])
 
-    def create_virtual_cluster(self) -> str:
-        # moto allows one virtual cluster a namespace, ever.
-        name = uuid4().hex
-        provider = {"type": "EKS", "id": "eks", "info": {"eksInfo": {"namespace": name}}}
-        return str(self.client("emr-containers").create_virtual_cluster(name=name, containerProvider=provider)["id"])
+    def create_virtual_cluster(self, namespace: str | None = None, cluster_id: str | None = None) -> str:
+        """One that exists outside any claim, in the caller's account. Returns its ID."""
+        # moto refuses a claim's virtual cluster in a namespace that has ever had one.
+        return str(self._order("virtual-cluster", namespace=namespace or uuid4().hex, id=cluster_id))
 
-    def _order(self, what: str, **order: Any) -> None:
-        order["region"] = self.region
-        requests.post(f"{self.url}/_test/{what}", json=order, timeout=TIMEOUT_SECONDS).raise_for_status()
+    def _order(self, what: str, **order: Any) -> Any:
+        order |= {"caller": self.caller, "region": self.region}
+        response = requests.post(f"{self.url}/_test/{what}", json=order, timeout=TIMEOUT_SECONDS)
+        response.raise_for_status()
+        return response.json()

@@ -3,22 +3,26 @@
 from pathlib import Path
 
 from harness.kube import Kube
-from harness.manifests import write
+from harness.manifests import Object, write
 from harness.paths import BIN
 from harness.processes import Server, new_port
 from harness.reconciles import audit_policy
 
-# Each has its own name as its token. All may do anything, but
+# Each has its own name as its token. All but provider-emr may do anything, but
 # the audit log tells them apart. `Kube.acting_as` gives a user with fewer rights.
 USERS = {
     "admin": ("admin", "system:masters"),
     "crossplane": ("system:serviceaccount:crossplane-system:crossplane", "system:masters"),
     "data-engineer": ("data-engineer", "system:masters"),
+    "provider-emr": ("system:serviceaccount:crossplane-system:provider-emr", "system:serviceaccounts"),
 }
 
 
-def start(folder: Path, signing_key: Path) -> list[Server]:
-    """Leaves `audit.jsonl`, and a `<user>.kubeconfig` for each of USERS, in `folder`."""
+def start(folder: Path, signing_key: Path, audit: Object | None = None) -> list[Server]:
+    """Leaves `audit.jsonl`, and a `<user>.kubeconfig` for each of USERS, in `folder`.
+
+    `audit` is the audit policy, if not the one that counts Crossplane's reconciles.
+    """
     etcd_port, peer_port, port = new_port(), new_port(), new_port()
     etcd_url = f"http://127.0.0.1:{etcd_port}"
     etcd = Server(
@@ -38,7 +42,7 @@ def start(folder: Path, signing_key: Path) -> list[Server]:
     tokens.write_text("".join(f'{token},{name},{token},"{groups}"\n' for token, (name, groups) in USERS.items()))
     for user in USERS:
         _write_kubeconfig(folder, user, port)
-    policy = write(folder / "audit-policy.yaml", [audit_policy(USERS["crossplane"][0])])
+    policy = write(folder / "audit-policy.yaml", [audit or audit_policy(USERS["crossplane"][0])])
     apiserver = Server(
         [
             BIN / "kube-apiserver",

@@ -13,10 +13,12 @@ def _from_environment(name: str) -> Path:
 SUITE = Path(__file__).resolve().parents[1]
 REPOSITORY = SUITE.parents[1]
 CONFIGURATION = REPOSITORY / "package/configuration"
+PROVIDER_EMR_PACKAGE = REPOSITORY / "package/provider"
 EXAMPLES = REPOSITORY / "examples"
 XTASK = REPOSITORY / "dist/xtask"
 
 FUNCTION_EMR = _from_environment("FUNCTION_EMR")
+PROVIDER_EMR = _from_environment("PROVIDER_EMR")
 SITE = _from_environment("FUNCTION_EMR_SITE")
 BIN = _from_environment("CONFORMANCE_BIN")
 WORK = _from_environment("CONFORMANCE_WORK")

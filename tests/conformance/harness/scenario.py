@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from harness import provider_emr
 from harness.aws import Aws
 from harness.claim import Claim
 from harness.manifests import Object, job_run_composition, manifest, merged, settings
@@ -52,7 +53,10 @@ class Scenario:
         return created
 
     def create_provider_config(self, name: str) -> None:
-        """Calls made through it reach the stand-in under this scenario's name."""
+        """One for provider-aws, and one for provider-emr if that is installed.
+
+        Calls made through either reach the stand-in under this scenario's name.
+        """
         profile = f"[default]\naws_access_key_id = {self.name}\naws_secret_access_key = dummy\n"
         place = {"namespace": "crossplane-system"}
         self.kube.apply(manifest("v1", "Secret", name, metadata=place, stringData={"profile": profile}))
@@ -61,6 +65,8 @@ class Scenario:
             "endpoint": {"hostnameImmutable": True, "url": {"type": "Static", "static": self.aws.url}},
         }
         self.kube.apply(manifest("aws.crossplane.io/v1beta1", "ProviderConfig", name, spec=spec))
+        if provider_emr.is_installed(self.kube):
+            self.kube.apply(provider_emr.provider_config(name, self.aws.url))
 
     def use_settings(
         self, data: Object, function: str = "function-emr", earlier: Object | None = None, source: Object | None = None

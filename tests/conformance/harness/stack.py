@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import mkdtemp
 
-from harness import certificates, kubernetes, provider_kubernetes
+from harness import certificates, kubernetes, provider_emr, provider_kubernetes
 from harness.crank import output_of
 from harness.kube import Kube
 from harness.manifests import PAUSED, UNRESTRICTED, Object, fields_of, is_true, manifest, packaged, settings, write
@@ -54,20 +54,14 @@ class Stack:
     def aws_url(self) -> str:
         return (self.folder / "aws/url").read_text()
 
-    def start(self, *, eager: bool = True) -> None:
+    def start(self, *, eager: bool = True, with_provider_emr: bool = True) -> None:
         """Starts a control plane that has no function, XRD or Composition yet.
 
-        An eager provider-aws polls every few seconds, where its default is a minute.
+        Eager providers poll every few seconds, and provider-emr then keeps to no quota.
+        Without provider-emr, its CRDs are left out too.
         """
-        (self.folder / "aws").mkdir(parents=True)
-        aws_port = new_port()
-        (self.folder / "aws/url").write_text(f"http://127.0.0.1:{aws_port}")
-        aws = self.run("aws", [sys.executable, "-m", "harness.aws_server", str(aws_port), self.folder / "aws"])
-
-        certificates.issue(self.folder / "tls")
-        self._servers += kubernetes.start(self.folder, signing_key=self.server_certificates / "tls.key")
+        self.start_kubernetes_and_aws()
         self._install_crds()
-        self.kube().apply(manifest("v1", "Namespace", "crossplane-system"))
         self._start_crossplane()
         self.run(
             "provider-aws",
@@ -75,8 +69,27 @@ class Stack:
             KUBECONFIG=str(self.folder / "admin.kubeconfig"),
         )
         self._start_provider_kubernetes()
+        if with_provider_emr:
+            provider_emr.install(self.kube())
+            self.run_provider_emr(*(provider_emr.EAGER if eager else ()))
         self._servers.append(kubernetes.start_garbage_collector(self.folder))
+
+    def start_kubernetes_and_aws(self, audit: Object | None = None) -> None:
+        """The first part of `start`, for those who need no Crossplane."""
+        (self.folder / "aws").mkdir(parents=True)
+        aws_port = new_port()
+        (self.folder / "aws/url").write_text(f"http://127.0.0.1:{aws_port}")
+        aws = self.run("aws", [sys.executable, "-m", "harness.aws_server", str(aws_port), self.folder / "aws"])
+
+        certificates.issue(self.folder / "tls")
+        self._servers += kubernetes.start(self.folder, self.server_certificates / "tls.key", audit)
+        self.kube().apply(manifest("v1", "Namespace", "crossplane-system"))
         aws.wait_for_port(aws_port)
+
+    def run_provider_emr(self, *flags: str, name: str = "provider-emr") -> Server:
+        """Its CRDs and rights must be there, from `provider_emr.install` or from its package."""
+        environment = provider_emr.environment(self.folder / "provider-emr.kubeconfig", self.aws_url)
+        return self.run(name, provider_emr.command(*flags), **environment)
 
     def upgrade_crossplane(self) -> None:
         """Replaces Crossplane 1 by 2 as their Helm chart does: the new pod runs `core init`, and then the core."""
