@@ -64,11 +64,12 @@ pub fn conditions(run: &Run, record: &Record, obstacle: Option<&Obstacle>) -> [V
         (None, _, Some(Setback::Deferred(why))) => {
             (false, "Creating", format!("the job will be submitted again: {why}"))
         }
-        (None, ..) => (false, "Creating", "the job has not been submitted yet".into()),
+        (None, ..) => (false, "Creating", String::new()),
     };
+    let message = Some(message).filter(|message| !message.is_empty());
     let ready = match run.is_deleting {
-        true => Verdict { kind: "Ready", holds: false, reason: "Deleting", message: Some(message) },
-        false => Verdict { kind: "Ready", holds, reason, message: Some(message) },
+        true => Verdict { kind: "Ready", holds: false, reason: "Deleting", message },
+        false => Verdict { kind: "Ready", holds, reason, message },
     };
     let problem = match setback {
         Some(Setback::Refused(why)) => Some(why.clone()),

@@ -94,6 +94,20 @@ pub enum Compose {
 pub struct Providers {
     /// The provider of new IAM and S3 resources. A cluster's are always Upjet's.
     pub aws: Option<AwsProvider>,
+    /// The provider of new job runs. If absent, provider-emr, once its CRD is seen to be installed.
+    pub jobs: Option<JobProvider>,
+}
+
+/// A provider of job runs. A JobRun that exists stays with the provider that it has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+pub enum JobProvider {
+    /// provider-emr, which the platform says is installed.
+    #[default]
+    #[serde(rename = "EMR")]
+    Emr,
+    /// crossplane-contrib/provider-aws. It cannot send log settings or run SQL, and can run a job twice.
+    Contrib,
 }
 
 /// A family of AWS providers.
@@ -111,7 +125,7 @@ pub enum AwsProvider {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 pub enum FinishedRuns {
-    /// It is deleted, once its outcome is in the ledger. This is the default.
+    /// It is deleted, once its outcome is in the ledger. Under provider-emr the latest stays. This is the default.
     #[default]
     Retire,
     /// It stays, so that a migrated claim can be rolled back. provider-aws submits it again when AWS forgets the job.
@@ -192,6 +206,8 @@ pub struct Allow {
     pub kms_key_arns: Vec<String>,
     /// Glue databases: `NAME` in the claim's own account, or `ACCOUNT:NAME`.
     pub glue_databases: Vec<String>,
+    /// Log groups in CloudWatch Logs, by name, that a job may write its logs to.
+    pub log_groups: Vec<String>,
     /// Secrets in Secrets Manager, for `access.secretArns`.
     pub read_secret_arns: Vec<String>,
     /// Roles, for `access.assumeRoleArns`. One needs an entry even under `unrestricted`.

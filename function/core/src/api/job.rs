@@ -68,7 +68,7 @@ pub struct JobParams {
     pub suspend: Option<bool>,
     /// The EMR release label, such as `emr-7.14.0-latest`. If absent, the platform's default, or else `emr-6.4.0-latest` with a warning.
     pub release: Option<String>,
-    /// The script or jar to run: an S3 URI, or `local://` for a file in the image.
+    /// The script, jar or `.sql` file to run: an S3 URI, or `local://` for a file in the image.
     pub spark_entry_point: Option<String>,
     /// The job's arguments, in order.
     pub spark_entry_point_args: Vec<String>,
@@ -79,7 +79,7 @@ pub struct JobParams {
     /// Spark properties, as strings, numbers or booleans. They win over a `--conf` in `sparkSubmitParameters`, and may not contradict another option there, such as `--executor-memory`.
     #[cfg_attr(feature = "schema", schemars(schema_with = "super::scalars"))]
     pub spark_conf: BTreeMap<String, Value>,
-    /// As in EMR's API, as a structure or as text. Only `spark-defaults` can be sent: provider-aws drops the rest.
+    /// As in EMR's API, as a structure or as text. The role is granted the places for logs that it names. Under provider-aws only `spark-defaults` can be sent.
     #[cfg_attr(feature = "schema", schemars(schema_with = "super::anything"))]
     pub configuration_overrides: Value,
     /// How often EMR may start the driver within one run. It needs emr-6.9.0 or later.
@@ -134,7 +134,7 @@ pub enum Phase {
     Running,
     /// It completed.
     Succeeded,
-    /// It failed.
+    /// It failed, or AWS forgot it before its end was seen.
     Failed,
     /// Cancelling it was asked for, and it may still be running.
     Cancelling,
@@ -156,7 +156,7 @@ pub struct Run {
     /// EMR's ID for it. Absent if it was withdrawn before EMR accepted it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
-    /// EMR's state, as last seen, or CANCELLED once cancelling was asked for.
+    /// EMR's state, as last seen, or CANCELLED once cancelling was asked for. LOST if AWS forgot the job while it was active.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<String>,
     /// EMR's reason for a failure.
@@ -165,4 +165,29 @@ pub struct Run {
     /// EMR's account of the state.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state_details: Option<String>,
+    /// Where its logs are, if it has log settings.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub logs: Option<RunLogs>,
+}
+
+/// Where a run's logs are.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[serde(default, rename_all = "camelCase")]
+pub struct RunLogs {
+    /// The folder with all of them: the submitter's, the driver's and the executors'.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub s3: Option<String>,
+    /// The file with the driver's standard output.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub driver_stdout: Option<String>,
+    /// The file with the driver's standard error, which has Spark's own log.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub driver_stderr: Option<String>,
+    /// The log group in CloudWatch Logs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cloud_watch_group: Option<String>,
+    /// The stream with the driver's standard output. The one for standard error ends in `stderr`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cloud_watch_stream: Option<String>,
 }

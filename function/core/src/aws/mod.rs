@@ -14,7 +14,8 @@ mod trust;
 pub use arn::{Arn, KeyArn, PolicyArn, ProfileArn, RoleArn, SecretArn, SecretVersionId};
 pub use ec2::{ImageId, InstanceType, Price, SecurityGroupId, SubnetId, VolumeType};
 pub use grants::{
-    ArnType, ArnUse, Database, Grant, Mode, Reach, Scope, Target, Visibility, standalone_policy,
+    ArnType, ArnUse, Database, Grant, LogStreams, Mode, Reach, Scope, Target, Visibility,
+    standalone_policy,
 };
 pub use identity::{Account, Issuer, Namespace, Partition, Region, RoleName, RolePath};
 pub use packing::{MAX_ATTACHMENTS, Packed, Permissions};

@@ -31,6 +31,16 @@ impl Release {
         self.version().is_some_and(|version| version < (6, 9))
     }
 
+    /// Whether the release is too old for the SQL driver.
+    pub fn lacks_sql_driver(&self) -> bool {
+        self.version().is_some_and(|version| version < (6, 7))
+    }
+
+    /// Whether the release is too old to rotate log files.
+    pub fn lacks_log_rotation(&self) -> bool {
+        self.version().is_some_and(|version| version < (6, 11))
+    }
+
     /// Whether the release's Hadoop is older than 3.3.
     pub fn predates_hadoop_3_3(&self) -> bool {
         self.version().is_some_and(|version| version < (6, 9))

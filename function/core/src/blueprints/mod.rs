@@ -42,6 +42,11 @@ pub trait Blueprint {
         None
     }
 
+    /// Whether the composite may ask for a job run that it has not had yet.
+    fn has_run_to_start(&self, _: &Composite<'_>) -> bool {
+        false
+    }
+
     /// Works out what the composite needs. It reports every problem that it can see, and plans as
     /// much as it can in spite of them: the gate decides what is emitted.
     fn plan(&self, snapshot: &Snapshot<'_>, findings: &mut Findings) -> Outcome;

@@ -29,6 +29,8 @@ pub struct Snapshot<'a> {
     pub finished_runs: Option<FinishedRuns>,
     /// What the provider of a new job run can do.
     pub job_capabilities: Capabilities,
+    /// Whether that provider was looked for, and is not installed.
+    pub lacks_job_provider: bool,
 }
 
 impl<'a> Snapshot<'a> {

@@ -36,6 +36,7 @@ checks! {
     TEMPLATE_INJECTION = "template-injection", Block, true;
     ROLE_NOT_ALLOWED = "role-not-allowed", Block, true;
     SECRET_NOT_ALLOWED = "secret-not-allowed", Block, true;
+    MISSING_PROVIDER = "missing-provider", Block, true;
     REQUIRED_TAG = "required-tag", Block, false;
     UNSUPPORTED_FIELD = "unsupported-field", Block, false;
     UNSUPPORTED_RELEASE = "unsupported-release", Block, false;

@@ -23,6 +23,8 @@ pub struct Call<'a> {
     pub reader: &'a Reader,
     /// Whether Crossplane reconciles the composite whenever something that it required changes.
     pub is_watched: bool,
+    /// Whether the provider of a new job run was looked for, and is not installed.
+    pub lacks_job_provider: bool,
 }
 
 impl Call<'_> {
@@ -49,6 +51,7 @@ impl Call<'_> {
             settings: step.settings(),
             finished_runs: step.finished_runs(),
             job_capabilities: providers::capabilities(selection.api_for_new(Kind::JobRun)),
+            lacks_job_provider: self.lacks_job_provider,
         };
         let mut outcome = blueprint.plan(&snapshot, &mut findings);
         providers::complete(&mut outcome.plan, selection, &observed);

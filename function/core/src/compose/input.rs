@@ -5,8 +5,8 @@ use serde_json::Value;
 use super::requirements::{ObjectId, Requirements};
 use crate::api::{self, AwsProvider, Compose, FinishedRuns, Input};
 use crate::checks::{Check, Findings};
-use crate::plan::Observations;
-use crate::providers::Selection;
+use crate::plan::{Kind, Observations};
+use crate::providers::{Selection, job_run_crd};
 use crate::settings::Settings;
 use crate::text::{present, scalar, shown};
 use crate::wire::{Mismatch, Struct};
@@ -80,7 +80,21 @@ impl PipelineStep {
             Some(Compose::Cluster) => AwsProvider::Upjet,
             _ => self.settings().map(|settings| settings.aws_provider).unwrap_or_default(),
         };
-        Selection::new(observed, aws)
+        let jobs = self.settings().and_then(|settings| settings.job_provider);
+        Selection::new(observed, aws, jobs.unwrap_or_default())
+    }
+
+    /// Whether the provider of a new job run is known to be absent. A JobRun of a kind that is not
+    /// installed would fail every later reconcile before this function is called. So unless the
+    /// settings choose a provider, its CRD is required.
+    pub fn lacks_job_provider(&self, requirements: &mut Requirements<'_>) -> bool {
+        if self.settings().is_none_or(|settings| settings.job_provider.is_some()) {
+            return false;
+        }
+        let name = job_run_crd(self.selection(&Observations::new()).api_for_new(Kind::JobRun));
+        let (api_version, kind) = ("apiextensions.k8s.io/v1", "CustomResourceDefinition");
+        let crd = ObjectId { api_version, kind, namespace: None, name: &name };
+        requirements.object("job-provider", crd).is_some_and(|answer| answer.is_empty())
     }
 
     pub fn is_pending(&self) -> bool {

@@ -43,6 +43,8 @@ pub fn respond(mut request: RunFunctionRequest, reader: &Reader) -> RunFunctionR
     let blueprint = step.compose.map(blueprints::blueprint);
     let kind = blueprint.and_then(|blueprint| blueprint.looks_up(composite, step.settings()));
     let looked_up = kind.and_then(|kind| observed::look_up(kind, &step, &mut requirements));
+    let lacks_job_provider = blueprint.is_some_and(|it| it.has_run_to_start(composite))
+        && step.lacks_job_provider(&mut requirements);
     let deletions = blueprint.map(|_| Deletions::look_up(composite, observed, &mut requirements));
     if requirements.is_pending() {
         // Nothing is decided on part of the answers.
@@ -61,7 +63,7 @@ pub fn respond(mut request: RunFunctionRequest, reader: &Reader) -> RunFunctionR
     let is_watched = requirements.may_be_watched()
         && !response.had_to_ask()
         && composite.condition("Responsive").is_none_or(|it| it.status == "True");
-    let call = Call { step: &step, composite, observed, reader, is_watched };
+    let call = Call { step: &step, composite, observed, reader, is_watched, lacks_job_provider };
     let explanation = match blueprint.zip(deletions) {
         Some((blueprint, deletions)) => {
             call.compose(blueprint, looked_up, &deletions, &mut response, findings)

@@ -109,7 +109,9 @@ impl Foreign<'_> {
             return Ok(None);
         };
         let mut tags = own.clone();
-        match self.settings.map(|settings| &settings.tags) {
+        // The API server refuses any change to a frozen request, and a `cancel` along with it.
+        let is_frozen = self.observed.and_then(|it| it.get(&["status", "requestFrozen"]));
+        match self.settings.filter(|_| is_frozen != Some(true)).map(|settings| &settings.tags) {
             None => tags.overlay(observed.iter()),
             Some(rules) if rules.is_empty() => {}
             Some(rules) => {

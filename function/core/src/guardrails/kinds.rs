@@ -24,6 +24,12 @@ impl KindInfo {
         let (service, family) = match group.split_once('.') {
             Some((service, "aws.crossplane.io")) => (service, "contrib"),
             Some((service, "aws.upbound.io" | "aws.m.upbound.io")) => (service, "upjet"),
+            // provider-emr's JobRun keeps its tags as provider-aws's does.
+            Some(("containers", "emr.crossplane.io" | "emr.m.crossplane.io"))
+                if kind == "JobRun" =>
+            {
+                ("emrcontainers", "contrib")
+            }
             _ if is_inert(group, kind) => return Self::default(),
             _ => return Self::blind("may make roles or other resources out of this step's sight"),
         };

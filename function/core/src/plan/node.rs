@@ -173,12 +173,16 @@ pub struct JobRun {
     pub virtual_cluster: String,
     pub role_arn: String,
     pub release: String,
+    /// Whether it goes to EMR's SQL driver, which takes no `arguments`.
+    pub is_sql: bool,
     pub entry_point: String,
     pub arguments: Vec<String>,
     pub parameters: String,
     pub max_attempts: Option<i64>,
     /// `configurationOverrides`. Null unless the provider sends them.
     pub overrides: Value,
+    /// What it shares with the claim's other runs. Empty unless the provider runs those serially.
+    pub serial_group: String,
     /// Whether the job is to be cancelled. False unless the provider cancels in place.
     pub cancel: bool,
 }

@@ -73,6 +73,7 @@ pub enum Creation {
 pub struct JobStatus {
     pub state: Option<String>,
     pub failure_reason: Option<String>,
+    /// Before there is a job, what the provider says it is waiting for.
     pub details: Option<String>,
 }
 

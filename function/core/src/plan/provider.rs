@@ -6,6 +6,8 @@
 pub enum Provider {
     /// crossplane-contrib/provider-aws.
     Contrib,
+    /// provider-emr.
+    Emr,
     /// crossplane-contrib/provider-upjet-aws.
     Upjet,
     /// crossplane-contrib/provider-kubernetes.
@@ -26,6 +28,8 @@ pub struct Api {
 pub struct Capabilities {
     /// What a message calls the provider when it cannot do something.
     pub label: &'static str,
+    /// How to get a provider that can, as the end of such a message.
+    pub alternative: &'static str,
     /// Whether it sends `configurationOverrides` to EMR.
     pub sends_overrides: bool,
     /// Whether it can submit a `.sql` file to EMR's SQL driver.
@@ -35,4 +39,6 @@ pub struct Capabilities {
     /// Whether an ended JobRun stays ended once AWS has forgotten its job. If not, the provider
     /// submits the job again.
     pub forgets_safely: bool,
+    /// Whether it keeps the jobs of one serial group from overlapping.
+    pub runs_serially: bool,
 }

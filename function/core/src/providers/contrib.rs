@@ -17,7 +17,9 @@ pub struct Contrib;
 
 impl Codec for Contrib {
     fn capabilities(&self) -> Capabilities {
-        Capabilities { label: "provider-aws", ..Capabilities::default() }
+        let alternative = "ask the platform team to install provider-emr and set \
+                           `providers.jobs: EMR`, which applies from the next run";
+        Capabilities { label: "provider-aws", alternative, ..Capabilities::default() }
     }
 
     fn spec<'a>(&self, node: &'a Node, envelope: Envelope) -> Draft<'a> {

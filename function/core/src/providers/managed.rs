@@ -141,6 +141,11 @@ impl<'a> Managed<'a> {
         Some(condition.message.or(condition.reason).unwrap_or_default())
     }
 
+    /// A condition's reason and message.
+    pub fn reason(&self, kind: &str) -> (Option<&'a str>, Option<&'a str>) {
+        self.condition(kind).map(|it| (it.reason, it.message)).unwrap_or_default()
+    }
+
     /// The provider annotates each try with its time, to the second, in a format that sorts as text.
     fn creation(&self) -> Creation {
         let pending = self.annotation("crossplane.io/external-create-pending");

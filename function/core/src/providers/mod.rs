@@ -4,6 +4,7 @@ mod causes;
 mod codec;
 mod composites;
 mod contrib;
+mod emr;
 mod envelope;
 mod errors;
 mod kubernetes;
@@ -15,6 +16,7 @@ mod upjet;
 use bytes::Bytes;
 
 use crate::plan::{Api, Capabilities, Kind, Node, Observation, Observations, Plan, Provider};
+use crate::text::api_group;
 use crate::wire::{Mismatch, Struct};
 use codec::Codec;
 use envelope::Envelope;
@@ -25,6 +27,7 @@ pub use upjet::kind_at;
 fn codec(provider: Provider) -> &'static dyn Codec {
     match provider {
         Provider::Contrib => &contrib::Contrib,
+        Provider::Emr => &emr::Emr,
         Provider::Upjet => &upjet::Upjet,
         Provider::Kubernetes => &kubernetes::Kubernetes,
         Provider::Crossplane => &composites::Composites,
@@ -34,6 +37,11 @@ fn codec(provider: Provider) -> &'static dyn Codec {
 /// What the provider of `api` can do with a job run.
 pub fn capabilities(api: Api) -> Capabilities {
     codec(api.provider).capabilities()
+}
+
+/// The name of the CRD that serves JobRuns in `api`.
+pub fn job_run_crd(api: Api) -> String {
+    format!("jobruns.{}", api_group(api.api_version))
 }
 
 /// Whether the kinds of `api_version` are namespaced.

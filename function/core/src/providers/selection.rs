@@ -2,7 +2,7 @@
 
 use super::envelope::Envelope;
 use super::table;
-use crate::api::AwsProvider;
+use crate::api::{AwsProvider, JobProvider};
 use crate::plan::{Api, Kind, Observations, Provider};
 
 /// A resource that exists stays with its provider and scope. Emitting another provider's kind under the same
@@ -21,14 +21,18 @@ pub struct Selection<'a> {
 impl<'a> Selection<'a> {
     /// New IAM and S3 resources go to the provider of those that exist, and to `preferred` only if
     /// there are none: two providers' configs of one name need not be for the same account.
-    pub fn new(observed: &'a Observations, preferred: AwsProvider) -> Self {
+    pub fn new(observed: &'a Observations, preferred: AwsProvider, jobs: JobProvider) -> Self {
         let existing = observed.values().find(|seen| is_iam_or_s3(seen.node.kind()));
         let preferred = match preferred {
             AwsProvider::Contrib => Provider::Contrib,
             AwsProvider::Upjet => Provider::Upjet,
         };
         let aws = existing.map_or(preferred, |seen| seen.api.provider);
-        Self { observed, aws, jobs: Provider::Contrib, scope: Envelope::ClusterScoped }
+        let jobs = match jobs {
+            JobProvider::Emr => Provider::Emr,
+            JobProvider::Contrib => Provider::Contrib,
+        };
+        Self { observed, aws, jobs, scope: Envelope::ClusterScoped }
     }
 
     /// The API of the resource under `key`, which is a `kind`.

@@ -99,6 +99,8 @@ impl<'a> Allowed<'a> {
             Reach::Place(mode, ref place) => {
                 self.is_free(mode, place) || self.permits(List::s3(mode), &place.to_string())
             }
+            Reach::LogGroup(name) => self.permits(List::LOG_GROUPS, name),
+            Reach::LogGroupNames => self.patterns(List::LOG_GROUPS).next().is_some(),
             Reach::Siblings(ref folder) => self.visibility(folder) >= Visibility::Siblings,
             Reach::Uploads(ref bucket) => {
                 self.visibility(bucket) == Visibility::Bucket

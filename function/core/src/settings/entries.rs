@@ -51,6 +51,9 @@ fn mistake(list: List, pattern: &str) -> Option<String> {
         _ if list.name == "s3" && !s3_parts(pattern).is_some_and(is_for_buckets) => {
             "is not an S3 URI; write `s3://BUCKET/PREFIX/`, with `*` for any text"
         }
+        _ if list.name == "logGroups" && !made_of(pattern, 1..=512, ".-_/#*") => {
+            "is not a log group's name; write one like `/emr/sales`, with `*` for any text"
+        }
         _ => return None,
     };
     Some(mistake.into())

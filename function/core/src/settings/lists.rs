@@ -22,6 +22,7 @@ pub struct List {
 }
 
 impl List {
+    pub const LOG_GROUPS: Self = Self::new("logGroups", |allow| &allow.log_groups);
     pub const READ_SECRETS: Self = Self::new("readSecretArns", |allow| &allow.read_secret_arns);
     pub const ASSUMED_ROLES: Self = Self {
         // A role that is assumed has its own boundary, or none.
@@ -57,10 +58,11 @@ impl List {
     };
 
     /// Every list of patterns, once.
-    pub(super) const ALL: [Self; 16] = [
+    pub(super) const ALL: [Self; 17] = [
         Self::s3(Mode::Read),
         Self::keys(Mode::Read),
         Self::databases(Mode::Read),
+        Self::LOG_GROUPS,
         Self::READ_SECRETS,
         Self::ASSUMED_ROLES,
         Self::POLICIES,
@@ -211,7 +213,8 @@ mod tests {
             Grant::ClusterSecret(_) => Some(Grant::AssumeRole(role())),
             Grant::AssumeRole(_) => Some(Grant::PassRole(role())),
             Grant::PassRole(_) => None,
-            Grant::File(_) | Grant::Folder(..) | Grant::Logs(_) | Grant::Database(..) => None,
+            Grant::File(_) | Grant::Folder(..) | Grant::Logs(_) | Grant::JobLogs(_) => None,
+            Grant::Database(..) | Grant::LogStreams(_) => None,
         };
         let scope = Scope { region: &"eu-west-1".parse().unwrap(), account: None };
         for grant in std::iter::successors(Some(Grant::Key(Mode::Read, key())), next) {

@@ -11,7 +11,7 @@ pub use allow::{Allowed, Owned};
 pub use lists::List;
 pub use tags::{TagRules, read_tags};
 
-use crate::api::{self, Allow, AwsProvider, FinishedRuns, Level};
+use crate::api::{self, Allow, AwsProvider, FinishedRuns, JobProvider, Level};
 use crate::aws::{
     Account, Issuer, Namespace, PolicyArn, Release, RolePath, checked_text, valid_if,
 };
@@ -34,6 +34,8 @@ checked_text!(
 #[derive(Debug)]
 pub struct Settings {
     pub aws_provider: AwsProvider,
+    /// Absent if the platform has not said, so that the default provider may not be installed.
+    pub job_provider: Option<JobProvider>,
     pub defaults: Defaults,
     /// What Crossplane's environment has where `defaults` has nothing. A claim can choose its
     /// environment, so these are checked like its own values.
@@ -85,12 +87,11 @@ impl Settings {
         }
         let own = settings.defaults.unwrap_or_default();
         let defaults = Defaults::check(&format!("{root}.defaults"), &own, None, findings);
+        let providers = settings.providers.unwrap_or_default();
 
         (!findings.blocking_since(before)).then(|| Self {
-            aws_provider: settings
-                .providers
-                .and_then(|providers| providers.aws)
-                .unwrap_or_default(),
+            aws_provider: providers.aws.unwrap_or_default(),
+            job_provider: providers.jobs,
             defaults,
             // A mistake in these holds the claim, and leaves the settings in force.
             environment: Defaults::check("environment", environment, Some(&own), findings),

@@ -34,8 +34,8 @@ impl Classification {
 #[derive(Debug, Default)]
 pub(crate) struct Overrides {
     pub classifications: Vec<Classification>,
-    /// Where a `monitoringConfiguration` is, if there is one that says anything.
-    pub monitoring: Option<String>,
+    /// A `monitoringConfiguration` that says anything, after its place.
+    pub monitoring: Option<(String, Value)>,
 }
 
 impl Overrides {
@@ -67,11 +67,14 @@ impl Reader<'_> {
         let mut lists = vec![(field.to_owned(), value)];
         if let Value::Object(object) = value {
             let names = ["applicationConfiguration", "configurations", "monitoringConfiguration"];
-            let [application, wrapped, monitoring] = self.fields(field, object, names);
+            let [application, wrapped, monitoring] =
+                fields(field, object, names, self.check, self.findings);
             lists = [application, wrapped].into_iter().flatten().collect();
             let empty = |it: &Value| it.is_null() || it.as_object().is_some_and(Map::is_empty);
-            if let Some((field, _)) = monitoring.filter(|(_, value)| !empty(value)) {
-                self.overrides.monitoring = Some(field);
+            if let Some((field, value)) = monitoring.filter(|(_, value)| !empty(value))
+                && let Some((field, _)) = self.overrides.monitoring.replace((field, value.clone()))
+            {
+                self.report(field, "is in more than one document; keep one of them");
             }
         }
         for (field, list) in lists {
@@ -111,7 +114,8 @@ impl Reader<'_> {
             return None;
         };
         let names = ["classification", "properties", "configurationProperties", "configurations"];
-        let [name, api, cloud_formation, children] = self.fields(&field, object, names);
+        let [name, api, cloud_formation, children] =
+            fields(&field, object, names, self.check, self.findings);
         let name = name.and_then(|(_, name)| name.as_str()).map(str::trim);
         let Some(name) = name.filter(|name| !name.is_empty()).map(str::to_owned) else {
             self.report(field, "has no `classification`; name one, such as `spark-defaults`");
@@ -134,32 +138,34 @@ impl Reader<'_> {
             }
         }
     }
+}
 
-    /// The place and value of each of `names`, in whatever case it is written.
-    fn fields<'v, const N: usize>(
-        &mut self,
-        field: &str,
-        object: &'v Map<String, Value>,
-        names: [&str; N],
-    ) -> [Option<(String, &'v Value)>; N] {
-        let mut found = [const { None }; N];
-        for (key, value) in object {
-            let key = key_only(key);
-            let place = format!("{field}.{}", one_line(key, MAX_SHOWN));
-            let slots = names.iter().zip(&mut found);
-            match slots.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(key)) {
-                Some((_, slot @ None)) => *slot = Some((place, value)),
-                Some((name, _)) => {
-                    self.report(place, format_args!("repeats `{name}`; keep one of them"));
-                }
-                None => {
-                    let fix = did_you_mean(key, &names);
-                    self.report(place, format_args!("unknown field {}; {fix}", shown(key)));
-                }
+/// The place and value of each of `names`, in whatever case it is written. Any other name is
+/// reported under `check`.
+pub(super) fn fields<'v, const N: usize>(
+    field: &str,
+    object: &'v Map<String, Value>,
+    names: [&str; N],
+    check: Check,
+    findings: &mut Findings,
+) -> [Option<(String, &'v Value)>; N] {
+    let mut found = [const { None }; N];
+    for (key, value) in object {
+        let key = key_only(key);
+        let place = format!("{field}.{}", one_line(key, MAX_SHOWN));
+        let slots = names.iter().zip(&mut found);
+        match slots.into_iter().find(|(name, _)| name.eq_ignore_ascii_case(key)) {
+            Some((_, slot @ None)) => *slot = Some((place, value)),
+            Some((name, _)) => {
+                findings.add(check, place, format_args!("repeats `{name}`; keep one of them"));
+            }
+            None => {
+                let fix = did_you_mean(key, &names);
+                findings.add(check, place, format_args!("unknown field {}; {fix}", shown(key)));
             }
         }
-        found
     }
+    found
 }
 
 impl Property {

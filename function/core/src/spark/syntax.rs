@@ -5,6 +5,15 @@ use super::parameters::{is_option, words};
 
 /// The first such mistake in `line`, and the fix. No word is repeated: it may be a secret.
 pub fn syntax_error(line: &str) -> Option<String> {
+    first_mistake(line, &[])
+}
+
+/// The same for the options of `spark-sql`, which takes some of Hive's too.
+pub fn sql_syntax_error(line: &str) -> Option<String> {
+    first_mistake(line, &["-hivevar", "-hiveconf", "-database", "-d", "-i", "-S"])
+}
+
+fn first_mistake(line: &str, more_options: &[&str]) -> Option<String> {
     let (words, open_quote) = words(line);
     if open_quote {
         return Some(
@@ -24,7 +33,7 @@ pub fn syntax_error(line: &str) -> Option<String> {
                 "word {number} begins with `#`, which starts no comment here, so Spark would take \
                  it for the application; move the comment out of the text"
             ));
-        } else if !is_option(word) {
+        } else if !is_option(word) && !more_options.contains(&word) {
             return Some(format!(
                 "word {number} belongs to no option, so Spark would take it for the application, \
                  and all that follows for its arguments; put `--conf` before a property, and a \
@@ -32,8 +41,9 @@ pub fn syntax_error(line: &str) -> Option<String> {
             ));
         }
         // A value may look like an option, as Java's `--add-opens` does.
-        let value =
-            words.next_if(|(_, next)| !is_known(next.split('=').next().unwrap_or_default()));
+        let value = words.next_if(|(_, next)| {
+            !is_known(next.split('=').next().unwrap_or_default()) && !more_options.contains(next)
+        });
         if value.is_none() && is_known(word) {
             return Some(format!("`{word}` has no value, and swallows what follows; give it one"));
         }

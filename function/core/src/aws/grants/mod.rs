@@ -5,6 +5,7 @@ mod arn_use;
 mod glue;
 mod iam;
 mod kms;
+mod logs;
 mod reach;
 mod s3;
 mod secrets;
@@ -14,6 +15,7 @@ use std::fmt;
 use super::{Account, KeyArn, Permissions, Region, RoleArn, S3Uri, SecretArn};
 pub use arn_use::{ArnType, ArnUse};
 pub use glue::Database;
+pub use logs::LogStreams;
 pub use reach::Reach;
 pub use s3::{Visibility, standalone_policy};
 
@@ -33,8 +35,12 @@ pub enum Grant {
     File(S3Uri),
     /// Use a key and all that lies below it.
     Folder(Mode, S3Uri),
-    /// Write EMR's own logs below a key. Spark never opens that folder.
+    /// Write a cluster's own logs below a key. Spark never opens that folder.
     Logs(S3Uri),
+    /// Write a job's own logs below a key, and delete none.
+    JobLogs(S3Uri),
+    /// Write a job's own logs to CloudWatch Logs.
+    LogStreams(LogStreams),
     /// Decrypt with a key, or also encrypt.
     Key(Mode, KeyArn),
     /// Use a Glue database's tables.
@@ -56,7 +62,7 @@ pub enum Grant {
 pub struct Scope<'a> {
     /// The job's region.
     pub region: &'a Region,
-    /// The job's account. Until it is known, a grant on one of its Glue databases gives nothing.
+    /// The job's account. Until it is known, a grant on a Glue database or a log group of its own gives nothing.
     pub account: Option<&'a Account>,
 }
 
@@ -67,6 +73,8 @@ pub enum Target<'a> {
     Place(&'a S3Uri),
     /// A Glue database.
     Database(&'a Database),
+    /// Streams in a log group.
+    LogStreams(&'a LogStreams),
     /// The resource that an ARN names, and how it is used.
     Arn(&'static ArnUse, &'a str),
 }
@@ -83,7 +91,10 @@ impl Grant {
     /// What the grant is on.
     pub fn target(&self) -> Target<'_> {
         match self {
-            Self::File(uri) | Self::Folder(_, uri) | Self::Logs(uri) => Target::Place(uri),
+            Self::File(uri) | Self::Folder(_, uri) | Self::Logs(uri) | Self::JobLogs(uri) => {
+                Target::Place(uri)
+            }
+            Self::LogStreams(streams) => Target::LogStreams(streams),
             Self::Database(_, database) => Target::Database(database),
             Self::Key(mode, arn) => Target::Arn(kms::usage(*mode), arn.as_str()),
             Self::ClusterKey(arn) => Target::Arn(&kms::CLUSTER_KEY, arn.as_str()),
@@ -117,7 +128,7 @@ impl Grant {
     pub fn place(&self) -> Option<&S3Uri> {
         match self.target() {
             Target::Place(uri) => Some(uri),
-            Target::Database(_) | Target::Arn(..) => None,
+            Target::Database(_) | Target::LogStreams(_) | Target::Arn(..) => None,
         }
     }
 
@@ -127,8 +138,10 @@ impl Grant {
         match (self.target(), self) {
             (Target::Place(uri), Self::File(_)) => s3::file(uri, partition),
             (Target::Place(uri), Self::Logs(_)) => s3::logs(uri, partition, visibility),
+            (Target::Place(uri), Self::JobLogs(_)) => s3::job_logs(uri, partition),
             (Target::Place(uri), _) => s3::folder(self.mode(), uri, partition, visibility),
             (Target::Database(database), _) => glue::database(self.mode(), database, scope),
+            (Target::LogStreams(streams), _) => logs::streams(streams, scope),
             (Target::Arn(usage, arn), _) => usage.permissions(arn),
         }
     }
@@ -140,6 +153,7 @@ impl fmt::Display for Grant {
         match self.target() {
             Target::Place(uri) => uri.fmt(f),
             Target::Database(database) => write!(f, "Glue database {database}"),
+            Target::LogStreams(streams) => streams.fmt(f),
             Target::Arn(_, arn) => f.write_str(arn),
         }
     }

@@ -3,7 +3,7 @@
 
 use std::fmt;
 
-use super::{ArnUse, Mode, glue, iam, kms, s3, secrets};
+use super::{ArnUse, Mode, glue, iam, kms, logs, s3, secrets};
 use crate::aws::{Arn, Permission, S3Uri};
 
 /// What a permission, or an attached policy, gives a role.
@@ -21,6 +21,10 @@ pub enum Reach<'a> {
     Catalog(Mode, &'a str),
     /// A Glue database, by its account and name.
     Database(Mode, &'a str, &'a str),
+    /// A log group, by its name.
+    LogGroup(&'a str),
+    /// The names of all log groups, which writing to any of them needs.
+    LogGroupNames,
     /// The resource that an ARN names, and how it may be used.
     Arn(&'static ArnUse, &'a str),
 }
@@ -36,6 +40,9 @@ impl Permission {
     /// What it reaches, unless it is on nothing that can be granted.
     pub fn reach(&self) -> Option<Reach<'_>> {
         let (actions, (resource, prefix)) = (self.actions(), self.target());
+        if actions == logs::LIST_GROUPS {
+            return Some(Reach::LogGroupNames);
+        }
         let arn = Arn::split(resource)?;
         let mode = if actions.split(' ').all(only_reads) { Mode::Read } else { Mode::Write };
         Some(match arn.service {
@@ -49,6 +56,7 @@ impl Permission {
                 Some(name) => Reach::Database(mode, arn.account, name),
                 None => Reach::Catalog(mode, arn.account),
             },
+            "logs" => Reach::LogGroup(logs::group_in(arn.resource)?),
             "kms" => Reach::Arn(kms::usage(mode), resource),
             "secretsmanager" => Reach::Arn(secrets::usage(actions), resource),
             "iam" => Reach::Arn(iam::usage(actions), resource),
@@ -78,6 +86,8 @@ impl fmt::Display for Reach<'_> {
             Self::Database(mode, account, name) => {
                 write!(f, "{} the Glue database `{account}:{name}`", using(mode))
             }
+            Self::LogGroup(name) => write!(f, "writing to the log group `{name}`"),
+            Self::LogGroupNames => f.write_str("listing the log groups"),
             Self::Arn(usage, arn) => write!(f, "{} `{arn}`", usage.phrase),
         }
     }

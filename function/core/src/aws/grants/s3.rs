@@ -48,6 +48,14 @@ pub(super) fn logs(uri: &S3Uri, partition: Partition, visibility: Visibility) ->
     permissions
 }
 
+/// What the EMR on EKS Development Guide asks for, kept to the folder.
+pub(super) fn job_logs(uri: &S3Uri, partition: Partition) -> Permissions {
+    let list = Permission::new(LIST, uri.root().arn(partition));
+    let list = if uri.key().is_empty() { list } else { list.under(literal(uri.stem()) + "/*") };
+    let below = |actions| objects(actions, uri, &["/*"], partition);
+    below(GET).chain(below("s3:PutObject")).chain([list]).collect()
+}
+
 /// What a policy of its own needs to read a folder, or to write to it and not read it.
 ///
 /// Such policies serve any application, not just Spark, so reading also covers old versions and
@@ -141,7 +149,7 @@ fn objects(
 }
 
 /// A key in IAM's spelling of plain text, so that none of it is a wildcard or a variable.
-fn literal(key: &str) -> String {
+pub(super) fn literal(key: &str) -> String {
     let mut text = String::with_capacity(key.len());
     for c in key.chars() {
         match c {

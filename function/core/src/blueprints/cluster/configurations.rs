@@ -15,26 +15,12 @@ use crate::text::shown;
 pub fn read(value: &Value, role_grants: &mut RoleGrants<'_>, findings: &mut Findings) -> Value {
     let mut read =
         Overrides::read("spec.configurations", value, Check::CONFIGURATION_SYNTAX, findings);
-    if let Some(field) = read.monitoring {
+    if let Some((field, _)) = read.monitoring {
         findings.add(Check::CONFIGURATION_SYNTAX, field, "is EMR on EKS's; set `spec.logUri` here");
     }
-    read_verbatim(&mut read.classifications, findings);
+    verbatim::read_classifications(&mut read.classifications, findings);
     role_grants.configure(&Classification::flatten(&read.classifications));
     classifications(read.classifications, role_grants, findings)
-}
-
-fn read_verbatim(list: &mut [Classification], findings: &mut Findings) {
-    for Classification { properties, children, .. } in list {
-        for (field, property) in properties {
-            verbatim::check_property(field, property, findings);
-            // Elsewhere in a value a variable is for the shell, or the program, that reads it.
-            for place in property.places() {
-                verbatim::check_variables(field, place.uri(), findings);
-            }
-            property.value = spark::unescape(&property.value);
-        }
-        read_verbatim(children, findings);
-    }
 }
 
 fn classifications(

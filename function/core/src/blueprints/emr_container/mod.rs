@@ -40,10 +40,14 @@ impl Blueprint for EmrContainer {
         let object = composite.object;
         let inner: Option<&str> = object.get(&["spec", "jobParams", "virtualClusterId"]);
         let outer: Option<&str> = object.get(&["spec", "virtualClusterId"]);
-        let asked: i64 = object.get(&["spec", "jobParams", "run"]).unwrap_or(1);
-        let is_new = asked > object.get(&["status", "job", "run"]).unwrap_or(0);
         let named = present(&inner).or(present(&outer));
+        let is_new = self.has_run_to_start(composite);
         job::must_search(composite, settings, named, is_new).then_some(Kind::VirtualCluster)
+    }
+
+    fn has_run_to_start(&self, composite: &Composite<'_>) -> bool {
+        let asked: i64 = composite.object.get(&["spec", "jobParams", "run"]).unwrap_or(1);
+        asked > composite.object.get(&["status", "job", "run"]).unwrap_or(0)
     }
 
     fn plan(&self, snapshot: &Snapshot<'_>, findings: &mut Findings) -> Outcome {
@@ -66,6 +70,7 @@ impl Blueprint for EmrContainer {
             let claim = Claim::read(snapshot, settings, &spec.resource_config, findings);
             let account = claim.account(&spec.aws_account_id, findings);
             let mut job = spec::read(&claim, &spec, account.as_ref(), findings);
+            spec::refuse_output_for_sql(&spec.job_params, findings);
             match is_nested {
                 true => nested::drop_unsupported(&mut job, findings),
                 false => spec::require_output_choice(&spec.job_params, findings),

@@ -2,7 +2,7 @@
 
 use crate::api::{EmrContainerSpec, JobParams};
 use crate::aws::Account;
-use crate::blueprints::job::{Application, Field, FingerprintFields, Job};
+use crate::blueprints::job::{Application, Field, FingerprintFields, Job, is_sql};
 use crate::blueprints::shared::claim::{Claim, ignore_name, ignored};
 use crate::checks::{Check, Findings};
 use crate::text::present;
@@ -59,11 +59,25 @@ pub fn read<'a>(
 /// crossplane-on-eks passes the output URI as the job's only argument. So a claim that has arguments
 /// of its own must say whether that URI goes before them.
 pub fn require_output_choice(params: &JobParams, findings: &mut Findings) {
-    if !params.spark_entry_point_args.is_empty() && params.pass_output_uri.is_none() {
+    let has_arguments = !params.spark_entry_point_args.is_empty() && !runs_sql(params);
+    if has_arguments && params.pass_output_uri.is_none() {
         let message = "is required beside `sparkEntryPointArgs`; set it to `false` to pass just \
                        those, or to `true` to pass the output URI before them";
         findings.preflight(Check::OUTPUT_ARGUMENT, PASS_OUTPUT_URI, message);
     }
+}
+
+/// The SQL driver takes no arguments, so it is not passed the output URI.
+pub fn refuse_output_for_sql(params: &JobParams, findings: &mut Findings) {
+    if runs_sql(params) && params.pass_output_uri == Some(true) {
+        let message = "cannot be `true` for a `.sql` file, which takes no arguments; remove it, and \
+                       pass a place as `-hivevar NAME=VALUE` in `sparkSubmitParameters`";
+        findings.preflight(Check::OUTPUT_ARGUMENT, PASS_OUTPUT_URI, message);
+    }
+}
+
+fn runs_sql(params: &JobParams) -> bool {
+    present(&params.spark_entry_point).is_some_and(is_sql)
 }
 
 /// The virtual cluster, which either of two fields may name.

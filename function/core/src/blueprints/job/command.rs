@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use super::overrides::JobOverrides;
 use super::spec::{Application, Field};
 use crate::aws::{Region, S3Uri};
 use crate::blueprints::shared::verbatim;
 use crate::checks::{Check, Findings, placeholder};
 use crate::plan::Capabilities;
-use crate::spark::{self, Classification, Overrides, Property};
+use crate::spark::{self, Property};
 use crate::text::{embedded_secrets, shown};
 
 // EMR's limits, in characters.
@@ -19,20 +20,34 @@ const MAX_PARAMETERS: usize = 102_400;
 /// Our own limit. It bounds the work that one claim can cause.
 const MAX_ARGUMENTS: usize = 1000;
 
-/// A `spark-submit` command.
+/// Whether an entry point is a file of SQL.
+pub fn is_sql(entry_point: &str) -> bool {
+    entry_point.rsplit_once('.').is_some_and(|(_, extension)| extension.eq_ignore_ascii_case("sql"))
+}
+
+/// One way to send a job's options and overrides.
+#[derive(Clone, Debug, Default)]
+pub struct Spelling {
+    /// The options as one line: those of `spark-defaults` that are not among the `overrides`, the
+    /// user's own line and `sparkConf`. Spark takes the last `--conf` of a property.
+    pub parameters: String,
+    pub overrides: Value,
+}
+
+/// A `spark-submit` or `spark-sql` command.
 #[derive(Debug, Default)]
 pub struct Command {
     pub entry_point: String,
     /// The entry point, if it is in S3.
     pub script: Option<S3Uri>,
     pub arguments: Vec<String>,
-    /// The options as one line: `spark-defaults`, the user's own line and `sparkConf`. Spark takes
-    /// the last `--conf` of a property.
-    pub parameters: String,
-    /// The same with the line breaks of the user's own line, if it has any.
-    pub with_line_breaks: Option<String>,
-    /// `configurationOverrides`, as the claim has them. Null unless the provider sends them.
-    pub overrides: Value,
+    /// Whether it goes to EMR's SQL driver.
+    pub is_sql: bool,
+    pub overrides: JobOverrides,
+    /// How it is sent.
+    pub spelling: Spelling,
+    /// How another provider, or an earlier release, would have sent the same job.
+    pub other_spellings: Vec<Spelling>,
     /// Every Spark property that is set, each with the field that it comes from.
     pub properties: Vec<(String, Property)>,
 }
@@ -47,7 +62,11 @@ impl Command {
         let mut command = Self::default();
         command.read_entry_point(application.entry_point, region, provider, findings);
         command.read_arguments(application.arguments, findings);
+        command.overrides = JobOverrides::read(application.overrides, provider, findings);
         command.read_parameters(application, provider, findings);
+        for (field, property) in &command.overrides.others {
+            check_for_secret(field, property, findings);
+        }
         command
     }
 
@@ -73,13 +92,13 @@ impl Command {
         }
         self.entry_point = verbatim::read(field, text, findings);
         let text = self.entry_point.as_str();
-        let extension = text.rsplit_once('.').map_or("", |(_, extension)| extension);
-        if extension.eq_ignore_ascii_case("sql") && !provider.runs_sql {
+        self.is_sql = is_sql(text) && provider.runs_sql;
+        if is_sql(text) && !provider.runs_sql {
+            let Capabilities { label, alternative, .. } = provider;
             let message = format_args!(
-                "{} is SQL, and {} cannot submit to EMR's SQL driver; run it from a \
-                 script that calls `spark.sql`",
+                "{} is SQL, and {label} cannot submit to EMR's SQL driver; run it from a script \
+                 that calls `spark.sql`, or {alternative}",
                 shown(text),
-                provider.label
             );
             findings.preflight(Check::UNSUPPORTED_FIELD, field, message);
         }
@@ -115,6 +134,11 @@ impl Command {
         Field { path, value: arguments }: Field<&[String]>,
         findings: &mut Findings,
     ) {
+        if self.is_sql && !arguments.is_empty() {
+            let message = "cannot be passed to a `.sql` file; write each among the parameters, as \
+                           `-hivevar NAME=VALUE`, and use it in the file as `${NAME}`";
+            return findings.preflight(Check::INVALID_FIELD, path, message);
+        }
         if arguments.len() > MAX_ARGUMENTS {
             let message =
                 format_args!("has more than {MAX_ARGUMENTS} entries; pass them in a file");
@@ -146,29 +170,18 @@ impl Command {
         provider: Capabilities,
         findings: &mut Findings,
     ) {
-        let Application {
-            parameters: Field { path, value: written }, spark_conf, overrides, ..
-        } = *application;
-        let defaults = spark_defaults(overrides, provider, findings);
-        if provider.sends_overrides {
-            self.overrides = overrides.value.clone();
-        }
+        let Application { parameters: Field { path, value: written }, spark_conf, .. } =
+            *application;
+        let defaults = self.overrides.defaults.clone();
         let conf =
             Property::read_map(spark_conf.path, spark_conf.value, Check::INVALID_FIELD, findings);
         let own = spark::on_one_line(written);
-        let around = |own: &str| {
-            let option = |(_, property): &(String, Property)| spark::conf_option(property);
-            let own = Some(own.to_owned()).filter(|own| !own.trim().is_empty());
-            let parts = defaults.iter().map(option).chain(own).chain(conf.iter().map(option));
-            spark::unescape(&parts.collect::<Vec<_>>().join(" "))
-        };
-        let line = around(&own);
-        if !findings.fits(MAX_PARAMETERS, path, &line) {
+        self.spell(written, &own, &conf, provider);
+        if !findings.fits(MAX_PARAMETERS, path, &self.spelling.parameters) {
             return;
         }
-        self.with_line_breaks = (own != written).then(|| around(written));
 
-        let own = read_line(path, &own, findings);
+        let own = read_line(path, &own, self.is_sql, findings);
         for (field, property) in defaults.iter().chain(&conf) {
             verbatim::check_property(field, property, findings);
             verbatim::check_variables(field, &property.value, findings);
@@ -183,7 +196,6 @@ impl Command {
             }
         }
         let own = own.into_iter().map(|property| (path.to_owned(), property));
-        self.parameters = line;
         self.properties = defaults.into_iter().chain(own).chain(conf).collect();
         for (field, property) in &mut self.properties {
             property.value = spark::unescape(&property.value);
@@ -192,23 +204,51 @@ impl Command {
                 let message = format_args!("Spark ignores {name}; did you mean `{meant}`?");
                 findings.add(Check::SPARK_CONF, &field, message);
             }
-            if spark::is_secret(property) {
-                findings.preflight(
-                    Check::PLAIN_PASSWORD,
-                    field,
-                    plain_password(&shown(&property.name)),
-                );
+            check_for_secret(field, property, findings);
+        }
+    }
+
+    /// Works out the spellings, from the user's line as it is `written` and `on_one_line`.
+    fn spell(
+        &mut self,
+        written: &str,
+        on_one_line: &str,
+        conf: &[(String, Property)],
+        provider: Capabilities,
+    ) {
+        let line = |defaults: &mut dyn Iterator<Item = &Property>, own: &str| {
+            let own = Some(own.to_owned()).filter(|own| !own.trim().is_empty());
+            let conf = conf.iter().map(|(_, property)| spark::conf_option(property));
+            let parts = defaults.map(spark::conf_option).chain(own).chain(conf);
+            spark::unescape(&parts.collect::<Vec<_>>().join(" "))
+        };
+        let JobOverrides { defaults, only_as_options, json, .. } = &self.overrides;
+        let as_options = |own| Spelling {
+            parameters: line(&mut defaults.iter().map(|(_, property)| property), own),
+            overrides: Value::Null,
+        };
+        let as_overrides = || Spelling {
+            parameters: line(&mut only_as_options.iter(), on_one_line),
+            overrides: json.clone(),
+        };
+        self.spelling =
+            if provider.sends_overrides { as_overrides() } else { as_options(on_one_line) };
+        if self.overrides.has_only_defaults() {
+            if !defaults.is_empty() {
+                self.other_spellings.extend([as_options(on_one_line), as_overrides()]);
             }
+            // An earlier release sent the line with its line breaks.
+            self.other_spellings.extend((written != on_one_line).then(|| as_options(written)));
         }
     }
 }
 
 /// What the user's own line sets.
-fn read_line(path: &str, line: &str, findings: &mut Findings) -> Vec<Property> {
+fn read_line(path: &str, line: &str, is_sql: bool, findings: &mut Findings) -> Vec<Property> {
     let properties = spark::properties_in(line);
     verbatim::check_characters(path, line, findings);
     verbatim::check_variables(path, line, findings);
-    match spark::syntax_error(line) {
+    match if is_sql { spark::sql_syntax_error(line) } else { spark::syntax_error(line) } {
         Some(message) => findings.preflight(Check::SUBMIT_SYNTAX, path, message),
         None => (properties.iter().filter_map(spark::option_mistake))
             .for_each(|message| findings.add(Check::SPARK_CONF, path, message)),
@@ -216,41 +256,9 @@ fn read_line(path: &str, line: &str, findings: &mut Findings) -> Vec<Property> {
     properties
 }
 
-/// The properties under `spark-defaults`. They are passed as `--conf`, so they reach Spark under
-/// any provider. Everything else gets a finding if the provider would drop it.
-fn spark_defaults(
-    Field { path, value }: Field<&Value>,
-    provider: Capabilities,
-    findings: &mut Findings,
-) -> Vec<(String, Property)> {
-    let mut overrides = Overrides::read(path, value, Check::INVALID_FIELD, findings);
-    let mut defaults = Vec::new();
-    for top in overrides.classifications.iter_mut().filter(|top| top.name == "spark-defaults") {
-        defaults.append(&mut top.properties);
-    }
-    if !provider.sends_overrides {
-        report_unsent(&overrides, provider.label, findings);
-    }
-    defaults
-}
-
-fn report_unsent(overrides: &Overrides, provider: &str, findings: &mut Findings) {
-    if let Some(field) = &overrides.monitoring {
-        let message = format_args!(
-            "{provider} never sends this to EMR; remove it, and set `spark.eventLog.dir` in \
-             `sparkConf` to keep Spark's history"
-        );
-        findings.add(Check::UNSUPPORTED_FIELD, field, message);
-    }
-    for classification in Classification::flatten(&overrides.classifications) {
-        if !classification.properties.is_empty() {
-            let message = format_args!(
-                "{provider} never sends {} to EMR, and only `spark-defaults` can be passed \
-                 another way; remove it, or set `spark.hadoop.NAME` in `sparkConf` for a Hadoop property",
-                shown(&classification.name)
-            );
-            findings.add(Check::UNSUPPORTED_FIELD, &classification.field, message);
-        }
+fn check_for_secret(field: &str, property: &Property, findings: &mut Findings) {
+    if spark::is_secret(property) {
+        findings.preflight(Check::PLAIN_PASSWORD, field, plain_password(&shown(&property.name)));
     }
 }
 

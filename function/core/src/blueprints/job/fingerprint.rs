@@ -8,8 +8,8 @@ use crate::text::digest;
 /// The parts of a run, each with the field that it comes from.
 pub type FingerprintFields = [Option<&'static str>; PARTS];
 
-/// The region, provider config, virtual cluster, release, entry point, arguments, parameters and
-/// number of attempts. The order is part of the ledger's format.
+/// The region, provider config, virtual cluster, release, entry point, arguments, parameters with
+/// the overrides, and number of attempts. The order is part of the ledger's format.
 const PARTS: usize = 8;
 
 /// How many of the first parts say where the run is. Changing one of those on a JobRun makes the
@@ -27,6 +27,7 @@ impl Fingerprint {
     pub fn of(node: &Node) -> Option<Self> {
         let job = node.job_run()?;
         let one = |text: &str| digest([text], DIGITS);
+        let overrides = (!job.overrides.is_null()).then(|| job.overrides.to_string());
         let parts: [String; PARTS] = [
             one(&job.region),
             one(&node.provider_config),
@@ -34,7 +35,7 @@ impl Fingerprint {
             one(&job.release),
             one(&job.entry_point),
             digest(job.arguments.iter().map(String::as_str), DIGITS),
-            one(&job.parameters),
+            digest([job.parameters.as_str()].into_iter().chain(overrides.as_deref()), DIGITS),
             one(&job.max_attempts.unwrap_or(0).to_string()),
         ];
         Some(Self(parts.join(".")))

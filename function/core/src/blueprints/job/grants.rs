@@ -3,6 +3,8 @@
 use super::annotations;
 use super::command::Command;
 use super::identity::Identity;
+use super::logs;
+use super::overrides::JobOverrides;
 use super::runs::{RUNS, Runs, Stage};
 use super::spec::Job;
 use crate::aws::{Grant, Mode, Release, S3Uri};
@@ -38,8 +40,14 @@ pub fn of_job<'a>(
         grants.add(grant, application.entry_point.path, reason, findings);
     }
 
+    let JobOverrides { others, monitoring, .. } = &command.overrides;
+    let fix_without_access = identity.fixed_grants();
+    logs::grant(&mut grants, claim, monitoring, fix_without_access, findings);
+
+    // What Spark is told wins over what the other classifications say.
+    let properties = || others.iter().chain(command.effective());
     let mut clients = Clients::of(Some(release));
-    command.effective().for_each(|(_, property)| clients.set(&property.name, &property.value));
+    properties().for_each(|(_, property)| clients.set(&property.name, &property.value));
     let arguments = Argument::of_job(&command.arguments).into_iter().enumerate();
     let field = |index| format!("{}[{index}]", application.arguments.path);
     let arguments: Vec<_> = arguments.map(|(index, argument)| (field(index), argument)).collect();
@@ -49,9 +57,8 @@ pub fn of_job<'a>(
         mentions.services(field, argument.name, argument.value, clients);
         argument.places.iter().for_each(|place| mentions.place(field, *place, clients));
     }
-    command.effective().for_each(|(field, property)| mentions.property(field, property, clients));
+    properties().for_each(|(field, property)| mentions.property(field, property, clients));
 
-    let fix_without_access = identity.fixed_grants();
     if fix_without_access.is_none() {
         let in_arguments = arguments.iter().map(|(field, it)| (field, it.places.clone()));
         let in_properties = command.properties.iter().map(|(field, it)| (field, it.places()));
@@ -132,7 +139,10 @@ fn of_run(run: &Node) -> Vec<Grant> {
     };
     let mut grants = Vec::from_iter(job.entry_point.parse().ok().as_ref().map(Grant::fetch));
     grants.extend(run.annotation(annotations::OUTPUT).and_then(|it| it.parse().ok()).map(write));
-    for property in spark::properties_in(&job.parameters) {
+    let JobOverrides { defaults, monitoring, .. } = JobOverrides::of_run(&job.overrides);
+    grants.extend(logs::needs(&monitoring).map(|(grant, ..)| grant));
+    let defaults = defaults.into_iter().map(|(_, property)| property);
+    for property in defaults.chain(spark::properties_in(&job.parameters)) {
         grants.extend(property.places().into_iter().filter_map(|place| match place.usage {
             Use::Fetched(_) => Some(Grant::fetch(&place.uri().parse().ok()?)),
             _ => place.always_written().map(write),

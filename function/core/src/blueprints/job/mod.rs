@@ -13,6 +13,8 @@ mod command;
 mod fingerprint;
 mod grants;
 mod identity;
+mod logs;
+mod overrides;
 mod own_role;
 mod placement;
 mod release;
@@ -21,14 +23,13 @@ mod runs;
 mod spec;
 mod spent;
 mod submission;
-#[cfg(test)]
-mod tests;
 
 use super::Outcome;
 use super::shared::destination::Destination;
 use super::shared::objects;
 use crate::checks::Findings;
 use command::Command;
+pub use command::is_sql;
 pub use fingerprint::FingerprintFields;
 pub use identity::{Identity, Usage};
 pub use own_role::OwnRole;
@@ -55,7 +56,7 @@ pub fn plan(
         None => Destination::own(claim, "job_output", "", findings),
     };
     let output = output.as_ref();
-    let release = release::read(job, findings);
+    let release = release::read(job, &command, findings);
     let grants = grants::of_job(job, identity, &command, output, &release, findings);
 
     let plan = &mut outcome.plan;
@@ -66,8 +67,9 @@ pub fn plan(
 
     let cluster = placement::virtual_cluster(job, &mut outcome.awaited, findings);
     let role_arn = identity.role_arn(claim.snapshot.observed);
-    let submission = Submission::new(job, command, output, &release, cluster, role_arn);
-    runs.request(plan, submission, findings);
+    let submission =
+        Submission::new(job, command, output, &release, cluster, role_arn, capabilities);
+    runs.request(plan, submission, claim.snapshot, findings);
     outcome.grants = grants.explain();
     output.map(|output| output.uri.clone())
 }

@@ -1,5 +1,6 @@
 //! The EMR release that a job runs on.
 
+use super::command::Command;
 use super::spec::{Field, Job};
 use crate::aws::Release;
 use crate::checks::{Check, Findings};
@@ -7,7 +8,7 @@ use crate::settings::Settings;
 
 /// The claim's release, or the platform's, or else the fallback, checked against what the job asks
 /// of it.
-pub fn read(job: &Job<'_>, findings: &mut Findings) -> Release {
+pub fn read(job: &Job<'_>, command: &Command, findings: &mut Findings) -> Release {
     let (Field { path: field, value: own }, attempts) = (job.release, job.max_attempts);
     findings.at_least(1, attempts.path, attempts.value);
     let Settings { defaults, environment, .. } = job.claim.settings;
@@ -34,12 +35,23 @@ pub fn read(job: &Job<'_>, findings: &mut Findings) -> Release {
         );
         findings.preflight(Check::UNSUPPORTED_RELEASE, field, message);
     }
-    if attempts.value.is_some() && release.lacks_retries() {
+    let mut too_old = |asked_at: &str, needs: &str| {
         let message = format_args!(
-            "retries need emr-6.9.0 or later, and `{release}`{whose} is older; remove this, or set \
-             `{field}` to one such as `emr-7.14.0-latest`"
+            "{needs} or later, and `{release}`{whose} is older; remove this, or set `{field}` to \
+             one such as `emr-7.14.0-latest`"
         );
-        findings.preflight(Check::UNSUPPORTED_RELEASE, attempts.path, message);
+        findings.preflight(Check::UNSUPPORTED_RELEASE, asked_at, message);
+    };
+    if attempts.value.is_some() && release.lacks_retries() {
+        too_old(attempts.path, "retries need emr-6.9.0");
+    }
+    if command.is_sql && release.lacks_sql_driver() {
+        too_old(job.application.entry_point.path, "a `.sql` file needs emr-6.7.0");
+    }
+    if let Some(rotation) = &command.overrides.monitoring.rotation
+        && release.lacks_log_rotation()
+    {
+        too_old(rotation, "rotating logs needs emr-6.11.0");
     }
     release
 }

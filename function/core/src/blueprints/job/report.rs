@@ -1,9 +1,11 @@
 //! How a job is doing: its phase, its events and the condition `Succeeded`.
 
+use super::logs;
 use super::runs::{Runs, Stage};
-use super::spent::{CANCEL_PENDING, CANCELLED, COMPLETED, FAILED, RUNNING, is_unanswered};
+use super::spent::{CANCEL_PENDING, CANCELLED, COMPLETED, FAILED, LOST, RUNNING, is_unanswered};
 use crate::api::{Phase, Run};
 use crate::blueprints::{Condition, Event};
+use crate::plan::Observation;
 
 /// Where the run that the claim asks for has got to.
 pub struct Report<'a> {
@@ -83,8 +85,9 @@ fn describe_unsubmitted(number: u32, runs: &Runs<'_>) -> (&'static str, String) 
         );
         return ("Unanswered", message);
     }
-    match runs.existing.get(&number).and_then(|seen| Some((seen.error.as_ref()?, seen.is_rejected)))
-    {
+    let seen = runs.existing.get(&number);
+    let note = |seen: &Observation| seen.error.clone().or_else(|| seen.job.details.clone());
+    match seen.and_then(|seen| Some((note(seen)?, seen.is_rejected))) {
         Some((error, true)) => ("Refused", format!("Run {number} could not be submitted: {error}")),
         Some((error, false)) => {
             ("NotStarted", format!("Run {number} has not been submitted yet: {error}"))
@@ -102,6 +105,7 @@ fn describe(run: &Run, runs: &Runs<'_>) -> (Phase, &'static str, String) {
     let why: String = details.map(|text| format!(": {}", text.trim_end_matches('.'))).collect();
     let again =
         format!("Set `{}` to {} to run it again.", runs.requested.field, u64::from(run.run) + 1);
+    let logs = run.logs.as_ref().map(logs::directions).unwrap_or_default();
     let seen = runs.existing.get(&run.run);
     let has_job_run = seen.is_some_and(|seen| !seen.deleting);
     let may_have_a_job = runs.ledger.get(&run.run).is_some_and(|entry| entry.unanswered.is_some());
@@ -111,7 +115,12 @@ fn describe(run: &Run, runs: &Runs<'_>) -> (Phase, &'static str, String) {
     };
     match run.state.as_deref() {
         Some(COMPLETED) => (Phase::Succeeded, "Completed", format!("{subject} completed.")),
-        Some(FAILED) => (Phase::Failed, "Failed", format!("{subject} failed{why}. {again}")),
+        Some(FAILED) => (Phase::Failed, "Failed", format!("{subject} failed{why}.{logs} {again}")),
+        Some(LOST) => {
+            let message =
+                format!("{subject} is lost: AWS forgot it before its end was seen.{logs} {again}");
+            (Phase::Failed, "Lost", message)
+        }
         _ if is_stopping => {
             let blocker = seen.and_then(|seen| seen.blocker());
             let but = blocker.map(|it| format!(" Its JobRun {it}.")).unwrap_or_default();

@@ -156,13 +156,27 @@ impl<'a> Runs<'a> {
     }
 
     /// Wants the requested run, if it is new or can still be mended.
-    pub(super) fn request(&self, plan: &mut Plan, wanted: Submission, findings: &mut Findings) {
+    pub(super) fn request(
+        &self,
+        plan: &mut Plan,
+        wanted: Submission,
+        snapshot: &Snapshot<'_>,
+        findings: &mut Findings,
+    ) {
         let number = self.requested.number;
         let is_mendable = self.stage(number) == Some(Stage::Refused);
         if number == self.highest() && !findings.is_held() {
             self.report_edits(number, &wanted, is_mendable, findings);
         }
         if !self.requested.suspend && !self.awaits_number && self.is_editable() {
+            if snapshot.lacks_job_provider && !is_mendable {
+                let message = format_args!(
+                    "run {number} cannot start, since provider-emr is not installed; ask the \
+                     platform team to install it, as `install.yaml` does, or to set \
+                     `providers.jobs: Contrib` to use provider-aws"
+                );
+                findings.add(Check::MISSING_PROVIDER, self.requested.field, message);
+            }
             let is_its_turn = is_mendable || self.unended().next().is_none();
             let node = wanted.numbered(number).filter(|_| is_its_turn);
             plan.want(&RUNS.key(number), Kind::JobRun, &plan.keys(), node);
@@ -221,6 +235,10 @@ impl<'a> Runs<'a> {
                 }
                 NextAction::Retire => plan.force(&key, ForcedAction::OmitNow),
             }
+            if stage == Stage::Ended && seen.capabilities.cancels_in_place {
+                // Were this JobRun made anew after AWS has forgotten its job, it could not start.
+                plan.force(&key, ForcedAction::Cancel);
+            }
             if seen.creation == Creation::Unanswered {
                 plan.force(&key, ForcedAction::Annotate(annotations::UNANSWERED, true.to_string()));
             }
@@ -245,6 +263,14 @@ impl<'a> Runs<'a> {
             None => self.ledger.is_safe(&SpentRun::of(number, seen, &self.ledger), held),
         };
         let deleting_cancels = !cancels_in_place && seen.node.deletion == DeletionPolicy::Delete;
+        // A provider that cannot reach AWS, as under a misspelt provider config, never confirms that
+        // there is no job. It has been told to start none, so the JobRun can go.
+        let never_began = seen.creation == Creation::Refused
+            && seen.node.job_run().is_some_and(|job| job.cancel)
+            && self.ledger.get(&number).is_some_and(|entry| entry.run.id.is_none());
+        let is_replaced = self.requested.number > number && !held;
+        // Such a provider finds and cancels the job of a try that got no answer.
+        let is_refused_for_good = stage == Stage::Starting && seen.is_rejected && cancels_in_place;
         match stage {
             // A JobRun that is being deleted is left out, or Crossplane would create it again.
             Stage::Ended if seen.deleting => NextAction::Retire,
@@ -253,10 +279,14 @@ impl<'a> Runs<'a> {
             Stage::Ended if forgets_safely && number == self.highest() => NextAction::Keep,
             Stage::Ended if retire && is_recorded() => NextAction::Retire,
             Stage::Ended => NextAction::Keep,
-            Stage::Withdrawing if deleting_cancels && is_recorded() => NextAction::Delete,
+            Stage::Withdrawing if (deleting_cancels || never_began) && is_recorded() => {
+                NextAction::Delete
+            }
             Stage::Withdrawing => NextAction::Withdraw("it was withdrawn"),
             _ if self.requested.suspend => NextAction::Withdraw("`suspend` was set"),
-            Stage::Untried | Stage::Refused if self.requested.number > number && !held => {
+            _ if is_replaced
+                && (matches!(stage, Stage::Untried | Stage::Refused) || is_refused_for_good) =>
+            {
                 NextAction::Withdraw("a higher run replaced it before it was submitted")
             }
             Stage::Untried | Stage::Refused | Stage::Starting | Stage::Submitted => {

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::annotations;
 use super::fingerprint::Fingerprint;
+use super::{annotations, logs};
 use crate::api::Run;
 use crate::blueprints::shared::ledger::{Entry, Ledger};
 use crate::plan::{Creation, Observation};
@@ -13,6 +13,8 @@ pub const COMPLETED: &str = "COMPLETED";
 pub const FAILED: &str = "FAILED";
 pub const CANCEL_PENDING: &str = "CANCEL_PENDING";
 pub const CANCELLED: &str = "CANCELLED";
+/// AWS forgot the job while it was active.
+pub const LOST: &str = "LOST";
 
 /// A run that was submitted or cancelled.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -29,16 +31,19 @@ pub struct SpentRun {
 }
 
 impl SpentRun {
-    /// What a JobRun shows. Its fingerprint is only worked out if the `ledger` lacks it.
+    /// What a JobRun shows. Its fingerprint and logs are only worked out if the `ledger` lacks them.
     pub fn of(number: u32, seen: &Observation, ledger: &Ledger<Self>) -> Self {
+        let known = ledger.get(&number);
+        let locate = || logs::locate(seen.node.job_run()?, seen.id.as_ref()?);
         let run = Run {
             run: number,
             id: seen.id.clone(),
             state: seen.job.state.clone(),
             failure_reason: seen.job.failure_reason.clone(),
-            state_details: seen.job.details.clone(),
+            state_details: seen.job.details.clone().filter(|_| seen.creation == Creation::Done),
+            logs: known.and_then(|entry| entry.run.logs.clone()).or_else(locate),
         };
-        let known = ledger.get(&number).and_then(|entry| entry.fingerprint.clone());
+        let known = known.and_then(|entry| entry.fingerprint.clone());
         let output_uri = seen.node.annotation(annotations::OUTPUT_URI).map(str::to_owned);
         let unanswered = is_unanswered(seen).then(|| seen.node.name.clone());
         Self {
@@ -62,7 +67,8 @@ impl SpentRun {
             Some(RUNNING) => 3,
             Some(CANCEL_PENDING) => 4,
             Some(CANCELLED) => 5,
-            Some(COMPLETED | FAILED) => 6,
+            Some(LOST) => 6,
+            Some(COMPLETED | FAILED) => 7,
             Some(_) => 2,
         }
     }
@@ -80,6 +86,11 @@ impl Entry for SpentRun {
     fn merged(self, other: Self) -> Self {
         let (mut ahead, behind) =
             if self.progress() > other.progress() { (self, other) } else { (other, self) };
+        if behind.state() == Some(CANCELLED) && ahead.state() == Some(CANCELLED) {
+            // Why it was cancelled is written when that is asked for, and EMR does not know.
+            ahead.run.state_details = behind.run.state_details.or(ahead.run.state_details);
+        }
+        ahead.run.logs = ahead.run.logs.or(behind.run.logs);
         ahead.run.id = ahead.run.id.or(behind.run.id);
         ahead.fingerprint = ahead.fingerprint.or(behind.fingerprint);
         ahead.output_uri = ahead.output_uri.or(behind.output_uri);
@@ -93,7 +104,7 @@ impl Entry for SpentRun {
 }
 
 pub fn has_ended(state: Option<&str>) -> bool {
-    matches!(state, Some(COMPLETED | FAILED | CANCELLED))
+    matches!(state, Some(COMPLETED | FAILED | CANCELLED | LOST))
 }
 
 /// Whether some try to submit a JobRun may have started a job that nobody knows the ID of.

@@ -1,19 +1,19 @@
 //! The JobRun that the claim asks for.
 
 use super::annotations;
-use super::command::Command;
+use super::command::{Command, Spelling};
 use super::fingerprint::{Fingerprint, FingerprintFields};
 use super::spec::Job;
 use crate::aws::Release;
 use crate::blueprints::shared::destination::Destination;
-use crate::plan::{JobRun, Node, Resource};
+use crate::plan::{Capabilities, JobRun, Node, Resource};
 
 /// What would be submitted now.
 pub struct Submission {
     /// The JobRun. Its name still lacks the run's number, and values that are not known yet are blank.
     pub node: Node,
-    /// Its parameters with the claim's own line breaks, if it has any.
-    with_line_breaks: Option<String>,
+    /// How else the same job may have been sent.
+    other_spellings: Vec<Spelling>,
     sources: FingerprintFields,
 }
 
@@ -25,23 +25,27 @@ impl Submission {
         release: &Release,
         virtual_cluster: Option<String>,
         role_arn: Option<String>,
+        provider: Capabilities,
     ) -> Self {
         let Job { claim, max_attempts, reads_bucket, sources, .. } = *job;
-        let passed = output.filter(|_| job.passes_output_uri);
+        let passed = output.filter(|_| job.passes_output_uri && !command.is_sql);
+        let serial_group = provider.runs_serially.then(|| claim.snapshot.names.base().to_owned());
         let job = JobRun {
             region: claim.region.as_ref().map(ToString::to_string).unwrap_or_default(),
             virtual_cluster: virtual_cluster.unwrap_or_default(),
             role_arn: role_arn.unwrap_or_default(),
             release: release.to_string(),
+            is_sql: command.is_sql,
             entry_point: command.entry_point,
             arguments: passed
                 .map(|output| output.uri.clone())
                 .into_iter()
                 .chain(command.arguments)
                 .collect(),
-            parameters: command.parameters,
+            parameters: command.spelling.parameters,
             max_attempts: max_attempts.value,
-            overrides: command.overrides,
+            overrides: command.spelling.overrides,
+            serial_group: serial_group.unwrap_or_default(),
             cancel: false,
         };
         let mut node = claim.node(claim.snapshot.names.with("run"), Resource::JobRun(job));
@@ -50,12 +54,14 @@ impl Submission {
             node.annotations.insert(annotations::OUTPUT.into(), place.to_string());
             node.annotations.insert(annotations::OUTPUT_URI.into(), uri.clone());
         }
-        Self { node, with_line_breaks: command.with_line_breaks, sources }
+        Self { node, other_spellings: command.other_spellings, sources }
     }
 
     /// Whether it would start the same job in the same place as `run`.
     pub fn is_same_as(&self, run: &Node) -> bool {
-        self.node.resource == run.resource && self.node.provider_config == run.provider_config
+        let cancel = run.job_run().is_some_and(|job| job.cancel);
+        self.node.job_run().map(|job| JobRun { cancel, ..job.clone() }).as_ref() == run.job_run()
+            && self.node.provider_config == run.provider_config
     }
 
     /// The fields in which it differs from the run that has the fingerprint `frozen`; with
@@ -66,12 +72,11 @@ impl Submission {
             now.iter().flat_map(|now| frozen.differences(now, self.sources, place_only)).collect()
         };
         let mut fields = from(&self.node);
-        // A ledger may record a run that was submitted with its line breaks, which is the same run.
-        if let (Some(parameters), Some(job)) = (self.with_line_breaks.clone(), self.node.job_run())
-        {
-            let resource = Resource::JobRun(JobRun { parameters, ..job.clone() });
-            let as_written = from(&Node { resource, ..self.node.clone() });
-            fields.retain(|field| as_written.contains(field));
+        let Some(job) = self.node.job_run() else { return fields };
+        for Spelling { parameters, overrides } in self.other_spellings.iter().cloned() {
+            let resource = Resource::JobRun(JobRun { parameters, overrides, ..job.clone() });
+            let respelt = from(&Node { resource, ..self.node.clone() });
+            fields.retain(|field| respelt.contains(field));
         }
         fields
     }

@@ -2,7 +2,7 @@
 //! unseen. Each holds only what has not been submitted yet.
 
 use crate::checks::{Check, Findings};
-use crate::spark::{self, Property};
+use crate::spark::{self, Classification, Property};
 use crate::text::{HiddenCharacter, shown};
 
 /// An argument or a place, as it is to be used: with `${` for each `$${`.
@@ -25,6 +25,21 @@ pub fn command_line(field: &str, words: &[String], findings: &mut Findings) -> V
         word.clone()
     };
     words.iter().enumerate().map(read).collect()
+}
+
+/// Checks the properties of these classifications, and gives each value as it is to be used.
+pub fn read_classifications(list: &mut [Classification], findings: &mut Findings) {
+    for Classification { properties, children, .. } in list {
+        for (field, property) in properties {
+            check_property(field, property, findings);
+            // Elsewhere in a value a variable is for the shell, or the program, that reads it.
+            for place in property.places() {
+                check_variables(field, place.uri(), findings);
+            }
+            property.value = spark::unescape(&property.value);
+        }
+        read_classifications(children, findings);
+    }
 }
 
 /// Checks the characters of a property that stands in a field of its own.

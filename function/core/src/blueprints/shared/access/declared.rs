@@ -55,7 +55,13 @@ impl Grants<'_> {
     /// Whether the role writes outside the claim's own bucket. S3 encrypts that one, with no key.
     pub(super) fn writes_elsewhere(&self) -> bool {
         let writes = |grant: &Grant| {
-            matches!(grant, Grant::Folder(Mode::Write, _) | Grant::Logs(_) | Grant::ClusterKey(_))
+            matches!(
+                grant,
+                Grant::Folder(Mode::Write, _)
+                    | Grant::Logs(_)
+                    | Grant::JobLogs(_)
+                    | Grant::ClusterKey(_)
+            )
         };
         self.granted.iter().any(|granted| granted.field.is_some() && writes(&granted.grant))
     }

@@ -164,6 +164,7 @@ impl<'a> Grants<'a> {
             Target::Place(uri) if self.claim.allowed.is_free(mode, uri) => None,
             Target::Place(uri) => Some((List::s3(mode), uri.to_string())),
             Target::Database(it) => Some((List::databases(mode), self.spell(mode, it))),
+            Target::LogStreams(it) => Some((List::LOG_GROUPS, it.group.to_string())),
             Target::Arn(usage, arn) => Some((List::limiting(usage), arn.to_owned())),
         }
     }
@@ -272,7 +273,7 @@ impl<'a> Grants<'a> {
         let granted = self.granted.into_iter().filter(|it| !is_superseded(&it.grant));
         let attached = self.policies.into_iter().map(|it| explained("attach", it));
         let granted = granted.map(|it| ExplainedGrant {
-            is_folder: matches!(it.grant, Grant::Folder(..) | Grant::Logs(_)),
+            is_folder: matches!(it.grant, Grant::Folder(..) | Grant::Logs(_) | Grant::JobLogs(_)),
             ..explained(it.grant.verb(), it)
         });
         granted.chain(attached).collect()
