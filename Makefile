@@ -4,7 +4,7 @@
 export CARGO_TARGET_DIR ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/function-emr/target
 CARGO := scripts/cargo
 
-# Where the packages will be pushed: $(REPOSITORY)/function-emr and $(REPOSITORY)/configuration-emr.
+# Where the packages will be pushed: $(REPOSITORY)/function-emr, /provider-emr and /configuration-emr.
 REPOSITORY ?= registry.example.com/platform
 
 # Other projects' files, for the tests in tests/conformance/outside. docs/testing.md lists them.
@@ -15,7 +15,8 @@ CONFORMANCE := $(if $(FUNCTION_EMR_OUTSIDE_DATA),,@echo "No FUNCTION_EMR_OUTSIDE
 # Only the last step differs, so `cargo build --release` and this share every dependency.
 STATIC := $(if $(filter Linux,$(shell uname -s)),-C target-feature=+crt-static)
 
-.PHONY: help setup demo test site build package conformance conformance-full bench bench-soak bench-live record lint xtask generate fuzz
+.PHONY: help setup demo test site build provider provider-debug package conformance conformance-full
+.PHONY: bench bench-soak bench-live bench-provider record lint xtask generate fuzz
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1	/p' Makefile | expand -t 18
@@ -38,13 +39,24 @@ build: site ## Build dist/function-emr, which holds the playground and is static
 	FUNCTION_EMR_SITE=dist/site $(CARGO) rustc --locked --release --bin function-emr -- $(STATIC)
 	install -m 755 "$(CARGO_TARGET_DIR)/release/function-emr" dist/function-emr
 
-package: build ## Build the two xpkgs, install.yaml and settings.yaml in dist/, for REPOSITORY
-	scripts/package "$(REPOSITORY)" dist/function-emr dist
+provider: ## Build dist/provider-emr, which is static on Linux
+	$(CARGO) rustc --locked --release -p provider-emr --bin provider-emr -- $(STATIC)
+	mkdir -p dist
+	install -m 755 "$(CARGO_TARGET_DIR)/release/provider-emr" dist/provider-emr
 
-conformance: build xtask ## Test against the real Crossplane, Kubernetes, provider-aws and Spark
+# A release build is too slow for CI. This one shares its crates with `make test`, as xtask does.
+provider-debug: ## Build dist/provider-emr quickly, for tests only
+	$(CARGO) build --locked --workspace --bin provider-emr
+	mkdir -p dist
+	install -s -m 755 "$(CARGO_TARGET_DIR)/debug/provider-emr" dist/provider-emr
+
+package: build provider ## Build the three xpkgs, install.yaml and settings.yaml in dist/, for REPOSITORY
+	scripts/package "$(REPOSITORY)" dist/function-emr dist/provider-emr dist
+
+conformance: build xtask provider-debug ## Test against the real Crossplane, Kubernetes, provider-aws and Spark
 	$(CONFORMANCE)
 
-conformance-full: build xtask ## The same, with each scenario on both Crossplanes, and every Spark workload
+conformance-full: build xtask provider ## The same, with each scenario on both Crossplanes, and every Spark workload
 	$(CONFORMANCE) --full
 
 bench: build ## Measure the runner beside a Go function that only echoes
@@ -55,10 +67,16 @@ bench-soak: build ## Measure the runner's memory over a million calls
 
 ON_THE_LIVE_PLANE := tests/conformance/run --config-file=pyproject.toml -n0 --quiet --capture=no
 
-bench-live: build ## Measure 200 claims at once on the real control plane
+bench-live: build provider ## Measure 200 claims at once on the real control plane
 	GOGC=100 GOMEMLIMIT=off $(ON_THE_LIVE_PLANE) ../../benches/live/burst.py
 
-record: build ## Record anew the requests and objects that the benchmarks and offline tests replay
+# The tests' Go programs are built without inlining, which would be unfair here.
+bench-provider: build provider ## Measure provider-emr beside provider-aws's JobRun controller
+	CGO_ENABLED=0 go -C scripts/programs/provider-aws build -trimpath '-ldflags=-s -w' \
+		-o "$(CURDIR)/dist/provider-aws-jobruns" ./jobruns
+	GOGC=100 GOMEMLIMIT=off $(ON_THE_LIVE_PLANE) ../../benches/live/provider.py
+
+record: build provider-debug ## Record anew the requests and objects that the benchmarks and offline tests replay
 	$(ON_THE_LIVE_PLANE) ../../benches/live/record.py
 
 lint: ## Check formatting, lints, licences, scripts and the workflow

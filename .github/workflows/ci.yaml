@@ -81,6 +81,7 @@ jobs:
       - name: Check that the tag is the version, and that the guest runs on this architecture
         run: |
           test "$(dist/function-emr --version)" = "function-emr ${GITHUB_REF_NAME#v}"
+          test "$(dist/provider-emr --version)" = "provider-emr ${GITHUB_REF_NAME#v}"
           scripts/demo.sh dist/function-emr
       - uses: actions/upload-artifact@v4
         with:
@@ -111,12 +112,14 @@ jobs:
           registry: ${{ env.REGISTRY }}
           username: ${{ github.actor }}
           password: ${{ github.token }}
-      - name: Push the function, then the configuration that depends on it
+      - name: Push the function and the provider, then the configuration
         run: |
           crank=$(scripts/install crank)/crank
           repository=$REGISTRY/${GITHUB_REPOSITORY_OWNER,,}
-          "$crank" xpkg push --package-files=dist/amd64/function-emr.xpkg,dist/arm64/function-emr.xpkg \
-            "$repository/function-emr:$GITHUB_REF_NAME"
+          for name in function-emr provider-emr; do
+            "$crank" xpkg push --package-files="dist/amd64/$name.xpkg,dist/arm64/$name.xpkg" \
+              "$repository/$name:$GITHUB_REF_NAME"
+          done
           "$crank" xpkg push --package-files=dist/amd64/configuration-emr.xpkg \
             "$repository/configuration-emr:$GITHUB_REF_NAME"
       - name: Publish the files that install them

@@ -4,10 +4,11 @@ apiVersion: apiextensions.crossplane.io/v1beta1
 kind: EnvironmentConfig
 metadata:
   name: function-emr
-data: {}
-# Replace the line above with these, and fill them in:
+data:
+  # install.yaml installs provider-emr, so the function need not look for it.
+  providers: {jobs: EMR}
+# Uncomment these lines, and fill them in:
 #
-# data:
 #   defaults:
 #     eksOIDC: oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E
 #     awsAccountID: "111122223333"

@@ -1,31 +1,37 @@
-"""The two packages, built from the binary under test, pushed to a registry and installed."""
+"""The three packages, built from the binaries under test, pushed to a registry and installed."""
 
+import subprocess
+import tarfile
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 
 from harness.crank import output_of
 from harness.manifests import UNRESTRICTED, Object, dig, is_true, manifest, packaged, settings
-from harness.paths import BIN, FUNCTION_EMR, REPOSITORY, WORK
-from harness.processes import Server, exclusive, new_port
+from harness.paths import BIN, FUNCTION_EMR, PROVIDER_EMR, REPOSITORY, WORK
+from harness.processes import Command, Server, exclusive, new_port
 from harness.stack import Stack
 from harness.waiting import wait_for
 
 # Every kind of character that Crossplane changes when it makes a name from a path.
-ORGANISATION, FUNCTION = "acme.io/data_platform", "acme-io-dataplatform-function-emr"
-PACKAGES = "pkg.crossplane.io/v1"
+ORGANISATION, PREFIX = "acme.io/data_platform", "acme-io-dataplatform-"
+FUNCTION, PROVIDER = f"{PREFIX}function-emr", f"{PREFIX}provider-emr"
+PACKAGES, KINDS = "pkg.crossplane.io/v1", ("Function", "Provider", "Configuration")
 
 
 @dataclass
 class Pushed:
     function: str
+    provider: str
     configuration: str
     install: Path
     settings: Path
 
 
-def build(repository: str, folder: Path, binary: Path = FUNCTION_EMR) -> list[str]:
+def build(repository: str, folder: Path, function: Path = FUNCTION_EMR, provider: Path = PROVIDER_EMR) -> list[str]:
     """Returns the commands that push the packages."""
-    return output_of(REPOSITORY / "scripts/package", repository, binary, folder).splitlines()
+    script = REPOSITORY / "scripts/package"
+    return output_of("env", "PROVIDER_GZIP=--fast", script, repository, function, provider, folder).splitlines()
 
 
 def pushed(organisation: str = ORGANISATION) -> Pushed:
@@ -42,21 +48,38 @@ def pushed(organisation: str = ORGANISATION) -> Pushed:
             for _, *arguments in commands:
                 output_of(BIN / "crank", *arguments)
             (folder / "images").write_text(" ".join(command[-1] for command in commands))
-    function, configuration = (folder / "images").read_text().split()
-    return Pushed(function, configuration, folder / "install.yaml", folder / "settings.yaml")
+    function, provider, configuration = (folder / "images").read_text().split()
+    return Pushed(function, provider, configuration, folder / "install.yaml", folder / "settings.yaml")
 
 
-def prepare_package_manager(stack: Stack, function: str = FUNCTION) -> None:
+def crane(*arguments: str) -> bytes:
+    return subprocess.run([BIN / "crane", *arguments], capture_output=True, check=True).stdout
+
+
+def files_of(image: str) -> tarfile.TarFile:
+    return tarfile.open(fileobj=BytesIO(crane("export", image, "-")))
+
+
+def as_pod(root: Path) -> Command:
+    """The start of a command that runs as uid 2000, with `root` as a read-only file system."""
+    has_uid_2000 = Path("/proc/self/uid_map").read_text().split()[2] != "1"
+    enter = "chroot --userspec=2000:2000" if has_uid_2000 else "unshare --map-user=2000 --map-group=2000 --root"
+    script = f'mount --bind -o ro "$0" "$0" && exec {enter} "$0" "$@"'
+    return ["unshare", "--mount", "sh", "-c", script, root]
+
+
+def prepare_package_manager(stack: Stack, prefix: str = PREFIX) -> None:
     """Makes what Crossplane's Helm chart and its package runtime would have."""
     kube, system = stack.kube(), {"namespace": "crossplane-system"}
     certificates = {file.name: file.read_text() for file in stack.server_certificates.iterdir()}
     kube.apply(manifest("pkg.crossplane.io/v1beta1", "Lock", "lock"))
     kube.apply(manifest("v1", "ServiceAccount", "crossplane", metadata=system))
-    kube.apply(manifest("v1", "Secret", f"{function}-tls-server", metadata=system, stringData=certificates))
+    for package in ("function-emr", "provider-emr"):
+        kube.apply(manifest("v1", "Secret", f"{prefix}{package}-tls-server", metadata=system, stringData=certificates))
 
 
 def wait_until_healthy(stack: Stack, function_port: int) -> None:
-    """Waits for both packages. With no kubelet, it plays the function's runtime, which listens on that port."""
+    """Waits for every package. With no kubelet, it plays their runtimes. The function listens on that port."""
     kube = stack.kube()
 
     def is_healthy(kind: str) -> bool:
@@ -65,15 +88,16 @@ def wait_until_healthy(stack: Stack, function_port: int) -> None:
         if len(revisions) != 1 or revisions[0]["metadata"]["name"] != dig(package, "status", "currentRevision"):
             return False
         if kind == "Function":
-            _report_runtime(stack, revisions[0], function_port)
+            _report_runtime(stack, revisions[0], endpoint=f"127.0.0.1:{function_port}")
+        elif kind == "Provider":
+            _report_runtime(stack, revisions[0])
         is_installed = is_true(revisions[0], "Healthy" if stack.major == 1 else "RevisionHealthy")
         return is_installed and is_true(package, "Installed") and is_true(package, "Healthy")
 
-    wait_for("both packages to be healthy", lambda: is_healthy("Function") and is_healthy("Configuration"))
+    wait_for("the packages to be healthy", lambda: all([is_healthy(kind) for kind in KINDS]))
 
 
-def _report_runtime(stack: Stack, revision: Object, port: int) -> None:
-    status: Object = {"endpoint": f"127.0.0.1:{port}"}
+def _report_runtime(stack: Stack, revision: Object, **status: object) -> None:
     # Crossplane 2 installs a revision only once its runtime has named the certificate.
     if stack.major == 2:
         status["tlsServerSecretName"] = f"{revision['metadata']['labels']['pkg.crossplane.io/package']}-tls-server"
@@ -89,7 +113,7 @@ def install(stack: Stack) -> Server:
     """Has the package manager install `install.yaml`, under one team's settings. Returns the function."""
     # At the root of a registry, the Function gets the name that the sources' Compositions use.
     packages, kube = pushed(organisation=""), stack.kube()
-    prepare_package_manager(stack, "function-emr")
+    prepare_package_manager(stack, prefix="")
     kube.apply(settings("function-emr", UNRESTRICTED))
     kube.kubectl("apply", f"--filename={packages.install}")
     function = stack.run_function("function-emr")

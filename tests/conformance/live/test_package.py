@@ -1,14 +1,17 @@
-"""The two packages: what they hold, and that install.yaml has Crossplane's package manager install them."""
+"""The packages: what they hold, and that install.yaml has Crossplane's package manager install them.
+
+test_provider_package.py runs the provider's image.
+"""
 
 import json
 import os
 import re
 import shutil
-import subprocess
+import ssl
 import tarfile
 from io import BytesIO
-from pathlib import Path
 
+import certifi
 import pytest
 
 from harness import pages, rbac
@@ -16,20 +19,21 @@ from harness.crank import Failed, output_of
 from harness.kube import Refused
 from harness.kubernetes import USERS
 from harness.manifests import dig, is_true, manifest, merged, packaged, parse, read, read_one, write
-from harness.packages import FUNCTION, build, prepare_package_manager, wait_until_healthy
-from harness.paths import BIN, FUNCTION_EMR, REPOSITORY
+from harness.packages import (
+    FUNCTION,
+    PROVIDER,
+    as_pod,
+    build,
+    crane,
+    files_of,
+    prepare_package_manager,
+    wait_until_healthy,
+)
+from harness.paths import FUNCTION_EMR, PROVIDER_EMR, REPOSITORY
 from harness.plans import findings
 from harness.waiting import wait_for
 
-FILES = ("function-emr.xpkg", "configuration-emr.xpkg", "install.yaml", "settings.yaml")
-
-
-def crane(*arguments):
-    return subprocess.run([BIN / "crane", *arguments], capture_output=True, check=True).stdout
-
-
-def files_of(image):
-    return tarfile.open(fileobj=BytesIO(crane("export", image, "-")))
+FILES = ("function-emr.xpkg", "provider-emr.xpkg", "configuration-emr.xpkg", "install.yaml", "settings.yaml")
 
 
 def base_layer(image):
@@ -43,11 +47,12 @@ def base_layer(image):
 
 
 def test_the_same_inputs_give_the_same_bytes(tmp_path):
-    copy = shutil.copyfile(FUNCTION_EMR, tmp_path / "renamed")
-    copy.chmod(0o700)
-    os.utime(copy, (1, 1))
+    copies = [shutil.copyfile(each, tmp_path / f"renamed-{each.name}") for each in (FUNCTION_EMR, PROVIDER_EMR)]
+    for copy in copies:
+        copy.chmod(0o700)
+        os.utime(copy, (1, 1))
     build("registry.example.com/platform", tmp_path / "first")
-    build("registry.example.com/platform/", tmp_path / "second", copy)
+    build("registry.example.com/platform/", tmp_path / "second", *copies)
     for name in FILES:
         assert (tmp_path / "first" / name).read_bytes() == (tmp_path / "second" / name).read_bytes()
 
@@ -60,6 +65,10 @@ def test_a_bad_repository_or_binary_is_refused(tmp_path):
         build("a.example/" + "x" * 51, tmp_path)
     with pytest.raises(Failed, match="not a Linux binary"):
         build("a.example", tmp_path, REPOSITORY / "scripts/package")
+    with pytest.raises(Failed, match="not a Linux binary"):
+        build("a.example", tmp_path, provider=REPOSITORY / "scripts/package")
+    with pytest.raises(Failed, match="build it with `make provider`"):
+        build("a.example", tmp_path, provider=FUNCTION_EMR)
     assert list(tmp_path.iterdir()) == []
 
 
@@ -80,10 +89,37 @@ def test_the_image_is_one_binary_for_uid_2000_under_12_mb(pushed):
     assert files == {"function-emr": (0, 0o755), "package.yaml": (0, 0o644)}
 
 
+def test_the_providers_package_has_its_crds_and_does_not_declare_safe_start(pushed):
+    meta, *crds = base_layer(pushed.provider)
+    assert (meta["kind"], meta["metadata"]["name"]) == ("Provider", "provider-emr")
+    assert "capabilities" not in meta["spec"]
+    assert {each["metadata"]["name"] for each in crds} == {
+        "jobruns.containers.emr.crossplane.io",
+        "jobruns.containers.emr.m.crossplane.io",
+        "providerconfigs.containers.emr.crossplane.io",
+    }
+
+
+def test_the_providers_image_is_one_binary_and_the_pinned_ca_certificates_for_uid_2000(pushed):
+    config = json.loads(crane("config", pushed.provider))["config"]
+    assert (config["Entrypoint"], config["User"], config.get("Cmd")) == (["/provider-emr"], "2000:2000", None)
+    image, bundle = files_of(pushed.provider), "etc/ssl/certs/ca-certificates.crt"
+    folders = dict.fromkeys(["etc", "etc/ssl", "etc/ssl/certs"], (0, 0o755))
+    files = {"provider-emr": (0, 0o755), bundle: (0, 0o644), "package.yaml": (0, 0o644)}
+    assert {file.name: (file.uid, file.mode) for file in image} == folders | files
+
+    stream = image.extractfile(bundle)
+    assert stream
+    text = stream.read().decode()
+    assert text == certifi.contents()
+    authorities = ssl.create_default_context(cadata=text).get_ca_certs()
+    assert any("Amazon Root CA 1" in str(each["subject"]) for each in authorities)
+
+
 def uncommented(settings):
     """The file, after its reader has done as its comments say."""
-    kept, comments = settings.read_text().split("data: {}\n")
-    return kept + re.sub(r"(?m)^# ", "", comments[comments.index("# data:") :])
+    kept, comments = settings.read_text().split("# Uncomment these lines, and fill them in:\n#\n")
+    return kept + re.sub(r"(?m)^# ", "", comments)
 
 
 def test_the_comments_in_the_starting_settings_allow_a_job_either_way():
@@ -113,18 +149,12 @@ def filled_in(config, claim):
     return merged(config, {"data": {"defaults": defaults, "guardrails": {"allow": [team, *others]}}})
 
 
-def as_pod(root):
-    """The start of a command that runs as uid 2000, with `root` as a read-only file system."""
-    has_uid_2000 = Path("/proc/self/uid_map").read_text().split()[2] != "1"
-    enter = "chroot --userspec=2000:2000" if has_uid_2000 else "unshare --map-user=2000 --map-group=2000 --root"
-    script = f'mount --bind -o ro "$0" "$0" && exec {enter} "$0" "$@"'
-    return ["unshare", "--mount", "sh", "-c", script, root]
-
-
 def assert_crossplane_is_exempt_and_a_team_is_not(scenario):
     """Under the roles that Crossplane's RBAC manager makes. The stack's own Crossplane is an administrator."""
     kube, crossplane = scenario.kube, USERS["crossplane"][0]
-    for_crossplane, for_editors = rbac.crossplanes_roles(scenario.stack, len(packaged("xrd")), "crossplane", "edit")
+    # It makes one of each for every XRD, and one for the provider.
+    count = len(packaged("xrd")) + 1
+    for_crossplane, for_editors = rbac.crossplanes_roles(scenario.stack, count, "crossplane", "edit")
     kube.apply(manifest("v1", "Namespace", scenario.name))
     for role in for_crossplane:
         rbac.bind(kube, crossplane, role)
@@ -146,14 +176,15 @@ def assert_crossplane_is_exempt_and_a_team_is_not(scenario):
 
 # It takes the default ports, so its runs on the two Crossplanes take turns.
 @pytest.mark.xdist_group("default-ports")
-def test_install_yaml_installs_both_and_the_image_serves_a_claim(bare_scenario, inputs, pushed, tmp_path):
+def test_install_yaml_installs_the_packages_and_the_image_serves_a_claim(bare_scenario, inputs, pushed, tmp_path):
     scenario, kube = bare_scenario, bare_scenario.kube
     prepare_package_manager(scenario.stack)
 
     packages = "pkg.crossplane.io/v1"
-    *policies, function, configuration = read(pushed.install)
+    *policies, runtime_config, provider, function, configuration = read(pushed.install)
     assert {each["kind"] for each in policies} == {"ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"}
     assert (function["metadata"]["name"], configuration["spec"]["package"]) == (FUNCTION, pushed.configuration)
+    assert (provider["metadata"]["name"], provider["spec"]["package"]) == (PROVIDER, pushed.provider)
     kube.kubectl("create", f"--filename={pushed.settings}", "--save-config")
     kube.kubectl("apply", f"--filename={pushed.install}")
 
@@ -192,7 +223,7 @@ def test_install_yaml_installs_both_and_the_image_serves_a_claim(bare_scenario, 
 
     # The settings are valid as shipped and as their comments have them, and grant this namespace nothing.
     settings = read_one(pushed.settings)
-    assert settings["data"] == {}
+    assert settings["data"] == {"providers": {"jobs": "EMR"}}
     assert_is_only_not_allowed()
     own_copy = tmp_path / "own-settings.yaml"
     own_copy.write_text(uncommented(pushed.settings))
@@ -227,7 +258,7 @@ def test_install_yaml_installs_both_and_the_image_serves_a_claim(bare_scenario, 
     wait_for("the XRDs to go", lambda: not any(map(kube.get, xrds)))
     wait_for("the role to go", lambda: scenario.aws.calls("DeleteRole"))
     assert scenario.aws.calls("DeleteBucket") == []
-    assert kube.get(function)
+    assert kube.get(function) and kube.get(provider)
 
     kube.kubectl("delete", "--ignore-not-found", f"--filename={pushed.install}")
-    assert not any(map(kube.get, [*policies, function]))
+    assert not any(map(kube.get, [*policies, runtime_config, provider, function]))
