@@ -1,0 +1,160 @@
+"""A controller of JobRuns with an API server and a stand-in for AWS of its own, so that every call is its own."""
+
+import json
+import re
+import subprocess
+import time
+from abc import ABC, abstractmethod
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Thread
+
+from harness import provider_emr
+from harness.aws import ACCOUNT, Aws
+from harness.kubernetes import USERS
+from harness.manifests import EXTERNAL_NAME, Object, dig, is_true, manifest, read_one
+from harness.paths import BIN, PROVIDER_AWS_CRDS, PROVIDER_EMR, REPOSITORY, WORK
+from harness.processes import Command, Server
+from harness.scenario import REGION, RELEASE, Scenario
+from harness.stack import Stack
+from harness.waiting import wait_for
+
+CONFIG = "bench"
+ROLE = f"arn:aws:iam::{ACCOUNT}:role/report"
+
+
+class Controller(Server):
+    def resident_mib(self) -> float:
+        status = Path(f"/proc/{self._process.pid}/status").read_text()
+        (kib,) = re.findall(r"VmRSS:\s+(\d+) kB", status)
+        return int(kib) / 1024
+
+
+class Plane(ABC):
+    name: str
+    group: str
+    # The one of USERS that the controller is, and no other program.
+    user: str
+    command: Command
+    set_up_flags: tuple[str, ...] = ()
+
+    def __init__(self) -> None:
+        self.stack = Stack(WORK / self.name)
+        # For each state, the JobRuns that have shown it, and when they first did.
+        self.seen: dict[str, dict[str, float]] = {}
+        # The job's ID, by the JobRun's name.
+        self.jobs: dict[str, str] = {}
+
+    @abstractmethod
+    def install(self) -> None:
+        """Installs the CRDs."""
+
+    @abstractmethod
+    def job_run(self, name: str, request: Object) -> Object:
+        """A JobRun for that request of StartJobRun."""
+
+    @property
+    def aws(self) -> Aws:
+        return self._scenario.aws
+
+    def set_up(self, runs: int, clusters: int) -> None:
+        """Makes the JobRuns, and leaves the controller at work on them."""
+        verbs = ["create", "update", "patch", "delete", "deletecollection"]
+        rule = {"level": "Metadata", "users": [USERS[self.user][0]], "verbs": verbs}
+        audit = {"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "omitStages": ["RequestReceived"], "rules": [rule]}
+        self.stack.start_kubernetes_and_aws(audit)
+        self._scenario = Scenario(self.stack, CONFIG)
+        self.install()
+        self.controller = self._start(*self.set_up_flags)
+        Thread(target=self._watch, daemon=True).start()
+
+        ids, kube = [self.aws.create_virtual_cluster() for _ in range(clusters)], self.stack.kube()
+        job_runs = (self.job_run(f"report-{n:04}", _request(n, ids[n % clusters])) for n in range(runs))
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(kube.create, job_runs))
+
+    def restart(self) -> None:
+        """With its default flags, and none of the memory that setting up took."""
+        self.controller.kill()
+        self.controller = self._start()
+
+    def count(self, state: str) -> int:
+        return len(self.seen.get(state, ()))
+
+    def writes(self) -> int:
+        """The controller's requests to change something so far, as the API server has logged them."""
+        return (self.stack.folder / "audit.jsonl").read_bytes().count(b"\n")
+
+    def _start(self, *flags: str) -> Controller:
+        environment = provider_emr.environment(self.stack.folder / f"{self.user}.kubeconfig", self.aws.url, CONFIG)
+        return Controller([*self.command, *flags], self.stack.folder / "controller.log", environment)
+
+    def _watch(self) -> None:
+        path = f"/apis/{self.group}/v1alpha1/jobruns?watch=true"
+        command: Command = [BIN / "kubectl", f"--kubeconfig={self.stack.kube().kubeconfig}", "get", f"--raw={path}"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as watch:
+            for line in watch.stdout or ():
+                run = json.loads(line)["object"]
+                assert run["kind"] == "JobRun", run
+                if state := dig(run, "status", "atProvider", "state"):
+                    self.jobs[run["metadata"]["name"]] = run["status"]["atProvider"]["id"]
+                    self.seen.setdefault(state, {}).setdefault(run["metadata"]["name"], time.monotonic())
+
+
+class ProviderEmr(Plane):
+    """It starts its jobs itself, under raised quotas."""
+
+    name = user = "provider-emr"
+    group = provider_emr.GROUP
+    command = (PROVIDER_EMR,)
+    set_up_flags = provider_emr.NO_QUOTAS
+
+    def install(self) -> None:
+        kube = self.stack.kube()
+        provider_emr.install(kube)
+        profile = f"[default]\naws_access_key_id = {CONFIG}\naws_secret_access_key = dummy\n"
+        place = {"namespace": provider_emr.NAMESPACE}
+        kube.create(manifest("v1", "Secret", CONFIG, metadata=place, stringData={"profile": profile}))
+        kube.create(provider_emr.provider_config(CONFIG, self.aws.url))
+
+    def job_run(self, name: str, request: Object) -> Object:
+        spec = {"providerConfigRef": {"name": CONFIG}, "forProvider": {"region": REGION, **request}}
+        return manifest(f"{self.group}/v1alpha1", "JobRun", name, spec=spec)
+
+
+class ProviderAws(Plane):
+    """It is given jobs that are running. At its 20 requests a second, starting 2,000 would take several minutes."""
+
+    name, user = "provider-aws", "crossplane"
+    group = "emrcontainers.aws.crossplane.io"
+    command = (REPOSITORY / "dist/provider-aws-jobruns",)
+
+    def install(self) -> None:
+        kube = self.stack.kube()
+        names = ("aws.crossplane.io_providerconfigs", "aws.crossplane.io_providerconfigusages", f"{self.group}_jobruns")
+        crds = [kube.create(read_one(PROVIDER_AWS_CRDS / f"{name}.yaml")) for name in names]
+        wait_for("provider-aws's CRDs", lambda: all(is_true(kube.get(crd), "Established") for crd in crds))
+        self._scenario.create_provider_config(CONFIG)
+
+    def job_run(self, name: str, request: Object) -> Object:
+        job = self.aws.client("emr-containers").start_job_run(name=name, **request)["id"]
+        metadata = {"annotations": {EXTERNAL_NAME: job}, "finalizers": ["finalizer.managedresource.crossplane.io"]}
+        parameters = {key.replace("RoleArn", "RoleARN"): value for key, value in request.items()}
+        spec = {"providerConfigRef": {"name": CONFIG}, "forProvider": {"region": REGION, **parameters}}
+        return manifest(f"{self.group}/v1alpha1", "JobRun", name, metadata=metadata, spec=spec)
+
+
+def _request(number: int, cluster: str) -> Object:
+    """It has only what both providers can send."""
+    driver = {
+        "entryPoint": "s3://sales-code/jobs/report.py",
+        "entryPointArguments": ["--part", str(number), "--output", f"s3://sales-data/marts/report/part={number}/"],
+        "sparkSubmitParameters": "--conf spark.executor.instances=4 --conf spark.executor.memory=8G",
+    }
+    return {
+        "virtualClusterId": cluster,
+        "executionRoleArn": ROLE,
+        "releaseLabel": RELEASE,
+        "jobDriver": {"sparkSubmitJobDriver": driver},
+        "tags": {"team": "sales", "CostCenter": "4711"},
+    }
