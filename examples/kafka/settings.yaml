@@ -4,6 +4,7 @@ kind: EnvironmentConfig
 metadata:
   name: function-emr
 data:
+  providers: {jobs: EMR}
   defaults:
     awsAccountID: "111122223333"
     eksOIDC: oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E

@@ -1,4 +1,4 @@
-# IAM and S3 go to provider-upjet-aws. The JobRun still needs provider-aws.
+# IAM and S3 go to provider-upjet-aws. The JobRun goes to provider-emr, so provider-aws is not needed.
 apiVersion: apiextensions.crossplane.io/v1beta1
 kind: EnvironmentConfig
 metadata:
@@ -6,6 +6,7 @@ metadata:
 data:
   providers:
     aws: Upjet
+    jobs: EMR
   defaults:
     eksOIDC: oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E
   guardrails:

@@ -97,7 +97,7 @@ spec:
                 description: What to run, and when.
                 properties:
                   configurationOverrides:
-                    description: "As in EMR's API, as a structure or as text. Only `spark-defaults` can be sent: provider-aws drops the rest."
+                    description: As in EMR's API, as a structure or as text. The role is granted the places for logs that it names. Under provider-aws only `spark-defaults` can be sent.
                     x-kubernetes-preserve-unknown-fields: true
                   maxAttempts:
                     description: How often EMR may start the driver within one run. It needs emr-6.9.0 or later.
@@ -121,7 +121,7 @@ spec:
                     description: Spark properties, as strings, numbers or booleans. They win over a `--conf` in `sparkSubmitParameters`, and may not contradict another option there, such as `--executor-memory`.
                     type: object
                   sparkEntryPoint:
-                    description: "The script or jar to run: an S3 URI, or `local://` for a file in the image."
+                    description: "The script, jar or `.sql` file to run: an S3 URI, or `local://` for a file in the image."
                     type: string
                   sparkEntryPointArgs:
                     description: The job's arguments, in order.
@@ -284,12 +284,31 @@ spec:
                   id:
                     description: EMR's ID for it. Absent if it was withdrawn before EMR accepted it.
                     type: string
+                  logs:
+                    description: Where its logs are, if it has log settings.
+                    properties:
+                      cloudWatchGroup:
+                        description: The log group in CloudWatch Logs.
+                        type: string
+                      cloudWatchStream:
+                        description: The stream with the driver's standard output. The one for standard error ends in `stderr`.
+                        type: string
+                      driverStderr:
+                        description: The file with the driver's standard error, which has Spark's own log.
+                        type: string
+                      driverStdout:
+                        description: The file with the driver's standard output.
+                        type: string
+                      s3:
+                        description: "The folder with all of them: the submitter's, the driver's and the executors'."
+                        type: string
+                    type: object
                   run:
                     description: The value of `jobParams.run` that started it.
                     minimum: 0
                     type: integer
                   state:
-                    description: EMR's state, as last seen, or CANCELLED once cancelling was asked for.
+                    description: EMR's state, as last seen, or CANCELLED once cancelling was asked for. LOST if AWS forgot the job while it was active.
                     type: string
                   stateDetails:
                     description: EMR's account of the state.
@@ -299,7 +318,7 @@ spec:
                 description: Where the latest run that was submitted writes its output. Before the first, where that one will.
                 type: string
               phase:
-                description: "Where the run that the claim asks for has got to. Provisioning: It has not been submitted yet. Suspended: `suspend` holds it back, or crossplane-on-eks never started it and `run` is not set. Submitted: EMR has accepted it. Running: It is running. Succeeded: It completed. Failed: It failed. Cancelling: Cancelling it was asked for, and it may still be running. Cancelled: It was cancelled."
+                description: "Where the run that the claim asks for has got to. Provisioning: It has not been submitted yet. Suspended: `suspend` holds it back, or crossplane-on-eks never started it and `run` is not set. Submitted: EMR has accepted it. Running: It is running. Succeeded: It completed. Failed: It failed, or AWS forgot it before its end was seen. Cancelling: Cancelling it was asked for, and it may still be running. Cancelled: It was cancelled."
                 enum:
                 - Provisioning
                 - Suspended
@@ -330,12 +349,31 @@ spec:
                     id:
                       description: EMR's ID for it. Absent if it was withdrawn before EMR accepted it.
                       type: string
+                    logs:
+                      description: Where its logs are, if it has log settings.
+                      properties:
+                        cloudWatchGroup:
+                          description: The log group in CloudWatch Logs.
+                          type: string
+                        cloudWatchStream:
+                          description: The stream with the driver's standard output. The one for standard error ends in `stderr`.
+                          type: string
+                        driverStderr:
+                          description: The file with the driver's standard error, which has Spark's own log.
+                          type: string
+                        driverStdout:
+                          description: The file with the driver's standard output.
+                          type: string
+                        s3:
+                          description: "The folder with all of them: the submitter's, the driver's and the executors'."
+                          type: string
+                      type: object
                     run:
                       description: The value of `jobParams.run` that started it.
                       minimum: 0
                       type: integer
                     state:
-                      description: EMR's state, as last seen, or CANCELLED once cancelling was asked for.
+                      description: EMR's state, as last seen, or CANCELLED once cancelling was asked for. LOST if AWS forgot the job while it was active.
                       type: string
                     stateDetails:
                       description: EMR's account of the state.

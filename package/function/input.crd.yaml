@@ -52,7 +52,7 @@ spec:
                 type: string
             type: object
           finishedRuns:
-            description: "What becomes of a JobRun once its job has ended. Retire: It is deleted, once its outcome is in the ledger. This is the default. Keep: It stays, so that a migrated claim can be rolled back. provider-aws submits it again when AWS forgets the job."
+            description: "What becomes of a JobRun once its job has ended. Retire: It is deleted, once its outcome is in the ledger. Under provider-emr the latest stays. This is the default. Keep: It stays, so that a migrated claim can be rolled back. provider-aws submits it again when AWS forgets the job."
             enum:
             - Retire
             - Keep
@@ -125,6 +125,11 @@ spec:
                     listSiblings:
                       description: Whether a role that is granted a folder under `s3` may see the names of keys beside it. Spark needs that to open a folder that `s3` names exactly.
                       type: boolean
+                    logGroups:
+                      description: Log groups in CloudWatch Logs, by name, that a job may write its logs to.
+                      items:
+                        type: string
+                      type: array
                     mode:
                       description: "Whether `s3`, `glueDatabases` and `kmsKeyArns` may also be written. It is required with any of them. ReadOnly: Reading and decrypting. ReadWrite: Also writing, deleting and encrypting."
                       enum:
@@ -238,6 +243,12 @@ spec:
                 enum:
                 - Contrib
                 - Upjet
+                type: string
+              jobs:
+                description: "The provider of new job runs. If absent, provider-emr, once its CRD is seen to be installed. EMR: provider-emr, which the platform says is installed. Contrib: crossplane-contrib/provider-aws. It cannot send log settings or run SQL, and can run a job twice."
+                enum:
+                - EMR
+                - Contrib
                 type: string
             type: object
           settingsFrom:

@@ -16,8 +16,9 @@ const DETAIL_INDENT: usize = 12;
 pub(super) const REVOKED: &str = "Revoked, since the allow-list no longer covers it";
 
 /// The fields whose values are never shown. The second is a template that cannot be read.
-const MAY_HOLD_PASSWORDS: [&str; 7] = [
+const MAY_HOLD_PASSWORDS: [&str; 8] = [
     "jobDriver",
+    "configurationOverrides",
     "templateBody",
     "Cluster.BootstrapActions",
     "Cluster.Configurations",
@@ -104,13 +105,15 @@ fn appearance(action: Action) -> (Style, char, &'static str) {
 /// The few values of a new resource that a reviewer looks for, or what changes
 /// in an old one.
 fn details(change: &Change) -> Vec<(Style, String)> {
-    const SHOWN: [(&str, &[&str]); 6] = [
+    const SHOWN: [(&str, &[&str]); 8] = [
         ("boundary", &["permissionsBoundary"]),
         ("entry point", &["jobDriver", "sparkSubmitJobDriver", "entryPoint"]),
+        ("SQL file", &["jobDriver", "sparkSqlJobDriver", "entryPoint"]),
         ("release", &["releaseLabel"]),
         ("virtual cluster", &["virtualClusterId"]),
         ("EKS cluster", &["containerProvider", "id"]),
         ("role", &["executionRoleARN"]),
+        ("role", &["executionRoleArn"]),
     ];
     if change.action == Action::Change {
         return change.fields.iter().flat_map(field_change).collect();
@@ -129,7 +132,23 @@ fn details(change: &Change) -> Vec<(Style, String)> {
         .map(|(label, path)| (*label, parameters.at(path)))
         .chain([("name in AWS", name)]);
     let shown = shown.filter_map(|(label, value)| Some((label, value.as_str()?)));
-    shown.map(|(label, value)| (FAINT, format!("{label}: {value}"))).collect()
+    let lines = shown.map(|(label, value)| format!("{label}: {value}"));
+    let lines = lines.chain(overrides(parameters.at(&["configurationOverrides"])));
+    lines.map(|line| (FAINT, line)).collect()
+}
+
+/// The classifications that a job overrides, without their properties, and where its logs go.
+fn overrides(overrides: &Value) -> Vec<String> {
+    const LOGS: [(&str, [&str; 2]); 2] = [
+        ("logs", ["s3MonitoringConfiguration", "logUri"]),
+        ("log group", ["cloudWatchMonitoringConfiguration", "logGroupName"]),
+    ];
+    let classifications = overrides.list(&["applicationConfiguration"]).iter();
+    let names: Vec<_> = classifications.map(|it| it.text(&["classification"])).collect();
+    let monitoring = overrides.at(&["monitoringConfiguration"]);
+    let logs = LOGS.map(|(label, path)| (label, monitoring.text(&path).to_owned()));
+    let all = [("overrides", names.join(", "))].into_iter().chain(logs);
+    all.filter(|(_, it)| !it.is_empty()).map(|(label, it)| format!("{label}: {it}")).collect()
 }
 
 fn field_change(change: &FieldChange) -> Vec<(Style, String)> {

@@ -38,19 +38,18 @@ status:
     status: "True"
     type: Synced
 ---
-apiVersion: emrcontainers.aws.crossplane.io/v1alpha1
+apiVersion: containers.emr.crossplane.io/v1alpha1
 kind: JobRun
 metadata:
   annotations:
+    containers.emr.crossplane.io/attempt: '{"at":"2024-01-01T00:00:00Z","number":1,"generation":1,"open":true,"afterUnanswered":false}'
+    containers.emr.crossplane.io/end: '{"id":"00000003standin0001","arn":"arn:aws:emr-containers:eu-west-1:111122223333:/virtualclusters/p8d2f6h0j4l7n1s5u9w3a6c0e/jobruns/00000003standin0001","state":"COMPLETED"}'
+    containers.emr.crossplane.io/intent: '{"account":"111122223333","region":"eu-west-1","virtualClusterId":"p8d2f6h0j4l7n1s5u9w3a6c0e"}'
     crossplane.io/composition-resource-name: job-run
-    crossplane.io/external-create-pending: "2024-01-01T00:00:00Z"
-    crossplane.io/external-create-succeeded: "2024-01-01T00:00:00Z"
     crossplane.io/external-name: 00000003standin0001
     emr.fn.crossplane.io/output: s3://sales-marts/revenue/
     emr.fn.crossplane.io/output-uri: s3://sales-marts/revenue/
     emr.fn.crossplane.io/reads-bucket: "false"
-  finalizers:
-  - finalizer.managedresource.crossplane.io
   generation: 1
   labels:
     crossplane.io/claim-name: daily-revenue
@@ -60,7 +59,7 @@ metadata:
 spec:
   deletionPolicy: Delete
   forProvider:
-    executionRoleARN: arn:aws:iam::111122223333:role/daily-revenue-c6102f795603
+    executionRoleArn: arn:aws:iam::111122223333:role/daily-revenue-c6102f795603
     jobDriver:
       sparkSubmitJobDriver:
         entryPoint: s3://sales-jobs/revenue/main.py
@@ -69,20 +68,19 @@ spec:
         sparkSubmitParameters: --py-files s3://sales-jobs/revenue/lib.zip
     region: eu-west-1
     releaseLabel: emr-7.14.0-latest
+    serialGroup: daily-revenue-c6102f795603
     virtualClusterId: p8d2f6h0j4l7n1s5u9w3a6c0e
-  managementPolicies:
-  - "*"
   providerConfigRef:
     name: default
 status:
   atProvider:
     arn: arn:aws:emr-containers:eu-west-1:111122223333:/virtualclusters/p8d2f6h0j4l7n1s5u9w3a6c0e/jobruns/00000003standin0001
     id: 00000003standin0001
-    name: daily-revenue-c6102f795603-run1
     state: COMPLETED
-    virtualClusterID: p8d2f6h0j4l7n1s5u9w3a6c0e
   conditions:
   - lastTransitionTime: "2024-01-01T00:00:00Z"
+    message: Job 00000003standin0001 is COMPLETED.
+    observedGeneration: 1
     reason: Available
     status: "True"
     type: Ready
@@ -91,6 +89,7 @@ status:
     reason: ReconcileSuccess
     status: "True"
     type: Synced
+  requestFrozen: true
 ---
 apiVersion: iam.aws.crossplane.io/v1beta1
 kind: Policy

@@ -1,4 +1,4 @@
-//! An offline Crossplane, provider-aws and AWS, around any way of calling the
+//! An offline Crossplane, its providers and AWS, around any way of calling the
 //! function. It does no I/O and never reads the time, so it also runs in a browser.
 //!
 //! - [`input`] reads files, and finds a field's place in them.

@@ -17,7 +17,7 @@ use crate::clock::Clock;
 use crate::function::Function;
 use crate::object::Object;
 use crate::package::Composition;
-use crate::provider::apply_defaults;
+use crate::provider::{admits, apply_defaults};
 use crate::store::{Id, Origin, Store, Stored, reference};
 
 /// What one reconcile saw and did.
@@ -214,8 +214,8 @@ fn fetch(store: &Store, stale: &Stale, selector: &ResourceSelector) -> proto::Re
     proto::Resources { items: found.map(|object| pipeline::resource(object)).collect() }
 }
 
-/// Returns the writes, and the keys of the manifests that the API server refused because another
-/// claim's composite controls an object of that name.
+/// Returns the writes, and the keys of the manifests that the API server refused: another
+/// claim's composite controls an object of that name, or the CRD forbids the change.
 fn write_resources(
     store: &mut Store,
     clock: Clock,
@@ -264,7 +264,14 @@ fn write_resources(
             continue;
         }
         let origin = Origin::Composed { root: root.clone(), within: Arc::clone(&within) };
-        writes.extend(apply(store, id, origin, key, manifest));
+        let unchanged = store.get(&id).cloned();
+        match (apply(store, id.clone(), origin, key, manifest), unchanged) {
+            (Some(Write { after: Some(after), .. }), Some(old)) if !admits(&old.object, &after) => {
+                store.insert(id, old);
+                refused.push(key.clone());
+            }
+            (write, _) => writes.extend(write),
+        }
     }
     (writes, refused)
 }

@@ -9,7 +9,10 @@ use serde_json::Value;
 use super::stack;
 use crate::crossplane::Write;
 use crate::object::Object;
-use crate::provider::{Aws, EXTERNAL_NAME, is_stack, job_id};
+use crate::provider::{Aws, EXTERNAL_NAME, Job, has_ended, is_stack, job_id};
+
+/// The field with which provider-emr cancels a job.
+const CANCEL: &str = "spec.forProvider.cancel";
 
 /// What happens to a resource.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -103,7 +106,12 @@ impl Change {
                 }
                 // Sealing a step's Stack is part of submitting it.
                 fields.retain(|it| it.field != "spec.managementPolicies" || !is_stack(object));
-                (!fields.is_empty()).then_some(Action::Change)?
+                let cancels = fields.extract_if(.., |it| it.field == CANCEL && it.to == true);
+                // On a run that has ended, `cancel` only keeps it from ever starting again.
+                match cancels.count() > 0 && !is_over(before, aws) {
+                    true => Action::Cancel,
+                    false => (!fields.is_empty()).then_some(Action::Change)?,
+                }
             }
             (Some(before), None) => removal(before, aws),
             (None, _) => {
@@ -132,11 +140,18 @@ impl Change {
     }
 }
 
+fn job<'a>(object: &Value, aws: &'a Aws) -> Option<&'a Job> {
+    aws.jobs.get(job_id(object)?)
+}
+
+/// Whether the object is a JobRun whose run has ended.
+fn is_over(object: &Value, aws: &Aws) -> bool {
+    has_ended(object) || job(object, aws).is_some_and(|job| job.state.has_ended())
+}
+
 fn removal(object: &Value, aws: &Aws) -> Action {
-    let job = job_id(object).and_then(|id| aws.jobs.get(id));
-    match job {
-        Some(job) if job.state.has_ended() => Action::Retire,
-        _ if stack::is_step(object) => Action::Retire,
+    match job(object, aws) {
+        _ if is_over(object, aws) || stack::is_step(object) => Action::Retire,
         _ if object.text(&["spec", "deletionPolicy"]) == "Orphan" => Action::Orphan,
         Some(_) => Action::Cancel,
         None => Action::Delete,

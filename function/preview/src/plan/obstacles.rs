@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::finding::Finding;
 use crate::object::Object;
 use crate::platform::ResolvedClaim;
-use crate::provider::{PAUSED, Refusal, job_id};
+use crate::provider::{PAUSED, Refusal, job_id, refusal};
 
 /// A note on each obstacle, given the plan's `findings`.
 pub(super) fn notes(resolved: &ResolvedClaim, findings: &[Finding]) -> Vec<String> {
@@ -49,7 +49,8 @@ pub(super) fn refusals(resolved: &ResolvedClaim) -> BTreeMap<String, Refusal> {
     let unsubmitted =
         resolved.observed.iter().filter(|(_, it)| it.kind() == "JobRun" && job_id(it).is_none());
     let refusals = unsubmitted.filter_map(|(key, run)| {
-        let error = run.condition("Synced").text(&["message"]).strip_prefix("create failed: ")?;
+        let message = run.condition("Synced").text(&["message"]);
+        let error = refusal(run).or(message.strip_prefix("create failed: "))?;
         Some((key.clone(), Refusal::Writes(error.to_owned())))
     });
     refusals.collect()

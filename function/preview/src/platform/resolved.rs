@@ -102,11 +102,13 @@ impl ResolvedClaim {
         world.import(composite, &self.composition, &self.observed, &self.nested);
     }
 
-    /// Adds the objects that the claim's pipeline may require.
+    /// Adds the objects that the claim's pipeline may require. provider-emr is taken to be installed.
     pub(crate) fn add_surroundings(&self, store: &mut Store) {
         for object in self.environment_configs.iter().chain(&self.virtual_clusters) {
             store.add(Id::cluster_scoped(object), Arc::clone(object));
         }
+        let crd = crate::provider::emr_crd();
+        store.add(Id::of(&crd), Arc::new(crd));
     }
 
     /// Whether a reconcile shows that the claim cannot go ahead. The function decides whether it is

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::fields::parameter;
 use crate::object::Object;
 
 /// An AWS account. Reads are consistent at once, which the real ones are not.
@@ -41,7 +42,7 @@ pub struct Aws {
     pub(crate) stack_serials: Range<usize>,
     /// Why a stack is rolled back when it is created, by the key of its Stack.
     pub rollbacks: BTreeMap<String, String>,
-    /// The keys of the resources whose deletion does not end yet. For a Stack, no call does.
+    /// The keys of the resources whose deletion or cancellation does not end yet. For a Stack, no call does.
     pub slow: BTreeSet<String>,
     /// The error that stands in for the reply to a create that AWS has carried out, by the key of
     /// its resource.
@@ -79,6 +80,16 @@ pub struct Job {
     pub object: Arc<Value>,
     /// How far it has got.
     pub state: JobState,
+}
+
+impl Job {
+    /// EMR's reason and details, if it has failed.
+    pub(super) fn failure(&self) -> Option<(&str, &str)> {
+        let known = |field| self.object.at(&["status", "atProvider", field]).as_str();
+        let reason = known("failureReason").unwrap_or("USER_ERROR");
+        let details = known("stateDetails").unwrap_or("The driver failed");
+        (self.state == JobState::Failed).then_some((reason, details))
+    }
 }
 
 /// A stack that has been created or rolled back.
@@ -153,6 +164,16 @@ impl Aws {
     /// The ID of the job that is started `nth`, from 0.
     pub(crate) fn job_id(&self, nth: usize) -> String {
         format!("00000003standin{:04}", self.imported_jobs + nth + 1)
+    }
+
+    /// The ARN of the job `id`, in the place that a JobRun names.
+    pub(super) fn job_arn(&self, object: &Value, id: &str) -> String {
+        let (region, cluster) =
+            (parameter(object, "region"), parameter(object, "virtualClusterId"));
+        let Self { partition, account, .. } = self;
+        format!(
+            "arn:{partition}:emr-containers:{region}:{account}:/virtualclusters/{cluster}/jobruns/{id}"
+        )
     }
 
     /// The ID of the virtual cluster that is made `nth`, from 0.

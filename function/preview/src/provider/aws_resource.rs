@@ -265,22 +265,16 @@ fn observe_job(aws: &Aws, object: &Value) -> Option<Found> {
     {
         return None;
     }
-    let (region, cluster) = (parameter(object, "region"), parameter(object, "virtualClusterId"));
-    let Aws { partition, account, .. } = aws;
     let mut at_provider = json!({
-        "arn": format!("arn:{partition}:emr-containers:{region}:{account}:/virtualclusters/{cluster}/jobruns/{id}"),
+        "arn": aws.job_arn(object, id),
         "id": id,
         "name": object.name(),
         "state": job.state,
-        "virtualClusterID": cluster,
+        "virtualClusterID": parameter(object, "virtualClusterId"),
     });
-    if job.state == JobState::Failed {
-        for (field, default) in
-            [("failureReason", "USER_ERROR"), ("stateDetails", "The driver failed")]
-        {
-            let known = job.object.at(&["status", "atProvider", field]).as_str();
-            at_provider.set(&[field], known.unwrap_or(default));
-        }
+    if let Some((reason, details)) = job.failure() {
+        at_provider.set(&["failureReason"], reason);
+        at_provider.set(&["stateDetails"], details);
     }
     let readiness = match job.state {
         JobState::Pending | JobState::Submitted => "Creating",

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use provider_emr_core::Record;
 use serde_json::{Value, json};
 
 use super::aws::Aws;
@@ -36,6 +37,11 @@ pub(crate) trait Controller {
         ]
     }
 
+    /// Whether the rules of its CRDs let an object change from `old` to `new`.
+    fn admits(&self, _old: &Value, _new: &Value) -> bool {
+        true
+    }
+
     /// Whether its calls to AWS end in the background. A callback then writes the result, and names
     /// no `observedGeneration`.
     fn is_asynchronous(&self) -> bool {
@@ -49,6 +55,8 @@ pub(crate) struct Context<'a> {
     pub(crate) kubernetes: &'a mut Kubernetes,
     pub(crate) clock: &'a mut Clock,
     pub(crate) memory: &'a mut Memory,
+    /// The other objects of its serial group.
+    pub(crate) peers: &'a [Arc<Value>],
 }
 
 /// What a provider knows of one object and has not written to it.
@@ -56,6 +64,8 @@ pub(crate) struct Context<'a> {
 pub(crate) struct Memory {
     /// The object as it was when a call began that has yet to reach AWS.
     pub(super) pending_call: Option<Arc<Value>>,
+    /// provider-emr's record of the run as it was before that call was recorded.
+    pub(super) before_try: Option<Box<Record>>,
     /// The ID that AWS answered a create with.
     pub(super) id: Option<String>,
     /// The background call that AWS is working on, such as `Create`, and how it will end.

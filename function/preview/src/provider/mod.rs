@@ -1,4 +1,4 @@
-//! provider-aws 0.58, the Upjet provider and provider-kubernetes, and what is behind them.
+//! provider-emr, provider-aws 0.58, the Upjet provider and provider-kubernetes, and what is behind them.
 //!
 //! To model another provider, implement `Controller` for it and add it to `CONTROLLERS`.
 
@@ -8,6 +8,7 @@ mod aws_resource;
 mod cloudformation;
 mod contrib;
 mod controller;
+mod emr;
 mod external;
 mod fields;
 mod kubernetes;
@@ -23,12 +24,17 @@ pub use aws::{Aws, Call, Job, JobState, Refusal, Stack};
 pub(crate) use cloudformation::{CLUSTER, MadeUp, STEP, properties};
 pub use cloudformation::{create_only, template};
 pub(crate) use controller::{Context, Controller, Memory};
+pub(crate) use emr::{crd as emr_crd, has_ended, refusal, serial_group};
 pub(crate) use fields::{EXTERNAL_NAME, PAUSED, is_stack, job_id, stack_id, virtual_cluster_id};
 pub use kubernetes_cluster::Kubernetes;
 pub(crate) use managed::reconcile;
 
-const CONTROLLERS: [&dyn Controller; 3] =
-    [&contrib::ProviderAws, &upjet::ProviderUpjetAws, &kubernetes::ProviderKubernetes];
+const CONTROLLERS: [&dyn Controller; 4] = [
+    &emr::ProviderEmr,
+    &contrib::ProviderAws,
+    &upjet::ProviderUpjetAws,
+    &kubernetes::ProviderKubernetes,
+];
 
 /// The controller of an object's API group, if it has a model of the object's kind.
 pub(crate) fn controller_of(object: &Value) -> Option<&'static dyn Controller> {
@@ -43,6 +49,11 @@ pub(crate) fn apply_defaults(object: &mut Value) {
             object.set(&["spec", field], default);
         }
     }
+}
+
+/// Whether the rules of the provider's CRDs let an object change from `old` to `new`.
+pub(crate) fn admits(old: &Value, new: &Value) -> bool {
+    controller_of(old).is_none_or(|controller| controller.admits(old, new))
 }
 
 /// Puts in AWS what an object from a real cluster stands for.

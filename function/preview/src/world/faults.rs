@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::state::World;
 use crate::object::Object;
-use crate::provider::PAUSED;
+use crate::provider::{PAUSED, admits};
 use crate::store::{Id, Stored};
 
 /// The object that a fault is about.
@@ -41,9 +41,16 @@ impl World {
     }
 
     /// Changes an object without Crossplane, as `kubectl edit` does. The edit may change its status too.
+    /// One that the CRD forbids is not made.
     pub fn edit_by_hand(&mut self, target: &Target, edit: impl Fn(&mut Value)) {
         for id in self.targeted(target) {
-            self.store.update(&id, &edit);
+            self.store.update(&id, |object| {
+                let mut edited = object.clone();
+                edit(&mut edited);
+                if admits(object, &edited) {
+                    *object = edited;
+                }
+            });
         }
     }
 

@@ -1,5 +1,7 @@
 //! Giving the providers their turns.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::state::{MAX_ROUNDS, World};
@@ -50,6 +52,15 @@ impl World {
         self.provider_memory.values_mut().for_each(Memory::restart);
     }
 
+    /// Installs provider-emr's CRD, or removes it. A new world has it.
+    pub fn set_provider_emr_installed(&mut self, is_installed: bool) {
+        let crd = provider::emr_crd();
+        match is_installed {
+            true => self.store.add(Id::of(&crd), Arc::new(crd)),
+            false => _ = self.store.remove(&Id::of(&crd)),
+        }
+    }
+
     /// The composed resources that neither a provider's model nor Crossplane's reconciles. They get
     /// no status, so a new one is never Ready.
     pub fn unmodelled(&self) -> impl Iterator<Item = &Value> {
@@ -58,7 +69,16 @@ impl World {
         })
     }
 
+    /// The other objects of an object's serial group.
+    fn peers(&self, id: &Id) -> Vec<Arc<Value>> {
+        let own = self.store.get(id).and_then(|stored| provider::serial_group(&stored.object));
+        let others = own.iter().flat_map(|_| self.store.iter()).filter(|(other, _)| *other != id);
+        let objects = others.map(|(_, stored)| &stored.object);
+        objects.filter(|other| provider::serial_group(other) == own).cloned().collect()
+    }
+
     fn provide_one(&mut self, id: &Id) -> bool {
+        let peers = self.peers(id);
         let Some(stored) = self.store.get_mut(id) else { return false };
         let Some(controller) = provider::controller_of(&stored.object) else {
             // An observed object may bring a finalizer, which nothing here would ever remove.
@@ -71,6 +91,7 @@ impl World {
             kubernetes: &mut self.kubernetes,
             clock: &mut self.clock,
             memory: &mut memory,
+            peers: &peers,
         };
         let Some(changed) = provider::reconcile(controller, &mut context, stored) else {
             return self.store.remove(id);

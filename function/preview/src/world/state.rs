@@ -160,10 +160,11 @@ impl World {
     }
 
     /// Replaces the objects that no composite here has composed and that a step may look up, such as
-    /// virtual clusters. The settings stay.
+    /// virtual clusters. The settings and the CRDs stay.
     pub fn set_others(&mut self, objects: impl IntoIterator<Item = Value>) {
         self.store.retain(|stored| {
-            !matches!(stored.origin, Origin::Given) || stored.object.kind() == settings::KIND
+            !matches!(stored.origin, Origin::Given)
+                || [settings::KIND, "CustomResourceDefinition"].contains(&stored.object.kind())
         });
         objects.into_iter().for_each(|object| self.store.add(Id::of(&object), Arc::new(object)));
     }

@@ -8,7 +8,8 @@ use std::collections::BTreeSet;
 
 use function_emr_core::api::ExplainedGrant;
 use function_emr_core::aws::{
-    Arn, Document, Grant, Mode, Permissions, Region, S3Uri, Scope, Visibility, standalone_policy,
+    Arn, Document, Grant, LogStreams, Mode, Permissions, Region, S3Uri, Scope, Visibility,
+    standalone_policy,
 };
 
 use super::statements::{Allowance, allowances};
@@ -107,6 +108,7 @@ fn marked_grant(Allowance { action, resource }: &Allowance) -> Option<Grant> {
         "glue:GetTable" => Grant::Database(Mode::Read, table()?),
         "glue:UpdateTable" => Grant::Database(Mode::Write, table()?),
         "secretsmanager:GetSecretValue" => Grant::Secret(resource.parse().ok()?),
+        "logs:PutLogEvents" => Grant::LogStreams(streams(arn.resource)?),
         "sts:AssumeRole" => Grant::AssumeRole(resource.parse().ok()?),
         "iam:PassRole" => Grant::PassRole(resource.parse().ok()?),
         _ => return None,
@@ -114,15 +116,30 @@ fn marked_grant(Allowance { action, resource }: &Allowance) -> Option<Grant> {
     Some(grant)
 }
 
-/// The place that the end of an ARN names, unless it has a wildcard or a variable.
+/// The streams that the end of an ARN names: all of a group's, or those under a prefix.
+fn streams(pattern: &str) -> Option<LogStreams> {
+    let (group, start) = pattern.strip_prefix("log-group:")?.split_once(":log-stream:")?;
+    let prefix = match start {
+        "*" => None,
+        _ => Some(literal(start.strip_suffix("/*")?)?.parse().ok()?),
+    };
+    Some(LogStreams { group: group.parse().ok()?, prefix })
+}
+
+/// The place that the end of an ARN names.
 fn place(pattern: &str) -> Option<S3Uri> {
+    format!("s3://{}", literal(pattern)?).parse().ok()
+}
+
+/// The text that a pattern stands for, unless it has a wildcard or a variable.
+fn literal(pattern: &str) -> Option<String> {
     const LITERALS: [(&str, &str); 3] = [("${*}", "*"), ("${?}", "?"), ("${$}", "$")];
     let spelt = |with: fn(&str) -> &str| {
         LITERALS.iter().fold(pattern.to_owned(), |text, (from, to)| text.replace(from, with(to)))
     };
     let rest = spelt(|_| "");
     let is_plain = !rest.contains(['*', '?']) && !rest.contains("${");
-    format!("s3://{}", spelt(|literal| literal)).parse().ok().filter(|_| is_plain)
+    is_plain.then(|| spelt(|literal| literal))
 }
 
 /// All that the function may allow for the sake of one grant.
@@ -130,7 +147,8 @@ fn widest_allowances(grant: &Grant, marker: &Allowance) -> Option<Vec<Allowance>
     // An ARN in S3 or IAM has no region. Any serves, once its partition is replaced.
     let arn = Arn::split(&marker.resource)?;
     let region: &Region = &arn.region.parse().or_else(|_| "us-east-1".parse()).ok()?;
-    let scope = Scope { region, account: None };
+    let account = arn.account.parse().ok();
+    let scope = Scope { region, account: account.as_ref() };
     let mut most = Permissions::default();
     match grant {
         // A folder that is written without its slash is also the object of that name.
