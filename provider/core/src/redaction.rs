@@ -9,7 +9,7 @@ use crate::api::{Configuration, Request};
 
 const HIDDEN: &str = "[hidden]";
 
-/// A shorter value is hidden only where it stands in quotes, or `1` would be hidden in every number.
+/// A shorter value is hidden only where it stands apart, or `1` would be hidden in every number.
 const SHORTEST: usize = 4;
 
 /// In characters. A message goes into an annotation, a condition and an event.
@@ -19,9 +19,9 @@ const LONGEST: usize = 1024;
 pub fn redact(text: &str, request: &Request) -> String {
     let mut patterns = BTreeSet::new();
     for value in values(request) {
+        patterns.insert(value);
         let words = value.split(|c: char| c.is_whitespace() || "=,;&'\"".contains(c));
-        patterns.extend(words.filter(|word| word.len() >= SHORTEST).map(str::to_owned));
-        patterns.insert(if value.len() < SHORTEST { format!("'{value}'") } else { value.into() });
+        patterns.extend(words.filter(|word| word.len() >= SHORTEST));
     }
     patterns.retain(|pattern| pattern.len() <= text.len());
     let search = AhoCorasick::builder()
@@ -29,7 +29,13 @@ pub fn redact(text: &str, request: &Request) -> String {
         .match_kind(MatchKind::LeftmostLongest)
         .build(&patterns);
     let Ok(search) = search else { return HIDDEN.into() };
-    let hidden = search.replace_all(text, &vec![HIDDEN; patterns.len()]);
+    let mut hidden = String::new();
+    search.replace_all_with(text, &mut hidden, |found, value, hidden| {
+        let is_inside_a_word = hidden.ends_with(char::is_alphanumeric)
+            || text.get(found.end()..).is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+        *hidden += if value.len() < SHORTEST && is_inside_a_word { value } else { HIDDEN };
+        true
+    });
     let words = hidden.split(|c: char| c.is_whitespace() || c.is_control());
     let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     line.chars().take(LONGEST).collect()
@@ -38,14 +44,18 @@ pub fn redact(text: &str, request: &Request) -> String {
 fn values(request: &Request) -> Vec<&str> {
     let mut values: Vec<&String> = Vec::new();
     values.extend(request.job_template_parameters.iter().flat_map(|it| it.values()));
+    // A plain entry point stays, since a missing file is the commonest failure.
+    let may_hold_a_secret = |uri: &&String| uri.contains(['@', '?']);
     let driver = request.job_driver.as_ref();
     if let Some(spark) = driver.and_then(|it| it.spark_submit_job_driver.as_ref()) {
-        values.push(&spark.entry_point);
+        values.extend(Some(&spark.entry_point).filter(may_hold_a_secret));
         values.extend(spark.entry_point_arguments.iter().flatten());
         values.extend(&spark.spark_submit_parameters);
     }
     if let Some(sql) = driver.and_then(|it| it.spark_sql_job_driver.as_ref()) {
-        values.extend(sql.entry_point.iter().chain(&sql.spark_sql_parameters));
+        values.extend(
+            sql.entry_point.iter().filter(may_hold_a_secret).chain(&sql.spark_sql_parameters),
+        );
     }
     let overrides = request.configuration_overrides.iter();
     let mut unread: Vec<&Configuration> =

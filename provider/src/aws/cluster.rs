@@ -144,8 +144,9 @@ impl VirtualCluster {
     /// The state of the job `id` as it was at most `max_age` ago, for the JobRun `uid`.
     pub async fn read(&self, uid: &str, id: &str, max_age: Duration) -> Result<Reading, Failure> {
         let signed = |age| SignedDuration::try_from(age).unwrap_or(SignedDuration::MAX);
+        let forgotten = Reading::Forgotten(Timestamp::now());
         if self.is_unknown {
-            return Ok(Reading::Forgotten);
+            return Ok(forgotten);
         }
         if let Some(age) = self.states.recent(uid, max_age) {
             return Ok(Reading::Recent(signed(age)));
@@ -159,7 +160,7 @@ impl VirtualCluster {
             Some(listed) => listed,
             None => match self.describe(id).await? {
                 Some(job) => (job, Instant::now()),
-                None => return Ok(Reading::Forgotten),
+                None => return Ok(forgotten),
             },
         };
         match job.has_ended() {

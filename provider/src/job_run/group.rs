@@ -50,8 +50,10 @@ fn others(object: &JobRun, cache: &Store<JobRun>) -> Vec<Arc<JobRun>> {
 /// The name of a run that goes before `object`.
 pub fn ahead(object: &JobRun, cache: &Store<JobRun>) -> Option<String> {
     let goes_first = |other: &Arc<JobRun>| {
-        // One that no pass has seen yet may have been restored, and have a job.
-        let is_unseen = other.status.conditions.is_empty() && !other.is_paused;
+        // One that has not been searched for may have been restored, and have a job. Only a pass
+        // that has got that far writes `Ready`.
+        let has_ready = other.status.conditions.iter().any(|it| it.r#type == "Ready");
+        let is_unseen = !has_ready && !other.is_paused;
         may_be_active(other) || is_unseen || (is_queued(other) && rank(other) < rank(object))
     };
     let ahead = others(object, cache).into_iter().filter(goes_first);

@@ -238,7 +238,11 @@ impl Pass<'_> {
             Halt::Abandoned => (Ok(()), SOON),
             Halt::Aws(failure) if failure.is_throttling() => (Ok(()), SOON),
             Halt::Aws(failure) => {
-                let problem = Obstacle::Problem(self.redacted(&failure.message));
+                // A failure to connect is about the provider config, and cannot quote the request.
+                let problem = Obstacle::Problem(match self.cluster {
+                    Some(_) => self.redacted(&failure.message),
+                    None => failure.message.clone(),
+                });
                 let wait = if failure.is_passing() { AFTER_OUTAGE } else { poll };
                 (self.writer.report(&problem).await, wait)
             }

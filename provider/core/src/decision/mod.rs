@@ -119,8 +119,8 @@ pub enum Reading {
     Found(Job, SignedDuration),
     /// An earlier pass has acted on a reading that is only this old.
     Recent(SignedDuration),
-    /// AWS does not know the job.
-    Forgotten,
+    /// AWS did not know the job when it was asked, at that time.
+    Forgotten(Timestamp),
 }
 
 /// The next step of a pass. An active job is looked at once in every `poll`.

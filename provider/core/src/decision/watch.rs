@@ -10,7 +10,7 @@ const WHILE_STOPPING: SignedDuration = SignedDuration::from_secs(5);
 
 impl Pass<'_> {
     pub(super) fn watch(self, job: &Job) -> Step {
-        let Self { run, facts, now, poll, .. } = self;
+        let Self { run, facts, poll, .. } = self;
         let until_timeout = self.until_timeout(job);
         let is_overdue = until_timeout.is_some_and(|left| !left.is_positive());
         let is_asked_to_stop = run.is_deleting || (run.parameters.cancel && run.permissions.cancel);
@@ -22,10 +22,10 @@ impl Pass<'_> {
             None if must_cancel || job.state.is_none() => return Step::Read(SignedDuration::ZERO),
             None => return Step::Read(interval),
             // AWS may not know yet of a job that it has only just accepted.
-            Some(Reading::Forgotten) if unsettled(&run.record, now).is_some() => {
+            Some(Reading::Forgotten(asked)) if unsettled(&run.record, *asked).is_some() => {
                 return rest(run, None, Some(SHORTLY));
             }
-            Some(Reading::Forgotten) => {
+            Some(Reading::Forgotten(_)) => {
                 let lost = Job { state: Some(State::Lost), state_details: None, ..job.clone() };
                 return Step::Save(self.with_job(lost));
             }

@@ -53,8 +53,8 @@ fn setback(error: String) -> Setback {
 }
 
 /// DescribeJobRun.
-pub(super) fn describe(aws: &Aws, id: &str) -> Reading {
-    let Some(job) = aws.jobs.get(id) else { return Reading::Forgotten };
+pub(super) fn describe(aws: &Aws, id: &str, now: jiff::Timestamp) -> Reading {
+    let Some(job) = aws.jobs.get(id) else { return Reading::Forgotten(now) };
     let (failure_reason, state_details) = job.failure().unzip();
     let read = Job {
         id: Some(id.to_owned()),

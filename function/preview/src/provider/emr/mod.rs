@@ -82,7 +82,7 @@ impl Controller for ProviderEmr {
                     let sent = sent.as_ref().ok_or("no try was recorded")?;
                     facts.answer = Some(calls::start(context.aws, sent, &run));
                 }
-                Step::Read(_) => facts.reading = Some(calls::describe(context.aws, id)),
+                Step::Read(_) => facts.reading = Some(calls::describe(context.aws, id, now)),
                 Step::Cancel if context.aws.slow.contains(object.key()) => return Ok(Pass::Done),
                 Step::Cancel => {
                     facts.cancellation = Some(calls::cancel(context.aws, object, id));
@@ -126,7 +126,7 @@ impl Controller for ProviderEmr {
 /// waits that out within the turn.
 fn only_time_helps(run: &Run, facts: &Facts, obstacle: Option<&Obstacle>) -> bool {
     let has_no_news = run.record.job.is_none() && facts.before_try.is_none();
-    obstacle.is_none() && (has_no_news || matches!(facts.reading, Some(Reading::Forgotten)))
+    obstacle.is_none() && (has_no_news || matches!(facts.reading, Some(Reading::Forgotten(_))))
 }
 
 fn is_free_to_go(object: &Value) -> bool {
