@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 use provider_emr_core::api::Job;
 use provider_emr_core::{Answer, Reading, Run, Setback};
 use serde::Deserialize;
