@@ -11,8 +11,12 @@ from harness.crank import Crank
 from harness.inputs import Inputs, own
 from harness.paths import FUNCTION_EMR, WORK
 from harness.processes import Server, exclusive, new_port
+from harness.provider_lab import Lab
+from harness.provider_plane import ProviderPlane
 from harness.scenario import Scenario
 from harness.stack import CROSSPLANES, Stack
+
+PLANE = pytest.StashKey[ProviderPlane]()
 
 
 @pytest.fixture(scope="session")
@@ -54,6 +58,10 @@ def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
 def pytest_collection_modifyitems(items: list[pytest.Function]) -> None:
     """Starts the longest tests first, so that the run does not end with idle cores waiting for one of them."""
     items.sort(key=lambda item: ("bare_scenario" not in item.fixturenames, "scenario" not in item.fixturenames))
+    # One worker has the tests of provider-emr, so that they need one API server.
+    for item in items:
+        if "lab" in item.fixturenames and not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group("provider"))
 
 
 @pytest.fixture
@@ -93,6 +101,29 @@ def bare_scenario(major: int, request: pytest.FixtureRequest) -> Iterator[Scenar
 
 
 @pytest.fixture
+def lab(request: pytest.FixtureRequest) -> Iterator[Lab]:
+    """For a test of provider-emr alone. Tests that follow one another in a worker share its API server."""
+    name, stash = _short_name(request), request.config.stash
+    if PLANE not in stash:
+        stash[PLANE] = ProviderPlane(WORK / f"provider-{new_port()}")
+        stash[PLANE].start()
+    lab = Lab(stash[PLANE], name)
+    yield lab
+    lab.close()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_teardown(item: pytest.Item, nextitem: pytest.Item | None) -> Generator[None, None, None]:
+    """Stops that API server after the last of them, since even an idle one takes CPU from the other tests."""
+    try:
+        return (yield)
+    finally:
+        if PLANE in item.config.stash and "lab" not in getattr(nextitem, "fixturenames", ()):
+            item.config.stash[PLANE].stack.stop()
+            del item.config.stash[PLANE]
+
+
+@pytest.fixture
 def pushed() -> packages.Pushed:
     return packages.pushed()
 
@@ -102,9 +133,9 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
     result = yield
     if result.failed and result.when == "call":
         for fixture in getattr(item, "funcargs", {}).values():
-            if isinstance(fixture, Scenario):
+            if isinstance(fixture, Scenario | Lab):
                 try:
-                    result.sections.extend(report.sections(fixture))
+                    result.sections.extend(fixture.report() if isinstance(fixture, Lab) else report.sections(fixture))
                 except Exception as error:  # A broken stack must not hide the failure itself.
                     result.sections.append(("the rest could not be read", repr(error)))
     return result

@@ -23,7 +23,7 @@ Json = dict[str, Any]
 
 ACTIONS = ("StartJobRun", "ListJobRuns", "DescribeJobRun", "CancelJobRun")
 LISTED = ("name", "virtualClusterId", "clientToken", "executionRoleArn", "releaseLabel", "tags")
-RELEASE = re.compile(r"emr-[0-9]\.[0-9]{1,2}\.0-(latest|[0-9]{8})")
+RELEASE = re.compile(r"emr-[0-9]\.[0-9]{1,2}\.0(-[a-z0-9]+)*-(latest|[0-9]{8})")
 
 
 class EmrError(Exception):

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from harness.paths import SUITE, WORK
-from harness.waiting import wait_for
+from harness.waiting import TIMEOUT_SECONDS, wait_for
 
 Command = Sequence[str | Path]
 
@@ -77,6 +77,17 @@ class Server:
     def kill(self) -> None:
         self._process.kill()
         self._process.wait()
+
+    def terminate(self) -> None:
+        """Sends SIGTERM, and does not wait."""
+        self._process.terminate()
+
+    def exit_status(self) -> int | None:
+        """None while it runs."""
+        return self._process.poll()
+
+    def wait_for_exit(self) -> int:
+        return self._process.wait(TIMEOUT_SECONDS)
 
     def cpu_seconds(self) -> float:
         """User and system time so far."""

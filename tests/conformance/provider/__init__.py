@@ -1,0 +1,1 @@
+"""provider-emr on a real API server, with no Crossplane."""
