@@ -74,7 +74,7 @@ bench-live: build provider ## Measure 200 claims at once on the real control pla
 bench-provider: build provider ## Measure provider-emr beside provider-aws's JobRun controller
 	CGO_ENABLED=0 go -C scripts/programs/provider-aws build -trimpath '-ldflags=-s -w' \
 		-o "$(CURDIR)/dist/provider-aws-jobruns" ./jobruns
-	GOGC=100 GOMEMLIMIT=off $(ON_THE_LIVE_PLANE) ../../benches/live/provider.py
+	GOGC=100 GOMEMLIMIT=off $(ON_THE_LIVE_PLANE) ../../benches/live/provider_comparison.py
 
 record: build provider-debug ## Record anew the requests and objects that the benchmarks and offline tests replay
 	$(ON_THE_LIVE_PLANE) ../../benches/live/record.py

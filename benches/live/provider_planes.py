@@ -20,6 +20,7 @@ from harness.stack import Stack
 from harness.waiting import wait_for
 
 CONFIG = "bench"
+FINALIZER = "finalizer.managedresource.crossplane.io"
 ROLE = f"arn:aws:iam::{ACCOUNT}:role/report"
 
 
@@ -50,15 +51,15 @@ class Plane(ABC):
         """Installs the CRDs."""
 
     @abstractmethod
-    def job_run(self, name: str, request: Object) -> Object:
-        """A JobRun for that request of StartJobRun."""
+    def parameters(self, request: Object) -> Object:
+        """A request of StartJobRun, as `forProvider` spells it."""
 
     @property
     def aws(self) -> Aws:
         return self._scenario.aws
 
     def set_up(self, runs: int, clusters: int) -> None:
-        """Makes the JobRuns, and leaves the controller at work on them."""
+        """Starts the jobs, and has the controller import them. It would take several times as long to start them."""
         verbs = ["create", "update", "patch", "delete", "deletecollection"]
         rule = {"level": "Metadata", "users": [USERS[self.user][0]], "verbs": verbs}
         audit = {"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "omitStages": ["RequestReceived"], "rules": [rule]}
@@ -69,25 +70,39 @@ class Plane(ABC):
         Thread(target=self._watch, daemon=True).start()
 
         ids, kube = [self.aws.create_virtual_cluster() for _ in range(clusters)], self.stack.kube()
-        job_runs = (self.job_run(f"report-{n:04}", _request(n, ids[n % clusters])) for n in range(runs))
+        job_runs = (self._job_run(f"report-{n:04}", _request(n, ids[n % clusters])) for n in range(runs))
         with ThreadPoolExecutor(4) as pool:
             list(pool.map(kube.create, job_runs))
-
-    def restart(self) -> None:
-        """With its default flags, and none of the memory that setting up took."""
+        self.wait_until_seen("RUNNING", runs)
         self.controller.kill()
+
+    def start(self) -> None:
+        """With its default flags, and none of the memory that setting up took."""
         self.controller = self._start()
 
     def count(self, state: str) -> int:
         return len(self.seen.get(state, ()))
 
+    def wait_until_seen(self, state: str, count: int) -> None:
+        """It fails only when nothing has moved for as long as a test would wait."""
+        while (seen := self.count(state)) < count:
+            self.controller.wait_until(f"more than {seen} runs to be {state}", lambda: self.count(state) > seen)
+
     def writes(self) -> int:
         """The controller's requests to change something so far, as the API server has logged them."""
         return (self.stack.folder / "audit.jsonl").read_bytes().count(b"\n")
 
+    def _job_run(self, name: str, request: Object) -> Object:
+        self.jobs[name] = self.aws.client("emr-containers").start_job_run(name=name, **request)["id"]
+        metadata = {"annotations": {EXTERNAL_NAME: self.jobs[name]}, "finalizers": [FINALIZER]}
+        spec = {"providerConfigRef": {"name": CONFIG}, "forProvider": {"region": REGION, **self.parameters(request)}}
+        return manifest(f"{self.group}/v1alpha1", "JobRun", name, metadata=metadata, spec=spec)
+
     def _start(self, *flags: str) -> Controller:
         environment = provider_emr.environment(self.stack.folder / f"{self.user}.kubeconfig", self.aws.url, CONFIG)
-        return Controller([*self.command, *flags], self.stack.folder / "controller.log", environment)
+        # With a bundle of CAs named, provider-aws would parse it at every reconcile.
+        command: Command = ["env", "--unset=AWS_CA_BUNDLE", *self.command, *flags]
+        return Controller(command, self.stack.folder / "controller.log", environment)
 
     def _watch(self) -> None:
         path = f"/apis/{self.group}/v1alpha1/jobruns?watch=true"
@@ -97,13 +112,10 @@ class Plane(ABC):
                 run = json.loads(line)["object"]
                 assert run["kind"] == "JobRun", run
                 if state := dig(run, "status", "atProvider", "state"):
-                    self.jobs[run["metadata"]["name"]] = run["status"]["atProvider"]["id"]
                     self.seen.setdefault(state, {}).setdefault(run["metadata"]["name"], time.monotonic())
 
 
 class ProviderEmr(Plane):
-    """It starts its jobs itself, under raised quotas."""
-
     name = user = "provider-emr"
     group = provider_emr.GROUP
     command = (PROVIDER_EMR,)
@@ -117,14 +129,11 @@ class ProviderEmr(Plane):
         kube.create(manifest("v1", "Secret", CONFIG, metadata=place, stringData={"profile": profile}))
         kube.create(provider_emr.provider_config(CONFIG, self.aws.url))
 
-    def job_run(self, name: str, request: Object) -> Object:
-        spec = {"providerConfigRef": {"name": CONFIG}, "forProvider": {"region": REGION, **request}}
-        return manifest(f"{self.group}/v1alpha1", "JobRun", name, spec=spec)
+    def parameters(self, request: Object) -> Object:
+        return request
 
 
 class ProviderAws(Plane):
-    """It is given jobs that are running. At its 20 requests a second, starting 2,000 would take several minutes."""
-
     name, user = "provider-aws", "crossplane"
     group = "emrcontainers.aws.crossplane.io"
     command = (REPOSITORY / "dist/provider-aws-jobruns",)
@@ -136,12 +145,8 @@ class ProviderAws(Plane):
         wait_for("provider-aws's CRDs", lambda: all(is_true(kube.get(crd), "Established") for crd in crds))
         self._scenario.create_provider_config(CONFIG)
 
-    def job_run(self, name: str, request: Object) -> Object:
-        job = self.aws.client("emr-containers").start_job_run(name=name, **request)["id"]
-        metadata = {"annotations": {EXTERNAL_NAME: job}, "finalizers": ["finalizer.managedresource.crossplane.io"]}
-        parameters = {key.replace("RoleArn", "RoleARN"): value for key, value in request.items()}
-        spec = {"providerConfigRef": {"name": CONFIG}, "forProvider": {"region": REGION, **parameters}}
-        return manifest(f"{self.group}/v1alpha1", "JobRun", name, metadata=metadata, spec=spec)
+    def parameters(self, request: Object) -> Object:
+        return {key.replace("RoleArn", "RoleARN"): value for key, value in request.items()}
 
 
 def _request(number: int, cluster: str) -> Object:

@@ -41,12 +41,6 @@ class Usage:
         return Usage(self.cpu - earlier.cpu, api_server, calls, self.writes - earlier.writes)
 
 
-def wait_until_seen(plane: Plane, state: str, count: int) -> None:
-    """It fails only when nothing has moved for as long as a test would wait."""
-    while (seen := plane.count(state)) < count:
-        plane.controller.wait_until(f"more than {seen} runs to be {state}", lambda: plane.count(state) > seen)
-
-
 def steady_window(planes: list[Plane]) -> tuple[list[Usage], list[float]]:
     """What each used while no run changed, and the median of its resident memory."""
     before, end = [Usage.of(plane) for plane in planes], time.monotonic() + WINDOW_SECONDS
@@ -65,7 +59,7 @@ def delays(plane: Plane, names: list[str], seconds: float) -> list[float]:
         time.sleep(max(0, start + seconds * number / len(names) - time.monotonic()))
         ended[name] = time.monotonic()
         plane.aws.complete(plane.jobs[name])
-    wait_until_seen(plane, "COMPLETED", earlier + len(names))
+    plane.wait_until_seen("COMPLETED", earlier + len(names))
     return [plane.seen["COMPLETED"][name] - ended[name] for name in names]
 
 
@@ -81,16 +75,13 @@ def test_both_controllers_watch_their_runs_and_provider_emr_sees_them_end() -> N
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda plane: plane.set_up(RUNS, CLUSTERS), planes))
     for plane in planes:
-        wait_until_seen(plane, "RUNNING", RUNS)
         assert plane.writes() >= RUNS, "the audit log misses the controller's writes"
     set_up = time.monotonic() - start
 
     # provider-aws is never throttled, since its retries would count against it.
-    for plane in planes:
-        plane.controller.kill()
     emr.aws.enforce(Rules(quotas=True))
     for plane in planes:
-        plane.restart()
+        plane.start()
     time.sleep(WARM_UP_SECONDS)
     (ours, theirs), memory = steady_window(planes)
     contrib.controller.kill()
@@ -103,8 +94,8 @@ def test_both_controllers_watch_their_runs_and_provider_emr_sees_them_end() -> N
         f"{len(some)} runs end over {POLL_SECONDS} s": delays(emr, some, POLL_SECONDS),
         f"The other {len(rest):,} end at once": delays(emr, rest, 0),
     }
-    assert sorted(emr.aws.started_jobs()) == sorted(emr.jobs.values())
-    assert emr.seen.keys() <= {"PENDING", "SUBMITTED", "RUNNING", "COMPLETED"}
+    assert emr.aws.writes() == []
+    assert emr.seen.keys() == {"RUNNING", "COMPLETED"}
     throttled = sum("Rate exceeded" in call.answer for call in emr.aws.calls())
 
     print(f"\n\n{RUNS:,} runs in {CLUSTERS} virtual clusters, over {WINDOW_SECONDS} s in which none changed:\n")
