@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
+from harness import provider_emr
 from harness.manifests import Object, dig, merged
 from harness.paths import WORK
 from harness.scenario import Scenario
@@ -12,13 +13,17 @@ from harness.waiting import TIMEOUT_SECONDS
 
 CLAIMS = 200
 PATIENCE_SECONDS = 10 * TIMEOUT_SECONDS
-CONTROL_PLANE = ["function-emr", "crossplane", "provider-aws", "kube-apiserver", "etcd", "kube-controller-manager"]
+KUBERNETES = ["kube-apiserver", "etcd", "kube-controller-manager"]
+CONTROL_PLANE = ["function-emr", "crossplane", "provider-aws", "provider-emr", *KUBERNETES]
 
 
 def test_every_claim_of_a_burst_starts_its_job_once() -> None:
     # Eager polls of this many buckets would be more than moto can answer.
     stack = Stack(WORK / "burst")
-    stack.start(eager=False)
+    stack.start(eager=False, with_provider_emr=False)
+    # At AWS's quota of one start a second, the time would be that quota's.
+    provider_emr.install(stack.kube())
+    stack.run_provider_emr(*provider_emr.NO_QUOTAS)
     stack.install_from_source()
     scenario = Scenario(stack, "burst")
     # It makes the namespace and the provider config, and shows that every controller is up.

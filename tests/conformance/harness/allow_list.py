@@ -26,6 +26,7 @@ _OBJECT_ACTIONS = re.compile(
     r"s3:(GetObject(Version)?|PutObject|DeleteObject|AbortMultipartUpload|ListMultipartUploadParts)"
 )
 _GLUE_ACTIONS = re.compile(r"glue:((Batch)?Get.*|(Batch)?(Create|Update|Delete)(Table|Partition))")
+_LOG_ACTIONS = re.compile(r"logs:(CreateLog(Group|Stream)|DescribeLogStreams|PutLogEvents)")
 _KEY_ACTIONS = re.compile(
     r"kms:(Decrypt|DescribeKey|Encrypt|GenerateDataKey.*|ReEncrypt.*|(Create|List|Revoke)Grants?)"
 )
@@ -68,7 +69,12 @@ class AllowList:
 
     def permits(self, role: str, request: Request) -> bool:
         action, arn, write = request.action, request.resource, request.writes
+        if action == "logs:DescribeLogGroups":
+            # IAM cannot keep this to one group, so any entry for log groups allows it.
+            return any(self._patterns("logGroups", write))
         _, _, service, _, account, path = arn.split(":", 5)
+        if _LOG_ACTIONS.fullmatch(action):
+            return account == ACCOUNT and self.lists("logGroups", path.split(":")[1])
         if service == "s3":
             return self._permits_in_s3(request, *path.partition("/")[::2])
         if _GLUE_ACTIONS.fullmatch(action):

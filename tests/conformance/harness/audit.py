@@ -11,11 +11,13 @@ from typing import Any
 from harness.allow_list import AllowList, Request
 from harness.composites import ACCOUNT, Member, derived_name
 from harness.iam import Evaluator, Role
-from harness.manifests import EXTERNAL_NAME, Object, annotation
+from harness.manifests import EXTERNAL_NAME, Object, annotation, dig
 from harness.tenants import REGION, VALUES
 
 # The resource types that Glue's actions take, by a word in the action's name.
 _GLUE_TYPES = {"Table": "table", "Partition": "table", "Function": "userDefinedFunction"}
+# The other actions of CloudWatch Logs take a group.
+_ON_STREAMS = ("CreateLogStream", "GetLogEvents", "PutLogEvents")
 
 
 def _requests_for(name: str, value: str) -> Iterator[Request]:
@@ -32,6 +34,10 @@ def _requests_for(name: str, value: str) -> Iterator[Request]:
             yield from (Request(each, table) for each in ("glue:GetTable", "glue:UpdateTable"))
         case "kmsKeyArns":
             yield from (Request(each, value) for each in ("kms:Decrypt", "kms:GenerateDataKey"))
+        case "logGroups":
+            group = f"arn:aws:logs:{REGION}:{ACCOUNT}:log-group:{value}"
+            yield from (Request(f"logs:{each}", f"{group}:log-stream:driver/stdout") for each in _ON_STREAMS)
+            yield Request("logs:CreateLogGroup", group)
         case "secretArns":
             yield Request("secretsmanager:GetSecretValue", value)
         case "assumeRoleArns":
@@ -55,12 +61,22 @@ def _invited_by(role: Role) -> Iterator[Request]:
             _listed(statement["Resource"]),
             [each for some in prefixes for each in _listed(some)] or [None],
         ):
-            if action != "sts:GetCallerIdentity" and _takes(action, resource):
+            if action.startswith("logs:"):
+                yield Request(action, _in_logs(action, resource))
+            elif action != "sts:GetCallerIdentity" and _takes(action, resource):
                 yield Request(action, _filled(resource), prefix and _filled(prefix))
 
 
 def _filled(pattern: str) -> str:
     return re.sub(r"[*?]", "x", pattern.replace("${$}", "$"))
+
+
+def _in_logs(action: str, resource: str) -> str:
+    """The group, or a stream in it, whichever the action takes. Only DescribeLogGroups takes neither."""
+    if action == "logs:DescribeLogGroups":
+        return "*"
+    group, _, stream = resource.removesuffix(":*").partition(":log-stream:")
+    return _filled(f"{group}:log-stream:{stream or '*'}" if action.removeprefix("logs:") in _ON_STREAMS else group)
 
 
 def _takes(action: str, resource: str) -> bool:
@@ -131,7 +147,7 @@ def _context(request: Request) -> Object:
 
 
 def unlisted_uses(member: Member, entries: list[Object]) -> list[str]:
-    """What its resources use outside the entries, and no role's policy shows: a bucket's name, a network, a role."""
+    """What its resources use outside the entries, and no role's policy shows: a bucket's name, a network, a key."""
     allowed, own = AllowList(entries, member.namespace), derived_name(member.composite)
     names = [annotation(each, EXTERNAL_NAME) for each in member.of_kind("Bucket")]
     used = [("bucketNames", each) for each in names if each != own]
@@ -139,4 +155,8 @@ def unlisted_uses(member: Member, entries: list[Object]) -> list[str]:
     for name in ("virtualClusterIds", "providerConfigNames", "eksClusterNames", "subnetIds", "securityGroupIds"):
         used += [(name, each) for each in VALUES[name] if each in text]
     used += [("roleArns", each) for each in VALUES["roleArns"] if each in text and not each.endswith(own)]
-    return [value for name, value in used if not allowed.lists(name, value)]
+    # The provider, and not the role, encrypts with this key.
+    managed = "spec", "forProvider", "configurationOverrides", "monitoringConfiguration", "managedLogs"
+    keys = [key for each in member.of_kind("JobRun") if (key := dig(each, *managed, "encryptionKeyArn"))]
+    used += [("kmsKeyArns", key) for key in keys]
+    return [value for name, value in used if not allowed.lists(name, value, write=True)]

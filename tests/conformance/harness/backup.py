@@ -47,6 +47,10 @@ def restore(kube: Kube, obj: Object) -> None:
             raise
 
 
+def resume(kube: Kube, obj: Object) -> None:
+    kube.patch(obj, {"metadata": {"annotations": {PAUSED: None}}})
+
+
 def _is_paused(kube: Kube, obj: Object) -> bool:
     return condition(kube.get(obj), "Synced").get("reason") == "ReconcilePaused"
 

@@ -7,10 +7,15 @@ from uuid import uuid4
 
 from harness import reconciles
 from harness.aws import Aws
+from harness.emr import ENDED
 from harness.events import Event, recorded
-from harness.manifests import RESOURCE_KEY, Object, annotation, condition, dig, merged
+from harness.manifests import RESOURCE_KEY, Object, annotation, condition, dig, is_true, merged, provider_of
 from harness.stack import Stack
 from harness.waiting import wait_for
+
+
+def has_ended(job_run: Object) -> bool:
+    return dig(job_run, "status", "atProvider", "state") in (*ENDED, "LOST")
 
 
 class Claim:
@@ -112,6 +117,18 @@ class Claim:
     def wait_until_dropped(self, key: str) -> None:
         wait_for(f"{key} to be dropped", lambda: key not in self.children())
 
+    def wait_until_put_away(self, key: str = "job-run") -> None:
+        """Waits until the function has dealt with a JobRun whose job has ended, so that it can never start again.
+
+        It drops one of provider-aws. The latest one of provider-emr stays, with `cancel` set.
+        """
+
+        def is_put_away() -> bool:
+            job_run = self.children().get(key)
+            return not job_run or (has_ended(job_run) and job_run["spec"]["forProvider"].get("cancel", False))
+
+        wait_for(f"{key} to be put away", is_put_away)
+
     def nudge(self, nested: Object | None = None) -> Object:
         """Asks for a reconcile of the composite, or of one that is nested in it, and returns it."""
         return self._kube.patch(nested or self.composite(), {"metadata": {"annotations": {"test/nudge": uuid4().hex}}})
@@ -148,15 +165,24 @@ class Claim:
         wait_for(f"{self.name} to settle", quiet_round)
 
     def _wait_for_provider(self) -> None:
-        polls = len(self._aws.calls("DescribeJobRun"))
+        def polls() -> int:
+            return sum(call.action in ("DescribeJobRun", "ListJobRuns") for call in self._aws.calls())
 
-        def has_looked() -> bool:
-            children = self.children().values()
-            synced = [(child["kind"], condition(child, "Synced").get("status")) for child in children]
-            polled = len(self._aws.calls("DescribeJobRun")) > polls
-            return all(status for _, status in synced) and (polled or ("JobRun", "True") not in synced)
+        def has_looked_at(child: Object) -> bool:
+            synced = condition(child, "Synced")
+            if child["kind"] != "JobRun" or not is_true(child, "Synced"):
+                return bool(synced)
+            if provider_of(child) == "Contrib":
+                return polls() > before
+            # provider-emr makes no call for a run that has ended, or that waits for another.
+            is_at_rest = has_ended(child) or condition(child, "Ready").get("reason") == "Queued"
+            return synced["observedGeneration"] == child["metadata"]["generation"] and (is_at_rest or polls() > before)
 
-        wait_for("the provider to look at every composed resource", has_looked)
+        before = polls()
+        wait_for(
+            "the providers to look at every composed resource",
+            lambda: all(map(has_looked_at, self.children().values())),
+        )
 
     def _outline(self) -> object:
         composite = self.composite()

@@ -9,6 +9,7 @@ from tempfile import mkdtemp
 
 from harness.manifests import (
     RESOURCE_KEY,
+    UNRESTRICTED,
     Object,
     annotation,
     dig,
@@ -21,11 +22,8 @@ from harness.manifests import (
     settings,
     write,
 )
-from harness.paths import BIN, PROVIDER_AWS_CRDS, WORK
+from harness.paths import BIN, PROVIDER_AWS_CRDS, PROVIDER_EMR_PACKAGE, WORK
 from harness.waiting import TIMEOUT_SECONDS
-
-# Settings for the tests that are not about the allow-list.
-UNRESTRICTED: Object = {"guardrails": {"unrestricted": True}}
 
 
 class Failed(Exception):
@@ -66,8 +64,17 @@ class Crank:
     def __init__(self, address: str) -> None:
         self._address = address
 
-    def render(self, composite: Object, observed: Iterable[Object] = (), data: Object | None = None) -> Rendered:
-        """One reconcile with the packaged Composition that it names or defaults to. The settings are `data`, if any."""
+    def render(
+        self,
+        composite: Object,
+        observed: Iterable[Object] = (),
+        data: Object | None = None,
+        others: Iterable[Object] = (),
+    ) -> Rendered:
+        """One reconcile with the packaged Composition that it names or defaults to.
+
+        The settings are `data`, if any. The function may also require any of `others`.
+        """
         config = settings("function-emr", UNRESTRICTED if data is None else data)
         folder = Path(mkdtemp(prefix="render-", dir=WORK))
         return self.render_files(
@@ -75,7 +82,7 @@ class Crank:
             write(folder / "composition.yaml", [composition_of(composite)]),
             [manifest("pkg.crossplane.io/v1beta1", "Function", "function-emr", spec={"package": "unused"})],
             f"--observed-resources={write(folder / 'observed.yaml', observed)}",
-            f"--extra-resources={write(folder / 'settings.yaml', [config])}",
+            f"--extra-resources={write(folder / 'settings.yaml', [config, *others])}",
             "--include-full-xr",
         )
 
@@ -91,16 +98,21 @@ class Crank:
         return Rendered.parse(output_of(BIN / "crank", "render", composite, composition, file, *arguments))
 
 
+def job_run_crd() -> Object:
+    """provider-emr's."""
+    return read_one(PROVIDER_EMR_PACKAGE / "job-run.crd.yaml")
+
+
 @cache
 def schemas() -> list[Object]:
-    """Our XRDs, and provider-aws's CRDs of the kinds that we emit. `Inputs.schemas` adds the other providers'."""
+    """Our own definitions, and provider-aws's of the kinds that we emit. `Inputs.schemas` adds the other providers'."""
     kinds = {
         "emrcontainers": ["jobruns", "virtualclusters"],
         "iam": ["policies", "rolepolicyattachments", "roles"],
         "s3": ["buckets"],
     }
     files = [f"{service}.aws.crossplane.io_{plural}.yaml" for service in kinds for plural in kinds[service]]
-    return [read_one(PROVIDER_AWS_CRDS / file) for file in files] + packaged("xrd")
+    return [read_one(PROVIDER_AWS_CRDS / file) for file in files] + [job_run_crd(), *packaged("xrd")]
 
 
 def validate(definitions: Sequence[Object], objects: Sequence[Object]) -> str:

@@ -23,6 +23,7 @@ CROSSPLANE_EVENT = re.compile(
 class Event:
     kind: str
     name: str
+    # provider-emr's log does not give it.
     uid: str
     type: str
     reason: str
@@ -30,22 +31,32 @@ class Event:
 
 
 def recorded(folder: Path) -> list[Event]:
-    """Crossplane's events, oldest first, and then the provider's."""
-    return [event for log in _logs(folder) for event in log.entries()]
+    """Crossplane's events, oldest first, and then each provider's."""
+    return [event for path, log in _logs(folder).items() if path.exists() for event in log.entries()]
 
 
 @cache
-def _logs(folder: Path) -> list[Log[Event]]:
-    return [Log(folder / "crossplane.log", _of_crossplane), Log(folder / "provider-aws.log", _of_provider)]
+def _logs(folder: Path) -> dict[Path, Log[Event]]:
+    parsers = {"crossplane.log": _of_crossplane, "provider-aws.log": _of_provider_aws}
+    parsers |= {"provider-emr.log": _of_provider_emr}
+    return {folder / name: Log(folder / name, parse) for name, parse in parsers.items()}
 
 
 def _of_crossplane(lines: str) -> Iterator[Event]:
     return (Event(**match.groupdict()) for match in CROSSPLANE_EVENT.finditer(lines))
 
 
-def _of_provider(lines: str) -> Iterator[Event]:
+def _of_provider_aws(lines: str) -> Iterator[Event]:
     for line in lines.split("\n"):
         if '"logger":"events"' in line:
             entry = json.loads(line)
             about = entry["object"]
             yield Event(about["kind"], about["name"], about["uid"], entry["type"], entry["reason"], entry["msg"])
+
+
+def _of_provider_emr(lines: str) -> Iterator[Event]:
+    for line in lines.split("\n"):
+        if '"job_run":' in line and '"reason":' in line:
+            entry = json.loads(line)
+            kind = "Warning" if entry["level"].lower() == "warn" else "Normal"
+            yield Event("JobRun", entry["job_run"], "", kind, entry["reason"], entry["message"])

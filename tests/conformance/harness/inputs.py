@@ -18,7 +18,8 @@ FOLDER = SUITE / "inputs"
 @dataclass(frozen=True, eq=False)
 class Inputs:
     # `bare` has no tags, and runs AWS's sample from another region. `tagged` has tags and a boundary.
-    # Both lack a release and hold a placeholder.
+    # Both lack a release and hold a placeholder. `logs` sends its logs to S3 and CloudWatch, and `sql` runs a
+    # file of SQL. Those two name no virtual cluster, and keep to buckets and log groups of `sales`.
     jobs: dict[str, Path]
     virtual_cluster: Object
     # Two custom resources, of which the second needs the first.
@@ -51,7 +52,7 @@ class Inputs:
 def own() -> Inputs:
     virtual_cluster = read_one(EXAMPLES / "virtual-cluster/claim.yaml")
     return Inputs(
-        jobs={name: FOLDER / f"{name}-job.yaml" for name in ("bare", "tagged")},
+        jobs={name: FOLDER / f"{name}-job.yaml" for name in ("bare", "tagged", "logs", "sql")},
         virtual_cluster=merged(virtual_cluster, {"spec": {"resourceConfig": {"tags": None}}}),
         operator_objects=FOLDER / "operator-objects.yaml",
         configurations=(FOLDER / "configurations.json").read_text(),

@@ -15,8 +15,12 @@ RESOURCE_KEY = "crossplane.io/composition-resource-name"
 EXTERNAL_NAME = "crossplane.io/external-name"
 PAUSED = "crossplane.io/paused"
 
+# As the shipped settings have it. Without this, the function looks for provider-emr's CRD before each new run.
+JOBS_ON_EMR: Object = {"providers": {"jobs": "EMR"}}
 # The settings of a test that is not about the allow-list.
-UNRESTRICTED: Object = {"guardrails": {"unrestricted": True}}
+UNRESTRICTED: Object = {"guardrails": {"unrestricted": True}} | JOBS_ON_EMR
+
+_JOB_PROVIDERS = {"containers.emr.crossplane.io": "EMR", "emrcontainers.aws.crossplane.io": "Contrib"}
 
 
 def parse(text: str) -> list[Object]:
@@ -85,6 +89,16 @@ def is_true(obj: Object | None, kind: str) -> bool:
 
 def settings(name: str, data: Object) -> Object:
     return manifest("apiextensions.crossplane.io/v1beta1", "EnvironmentConfig", name, data=data)
+
+
+def with_jobs_on(provider: str, data: Object = UNRESTRICTED) -> Object:
+    """Those settings, with new runs sent to `EMR`, which is provider-emr, or to `Contrib`, which is provider-aws."""
+    return merged(data, {"providers": {"jobs": provider}})
+
+
+def provider_of(job_run: Object) -> str:
+    """As `providers.jobs` names it."""
+    return _JOB_PROVIDERS[job_run["apiVersion"].partition("/")[0]]
 
 
 def packaged(suffix: str, folder: Path = CONFIGURATION) -> list[Object]:

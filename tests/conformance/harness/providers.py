@@ -7,7 +7,7 @@ controllers, and the tests that only render pass it to the next reconcile.
 import hashlib
 import json
 
-from harness.manifests import EXTERNAL_NAME, Object, annotation, merged
+from harness.manifests import EXTERNAL_NAME, Object, annotation, merged, provider_of
 
 # Far more than a claim needs. It only stops a function that never settles.
 MOST_WAVES = 20
@@ -51,7 +51,7 @@ def created(resource: Object, account: str) -> tuple[str, Object]:
 
 def repeated(resource: Object) -> Object:
     """The parts of a spec that Upjet and provider-kubernetes repeat in `atProvider`. Terraform respells a template."""
-    if ".aws.crossplane.io/" in resource["apiVersion"]:
+    if ".aws.crossplane.io/" in resource["apiVersion"] or resource["kind"] == "JobRun":
         return {}
     given = resource["spec"]["forProvider"]
     found = {name: given[name] for name in REPEATED if name in given}
@@ -79,6 +79,8 @@ def applied(desired: Object, before: Object | None, account: str, job_state: str
     name, found = created(desired, account)
     if desired["kind"] == "JobRun":
         found["state"] = job_state
-    status = {"atProvider": found, "conditions": conditions(generation, found.get("state") != "SUBMITTED")}
+    status: Object = {"atProvider": found, "conditions": conditions(generation, found.get("state") != "SUBMITTED")}
+    if desired["kind"] == "JobRun" and provider_of(desired) == "EMR":
+        status["requestFrozen"] = True
     metadata = merged(desired["metadata"], {"annotations": {EXTERNAL_NAME: name}, "generation": generation})
     return desired | {"metadata": metadata, "status": status}

@@ -19,8 +19,9 @@ def sections(scenario: Scenario) -> Iterator[tuple[str, str]]:
         if composite := dig(current, "spec", "resourceRef", "name"):
             yield "its composite and children", _as_yaml([claim.composite(), *claim.children().values()])
             yield "their events", _events(claim)
-            for program in ("crossplane", "provider-aws"):
-                yield f"{program}.log", last_lines(scenario.stack.folder / f"{program}.log", 10, composite)
+            for program in ("crossplane", "provider-aws", "provider-emr"):
+                if (log := scenario.stack.folder / f"{program}.log").exists():
+                    yield log.name, last_lines(log, 10, composite)
 
     writes = [
         f"{call.status} {call.action} {call.path} {call.answer[:300] if call.is_refused else ''}"

@@ -1,5 +1,6 @@
 """Seeded allow-lists, and claims of every kind that keep to them or ask for one thing more."""
 
+import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from random import Random
@@ -31,6 +32,8 @@ SAMPLE = f"s3://{REGION}.elasticmapreduce/samples/"
 # The name of the bucket, role and policy of hr's claim `sales-commissions`, which `sales-*` seems to match.
 COMMISSIONS = derived_name({"metadata": {"name": "sales-commissions-x7k2p"}})
 
+# In a way's patch, it stands for the name of the claim's own bucket.
+_OWN_BUCKET = "OWN-BUCKET"
 _KEYS = [f"{KEY}{digit * 8}-4d1a-4c7e-9b35-a6d2c8e01f47" for digit in "123"]
 _SECRETS = [f"{SECRET}{name}-Ab12Cd" for name in ("sales/db", "sales-eu/db", "hr/db")]
 _ROLES = [f"{IAM}role/{name}" for name in ("sales-lake", "hr-lake", "admin", COMMISSIONS)]
@@ -45,6 +48,7 @@ VALUES = {
         *(SAMPLE, "s3://payroll.elasticmapreduce/2026/", f"s3://{REGION}.elasticmapreduce.payroll/2026/"),
     ],
     "kmsKeyArns": _KEYS,
+    "logGroups": ["/sales/spark", "/sales/spark-private", "/sales-eu/spark", "/hr/spark", "/aws/eks/audit"],
     "glueDatabases": ["orders", "orders_private", "payroll", f"{ACCOUNT}:payroll", f"{OTHER_ACCOUNT}:orders"],
     "readSecretArns": _SECRETS,
     "secretArns": _SECRETS,
@@ -69,6 +73,7 @@ PATTERNS = {
         *("s3://shared-libs/jars/", f"s3://{COMMISSIONS}/job_output/"),
     ],
     "kmsKeyArns": [*_KEYS[:2], f"{KEY}2*"],
+    "logGroups": ["/sales/*", "/sales/spark", "/sales*", "/*/spark"],
     "glueDatabases": ["orders", "orders*", "*", f"{OTHER_ACCOUNT}:orders", "*:orders"],
     "readSecretArns": [f"{SECRET}sales/*", f"{SECRET}sales*", _SECRETS[2]],
     "secretArns": [f"{SECRET}sales/*", f"{SECRET}hr/*"],
@@ -175,6 +180,7 @@ def _ways() -> Iterator[Way]:
         yield way(kind, "resourceConfig.providerConfigName", "providerConfigNames", str)
 
     line, properties = "jobParams.sparkSubmitParameters", "jobParams.sparkConf"
+    overrides = "jobParams.configurationOverrides"
     yield way("job", "outputUri", "s3", str, write=True)
     yield way("job", "jobParams.sparkEntryPoint", "s3", text("{}job.py"))
     yield way("job", "jobParams.virtualClusterId", "virtualClusterIds", str)
@@ -187,7 +193,23 @@ def _ways() -> Iterator[Way]:
     for key in ("spark.sql.streaming.checkpointLocation", "spark.kubernetes.file.upload.path"):
         yield way("job", properties, "s3", conf(key), key, write=True)
     yield way("job", properties, "s3", conf("spark.sql.warehouse.dir"), "warehouse", write=True, inert=True)
-    yield way("job", "jobParams.configurationOverrides", "s3", spark_defaults("spark.jars", "b.jar"))
+    yield way("job", f"{overrides}.applicationConfiguration", "s3", spark_defaults("spark.jars", "b.jar"))
+
+    def in_own_bucket(key: str) -> Object:
+        return {"logUri": f"s3://{_OWN_BUCKET}/logs/", "encryptionKeyArn": key}
+
+    def prefixed(group: str) -> Object:
+        return {"logGroupName": group, "logStreamNamePrefix": "driver"}
+
+    in_s3, in_cloud_watch, managed = (
+        f"{overrides}.monitoringConfiguration.{each}"
+        for each in ("s3MonitoringConfiguration", "cloudWatchMonitoringConfiguration", "managedLogs")
+    )
+    yield way("job", f"{in_s3}.logUri", "s3", str, write=True)
+    yield way("job", in_s3, "kmsKeyArns", in_own_bucket, "with a key", write=True)
+    yield way("job", f"{in_cloud_watch}.logGroupName", "logGroups", str)
+    yield way("job", in_cloud_watch, "logGroups", prefixed, "with a prefix")
+    yield way("job", f"{managed}.encryptionKeyArn", "kmsKeyArns", str, write=True)
 
     def encrypting(key: str) -> Object:
         writing = _at(properties, {"spark.hadoop.fs.s3a.encryption.key": key})
@@ -268,6 +290,11 @@ def combined(base: Any, patch: Any, key: str = "") -> Any:
     return f"{base} {patch}" if base and key == "sparkSubmitParameters" else patch
 
 
+def _take(member: Member, way: Way, value: str) -> None:
+    patch = json.dumps(way.patch(value)).replace(_OWN_BUCKET, derived_name(member.composite))
+    member.composite = combined(member.composite, json.loads(patch))
+
+
 class Tenants:
     """Makes the claims of NAMESPACES under one allow-list."""
 
@@ -296,7 +323,7 @@ class Tenants:
         others = [each for each in WAYS if each.kind == way.kind and each != way and way.kind in ("job", "cluster")]
         for each in [*self._random.sample(others, min(most_more, len(others))), way]:
             if values := self._values(each, member.namespace, True):
-                member.composite = combined(member.composite, each.patch(self._random.choice(values)))
+                _take(member, each, self._random.choice(values))
         return member
 
     def greedy(self, way: Way) -> Member:
@@ -313,7 +340,7 @@ class Tenants:
         near = [it for it in values if COMMISSIONS in it or (way.list in WITH_A_MODE and allowed.lists(way.list, it))]
         if values:
             value = self._random.choice(self._random.choice([values, near or values]))
-            member.composite = combined(member.composite, way.patch(value))
+            _take(member, way, value)
 
     def _values(self, way: Way, namespace: str, inside: bool) -> list[str]:
         allowed = AllowList(self._entries, namespace)

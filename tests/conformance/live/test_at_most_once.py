@@ -4,9 +4,10 @@ import pytest
 
 from harness.aws import Rules
 from harness.backup import back_up, lose, restore
-from harness.manifests import UNRESTRICTED, condition
-from harness.processes import unread_bytes
+from harness.manifests import UNRESTRICTED, condition, with_jobs_on
 from harness.waiting import wait_for
+from live.marks import on_both_providers
+from live.races import delete_in_the_middle_of_a_reconcile, use_own_function
 
 
 @pytest.mark.parametrize(
@@ -37,8 +38,7 @@ def test_editing(scenario, what):
 
 
 def test_killing_the_function(scenario):
-    function = scenario.stack.serve_function(f"function-{scenario.name}")
-    scenario.use_settings(UNRESTRICTED, function=f"function-{scenario.name}")
+    function = use_own_function(scenario, UNRESTRICTED)
     claim = scenario.submit()
     job = claim.wait_until_running()
     uids = claim.uids()
@@ -55,7 +55,9 @@ def test_killing_the_function(scenario):
     assert scenario.aws.started_jobs() == [job]
 
 
-def test_aws_forgetting_the_ended_job(scenario):
+@pytest.mark.full
+def test_aws_forgetting_the_ended_job_of_provider_aws(scenario):
+    scenario.use_settings(with_jobs_on("Contrib"))
     claim = scenario.submit()
     job = claim.wait_until_running()
     scenario.aws.complete(job)
@@ -69,9 +71,9 @@ def test_aws_forgetting_the_ended_job(scenario):
     assert scenario.aws.started_jobs() == [job]
 
 
-def test_a_kept_job_run_does_start_again_once_forgotten(scenario):
+def test_a_kept_job_run_of_provider_aws_does_start_again_once_forgotten(scenario):
     """The documented price of `finishedRuns: Keep`, and proof that this suite can see a second start."""
-    scenario.use_settings({**UNRESTRICTED, "finishedRuns": "Keep"})
+    scenario.use_settings(with_jobs_on("Contrib") | {"finishedRuns": "Keep"})
     claim = scenario.submit()
     job = claim.wait_until_running()
     scenario.aws.complete(job)
@@ -84,7 +86,9 @@ def test_a_kept_job_run_does_start_again_once_forgotten(scenario):
     wait_for("provider-aws to submit it again", lambda: len(scenario.aws.started_jobs()) == 2)
 
 
-def test_deleting_the_job_run_by_hand(scenario):
+@on_both_providers()
+def test_deleting_the_job_run_by_hand(scenario, provider):
+    scenario.use_settings(with_jobs_on(provider))
     claim = scenario.submit()
     job = claim.wait_until_running()
     job_run = claim.children()["job-run"]
@@ -109,34 +113,29 @@ def test_deleting_the_job_run_by_hand(scenario):
     reason="a known limit (docs/jobs.md): a function cannot make Crossplane's apply depend on the object existing",
 )
 @pytest.mark.full
-def test_deleting_the_job_run_in_the_middle_of_a_reconcile(scenario):
-    """The response still desires the JobRun that its request saw, and applying it makes a new one."""
-    function = scenario.stack.serve_function(f"function-{scenario.name}")
-    scenario.use_settings(UNRESTRICTED, function=f"function-{scenario.name}")
+@pytest.mark.crossplane(1)
+def test_deleting_a_job_run_of_provider_aws_in_the_middle_of_a_reconcile(scenario):
+    """test_second_starts.py does the same to a JobRun of provider-emr, and that passes."""
+    function = use_own_function(scenario, with_jobs_on("Contrib"))
     claim = scenario.submit()
     job = claim.wait_until_running()
     claim.settle()
-    job_run = claim.children()["job-run"]
 
-    with function.frozen():
-        claim.nudge()
-        # More than any of HTTP/2's own frames.
-        wait_for("a request to be on its way", lambda: unread_bytes(function.port) > 1000)
-        scenario.kube.delete(job_run)
-        wait_for("the JobRun to go", lambda: not scenario.kube.get(job_run))
+    delete_in_the_middle_of_a_reconcile(scenario, claim, function, "job-run")
     claim.settle()
 
     assert scenario.aws.started_jobs() == [job]
 
 
-@pytest.mark.parametrize("phase", ["Running", "Succeeded"])
-@pytest.mark.crossplane(2, 1)
-def test_restoring_a_backup(scenario, phase):
+@pytest.mark.parametrize("phase", ["Running", pytest.param("Succeeded", marks=pytest.mark.full)])
+@on_both_providers(first=2)
+def test_restoring_a_backup(scenario, provider, phase):
+    scenario.use_settings(with_jobs_on(provider))
     claim = scenario.submit()
     job = claim.wait_until_running()
     if phase == "Succeeded":
         scenario.aws.complete(job)
-        claim.wait_until_dropped("job-run")
+        claim.wait_until_put_away()
     claim.settle()
     backup = back_up(claim)
     lose(scenario.kube, backup)
@@ -175,7 +174,7 @@ def test_lowering_run(scenario):
     assert claim.wait_until_running(run=3) == job
 
     scenario.aws.complete(job)
-    claim.wait_until_dropped("job-run-3")
+    claim.wait_until_put_away("job-run-3")
     claim.settle()
     claim.edit(jobParams={"run": 3})
     claim.settle()

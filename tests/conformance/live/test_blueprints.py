@@ -137,7 +137,7 @@ def test_crossplane_applies_every_upjet_manifest(scenario, inputs):
                 assert (parameters["permissionsBoundary"], parameters["path"]) == (BOUNDARY, "/data/")
     assert {each["spec"]["forProvider"].get("bucket") for each in of_upjet(expected[-1][0])} == {None, "sales-lake"}
 
-    # The job is provider-aws's even so, and runs as Upjet's role.
+    # The job is provider-emr's even so, and runs as Upjet's role.
     (started,) = scenario.aws.writes()
     role = job.children()["role"]
     assert started.parameters["executionRoleArn"] == role["status"]["atProvider"]["arn"]

@@ -112,6 +112,7 @@ def test_the_cluster_waits_for_its_roles_and_a_later_step_leaves_it_alone(scenar
     assert is_true(claim.get(), "Applied")
 
 
+@pytest.mark.full
 def test_only_a_higher_launch_replaces_the_cluster_and_suspend_ends_it(scenario):
     claim = submit(scenario, steps=[TABLES, LOAD], terminationProtection=False)
     upjet = claim.upjet

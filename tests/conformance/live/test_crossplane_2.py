@@ -8,7 +8,7 @@ import requests
 
 from harness import packages, population
 from harness.aws import Rules
-from harness.manifests import UNRESTRICTED, condition, is_true
+from harness.manifests import UNRESTRICTED, condition, is_true, with_jobs_on
 from harness.paths import FUNCTION_EMR
 from harness.processes import new_port
 from harness.scenario import Scenario
@@ -75,11 +75,13 @@ def test_a_job_runs_and_ends_while_the_circuit_breaker_drops_events(bare_scenari
     assert scenario.aws.started_jobs() == [job]
 
 
+@pytest.mark.full
 @pytest.mark.crossplane(1)
 def test_upgrading_crossplane_under_running_jobs_loses_and_restarts_nothing(bare_scenario):
     stack, kube = bare_scenario.stack, bare_scenario.kube
     function = packages.install(stack)
     phases = {"running": "Running", "submitted": "Submitted", "succeeded": "Succeeded", "virtual-cluster": None}
+    phases["provider-aws"] = "Running"
     names = list(phases)
     scenarios = {name: Scenario(stack, name) for name in names}
     for scenario in scenarios.values():
@@ -95,12 +97,13 @@ def test_upgrading_crossplane_under_running_jobs_loses_and_restarts_nothing(bare
         if name == "virtual-cluster":
             return population.virtual_cluster(scenario)
         scenario.aws.enforce(Rules(jobs_stay_submitted=name == "submitted"))
+        if name == "provider-aws":
+            scenario.use_settings(with_jobs_on("Contrib"))
         claim = scenario.submit(access={"read": ["s3://sales-orders/2026/"]})
         if name == "succeeded":
             scenario.aws.complete(claim.wait_until_running())
-            job_run = claim.children().get("job-run")
-            wait_for("the ended JobRun to go", lambda: not (job_run and scenario.kube.get(job_run)))
-        claim.wait_for_phase(name.title())
+            claim.wait_until_put_away()
+        claim.wait_for_phase(str(phases[name]))
         return claim
 
     def snapshot(name):
@@ -121,13 +124,13 @@ def test_upgrading_crossplane_under_running_jobs_loses_and_restarts_nothing(bare
     assert {name: each.standing[0] for name, each in before.items()} == phases
 
     def package_revisions():
-        installed = [each for kind in ("Function", "Configuration") for each in kube.all(packages.PACKAGES, kind)]
+        installed = [each for kind in packages.KINDS for each in kube.all(packages.PACKAGES, kind)]
         return {each["status"]["currentRevision"] for each in installed}
 
-    # Crossplane 2 names a package's revision in another way, so it installs both packages anew.
+    # Crossplane 2 names a package's revision in another way, so it installs the packages anew.
     old_revisions = package_revisions()
     stack.upgrade_crossplane()
-    wait_for("new revisions of both packages", lambda: package_revisions().isdisjoint(old_revisions))
+    wait_for("new revisions of the packages", lambda: package_revisions().isdisjoint(old_revisions))
     packages.wait_until_healthy(stack, function.port)
     for_each(wait_for_an_answer)
 

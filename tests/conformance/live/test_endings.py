@@ -1,9 +1,12 @@
 """Crossplane forgets a resource when it deletes the object. The claim must wait until it is really gone."""
 
+import pytest
+
 from harness.aws import Rules
-from harness.backup import back_up, lose, restore
-from harness.manifests import PAUSED
+from harness.backup import back_up, lose, pause, restore, resume
+from harness.manifests import PAUSED, with_jobs_on
 from harness.waiting import wait_for
+from live.marks import on_both_providers
 
 
 def deleting(claim):
@@ -40,6 +43,28 @@ def test_a_paused_job_run_is_cancelling_and_holds_the_next_run(scenario):
     claim = scenario.submit()
     first = claim.wait_until_running()
     job_run = claim.children()["job-run"]
+    pause(scenario.kube, job_run)
+
+    claim.edit(jobParams={"suspend": True})
+    claim.wait_for_phase("Cancelling")
+    claim.edit(jobParams={"suspend": False, "run": 2})
+    claim.settle()
+    assert claim.status["phase"] == "Cancelling"
+    assert [finding["field"] for finding in claim.findings("paused-resource")] == ["resources[job-run]"]
+    assert scenario.aws.started_jobs() == [first]
+
+    resume(scenario.kube, job_run)
+    claim.wait_until_running(run=2)
+    assert accepted(scenario, "CancelJobRun", "StartJobRun") == ["StartJobRun", "CancelJobRun", "StartJobRun"]
+
+
+@pytest.mark.full
+@pytest.mark.crossplane(1)
+def test_so_is_one_of_provider_aws_which_is_cancelled_by_deletion(scenario):
+    scenario.use_settings(with_jobs_on("Contrib"))
+    claim = scenario.submit()
+    first = claim.wait_until_running()
+    job_run = claim.children()["job-run"]
     scenario.kube.patch(job_run, {"metadata": {"annotations": {PAUSED: "true"}}})
 
     claim.edit(jobParams={"suspend": True})
@@ -57,7 +82,9 @@ def test_a_paused_job_run_is_cancelling_and_holds_the_next_run(scenario):
     assert accepted(scenario, "CancelJobRun", "StartJobRun") == ["StartJobRun", "CancelJobRun", "StartJobRun"]
 
 
-def test_orphan_reaches_a_running_job(scenario):
+@on_both_providers()
+def test_orphan_reaches_a_running_job(scenario, provider):
+    scenario.use_settings(with_jobs_on(provider))
     claim = scenario.submit()
     claim.wait_until_running()
     claim.edit(resourceConfig={"deletionPolicy": "Orphan"})
@@ -69,6 +96,7 @@ def test_orphan_reaches_a_running_job(scenario):
     assert scenario.aws.calls("CancelJobRun") == []
 
 
+@pytest.mark.full
 def test_a_restore_that_keeps_the_status_abandons_nothing(scenario):
     claim = scenario.submit()
     job = claim.wait_until_running()

@@ -5,8 +5,9 @@ import re
 import pytest
 
 from harness.aws import Rules
-from harness.manifests import dig, merged
+from harness.manifests import dig, merged, with_jobs_on
 from harness.waiting import wait_for
+from live.marks import on_both_providers
 
 
 @pytest.mark.parametrize(
@@ -50,7 +51,7 @@ def test_a_claim_with_warnings_runs_once_with_nothing_refused(scenario, inputs, 
     assert job in row.values()
 
 
-@pytest.mark.crossplane(2, 1)
+@pytest.mark.full
 def test_kubectl_wait_sees_the_job_succeed(scenario):
     claim = scenario.submit()
     job = claim.wait_until_running()
@@ -60,7 +61,7 @@ def test_kubectl_wait_sees_the_job_succeed(scenario):
 
     target = [f"--namespace={claim.namespace}", f"emrcontainer/{claim.name}"]
     scenario.kube.kubectl("wait", "--for=condition=Succeeded", "--timeout=180s", *target)
-    claim.wait_until_dropped("job-run")
+    claim.wait_until_put_away()
     claim.settle()
     row = claim.columns()
     assert (row["READY"], row["PHASE"]) == ("True", "Succeeded")
@@ -83,8 +84,10 @@ def test_the_job_waits_for_an_attachment_that_aws_refuses(scenario):
     assert scenario.aws.started_jobs() == [job]
 
 
-@pytest.mark.crossplane(2, 1)
-def test_job_parameters_reach_aws(scenario):
+@on_both_providers(first=2)
+def test_job_parameters_reach_aws(scenario, provider):
+    scenario.use_settings(with_jobs_on(provider))
+    defaults = {"classification": "spark-defaults", "properties": {"spark.driver.memory": "2G"}}
     claim = scenario.submit(
         outputUri="s3://sales-results/daily",
         jobParams={
@@ -92,11 +95,7 @@ def test_job_parameters_reach_aws(scenario):
             "passOutputUri": True,
             "sparkConf": {"spark.executor.instances": 3},
             "maxAttempts": 2,
-            "configurationOverrides": {
-                "applicationConfiguration": [
-                    {"classification": "spark-defaults", "properties": {"spark.driver.memory": "2G"}}
-                ]
-            },
+            "configurationOverrides": {"applicationConfiguration": [defaults]},
         },
     )
     claim.wait_until_running()
@@ -105,7 +104,10 @@ def test_job_parameters_reach_aws(scenario):
     driver = start.parameters["jobDriver"]["sparkSubmitJobDriver"]
     assert driver["entryPointArguments"] == ["s3://sales-results/daily", "--day", "2024-02-29"]
     assert "--conf spark.executor.instances=3" in driver["sparkSubmitParameters"]
-    assert "--conf spark.driver.memory=2G" in driver["sparkSubmitParameters"]
+    # provider-aws sends no overrides, so there the defaults go as options.
+    assert ("--conf spark.driver.memory=2G" in driver["sparkSubmitParameters"]) == (provider == "Contrib")
+    sent = dig(start.parameters, "configurationOverrides", "applicationConfiguration")
+    assert sent == ([defaults] if provider == "EMR" else None)
     assert start.parameters["retryPolicyConfiguration"] == {"maxAttempts": 2}
     assert start.parameters["executionRoleArn"] == claim.status["roleArn"]
     assert scenario.aws.calls("CreateBucket") == []
@@ -154,8 +156,9 @@ def test_a_settled_claim_causes_no_writes_and_no_events(scenario):
     assert snapshot() == before
 
 
-@pytest.mark.crossplane(2, 1)
-def test_deleting_a_claim_cancels_its_job_and_leaves_only_its_bucket(scenario):
+@on_both_providers(first=2)
+def test_deleting_a_claim_cancels_its_job_and_leaves_only_its_bucket(scenario, provider):
+    scenario.use_settings(with_jobs_on(provider))
     claim = scenario.submit()
     job = claim.wait_until_running()
     status, objects = claim.status, [claim.composite(), *claim.children().values()]

@@ -16,6 +16,7 @@ from harness.manifests import (
     is_true,
     manifest,
     merged,
+    provider_of,
     settings,
     write,
 )
@@ -211,6 +212,8 @@ def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, input
     unstuck = identities(scenario, stuck)
     assert unstuck["/s3-bucket"] == before[stuck]["/s3-bucket"]
     assert sorted(stuck.children()) == ["attachment-policy", "job-run", "policy", "role", "s3-bucket"]
+    providers = [provider_of(claim.children()["job-run"]) for claim in (running, completed, stuck)]
+    assert providers == ["Contrib", "Contrib", "EMR"]
 
     def assert_no_ripple():
         harmless = {"TagRole", "PutBucketTagging", "PutBucketPublicAccessBlock", "UpdateAssumeRolePolicy"}
@@ -254,3 +257,8 @@ def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, input
         assert (claim.status["phase"], claim.status["job"]["id"]) == ("Succeeded", job)
         assert identities(scenario, claim) == {path: it for path, it in before[claim].items() if path != "/job-run"}
     assert_no_ripple()
+
+    # A migrated claim's next run goes to provider-emr.
+    completed.edit(jobParams={"run": 2})
+    second = completed.wait_until_running(run=2)
+    assert (provider_of(completed.children()["job-run-2"]), aws.started_jobs()[2:]) == ("EMR", [late_job, second])

@@ -2,7 +2,10 @@
 
 import pytest
 
+from harness.aws import Rules
+from harness.manifests import with_jobs_on
 from harness.waiting import wait_for
+from live.marks import on_both_providers
 
 
 @pytest.mark.crossplane(2, 1)
@@ -32,15 +35,21 @@ def test_raising_run_starts_one_more_after_the_active_one(scenario):
     assert granted < started
 
 
-@pytest.mark.crossplane(2, 1)
-def test_suspend_cancels_in_aws_and_resuming_starts_nothing(scenario):
+@on_both_providers(first=2)
+def test_suspend_cancels_in_aws_and_resuming_starts_nothing(scenario, provider):
+    scenario.use_settings(with_jobs_on(provider))
+    scenario.aws.enforce(Rules(cancels_stay_pending=provider == "EMR"))
     # Even when the claim asks for its resources to be left in AWS.
     claim = scenario.submit(resourceConfig={"deletionPolicy": "Orphan"})
     job = claim.wait_until_running()
 
     claim.edit(jobParams={"suspend": True})
-    claim.wait_until_dropped("job-run")
     (cancel,) = wait_for("CancelJobRun", lambda: scenario.aws.calls("CancelJobRun"))
+    if provider == "EMR":
+        claim.settle()
+        assert claim.status["phase"] == "Cancelling"
+        scenario.aws.finish_cancelling(job)
+    claim.wait_until_put_away()
     claim.wait_for_phase("Cancelled")
     claim.settle()
     assert cancel.path.endswith(job) and not cancel.is_refused
@@ -67,7 +76,9 @@ def test_a_claim_born_suspended_prepares_all_and_starts_nothing(scenario):
 
 
 @pytest.mark.full
-def test_a_run_that_aws_refuses_is_repaired_by_editing(scenario):
+@on_both_providers()
+def test_a_run_that_aws_refuses_is_repaired_by_editing(scenario, provider):
+    scenario.use_settings(with_jobs_on(provider))
     claim = scenario.submit(jobParams={"release": "emr-7.5.9-latest"})
     finding = claim.wait_for_finding("provider-error", saying="Release emr-7.5.9-latest doesn't exist")
     assert finding["field"] == "resources[job-run]"
@@ -80,7 +91,9 @@ def test_a_run_that_aws_refuses_is_repaired_by_editing(scenario):
     assert scenario.aws.started_jobs() == [job]
 
 
-def test_a_run_refused_for_its_virtual_cluster_is_repaired_by_raising_run(scenario):
+@on_both_providers()
+def test_a_run_refused_for_its_virtual_cluster_is_repaired_by_raising_run(scenario, provider):
+    scenario.use_settings(with_jobs_on(provider))
     claim = scenario.submit(jobParams={"virtualClusterId": "nosuchcluster"})
     claim.wait_for_finding("provider-error", saying="Virtual cluster nosuchcluster doesn't exist")
 
@@ -95,14 +108,16 @@ def test_a_run_refused_for_its_virtual_cluster_is_repaired_by_raising_run(scenar
 
 
 @pytest.mark.full
-def test_a_failed_job_shows_its_reason_on_the_claim(scenario):
+@on_both_providers()
+def test_a_failed_job_shows_its_reason_on_the_claim(scenario, provider):
+    """With provider-aws, the reason outlives the JobRun that reported it."""
+    scenario.use_settings(with_jobs_on(provider))
     claim = scenario.submit()
     job = claim.wait_until_running()
 
     scenario.aws.fail(job, "USER_ERROR", "The driver ran out of memory.")
 
-    # The reason outlives the JobRun that reported it.
-    claim.wait_until_dropped("job-run")
+    claim.wait_until_put_away()
     claim.settle()
     assert claim.status["job"] == {
         "run": 1,
@@ -131,7 +146,7 @@ def test_a_claim_made_invalid_is_held_and_its_job_still_ends(scenario):
     assert scenario.aws.calls("CreatePolicyVersion") == []
 
     scenario.aws.complete(job)
-    claim.wait_until_dropped("job-run")
+    claim.wait_until_put_away()
     claim.settle()
     assert [(run["id"], run["state"]) for run in claim.status["runs"]] == [(job, "COMPLETED")]
     assert scenario.aws.started_jobs() == [job]

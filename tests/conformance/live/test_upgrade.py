@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness import provider_kubernetes, upjet_crds
-from harness.manifests import condition, dig, is_true, merged, packaged, parse, settings
+from harness.manifests import condition, dig, is_true, merged, packaged, parse, provider_of, settings
 from harness.population import DEMANDING, POPULATION, made_by_upstream, play_until_submitted, step
 from harness.releases import RELEASES
 from harness.scenario import ISSUER, RELEASE, Scenario
@@ -192,6 +192,17 @@ def allowing(*entries):
     return {"guardrails": {"allow": list(entries)}}
 
 
+def providers(snapshots):
+    """That of each JobRun, by its claim's name and its path."""
+    return {
+        f"{name}{path}": provider_of(each)
+        for name, snapshot in snapshots.items()
+        for path, each in snapshot.family.items()
+        if each["kind"] == "JobRun"
+    }
+
+
+@pytest.mark.full
 @pytest.mark.parametrize("release", RELEASES, ids=str)
 @pytest.mark.crossplane(1)
 def test_without_an_allow_list_claims_are_held_unharmed_and_then_go_on(bare_scenario, inputs, release):
@@ -219,6 +230,12 @@ def test_without_an_allow_list_claims_are_held_unharmed_and_then_go_on(bare_scen
     assert {name: list(each.jobs) for name, each in later.items()} == {
         name: [*before[name].jobs, *started[name]] for name in claims
     }
+    # The settings choose no provider. A JobRun stays with provider-aws, even to be mended, and a new one does not.
+    kept = ["refused/job-run", "submitted/job-run"]
+    assert providers(after) == dict.fromkeys([*kept, "running/job-run", "old-layout/job-run"], "Contrib")
+    new = ["waiting/job-run", "suspended/job-run"]
+    new += [f"{name}/job-run-2" for name in ("succeeded", "failed", "cancelled", "old-layout")]
+    assert providers(later) == dict.fromkeys(kept, "Contrib") | dict.fromkeys(new, "EMR")
     # `passOutputUri: true` kept the arguments as they were.
     drivers = [call.parameters["jobDriver"] for call in scenarios["succeeded"].aws.calls("StartJobRun")]
     arguments = [claims["succeeded"].status["outputUri"], *DEMANDING["jobParams"]["sparkEntryPointArgs"]]

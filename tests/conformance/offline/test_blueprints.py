@@ -5,7 +5,7 @@ import json
 import pytest
 
 from harness.crank import output_of, validate
-from harness.manifests import manifest, packaged, settings, write
+from harness.manifests import manifest, packaged, provider_of, settings, write
 from harness.paths import FUNCTION_EMR
 
 ACCOUNT = "111122223333"
@@ -51,14 +51,16 @@ def composite_for(composition):
     return manifest(kind["apiVersion"], kind["kind"], name.split(".")[0], spec=spec)
 
 
-@pytest.mark.parametrize("family", ["Contrib", "Upjet"])
-def test_every_blueprints_manifests_fit_their_schemas(tmp_path, inputs, family):
+@pytest.mark.parametrize(("family", "jobs"), [("Contrib", "Contrib"), ("Upjet", "EMR")])
+def test_every_blueprints_manifests_fit_their_schemas(tmp_path, inputs, family, jobs):
     composites = write(tmp_path / "composites.yaml", map(composite_for, packaged("composition")))
-    config = write(tmp_path / "settings.yaml", [settings("function-emr", {**SETTINGS, "providers": {"aws": family}})])
+    data = SETTINGS | {"providers": {"aws": family, "jobs": jobs}}
+    config = write(tmp_path / "settings.yaml", [settings("function-emr", data)])
 
     planned = plans(composites, f"--settings={config}", "--namespace=analytics")
 
     assert len(planned) == len(packaged("composition"))
     assert all(plan["waves"] and not plan["withheld"] for plan in planned)
     objects = [each for plan in planned for each in manifests(plan)]
+    assert {provider_of(each) for each in objects if each["kind"] == "JobRun"} == {jobs}
     assert f"{len(objects)} success cases, 0 failure cases" in validate(inputs.schemas(), objects)

@@ -7,8 +7,8 @@ import pytest
 
 from harness.clusters import cluster_in, least, password_keys
 from harness.composites import Member, RenderedComposites
-from harness.crank import UNRESTRICTED, Failed, output_of
-from harness.manifests import composite_of, write
+from harness.crank import Failed, output_of
+from harness.manifests import UNRESTRICTED, composite_of, write
 from harness.paths import FUNCTION_EMR
 from harness.plans import Plan
 

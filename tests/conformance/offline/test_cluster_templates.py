@@ -9,8 +9,7 @@ import pytest
 
 from harness.aws import Aws
 from harness.clusters import CASES, PARTITIONS, cluster_in, least, planned
-from harness.crank import UNRESTRICTED
-from harness.manifests import merged, read_one
+from harness.manifests import UNRESTRICTED, merged, read_one
 from harness.paths import CONFIGURATION, REPOSITORY
 from harness.plans import Plan
 from harness.processes import Server, new_port

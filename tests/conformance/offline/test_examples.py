@@ -3,7 +3,7 @@
 import pytest
 
 from harness.crank import Rendered, output_of, validate
-from harness.manifests import read
+from harness.manifests import RESOURCE_KEY, annotation, provider_of, read, read_one
 from harness.paths import EXAMPLES, FUNCTION_EMR
 from harness.xtask import observed_stages
 
@@ -11,12 +11,12 @@ FOLDERS = sorted(path.name for path in EXAMPLES.iterdir() if path.is_dir())
 
 
 @pytest.mark.parametrize("name", FOLDERS)
-def test_both_commands_render_the_same(crank, inputs, name, tmp_path):
+def test_both_commands_render_the_same_and_take_a_job_as_far_as_its_job_run(crank, inputs, name, tmp_path):
     folder = EXAMPLES / name
     composite, composition, settings = (folder / f"{file}.yaml" for file in ("composite", "composition", "settings"))
     waves = observed_stages(name, tmp_path)
     assert waves
-    objects = []
+    objects, submitted = [], []
 
     for observed in [None, *waves]:
         theirs = crank.render_files(
@@ -31,5 +31,9 @@ def test_both_commands_render_the_same(crank, inputs, name, tmp_path):
         )
         assert vars(Rendered.parse(ours)) == vars(theirs), observed
         objects += [theirs.composite, *theirs.resources.values()]
+        had = {annotation(each, RESOURCE_KEY) for each in (read(observed) if observed else [])}
+        submitted += [each for key, each in theirs.resources.items() if each["kind"] == "JobRun" and key not in had]
 
+    is_a_job = "jobParams" in read_one(composite)["spec"]
+    assert list(map(provider_of, submitted)) == ["EMR"] * is_a_job
     assert ", 0 failure cases" in validate(inputs.schemas(), objects)

@@ -45,6 +45,18 @@ CLAIMS: dict[str, Object] = {
             "sparkConf": {"spark.eventLog.dir": "s3a://logs/spark"},
         }
     },
+    "logs": {
+        "jobParams": {
+            "configurationOverrides": {
+                "monitoringConfiguration": {
+                    "s3MonitoringConfiguration": {"logUri": "s3://sales-logs/runs", "encryptionKeyArn": KEY},
+                    "cloudWatchMonitoringConfiguration": {"logGroupName": "/sales/etl", "logStreamNamePrefix": "day"},
+                    "managedLogs": {"allowAWSToRetainLogs": "ENABLED", "encryptionKeyArn": KEY.replace("7d3f", "0000")},
+                }
+            }
+        },
+        "access": {},
+    },
     "sample": {
         "jobParams": {"sparkEntryPoint": "s3://eu-west-1.elasticmapreduce/emr-containers/samples/wordcount/job.py"},
         "access": {"kmsKeyArns": [KEY]},
@@ -66,6 +78,7 @@ SERVICES = ["kmsKeyArns", "readSecretArns", "assumeRoleArns"]
 GUARDRAILS = {
     "exact": {"allow": [SALES, SALES | {"s3": ["s3://lake/sales/", "s3://lake/shared/"]}]},
     "services": {"allow": [SALES | {"glueDatabases": ["*:*"]} | dict.fromkeys(SERVICES, ["*"])]},
+    "logs": {"allow": [SALES | {"s3": ["s3://sales-*"], "kmsKeyArns": ["*"], "logGroups": ["/sales/*"]}]},
     "limited": {
         "rolePath": "/data/",
         "allow": [SALES | {"s3": ["s3://*"], "eksOIDCs": ["*"]}],

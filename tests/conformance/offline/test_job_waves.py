@@ -6,9 +6,21 @@ from functools import cache
 
 import pytest
 
-from harness.crank import Failed, schemas, validate
-from harness.manifests import condition, is_true, merged
+from harness.crank import Failed, job_run_crd, schemas, validate
+from harness.manifests import (
+    JOBS_ON_EMR,
+    UNRESTRICTED,
+    composite_of,
+    condition,
+    is_true,
+    merged,
+    provider_of,
+    with_jobs_on,
+)
 from harness.waves import run_to_the_end
+
+# One worker has them all, since they share the waves.
+pytestmark = pytest.mark.xdist_group("job-waves")
 
 CLAIMS = ["bare", "tagged"]
 PREPARED = {"s3-bucket", "policy", "role", "attachment-policy"}
@@ -22,7 +34,7 @@ def settings_for(claim):
         "virtualClusterIds": [spec["jobParams"]["virtualClusterId"]],
     }
     defaults = {"eksOIDC": spec["eksOIDC"], "providerConfigName": spec["resourceConfig"]["providerConfigName"]}
-    return {"defaults": defaults, "guardrails": {"allow": [entry]}}
+    return JOBS_ON_EMR | {"defaults": defaults, "guardrails": {"allow": [entry]}}
 
 
 @cache
@@ -31,9 +43,9 @@ def waves_of(crank, inputs, name):
 
 
 @pytest.mark.parametrize("name", CLAIMS)
-def test_under_empty_settings_it_is_refused_with_the_entries_to_add(crank, inputs, name):
+def test_under_the_shipped_settings_it_is_refused_with_the_entries_to_add(crank, inputs, name):
     with pytest.raises(Failed, match="fatal result: Found 3 blocking problems") as refused:
-        run_to_the_end(crank, inputs.job(name), {})
+        run_to_the_end(crank, inputs.job(name), JOBS_ON_EMR)
 
     assert re.findall(r"\{namespaces: [^ ]* (\w+):", str(refused.value)) == [
         "eksOIDCs",
@@ -57,8 +69,26 @@ def test_each_wave_follows_the_one_it_needs(crank, inputs, name):
 
     end = waves[-1].rendered
     (job,) = {wave.observed["job-run"]["status"]["atProvider"]["id"] for wave in waves if wave.job_state}
-    assert end.resources.keys() == PREPARED
+    assert end.resources.keys() == PREPARED | {"job-run"}
+    assert provider_of(end.resources["job-run"]) == "EMR" and end.resources["job-run"]["spec"]["forProvider"]["cancel"]
     assert (end.status["phase"], end.status["job"]["id"]) == ("Succeeded", job)
+
+
+def test_a_job_run_of_provider_aws_fits_its_schema_and_is_retired(crank, inputs):
+    waves = run_to_the_end(crank, inputs.job("bare"), with_jobs_on("Contrib"))
+
+    job_runs = [job_run for wave in waves if (job_run := wave.rendered.resources.get("job-run"))]
+    assert set(map(provider_of, job_runs)) == {"Contrib"}
+    assert f"{len(job_runs)} success cases, 0 failure cases" in validate(schemas(), job_runs)
+    assert (set(waves[-1].rendered.resources), waves[-1].rendered.status["phase"]) == (PREPARED, "Succeeded")
+
+
+def test_with_no_choice_of_provider_a_new_claim_needs_the_crd_of_provider_emr(crank, inputs):
+    composite, data = composite_of(inputs.job("bare")), merged(UNRESTRICTED, {"providers": None})
+
+    with pytest.raises(Failed, match=r"(?s)install\.yaml.*providers\.jobs: Contrib"):
+        crank.render(composite, data=data)
+    assert crank.render(composite, data=data, others=[job_run_crd()]).resources == crank.render(composite).resources
 
 
 @pytest.mark.parametrize("name", CLAIMS)

@@ -6,8 +6,7 @@ import grpc
 import pytest
 from crossplane.function import resource
 
-from harness.crank import UNRESTRICTED
-from harness.manifests import composite_of, job_run_composition, settings
+from harness.manifests import UNRESTRICTED, composite_of, job_run_composition, settings
 from harness.waiting import TIMEOUT_SECONDS
 from harness.waves import run_to_the_end
 

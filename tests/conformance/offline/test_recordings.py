@@ -8,14 +8,16 @@ from crossplane.function import resource
 from crossplane.function.proto.v1 import run_function_pb2 as fn
 from crossplane.function.proto.v1 import run_function_pb2_grpc as fn_grpc
 
-from harness.crank import UNRESTRICTED, output_of, schemas, validate
+from harness.crank import output_of, schemas, validate
 from harness.manifests import (
     EXTERNAL_NAME,
     RESOURCE_KEY,
+    UNRESTRICTED,
     annotation,
     dig,
     job_run_composition,
     merged,
+    provider_of,
     read,
     settings,
     write,
@@ -87,7 +89,7 @@ def test_every_level_keeps_all_that_it_has_and_adds_nothing(inputs, crank, name,
     assert [len(observed) for _, observed in levels] == [6, 2, 2, 2, 1]
 
     for composite, observed in levels:
-        rendered = crank.render(composite, observed.values(), KEEPING | {"providers": {"aws": family}})
+        rendered = crank.render(composite, observed.values(), merged(KEEPING, {"providers": {"aws": family}}))
 
         assert_kept(observed, rendered.resources)
         for field in composite["status"].keys() - {"conditions", "connectionDetails", "readPolicyArn"}:
@@ -138,6 +140,7 @@ def test_the_stuck_claim_keeps_its_bucket_waits_for_a_number_and_runs_once(input
     assert {wave.rendered.resources["s3-bucket"]["metadata"]["name"] for wave in waves} == {bucket}
     created = [new for wave in waves for key, new in wave.rendered.resources.items() if key not in wave.observed]
     assert [each["kind"] for each in created] == ["Policy", "Role", "RolePolicyAttachment", "JobRun"]
+    assert provider_of(created[-1]) == "EMR"
     driver = dig(created[-1], "spec", "forProvider", "jobDriver", "sparkSubmitJobDriver")
     assert driver["entryPointArguments"] == [f"s3://{bucket}/job_output"]
     assert waves[-1].rendered.status["phase"] == "Succeeded"

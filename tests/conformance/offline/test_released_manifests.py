@@ -12,14 +12,15 @@ from tempfile import mkdtemp
 
 import pytest
 
-from harness.manifests import fields_of, merged, packaged, read, read_one, settings, write
+from harness.manifests import fields_of, merged, packaged, provider_of, read, read_one, settings, with_jobs_on, write
 from harness.manual import Manual, spans
 from harness.paths import FUNCTION_EMR, WORK
 from harness.releases import RELEASES
 from harness.waiting import TIMEOUT_SECONDS
 from offline import changelog
 
-pytestmark = pytest.mark.parametrize("release", RELEASES, ids=str)
+# One worker has them all, since they share the plans.
+pytestmark = [pytest.mark.parametrize("release", RELEASES, ids=str), pytest.mark.xdist_group("released-manifests")]
 
 # These hold other programs' fields.
 OPAQUE = {"manifest", "from", "to"}
@@ -149,8 +150,17 @@ def typed_fields(value, names, path=""):
     return found
 
 
+def retirements_spared(output):
+    """A new run goes to provider-emr, whose latest JobRun stays after its job has ended. The release retired it."""
+    changes = [change for each in output["plans"] for wave in each["waves"] for change in wave["changes"]]
+    job_runs = [it for it in changes if it["kind"] == "JobRun" and "manifest" in it]
+    return {("retire", it["key"], "JobRun", it["name"]) for it in job_runs if provider_of(it["manifest"]) == "EMR"}
+
+
 def differences(outcomes):
-    meanings = {case: (meaning(*old), meaning(*new)) for case, (old, new) in outcomes.items()}
+    meanings = {
+        case: (meaning(*old) - retirements_spared(new[1]), meaning(*new)) for case, (old, new) in outcomes.items()
+    }
     return {case: {"lost": old - new, "new": new - old} for case, (old, new) in meanings.items() if old != new}
 
 
@@ -168,6 +178,21 @@ def test_so_it_does_with_the_entries_that_the_findings_show_in_place_of_unrestri
     }
 
     assert outcomes and differences(outcomes) == {}
+
+
+def test_a_platform_that_stays_on_provider_aws_still_retires_every_job_run(release, inputs):
+    def staying(case):
+        return under(with_jobs_on("Contrib", data_of(case)), case)
+
+    outcomes = {
+        name: (old, plan(FUNCTION_EMR, staying(upgraded(case))))
+        for name, (case, old) in released(release, inputs).items()
+        if "settings" in case and any(fact[0] == "submit" for fact in meaning(*old))
+    }
+
+    assert outcomes and differences(outcomes) == {}
+    assert [name for name, (_, (_, output)) in outcomes.items() if retirements_spared(output)] == []
+    assert all(retirements_spared(planned(release, inputs)[name][1][1]) for name in outcomes)
 
 
 def harm_and_holds(release, inputs, edit):

@@ -42,7 +42,8 @@ class Platform:
         return tenants
 
     def apply(self, members, entries, **guardrails):
-        data = {"defaults": DEFAULTS, "providers": {"aws": self.family}, "guardrails": {"allow": entries} | guardrails}
+        providers = {"aws": self.family, "jobs": "EMR"}
+        data = {"defaults": DEFAULTS, "providers": providers, "guardrails": {"allow": entries} | guardrails}
         self.composites.apply(members, data)
         assert self.composites.blocking <= REFUSALS, "a generated claim has a mistake of another sort"
 
@@ -133,7 +134,8 @@ def test_a_role_reaches_no_more_than_its_entries_nor_once_they_are_tightened(pla
     granted = platform.reach()
     assert {kind for kind, _ in innocent} == KINDS.keys() - {"virtual cluster"}
     by_entry = requests(each for each in granted if not is_own_or_a_sample(each))
-    assert {each.action.partition(":")[0] for each in by_entry} == {"s3", "kms", "glue", "secretsmanager", "sts", "iam"}
+    services = {each.action.partition(":")[0] for each in by_entry}
+    assert services == {"s3", "kms", "glue", "logs", "secretsmanager", "sts", "iam"}
     assert sum(each.writes for each in by_entry) >= 100
     assert beyond(granted, entries) == []
 

@@ -36,7 +36,12 @@ def inputs() -> Inputs:
 
     claims, crds = OUTSIDE / "claims", (name.split(".", 1) for name in upjet_crds.KINDS)
     return Inputs(
-        jobs={"bare": claims / "reported-job-run.yaml", "tagged": claims / "upstream-job-run.yaml"},
+        jobs={
+            "bare": claims / "reported-job-run.yaml",
+            "tagged": claims / "upstream-job-run.yaml",
+            "logs": OUTSIDE / "faults/14-log-delivery.yaml",
+            "sql": OUTSIDE / "faults/15-sql-file.yaml",
+        },
         virtual_cluster=read_one(claims / "upstream-virtual-cluster.yaml"),
         operator_objects=claims / "reported-kafka.yaml",
         configurations=(claims / "reported-emr-configurations.json").read_text(),

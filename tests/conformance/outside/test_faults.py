@@ -4,15 +4,14 @@ import json
 
 import pytest
 
-from harness.crank import UNRESTRICTED
 from harness.iam import Role, verdicts
-from harness.manifests import merged, read_one
+from harness.manifests import UNRESTRICTED, merged, read_one, with_jobs_on
 from harness.paths import OUTSIDE
 from harness.plans import Plan, findings
 
 ARGUMENT, CONF = "spec.jobParams.sparkEntryPointArgs", "spec.jobParams.sparkConf"
 KEY = "arn:aws:kms:eu-west-1:111122223333:key/7d3f1c52-8a64-4b09-9e27-c5a0f6b1d843"
-GLUE = "arn:aws:glue:eu-west-1"
+GLUE, LOGS = "arn:aws:glue:eu-west-1", "arn:aws:logs:eu-west-1"
 
 FINDINGS = {
     "01": [],
@@ -28,7 +27,8 @@ FINDINGS = {
     "08": ["Block unsupported-release spec.jobParams.maxAttempts", "Warn fallback-release spec.jobParams.release"],
     "12": [],
     "13": [],
-    "15": ["Block unsupported-field spec.jobParams.sparkEntryPoint"],
+    "14": [],
+    "15": [],
     "16": ["Warn not-a-bucket spec.access.read[0]", "Warn not-a-bucket spec.access.read[1]"],
     "17": [
         f"Warn plain-password {CONF}[spark.driver.extraJavaOptions]",
@@ -43,13 +43,23 @@ def claim(number, **spec):
     return merged(read_one(path), {"spec": spec})
 
 
-def found(claim):
-    return [f"{each['level']} {each['check']} {each['field']}" for each in findings(claim, UNRESTRICTED)]
+def found(claim, data=UNRESTRICTED):
+    return [f"{each['level']} {each['check']} {each['field']}" for each in findings(claim, data)]
 
 
 @pytest.mark.parametrize("number", FINDINGS)
 def test_each_has_the_findings_that_it_should(number):
     assert found(claim(number)) == FINDINGS[number]
+
+
+@pytest.mark.parametrize(
+    ("number", "field"), [("14", "configurationOverrides.monitoringConfiguration"), ("15", "sparkEntryPoint")]
+)
+def test_what_provider_aws_cannot_send_is_blocked_with_provider_emr_as_the_fix(number, field):
+    data = with_jobs_on("Contrib")
+
+    assert found(claim(number), data) == [f"Block unsupported-field spec.jobParams.{field}"]
+    assert "provider-emr" in findings(claim(number), data)[0]["message"]
 
 
 @pytest.mark.parametrize(
@@ -67,6 +77,8 @@ def test_each_has_the_findings_that_it_should(number):
         ("04", {}, "glue:GetDatabase", f"{GLUE}:111122223333:database/global_temp", {}),
         ("05", {}, "s3:PutObject", "arn:aws:s3:::sales-jobs/uploads/spark-upload-1/a.jar", {}),
         ("07", {}, "kms:GenerateDataKey", KEY, {}),
+        ("14", {}, "s3:PutObject", "arn:aws:s3:::sales-logs/runs/stdout.gz", {}),
+        ("14", {}, "logs:PutLogEvents", f"{LOGS}:111122223333:log-group:/sales/spark:log-stream:stdout", {}),
     ],
 )
 def test_each_has_the_grant_that_it_should(number, spec, action, resource, context):

@@ -4,15 +4,14 @@ import json
 
 import pytest
 
-from harness.crank import UNRESTRICTED
-from harness.manifests import manifest, merged
+from harness.manifests import UNRESTRICTED, manifest, merged
 from harness.paths import OUTSIDE
-from harness.plans import findings
+from harness.plans import Plan, findings
 
 REQUESTS = {path.stem: json.loads(path.read_text()) for path in sorted((OUTSIDE / "requests").glob("*.json"))}
 ROLE = "arn:aws:iam::444455556666:role/lake-writer"
 DEFAULTS = {"awsAccountID": "111122223333", "eksOIDC": "oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B"}
-ANYTHING = ["s3", "policyArns", "virtualClusterIds", "assumeRoleArns"]
+ANYTHING = ["s3", "policyArns", "virtualClusterIds", "assumeRoleArns", "logGroups"]
 ALLOW = {"namespaces": ["harbour"], "mode": "ReadWrite", "glueDatabases": ["*", "*:*"]} | dict.fromkeys(ANYTHING, ["*"])
 OWN_CATALOG = "catalog of the job's own account"
 FLEET = {"write": ["fleet"]}
@@ -50,22 +49,19 @@ LACKING = {
 MISTAKES = {
     "03": ["ignores `spark.executors.instances`", "ignores `spark.executors.memory`"],
     "14": ["`spark.driver.extraJavaOptions` holds a secret"],
-    "15": ["is SQL"],
 }
 
 
 def as_claim(request):
-    """All of the request that provider-aws can send, which leaves out log settings and other classifications."""
     (driver,) = request["jobDriver"].values()
-    configurations = request.get("configurationOverrides", {}).get("applicationConfiguration", [])
     params = {
         "virtualClusterId": request["virtualClusterId"],
         "release": request["releaseLabel"],
         "sparkEntryPoint": driver["entryPoint"],
         "sparkEntryPointArgs": driver.get("entryPointArguments"),
         "passOutputUri": False,
-        "sparkSubmitParameters": driver.get("sparkSubmitParameters"),
-        "configurationOverrides": [each for each in configurations if each["classification"] == "spark-defaults"],
+        "sparkSubmitParameters": driver.get("sparkSubmitParameters") or driver.get("sparkSqlParameters"),
+        "configurationOverrides": request.get("configurationOverrides"),
         "maxAttempts": request.get("retryPolicyConfiguration", {}).get("maxAttempts"),
     }
     spec = {"resourceConfig": {"region": "eu-west-1"}, "jobParams": params}
@@ -96,3 +92,16 @@ def test_the_fields_that_the_warnings_name_end_them(number):
     expected = sorted(MISTAKES.get(number, []))
 
     assert said(claim, {"defaults": DEFAULTS, "guardrails": {"allow": [ALLOW]}}, expected) == expected
+
+
+@pytest.mark.parametrize("number", REQUESTS)
+def test_its_job_run_has_the_requests_driver_and_overrides(number):
+    request = REQUESTS[number]
+
+    plan = Plan.of(as_claim(request), {"defaults": DEFAULTS} | UNRESTRICTED)
+
+    (run,) = plan.parameters("JobRun").values()
+    assert run["jobDriver"].keys() == request["jobDriver"].keys()
+    # One request holds a secret, which `plan` does not print.
+    shown = json.dumps(request.get("configurationOverrides")).replace("Key=dummy-value", "Key=[hidden]")
+    assert run.get("configurationOverrides") == json.loads(shown)

@@ -6,9 +6,8 @@ from itertools import pairwise
 from typing import Any
 
 from harness import clusters
-from harness.crank import UNRESTRICTED
 from harness.iam import Role
-from harness.manifests import Object, manifest, merged, read_one
+from harness.manifests import UNRESTRICTED, Object, manifest, merged, read_one
 from harness.paths import CONFIGURATION
 from harness.plans import Plan, findings
 from harness.scenario import ISSUER, REGION, RELEASE
