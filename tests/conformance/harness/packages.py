@@ -61,10 +61,17 @@ def files_of(image: str) -> tarfile.TarFile:
 
 
 def as_pod(root: Path) -> Command:
-    """The start of a command that runs as uid 2000, with `root` as a read-only file system."""
+    """The start of a command that runs as uid 2000, with `root` as a read-only file system.
+
+    Of the devices that every container has, it gets the two that a static binary's `getrandom` crate reads.
+    """
+    devices = ("/dev/random", "/dev/urandom")
+    for device in devices:
+        output_of("install", "-D", "/dev/null", f"{root}{device}")
+    mounts = " && ".join(['mount --bind -o ro "$0" "$0"', *(f'mount --bind {each} "$0{each}"' for each in devices)])
     has_uid_2000 = Path("/proc/self/uid_map").read_text().split()[2] != "1"
     enter = "chroot --userspec=2000:2000" if has_uid_2000 else "unshare --map-user=2000 --map-group=2000 --root"
-    script = f'mount --bind -o ro "$0" "$0" && exec {enter} "$0" "$@"'
+    script = f'{mounts} && exec {enter} "$0" "$@"'
     return ["unshare", "--mount", "sh", "-c", script, root]
 
 
