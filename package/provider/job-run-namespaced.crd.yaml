@@ -22,6 +22,9 @@ spec:
     - jsonPath: .status.conditions[?(@.type=='Ready')].status
       name: READY
       type: string
+    - jsonPath: .status.conditions[?(@.type=='Ready')].reason
+      name: REASON
+      type: string
     - jsonPath: .status.atProvider.state
       name: STATE
       type: string
@@ -206,9 +209,11 @@ spec:
                     type: object
                   timeout:
                     description: How long after EMR has accepted the job it is cancelled, such as `90s`, `45m` or `2h30m`.
-                    minLength: 2
-                    pattern: ^([0-9]{1,6}h)?([0-9]{1,8}m)?([0-9]{1,9}s)?$
+                    maxLength: 26
                     type: string
+                    x-kubernetes-validations:
+                    - message: write whole hours, minutes and seconds, as in 36h or 2h30m; for no timeout, leave it out
+                      rule: self.matches('^([0-9]{1,6}h)?([0-9]{1,8}m)?([0-9]{1,9}s)?$') && self.matches('[1-9]')
                   virtualClusterId:
                     description: The virtual cluster to run in. A namespaced JobRun needs one of its own namespace.
                     maxLength: 64
@@ -318,47 +323,47 @@ spec:
         type: object
         x-kubernetes-validations:
         - fieldPath: .spec.forProvider.configurationOverrides
-          message: cannot change, since the job may have started; make a JobRun of another name
+          message: cannot change, since the job may have started; make a JobRun of another name, or if AWS is refusing this one, try again
           reason: FieldValueForbidden
           rule: "!(has(oldSelf.status) && has(oldSelf.status.requestFrozen)) || (has(oldSelf.spec.forProvider.configurationOverrides) ? has(self.spec.forProvider.configurationOverrides) && self.spec.forProvider.configurationOverrides == oldSelf.spec.forProvider.configurationOverrides : !has(self.spec.forProvider.configurationOverrides))"
         - fieldPath: .spec.forProvider.executionRoleArn
-          message: cannot change, since the job may have started; make a JobRun of another name
+          message: cannot change, since the job may have started; make a JobRun of another name, or if AWS is refusing this one, try again
           reason: FieldValueForbidden
           rule: "!(has(oldSelf.status) && has(oldSelf.status.requestFrozen)) || (has(oldSelf.spec.forProvider.executionRoleArn) ? has(self.spec.forProvider.executionRoleArn) && self.spec.forProvider.executionRoleArn == oldSelf.spec.forProvider.executionRoleArn : !has(self.spec.forProvider.executionRoleArn))"
         - fieldPath: .spec.forProvider.jobDriver
-          message: cannot change, since the job may have started; make a JobRun of another name
+          message: cannot change, since the job may have started; make a JobRun of another name, or if AWS is refusing this one, try again
           reason: FieldValueForbidden
           rule: "!(has(oldSelf.status) && has(oldSelf.status.requestFrozen)) || (has(oldSelf.spec.forProvider.jobDriver) ? has(self.spec.forProvider.jobDriver) && self.spec.forProvider.jobDriver == oldSelf.spec.forProvider.jobDriver : !has(self.spec.forProvider.jobDriver))"
         - fieldPath: .spec.forProvider.jobTemplateId
-          message: cannot change, since the job may have started; make a JobRun of another name
+          message: cannot change, since the job may have started; make a JobRun of another name, or if AWS is refusing this one, try again
           reason: FieldValueForbidden
           rule: "!(has(oldSelf.status) && has(oldSelf.status.requestFrozen)) || (has(oldSelf.spec.forProvider.jobTemplateId) ? has(self.spec.forProvider.jobTemplateId) && self.spec.forProvider.jobTemplateId == oldSelf.spec.forProvider.jobTemplateId : !has(self.spec.forProvider.jobTemplateId))"
         - fieldPath: .spec.forProvider.jobTemplateParameters
-          message: cannot change, since the job may have started; make a JobRun of another name
+          message: cannot change, since the job may have started; make a JobRun of another name, or if AWS is refusing this one, try again
           reason: FieldValueForbidden
           rule: "!(has(oldSelf.status) && has(oldSelf.status.requestFrozen)) || (has(oldSelf.spec.forProvider.jobTemplateParameters) ? has(self.spec.forProvider.jobTemplateParameters) && self.spec.forProvider.jobTemplateParameters == oldSelf.spec.forProvider.jobTemplateParameters : !has(self.spec.forProvider.jobTemplateParameters))"
         - fieldPath: .spec.forProvider.region
-          message: cannot change, since the job may have started; make a JobRun of another name
+          message: cannot change, since the job may have started; make a JobRun of another name, or if AWS is refusing this one, try again
           reason: FieldValueForbidden
           rule: "!(has(oldSelf.status) && has(oldSelf.status.requestFrozen)) || (has(oldSelf.spec.forProvider.region) ? has(self.spec.forProvider.region) && self.spec.forProvider.region == oldSelf.spec.forProvider.region : !has(self.spec.forProvider.region))"
         - fieldPath: .spec.forProvider.releaseLabel
-          message: cannot change, since the job may have started; make a JobRun of another name
+          message: cannot change, since the job may have started; make a JobRun of another name, or if AWS is refusing this one, try again
           reason: FieldValueForbidden
           rule: "!(has(oldSelf.status) && has(oldSelf.status.requestFrozen)) || (has(oldSelf.spec.forProvider.releaseLabel) ? has(self.spec.forProvider.releaseLabel) && self.spec.forProvider.releaseLabel == oldSelf.spec.forProvider.releaseLabel : !has(self.spec.forProvider.releaseLabel))"
         - fieldPath: .spec.forProvider.retryPolicyConfiguration
-          message: cannot change, since the job may have started; make a JobRun of another name
+          message: cannot change, since the job may have started; make a JobRun of another name, or if AWS is refusing this one, try again
           reason: FieldValueForbidden
           rule: "!(has(oldSelf.status) && has(oldSelf.status.requestFrozen)) || (has(oldSelf.spec.forProvider.retryPolicyConfiguration) ? has(self.spec.forProvider.retryPolicyConfiguration) && self.spec.forProvider.retryPolicyConfiguration == oldSelf.spec.forProvider.retryPolicyConfiguration : !has(self.spec.forProvider.retryPolicyConfiguration))"
         - fieldPath: .spec.forProvider.serialGroup
-          message: cannot change, since the job may have started; make a JobRun of another name
+          message: cannot change, since the job may have started; make a JobRun of another name, or if AWS is refusing this one, try again
           reason: FieldValueForbidden
           rule: "!(has(oldSelf.status) && has(oldSelf.status.requestFrozen)) || (has(oldSelf.spec.forProvider.serialGroup) ? has(self.spec.forProvider.serialGroup) && self.spec.forProvider.serialGroup == oldSelf.spec.forProvider.serialGroup : !has(self.spec.forProvider.serialGroup))"
         - fieldPath: .spec.forProvider.tags
-          message: cannot change, since the job may have started; make a JobRun of another name
+          message: cannot change, since the job may have started; make a JobRun of another name, or if AWS is refusing this one, try again
           reason: FieldValueForbidden
           rule: "!(has(oldSelf.status) && has(oldSelf.status.requestFrozen)) || (has(oldSelf.spec.forProvider.tags) ? has(self.spec.forProvider.tags) && self.spec.forProvider.tags == oldSelf.spec.forProvider.tags : !has(self.spec.forProvider.tags))"
         - fieldPath: .spec.forProvider.virtualClusterId
-          message: cannot change, since the job may have started; make a JobRun of another name
+          message: cannot change, since the job may have started; make a JobRun of another name, or if AWS is refusing this one, try again
           reason: FieldValueForbidden
           rule: "!(has(oldSelf.status) && has(oldSelf.status.requestFrozen)) || (has(oldSelf.spec.forProvider.virtualClusterId) ? has(self.spec.forProvider.virtualClusterId) && self.spec.forProvider.virtualClusterId == oldSelf.spec.forProvider.virtualClusterId : !has(self.spec.forProvider.virtualClusterId))"
         - message: metadata.name becomes the job's name in EMR, which has at most 64 characters

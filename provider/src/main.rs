@@ -5,6 +5,7 @@
 
 mod aws;
 mod job_run;
+mod kubernetes;
 mod leader;
 mod metrics;
 mod options;
@@ -17,12 +18,12 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Parser;
-use kube::Client;
 use provider_emr_core::api::Scope;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
+use kubernetes::Kubernetes;
 use leader::Leadership;
 use metrics::Metrics;
 use options::Options;
@@ -60,7 +61,7 @@ async fn main() -> ExitCode {
 
 async fn run(options: &Options) -> Result<(), Error> {
     let shutdown = Shutdown::on_signals().map_err(Error::Signals)?;
-    let client = Client::try_default().await?;
+    let kubernetes = Kubernetes::connect().await?;
     let metrics = Arc::new(Metrics::new());
     let address = &options.metrics_address;
     if !address.is_empty() {
@@ -70,9 +71,9 @@ async fn run(options: &Options) -> Result<(), Error> {
     }
     tracing::info!(version = env!("CARGO_PKG_VERSION"), "started");
 
-    let work = reconcile(client.clone(), options, metrics, &shutdown);
+    let work = reconcile(&kubernetes, options, metrics, &shutdown);
     if options.leader_election {
-        let mut leadership = Leadership::campaign(client).await?;
+        let mut leadership = Leadership::campaign(kubernetes.calls.clone()).await?;
         if shutdown.unless_asked(leadership.won()).await.is_some() {
             tokio::select! {
                 () = work => {}
@@ -88,14 +89,21 @@ async fn run(options: &Options) -> Result<(), Error> {
 }
 
 /// Runs the controllers until they have drained.
-async fn reconcile(client: Client, options: &Options, metrics: Arc<Metrics>, shutdown: &Shutdown) {
-    let sessions = aws::Sessions::new(client.clone(), &options.quota, Arc::clone(&metrics));
-    let shared = job_run::Shared::new(client.clone(), sessions, options.poll, metrics, shutdown);
+async fn reconcile(
+    kubernetes: &Kubernetes,
+    options: &Options,
+    metrics: Arc<Metrics>,
+    shutdown: &Shutdown,
+) {
+    let sessions =
+        aws::Sessions::new(kubernetes.calls.clone(), &options.quota, Arc::clone(&metrics));
+    let shared =
+        job_run::Shared::new(kubernetes.clone(), sessions, options.poll, metrics, shutdown);
     let shared = Arc::new(shared);
     let controllers = futures::future::join3(
         job_run::control(Scope::Cluster, Arc::clone(&shared)),
         job_run::control(Scope::Namespaced, shared),
-        shutdown.unless_asked(provider_config::control(client, options.poll)),
+        shutdown.unless_asked(provider_config::control(kubernetes, options.poll)),
     );
     let deadline = async {
         shutdown.asked().await;

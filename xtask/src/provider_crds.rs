@@ -42,6 +42,7 @@ fn job_run(scope: Scope) -> Value {
     let columns = [
         condition("Synced"),
         condition("Ready"),
+        json!({"name": "REASON", "type": "string", "jsonPath": ".status.conditions[?(@.type=='Ready')].reason"}),
         json!({"name": "STATE", "type": "string", "jsonPath": ".status.atProvider.state"}),
         json!({"name": "JOB-ID", "type": "string", "jsonPath": ".status.atProvider.id"}),
     ];
@@ -57,7 +58,7 @@ fn stays_frozen(field: &str) -> Value {
         "rule": format!("!({is_frozen}) || (has({old}) ? has({new}) && {new} == {old} : !has({new}))"),
         "fieldPath": format!(".spec.forProvider.{field}"),
         "reason": "FieldValueForbidden",
-        "message": "cannot change, since the job may have started; make a JobRun of another name",
+        "message": "cannot change, since the job may have started; make a JobRun of another name, or if AWS is refusing this one, try again",
     })
 }
 

@@ -6,12 +6,14 @@
 
 pub mod api;
 mod decision;
+mod group;
 mod record;
 mod redaction;
 mod report;
 mod run;
 
 pub use decision::{Facts, Obstacle, Reading, START_TIMEOUT, Search, Step, next};
+pub use group::Member;
 pub use record::{ANNOTATIONS, Answer, Attempt, Intent, Record, Setback};
 pub use redaction::redact;
 pub use report::{Verdict, conditions};

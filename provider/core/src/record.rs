@@ -65,7 +65,7 @@ pub struct Attempt {
 pub enum Setback {
     /// AWS refused the request, and started nothing.
     Refused(String),
-    /// AWS throttled the call or had a full queue, and started nothing.
+    /// Nothing was started, and only for now: AWS throttled the call, say, or had a full queue.
     Deferred(String),
     /// No answer says whether a job was started.
     Unanswered(String),
@@ -83,8 +83,17 @@ impl Record {
         let external_name = annotations.get(EXTERNAL_NAME).filter(|id| !id.is_empty());
         let named = external_name.map(|id| Job { id: Some(id.clone()), ..Job::default() });
         let in_status = in_status.filter(|job| job.id.is_some() || job.has_ended()).cloned();
+        let intent: Option<Intent> = parse(annotations, INTENT)?;
+        // The CRD cannot check an annotation, and the region becomes part of a host's name.
+        let is_plain = |text: &str| text.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-');
+        if intent
+            .as_ref()
+            .is_some_and(|it| !is_plain(&it.region) || !is_plain(&it.virtual_cluster_id))
+        {
+            return Err(damaged(INTENT));
+        }
         Ok(Self {
-            intent: parse(annotations, INTENT)?,
+            intent,
             attempt: parse(annotations, ATTEMPT)?,
             job: parse(annotations, END)?.or(in_status).or(named),
         })
@@ -137,7 +146,9 @@ fn parse<T: DeserializeOwned>(
     name: &str,
 ) -> Result<Option<T>, String> {
     let parsed = annotations.get(name).map(|text| serde_json::from_str(text));
-    parsed.transpose().map_err(|_| {
-        format!("the annotation `{name}` cannot be read; put back what it held, or remove it")
-    })
+    parsed.transpose().map_err(|_| damaged(name))
+}
+
+fn damaged(name: &str) -> String {
+    format!("the annotation `{name}` cannot be read; put back what it held, or remove it")
 }

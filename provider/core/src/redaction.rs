@@ -2,6 +2,7 @@
 //! or property may be a password.
 
 use std::collections::BTreeSet;
+use std::ops::Bound;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
@@ -9,7 +10,7 @@ use crate::api::{Configuration, Request};
 
 const HIDDEN: &str = "[hidden]";
 
-/// A shorter value is hidden only where it stands apart, or `1` would be hidden in every number.
+/// A shorter value is hidden only in quotes or in a list, or every `1` and `in` would be.
 const SHORTEST: usize = 4;
 
 /// In characters. A message goes into an annotation, a condition and an event.
@@ -23,6 +24,10 @@ pub fn redact(text: &str, request: &Request) -> String {
         let words = value.split(|c: char| c.is_whitespace() || "=,;&'\"".contains(c));
         patterns.extend(words.filter(|word| word.len() >= SHORTEST));
     }
+    let (text, end) = match cut_short(text, &patterns) {
+        Some(rest) => (rest, HIDDEN),
+        None => (text, ""),
+    };
     patterns.retain(|pattern| pattern.len() <= text.len());
     let search = AhoCorasick::builder()
         .kind(Some(AhoCorasickKind::NoncontiguousNFA))
@@ -31,14 +36,29 @@ pub fn redact(text: &str, request: &Request) -> String {
     let Ok(search) = search else { return HIDDEN.into() };
     let mut hidden = String::new();
     search.replace_all_with(text, &mut hidden, |found, value, hidden| {
-        let is_inside_a_word = hidden.ends_with(char::is_alphanumeric)
-            || text.get(found.end()..).is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
-        *hidden += if value.len() < SHORTEST && is_inside_a_word { value } else { HIDDEN };
+        let is_quoted = (hidden.ends_with(['\'', '"', '[']) || hidden.ends_with(", "))
+            && text.get(found.end()..).is_some_and(|rest| rest.starts_with(['\'', '"', ']', ',']));
+        let is_plain_word = value.len() < SHORTEST || matches!(value, "true" | "false");
+        *hidden += if is_plain_word && !is_quoted { value } else { HIDDEN };
         true
     });
+    hidden += end;
     let words = hidden.split(|c: char| c.is_whitespace() || c.is_control());
     let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     line.chars().take(LONGEST).collect()
+}
+
+/// The `text` before its end, if that is the beginning of one of the `values`. EMR cuts a job's
+/// details at 256 characters, wherever that falls.
+fn cut_short<'a>(text: &'a str, values: &BTreeSet<&str>) -> Option<&'a str> {
+    let text = text.trim_end_matches(['.', '…']);
+    let splits = text.char_indices().filter_map(|(at, _)| text.split_at_checked(at));
+    let mut splits = splits.filter(|(_, end)| (SHORTEST..=LONGEST).contains(&end.len()));
+    let begins_a_value = |end: &str| {
+        let later = (Bound::Excluded(end), Bound::Unbounded);
+        values.range::<str, _>(later).next().is_some_and(|value| value.starts_with(end))
+    };
+    splits.find(|(_, end)| begins_a_value(end)).map(|(before, _)| before)
 }
 
 fn values(request: &Request) -> Vec<&str> {

@@ -24,6 +24,9 @@ impl Verdict {
     /// The reason of `Ready` while a run waits for another of its serial group.
     pub const QUEUED: &'static str = "Queued";
 
+    /// Its reason just after a job is found that this object has made no try to start.
+    pub const ADOPTED: &'static str = "Adopted";
+
     /// The condition `Synced`, as far as an `obstacle` decides it.
     pub fn synced(obstacle: Option<&Obstacle>) -> Self {
         let (holds, reason, message) = match obstacle {
@@ -56,6 +59,13 @@ pub fn conditions(run: &Run, record: &Record, obstacle: Option<&Obstacle>) -> [V
     let attempt = record.attempt.as_ref().filter(|it| it.generation == run.generation);
     let setback = attempt.and_then(|it| it.setback.as_ref()).filter(|_| record.job.is_none());
     let (holds, reason, message) = match (&record.job, obstacle, setback) {
+        (Some(Job { id: Some(id), state: None, .. }), ..) if record.attempt.is_none() => {
+            let message = format!(
+                "job {id} already had this name, so nothing was submitted and it is adopted as it \
+                 was; to run this request, make a JobRun of another name"
+            );
+            (false, Verdict::ADOPTED, message)
+        }
         (Some(job), ..) => of_job(job),
         (None, Some(Obstacle::Queued(other)), _) => {
             (false, Verdict::QUEUED, format!("the JobRun `{other}` of its serial group goes first"))
@@ -79,11 +89,12 @@ pub fn conditions(run: &Run, record: &Record, obstacle: Option<&Obstacle>) -> [V
         Some(Setback::Deferred(_)) | None => None,
     };
     let problem = problem.map(Obstacle::Problem);
+    // Waiting for its group mends nothing.
+    let obstacle = obstacle.filter(|it| !matches!(it, Obstacle::Queued(_)));
     [ready, Verdict::synced(obstacle.or(problem.as_ref()))]
 }
 
-/// EMR's details are left to `atProvider`. It cuts them short, so they can end in half a password,
-/// which no search for the whole one finds.
+/// Whether a run with this `job` is Ready, with the reason and the message.
 fn of_job(job: &Job) -> (bool, &'static str, String) {
     let Some(id) = &job.id else {
         return (false, "Unavailable", "the run was cancelled before its job was started".into());

@@ -34,6 +34,8 @@ fn each_value_that_aws_quotes_is_hidden_and_the_rest_stays() {
             "bad: [hidden], [hidden], [hidden], [hidden]",
         ),
         ("cannot get https://user:in-url@example.com/a.py", "cannot get [hidden]"),
+        ("it was given pässwö...", "it was given [hidden]"),
+        ("123 executors are too many", "123 executors are too many"),
         ("one\n\u{1b}[2J  two", "one [2J two"),
     ] {
         assert_eq!(redact(said, &request), shown);

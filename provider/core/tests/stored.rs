@@ -59,6 +59,13 @@ fn the_id_in_status_outlasts_an_edit_of_the_external_name() {
 }
 
 #[test]
+fn an_intent_cannot_name_a_host_as_its_region() {
+    let intent = r#"{"account":"1","region":"example.com/","virtualClusterId":"abc"}"#;
+    let forged = BTreeMap::from([("containers.emr.crossplane.io/intent".into(), intent.into())]);
+    assert!(Record::read(&forged, None).is_err());
+}
+
+#[test]
 fn a_damaged_annotation_is_named_and_not_taken_for_an_absent_one() {
     for name in &ANNOTATIONS[1..] {
         let mut damaged = annotations();

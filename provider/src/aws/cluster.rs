@@ -12,7 +12,7 @@ use provider_emr_core::{Answer, Reading, Setback};
 use tokio::time::Instant;
 
 use super::failure::{Failure, Kind};
-use super::quota::{Call, Purpose, Turn};
+use super::quota::{Call, Priority, Turn};
 use super::request;
 use super::session::Session;
 use super::states::States;
@@ -49,7 +49,7 @@ impl VirtualCluster {
             Some(own) if own == namespace => Ok(cluster),
             Some(_) => Err(Failure::denied(format!(
                 "the virtual cluster `{id}` belongs to another namespace; set \
-                 `spec.forProvider.virtualClusterId` to one of `{namespace}`"
+                 `spec.forProvider.virtualClusterId` to one that is made for the namespace `{namespace}`"
             ))),
         }
     }
@@ -65,7 +65,7 @@ impl VirtualCluster {
         }
         let send = || self.session.emr.describe_virtual_cluster().id(&self.id).send();
         let described =
-            match self.session.call(Call::DescribeVirtualCluster, Purpose::Change, send).await {
+            match self.session.call(Call::DescribeVirtualCluster, Priority::Urgent, send).await {
                 Err(failure) if failure.kind == Kind::NotFound => return Ok(None),
                 described => described?,
             };
@@ -75,12 +75,17 @@ impl VirtualCluster {
     }
 
     /// The earliest job with that `name` and client `token`.
-    pub async fn search(&self, name: &str, token: &str) -> Result<Option<Job>, Failure> {
+    pub async fn search(
+        &self,
+        name: &str,
+        token: &str,
+        priority: Priority,
+    ) -> Result<Option<Job>, Failure> {
         if self.is_unknown {
             return Ok(None);
         }
         let named = self.session.emr.list_job_runs().name(name);
-        let jobs = match self.list(named, Purpose::Change).await {
+        let jobs = match self.list(named, priority).await {
             Ok((jobs, _)) => jobs,
             // How ListJobRuns refuses a virtual cluster that does not exist is not documented.
             Err(failure) if matches!(failure.kind, Kind::NotFound | Kind::Invalid) => {
@@ -97,13 +102,13 @@ impl VirtualCluster {
     async fn list(
         &self,
         query: ListJobRunsFluentBuilder,
-        purpose: Purpose,
+        priority: Priority,
     ) -> Result<(Vec<JobRun>, usize), Failure> {
         let mut query = query.virtual_cluster_id(&self.id);
         let (mut jobs, mut pages) = (Vec::new(), 0);
         loop {
             let page =
-                self.session.call(Call::ListJobRuns, purpose, || query.clone().send()).await?;
+                self.session.call(Call::ListJobRuns, priority, || query.clone().send()).await?;
             jobs.extend(page.job_runs.into_iter().flatten());
             pages += 1;
             match page.next_token.filter(|token| !token.is_empty()) {
@@ -114,8 +119,8 @@ impl VirtualCluster {
     }
 
     /// Waits until the quota allows a start.
-    pub async fn turn_to_start(&self) -> Turn {
-        self.session.quota.turn(Call::StartJobRun, Purpose::Change).await
+    pub async fn turn_to_start(&self, priority: Priority) -> Turn {
+        self.session.quota.turn(Call::StartJobRun, priority).await
     }
 
     /// Calls StartJobRun, once.
@@ -152,13 +157,15 @@ impl VirtualCluster {
             return Ok(Reading::Recent(signed(age)));
         }
         self.states.watch(uid, None, max_age);
-        let listed = match max_age.is_zero() {
-            true => None,
-            false => self.states.listed(id, max_age, self.list_active()).await?,
+        let (listed, priority) = match max_age.is_zero() {
+            true => (None, Priority::Urgent),
+            false => {
+                (self.states.listed(id, max_age, self.list_active()).await?, Priority::Routine)
+            }
         };
         let (job, at) = match listed {
             Some(listed) => listed,
-            None => match self.describe(id).await? {
+            None => match self.describe(id, priority).await? {
                 Some(job) => (job, Instant::now()),
                 None => return Ok(forgotten),
             },
@@ -177,7 +184,7 @@ impl VirtualCluster {
 
     async fn list_active(&self) -> Result<(Vec<Job>, usize), Failure> {
         let active = self.session.emr.list_job_runs().set_states(Some(ACTIVE.into()));
-        match self.list(active, Purpose::Poll).await {
+        match self.list(active, Priority::Routine).await {
             Ok((jobs, pages)) => Ok((jobs.into_iter().map(job).collect(), pages)),
             // The virtual cluster may be gone. Describing each job tells.
             Err(failure) if matches!(failure.kind, Kind::NotFound | Kind::Invalid) => {
@@ -187,10 +194,10 @@ impl VirtualCluster {
         }
     }
 
-    async fn describe(&self, id: &str) -> Result<Option<Job>, Failure> {
+    async fn describe(&self, id: &str, priority: Priority) -> Result<Option<Job>, Failure> {
         let send =
             || self.session.emr.describe_job_run().virtual_cluster_id(&self.id).id(id).send();
-        match self.session.call(Call::DescribeJobRun, Purpose::Poll, send).await {
+        match self.session.call(Call::DescribeJobRun, priority, send).await {
             Err(failure) if failure.kind == Kind::NotFound => Ok(None),
             described => Ok(Some(described?.job_run.map(job).unwrap_or_default())),
         }
@@ -199,15 +206,20 @@ impl VirtualCluster {
     /// Asks EMR to cancel the job `id`.
     pub async fn cancel(&self, id: &str) -> Result<(), Failure> {
         let send = || self.session.emr.cancel_job_run().virtual_cluster_id(&self.id).id(id).send();
-        self.session.call(Call::CancelJobRun, Purpose::Change, send).await.map(drop)
+        self.session.call(Call::CancelJobRun, Priority::Urgent, send).await.map(drop)
     }
 }
 
 /// AWS documents only that a full queue is a ValidationException. Mistaking it for a refusal, or one
 /// for it, changes no more than the wait before the next try and whether the request stays frozen.
 fn is_about_a_full_queue(message: &str) -> bool {
-    // A value that AWS quotes, as in `Value '…' at '…' failed`, may have any word in it.
-    message.to_lowercase().contains("queue") && !message.contains("' at '")
+    // Only whole words count, and none in quotes: the name of a role or a job may have any of them.
+    let message = message.to_lowercase();
+    let unquoted = message.split(['\'', '"']).step_by(2).flat_map(str::split_whitespace);
+    let words: Vec<_> = unquoted.map(|word| word.trim_matches(['.', ',', ':', ';'])).collect();
+    let has = |any: &[&str]| words.iter().any(|word| any.contains(word));
+    has(&["queue", "queued", "in-queue", "maxinqueuejobruns"])
+        && has(&["full", "limit", "maximum", "exceeded", "reached", "capacity"])
 }
 
 fn job(run: JobRun) -> Job {

@@ -55,8 +55,13 @@ const THROTTLING: [&str; 6] = [
 
 impl Failure {
     /// Something to fix before a call can be made.
-    pub fn denied(message: String) -> Self {
-        Self { kind: Kind::Denied, message }
+    pub fn denied(message: impl Into<String>) -> Self {
+        Self { kind: Kind::Denied, message: message.into() }
+    }
+
+    /// Trouble that may pass by itself.
+    pub fn unanswered(message: String) -> Self {
+        Self { kind: Kind::Unanswered, message }
     }
 
     /// Whether trying again soon may be all that it takes.
@@ -80,7 +85,7 @@ impl Failure {
             }
             SdkError::TimeoutError(_) => (Kind::Unanswered, "AWS did not answer in time".into()),
             _ => match without_credentials(error) {
-                Some(why) => (Kind::Denied, why),
+                Some(why) => return Self::denied(why),
                 None => (Kind::Unanswered, unreachable_because(error)),
             },
         };
@@ -125,7 +130,9 @@ fn without_credentials(error: &(dyn Error + 'static)) -> Option<String> {
     });
     Some(match refusal {
         Some(code) => {
-            format!("STS answered {code} for the role; check its ARN and its trust policy")
+            format!(
+                "STS answered {code} when asked to assume the role; check its ARN and its trust policy"
+            )
         }
         None => "no credentials could be had; give the provider's pod a role, or name a Secret in \
                  the provider config"

@@ -1,5 +1,6 @@
 //! EMR on EKS, through the AWS SDK and within its quotas.
 
+mod by_key;
 mod cluster;
 mod failure;
 mod quota;
@@ -9,5 +10,5 @@ mod states;
 
 pub use cluster::VirtualCluster;
 pub use failure::Failure;
-pub use quota::{Limit, Turn};
+pub use quota::{Limit, Priority, Turn};
 pub use session::Sessions;

@@ -6,12 +6,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use tokio::sync::{Mutex as Queue, OwnedSemaphorePermit, Semaphore};
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout};
 
 /// The share of a burst that is used. Calls reach AWS less evenly than they leave here.
 const USED: f64 = 0.8;
 
-/// The share of a burst that polling leaves for starts.
+/// The share of a burst that routine calls leave for urgent ones.
 const RESERVED: f64 = 0.25;
 
 /// How many starts, and how many other calls, are under way at once.
@@ -89,13 +89,13 @@ impl FromStr for Limit {
     }
 }
 
-/// What a call is for.
+/// Which calls go first.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purpose {
-    /// To start or to stop a job. These calls go first.
-    Change,
-    /// To learn a job's state.
-    Poll,
+pub enum Priority {
+    /// For a job's first try, and for stopping one.
+    Urgent,
+    /// For polling, and for later tries. These calls wait, but always get half of the rate.
+    Routine,
 }
 
 /// What one account may still call in one region.
@@ -122,10 +122,10 @@ impl Quota {
     }
 
     /// Waits until `call` may be made.
-    pub async fn turn(self: &Arc<Self>, call: Call, purpose: Purpose) -> Turn {
+    pub async fn turn(self: &Arc<Self>, call: Call, priority: Priority) -> Turn {
         let slots = if call == Call::StartJobRun { &self.starts } else { &self.calls };
-        self.of(call).take(purpose).await;
-        self.all.take(purpose).await;
+        self.of(call).take(priority).await;
+        self.all.take(priority).await;
         let slot = Arc::clone(slots).acquire_owned().await.ok();
         Turn { quota: Arc::clone(self), call, is_used: false, _slot: slot }
     }
@@ -161,9 +161,9 @@ struct Bucket {
     size: f64,
     rate: f64,
     level: Mutex<Level>,
-    /// Callers of one purpose are served in the order in which they came.
-    changes: Queue<()>,
-    polls: Queue<()>,
+    /// Callers of one priority are served in the order in which they came.
+    urgent: Queue<()>,
+    routine: Queue<()>,
 }
 
 struct Level {
@@ -175,7 +175,7 @@ impl Bucket {
     fn new(Limit { burst, rate, .. }: Limit) -> Self {
         let size = (burst * USED).max(1.0);
         let level = Mutex::new(Level { tokens: size, at: Instant::now() });
-        Self { size, rate, level, changes: Queue::default(), polls: Queue::default() }
+        Self { size, rate, level, urgent: Queue::default(), routine: Queue::default() }
     }
 
     /// The level as it is now.
@@ -187,13 +187,27 @@ impl Bucket {
         level
     }
 
-    async fn take(&self, purpose: Purpose) {
-        let (queue, needed) = match purpose {
-            Purpose::Change => (&self.changes, 1.0),
-            Purpose::Poll => (&self.polls, (self.size * RESERVED + 1.0).min(self.size)),
-        };
-        let _at_the_head = queue.lock().await;
-        while let Err(lacking) = self.try_take(needed) {
+    async fn take(&self, priority: Priority) {
+        match priority {
+            Priority::Urgent => {
+                let _at_the_head = self.urgent.lock().await;
+                self.take_above(0.0).await;
+            }
+            Priority::Routine => {
+                let _at_the_head = self.routine.lock().await;
+                let reserve = (self.size * RESERVED).min(self.size - 1.0);
+                let patience = Duration::from_secs_f64(2.0 / self.rate);
+                if timeout(patience, self.take_above(reserve)).await.is_err() {
+                    // The debt makes the next urgent call wait.
+                    self.level().tokens -= 1.0;
+                }
+            }
+        }
+    }
+
+    /// Waits until it can take one token and leave `reserve`.
+    async fn take_above(&self, reserve: f64) {
+        while let Err(lacking) = self.try_take(reserve + 1.0) {
             sleep(Duration::from_secs_f64(lacking / self.rate).max(Duration::from_millis(1))).await;
         }
     }
@@ -214,10 +228,10 @@ mod tests {
     use super::*;
 
     /// The whole seconds that `count` calls wait, on the paused clock.
-    async fn wait_for(count: usize, quota: &Arc<Quota>, call: Call, purpose: Purpose) -> u64 {
+    async fn wait_for(count: usize, quota: &Arc<Quota>, call: Call, priority: Priority) -> u64 {
         let began = Instant::now();
         for _ in 0..count {
-            quota.turn(call, purpose).await.is_used = true;
+            quota.turn(call, priority).await.is_used = true;
         }
         began.elapsed().as_secs()
     }
@@ -225,33 +239,42 @@ mod tests {
     #[tokio::test(start_paused = true)]
     async fn after_a_burst_one_job_starts_a_second() {
         let quota = Arc::new(Quota::new(&[]));
-        assert_eq!(wait_for(20, &quota, Call::StartJobRun, Purpose::Change).await, 0);
-        assert_eq!(wait_for(30, &quota, Call::StartJobRun, Purpose::Change).await, 30);
+        assert_eq!(wait_for(20, &quota, Call::StartJobRun, Priority::Urgent).await, 0);
+        assert_eq!(wait_for(30, &quota, Call::StartJobRun, Priority::Urgent).await, 30);
     }
 
     #[tokio::test(start_paused = true)]
     async fn a_flag_raises_the_quota_of_its_call_and_all_calls_still_share_one() {
         let quota = Arc::new(Quota::new(&["StartJobRun=1000:100".parse().unwrap()]));
-        assert_eq!(wait_for(160, &quota, Call::StartJobRun, Purpose::Change).await, 0);
-        assert_eq!(wait_for(200, &quota, Call::StartJobRun, Purpose::Change).await, 10);
+        assert_eq!(wait_for(160, &quota, Call::StartJobRun, Priority::Urgent).await, 0);
+        assert_eq!(wait_for(200, &quota, Call::StartJobRun, Priority::Urgent).await, 10);
     }
 
     #[tokio::test(start_paused = true)]
     async fn polling_leaves_enough_for_the_searches_of_a_burst_of_starts() {
         let quota = Arc::new(Quota::new(&[]));
-        assert!(wait_for(500, &quota, Call::ListJobRuns, Purpose::Poll).await > 80);
-        assert_eq!(wait_for(20, &quota, Call::ListJobRuns, Purpose::Change).await, 0);
+        assert!(wait_for(500, &quota, Call::ListJobRuns, Priority::Routine).await > 80);
+        assert_eq!(wait_for(20, &quota, Call::ListJobRuns, Priority::Urgent).await, 0);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn urgent_calls_without_end_leave_polling_half_of_the_rate() {
+        let quota = Arc::new(Quota::new(&[]));
+        let urgent = wait_for(180, &quota, Call::ListJobRuns, Priority::Urgent);
+        let routine = wait_for(50, &quota, Call::ListJobRuns, Priority::Routine);
+        // The burst is 80, and the other 150 calls take 30 s between them.
+        assert_eq!(tokio::join!(biased; urgent, routine), (30, 20));
     }
 
     #[tokio::test(start_paused = true)]
     async fn an_unused_turn_is_given_back_and_throttling_takes_the_burst_away() {
         let quota = Arc::new(Quota::new(&[]));
         for _ in 0..100 {
-            drop(quota.turn(Call::StartJobRun, Purpose::Change).await);
+            drop(quota.turn(Call::StartJobRun, Priority::Urgent).await);
         }
-        assert_eq!(wait_for(10, &quota, Call::StartJobRun, Purpose::Change).await, 0);
+        assert_eq!(wait_for(10, &quota, Call::StartJobRun, Priority::Urgent).await, 0);
         quota.throttled(Call::StartJobRun);
-        assert_eq!(wait_for(3, &quota, Call::StartJobRun, Purpose::Change).await, 3);
+        assert_eq!(wait_for(3, &quota, Call::StartJobRun, Priority::Urgent).await, 3);
     }
 
     #[test]

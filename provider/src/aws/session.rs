@@ -1,9 +1,7 @@
 //! A client of EMR for each provider config and region.
 
-use std::collections::HashMap;
 use std::error::Error;
-use std::hash::Hash;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use aws_config::retry::RetryConfig;
@@ -18,8 +16,9 @@ use aws_smithy_http_client::{Builder, Connector};
 use provider_emr_core::START_TIMEOUT;
 use tokio::time::{Instant, sleep};
 
+use super::by_key::ByKey;
 use super::failure::Failure;
-use super::quota::{Call, Limit, Purpose, Quota, Turn};
+use super::quota::{Call, Limit, Priority, Quota, Turn};
 use super::states::States;
 use crate::metrics::Metrics;
 use crate::provider_config::{self, Access};
@@ -29,20 +28,6 @@ const TRIES: u32 = 3;
 
 /// How long a failure to connect stands for every run that needs the same session.
 const FAILURE_STANDS: Duration = Duration::from_secs(2);
-
-/// One value for each key, made when it is first asked for.
-pub struct ByKey<K, V>(Mutex<HashMap<K, Arc<V>>>);
-
-impl<K: Hash + Eq, V> ByKey<K, V> {
-    fn new() -> Self {
-        Self(Mutex::default())
-    }
-
-    pub fn get(&self, key: K, make: impl FnOnce() -> V) -> Arc<V> {
-        let mut values = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        Arc::clone(values.entry(key).or_insert_with(|| Arc::new(make())))
-    }
-}
 
 /// All sessions.
 pub struct Sessions {
@@ -60,6 +45,16 @@ pub struct Sessions {
 struct Opened {
     at: Instant,
     session: Result<Arc<Session>, Failure>,
+    /// After a passing failure, the session from before it.
+    last_good: Option<Arc<Session>>,
+}
+
+impl Opened {
+    /// The session for a caller. One that can do with an older reading rides out a passing failure.
+    fn session(&self, max_age: Duration) -> Result<Arc<Session>, Failure> {
+        let last_good = self.last_good.clone().filter(|_| !max_age.is_zero());
+        last_good.map_or_else(|| self.session.clone(), Ok)
+    }
 }
 
 /// A client whose account is known.
@@ -89,24 +84,24 @@ impl Sessions {
         let asked = Instant::now();
         let latest = self.latest.get((name.into(), region.into()), Default::default);
         let mut latest = latest.lock().await;
-        match &*latest {
-            Some(Opened { at, session: Ok(session) }) if *at + max_age >= asked => {
-                return Ok(Arc::clone(session));
+        if let Some(opened) = &*latest {
+            let stands = if opened.session.is_ok() { max_age } else { FAILURE_STANDS };
+            if opened.at + stands >= asked {
+                return opened.session(max_age);
             }
-            Some(Opened { at, session: Err(failure) }) if *at + FAILURE_STANDS >= asked => {
-                return Err(failure.clone());
-            }
-            _ => {}
         }
         let at = Instant::now();
-        let known = latest.as_ref().and_then(|opened| opened.session.as_ref().ok());
-        let session = match (provider_config::access(&self.kubernetes, name).await, known) {
+        let known = latest.as_ref().and_then(|opened| opened.session(Duration::MAX).ok());
+        let session = match (provider_config::access(&self.kubernetes, name).await, &known) {
             (Ok(access), Some(known)) if known.access == access => Ok(Arc::clone(known)),
-            (Ok(access), _) => self.open(access, region).await.map(Arc::new),
-            (Err(problem), _) => Err(Failure::denied(problem)),
+            (Ok(access), _) => {
+                let opened = self.open(access, region).await;
+                opened.map(Arc::new).map_err(|failure| provider_config::unusable(name, failure))
+            }
+            (Err(failure), _) => Err(failure),
         };
-        *latest = Some(Opened { at, session: session.clone() });
-        session
+        let last_good = known.filter(|_| session.as_ref().is_err_and(Failure::is_passing));
+        latest.insert(Opened { at, session, last_good }).session(max_age)
     }
 
     async fn open(&self, access: Access, region: &str) -> Result<Session, Failure> {
@@ -183,7 +178,7 @@ impl Session {
     pub async fn call<T, E: ProvideErrorMetadata + Error + 'static, F>(
         &self,
         call: Call,
-        purpose: Purpose,
+        priority: Priority,
         send: impl Fn() -> F,
     ) -> Result<T, Failure>
     where
@@ -191,7 +186,7 @@ impl Session {
     {
         let mut tries = 1;
         loop {
-            let turn = self.quota.turn(call, purpose).await;
+            let turn = self.quota.turn(call, priority).await;
             // The SDK's futures are large, and thousands of passes can be waiting for a turn.
             match self.call_once(turn, Box::pin(send())).await {
                 Err(failure) if failure.is_passing() && tries < TRIES => tries += 1,

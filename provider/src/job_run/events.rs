@@ -10,8 +10,9 @@ use kube::{Api, Resource};
 use provider_emr_core::Verdict;
 use provider_emr_core::api::{Condition, JobRunStatus, State};
 
+use super::Context;
 use super::object::JobRun;
-use super::{Context, brief};
+use crate::kubernetes::brief;
 
 /// Tells how the status of `object` differs from what it was `before`.
 pub async fn announce(context: &Context, object: &JobRun, before: &JobRunStatus) {
@@ -35,6 +36,7 @@ fn news(condition: &Condition, status: &JobRunStatus) -> Option<(bool, &'static 
         return (condition.reason == Verdict::QUEUED).then_some((false, Verdict::QUEUED));
     };
     Some(match job.state {
+        None if condition.reason == Verdict::ADOPTED => (false, Verdict::ADOPTED),
         None => (false, "Submitted"),
         Some(State::Pending | State::Submitted) => return None,
         Some(State::Cancelled) if job.timed_out => (true, "TimedOut"),
@@ -74,7 +76,8 @@ async fn publish(
         ..Event::default()
     };
     // Kubernetes keeps the events of cluster-scoped objects in `default`.
-    let events = Api::namespaced(context.shared.client.clone(), namespace.unwrap_or("default"));
+    let events =
+        Api::namespaced(context.shared.kubernetes.calls.clone(), namespace.unwrap_or("default"));
     let _slot = context.shared.writes.acquire().await;
     if let Err(error) = events.create(&PostParams::default(), &event).await {
         tracing::warn!(job_run, namespace, error = brief(&error), "cannot write an event");

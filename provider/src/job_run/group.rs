@@ -1,15 +1,15 @@
-//! Serial groups: the runs of one group, in one namespace, take turns.
+//! Finds the members of a serial group: the runs that name it, in one namespace.
 //!
 //! The cache puts them in order. It can lag, so what keeps two from overlapping is the question that
 //! each asks of the API server itself, after it has recorded its try.
 
 use std::sync::Arc;
 
-use kube::Api;
-use kube::api::ListParams;
+use kube::api::{ListParams, VersionMatch};
 use kube::runtime::reflector::{ObjectRef, Store};
+use kube::{Api, ResourceExt};
 use provider_emr_core::api::Scope;
-use provider_emr_core::digest;
+use provider_emr_core::{Member, digest};
 
 use super::object::JobRun;
 
@@ -25,23 +25,26 @@ pub fn label(object: &JobRun) -> Option<String> {
     group(object).map(digest)
 }
 
-fn may_be_active(object: &JobRun) -> bool {
-    object.run.as_ref().is_ok_and(|run| run.record.may_be_active())
-}
-
-fn is_queued(object: &JobRun) -> bool {
-    object.run.as_ref().is_ok_and(|run| run.is_queued) && !object.is_paused
-}
-
-/// Runs take their turns in the order in which they were made.
-fn rank(object: &JobRun) -> impl Ord + use<> {
-    (object.metadata.creation_timestamp.clone(), object.name().to_owned())
+fn member(object: &JobRun) -> Member<'_> {
+    let ready = object.status.conditions.iter().find(|condition| condition.r#type == "Ready");
+    Member {
+        name: object.name(),
+        created: object.metadata.creation_timestamp.as_ref().map(|time| time.0),
+        // One that cannot be read is a member only through its label, and had that while active.
+        may_be_active: object.run.as_ref().map_or(true, |run| run.record.may_be_active()),
+        ready: ready.map(|ready| ready.reason.as_str()),
+        is_paused: object.is_paused,
+    }
 }
 
 fn others(object: &JobRun, cache: &Store<JobRun>) -> Vec<Arc<JobRun>> {
-    let Some(own) = group(object) else { return Vec::new() };
+    let (Some(own), label) = (group(object), label(object)) else { return Vec::new() };
     cache.state_filter(|other| {
-        group(other) == Some(own)
+        let is_member = match other.run {
+            Ok(_) => group(other) == Some(own),
+            Err(_) => other.labels().get(LABEL) == label.as_ref(),
+        };
+        is_member
             && other.metadata.namespace == object.metadata.namespace
             && other.name() != object.name()
     })
@@ -49,23 +52,19 @@ fn others(object: &JobRun, cache: &Store<JobRun>) -> Vec<Arc<JobRun>> {
 
 /// The name of a run that goes before `object`.
 pub fn ahead(object: &JobRun, cache: &Store<JobRun>) -> Option<String> {
-    let goes_first = |other: &Arc<JobRun>| {
-        // One that has not been searched for may have been restored, and have a job. Only a pass
-        // that has got that far writes `Ready`.
-        let has_ready = other.status.conditions.iter().any(|it| it.r#type == "Ready");
-        let is_unseen = !has_ready && !other.is_paused;
-        may_be_active(other) || is_unseen || (is_queued(other) && rank(other) < rank(object))
-    };
-    let ahead = others(object, cache).into_iter().filter(goes_first);
-    ahead.min_by_key(|other| (!may_be_active(other), rank(other))).map(|it| it.name().to_owned())
+    member(object).ahead(others(object, cache).iter().map(|other| member(other))).map(Into::into)
 }
 
-/// The name of another run of the group that may be active, as of now.
+/// The name of another run of the group that may be active, as of `object`'s own version or later.
+/// Of two runs, the one that recorded its try last thus sees the other's.
 pub async fn rival(object: &JobRun, api: &Api<JobRun>) -> kube::Result<Option<String>> {
-    let selector = format!("{LABEL}={}", label(object).unwrap_or_default());
-    let members = api.list(&ListParams::default().labels(&selector)).await?;
-    let rival = members.iter().find(|other| other.name() != object.name() && may_be_active(other));
-    Ok(rival.map(|rival| rival.name().to_owned()))
+    let members = ListParams::default()
+        .labels(&format!("{LABEL}={}", label(object).unwrap_or_default()))
+        .at(&object.resource_version().unwrap_or_default())
+        .matching(VersionMatch::NotOlderThan);
+    let members = api.list(&members).await?;
+    let rival = members.iter().map(member).find(|it| it.may_be_active && it.name != object.name());
+    Ok(rival.map(|rival| rival.name.to_owned()))
 }
 
 /// The run whose turn may have come, now that `changed` has changed or gone.
@@ -74,6 +73,8 @@ pub fn next_after(
     cache: &Store<JobRun>,
     scope: Scope,
 ) -> Option<ObjectRef<JobRun>> {
-    let queued = others(changed, cache).into_iter().filter(|other| is_queued(other));
-    queued.min_by_key(|other| rank(other)).map(|next| ObjectRef::from_obj_with(&*next, scope))
+    let others = others(changed, cache);
+    let name = Member::first_queued(others.iter().map(|other| member(other)))?;
+    let next = others.iter().find(|other| other.name() == name)?;
+    Some(ObjectRef::from_obj_with(&**next, scope))
 }

@@ -12,14 +12,15 @@ use std::time::Duration;
 
 use futures::StreamExt;
 use jiff::SignedDuration;
+use kube::Api;
 use kube::runtime::controller::{self, Action};
-use kube::runtime::reflector::{Store, store::Writer};
+use kube::runtime::reflector::{ObjectRef, Store, store::Writer};
 use kube::runtime::{Controller, WatchStreamExt, watcher};
-use kube::{Api, Client};
 use provider_emr_core::api::Scope;
 use tokio::sync::Semaphore;
 
 use crate::aws::Sessions;
+use crate::kubernetes::{Kubernetes, brief};
 use crate::metrics::Metrics;
 use crate::shutdown::Shutdown;
 use object::JobRun;
@@ -32,7 +33,7 @@ const DEBOUNCE: Duration = Duration::from_millis(50);
 
 /// What the passes of both scopes share.
 pub struct Shared {
-    client: Client,
+    kubernetes: Kubernetes,
     sessions: Sessions,
     poll: SignedDuration,
     metrics: Arc<Metrics>,
@@ -42,14 +43,14 @@ pub struct Shared {
 
 impl Shared {
     pub fn new(
-        client: Client,
+        kubernetes: Kubernetes,
         sessions: Sessions,
         poll: SignedDuration,
         metrics: Arc<Metrics>,
         shutdown: &Shutdown,
     ) -> Self {
         let (shutdown, writes) = (shutdown.clone(), Semaphore::new(WRITES_AT_ONCE));
-        Self { client, sessions, poll, metrics, shutdown, writes }
+        Self { kubernetes, sessions, poll, metrics, shutdown, writes }
     }
 }
 
@@ -63,7 +64,7 @@ struct Context {
 impl Context {
     /// The JobRuns that stand where `run` does: in its namespace, or in the cluster.
     fn beside(&self, run: &JobRun) -> Api<JobRun> {
-        let client = self.shared.client.clone();
+        let client = self.shared.kubernetes.calls.clone();
         match &run.metadata.namespace {
             Some(namespace) => Api::namespaced_with(client, namespace, &self.scope),
             None => Api::all_with(client, &self.scope),
@@ -75,17 +76,24 @@ impl Context {
 pub async fn control(scope: Scope, shared: Arc<Shared>) {
     let writer = Writer::new(scope);
     let cache = writer.as_reader();
-    let all = Api::<JobRun>::all_with(shared.client.clone(), &scope);
+    let all = Api::<JobRun>::all_with(shared.kubernetes.watches.clone(), &scope);
     // A page is held whole while it is read, so its size sets the provider's peak memory.
     let watch = watcher(all, watcher::Config::default().page_size(100)).default_backoff();
     let (wake, woken) = futures::channel::mpsc::unbounded();
-    let members = cache.clone();
+    let known = cache.clone();
     let changes = watch.reflect(writer).inspect(move |event| {
-        if let Ok(watcher::Event::Apply(run) | watcher::Event::Delete(run)) = event {
-            group::next_after(run, &members, scope)
-                .into_iter()
-                .for_each(|it| drop(wake.unbounded_send(it)));
-        }
+        let runs = match event {
+            Ok(watcher::Event::Apply(run) | watcher::Event::Delete(run)) => {
+                Vec::from_iter(group::next_after(run, &known, scope))
+            }
+            // When a broken watch lists the runs anew, the cache has them only at the end. A pass
+            // that began before then found an old copy, or none.
+            Ok(watcher::Event::InitDone) => {
+                known.state().iter().map(|run| ObjectRef::from_obj_with(&**run, scope)).collect()
+            }
+            _ => Vec::new(),
+        };
+        runs.into_iter().for_each(|run| drop(wake.unbounded_send(run)));
     });
 
     let reconcile = |run, context: Arc<Context>| async move {
@@ -115,16 +123,6 @@ fn watch_failure(error: &watcher::Error) -> String {
     use watcher::Error::{InitialListFailed, WatchFailed, WatchStartFailed};
     match error {
         InitialListFailed(cause) | WatchStartFailed(cause) | WatchFailed(cause) => brief(cause),
-        other => other.to_string(),
-    }
-}
-
-/// A Kubernetes error, without any part of an object that the API server may have quoted.
-pub fn brief(error: &kube::Error) -> String {
-    match error {
-        kube::Error::Api(status) if status.is_forbidden() => status.message.clone(),
-        kube::Error::Api(status) => format!("HTTP {} {}", status.code, status.reason),
-        kube::Error::SerdeError(_) => "the answer cannot be parsed".into(),
         other => other.to_string(),
     }
 }

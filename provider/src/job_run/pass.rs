@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use jiff::{SignedDuration, Timestamp};
 use kube::runtime::reflector::ObjectRef;
@@ -13,8 +13,9 @@ use provider_emr_core::{
 
 use super::object::JobRun;
 use super::write::Writer;
-use super::{Context, brief, group};
-use crate::aws::{Failure, Turn, VirtualCluster};
+use super::{Context, group};
+use crate::aws::{Failure, Priority, Turn, VirtualCluster};
+use crate::kubernetes::brief;
 
 /// The wait after a conflict, which a newer version in the cache nearly always cuts short, and after
 /// throttling.
@@ -101,19 +102,27 @@ impl Pass<'_> {
             }
             Step::CheckGroup => self.facts.ahead = Some(group::ahead(&object, &self.context.cache)),
             Step::AwaitTurn => {
-                self.turn = Some(self.unless_abandoned(self.cluster()?.turn_to_start()).await?);
+                let priority =
+                    run.record.attempt.as_ref().map_or(Priority::Urgent, |_| Priority::Routine);
+                let (began, turn) = (Instant::now(), self.cluster()?.turn_to_start(priority));
+                self.turn = Some(self.unless_abandoned(turn).await?);
+                // What was learnt before a long wait is learnt again.
+                if began.elapsed() > SOON {
+                    self.facts = Facts::default();
+                }
                 self.facts.has_turn = true;
             }
             Step::Search => {
                 let (began, token) = (Timestamp::now(), self.token(run));
-                let search = self.cluster()?.search(object.name(), &token);
+                let is_urgent = self.facts.has_turn || run.is_deleting || run.parameters.cancel;
+                let priority = if is_urgent { Priority::Urgent } else { Priority::Routine };
+                let search = self.cluster()?.search(object.name(), &token, priority);
                 let job = self.unless_abandoned(search).await??;
                 self.facts.search = Some(Search { began, job });
             }
             Step::Try(_) if self.context.shared.shutdown.is_asked() => return Err(Halt::Abandoned),
             Step::Try(record) => {
-                self.writer.is_urgent = true;
-                self.save(run, &record, None).await?;
+                self.writer.save_try(run, record).await?;
                 self.facts.before_try = Some(run.record.clone());
             }
             Step::ConfirmGroup => {
@@ -144,6 +153,11 @@ impl Pass<'_> {
                 self.save(run, &record, obstacle.as_ref()).await?;
                 let wait = wait.map(|wait| wait.max(SignedDuration::ZERO).unsigned_abs());
                 return Ok(Break(wait));
+            }
+            Step::Report(problem) => {
+                self.cluster()?.forget(object.uid());
+                self.writer.report(&Obstacle::Problem(problem)).await?;
+                return Ok(Break(Some(self.context.shared.poll.unsigned_abs())));
             }
             Step::Release => {
                 self.writer.release().await?;

@@ -32,11 +32,7 @@ impl Writer<'_> {
         record: &Record,
         obstacle: Option<&Obstacle>,
     ) -> kube::Result<()> {
-        let status = JobRunStatus {
-            at_provider: record.job.clone(),
-            request_frozen: record.is_frozen(),
-            ..self.status_with(conditions(run, record, obstacle))
-        };
+        let status = self.status_of(run, record, obstacle);
         // Status is what freezes the request, so it does from before the intent until after it.
         if record.is_frozen() {
             self.status(status).await?;
@@ -45,6 +41,15 @@ impl Writer<'_> {
             self.record(record).await?;
             self.status(status).await
         }
+    }
+
+    /// Writes a `record` that has a new try. The try is dated after status is written, so that a slow
+    /// API server takes less of the time that is left for its call.
+    pub async fn save_try(&mut self, run: &Run, mut record: Record) -> kube::Result<()> {
+        self.is_urgent = true;
+        self.status(self.status_of(run, &record, None)).await?;
+        record.attempt.iter_mut().for_each(|attempt| attempt.at = Timestamp::now());
+        self.record(&record).await
     }
 
     /// Says why nothing is done, and leaves all else as it is.
@@ -60,6 +65,14 @@ impl Writer<'_> {
                 .await?;
         }
         Ok(())
+    }
+
+    fn status_of(&self, run: &Run, record: &Record, obstacle: Option<&Obstacle>) -> JobRunStatus {
+        JobRunStatus {
+            at_provider: record.job.clone(),
+            request_frozen: record.is_frozen(),
+            ..self.status_with(conditions(run, record, obstacle))
+        }
     }
 
     fn status_with(&self, verdicts: impl IntoIterator<Item = Verdict>) -> JobRunStatus {

@@ -43,10 +43,9 @@ impl Overrides {
     /// Mistakes are reported under `check`.
     pub fn read(field: &str, value: &Value, check: Check, findings: &mut Findings) -> Self {
         let mut reader = Reader { overrides: Self::default(), check, findings };
-        match value.as_str().map(yaml::embedded) {
+        match value.as_str() {
             None => reader.top(field, value),
-            Some(Ok(documents)) => documents.iter().for_each(|value| reader.top(field, value)),
-            Some(Err(error)) => reader.report(field, format_args!("cannot be read: {error}")),
+            Some(text) => reader.text(field, text),
         }
         reader.overrides
     }
@@ -61,6 +60,21 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn report(&mut self, field: impl Display, message: impl Display) {
         self.findings.add(self.check, field, message);
+    }
+
+    fn text(&mut self, field: &str, text: &str) {
+        let documents = match yaml::embedded(text) {
+            Ok(documents) => documents,
+            Err(error) => return self.report(field, format_args!("cannot be read: {error}")),
+        };
+        if let Some(line) = yaml::first_respelt(text, &documents) {
+            let message = format_args!(
+                "line {line} has a value that YAML reads as another, as it reads `022` as `18` and \
+                 `OFF` as `false`; put it in quotes"
+            );
+            self.findings.preflight(Check::CONFIGURATION_SYNTAX, field, message);
+        }
+        documents.iter().for_each(|value| self.top(field, value));
     }
 
     fn top(&mut self, field: &str, value: &Value) {
@@ -129,6 +143,11 @@ impl Reader<'_> {
     fn properties(&mut self, map: Option<(String, &Value)>) -> Vec<(String, Property)> {
         match map {
             Some((field, Value::Object(map))) => {
+                if map.iter().any(|(name, value)| value.is_null() && name.contains(':')) {
+                    let message = "has a name and a value with no space after the `:` between them, \
+                                   so the property would be dropped; add the space";
+                    self.findings.preflight(Check::CONFIGURATION_SYNTAX, &field, message);
+                }
                 Property::read_map(&field, map, self.check, self.findings)
             }
             None | Some((_, Value::Null)) => Vec::new(),

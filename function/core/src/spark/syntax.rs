@@ -33,6 +33,11 @@ fn first_mistake(line: &str, more_options: &[&str]) -> Option<String> {
                 "word {number} begins with `#`, which starts no comment here, so Spark would take \
                  it for the application; move the comment out of the text"
             ));
+        } else if word.starts_with("-hi") && !is_option(word) && !more_options.contains(&word) {
+            return Some(format!(
+                "word {number} is not an option that this entry point takes; a `.sql` file takes \
+                 `-hivevar` and `-hiveconf`, and a script or a jar takes neither"
+            ));
         } else if !is_option(word) && !more_options.contains(&word) {
             return Some(format!(
                 "word {number} belongs to no option, so Spark would take it for the application, \
@@ -44,6 +49,10 @@ fn first_mistake(line: &str, more_options: &[&str]) -> Option<String> {
         let value = words.next_if(|(_, next)| {
             !is_known(next.split('=').next().unwrap_or_default()) && !more_options.contains(next)
         });
+        let takes_a_pair = matches!(word.trim_start_matches('-'), "hivevar" | "hiveconf");
+        if takes_a_pair && value.is_none_or(|(_, pair)| !pair.contains('=')) {
+            return Some(format!("`{word}` needs a name and a value; write `{word} NAME=VALUE`"));
+        }
         if value.is_none() && is_known(word) {
             return Some(format!("`{word}` has no value, and swallows what follows; give it one"));
         }

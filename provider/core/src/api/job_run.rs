@@ -41,8 +41,10 @@ pub struct Parameters {
     pub serial_group: Option<String>,
     /// How long after EMR has accepted the job it is cancelled, such as `90s`, `45m` or `2h30m`.
     #[serde(default)]
-    #[schemars(with = "String", length(min = 2))]
-    #[schemars(pattern(r"^([0-9]{1,6}h)?([0-9]{1,8}m)?([0-9]{1,9}s)?$"))]
+    #[schemars(with = "String", length(max = 26), extend("x-kubernetes-validations" = [{
+        "rule": "self.matches('^([0-9]{1,6}h)?([0-9]{1,8}m)?([0-9]{1,9}s)?$') && self.matches('[1-9]')",
+        "message": "write whole hours, minutes and seconds, as in 36h or 2h30m; for no timeout, leave it out",
+    }]))]
     pub timeout: Option<SignedDuration>,
     /// Cancels the job. One that has not started never starts.
     #[serde(default)]

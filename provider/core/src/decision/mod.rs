@@ -56,7 +56,7 @@ pub enum Step {
     Cancel,
     /// Write this record, unless the object has changed.
     Save(Record),
-    /// The same, and end the pass.
+    /// Write this record with the conditions that follow from it, and end the pass.
     Rest {
         /// What to remember.
         record: Record,
@@ -65,6 +65,8 @@ pub enum Step {
         /// When to make another pass, if the object does not change first.
         wait: Option<SignedDuration>,
     },
+    /// Say what to fix, write nothing else, and end the pass.
+    Report(String),
     /// Remove the finalizer, whatever becomes of the job, and end the pass.
     Release,
 }

@@ -2,7 +2,7 @@
 
 use jiff::SignedDuration;
 
-use super::{LATEST_CALL, Obstacle, Pass, SHORTLY, Step, remaining, rest, unsettled};
+use super::{LATEST_CALL, Obstacle, Pass, SETTLING, SHORTLY, Step, remaining, rest, unsettled};
 use crate::api::{Job, State};
 use crate::record::{Attempt, Record, Setback};
 
@@ -32,7 +32,8 @@ impl Pass<'_> {
             return Step::Save(self.with_job(job));
         }
         if let Some(wait) = unsettled(&run.record, search.began) {
-            return rest(run, None, Some(wait.min(SHORTLY)));
+            // The wait between two searches doubles.
+            return rest(run, None, Some(wait.min((SETTLING - wait).max(SHORTLY))));
         }
 
         // From here on it is sure that no job exists.
@@ -110,21 +111,21 @@ impl Pass<'_> {
         Record { intent: Some(self.run.intent(self.account)), attempt: Some(attempt), job: None }
     }
 
-    /// Makes the call that this pass has recorded as `attempt`, or puts the record back as it was
-    /// `before`.
+    /// Makes the call that this pass has recorded as `attempt`. If another run of its group is in the
+    /// way, it puts the record back as it was `before`.
     fn carry_out(self, attempt: &Attempt, before: &Record) -> Step {
-        let take_back =
-            |obstacle| Step::Rest { record: before.clone(), obstacle, wait: Some(SHORTLY) };
+        let end = |record, obstacle| Step::Rest { record, obstacle, wait: Some(SHORTLY) };
         match (&self.facts.answer, &self.facts.rival) {
             (Some(Ok(job)), _) => Step::Save(self.with_job(job.clone())),
-            (Some(Err(setback)), _) => {
-                let record = self.after(setback, attempt);
-                Step::Rest { record, obstacle: None, wait: Some(SHORTLY) }
-            }
+            (Some(Err(setback)), _) => end(self.after(setback, attempt), None),
             // Each of two runs records its try before it looks for the other's, so at least one sees it.
             (None, None) if self.run.parameters.serial_group.is_some() => Step::ConfirmGroup,
-            (None, Some(Some(rival))) => take_back(Some(Obstacle::Queued(rival.clone()))),
-            (None, _) if self.now.duration_since(attempt.at) > LATEST_CALL => take_back(None),
+            (None, Some(Some(rival))) => end(before.clone(), Some(Obstacle::Queued(rival.clone()))),
+            (None, _) if self.now.duration_since(attempt.at) > LATEST_CALL => {
+                let setback =
+                    Setback::Deferred("Kubernetes took too long to record the try".into());
+                end(self.after(&setback, attempt), None)
+            }
             (None, _) => Step::Start,
         }
     }

@@ -25,6 +25,14 @@ impl Pass<'_> {
             Some(Reading::Forgotten(asked)) if unsettled(&run.record, *asked).is_some() => {
                 return rest(run, None, Some(SHORTLY));
             }
+            // The ID is a user's, and AWS has never confirmed it. Nothing is recorded, so that the ID
+            // and the place can still be corrected.
+            Some(Reading::Forgotten(_)) if run.record.intent.is_none() && job.state.is_none() => {
+                let problem = "AWS knows no job with the ID in the annotation \
+                               `crossplane.io/external-name`; correct that, the region, the virtual \
+                               cluster or the provider config";
+                return if run.is_deleting { Step::Release } else { Step::Report(problem.into()) };
+            }
             Some(Reading::Forgotten(_)) => {
                 let lost = Job { state: Some(State::Lost), state_details: None, ..job.clone() };
                 return Step::Save(self.with_job(lost));

@@ -146,7 +146,7 @@ impl World {
                 self.write(pass, index, &record, random);
                 return false;
             }
-            Step::Release => panic!("nothing is being deleted"),
+            Step::Release | Step::Report(_) => panic!("nothing is deleted or imported"),
         }
         true
     }

@@ -181,7 +181,7 @@ impl Command {
             return;
         }
 
-        let own = read_line(path, &own, self.is_sql, findings);
+        let own = read_line(path, &own, is_sql(&self.entry_point), findings);
         for (field, property) in defaults.iter().chain(&conf) {
             verbatim::check_property(field, property, findings);
             verbatim::check_variables(field, &property.value, findings);
@@ -250,8 +250,12 @@ fn read_line(path: &str, line: &str, is_sql: bool, findings: &mut Findings) -> V
     verbatim::check_variables(path, line, findings);
     match if is_sql { spark::sql_syntax_error(line) } else { spark::syntax_error(line) } {
         Some(message) => findings.preflight(Check::SUBMIT_SYNTAX, path, message),
-        None => (properties.iter().filter_map(spark::option_mistake))
-            .for_each(|message| findings.add(Check::SPARK_CONF, path, message)),
+        // A variable of Hive's may be empty.
+        None => (properties
+            .iter()
+            .filter(|it| !is_sql || it.name.starts_with("--") || it.name.starts_with("spark."))
+            .filter_map(spark::option_mistake))
+        .for_each(|message| findings.add(Check::SPARK_CONF, path, message)),
     }
     properties
 }

@@ -9,7 +9,7 @@ use crate::blueprints::shared::verbatim;
 use crate::checks::{Check, Findings};
 use crate::plan::Capabilities;
 use crate::spark::{self, Classification, Monitoring, Overrides, Property};
-use crate::text::shown;
+use crate::text::{one_line, shown};
 
 const SPARK_DEFAULTS: &str = "spark-defaults";
 
@@ -45,6 +45,7 @@ impl JobOverrides {
             report_unsent(&list, monitoring.take().map(|(field, _)| field), provider, findings);
             list.iter_mut().for_each(|top| (top.properties, top.children) = Default::default());
         }
+        Classification::flatten(&list).into_iter().for_each(|it| check(it, findings));
         verbatim::read_classifications(&mut list, findings);
         let others = Classification::flatten(&list).into_iter().flat_map(|it| &it.properties);
         let others = others.cloned().collect();
@@ -76,6 +77,19 @@ impl JobOverrides {
     /// Whether options alone can say all of it.
     pub fn has_only_defaults(&self) -> bool {
         self.others.is_empty() && self.monitoring.json.is_empty()
+    }
+}
+
+/// Checks a classification for a misspelt name, and its values for unfilled variables.
+fn check(Classification { field, name, properties, .. }: &Classification, findings: &mut Findings) {
+    let is_near = strsim::osa_distance(&one_line(name, 20).to_lowercase(), SPARK_DEFAULTS) <= 2;
+    if is_near && name != SPARK_DEFAULTS && !properties.is_empty() {
+        let message = format_args!("EMR has no {}; did you mean `{SPARK_DEFAULTS}`?", shown(name));
+        findings.preflight(Check::CONFIGURATION_SYNTAX, field, message);
+    }
+    // Log4j fills in variables of its own.
+    for (field, property) in properties.iter().filter(|_| !name.contains("log4j")) {
+        verbatim::check_variables(field, &property.value, findings);
     }
 }
 

@@ -35,23 +35,23 @@ pub fn read(job: &Job<'_>, command: &Command, findings: &mut Findings) -> Releas
         );
         findings.preflight(Check::UNSUPPORTED_RELEASE, field, message);
     }
-    let mut too_old = |asked_at: &str, needs: &str| {
+    let mut too_old = |asked_at: &str, needs: &str, or_else: &str| {
         let message = format_args!(
-            "{needs} or later, and `{release}`{whose} is older; remove this, or set `{field}` to \
+            "{needs} or later, and `{release}`{whose} is older; {or_else}set `{field}` to \
              one such as `emr-7.14.0-latest`"
         );
         findings.preflight(Check::UNSUPPORTED_RELEASE, asked_at, message);
     };
     if attempts.value.is_some() && release.lacks_retries() {
-        too_old(attempts.path, "retries need emr-6.9.0");
+        too_old(attempts.path, "retries need emr-6.9.0", "remove this, or ");
     }
     if command.is_sql && release.lacks_sql_driver() {
-        too_old(job.application.entry_point.path, "a `.sql` file needs emr-6.7.0");
+        too_old(job.application.entry_point.path, "a `.sql` file needs emr-6.7.0", "");
     }
     if let Some(rotation) = &command.overrides.monitoring.rotation
         && release.lacks_log_rotation()
     {
-        too_old(rotation, "rotating logs needs emr-6.11.0");
+        too_old(rotation, "rotating logs needs emr-6.11.0", "remove this, or ");
     }
     release
 }

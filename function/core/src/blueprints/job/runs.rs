@@ -269,7 +269,8 @@ impl<'a> Runs<'a> {
             && seen.node.job_run().is_some_and(|job| job.cancel)
             && self.ledger.get(&number).is_some_and(|entry| entry.run.id.is_none());
         let is_replaced = self.requested.number > number && !held;
-        // Such a provider finds and cancels the job of a try that got no answer.
+        // A request stays frozen after a try that got no answer. A provider that cancels in place
+        // also finds the job of such a try, so the run can be withdrawn.
         let is_refused_for_good = stage == Stage::Starting && seen.is_rejected && cancels_in_place;
         match stage {
             // A JobRun that is being deleted is left out, or Crossplane would create it again.

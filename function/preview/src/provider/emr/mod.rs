@@ -98,6 +98,7 @@ impl Controller for ProviderEmr {
                     }
                     facts = Facts::default();
                 }
+                Step::Report(problem) => return Err(problem),
                 Step::Release => return Ok(Pass::Released),
             }
         }

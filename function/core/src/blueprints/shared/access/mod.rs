@@ -162,6 +162,10 @@ impl<'a> Grants<'a> {
         let mode = grant.mode();
         match grant.target() {
             Target::Place(uri) if self.claim.allowed.is_free(mode, uri) => None,
+            // Without its slash, a refusal does not advise `listSiblings`, which logs do not need.
+            Target::Place(uri) if matches!(grant, Grant::JobLogs(_)) => {
+                Some((List::s3(mode), uri.to_string().trim_end_matches('/').to_owned()))
+            }
             Target::Place(uri) => Some((List::s3(mode), uri.to_string())),
             Target::Database(it) => Some((List::databases(mode), self.spell(mode, it))),
             Target::LogStreams(it) => Some((List::LOG_GROUPS, it.group.to_string())),
