@@ -75,7 +75,16 @@ fn jobs() -> Claims {
             "s3a://jobs.example/ß/İ.jar",
             "local:///usr/lib/spark/pi.py",
             "s3://us-west-2.elasticmapreduce/wordcount.py",
+            "s3://jobs/größe.SQL",
             "s3://*/x",
+        ],
+        "jobParams.configurationOverrides": [
+            null,
+            [{"Classification": "spark-defaults", "Properties": {"é": 1e-7, "blank": ""}}],
+            {"monitoringConfiguration": {
+                "s3MonitoringConfiguration": {"logUri": "s3://logs/größe/"},
+                "cloudWatchMonitoringConfiguration": {"logGroupName": "/emr/sales"},
+            }},
         ],
         "jobParams.sparkEntryPointArgs": [null, ["s3://elsewhere/in", "😀"]],
         "jobParams.passOutputUri": [true, true, false, false, null],

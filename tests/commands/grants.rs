@@ -61,6 +61,7 @@ fn every_examples_grants_show_under_unusable_settings_and_for_a_refused_claim() 
         ("data-access", "running"),
         ("wordcount", "running"),
         ("upjet", "running"),
+        ("logs", "running"),
         ("irsa", "ready"),
         ("cluster", "ready"),
         ("cluster-fleets", "ready"),

@@ -63,23 +63,50 @@ fn a_paused_policy_still_grants_what_it_did() {
 
 #[test]
 fn a_refused_run_is_mended_before_it_is_submitted() {
-    let claim = JOB.replace(".py", "-v2.py");
-    let plan = plan_seeing(&claim, |it| {
-        it.unset(&["metadata", "annotations", "emr.fn.crossplane.io/runs"]);
-        if it.kind() == "JobRun" {
-            let stamp = it.annotation("crossplane.io/external-create-pending").to_owned();
-            it.annotate("crossplane.io/external-create-failed", &stamp);
-            it.unset(&["metadata", "annotations", "crossplane.io/external-create-succeeded"]);
-            it.unset(&["metadata", "annotations", "crossplane.io/external-name"]);
-            let message = "create failed: ValidationException: no such file";
-            it["status"] = json!({"conditions": [{"type": "Synced", "status": "False", "message": message, "observedGeneration": 1}]});
+    fn by_provider_emr(run: &mut Value) {
+        for name in ["intent", "attempt"] {
+            run.unset(&[
+                "metadata",
+                "annotations",
+                &format!("containers.emr.crossplane.io/{name}"),
+            ]);
         }
-    });
-    let changes = plan.list(&["waves"]).iter().flat_map(|wave| wave.list(&["changes"]));
-    let actions: Vec<_> =
-        changes.filter(|it| it["key"] == "job-run").map(|it| it.text(&["action"])).collect();
-    assert_eq!(actions, ["change", "submit", "retire"]);
-    assert!(!plan["findings"].to_string().contains("job-edited"), "{}", plan["findings"]);
+        run["status"] = json!({"conditions": [
+            {"type": "Ready", "status": "False", "reason": "Refused"},
+            {"type": "Synced", "status": "False", "message": "No such file.", "observedGeneration": 1},
+        ]});
+    }
+    fn by_provider_aws(run: &mut Value) {
+        by_provider_emr(run);
+        run["apiVersion"] = "emrcontainers.aws.crossplane.io/v1alpha1".into();
+        let parameters = run["spec"]["forProvider"].as_object_mut().unwrap();
+        let role = parameters.remove("executionRoleArn").unwrap();
+        parameters.insert("executionRoleARN".into(), role);
+        parameters.remove("serialGroup");
+        for mark in ["pending", "failed"] {
+            run.annotate(&format!("crossplane.io/external-create-{mark}"), "2024-01-01T00:00:00Z");
+        }
+        let message = "create failed: ValidationException: no such file";
+        run["status"] = json!({"conditions": [{"type": "Synced", "status": "False", "message": message, "observedGeneration": 1}]});
+    }
+    let claim = JOB.replace(".py", "-v2.py");
+    for (refuse, expected) in [
+        (by_provider_emr as fn(&mut Value), &["change", "submit"][..]),
+        (by_provider_aws, &["change", "submit", "retire"]),
+    ] {
+        let plan = plan_seeing(&claim, |it| {
+            it.unset(&["metadata", "annotations", "emr.fn.crossplane.io/runs"]);
+            if it.kind() == "JobRun" {
+                it.unset(&["metadata", "annotations", "crossplane.io/external-name"]);
+                refuse(it);
+            }
+        });
+        let changes = plan.list(&["waves"]).iter().flat_map(|wave| wave.list(&["changes"]));
+        let actions: Vec<_> =
+            changes.filter(|it| it["key"] == "job-run").map(|it| it.text(&["action"])).collect();
+        assert_eq!(actions, expected);
+        assert!(!plan["findings"].to_string().contains("job-edited"), "{}", plan["findings"]);
+    }
 }
 
 #[test]

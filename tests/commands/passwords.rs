@@ -58,6 +58,32 @@ fn a_jobs_passwords_are_hidden_and_the_rest_is_not() {
 }
 
 #[test]
+fn those_in_the_overrides_and_in_a_sql_files_options_are_too() {
+    let overrides = json!([
+        {"classification": "spark-defaults", "properties": {
+            "spark.db.password": "hunter2a",
+            "spark.driver.extraJavaOptions": "-Dday=monday -Ddb.secret=hunter2b",
+        }},
+        {"classification": "spark-env", "configurations": [
+            {"classification": "export", "properties": {"DB_URL": "mysql://app:hunter2c@db/x"}},
+        ]},
+    ]);
+    for overrides in [json!(overrides.to_string()), overrides] {
+        let claim = job(&json!({
+            "sparkEntryPoint": "s3://jobs/count.sql",
+            "sparkSubmitParameters": "-hivevar token=hunter2d --hiveconf db.password=hunter2e",
+            "configurationOverrides": overrides,
+        }));
+        let all = printed(&["-"], &claim.to_string());
+        for kept in
+            ["overrides: spark-defaults, spark-env", "-Dday=monday", "-hivevar token=[hidden]"]
+        {
+            assert!(all.contains(kept), "{kept}: {all}");
+        }
+    }
+}
+
+#[test]
 fn a_password_that_quotes_split_takes_its_whole_line_along() {
     let claim =
         job(&json!({"sparkSubmitParameters": r"--conf 'spark.db.password'=hunter2'a b'\ c"}));

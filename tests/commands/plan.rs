@@ -23,11 +23,35 @@ fn a_new_claim_runs_wave_by_wave_to_its_end() {
         ["create policy", "create role", "create s3-bucket"],
         ["create attachment-policy"],
         ["submit job-run"],
-        ["retire job-run"],
     ]);
     assert_eq!((status, waves(&plan)), (0, expected));
     assert_eq!(plan["status"]["phase"], "Succeeded");
     assert!(plan["status"].text(&["roleArn"]).starts_with("arn:aws:iam::111122223333:role/"));
+}
+
+#[test]
+fn under_provider_aws_the_job_run_is_retired_in_the_end() {
+    let settings = include_str!("../../examples/wordcount/settings.yaml");
+    let settings = File::new(&settings.replace("jobs: EMR", "jobs: Contrib"));
+    let (_, plan) = plan_of(EXAMPLE, &["--settings", settings.path()]);
+    assert!(
+        waves(&plan).list(&[]).ends_with(&[json!(["submit job-run"]), json!(["retire job-run"])])
+    );
+    let text = run(&["plan", "-", "--settings", settings.path()], EXAMPLE).stdout;
+    assert!(text.contains("role: arn:aws:iam::"), "{text}");
+}
+
+#[test]
+fn an_ended_run_is_not_submitted_again_when_its_export_lacks_the_status() {
+    let stage = std::fs::read_to_string(observed("wordcount", "completed").path()).unwrap();
+    let mut export = yaml::documents(&stage).unwrap();
+    export.iter_mut().filter(|it| it.kind() == "JobRun").for_each(|it| it.unset(&["status"]));
+    let export = File::new(&json!({"kind": "List", "items": export}).to_string());
+    let (_, plan) = plan_of(EXAMPLE, &["--observed", export.path()]);
+    assert_eq!((waves(&plan), plan["status"].text(&["phase"])), (json!([]), "Succeeded"));
+
+    let (_, next) = plan_of(&format!("{EXAMPLE}    run: 2\n"), &["--observed", export.path()]);
+    assert_eq!(waves(&next), json!([["submit job-run-2"], ["retire job-run"]]));
 }
 
 #[test]
@@ -56,9 +80,9 @@ fn colour_is_for_terminals() {
 #[test]
 fn against_a_running_job_only_what_the_edit_causes_is_shown() {
     for (edit, expected) in [
-        ("", json!([["retire job-run"]])),
+        ("", json!([])),
         ("    suspend: true\n", json!([["cancel job-run"]])),
-        ("  access: {read: ['s3://more/']}\n", json!([["change policy"], ["retire job-run"]])),
+        ("  access: {read: ['s3://more/']}\n", json!([["change policy"]])),
     ] {
         let (status, plan) = plan_of(
             &format!("{EXAMPLE}{edit}"),
@@ -95,7 +119,8 @@ fn a_claim_is_matched_with_its_own_part_of_a_clusters_export() {
         File::new(&json!({"apiVersion": "v1", "kind": "List", "items": export}).to_string());
 
     let (_, ours) = plan_of(EXAMPLE, &["--observed", export.path()]);
-    assert_eq!(waves(&ours), json!([["retire job-run"]]));
+    assert_eq!(waves(&ours), json!([]));
+    assert!(ours.list(&["unchanged"]).contains(&json!("job-run")), "{ours:#}");
     let (_, namesake) =
         plan_of(&EXAMPLE.replace("analytics", "sales"), &["--observed", export.path()]);
     assert_eq!(waves(&namesake), waves(&plan_of(EXAMPLE, &[]).1));
@@ -123,9 +148,9 @@ fn a_resource_that_we_do_not_compose_stays_only_if_another_function_could_want_i
         let composition = File::new(composition);
         plan_of(EXAMPLE, &["--observed", existing.path(), "--composition", composition.path()]).1
     };
-    assert_eq!(waves(&plan(ours)), json!([["delete archive"], ["retire job-run"]]));
+    assert_eq!(waves(&plan(ours)), json!([["delete archive"]]));
     let plan = plan(&mixed);
-    assert_eq!(waves(&plan), json!([["retire job-run"]]));
+    assert_eq!(waves(&plan), json!([]));
     assert!(plan.list(&["unchanged"]).contains(&json!("archive")), "{plan:#}");
 }
 

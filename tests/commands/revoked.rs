@@ -30,11 +30,7 @@ fn a_held_claim_lists_what_it_loses() {
         "{}",
         output.stdout
     );
-    assert!(
-        output.stdout.contains("Blocked: 1 to change, 1 to retire, 2 to revoke"),
-        "{}",
-        output.stdout
-    );
+    assert!(output.stdout.contains("Blocked: 1 to change, 2 to revoke"), "{}", output.stdout);
 }
 
 #[test]

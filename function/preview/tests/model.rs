@@ -111,6 +111,47 @@ fn a_job_is_ready_while_it_runs_and_once_it_has_completed() {
     assert_eq!(starts(&world), 1);
 }
 
+/// Two JobRuns of provider-emr in one serial group, `a` and `b`.
+fn serial() -> World {
+    let run = |name| {
+        format!(
+            "{name}: {{apiVersion: containers.emr.crossplane.io/v1alpha1, kind: JobRun,
+                metadata: {{name: {name}}},
+                spec: {{forProvider: {{region: eu-west-1, virtualClusterId: one, serialGroup: g}}}}}}"
+        )
+    };
+    let mut world = claim("toy", &format!("{{resources: {{{}, {}}}}}", run("a"), run("b"))).world();
+    settle(&mut world);
+    world
+}
+
+#[test]
+fn the_runs_of_a_serial_group_take_turns() {
+    let mut world = serial();
+    assert_eq!(world.resource("b").unwrap().condition("Ready")["reason"], "Queued");
+    assert_eq!(starts(&world), 1);
+    world.aws.end_jobs(JobState::Failed);
+    settle(&mut world);
+    let order: Vec<_> = world.aws.accepted("StartJobRun").map(|it| it.object.name()).collect();
+    assert_eq!(order, ["a", "b"]);
+}
+
+#[test]
+fn a_frozen_request_takes_only_a_cancel() {
+    let mut world = serial();
+    let set = |world: &mut World, key, field, value: Value| {
+        world.edit_spec(|spec| {
+            spec.set(&["resources", key, "spec", "forProvider", field], value.clone())
+        });
+        settle(world);
+        *world.resource(key).unwrap().at(&["spec", "forProvider", field]) == value
+    };
+    assert!(set(&mut world, "b", "releaseLabel", json!("edited")), "it has not been tried");
+    assert!(set(&mut world.clone(), "a", "cancel", json!(true)));
+    assert!(!set(&mut world, "a", "releaseLabel", json!("edited")));
+    assert_eq!(world.composite().condition("Synced")["message"], "Unsynced resources: a");
+}
+
 #[test]
 fn each_known_quirk_starts_the_job_again() {
     type Quirk = fn(&mut World);

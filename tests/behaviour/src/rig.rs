@@ -31,6 +31,8 @@ pub struct Rig {
     pub pipeline: Pipeline,
     /// The settings that [`Self::set_guardrails`] adds its guardrails to.
     pub base_settings: Value,
+    /// Whether the settings that the rig applies choose provider-aws for jobs, unless they say otherwise.
+    is_on_contrib: bool,
 }
 
 impl Rig {
@@ -47,6 +49,7 @@ impl Rig {
             history: Vec::new(),
             pipeline: Pipeline::default(),
             base_settings: json!({}),
+            is_on_contrib: false,
         }
     }
 
@@ -70,15 +73,29 @@ impl Rig {
 
     /// Replaces the settings. Does not settle.
     pub fn under(mut self, settings: &Value) -> Self {
-        self.world.set_settings(Some(&unrestricted_by_default(settings.clone())));
+        self.apply_settings(settings.clone());
         self
+    }
+
+    /// Sends new runs to provider-aws, under the base settings and any later ones. Does not settle.
+    pub fn on_contrib(mut self) -> Self {
+        self.is_on_contrib = true;
+        self.apply_settings(self.base_settings.clone());
+        self
+    }
+
+    fn apply_settings(&mut self, mut data: Value) {
+        if self.is_on_contrib && data.at(&["providers", "jobs"]).is_null() {
+            data.set(&["providers", "jobs"], "Contrib");
+        }
+        self.world.set_settings(Some(&unrestricted_by_default(data)));
     }
 
     /// Replaces the settings with the base settings and these guardrails. Does not settle.
     pub fn set_guardrails(&mut self, guardrails: impl Borrow<Value>) -> &mut Self {
         let mut data = self.base_settings.clone();
         patch(&mut data, &json!({"guardrails": guardrails.borrow()}));
-        self.world.set_settings(Some(&unrestricted_by_default(data)));
+        self.apply_settings(data);
         self
     }
 
@@ -149,7 +166,7 @@ impl Rig {
     }
 
     pub fn settings(&mut self, data: Value) -> &mut Self {
-        self.world.set_settings(Some(&unrestricted_by_default(data)));
+        self.apply_settings(data);
         self.settle()
     }
 

@@ -71,6 +71,11 @@ impl Rig {
         self.world.composite().condition(condition).text(&["reason"])
     }
 
+    /// The keys of the JobRuns.
+    pub fn job_runs(&self) -> Vec<&str> {
+        self.keys().into_iter().filter(|key| self.resource(key).kind() == "JobRun").collect()
+    }
+
     /// The keys of the Stacks.
     pub fn stacks(&self) -> Vec<&str> {
         self.keys().into_iter().filter(|key| self.resource(key).kind() == "Stack").collect()

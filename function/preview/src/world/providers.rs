@@ -28,9 +28,7 @@ impl World {
             let mut moved = false;
             for id in &ids {
                 // A refused create is retried for ever with new timestamps, which is not progress.
-                let error = |world: &Self| {
-                    Some(world.store.get(id)?.object.condition("Synced").get("message")?.clone())
-                };
+                let error = |world: &Self| setback(&world.store.get(id)?.object).cloned();
                 let before = error(self);
                 let mut wrote = self.provide_one(id);
                 if self.provider_memory.get(id).is_some_and(Memory::is_busy) {
@@ -101,4 +99,12 @@ impl World {
         }
         changed
     }
+}
+
+/// Why the provider will try again. provider-emr tells of a throttled start in `Ready` alone.
+fn setback(object: &Value) -> Option<&Value> {
+    let deferral = object.condition("Ready").get("message");
+    let deferral =
+        deferral.filter(|_| object.kind() == "JobRun" && provider::job_id(object).is_none());
+    object.condition("Synced").get("message").or(deferral)
 }

@@ -64,3 +64,25 @@ impl Rig {
         serde_json::from_str(self.resource("role").annotation(LEDGER)).unwrap_or_default()
     }
 }
+
+/// The same claims with `providers.jobs: Contrib`, for what is particular to provider-aws.
+pub mod contrib {
+    use super::{JobState, Rig, Value, json};
+
+    pub fn job(spec: Value) -> Rig {
+        Rig::job(spec).on_contrib()
+    }
+
+    #[track_caller]
+    pub fn running(spec: Value) -> Rig {
+        job(spec).start().clone()
+    }
+
+    pub fn ended(outcome: JobState) -> Rig {
+        running(json!({})).end(outcome).clone()
+    }
+
+    pub fn refused(spec: Value, error: &str) -> Rig {
+        job(spec).refuse("job-run", error).clone()
+    }
+}

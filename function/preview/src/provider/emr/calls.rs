@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
-use provider_emr_core::api::Job;
-use provider_emr_core::{Answer, Reading, Run, Setback};
+use provider_emr_core::api::{self, Job};
+use provider_emr_core::{Answer, Reading, Run, Setback, redact};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -31,7 +31,7 @@ pub(super) fn start(aws: &mut Aws, sent: &Arc<Value>, run: &Run) -> Answer {
     let object = Arc::new(sent);
 
     let id = aws.job_id(aws.accepted("StartJobRun").count());
-    aws.write("StartJobRun", &object, None).map_err(setback)?;
+    aws.write("StartJobRun", &object, None).map_err(|error| setback(&error, &object))?;
     let lost_reply = aws.lost_replies.get(object.key()).cloned();
     aws.jobs.insert(id.clone(), aws::Job { object, state: JobState::Pending });
     match lost_reply {
@@ -41,8 +41,10 @@ pub(super) fn start(aws: &mut Aws, sent: &Arc<Value>, run: &Run) -> Answer {
 }
 
 /// What an error of AWS means for a try, by the names of EMR's errors.
-fn setback(error: String) -> Setback {
+fn setback(error: &str, object: &Value) -> Setback {
     let has = |words: &[&str]| words.iter().any(|word| error.contains(word));
+    let request = api::read("", object.at(&["spec", "forProvider"])).unwrap_or_default();
+    let error = redact(error, &request);
     if has(&["Throttl", "queue"]) {
         Setback::Deferred(error)
     } else if has(&["InternalServer", "ServiceUnavailable"]) {
@@ -53,7 +55,7 @@ fn setback(error: String) -> Setback {
 }
 
 /// DescribeJobRun.
-pub(super) fn describe(aws: &Aws, id: &str, now: jiff::Timestamp) -> Reading {
+pub(super) fn describe(aws: &Aws, id: &str, now: Timestamp) -> Reading {
     let Some(job) = aws.jobs.get(id) else { return Reading::Forgotten(now) };
     let (failure_reason, state_details) = job.failure().unzip();
     let read = Job {

@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use provider_emr_core::Member;
 use serde_json::Value;
 
-use super::job_run::{is_queued, record};
+use super::job_run::record;
 use crate::object::Object;
 use crate::provider::fields::{PAUSED, parameter};
 
@@ -15,21 +16,22 @@ pub(crate) fn serial_group(object: &Value) -> Option<&str> {
 
 /// The name of a run that goes before `object`.
 pub(super) fn ahead(object: &Value, peers: &[Arc<Value>]) -> Option<String> {
-    let waiting = peers.iter().filter(|other| other.annotation(PAUSED) != "true").filter(|other| {
-        // One that the provider has not seen yet may have been restored, and have a job.
-        let is_unseen = other.list(&["status", "conditions"]).is_empty();
-        is_unseen || (is_queued(other) && rank(other) < rank(object))
-    });
-    rival(peers).or_else(|| Some(waiting.min_by_key(|other| rank(other))?.name().to_owned()))
+    member(object).ahead(peers.iter().map(|other| member(other))).map(str::to_owned)
 }
 
 /// The name of a run that may be active.
 pub(super) fn rival(peers: &[Arc<Value>]) -> Option<String> {
-    let active = peers.iter().find(|other| record(other).is_ok_and(|it| it.may_be_active()));
-    active.map(|other| other.name().to_owned())
+    let active = peers.iter().map(|other| member(other)).find(|other| other.may_be_active);
+    active.map(|other| other.name.to_owned())
 }
 
-/// The order in which runs were made. The model's uids count up.
-fn rank(object: &Value) -> [&str; 2] {
-    [object.text(&["metadata", "creationTimestamp"]), object.text(&["metadata", "uid"])]
+/// An object that was made in the model has no time of creation, so its name gives its turn.
+fn member(object: &Value) -> Member<'_> {
+    Member {
+        name: object.name(),
+        created: object.text(&["metadata", "creationTimestamp"]).parse().ok(),
+        may_be_active: record(object).is_ok_and(|record| record.may_be_active()),
+        ready: object.condition("Ready").at(&["reason"]).as_str(),
+        is_paused: object.annotation(PAUSED) == "true",
+    }
 }

@@ -21,7 +21,7 @@ pub(super) fn read(object: &Value) -> Result<Run, String> {
         flaw: request.err(),
         generation: object.at(&["metadata", "generation"]).as_i64().unwrap_or_default(),
         is_deleting: object.is_deleted(),
-        is_queued: is_queued(object),
+        is_queued: object.condition("Ready").text(&["reason"]) == Verdict::QUEUED,
     })
 }
 
@@ -31,10 +31,6 @@ pub(super) fn record(object: &Value) -> Result<Record, String> {
     let annotations = annotations.map(|(name, text)| (name.into(), text.into())).collect();
     let in_status = Job::deserialize(object.at(&["status", "atProvider"])).ok();
     Record::read(&annotations, in_status.as_ref())
-}
-
-pub(super) fn is_queued(object: &Value) -> bool {
-    object.condition("Ready").text(&["reason"]) == Verdict::QUEUED
 }
 
 /// Whether this is a JobRun of provider-emr to which nothing more will happen.

@@ -28,6 +28,14 @@ pub enum Event {
     AdvanceJobs,
     EndJobs(JobState),
     ForgetJobs,
+    /// AWS also forgets the active jobs of provider-emr.
+    LoseJobs,
+    /// Two turns of provider-emr on a JobRun, in which a start gets no answer.
+    LoseReply(String),
+    /// The same, with a restart of the providers between them.
+    Crash(String),
+    /// Sets `providers.jobs`, or removes it.
+    Switch(Option<&'static str>),
     /// Sets a field of the claim's spec, or removes it with null.
     Edit(&'static str, Value),
     Configure(Settings),
@@ -41,6 +49,17 @@ pub enum Event {
     Restore,
     RestoreWithStatus,
     RestoreResource(String),
+}
+
+/// Which provider new runs go to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Jobs {
+    /// provider-emr, as by default.
+    Emr,
+    /// provider-aws.
+    Contrib,
+    /// The platform changes its mind at any time.
+    Switching,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -103,8 +122,13 @@ pub struct Draw {
     restores: bool,
 }
 
-pub fn draw() -> impl Strategy<Value = Draw> {
-    let parts = (0..111_u8, 0..30_u8, any::<[Index; 2]>(), weighted(1.0 / 3.0), weighted(0.5));
+pub fn draw(jobs: Jobs) -> impl Strategy<Value = Draw> {
+    let events: u8 = match jobs {
+        Jobs::Contrib => 111,
+        Jobs::Emr => 118,
+        Jobs::Switching => 128,
+    };
+    let parts = (0..events, 0..31_u8, any::<[Index; 2]>(), weighted(1.0 / 3.0), weighted(0.5));
     parts.prop_map(|(event, field, [value, resource], targets_composite, restores)| Draw {
         event,
         field,
@@ -117,6 +141,9 @@ pub fn draw() -> impl Strategy<Value = Draw> {
 
 fn edit(draw: &Draw) -> Event {
     let policy = |name| format!("arn:aws:iam::111122223333:policy/{name}");
+    let defaults = json!([{"classification": "spark-defaults", "properties": {"a": 1}}]);
+    let folder = json!({"s3MonitoringConfiguration": {"logUri": "s3://lake/logs/"}});
+    let logs = json!({"monitoringConfiguration": folder});
     let (field, values) = match draw.field {
         0..=6 => ("jobParams.run", json!([null, 1, 2, 2, 2, 3, 3, 4, 9])),
         7..=11 => ("jobParams.suspend", json!([true, true, false, null])),
@@ -135,6 +162,7 @@ fn edit(draw: &Draw) -> Event {
             ("access.policyArns", json!([[], [policy("a")], [policy("b"), policy("a")]]))
         }
         26 => ("access.read", json!([null, [], ["s3://orders/2026/"], many_reads()])),
+        30 => ("jobParams.configurationOverrides", json!([null, defaults, logs])),
         _ => ("outputUri", json!([null, "", "s3://marts/out/"])),
     };
     Event::Edit(field, draw.value.get(values.list(&[])).clone())
@@ -192,6 +220,10 @@ pub fn next(draw: &Draw, world: &World, unrestored: &[String]) -> Event {
         102..104 => Event::SlowDeletion(key),
         104..106 => Event::Pause(key),
         106 => Event::ClearFaults,
-        _ => Event::Blank(key, OPTIONAL[draw.value.index(OPTIONAL.len())]),
+        107..111 => Event::Blank(key, OPTIONAL[draw.value.index(OPTIONAL.len())]),
+        111..114 => Event::LoseReply(key),
+        114..117 => Event::Crash(key),
+        117 => Event::LoseJobs,
+        _ => Event::Switch(*draw.value.get(&[None, Some("EMR"), Some("Contrib"), Some("Contrib")])),
     }
 }

@@ -7,8 +7,8 @@ use function_emr_preview::provider::Refusal;
 use function_emr_preview::{Backup, Function, Object, Target, World};
 use serde_json::Value;
 
-use super::event::{Event, Settings};
-use super::judge::{self, Promise, Verdict, Violation, is_submitted, named_run, run_of};
+use super::event::{Event, Jobs, Settings};
+use super::judge::{self, Promise, Verdict, Violation, is_emr, is_submitted, named_run, run_of};
 use function_emr_behaviour::claims::setup::Setup;
 
 const STARTED: &str = "a job start";
@@ -22,10 +22,22 @@ const HELD: &str = "a held claim";
 const STALE: &str = "a stale read";
 const LINGERING: &str = "a dropped resource that lingers";
 const PAUSED: &str = "a paused resource dropped";
-pub const MILESTONES: [&str; 11] = [
-    STARTED, RERUN, CANCELLED, REFUSED, FORGOTTEN, DELETED, RESTORED, HELD, STALE, LINGERING,
-    PAUSED,
-];
+const UNANSWERED: &str = "a job whose start got no answer";
+const LOST: &str = "an active job forgotten";
+const MIXED: &str = "jobs of both providers";
+
+/// What some of the histories must see.
+pub fn milestones(jobs: Jobs) -> Vec<&'static str> {
+    let common =
+        [STARTED, RERUN, CANCELLED, REFUSED, FORGOTTEN, DELETED, RESTORED, HELD, STALE, LINGERING];
+    // The paused resource is nearly always a JobRun, and provider-emr's is not dropped to cancel it.
+    let own: &[_] = match jobs {
+        Jobs::Emr => &[UNANSWERED, LOST],
+        Jobs::Contrib => &[PAUSED],
+        Jobs::Switching => &[MIXED],
+    };
+    [&common[..], own].concat()
+}
 
 /// Far more than any claim here takes to settle.
 const MAX_ROUNDS: usize = 30;
@@ -35,6 +47,8 @@ pub struct History {
     pub world: World,
     pub setup: Setup,
     pub settings: Settings,
+    /// The value of `providers.jobs`.
+    job_provider: Option<&'static str>,
     /// The uids of the resources that were on their way out when the status that lists them was lost.
     pub forgotten: BTreeSet<String>,
     /// The run numbers that the claim has named.
@@ -42,7 +56,7 @@ pub struct History {
     /// The runs that the function was asked to stop: by `suspend`, or by another
     /// number before they were submitted.
     pub withdrawn: BTreeSet<u64>,
-    /// The runs that may start again, for a reason that no function can help.
+    /// The runs that provider-aws may start again, for a reason that no function can help.
     pub excused: BTreeSet<u64>,
     pub deleted_by_hand: BTreeSet<String>,
     pub milestones: BTreeSet<&'static str>,
@@ -62,6 +76,7 @@ impl History {
             world,
             setup,
             settings: Settings::Empty,
+            job_provider: None,
             forgotten: BTreeSet::new(),
             named: BTreeSet::new(),
             withdrawn: BTreeSet::new(),
@@ -108,14 +123,24 @@ impl History {
             Event::AdvanceJobs => _ = self.world.aws.advance_jobs(),
             Event::EndJobs(outcome) => _ = self.world.aws.end_jobs(*outcome),
             Event::ForgetJobs => self.forget_jobs(function)?,
+            Event::LoseJobs => self.lose_jobs(function)?,
+            Event::LoseReply(key) => {
+                self.world.aws.lost_replies.insert(key.clone(), "timeout".into());
+                self.provide_without_answer(key, |_| {});
+                self.world.aws.lost_replies.clear();
+            }
+            Event::Crash(key) => self.provide_without_answer(key, World::restart_provider),
+            Event::Switch(provider) => {
+                self.job_provider = *provider;
+                self.apply_settings();
+            }
             Event::Edit(field, value) => self.world.edit_spec(|spec| {
                 let path: Vec<_> = field.split('.').collect();
                 if value.is_null() { spec.unset(&path) } else { spec.set(&path, value.clone()) }
             }),
             Event::Configure(settings) => {
                 self.settings = *settings;
-                let data = settings.data().map(|data| self.setup.complete(data));
-                self.world.set_settings(data.as_ref());
+                self.apply_settings();
             }
             Event::DropStatus(Target::Composite) if !self.can_lose_status() => {}
             Event::DropStatus(target) => {
@@ -139,6 +164,28 @@ impl History {
         self.judge_calls()
     }
 
+    fn apply_settings(&mut self) {
+        let mut data = self.settings.data().map(|data| self.setup.complete(data));
+        if let Some((data, provider)) = data.as_mut().zip(self.job_provider) {
+            data.set(&["providers", "jobs"], provider);
+        }
+        self.world.set_settings(data.as_ref());
+    }
+
+    /// provider-aws is spared this, since it would start the job again.
+    fn provide_without_answer(&mut self, key: &str, between: fn(&mut World)) {
+        let mut under_key = self.world.resources().filter(|it| it.key() == key).peekable();
+        if under_key.peek().is_none() || !under_key.all(is_emr) {
+            return;
+        }
+        drop(under_key);
+        self.world.provide(key);
+        let jobs = self.world.aws.jobs.len();
+        between(&mut self.world);
+        self.world.provide(key);
+        self.milestones.extend((self.world.aws.jobs.len() > jobs).then_some(UNANSWERED));
+    }
+
     fn judge_calls(&mut self) -> Verdict {
         for index in self.judged_calls..self.world.aws.calls.len() {
             judge::call(self, index)?;
@@ -150,6 +197,11 @@ impl History {
                 ("CancelJobRun", None) => Some(CANCELLED),
                 _ => None,
             });
+        }
+        if self.judged_calls < self.world.aws.calls.len() {
+            let starts = self.world.aws.accepted("StartJobRun");
+            let providers: BTreeSet<_> = starts.map(|call| call.object.group()).collect();
+            self.milestones.extend((providers.len() > 1).then_some(MIXED));
         }
         self.judged_calls = self.world.aws.calls.len();
         Ok(())
@@ -261,7 +313,7 @@ impl History {
             self.judge_calls()?;
             if !moved && is_quiet {
                 judge::revoked(self, &reconciled)?;
-                return judge::settled(&reconciled);
+                return judge::settled(self, &reconciled);
             }
         }
         Err(Promise::SameBytes.broken("the claim never settles"))
@@ -278,10 +330,7 @@ impl History {
         if !self.world.aws.jobs.values().any(|job| job.state.has_ended()) {
             return Ok(());
         }
-        self.unrestored().iter().for_each(|key| self.restore_resource(key));
-        self.world.aws.refusals.retain(|key, _| run_of(key).is_none());
-        self.resume();
-        self.settle(function)?;
+        self.let_time_pass(function)?;
         // A restore waits for a person if the backup lacks something that the composite refers to.
         if self.retires() && self.world.composite().is("Synced") {
             self.milestones.insert(FORGOTTEN);
@@ -292,6 +341,21 @@ impl History {
         }
         self.world.aws.forget_jobs();
         Ok(())
+    }
+
+    fn lose_jobs(&mut self, function: &mut Function) -> Verdict {
+        self.let_time_pass(function)?;
+        let lost = self.world.aws.jobs.extract_if(.., |_, job| is_emr(&job.object));
+        let active = lost.filter(|(_, job)| !job.state.has_ended()).count();
+        self.milestones.extend((active > 0).then_some(LOST));
+        Ok(())
+    }
+
+    fn let_time_pass(&mut self, function: &mut Function) -> Verdict {
+        self.unrestored().iter().for_each(|key| self.restore_resource(key));
+        self.world.aws.refusals.retain(|key, _| run_of(key).is_none());
+        self.resume();
+        self.settle(function)
     }
 
     /// Whether an ended JobRun is deleted. Otherwise it stays, for the provider to submit again.

@@ -59,6 +59,10 @@ pub fn is_submitted(job: &Value) -> bool {
     !["", job.name()].contains(&job.annotation(EXTERNAL_NAME))
 }
 
+pub fn is_emr(object: &Value) -> bool {
+    object.group() == "containers.emr.crossplane.io"
+}
+
 pub fn is_held(condition: &Value) -> bool {
     condition.text(&["type"]) == "Valid" && condition.text(&["status"]) == "False"
 }
@@ -85,13 +89,14 @@ pub fn call(history: &History, index: usize) -> Verdict {
         ("StartJobRun", Some(run)) if call.error.is_none() => {
             let is_first = accepted("StartJobRun").all(|it| it.object.key() != key)
                 && (history.setup, run) != (Setup::OldLayout, 1);
-            require!(
-                AtMostOnce,
-                is_first || history.excused.contains(&run),
-                "run {run} is started twice"
-            );
+            let own = accepted("StartJobRun").chain([call]).filter(|it| it.object.key() == key);
+            let is_excused = history.excused.contains(&run)
+                && ((history.setup, run) == (Setup::OldLayout, 1)
+                    || own.into_iter().any(|it| !is_emr(&it.object)));
+            require!(AtMostOnce, is_first || is_excused, "run {run} is started twice");
             require!(AtMostOnce, history.named.contains(&run), "nobody asked for run {run}");
-            let role = parameters(&call.object).text(&["executionRoleARN"]).rsplit('/').next();
+            let field = if is_emr(&call.object) { "executionRoleArn" } else { "executionRoleARN" };
+            let role = parameters(&call.object).text(&[field]).rsplit('/').next();
             let joins =
                 |it: &Value| ["roleName", "role"].iter().any(|name| it[name].as_str() == role);
             let attached = history.setup == Setup::OldLayout
@@ -239,7 +244,9 @@ pub fn revoked(history: &History, reconciled: &Reconciled) -> Verdict {
     Ok(())
 }
 
-pub fn settled(reconciled: &Reconciled) -> Verdict {
+pub fn settled(history: &History, reconciled: &Reconciled) -> Verdict {
+    let error = history.world.composite().condition("Synced").text(&["message"]);
+    require!(SameBytes, !error.starts_with("Unsynced"), "the API server keeps refusing: {error}");
     let events = &reconciled.outcome.events;
     let is_quiet = events.is_empty() || reconciled.outcome.fatal.is_some();
     require!(SameBytes, is_quiet, "a settled claim yields results: {events:?}");
@@ -331,7 +338,12 @@ fn frozen(key: &str, observed: &Value, manifest: &Value) -> Verdict {
             names.is_empty() || is_its_id,
             "`{key}` is given another external name"
         );
-        let is_same = parameters(manifest) == parameters(observed);
+        require!(AtMostOnce, manifest.group() == observed.group(), "`{key}` changes its provider");
+        let request = |job| parameters(job).entries(&[]).filter(|(field, _)| *field != "cancel");
+        let is_same = request(manifest).eq(request(observed));
+        let is_revived =
+            parameters(observed)["cancel"] == true && parameters(manifest)["cancel"] != true;
+        require!(AtMostOnce, !is_revived, "`{key}` loses its `cancel`");
         require!(
             AtMostOnce,
             is_same || !is_submitted(observed),

@@ -1,6 +1,8 @@
 //! Promises 1 to 5 and 7, over random histories of one job.
 //!
-//! A second start is excused only where no function could prevent it:
+//! The histories run under provider-emr, under provider-aws, and with the setting switched at random.
+//! provider-emr may never start a run twice. Where provider-aws has a part in a run, a second start is
+//! excused only where no function could prevent it:
 //!
 //! - AWS forgets a job under `finishedRuns: Keep`, or while the settings are missing or unreadable,
 //!   or while a restore waits for something that its backup lacks.
@@ -20,20 +22,22 @@ mod search;
 use function_emr_behaviour::{Function, SHRINKS, call, histories};
 use function_emr_preview::crossplane::Major;
 
+use event::Jobs;
 use judge::{Promise, Violation};
 use search::search;
 
-/// The full number needs `--profile histories`, as in `make test`. Each major gets half.
-const HISTORIES: u32 = if cfg!(debug_assertions) { 200 } else { 10_000 };
+/// The full number needs `--profile histories`, as in `make test`. Each major and choice of provider
+/// gets a sixth.
+const HISTORIES: u32 = if cfg!(debug_assertions) { 600 } else { 10_000 };
 
-fn the_promises_hold_on(major: Major) {
-    let count = histories(HISTORIES) / 2;
-    let seen = search(call, major, (count, SHRINKS), |_| true);
+fn the_promises_hold(major: Major, jobs: Jobs) {
+    let count = histories(HISTORIES) / 6;
+    let seen = search(call, (major, jobs), (count, SHRINKS), |_| true);
     let seen = seen.unwrap_or_else(|failure| panic!("{failure}"));
     println!("{count} histories: {seen:#?}");
 
     // Doing nothing would keep every promise, and so would a generator that tries nothing.
-    for milestone in history::MILESTONES {
+    for milestone in history::milestones(jobs) {
         let times = seen.get(milestone).copied().unwrap_or(0);
         let least = count.div_ceil(200);
         assert!(times >= least, "only {times} of {count} histories saw {milestone}");
@@ -41,22 +45,43 @@ fn the_promises_hold_on(major: Major) {
 }
 
 #[test]
-fn the_promises_hold_whatever_happens_on_crossplane_1() {
-    the_promises_hold_on(Major::One);
+fn the_promises_hold_under_provider_emr_on_crossplane_1() {
+    the_promises_hold(Major::One, Jobs::Emr);
 }
 
 #[test]
-fn the_promises_hold_whatever_happens_on_crossplane_2() {
-    the_promises_hold_on(Major::Two);
+fn the_promises_hold_under_provider_emr_on_crossplane_2() {
+    the_promises_hold(Major::Two, Jobs::Emr);
 }
 
-/// Fails unless, on each major, some history breaks the promise with `words` in the message.
+#[test]
+fn the_promises_hold_under_provider_aws_on_crossplane_1() {
+    the_promises_hold(Major::One, Jobs::Contrib);
+}
+
+#[test]
+fn the_promises_hold_under_provider_aws_on_crossplane_2() {
+    the_promises_hold(Major::Two, Jobs::Contrib);
+}
+
+#[test]
+fn the_promises_hold_across_switches_of_provider_on_crossplane_1() {
+    the_promises_hold(Major::One, Jobs::Switching);
+}
+
+#[test]
+fn the_promises_hold_across_switches_of_provider_on_crossplane_2() {
+    the_promises_hold(Major::Two, Jobs::Switching);
+}
+
+/// Fails unless some history breaks the promise with `words` in the message, on each major and under
+/// each provider.
 fn is_caught(function: Function, promise: Promise, words: &str) {
     let is_wanted = |it: &Violation| it.promise == promise && it.message.contains(words);
-    for major in [Major::One, Major::Two] {
+    for platform in [(Major::One, Jobs::Contrib), (Major::Two, Jobs::Emr)] {
         let failure =
-            search(function, major, (2000, 0), is_wanted).expect_err("no history shows it");
-        println!("{major:?}: {failure}");
+            search(function, platform, (2000, 0), is_wanted).expect_err("no history shows it");
+        println!("{platform:?}: {failure}");
     }
 }
 
@@ -64,7 +89,12 @@ fn is_caught(function: Function, promise: Promise, words: &str) {
 fn a_failing_history_is_shrunk() {
     let [found, shrunk] = [0, 100].map(|shrinks| {
         let is_wanted = |it: &Violation| it.message.contains("is started twice");
-        let failure = search(sabotage::without_ledger, Major::One, (2000, shrinks), is_wanted);
+        let failure = search(
+            sabotage::without_ledger,
+            (Major::One, Jobs::Contrib),
+            (2000, shrinks),
+            is_wanted,
+        );
         failure.expect_err("no history shows it").events.len()
     });
     assert!(shrunk < found, "{found} events became {shrunk}");

@@ -12,7 +12,7 @@ use proptest::bool::weighted;
 use proptest::collection::vec;
 use proptest::test_runner::{TestCaseError, TestError};
 
-use super::event::{self, Draw, Event, Settings};
+use super::event::{self, Draw, Event, Jobs, Settings};
 use super::history::History;
 use super::judge::{Verdict, Violation};
 
@@ -52,8 +52,10 @@ impl fmt::Display for Failure {
 type Opening = (Vec<Event>, History);
 
 /// The real function plays the openings, even in a search that goes on with a sabotaged one.
-fn openings(major: Major) -> Vec<Opening> {
-    use Event::{Configure, Edit, EndJobs, Provide, Reconcile, RefuseWrites, Round, Settle};
+fn openings(major: Major, jobs: Jobs) -> Vec<Opening> {
+    use Event::{
+        Configure, Edit, EndJobs, Provide, Reconcile, RefuseWrites, Round, Settle, Switch,
+    };
     let job = || "job-run".to_owned();
     let mut openings = Vec::new();
     let extra = || Edit("access.policyArns", json!(["arn:aws:iam::111122223333:policy/a"]));
@@ -99,7 +101,11 @@ fn openings(major: Major) -> Vec<Opening> {
         }
         openings.extend([[&setting[..], &[Round]].concat(), setting, ready].map(|it| (setup, it)));
     }
-    let played = openings.into_iter().map(|(setup, events)| {
+    let played = openings.into_iter().enumerate().map(|(index, (setup, mut events))| {
+        // Of the histories that switch, most begin as a platform that is yet to move does.
+        if jobs == Jobs::Contrib || (jobs == Jobs::Switching && index % 3 != 0) {
+            events.insert(0, Switch(Some("Contrib")));
+        }
         let mut history = History::new(setup, major);
         if let Err(violation) = events.iter().try_for_each(|it| history.play(it, &mut call)) {
             panic!("{}", Failure { events, history, violation });
@@ -113,13 +119,13 @@ fn openings(major: Major) -> Vec<Opening> {
 /// tries to simplify it.
 pub fn search(
     function: Function,
-    major: Major,
+    (major, jobs): (Major, Jobs),
     (count, shrinks): (u32, u32),
     is_wanted: impl Fn(&Violation) -> bool,
 ) -> Result<Seen, Box<Failure>> {
-    let (openings, seen) = (openings(major), RefCell::new(Seen::new()));
+    let (openings, seen) = (openings(major, jobs), RefCell::new(Seen::new()));
     // Calling twice doubles the cost, so only some histories do it.
-    let histories = (0..openings.len(), vec(event::draw(), 5..=30), weighted(1.0 / 16.0));
+    let histories = (0..openings.len(), vec(event::draw(jobs), 5..=30), weighted(1.0 / 16.0));
     let play = |(opening, draws, calls_twice): (usize, Vec<Draw>, bool)| {
         play(openings[opening].clone(), &draws, checked(function, calls_twice))
     };

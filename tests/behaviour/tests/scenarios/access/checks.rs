@@ -16,17 +16,22 @@ struct Case {
     words: [&'static str; 2],
     spec: Value,
     guardrails: Value,
+    is_on_contrib: bool,
     /// What happens before the claim is looked at.
     history: fn(&mut Rig),
 }
 
 fn case(check: &'static str, field: &'static str, words: [&'static str; 2], spec: Value) -> Case {
-    Case { check, field, words, spec, guardrails: json!({}), history: |_| {} }
+    Case { check, field, words, spec, guardrails: json!({}), is_on_contrib: false, history: |_| {} }
 }
 
 impl Case {
     fn under(self, guardrails: Value) -> Self {
         Self { guardrails, ..self }
+    }
+
+    fn on_contrib(self) -> Self {
+        Self { is_on_contrib: true, ..self }
     }
 
     fn after(self, history: fn(&mut Rig)) -> Self {
@@ -37,6 +42,10 @@ impl Case {
         let mut guardrails = json!({"checks": levels});
         patch(&mut guardrails, &self.guardrails);
         let mut rig = Rig::governed(&self.spec, &guardrails);
+        if self.is_on_contrib {
+            rig = rig.on_contrib();
+            rig.set_guardrails(&guardrails);
+        }
         (self.history)(&mut rig);
         rig.settle();
         rig
@@ -88,8 +97,8 @@ fn cases() -> Vec<Case> {
         case("not-allowed", "spec.access.policyArns[0]", [POLICY, r#"add `{namespaces: ["sales"], policyArns: ["arn:"#], json!({"access": {"policyArns": [POLICY]}})).under(allow),
         case("required-tag", "spec.resourceConfig.tags", ["`CostCenter`", "one of `4711`, `4712`"], tagged("costcenter", "4711")).under(required.clone()),
         case("required-tag", "spec.resourceConfig.tags", ["`9000`", "one of `4711`, `4712`"], tagged("CostCenter", "9000")).under(required),
-        case("unsupported-field", "spec.jobParams.configurationOverrides[0]", ["`emrfs-site`", "`spark.hadoop.NAME`"], job(json!({"configurationOverrides": [{"classification": "emrfs-site", "properties": {"a": 1}}]}))),
-        case("unsupported-field", "spec.jobParams.configurationOverrides.monitoringConfiguration", ["never sends", "`spark.eventLog.dir`"], job(json!({"configurationOverrides": {"monitoringConfiguration": {"persistentAppUI": "ENABLED"}}}))),
+        case("unsupported-field", "spec.jobParams.configurationOverrides[0]", ["`emrfs-site`", "`providers.jobs: EMR`"], job(json!({"configurationOverrides": [{"classification": "emrfs-site", "properties": {"a": 1}}]}))).on_contrib(),
+        case("unsupported-field", "spec.jobParams.configurationOverrides.monitoringConfiguration", ["never sends", "install provider-emr"], job(json!({"configurationOverrides": {"monitoringConfiguration": {"persistentAppUI": "ENABLED"}}}))).on_contrib(),
         case("entry-point-region", entry_point, ["us-west-2", "use `s3://eu-west-1.elasticmapreduce/a.py`"], job(json!({"sparkEntryPoint": "s3://us-west-2.elasticmapreduce/a.py"}))),
         case("placeholder", "spec.jobParams.virtualClusterId", ["`XXXXXX`", "real value"], job(json!({"virtualClusterId": "XXXXXX"}))),
         case("unfilled-variable", "spec.access.read[0]", ["`${DAY}`", "put in its value"], reading("s3://lake/${DAY}/")),
@@ -120,7 +129,7 @@ fn cases() -> Vec<Case> {
         case("fallback-release", "spec.jobParams.release", ["`emr-6.4.0-latest`", "`emr-7.14.0-latest`"], job(json!({"release": null}))),
         case("unsupported-release", "spec.jobParams.release", ["`emr-7.14.0` is", "write `emr-7.14.0-latest`"], job(json!({"release": "emr-7.14.0"}))),
         case("unsupported-release", "spec.jobParams.maxAttempts", ["`emr-6.8.0-latest`", "emr-6.9.0 or later"], job(json!({"release": "emr-6.8.0-latest", "maxAttempts": 2}))),
-        case("unsupported-field", entry_point, ["`s3://sales-jobs/a.sql`", "`spark.sql`"], job(json!({"sparkEntryPoint": "s3://sales-jobs/a.sql"}))),
+        case("unsupported-field", entry_point, ["`s3://sales-jobs/a.sql`", "`spark.sql`"], job(json!({"sparkEntryPoint": "s3://sales-jobs/a.sql"}))).on_contrib(),
         case("overridden-property", "spec.jobParams.sparkConf[spark.driver.cores]", ["`--driver-cores`", "remove one"], job(json!({"sparkSubmitParameters": "--driver-cores 1", "sparkConf": {"spark.driver.cores": 2}}))),
         case("literal-wildcard", "spec.access.read[0]", ["`s3://lake/2026-*`", "put the folder"], reading("s3://lake/2026-*")),
         case("spark-conf", "spec.jobParams.sparkSubmitParameters", ["`spark.executors.instances`", "`spark.executor.instances`?"], job(json!({"sparkSubmitParameters": "--conf spark.executors.instances=2"}))),
@@ -139,11 +148,12 @@ fn cases() -> Vec<Case> {
         case("provider-error", "resources[role]", ["Role `report-", "AccessDenied: no CreateRole"], none()).after(|rig| {
             rig.world.aws.refusals.insert("role".into(), Refusal::Writes("AccessDenied: no CreateRole".into()));
         }),
-        case("unanswered-run", "spec.jobParams.run", ["run 1 got no answer", "look in EMR"], none()).after(|rig| {
+        case("unanswered-run", "spec.jobParams.run", ["run 1 got no answer", "look in EMR"], none()).on_contrib().after(|rig| {
             rig.world.aws.refusals.insert("job-run".into(), Refusal::Writes("RequestError: timeout".into()));
             rig.settle();
             rig.world.aws.refusals.clear();
         }),
+        case("missing-provider", "spec.jobParams.run", ["provider-emr is not installed", "`providers.jobs: Contrib`"], none()).after(|rig| rig.world.set_provider_emr_installed(false)),
         case("paused-resource", "resources[role]", ["Role `report-", "remove its annotation"], none()).after(|rig| {
             rig.settle();
             rig.world.pause("role", true);

@@ -165,3 +165,19 @@ fn without_settings_what_exists_stays_governed_and_nothing_is_added() {
     assert!(rig.settle().last_reconcile().outcome.fatal.is_some());
     assert_eq!(rig.world.resources().count(), 1);
 }
+
+#[test]
+fn a_job_run_of_provider_emr_gains_the_platforms_tags_until_it_is_frozen() {
+    let parameters =
+        json!({"region": "eu-west-1", "virtualClusterId": CLUSTER, "tags": {"Team": "a"}});
+    let mut run = managed("containers.emr.crossplane.io/v1alpha1", "JobRun", &parameters);
+    let mut rig = step_after(&run, &guardrails());
+    let expected = json!({"ManagedBy": "platform", "Team": "a"});
+    assert_eq!((rig.settle().starts(), &rig.for_provider("theirs")["tags"]), (1, &expected));
+
+    // New tags would make the API server refuse the `cancel` that comes with them.
+    run.set(&["spec", "forProvider", "cancel"], true);
+    rig.pipeline.earlier.insert("theirs".into(), run);
+    rig.set_guardrails(json!({"tags": {"ManagedBy": "others", "CostCenter": "1"}})).settle();
+    assert_eq!((&rig.for_provider("theirs")["tags"], rig.cancellations()), (&expected, 1));
+}

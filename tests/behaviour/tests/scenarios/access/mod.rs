@@ -4,6 +4,7 @@ mod allow;
 mod checks;
 mod earlier_steps;
 mod folders;
+mod logs;
 mod no_escape;
 mod policies;
 mod reads;

@@ -257,7 +257,7 @@ fn is_within_bounds(object: &Value, own: &str) -> bool {
             text("roleName") == own && starts.iter().any(|it| text("policyArn").starts_with(it))
         }
         "JobRun" => {
-            text("virtualClusterId") == CLUSTER && text("executionRoleARN") == own_arn("role")
+            text("virtualClusterId") == CLUSTER && text("executionRoleArn") == own_arn("role")
         }
         _ => false,
     };

@@ -108,7 +108,12 @@ fn spark_defaults_are_read_in_the_spelling_of_each_tool() {
         let rig = job(&params);
         assert_eq!(reads(&rig), ["pod/d.yaml"], "{params}");
         let line = "--conf spark.kubernetes.driver.podTemplateFile=s3://pod/d.yaml";
-        assert_eq!(driver(&rig)["sparkSubmitParameters"], line, "{params}");
+        let overrides = &rig.for_provider("job-run")["configurationOverrides"];
+        let expected = match params.get("sparkConf") {
+            Some(_) => json!([line, null]),
+            None => json!([null, {"applicationConfiguration": [camel]}]),
+        };
+        assert_eq!(json!([driver(&rig)["sparkSubmitParameters"], overrides]), expected, "{params}");
     }
 }
 

@@ -33,20 +33,24 @@ fn passwords() -> Vec<(Value, &'static str)> {
 #[test]
 fn a_password_is_named_by_its_key_even_when_aws_repeats_it() {
     let mut leaks = Vec::new();
-    for (params, key) in passwords() {
+    let providers: [fn(Rig) -> Rig; 2] = [|rig| rig, Rig::on_contrib];
+    for ((params, key), on) in passwords().iter().flat_map(|it| providers.map(|on| (it, on))) {
         let spec = json!({"jobParams": params});
-        let accepted = Rig::governed_settled(&spec, &json!({}));
+        let mut accepted = on(Rig::governed(&spec, &json!({})));
+        accepted.settle();
         let warnings =
             accepted.explained_findings().iter().filter(|it| it.check == "plain-password");
         assert_eq!(warnings.filter(|it| it.message.contains(key)).count(), 1, "{params}");
 
         let driver = &accepted.for_provider("job-run")["jobDriver"]["sparkSubmitJobDriver"];
-        let values = driver.as_object().unwrap().values();
+        let overrides = &accepted.for_provider("job-run")["configurationOverrides"];
+        let defaults = overrides["applicationConfiguration"][0].entries(&["properties"]);
+        let values = driver.entries(&[]).chain(defaults).map(|(_, value)| value);
         let values = values.flat_map(|it| it.as_array().cloned().unwrap_or(vec![it.clone()]));
         let values: Vec<_> = values.map(|it| it.as_str().unwrap().to_owned()).collect();
         let error = format!("ValidationException: Value '{}' failed", values.join("', '"));
         assert!(error.contains(SECRET), "the job itself gets it");
-        let mut refused = Rig::governed(&spec, &json!({}));
+        let mut refused = on(Rig::governed(&spec, &json!({})));
         refused.world.aws.refusals.insert("job-run".into(), Refusal::Writes(error));
         refused.settle();
         assert!(refused.pipeline.transcript.contains("ValidationException"));

@@ -21,7 +21,7 @@ fn every_create_call_has_the_boundary_the_path_and_the_tags() {
     }
     let role = first("CreateRole");
     assert_eq!([&role["permissionsBoundary"], &role["path"]], [BOUNDARY, "/data/"]);
-    assert!(first("StartJobRun").text(&["executionRoleARN"]).contains(":role/data/report-"));
+    assert!(first("StartJobRun").text(&["executionRoleArn"]).contains(":role/data/report-"));
 }
 
 #[test]

@@ -9,14 +9,21 @@ fn running(params: Value) -> Rig {
     Rig::running(json!({"jobParams": params}))
 }
 
+fn running_on_contrib(params: Value) -> Rig {
+    contrib::running(json!({"jobParams": params}))
+}
+
 fn line(job: &Rig) -> &str {
     job.driver("job-run").text(&["sparkSubmitParameters"])
 }
 
 /// A claim that exists, and is then given `params`.
 fn given(params: Value) -> Rig {
-    let mut job = Rig::job(json!({"jobParams": {"suspend": true, "passOutputUri": true}}));
-    job.settle().params(params);
+    given_to(Rig::job(json!({})), params)
+}
+
+fn given_to(mut job: Rig, params: Value) -> Rig {
+    job.params(json!({"suspend": true, "passOutputUri": true})).params(params);
     job
 }
 
@@ -58,8 +65,8 @@ fn spark_conf_takes_any_scalar_and_writes_no_exponent() {
 }
 
 #[test]
-fn spark_conf_comes_last_and_spark_defaults_first() {
-    let job = running(json!({
+fn under_provider_aws_spark_conf_comes_last_and_spark_defaults_first() {
+    let job = running_on_contrib(json!({
         "sparkConf": {"k": 3},
         "sparkSubmitParameters": "--conf k=2",
         "configurationOverrides": [{"classification": "spark-defaults", "properties": {"k": 1}}],
@@ -75,7 +82,7 @@ fn max_attempts_is_emrs_retry_policy() {
 }
 
 #[test]
-fn spark_defaults_become_options_in_every_spelling() {
+fn under_provider_aws_spark_defaults_become_options_in_every_spelling() {
     let name = "spark-defaults";
     let properties = json!({"My.Flag": true, "my.size": 10_000_000, "my.text": "%{a}$B*"});
     let camel =
@@ -97,7 +104,7 @@ fn spark_defaults_become_options_in_every_spelling() {
         json!(yaml),
         camel,
     ] {
-        let job = running(json!({"configurationOverrides": overrides}));
+        let job = running_on_contrib(json!({"configurationOverrides": overrides}));
         let expected = "--conf My.Flag=true --conf my.size=10000000 --conf my.text=%{a}$B*";
         assert_eq!(line(&job), expected, "{overrides}");
         assert_eq!(job.for_provider("job-run").get("configurationOverrides"), None);
@@ -121,7 +128,7 @@ fn overrides_that_say_nothing_are_no_finding() {
 }
 
 #[test]
-fn what_the_provider_would_drop_blocks_at_its_own_place() {
+fn what_provider_aws_would_drop_blocks_at_its_own_place() {
     let leaf = json!([{"classification": "export", "properties": {"A": "b"}}]);
     let wrap = |inner| json!([{"classification": "spark-env", "configurations": inner}]);
     let five_deep = (0..4).fold(leaf, |inner, _| wrap(inner));
@@ -133,7 +140,7 @@ fn what_the_provider_would_drop_blocks_at_its_own_place() {
         (nested_defaults, "[0].configurations[0]".into()),
         (five_deep, format!("[0]{}", ".configurations[0]".repeat(4))),
     ] {
-        let job = given(json!({"configurationOverrides": overrides}));
+        let job = given_to(contrib::job(json!({})), json!({"configurationOverrides": overrides}));
         assert_eq!(job.findings(), [format!("Block unsupported-field {OVERRIDES}{place}")]);
     }
 }

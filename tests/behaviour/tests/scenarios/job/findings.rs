@@ -81,7 +81,7 @@ fn a_held_claim_gets_nothing_new_until_it_is_mended() {
 
 #[test]
 fn a_held_claim_still_follows_its_job_and_retires_it_but_starts_no_other() {
-    let mut job = Rig::running(json!({}));
+    let mut job = contrib::running(json!({}));
     job.edit(broken()).end(JobState::Completed);
     assert_eq!(
         (job.phase(), &job.ledger()["runs"][0]["state"]),

@@ -11,7 +11,7 @@ fn fields_of_the_ledger_that_are_not_known_are_kept() {
     ledger["runs"][0]["cause"] = json!({"tick": "2026-12-24"});
     job.edit_by_hand("role", json!({"metadata": {"annotations": {LEDGER: ledger.to_string()}}}));
     job.world
-        .edit_by_hand(&Target::Composite, |it| it["status"]["runs"][0]["logs"] = "here".into());
+        .edit_by_hand(&Target::Composite, |it| it["status"]["runs"][0]["cost"] = "here".into());
 
     job.end(JobState::Failed).params(json!({"run": 2})).start();
     let kept = job.ledger();
@@ -20,7 +20,7 @@ fn fields_of_the_ledger_that_are_not_known_are_kept() {
     assert_eq!((&kept["runs"][0]["state"], kept["runs"][1].get("cause")), (&json!("FAILED"), None));
     // The XRD refuses a field of the status that it does not declare, so none moves between copies.
     let published = &job.status()["runs"][0];
-    assert_eq!((&published["logs"], published.get("cause")), (&json!("here"), None));
+    assert_eq!((&published["cost"], published.get("cause")), (&json!("here"), None));
 }
 
 #[test]

@@ -1,10 +1,14 @@
 //! What is known to go wrong before a job is submitted.
 
+use function_emr_behaviour::claims::job::contrib;
 use function_emr_behaviour::*;
 
 fn findings(params: Value) -> Vec<String> {
-    let mut job = Rig::job(json!({"jobParams": {"suspend": true}}));
-    job.settle().params(params).params(json!({"suspend": false}));
+    findings_of(Rig::job(json!({})), params)
+}
+
+fn findings_of(mut job: Rig, params: Value) -> Vec<String> {
+    job.params(json!({"suspend": true})).params(params).params(json!({"suspend": false}));
     let is_held = job.findings().iter().any(|it| it.starts_with("Block"));
     assert_eq!(job.started().is_empty(), is_held);
     job.findings()
@@ -44,7 +48,8 @@ fn a_label_of_emr_on_ec2_is_refused() {
 }
 
 #[test]
-fn a_sql_file_is_refused_wherever_it_is() {
+fn under_provider_aws_a_sql_file_is_refused_wherever_it_is() {
+    let findings = |params| findings_of(contrib::job(json!({})), params);
     for entry_point in ["s3://acme-code/a.sql", "s3a://acme-code/A.SQL", "local:///opt/a.sql"] {
         let expected = ["Block unsupported-field spec.jobParams.sparkEntryPoint"];
         assert_eq!(findings(json!({"sparkEntryPoint": entry_point})), expected);

@@ -54,9 +54,10 @@ fn a_long_error_is_cut_short() {
     assert!((100..2000).contains(&job.message("Succeeded").chars().count()));
 }
 
+/// provider-aws repeats AWS's words as they are, so only the function can hide anything.
 fn refused_with_a_secret() -> Rig {
     let spec = json!({"jobParams": {"sparkConf": {"db.password": "hunter2"}}});
-    Rig::refused(spec, "ValidationException: '--conf db.password=hunter2' is too odd")
+    contrib::refused(spec, "ValidationException: '--conf db.password=hunter2' is too odd")
 }
 
 #[test]
@@ -76,7 +77,7 @@ fn the_jobs_own_values_are_hidden_whatever_they_are_called() {
     });
     let error = "ValidationException: [--login, s3cr3t-one, DB_PASS=s3cr3t-two] with \
                  spark.executorEnv.A=s3cr3t three and \"s3cr3t-four\" failed a constraint";
-    let job = Rig::refused(json!({"jobParams": params}), error);
+    let job = contrib::refused(json!({"jobParams": params}), error);
     assert_says(job.message("Succeeded"), "failed a constraint");
     assert!(!job.shown().contains("s3cr3t"), "{}", job.message("Succeeded"));
 }

@@ -31,7 +31,7 @@ fn remembered(job: &Rig) -> Value {
 fn in_any_order_a_restore_makes_nothing_anew_and_runs_nothing_again() {
     let mut second = Rig::ended(JobState::Failed);
     second.edit(json!({"awsAccountID": null, "jobParams": {"run": 2}})).start();
-    let mut forgotten = Rig::ended(JobState::Completed);
+    let mut forgotten = contrib::ended(JobState::Completed);
     forgotten.world.aws.forget_jobs();
     for mut before in [second, forgotten] {
         before.history.clear();
@@ -103,7 +103,7 @@ fn a_restored_claim_runs_again_under_its_old_names() {
     let mut job = Rig::ended(JobState::Completed);
     let mut backup = job.world.back_up();
     job.world.restore_composite(&backup);
-    PREPARED.iter().for_each(|key| job.world.restore_resource(&mut backup, key));
+    backup.keys().iter().for_each(|key| job.world.restore_resource(&mut backup, key));
     job.params(json!({"run": 2})).start();
     assert_eq!(job.resource("job-run-2").name(), format!("{BASE}-run2"));
     assert_eq!(job.runs(), ["1 COMPLETED", "2 RUNNING"]);
@@ -117,7 +117,7 @@ fn a_new_composite_whose_first_apply_failed_is_not_taken_for_a_restored_one() {
 
 #[test]
 fn either_copy_of_the_ledger_brings_back_the_other() {
-    let before = Rig::ended(JobState::Failed);
+    let before = contrib::ended(JobState::Failed);
     let mut job = before.clone();
     job.world.drop_status(&Target::Composite);
     assert_eq!(remembered(job.settle()), remembered(&before));

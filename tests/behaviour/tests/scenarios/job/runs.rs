@@ -24,7 +24,7 @@ fn edits() -> [(Value, &'static str); 9] {
 
 #[test]
 fn a_completed_job_is_retired_and_stays_succeeded_when_aws_forgets_it() {
-    let mut job = Rig::ended(JobState::Completed);
+    let mut job = contrib::ended(JobState::Completed);
     job.world.aws.forget_jobs();
     assert_eq!(job.settle().keys(), PREPARED);
     assert_eq!(
@@ -63,7 +63,7 @@ fn a_job_that_is_cancelled_in_emr_shows_as_cancelled() {
 
 #[test]
 fn an_ended_job_run_goes_only_once_the_role_is_seen_to_hold_its_outcome() {
-    let mut job = Rig::running(json!({}));
+    let mut job = contrib::running(json!({}));
     job.world.lag(&Target::Resource("role".into()));
     assert!(job.end(JobState::Completed).keys().contains(&"job-run"));
     job.world.catch_up();
@@ -72,7 +72,7 @@ fn an_ended_job_run_goes_only_once_the_role_is_seen_to_hold_its_outcome() {
 
 #[test]
 fn under_keep_ended_job_runs_stay_and_an_old_failure_does_not_count() {
-    let mut job = Rig::job(json!({}));
+    let mut job = contrib::job(json!({}));
     job.settings(json!({"finishedRuns": "Keep"})).start().end(JobState::Failed);
     job.params(json!({"run": 2})).start().end(JobState::Completed);
     assert_eq!(
@@ -85,7 +85,7 @@ fn under_keep_ended_job_runs_stay_and_an_old_failure_does_not_count() {
 
 #[test]
 fn job_runs_older_than_the_ledger_are_retired_too() {
-    let mut job = Rig::job(json!({}));
+    let mut job = contrib::job(json!({}));
     job.settings(json!({"finishedRuns": "Keep"}));
     for run in 1..=7 {
         job.params(json!({"run": run})).end(JobState::Completed);
@@ -179,7 +179,7 @@ fn a_higher_run_waits_until_aws_has_the_policy_that_it_needs() {
     let mut job = Rig::ended(JobState::Completed);
     job.refuse("policy", "LimitExceeded");
     job.params(json!({"run": 2, "sparkEntryPoint": "s3://acme-other/b.py"}));
-    assert_eq!(job.keys(), PREPARED);
+    assert_eq!(job.job_runs(), ["job-run"]);
     assert_says(job.message("Provisioned"), "`policy`");
     assert_eq!(job.stop_refusing().started(), ["job-run", "job-run-2"]);
 }
@@ -229,7 +229,7 @@ fn a_refused_run_is_repaired_in_place() {
 
 #[test]
 fn a_refused_run_is_editable_only_while_the_failure_is_its_newest_mark() {
-    let mut job = Rig::refused(json!({}), "ValidationException");
+    let mut job = contrib::refused(json!({}), "ValidationException");
     job.world.edit_spec(|spec| spec["jobParams"]["release"] = "edited".into());
     for (pending, release) in [("04", "edited"), ("05", "edited"), ("06", "emr-7.5.0-latest")] {
         let annotations = json!({

@@ -1,13 +1,21 @@
 //! Where the platform's settings come from, and what happens without them.
 
+use function_emr_behaviour::claims::job::contrib;
 use function_emr_behaviour::*;
 
 const BOUNDARY: &str = "arn:aws:iam::111122223333:policy/boundary";
 
+fn guardrails() -> Value {
+    json!({"permissionsBoundaryArn": BOUNDARY, "tags": {"Owner": "platform"}})
+}
+
 fn governed() -> Rig {
-    let mut job = Rig::job(json!({}));
-    let guardrails = json!({"permissionsBoundaryArn": BOUNDARY, "tags": {"Owner": "platform"}});
-    job.settings(json!({"guardrails": guardrails})).start();
+    governed_on(Rig::job)
+}
+
+fn governed_on(provider: fn(Value) -> Rig) -> Rig {
+    let mut job = provider(json!({}));
+    job.settings(json!({"guardrails": guardrails()})).start();
     job
 }
 
@@ -92,7 +100,7 @@ fn without_any_default_the_release_and_provider_config_are_upstreams() {
 #[test]
 fn settings_in_the_input_compose_the_same_and_require_nothing() {
     let settings = unrestricted_by_default(
-        json!({"guardrails": {"permissionsBoundaryArn": BOUNDARY}, "providers": {"aws": "Contrib"}}),
+        json!({"guardrails": {"permissionsBoundaryArn": BOUNDARY}, "providers": {"aws": "Contrib", "jobs": "EMR"}}),
     );
     let mut job = Rig::job(json!({}));
     job.world.set_settings(Some(&settings));
@@ -112,6 +120,8 @@ fn settings_that_are_not_fetched_yet_keep_everything_and_send_no_result() {
     let mut restored = governed();
     restored.world.restore_composite(&restored.world.back_up());
     for job in [Rig::job(json!({})), Rig::job(json!({"eksOIDC": "?"})), governed(), restored] {
+        // Without a choice of provider, the settings lead to one more requirement.
+        let job = job.under(&json!({"providers": {"jobs": "EMR"}, "guardrails": guardrails()}));
         let mut request = job.request();
         let answered = respond(&request);
         request.extra_resources.clear();
@@ -162,7 +172,7 @@ fn missing_or_invalid_settings_hold_a_new_claim_and_say_so() {
 
 #[test]
 fn without_usable_settings_the_guardrails_stay_and_a_run_is_retired_if_they_can_be_read() {
-    let before = governed();
+    let before = governed_on(contrib::job);
     for (data, field) in unusable() {
         let mut job = before.clone();
         job.world.set_settings(data.as_ref());

@@ -1,6 +1,6 @@
 //! The formats that users' clusters hold, which `docs/stored-state.md` describes.
 //!
-//! A failure here means that an upgrade would rename, delete or rerun something. ClearFaults the code:
+//! A failure here means that an upgrade would rename, delete or rerun something. Fix the code:
 //! neither these values nor `stored-v1.yaml` may change. The digests are `sha256sum`'s.
 
 use function_emr_preview::{Files, input};
@@ -207,6 +207,6 @@ fn an_observed_name_wins_over_the_derived_one() {
     assert_eq!(names(job.settle()), before);
     job.end(JobState::Completed).params(json!({"run": 9}));
     let role = format!("arn:aws:iam::{ACCOUNT}:role/made-by-hand");
-    assert_eq!(job.for_provider("job-run-9")["executionRoleARN"], role);
+    assert_eq!(job.for_provider("job-run-9")["executionRoleArn"], role);
     assert_eq!(job.driver("job-run-9")["entryPointArguments"][0], "s3://made-by-hand/job_output");
 }

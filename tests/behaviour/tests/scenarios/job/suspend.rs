@@ -18,7 +18,7 @@ fn a_suspended_claim_prepares_all_and_starts_when_it_is_lifted() {
 #[test]
 fn suspending_spends_the_number_and_sets_delete_before_the_job_run_is_dropped() {
     for stale in ["role", "job-run"] {
-        let mut job = Rig::running(json!({"resourceConfig": {"deletionPolicy": "Orphan"}}));
+        let mut job = contrib::running(json!({"resourceConfig": {"deletionPolicy": "Orphan"}}));
         job.world.lag(&Target::Resource(stale.into()));
         job.params(json!({"suspend": true}));
         assert_eq!(job.ledger()["runs"][0]["state"], "CANCELLED");
@@ -41,7 +41,7 @@ fn cancel(job: &mut Rig) -> &mut Rig {
 
 #[test]
 fn lifting_it_does_not_start_a_cancelled_run_again() {
-    let mut job = Rig::running(json!({}));
+    let mut job = contrib::running(json!({}));
     cancel(&mut job).params(json!({"suspend": false}));
     assert_eq!((job.keys(), job.phase()), (PREPARED.into(), "Cancelled"));
     assert_eq!(job.params(json!({"run": 2})).start().runs(), ["1 CANCELLED", "2 RUNNING"]);
@@ -78,7 +78,7 @@ fn suspending_an_ended_run_leaves_its_outcome_and_takes_away_ready() {
 
 #[test]
 fn suspending_withdraws_a_refused_run() {
-    let mut job = Rig::refused(json!({}), "ValidationException");
+    let mut job = contrib::refused(json!({}), "ValidationException");
     cancel(&mut job).stop_refusing().params(json!({"suspend": false}));
     assert_eq!((job.keys(), job.runs()), (PREPARED.into(), vec!["1 CANCELLED".into()]));
     assert_eq!(job.started(), NOTHING);
@@ -86,7 +86,7 @@ fn suspending_withdraws_a_refused_run() {
 
 #[test]
 fn a_job_that_is_submitted_while_it_is_being_suspended_is_cancelled() {
-    let mut job = Rig::job(json!({"resourceConfig": {"deletionPolicy": "Orphan"}}));
+    let mut job = contrib::job(json!({"resourceConfig": {"deletionPolicy": "Orphan"}}));
     job.until_emitted("job-run").world.provide("job-run");
     cancel(&mut job);
     let states: Vec<_> = job.world.aws.jobs.values().map(|job| job.state).collect();
@@ -109,11 +109,17 @@ fn no_mistake_in_the_claim_or_the_settings_stops_a_user_from_suspending() {
         |job| _ = job.settings(json!({"finishedRuns": "Never"})),
         |job| job.world.set_settings(None),
     ];
-    for mistake in mistakes {
-        let mut job = Rig::running(json!({"resourceConfig": {"deletionPolicy": "Orphan"}}));
+    let spec = json!({"resourceConfig": {"deletionPolicy": "Orphan"}});
+    // provider-emr cancels in place, so its JobRun stays.
+    let jobs = [(Rig::running(spec.clone()), Some("job-run")), (contrib::running(spec), None)];
+    for (mistake, (mut job, stays)) in
+        mistakes.iter().flat_map(|it| jobs.clone().map(|job| (it, job)))
+    {
         mistake(&mut job);
         assert_ne!(cancel(&mut job).cancellations(), 0);
         assert_eq!((job.phase(), job.condition("Valid")), ("Cancelled", "False"));
-        assert_eq!(job.keys(), PREPARED);
+        let mut expected = Vec::from_iter(PREPARED.into_iter().chain(stays));
+        expected.sort_unstable();
+        assert_eq!(job.keys(), expected);
     }
 }

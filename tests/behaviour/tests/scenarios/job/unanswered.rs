@@ -1,5 +1,7 @@
-//! A start that fails may still have started a job. Only AWS's definite refusal says otherwise.
+//! Under provider-aws, a start that fails may still have started a job that nobody can find. Only
+//! AWS's definite refusal says otherwise.
 
+use function_emr_behaviour::claims::job::contrib;
 use function_emr_behaviour::*;
 
 const TIMEOUT: &str = "RequestError: send request failed caused by: context deadline exceeded";
@@ -23,20 +25,20 @@ fn only_a_definite_refusal_lets_a_run_be_edited() {
         ("ThrottlingException: Rate exceeded\n\tstatus code: 400, request id: ", false),
         ("unexpected EOF", false),
     ] {
-        assert_eq!(mended(&mut Rig::refused(json!({}), error)), is_definite, "{error}");
+        assert_eq!(mended(&mut contrib::refused(json!({}), error)), is_definite, "{error}");
     }
 }
 
 #[test]
 fn a_refusal_does_not_undo_an_earlier_try_that_got_no_answer() {
-    assert!(!mended(Rig::refused(json!({}), TIMEOUT).refuse("job-run", INVALID)));
+    assert!(!mended(contrib::refused(json!({}), TIMEOUT).refuse("job-run", INVALID)));
     let throttled = "ThrottlingException: Rate exceeded";
-    assert!(mended(Rig::refused(json!({}), throttled).refuse("job-run", INVALID)));
+    assert!(mended(contrib::refused(json!({}), throttled).refuse("job-run", INVALID)));
 }
 
 #[test]
 fn a_run_that_may_have_started_says_so_and_is_not_replaced() {
-    let mut job = Rig::job(json!({}));
+    let mut job = contrib::job(json!({}));
     job.world.aws.lost_replies.insert("job-run".into(), TIMEOUT.into());
     job.until_emitted("job-run");
     (0..2).for_each(|_| _ = job.world.provide("job-run"));
@@ -53,11 +55,11 @@ fn a_run_that_may_have_started_says_so_and_is_not_replaced() {
 #[test]
 fn the_warning_outlasts_the_job_run_however_that_ends() {
     let warning = ["Warn unanswered-run spec.jobParams.run"];
-    let mut retried = Rig::refused(json!({}), TIMEOUT);
+    let mut retried = contrib::refused(json!({}), TIMEOUT);
     assert_eq!(retried.stop_refusing().start().end(JobState::Completed).findings(), warning);
     assert_eq!(retried.params(json!({"run": 2})).findings(), NOTHING);
 
-    let mut withdrawn = Rig::refused(json!({}), TIMEOUT);
+    let mut withdrawn = contrib::refused(json!({}), TIMEOUT);
     assert_eq!(withdrawn.params(json!({"suspend": true})).findings(), warning);
     assert_says(withdrawn.message("Succeeded"), "It may have a job that goes on");
 }

@@ -56,7 +56,7 @@ fn a_run_that_was_submitted_with_line_breaks_is_not_taken_for_edited() {
 /// A claim whose first JobRun has a line break in its parameters, and which AWS has been refusing.
 fn refused_for_a_line_break() -> Rig {
     let params = json!({"sparkSubmitParameters": "--verbose\n--class a.B"});
-    let job = Rig::refused(json!({"jobParams": params}), "ValidationException");
+    let job = contrib::refused(json!({"jobParams": params}), "ValidationException");
     let text: String = job.world.resources().map(|it| format!("---\n{it}\n")).collect();
     assert_says(&text, "--verbose --class");
     let text = text.replace("--verbose --class", r"--verbose\n--class");
@@ -156,4 +156,28 @@ fn a_role_with_no_room_to_spill_is_warned_and_goes_on() {
     job.end(JobState::Completed).params(json!({"run": 9}));
     assert_says(&documents(&job), "acme-lake/orders-new/*");
     assert_eq!(job.started(), ["job-run-9"]);
+}
+
+#[test]
+fn a_run_of_provider_aws_with_spark_defaults_is_not_taken_for_edited_and_nothing_starts() {
+    for settings in [json!({}), json!({"providers": {"jobs": "EMR"}})] {
+        let mut job = saved(|_| {}).under(&settings);
+        let run = job.resource("job-run-8")["spec"].clone();
+        assert_says(
+            job.resource("job-run-8").text(SUBMITTED),
+            "--conf spark.speculation=true --verbose",
+        );
+        assert_eq!((job.settle().findings(), &job.resource("job-run-8")["spec"]), (vec![], &run));
+
+        job.end(JobState::Completed).world.aws.forget_jobs();
+        job.settle();
+        assert_eq!((job.job_runs(), job.findings(), job.starts()), (vec![], vec![], 0));
+
+        let edited = json!([{"classification": "spark-defaults", "properties": {"a": 2}}]);
+        job.params(json!({"configurationOverrides": edited}));
+        assert_eq!(job.findings(), ["Warn job-edited spec.jobParams"]);
+        assert_eq!(job.params(json!({"run": 9})).started(), ["job-run-9"]);
+        let overrides = &job.for_provider("job-run-9")["configurationOverrides"];
+        assert_eq!(overrides["applicationConfiguration"][0]["properties"]["a"], "2");
+    }
 }
