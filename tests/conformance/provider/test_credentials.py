@@ -1,5 +1,7 @@
 """Whose credentials a call is made with, and what a ProviderConfig says when it has none to give."""
 
+import pytest
+
 from harness import emr, provider_emr
 from harness.aws import ACCOUNT, Rules
 from harness.manifests import condition, manifest
@@ -24,6 +26,7 @@ def readiness(lab, name, status):
     return wait_for(f"Ready of {name} to be {status}", ready).get("message", "")
 
 
+@pytest.mark.full
 def test_the_chain_of_the_sdk_serves_until_a_config_is_named_default(lab):
     lab.start_provider()
     lab.add_provider_config(f"{lab.name}-chain", credentials={"source": "Default"})
@@ -39,6 +42,7 @@ def test_the_chain_of_the_sdk_serves_until_a_config_is_named_default(lab):
     assert [later.wait_for_state("RUNNING")] == lab.aws.started_jobs()
 
 
+@pytest.mark.full
 def test_every_call_to_emr_is_made_as_the_assumed_role(lab):
     owner = lab.caller(f"{lab.name}-owner")
     owner.enforce(Rules(account=OTHER_ACCOUNT))
@@ -93,6 +97,7 @@ def test_no_call_is_made_under_another_account(lab):
     assert [call.action for call in renewed.writes()] == ["CancelJobRun"]
 
 
+@pytest.mark.full
 def test_a_malformed_config_says_what_to_fix_and_stops_no_other(lab):
     def secret(name, key="profile"):
         reference = {"namespace": provider_emr.NAMESPACE, "name": name, "key": key}
@@ -100,7 +105,11 @@ def test_a_malformed_config_says_what_to_fix_and_stops_no_other(lab):
 
     lab.set_credentials("not-a-profile", '{"accessKeyId": "json"}')
     lab.set_credentials("other-profile", "[sales]\naws_access_key_id = a\naws_secret_access_key = b\n")
+    chained = f"[default]\naws_access_key_id = a\naws_secret_access_key = b\nrole_arn = {ROLE}\n"
+    lab.set_credentials("chained-profile", chained)
     broken = {
+        "role-in-file": (secret("chained-profile"), "with no `role_arn`"),
+        "no-arn": ({"assumeRole": {"roleArn": "submitter"}}, "`spec.assumeRole.roleArn` must be an ARN"),
         "no-secret": (secret(f"{lab.name}-absent"), "does not exist; create it"),
         "no-key": (secret(lab.name, "absent"), "has no key `absent`"),
         "no-reference": ({"credentials": {"source": "Secret"}}, "needs `secretRef`"),

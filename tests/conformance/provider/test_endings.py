@@ -73,6 +73,7 @@ def test_an_ended_run_costs_no_call_and_outlives_the_memory_of_aws(lab):
     assert (run.get(), lab.aws.calls()) == ({}, calls)
 
 
+@pytest.mark.full
 def test_an_active_run_that_aws_forgets_is_lost_and_never_restarts(lab):
     provider = lab.start_provider()
     run, restored, deleted, other = runs = [lab.submit(name) for name in ("run", "restored", "deleted", "other")]
@@ -129,6 +130,7 @@ def test_cancel_timeout_and_deletion_wait_for_the_word_of_emr(lab):
     assert len(lab.aws.calls("StartJobRun")) == 4
 
 
+@pytest.mark.full
 def test_a_timeout_counts_from_the_time_that_emr_gives(lab):
     lab.start_provider()
     old, young = lab.start_elsewhere("old"), lab.start_elsewhere("young")
@@ -147,6 +149,7 @@ def test_a_timeout_counts_from_the_time_that_emr_gives(lab):
     assert overdue.at_provider["timedOut"] and in_time.at_provider["timedOut"]
 
 
+@pytest.mark.full
 def test_a_job_that_completes_while_it_is_cancelled_has_completed(lab):
     lab.start_provider()
     lab.aws.inject(hold := emr.Fault("held cancellation", "CancelJobRun", held="before"))
@@ -161,6 +164,7 @@ def test_a_job_that_completes_while_it_is_cancelled_has_completed(lab):
     assert run.condition("Synced")["status"] == "True"
 
 
+@pytest.mark.full
 def test_a_deletion_waits_while_aws_refuses_to_cancel(lab):
     lab.aws.enforce(Rules(denied_actions=["CancelJobRun"]))
     lab.start_provider()
@@ -176,6 +180,7 @@ def test_a_deletion_waits_while_aws_refuses_to_cancel(lab):
     assert lab.aws.job_states() == {job: "CANCELLED"}
 
 
+@pytest.mark.full
 def test_cancel_before_the_start_never_starts(lab):
     lab.start_provider()
     run = lab.submit(cancel=True)
@@ -190,6 +195,7 @@ def test_cancel_before_the_start_never_starts(lab):
     assert lab.aws.calls("StartJobRun") == []
 
 
+@pytest.mark.full
 def test_cancel_and_deletion_stop_a_job_whose_reply_is_lost(lab):
     lab.start_provider()
     holds = [emr.Fault("lost reply", job=name, held="after", loses_reply=True) for name in ("cancelled", "deleted")]

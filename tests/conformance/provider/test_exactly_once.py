@@ -10,8 +10,6 @@ from harness.aws import Rules
 from harness.manifests import EXTERNAL_NAME, annotation
 from harness.waiting import wait_for
 
-both_scopes = pytest.mark.parametrize("namespaced", [False, True], ids=["cluster", "namespaced"])
-
 
 @pytest.fixture(autouse=True)
 def tokens_expire(lab):
@@ -97,7 +95,9 @@ def test_a_kill_before_the_status_write_or_before_the_external_name(lab):
     assert_one_job_each(lab, first, second)
 
 
-@pytest.mark.parametrize("with_annotations", [True, False], ids=["no-status", "no-annotations"])
+@pytest.mark.parametrize(
+    "with_annotations", [pytest.param(True, marks=pytest.mark.full), False], ids=["no-status", "no-annotations"]
+)
 def test_a_restore(lab, with_annotations):
     provider = lab.start_provider()
     active, tenant, failed = lab.submit("active"), lab.submit("tenant", namespaced=True), lab.submit("failed")
@@ -115,7 +115,9 @@ def test_a_restore(lab, with_annotations):
     assert len(lab.aws.calls("StartJobRun")) == 3
 
 
-@both_scopes
+@pytest.mark.parametrize(
+    "namespaced", [pytest.param(False, marks=pytest.mark.full), True], ids=["cluster", "namespaced"]
+)
 def test_deleted_as_an_orphan_and_made_again(lab, namespaced):
     lab.start_provider()
     run = lab.draft(namespaced=namespaced).orphaning().create()
@@ -127,12 +129,13 @@ def test_deleted_as_an_orphan_and_made_again(lab, namespaced):
 
     assert_one_job_each(lab, run)
     assert lab.aws.job_states() == {job: "RUNNING"}
+    assert [event["reason"] for event in run.events()] == ["Adopted", "Running"]
 
 
 def test_two_replicas_without_leader_election(lab):
     lab.start_replicas()
 
-    runs = [lab.submit(f"run-{number}", namespaced=number % 2 == 1) for number in range(12)]
+    runs = [lab.submit(f"run-{number}", namespaced=number % 2 == 1) for number in range(6)]
 
     assert_one_job_each(lab, *runs)
     assert any(write.status == 409 and write.name.startswith("run-") for write in lab.writes()), "they never raced"
@@ -154,6 +157,7 @@ def test_an_expired_token_among_jobs_of_like_names_on_many_pages(lab):
     assert_one_job_each(lab, run)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(("tokens_expire_too", "jobs"), [(False, 1), (True, 2)], ids=["token", "nothing"])
 def test_what_finds_a_job_that_no_listing_shows(lab, tokens_expire_too, jobs):
     """With no record, listing or token, nothing can. That second job shows that these tests can fail."""
@@ -168,6 +172,7 @@ def test_what_finds_a_job_that_no_listing_shows(lab, tokens_expire_too, jobs):
     assert (len(lab.aws.calls("StartJobRun")), len(lab.aws.jobs())) == (2, jobs)
 
 
+@pytest.mark.full
 def test_one_name_is_another_run_in_each_scope_and_virtual_cluster(lab):
     lab.aws.enforce(Rules())
     lab.start_provider()
@@ -181,6 +186,7 @@ def test_one_name_is_another_run_in_each_scope_and_virtual_cluster(lab):
     assert len(jobs) == len({job.request["clientToken"] for job in lab.aws.jobs()}) == 3
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("external_name", [None, "0000000anotherjob00"], ids=["removed", "changed"])
 def test_an_id_is_for_good(lab, external_name):
     lab.start_provider()

@@ -4,6 +4,8 @@ import pytest
 
 from harness.manifests import PAUSED
 
+pytestmark = pytest.mark.full
+
 PAUSES = {
     "annotation": ({"metadata": {"annotations": {PAUSED: "true"}}}, {"metadata": {"annotations": {PAUSED: None}}}),
     "no-policies": ({"spec": {"managementPolicies": []}}, {"spec": {"managementPolicies": ["*"]}}),

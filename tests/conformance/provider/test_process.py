@@ -15,7 +15,8 @@ from harness.waiting import wait_for
 LEASE = manifest("coordination.k8s.io/v1", "Lease", "provider-emr", metadata={"namespace": NAMESPACE})
 
 
-@pytest.mark.parametrize("signal", ["terminate", pytest.param("kill", marks=pytest.mark.full)])
+@pytest.mark.full
+@pytest.mark.parametrize("signal", ["terminate", "kill"])
 def test_only_the_leader_works_until_it_goes(lab, signal):
     lab.kube.delete(LEASE)
     leader = lab.start_provider("--leader-election")
@@ -71,6 +72,7 @@ def test_sigterm_lets_a_start_finish_and_begins_no_other(lab):
     assert ([run.at_provider["id"]], later.at_provider) == (lab.aws.started_jobs(), {})
 
 
+@pytest.mark.full
 def test_the_metrics_count_what_aws_and_kubernetes_saw(lab):
     provider = lab.start_provider()
     lab.aws.inject(emr.throttling(action="DescribeJobRun"), emr.lost_reply("lost"), emr.refusal("No.", "refused"))
@@ -97,6 +99,7 @@ def test_the_metrics_count_what_aws_and_kubernetes_saw(lab):
     assert {line.get("job_run") for line in lines} == {None, "lost", "refused"}
 
 
+@pytest.mark.full
 def test_at_rest_it_lists_and_writes_nothing_even_after_a_restart(lab):
     lab.aws.enforce(Rules(page_size=3))
     provider = lab.start_provider()

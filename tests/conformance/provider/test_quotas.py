@@ -33,6 +33,7 @@ def test_throttling_of_each_call(lab):
     assert (lab.aws.started_jobs(), warnings(run)) == ([job], [])
 
 
+@pytest.mark.full
 def test_a_throttled_search_is_not_taken_for_an_empty_one(lab):
     lab.aws.enforce(Rules(tokens_expire=True))
     lab.start_provider()
@@ -61,6 +62,7 @@ def test_more_starts_than_the_bucket_holds(lab, quotas):
         assert any("Rate exceeded" in call.answer for call in lab.aws.calls("StartJobRun"))
 
 
+@pytest.mark.full
 def test_starts_keep_to_the_quota_that_a_flag_sets(lab):
     began, rate = time.monotonic(), 0.01
     lab.start_provider(quotas=(f"--quota=StartJobRun=5:{rate}",))
@@ -75,6 +77,7 @@ def test_starts_keep_to_the_quota_that_a_flag_sets(lab):
     assert len(lab.aws.calls("StartJobRun")) <= 4 + rate * (time.monotonic() - began)
 
 
+@pytest.mark.full
 def test_a_full_queue(lab):
     lab.aws.enforce(Rules(tokens_expire=True, jobs_stay_submitted=True, queue_size=1))
     lab.start_provider()

@@ -10,7 +10,7 @@ import pytest
 
 from harness import emr, provider_gate
 from harness.aws import Aws, Rules
-from harness.manifests import condition
+from harness.manifests import is_true
 from harness.provider_run import JobRun, reported
 from harness.waiting import wait_for
 
@@ -35,7 +35,7 @@ HOLDS: dict[str, Callable[[str], emr.Fault]] = {
 }
 GATE = "kill before the status write"
 LOSSES = ["restore without status", "restore without annotations", "orphaned and made again"]
-FORGOTTEN = "of all those, with an expired token"
+FORGOTTEN = "faults of any kind while EMR remembered no token"
 
 
 @dataclass
@@ -87,9 +87,9 @@ def play(lab, wave, replicas):
     return met
 
 
-def inflict_losses(cases, callers):
+def inflict_losses(cases, jobs):
     """On those whose job EMR has, whether or not the object knows of it yet. Returns the others."""
-    started = {job.name for aws in callers for job in aws.jobs()}
+    started = {job.name for job in jobs}
     for case in cases:
         if case.run.name not in started:
             continue
@@ -110,29 +110,35 @@ def test_no_start_is_doubled_and_none_is_stuck(lab):
     provider_gate.install(lab)
     replicas = lab.start_replicas(poll="5s")
 
-    due: list[Case] = []
-    cases, struck = [], []
-    for number in range(WAVES):
-        wave = [draw(dice, lab, f"run-{number}-{each}", callers, clusters) for each in range(RUNS_A_WAVE)]
-        cases += wave
-        struck += [(case.kill, case) for case in play(lab, wave, replicas)]
-        due = inflict_losses(due + [case for case in wave if case.loss], callers)
-
     def jobs():
         return [job for aws in callers for job in aws.jobs()]
 
-    def on_objects(state):
-        """The names and IDs, once every run is in that state and without a problem."""
+    due: list[Case] = []
+    cases, struck = [], []
+    for number in range(WAVES):
+        earlier = [job for job in jobs() if job.state == "RUNNING"]
+        wave = [draw(dice, lab, f"run-{number}-{each}", callers, clusters) for each in range(RUNS_A_WAVE)]
+        cases += wave
+        struck += [(case.kill, case) for case in play(lab, wave, replicas)]
+        due = inflict_losses(due + [case for case in wave if case.loss], jobs())
+        # An ended job costs no calls. Some end before their object has learnt of them.
+        for job in earlier:
+            lab.aws.complete(job.id)
+
+    def on_objects():
+        """The name, ID and state of each run, once all have a state and none has a problem."""
         runs = [run for run in lab.job_runs() if run["metadata"]["name"] != "clock"]
-        are_sound = all((reported(run)[1], condition(run, "Synced").get("status")) == (state, "True") for run in runs)
-        return are_sound and sorted((run["metadata"]["name"], reported(run)[0]) for run in runs)
+        are_sound = all(reported(run)[1] and is_true(run, "Synced") for run in runs)
+        return are_sound and sorted((run["metadata"]["name"], *reported(run)) for run in runs)
+
+    def in_emr():
+        return sorted((job.name, job.id, job.state) for job in jobs())
 
     wait_for("every job to start", lambda: len({job.name for job in jobs()}) == len(cases))
-    assert inflict_losses(due, callers) == []
-    running = wait_for("every run to know its job", partial(on_objects, "RUNNING"))
-    for job in jobs():
-        lab.aws.complete(job.id)
-    completed = wait_for("every run to end", partial(on_objects, "COMPLETED"))
+    assert inflict_losses(due, jobs()) == []
+    wait_for("every run to know its job", on_objects)
+    assert [name for name, count in Counter(job.name for job in jobs()).items() if count > 1] == []
+    wait_for("every run to have the ID and the state of its job", lambda: on_objects() == in_emr())
 
     strikes = lab.aws.strikes()
     struck += [(kind, case) for case in cases for kind, fault in case.faults if fault.id in strikes]
@@ -144,7 +150,6 @@ def test_no_start_is_doubled_and_none_is_stuck(lab):
     print(f"{len(cases)} runs, {calls} calls of StartJobRun, {len(jobs())} jobs, {WAVES} kills of both replicas")
     print(*(f"{count:5} {kind}" for kind, count in sorted(counts.items())), sep="\n")
 
-    assert len(cases) >= 500 and len(running) == len(cases)
-    assert running == completed == sorted((job.name, job.id) for job in jobs())
+    assert len(jobs()) == len(cases) >= 500
     kinds = [*FAULTS, *HOLDS, GATE, *LOSSES, FORGOTTEN, "write that lost a race"]
     assert [kind for kind in kinds if counts[kind] < 20] == []

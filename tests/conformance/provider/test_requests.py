@@ -5,7 +5,7 @@ import pytest
 from harness import emr, emr_model, provider_emr
 from harness.aws import ACCOUNT, Rules
 from harness.kube import Refused
-from harness.manifests import Object, dig, fields_of, merged
+from harness.manifests import EXTERNAL_NAME, Object, dig, fields_of, merged
 from harness.scenario import RELEASE
 
 KEY = f"arn:aws:kms:eu-west-1:{ACCOUNT}:key/0f1e2d3c-4b5a-6978-8796-a5b4c3d2e1f0"
@@ -91,7 +91,9 @@ def test_the_crds_and_these_requests_have_every_field_of_the_model():
     assert model.keys() - set().union(*map(paths, REQUESTS.values())) == {".virtualClusterId"}
 
 
-@pytest.mark.parametrize("namespaced", [False, True], ids=["cluster", "namespaced"])
+@pytest.mark.parametrize(
+    "namespaced", [False, pytest.param(True, marks=pytest.mark.full)], ids=["cluster", "namespaced"]
+)
 def test_every_field_reaches_aws_as_it_is_written(lab, namespaced):
     lab.start_provider()
     for name, request in REQUESTS.items():
@@ -120,6 +122,7 @@ def test_a_refused_request_is_mended(lab):
     assert run.condition("Synced")["status"] == "True"
 
 
+@pytest.mark.full
 def test_a_refusal_is_mended_in_iam_or_deleted(lab):
     lab.aws.enforce(Rules(denied_actions=["StartJobRun"]))
     lab.start_provider()
@@ -132,6 +135,22 @@ def test_a_refusal_is_mended_in_iam_or_deleted(lab):
     lab.aws.enforce(Rules())
 
     assert [run.wait_for_state("RUNNING")] == lab.aws.started_jobs()
+
+
+@pytest.mark.full
+def test_a_mistyped_external_name_is_mended(lab):
+    job = lab.start_elsewhere("theirs")
+    lab.start_provider()
+    run = lab.draft().importing("0000000anotherjob00").create()
+    run.wait_for_problem("AWS knows no job with the ID")
+
+    run.patch(metadata={"annotations": {EXTERNAL_NAME: job}})
+
+    assert (run.wait_for_state("RUNNING"), lab.aws.writes()) == (job, [])
+    heading, row = (line.split() for line in lab.kube.kubectl("get", f"jobruns.{provider_emr.GROUP}").splitlines())
+    columns = dict(zip(heading, row, strict=True))
+    expected = {"SYNCED": "True", "READY": "True", "REASON": "Available", "STATE": "RUNNING", "JOB-ID": job}
+    assert columns == expected | {"NAME": run.name, "AGE": columns["AGE"]}
 
 
 def overrides(*configurations):
@@ -174,7 +193,9 @@ def admitted(lab, run, edits):
     return [edit for edit in edits if is_admitted(edit)]
 
 
-@pytest.mark.parametrize("namespaced", [False, True], ids=["cluster", "namespaced"])
+@pytest.mark.parametrize(
+    "namespaced", [pytest.param(False, marks=pytest.mark.full), True], ids=["cluster", "namespaced"]
+)
 def test_the_request_of_a_started_job_is_frozen(lab, namespaced):
     schema = for_provider(provider_emr.crds()[namespaced])
     assert {field for edit in EDITS for field in edit} == schema["properties"].keys() - {"timeout", "cancel"}
@@ -193,6 +214,7 @@ def test_the_request_of_a_started_job_is_frozen(lab, namespaced):
     assert admitted(lab, plain, additions) == []
 
 
+@pytest.mark.full
 def test_the_request_is_frozen_before_the_call_is_made(lab):
     lab.start_provider()
     lab.aws.inject(hold := emr.held_before(takes_effect=True))
@@ -214,6 +236,7 @@ def test_a_refusal_does_not_thaw_a_request_whose_earlier_try_had_no_answer(lab):
     assert admitted(lab, run, [{"virtualClusterId": "another"}]) == []
 
 
+@pytest.mark.full
 def test_an_edit_just_after_a_restore_does_not_move_the_run(lab):
     """No status says then that the request is frozen."""
     provider = lab.start_provider()
@@ -229,6 +252,7 @@ def test_an_edit_just_after_a_restore_does_not_move_the_run(lab):
     assert [run.wait_for_state("RUNNING")] == lab.aws.started_jobs()
 
 
+@pytest.mark.full
 def test_the_api_server_refuses_what_the_schema_can_tell(lab):
     lab.kube.create(lab.draft("n" * 64).manifest, dry_run=True)
     both = {"sparkSqlJobDriver": {"entryPoint": "s3://sales-code/report.sql"}}
@@ -236,6 +260,7 @@ def test_the_api_server_refuses_what_the_schema_can_tell(lab):
         (lab.draft("n" * 65), "at most 64 characters"),
         (lab.draft(jobDriver=both), "either sparkSubmitJobDriver or sparkSqlJobDriver"),
         (lab.draft(timeout="2 hours"), "spec.forProvider.timeout"),
+        (lab.draft(timeout="0s"), "spec.forProvider.timeout"),
         (lab.draft(region=None), "spec.forProvider.region: Required"),
         (lab.draft(clientToken="mine"), "unknown field"),
     ]:

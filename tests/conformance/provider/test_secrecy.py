@@ -9,7 +9,9 @@ from harness.provider_emr import GROUP
 # Everything that must not be shown has this in it.
 MARK = "xyzzy"
 KEYS = {"aws_secret_access_key": f"key{MARK}/1", "aws_session_token": f"token{MARK}+2=="}
-VALUES = [f"s3://code/{MARK}.py", f"argument-{MARK}", f"password{MARK}", f"property {MARK}!", f"nested{MARK}"]
+# An entry point is shown, unless it has a part that can hold a password.
+ENTRY_POINT = f"https://code.example.org/report.py?signature={MARK}"
+VALUES = [ENTRY_POINT, f"argument-{MARK}", f"password{MARK}", f"property {MARK}!", f"nested{MARK}"]
 REQUEST = {
     "jobDriver": {
         "sparkSubmitJobDriver": {
@@ -60,7 +62,8 @@ def test_nothing_secret_is_shown(lab):
     lab.submit("sql", jobDriver=sql, jobTemplateParameters={"Key": f"template{MARK}"}).wait_for_problem("It is about")
 
     failed, stubborn = lab.submit("failed", namespaced=True, **REQUEST), lab.submit("stubborn", **REQUEST)
-    lab.aws.fail(failed.wait_for_state("RUNNING"), "USER_ERROR", QUOTED)
+    # EMR cuts these details short, here inside a value.
+    lab.aws.fail(failed.wait_for_state("RUNNING"), "USER_ERROR", f"It is about {VALUES[3]} and {VALUES[3][:-1]}")
     failed.wait_until_released()
     assert "It is about" in failed.at_provider["stateDetails"]
     answer(stubborn.wait_for_state("RUNNING"), 400, "ValidationException", QUOTED, "CancelJobRun")

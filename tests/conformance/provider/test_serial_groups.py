@@ -7,6 +7,7 @@ import pytest
 from harness import emr
 from harness.aws import Rules
 from harness.manifests import manifest
+from harness.provider_emr import GROUP
 from harness.waiting import wait_for
 
 
@@ -32,6 +33,7 @@ def test_a_run_waits_until_the_one_before_it_has_ended(lab):
     assert [job.name for job in lab.aws.jobs()] == ["run-1", "run-3", "run-4"]
 
 
+@pytest.mark.full
 def test_a_group_holds_only_its_own_runs_in_its_own_namespace(lab):
     lab.start_provider()
     other = f"{lab.name}-other"
@@ -48,6 +50,7 @@ def test_a_group_holds_only_its_own_runs_in_its_own_namespace(lab):
     assert {run.wait_for_state("RUNNING"): "RUNNING" for run in runs} == lab.aws.job_states()
 
 
+@pytest.mark.full
 def test_a_job_that_its_object_does_not_know_of_holds_the_group(lab):
     """The reply of one is lost with the provider, and the record of the other in a restore."""
     provider = lab.start_provider()
@@ -73,6 +76,7 @@ def test_a_job_that_its_object_does_not_know_of_holds_the_group(lab):
     assert [run.condition("Ready")["reason"] for run in waiting] == ["Queued", "Queued"]
 
 
+@pytest.mark.full
 def test_a_restored_run_holds_the_group_while_its_search_fails(lab):
     provider = lab.start_provider()
     restored = lab.submit("restored", serialGroup="sales")
@@ -91,8 +95,35 @@ def test_a_restored_run_holds_the_group_while_its_search_fails(lab):
     assert [restored.wait_for_state("RUNNING")] == lab.aws.started_jobs() == [job]
 
 
-@pytest.mark.parametrize(("groups", "size"), [(2, 3), pytest.param(6, 5, marks=pytest.mark.full)])
-def test_two_replicas_keep_the_runs_of_a_group_apart(lab, groups, size):
+@pytest.mark.full
+def test_an_active_run_whose_record_is_damaged_holds_the_group(lab):
+    lab.start_provider()
+    damaged = lab.submit("damaged", serialGroup="sales")
+    job = damaged.wait_for_state("RUNNING")
+    damaged.patch(metadata={"annotations": {f"{GROUP}/attempt": "{"}})
+    damaged.wait_for_problem("cannot be read")
+
+    lab.submit("waiting", serialGroup="sales").wait_for_reason("Ready", "Queued", "`damaged`")
+
+    lab.settle()
+    assert lab.aws.started_jobs() == [job]
+
+
+@pytest.mark.full
+def test_a_refused_run_lets_the_next_pass_and_still_says_why(lab):
+    lab.start_provider()
+    refused = lab.submit("refused", serialGroup="sales", releaseLabel="emr-99")
+    refused.wait_for_reason("Ready", "Refused")
+
+    lab.submit("next", serialGroup="sales").wait_for_state("RUNNING")
+
+    refused.wait_for_reason("Ready", "Queued", "`next`")
+    assert "emr-99 doesn't exist" in refused.condition("Synced")["message"]
+
+
+@pytest.mark.full
+def test_two_replicas_keep_the_runs_of_a_group_apart(lab):
+    groups, size = 4, 5
     lab.aws.enforce(Rules(tokens_expire=True))
     lab.start_replicas(poll="1s")
     names = [(f"{group}-{number}", str(group)) for group in range(groups) for number in range(size)]

@@ -31,6 +31,7 @@ def test_it_starts_nothing_there_and_can_be_mended(lab, foreign):
     assert [job.request["virtualClusterId"] for job in lab.aws.jobs()] == [lab.cluster, foreign]
 
 
+@pytest.mark.full
 def test_an_external_name_neither_shows_nor_cancels_a_job_there(lab, foreign):
     job = lab.start_elsewhere("theirs", foreign)
     lab.start_provider()
@@ -43,11 +44,12 @@ def test_an_external_name_neither_shows_nor_cancels_a_job_there(lab, foreign):
     assert calls_about_jobs(lab) == []
 
     # Its own virtual cluster has no such job.
-    lab.draft(namespaced=True, cancel=True).importing(job).create().wait_for_state("LOST")
+    lab.draft(namespaced=True, cancel=True).importing(job).create().wait_for_problem("AWS knows no job with the ID")
     theirs = lab.aws.client("emr-containers").describe_job_run(id=job, virtualClusterId=foreign)
     assert (theirs["jobRun"]["state"], lab.aws.writes()) == ("RUNNING", [])
 
 
+@pytest.mark.full
 def test_a_copy_in_another_namespace_does_not_reach_the_job(lab, foreign):
     """The copy's spec names a virtual cluster of its own, and its annotations the original's."""
     lab.start_provider()
@@ -63,6 +65,7 @@ def test_a_copy_in_another_namespace_does_not_reach_the_job(lab, foreign):
     assert (copy.at_provider, lab.aws.job_states()) == ({}, {job: "RUNNING"})
 
 
+@pytest.mark.full
 def test_a_virtual_cluster_that_comes_later_is_checked_too(lab):
     lab.start_provider()
     cluster = f"later{lab.cluster}"
