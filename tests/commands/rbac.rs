@@ -28,7 +28,7 @@ fn a_failure_names_its_place_and_prints_no_role() {
     let settings = std::fs::read_to_string(SETTINGS).unwrap();
     let wild = settings.replace("kind: ConfigMap", "kind: '*'");
     for (arguments, stdin, status, words) in [
-        (&["rbac", "-"][..], &*wild, 1, "kinds[1].kind at <stdin>:19:"),
+        (&["rbac", "-"][..], &*wild, 1, "kinds[1].kind at <stdin>:20:"),
         (&["rbac", COMPOSITION], "", 2, "give it with --settings"),
         (&["rbac", "-"], "", 2, "holds no object"),
         (&["rbac", "-", "--settings", "-"], &settings, 2, "given twice"),

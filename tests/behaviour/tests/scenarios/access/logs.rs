@@ -105,6 +105,7 @@ fn each_place_and_key_needs_its_entry_in_the_allow_list() {
         let mut rig = Rig::governed_settled(&logging(settings), &allowing(too_little));
         assert_eq!(rig.explained_checks(), [format!("not-allowed {MONITORING}.{field}")]);
         assert_eq!(rig.keys(), NOTHING);
+        assert!(!rig.fatal().unwrap().contains("listSiblings"), "no log is opened by Spark");
         rig.set_guardrails(allowing(enough)).start();
         assert_eq!(rig.findings(), NOTHING, "{field}");
     }

@@ -120,6 +120,12 @@ fn what_emr_would_refuse_or_misread_blocks_at_its_own_place() {
 }
 
 #[test]
+fn log4j_keeps_its_own_variables() {
+    let overrides = json!([classified("spark-log4j2", json!({"appender.a.fileName": "${dir}/a"}))]);
+    assert_eq!(sent(json!({"configurationOverrides": overrides})).0, applications(overrides));
+}
+
+#[test]
 fn an_edit_to_the_overrides_is_reported_and_a_respelling_is_not() {
     let site =
         |value| json!({"configurationOverrides": [classified("hive-site", json!({"a": value}))]});

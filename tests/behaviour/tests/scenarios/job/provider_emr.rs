@@ -149,6 +149,23 @@ fn a_job_is_found_by_a_job_run_that_is_made_again() {
     assert_eq!((job.start().starts(), job.job_runs()), (1, vec!["job-run"]));
 }
 
+/// Neither the ledger nor the provider has a record then, and only the job itself can be found.
+#[test]
+fn a_job_run_that_is_gone_before_it_was_seen_starts_again_if_its_job_cannot_be_found() {
+    let causes: [fn(&mut Rig); 2] = [
+        |job| _ = job.patch(json!({"jobParams": {"virtualClusterId": "vc2"}})),
+        |job| job.world.aws.jobs.clear(),
+    ];
+    for cause in causes {
+        let mut job = Rig::job(json!({"resourceConfig": {"deletionPolicy": "Orphan"}}));
+        job.until_emitted("job-run").world.provide_all();
+        job.world.delete_by_hand("job-run");
+        job.world.provide_all();
+        cause(&mut job);
+        assert_eq!(job.settle().started(), ["job-run", "job-run"]);
+    }
+}
+
 #[test]
 fn a_job_that_aws_forgets_while_it_is_active_has_failed() {
     let mut job = Rig::running(json!({}));

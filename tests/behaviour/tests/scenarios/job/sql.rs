@@ -38,6 +38,7 @@ fn what_the_sql_driver_cannot_take_is_refused_at_its_own_field() {
         (json!({"sparkEntryPointArgs": ["a"]}), "invalid-field", "sparkEntryPointArgs"),
         (json!({"passOutputUri": true}), "output-argument", "passOutputUri"),
         (json!({"release": "emr-6.6.0-latest"}), "unsupported-release", "sparkEntryPoint"),
+        (json!({"sparkSubmitParameters": "-hivevar a"}), "submit-syntax", "sparkSubmitParameters"),
         (json!({"sparkSubmitParameters": "-hivevar"}), "submit-syntax", "sparkSubmitParameters"),
     ] {
         let mut job = Rig::job(sql(json!({"suspend": true})));

@@ -46,7 +46,7 @@ fn its_fingerprint_still_fits_once_the_job_run_is_gone() {
     job.end(JobState::Completed).world.delete_by_hand("job-run-4");
     job.settle();
     assert_eq!((job.job_runs(), job.findings()), (vec!["job-run-3"], vec![]));
-    job.params(json!({"configurationOverrides": null}));
+    job.params(json!({"configurationOverrides": {"monitoringConfiguration": null}}));
     assert_eq!(job.findings(), ["Warn job-edited spec.jobParams"]);
 }
 
