@@ -35,7 +35,7 @@ fn answers_or_refuses(request: &[u8]) {
 }
 
 /// Returns the last request.
-fn reconcile(case: &Value) -> RunFunctionRequest {
+pub(crate) fn reconcile(case: &Value) -> RunFunctionRequest {
     let mut composite = case["composite"].clone();
     let earlier = [("earlier".to_owned(), resource(&case["earlier"]))];
     let earlier = earlier.into_iter().filter(|_| case["earlier"].is_object()).collect();

@@ -35,6 +35,16 @@ fn run() {
     inputs("run", 20).iter().for_each(|it| crate::run::check(it));
 }
 
+/// A seed that is held, or that waits for a requirement, would leave most of the function unfuzzed.
+#[test]
+fn the_seeds_of_each_provider_get_as_far_as_a_job_run() {
+    for name in ["two-runs", "logs"] {
+        let seed = serde_json::from_slice(&fs::read(format!("seeds/run/{name}.json")).unwrap());
+        let observed = crate::run::reconcile(&seed.unwrap()).observed.unwrap().resources;
+        assert!(observed.contains_key("job-run"), "{name}: {:?}", observed.keys());
+    }
+}
+
 #[test]
 fn spark() {
     inputs("spark", 200).iter().for_each(|it| crate::spark::check(&String::from_utf8_lossy(it)));

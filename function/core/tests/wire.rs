@@ -299,8 +299,7 @@ fn a_request_with_any_bit_flipped_gets_an_answer_or_is_called_damaged() {
         "jobParams": {"run": 2, "virtualClusterId": "c", "sparkEntryPoint": "s3://abc/d"}}});
     let run = json!({"apiVersion": "emrcontainers.aws.crossplane.io/v1alpha1", "kind": "JobRun",
         "metadata": {"name": "a"}, "status": {"atProvider": {"id": "e", "state": "FAILED"}}});
-    let input =
-        json!({"apiVersion": "emr.fn.crossplane.io/v1beta1", "kind": "Input", "compose": "JobRun"});
+    let input = json!({"apiVersion": "emr.fn.crossplane.io/v1beta1", "kind": "Input", "compose": "JobRun", "providers": {"jobs": "EMR"}});
     let request = proto::RunFunctionRequest {
         observed: Some(proto::State {
             composite: Some(resource(composite)),

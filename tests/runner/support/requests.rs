@@ -43,6 +43,7 @@ pub fn request_for(composite: &Value) -> RunFunctionRequest {
         "apiVersion": "emr.fn.crossplane.io/v1beta1",
         "kind": "Input",
         "compose": "JobRun",
+        "providers": {"jobs": "EMR"},
         "guardrails": {"unrestricted": true},
     });
     RunFunctionRequest {
