@@ -211,6 +211,7 @@ def test_a_protected_cluster_outlives_launch_suspend_and_its_claim(scenario):
     assert upjet.calls == ["delete step-1-load"]
 
 
+@pytest.mark.full
 def test_the_manual_ends_a_protected_cluster_and_leaves_only_its_bucket(scenario, tmp_path):
     claim = submit(scenario)
     upjet = claim.upjet

@@ -1,5 +1,6 @@
 """provider-aws writes to a bucket at every poll. Other scenarios leave that call out of `Aws.writes`."""
 
+import pytest
 from botocore.exceptions import ClientError
 
 from harness.aws import WRITES_AT_EVERY_POLL
@@ -15,6 +16,7 @@ def ownership(scenario, bucket):
     return controls["Rules"][0]["ObjectOwnership"]
 
 
+@pytest.mark.full
 def test_the_only_write_at_rest_repeats_a_buckets_ownership_and_changes_nothing(scenario):
     aws = scenario.aws
     claim = scenario.submit()

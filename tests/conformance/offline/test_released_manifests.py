@@ -184,15 +184,21 @@ def test_a_platform_that_stays_on_provider_aws_still_retires_every_job_run(relea
     def staying(case):
         return under(with_jobs_on("Contrib", data_of(case)), case)
 
+    def has_a_job_run(case):
+        return "observed" in case and any(each["kind"] == "JobRun" for each in objects_in(case["observed"]))
+
+    cases = released(release, inputs)
     outcomes = {
         name: (old, plan(FUNCTION_EMR, staying(upgraded(case))))
-        for name, (case, old) in released(release, inputs).items()
-        if "settings" in case and any(fact[0] == "submit" for fact in meaning(*old))
+        for name, (case, old) in cases.items()
+        if "settings" in case and any(fact[:3] == ("submit", "job-run", "JobRun") for fact in meaning(*old))
     }
 
     assert outcomes and differences(outcomes) == {}
     assert [name for name, (_, (_, output)) in outcomes.items() if retirements_spared(output)] == []
-    assert all(retirements_spared(planned(release, inputs)[name][1][1]) for name in outcomes)
+    # By default, it is just the runs that the release has not made yet that go to provider-emr.
+    moved = {name for name in outcomes if retirements_spared(planned(release, inputs)[name][1][1])}
+    assert moved == {name for name in outcomes if not has_a_job_run(cases[name][0])}
 
 
 def harm_and_holds(release, inputs, edit):

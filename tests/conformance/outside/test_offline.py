@@ -5,5 +5,4 @@ from offline.test_blueprints import test_every_blueprints_manifests_fit_their_sc
 from offline.test_cluster_configurations import *
 from offline.test_cluster_templates import test_cfn_lint_has_no_complaint
 from offline.test_examples import *
-from offline.test_job_waves import *
 from offline.test_recordings import *
