@@ -24,15 +24,11 @@ pub fn redact(text: &str, request: &Request) -> String {
         let words = value.split(|c: char| c.is_whitespace() || "=,;&'\"".contains(c));
         patterns.extend(words.filter(|word| word.len() >= SHORTEST));
     }
-    let (text, end) = match cut_short(text, &patterns) {
-        Some(rest) => (rest, HIDDEN),
-        None => (text, ""),
-    };
-    patterns.retain(|pattern| pattern.len() <= text.len());
+    let fitting = patterns.iter().filter(|pattern| pattern.len() <= text.len());
     let search = AhoCorasick::builder()
         .kind(Some(AhoCorasickKind::NoncontiguousNFA))
         .match_kind(MatchKind::LeftmostLongest)
-        .build(&patterns);
+        .build(fitting);
     let Ok(search) = search else { return HIDDEN.into() };
     let mut hidden = String::new();
     search.replace_all_with(text, &mut hidden, |found, value, hidden| {
@@ -42,7 +38,9 @@ pub fn redact(text: &str, request: &Request) -> String {
         *hidden += if is_plain_word && !is_quoted { value } else { HIDDEN };
         true
     });
-    hidden += end;
+    if let Some(before) = cut_short(&hidden, &patterns) {
+        hidden = format!("{before}{HIDDEN}");
+    }
     let words = hidden.split(|c: char| c.is_whitespace() || c.is_control());
     let line = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
     line.chars().take(LONGEST).collect()

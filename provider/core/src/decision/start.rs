@@ -19,10 +19,9 @@ impl Pass<'_> {
         }
         let is_stopped = run.is_deleting || run.parameters.cancel;
         let objection = self.objection();
-        if !is_stopped && objection.is_none() && !run.record.may_be_active() {
-            if let Some(step) = self.await_turn() {
-                return step;
-            }
+        let wants_a_try = !is_stopped && objection.is_none() && !run.record.may_be_active();
+        if wants_a_try && let Some(step) = self.await_turn() {
+            return step;
         }
 
         let Some(search) = &facts.search else { return Step::Search };
