@@ -2,6 +2,9 @@
 //!
 //! `provider-emr-core` decides what to do. This crate does it: `job_run` carries out each step,
 //! against Kubernetes and, through `aws`, against EMR.
+//!
+//! Thousands of passes can be waiting at once, and a future is as large as the largest call that it
+//! may ever make. So the calls of the AWS SDK and of kube are boxed where they are made.
 
 mod aws;
 mod job_run;

@@ -44,7 +44,7 @@ impl VirtualCluster {
         let states = session.states.get(id.into(), States::default);
         let cluster = Self { session, id: id.into(), states, is_unknown: false };
         let Some(namespace) = namespace else { return Ok(cluster) };
-        match cluster.namespace().await? {
+        match Box::pin(cluster.namespace()).await? {
             None => Ok(Self { is_unknown: true, ..cluster }),
             Some(own) if own == namespace => Ok(cluster),
             Some(_) => Err(Failure::denied(format!(
@@ -159,13 +159,14 @@ impl VirtualCluster {
         self.states.watch(uid, None, max_age);
         let (listed, priority) = match max_age.is_zero() {
             true => (None, Priority::Urgent),
-            false => {
-                (self.states.listed(id, max_age, self.list_active()).await?, Priority::Routine)
-            }
+            false => (
+                self.states.listed(id, max_age, || Box::pin(self.list_active())).await?,
+                Priority::Routine,
+            ),
         };
         let (job, at) = match listed {
             Some(listed) => listed,
-            None => match self.describe(id, priority).await? {
+            None => match Box::pin(self.describe(id, priority)).await? {
                 Some(job) => (job, Instant::now()),
                 None => return Ok(forgotten),
             },

@@ -92,10 +92,11 @@ impl Sessions {
         }
         let at = Instant::now();
         let known = latest.as_ref().and_then(|opened| opened.session(Duration::MAX).ok());
-        let session = match (provider_config::access(&self.kubernetes, name).await, &known) {
+        let access = Box::pin(provider_config::access(&self.kubernetes, name)).await;
+        let session = match (access, &known) {
             (Ok(access), Some(known)) if known.access == access => Ok(Arc::clone(known)),
             (Ok(access), _) => {
-                let opened = self.open(access, region).await;
+                let opened = Box::pin(self.open(access, region)).await;
                 opened.map(Arc::new).map_err(|failure| provider_config::unusable(name, failure))
             }
             (Err(failure), _) => Err(failure),
@@ -187,7 +188,6 @@ impl Session {
         let mut tries = 1;
         loop {
             let turn = self.quota.turn(call, priority).await;
-            // The SDK's futures are large, and thousands of passes can be waiting for a turn.
             match self.call_once(turn, Box::pin(send())).await {
                 Err(failure) if failure.is_passing() && tries < TRIES => tries += 1,
                 result => return result,

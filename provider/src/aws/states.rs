@@ -57,11 +57,11 @@ impl States {
 
     /// The job `id` in a listing that is under `max_age` old, with that listing's time. There is none
     /// if the job is no longer active, or if describing each watched job takes no more calls.
-    pub async fn listed(
+    pub async fn listed<F: Future<Output = Result<Listed, Failure>>>(
         &self,
         id: &str,
         max_age: Duration,
-        list: impl Future<Output = Result<Listed, Failure>>,
+        list: impl FnOnce() -> F,
     ) -> Result<Option<(Job, Instant)>, Failure> {
         let mut listing = self.listing.lock().await;
         let is_current = |listing: &Listing| match listing.active {
@@ -73,7 +73,7 @@ impl States {
             if self.count() <= pages {
                 return Ok(None);
             }
-            let listed = list.await;
+            let listed = list().await;
             let pages = listed.as_ref().map_or(pages, |(_, pages)| *pages);
             let by_id = |job: Job| Some((job.id.clone()?, job));
             let active = listed.map(|(jobs, _)| jobs.into_iter().filter_map(by_id).collect());
@@ -109,7 +109,7 @@ mod tests {
         let (states, calls) = (States::default(), Cell::new(0));
         let ids: Vec<String> = (0..watched).map(|id| id.to_string()).collect();
         for id in ids.iter().cycle().take(watched * 10) {
-            let list = async {
+            let list = || async {
                 calls.set(calls.get() + pages);
                 let job = |id: &String| Job { id: Some(id.clone()), ..Job::default() };
                 Ok((ids.iter().map(job).collect(), pages))

@@ -62,7 +62,7 @@ pub async fn reconcile(object: Arc<JobRun>, context: &Context) -> Wait {
     context.shared.metrics.reconciled(outcome);
     match result {
         Ok(wait) => wait,
-        Err(halt) => Some(pass.recover(halt).await),
+        Err(halt) => Some(Box::pin(pass.recover(halt)).await),
     }
 }
 
@@ -80,7 +80,8 @@ impl Pass<'_> {
             match self.take(step, &run).await {
                 Ok(Continue(())) => {}
                 Ok(Break(wait)) => return Ok(wait),
-                Err(Halt::Kubernetes(error)) if is_stale(&error) && self.reload().await? => {}
+                Err(Halt::Kubernetes(error))
+                    if is_stale(&error) && Box::pin(self.reload()).await? => {}
                 Err(halt) => return Err(halt),
             }
         }
@@ -96,7 +97,7 @@ impl Pass<'_> {
         let id = run.record.job.as_ref().and_then(|job| job.id.as_deref()).unwrap_or_default();
         match step {
             Step::Connect => {
-                let cluster = self.unless_abandoned(self.connect(run)).await??;
+                let cluster = self.unless_abandoned(Box::pin(self.connect(run))).await??;
                 self.facts.account = Some(cluster.account().into());
                 self.cluster = Some(cluster);
             }
@@ -104,7 +105,8 @@ impl Pass<'_> {
             Step::AwaitTurn => {
                 let priority =
                     run.record.attempt.as_ref().map_or(Priority::Urgent, |_| Priority::Routine);
-                let (began, turn) = (Instant::now(), self.cluster()?.turn_to_start(priority));
+                let (began, turn) =
+                    (Instant::now(), Box::pin(self.cluster()?.turn_to_start(priority)));
                 self.turn = Some(self.unless_abandoned(turn).await?);
                 // What was learnt before a long wait is learnt again.
                 if began.elapsed() > SOON {
@@ -116,36 +118,38 @@ impl Pass<'_> {
                 let (began, token) = (Timestamp::now(), self.token(run));
                 let is_urgent = self.facts.has_turn || run.is_deleting || run.parameters.cancel;
                 let priority = if is_urgent { Priority::Urgent } else { Priority::Routine };
-                let search = self.cluster()?.search(object.name(), &token, priority);
+                let search = Box::pin(self.cluster()?.search(object.name(), &token, priority));
                 let job = self.unless_abandoned(search).await??;
                 self.facts.search = Some(Search { began, job });
             }
             Step::Try(_) if self.context.shared.shutdown.is_asked() => return Err(Halt::Abandoned),
             Step::Try(record) => {
-                self.writer.save_try(run, record).await?;
+                Box::pin(self.writer.save_try(run, record)).await?;
                 self.facts.before_try = Some(run.record.clone());
             }
             Step::ConfirmGroup => {
                 self.facts.rival =
-                    Some(group::rival(&object, &self.context.beside(&object)).await?);
+                    Some(Box::pin(group::rival(&object, &self.context.beside(&object))).await?);
             }
             Step::Start => {
                 let (turn, token) = (self.turn.take().ok_or(Halt::Abandoned)?, self.token(run));
-                let answer = self.cluster()?.start(turn, object.name(), &token, &object.request);
+                let answer =
+                    Box::pin(self.cluster()?.start(turn, object.name(), &token, &object.request));
                 self.facts.answer = Some(answer.await.map_err(|it| self.redacted_setback(it)));
             }
             Step::Read(max_age) => {
-                let read = self.cluster()?.read(object.uid(), id, max_age.unsigned_abs());
+                let read = Box::pin(self.cluster()?.read(object.uid(), id, max_age.unsigned_abs()));
                 self.facts.reading = Some(match self.unless_abandoned(read).await?? {
                     Reading::Found(job, age) => Reading::Found(self.redacted_job(job), age),
                     reading => reading,
                 });
             }
             Step::Cancel => {
-                let cancellation = match self.unless_abandoned(self.cluster()?.cancel(id)).await? {
-                    Err(failure) if failure.is_throttling() => return Err(failure.into()),
-                    cancellation => cancellation.map_err(|it| self.redacted(&it.message)),
-                };
+                let cancellation =
+                    match self.unless_abandoned(Box::pin(self.cluster()?.cancel(id))).await? {
+                        Err(failure) if failure.is_throttling() => return Err(failure.into()),
+                        cancellation => cancellation.map_err(|it| self.redacted(&it.message)),
+                    };
                 (self.facts.cancellation, self.facts.reading) = (Some(cancellation), None);
             }
             Step::Save(record) => self.save(run, &record, None).await?,
@@ -173,8 +177,7 @@ impl Pass<'_> {
         let max_age =
             run.record.job.as_ref().map_or(Duration::ZERO, |_| shared.poll.unsigned_abs());
         let (region, id) = run.place();
-        let session =
-            Box::pin(shared.sessions.get(&object.provider_config, region, max_age)).await?;
+        let session = shared.sessions.get(&object.provider_config, region, max_age).await?;
         // Under another account than the run's, not even the virtual cluster is asked about.
         let is_own = run.record.intent.as_ref().is_none_or(|it| it.account == session.account);
         let tenant = object.metadata.namespace.as_deref().filter(|_| is_own);
@@ -197,7 +200,7 @@ impl Pass<'_> {
         record: &Record,
         obstacle: Option<&Obstacle>,
     ) -> Result<(), Halt> {
-        Ok(self.writer.save(run, record, obstacle).await?)
+        Ok(Box::pin(self.writer.save(run, record, obstacle)).await?)
     }
 
     /// Waits for `work`, which writes nothing to Kubernetes and may have a long wait for the quota.

@@ -100,7 +100,7 @@ impl Writer<'_> {
         ]);
         let operations = serde_json::from_value(operations).map_err(kube::Error::SerdeError)?;
         self.patch(Some("status"), Patch::Json(operations)).await?;
-        events::announce(self.context, &self.object, &before.status).await;
+        Box::pin(events::announce(self.context, &self.object, &before.status)).await;
         Ok(())
     }
 
@@ -154,8 +154,10 @@ impl Writer<'_> {
             PatchParams { field_manager: Some("provider-emr".into()), ..Default::default() };
         let (api, name) = (self.context.beside(&self.object), self.object.name());
         let written = match subresource {
-            Some(subresource) => api.patch_subresource(subresource, name, &params, &patch).await?,
-            None => api.patch(name, &params, &patch).await?,
+            Some(subresource) => {
+                Box::pin(api.patch_subresource(subresource, name, &params, &patch)).await?
+            }
+            None => Box::pin(api.patch(name, &params, &patch)).await?,
         };
         self.object = Arc::new(written);
         Ok(())
