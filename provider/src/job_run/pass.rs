@@ -164,7 +164,7 @@ impl Pass<'_> {
                 return Ok(Break(Some(self.context.shared.poll.unsigned_abs())));
             }
             Step::Release => {
-                self.writer.release().await?;
+                Box::pin(self.writer.release()).await?;
                 return Ok(Break(None));
             }
         }

@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use kube::ResourceExt;
-use kube::api::{Patch, PatchParams};
+use kube::api::{ApiResource, DynamicObject, Patch, PatchParams, PostParams};
+use kube::{Api, ResourceExt};
 use provider_emr_core::api::JobRunStatus;
 use provider_emr_core::{ANNOTATIONS, Obstacle, Record, Run, Verdict, conditions};
 use serde_json::{Value, json};
@@ -36,11 +36,15 @@ impl Writer<'_> {
         // Status is what freezes the request, so it does from before the intent until after it.
         if record.is_frozen() {
             self.status(status).await?;
-            self.record(record).await
+            self.record(record).await?;
         } else {
             self.record(record).await?;
-            self.status(status).await
+            self.status(status).await?;
         }
+        if run.is_deleting && !record.needs_finalizer(self.has_finalizer()) {
+            self.release().await?;
+        }
+        Ok(())
     }
 
     /// Writes a `record` that has a new try. The try is dated after status is written, so that a slow
@@ -58,13 +62,31 @@ impl Writer<'_> {
     }
 
     /// Lets the object be deleted.
+    ///
+    /// This replaces the object, since only a replacement names the uid. After a patch that removes
+    /// the last finalizer the API server deletes by name, and a late one would delete a JobRun that has
+    /// been made again.
     pub async fn release(&mut self) -> kube::Result<()> {
-        let finalizers = self.finalizers(false);
-        if finalizers != self.object.finalizers() {
-            self.patch(None, Patch::Merge(self.metadata(json!({"finalizers": finalizers}))))
-                .await?;
+        if !self.has_finalizer() {
+            return Ok(());
         }
-        Ok(())
+        let (shared, name) = (&self.context.shared, self.object.name());
+        let (client, kind) =
+            (shared.kubernetes.calls.clone(), ApiResource::erase::<JobRun>(&self.context.scope));
+        let api: Api<DynamicObject> = match &self.object.metadata.namespace {
+            Some(namespace) => Api::namespaced_with(client, namespace, &kind),
+            None => Api::all_with(client, &kind),
+        };
+        let _slot = shared.writes.acquire().await;
+        let mut whole = Box::pin(api.get(name)).await?;
+        whole.metadata.resource_version = self.object.resource_version();
+        whole.finalizers_mut().retain(|name| name != FINALIZER);
+        shared.metrics.writes.inc();
+        Box::pin(api.replace(name, &PostParams::default(), &whole)).await.map(drop)
+    }
+
+    fn has_finalizer(&self) -> bool {
+        self.object.finalizers().iter().any(|name| name == FINALIZER)
     }
 
     fn status_of(&self, run: &Run, record: &Record, obstacle: Option<&Obstacle>) -> JobRunStatus {
@@ -112,10 +134,11 @@ impl Writer<'_> {
             .map(|(name, value)| (name.to_owned(), value.into()))
             .collect();
         let label = group::label(object).filter(|_| record.may_be_active());
-        let has_finalizer = object.finalizers().iter().any(|name| name == FINALIZER);
-        // Kubernetes adds none to an object that is being deleted.
-        let may_add = has_finalizer || object.metadata.deletion_timestamp.is_none();
-        let finalizers = self.finalizers(may_add && record.needs_finalizer(has_finalizer));
+        // Kubernetes adds no finalizer to an object that is being deleted, and `release` removes it.
+        let finalizers = self.finalizers(match object.metadata.deletion_timestamp {
+            Some(_) => self.has_finalizer(),
+            None => record.needs_finalizer(self.has_finalizer()),
+        });
         if annotations.is_empty()
             && object.labels().get(group::LABEL) == label.as_ref()
             && object.finalizers() == finalizers
