@@ -217,7 +217,7 @@ spec:
                   virtualClusterId:
                     description: The virtual cluster to run in. A namespaced JobRun needs one of its own namespace.
                     maxLength: 64
-                    pattern: ^[0-9a-z]+$
+                    pattern: ^[0-9A-Za-z]+$
                     type: string
                 required:
                 - region

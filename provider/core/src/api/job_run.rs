@@ -34,7 +34,8 @@ pub struct Parameters {
     #[schemars(length(max = 63), pattern(r"^[a-z]+(-[a-z0-9]+)+$"))]
     pub region: String,
     /// The virtual cluster to run in. A namespaced JobRun needs one of its own namespace.
-    #[schemars(length(max = 64), pattern(r"^[0-9a-z]+$"))]
+    // Capitals pass, so that a placeholder such as `XXXX` gets AWS's answer in a condition.
+    #[schemars(length(max = 64), pattern(r"^[0-9A-Za-z]+$"))]
     pub virtual_cluster_id: String,
     /// The job does not start while another JobRun of this group, in this namespace, is active.
     #[schemars(length(min = 1, max = 253))]
