@@ -34,7 +34,8 @@ impl Writer<'_> {
     ) -> kube::Result<()> {
         let status = self.status_of(run, record, obstacle);
         // Status is what freezes the request, so it does from before the intent until after it.
-        if record.is_frozen() {
+        // An end is shown only once it would outlast a restore.
+        if record.is_frozen() && !record.has_ended() {
             self.status(status).await?;
             self.record(record).await?;
         } else {

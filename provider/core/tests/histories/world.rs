@@ -170,7 +170,7 @@ impl World {
         }
     }
 
-    /// Writes status and then annotations, unless the object has changed or the replica dies between.
+    /// Writes status and annotations in the provider's order, unless the object has changed or the replica dies between.
     fn write(
         &mut self,
         pass: &mut Pass,
@@ -178,9 +178,13 @@ impl World {
         record: &Record,
         random: &mut impl Rng,
     ) -> bool {
-        let mut new = Object { status: record.job.clone(), ..pass.object.clone() };
+        let mut new = pass.object.clone();
         let dies = self.is_stormy && random.random_bool(0.05);
-        if !dies {
+        let is_status_first = record.is_frozen() && !record.has_ended();
+        if !dies || is_status_first {
+            new.status = record.job.clone();
+        }
+        if !dies || !is_status_first {
             let values = ANNOTATIONS.into_iter().zip(record.annotations());
             new.annotations = values.filter_map(|(name, it)| Some((name.into(), it?))).collect();
         }
