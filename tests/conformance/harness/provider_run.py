@@ -7,6 +7,9 @@ from harness.kube import Kube
 from harness.manifests import EXTERNAL_NAME, PAUSED, Object, annotation, condition, dig, merged
 from harness.waiting import wait_for
 
+# The reasons of the events that tell of a run's end.
+ENDS = {"Completed", "Failed", "Cancelled", "TimedOut", "Lost"}
+
 
 class JobRun:
     def __init__(self, kube: Kube, manifest: Object) -> None:
@@ -97,8 +100,9 @@ class JobRun:
         return self.wait_for_reason("Synced", "ReconcileError", saying)
 
     def wait_until_released(self) -> None:
-        """An ended run loses its finalizer in the provider's last write."""
+        """An ended run loses its finalizer. The provider then writes its status, and last of all the event."""
         self.wait_until("to lose its finalizer", lambda run: not run["metadata"].get("finalizers"))
+        wait_for(f"the event of {self.name}'s end", lambda: any(it["reason"] in ENDS for it in self.events()))
 
     def wait_until_gone(self) -> None:
         wait_for(f"{self.name} to go", lambda: not self.get())
