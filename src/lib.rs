@@ -4,3 +4,4 @@ pub mod client;
 pub mod engine;
 pub mod playground;
 pub mod server;
+pub mod time;

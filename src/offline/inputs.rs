@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use bytes::Bytes;
 use function_emr::client::Client;
 use function_emr::engine::Engine;
+use function_emr::time;
 use function_emr_core::yaml;
 use function_emr_preview::input::{self, Document};
 use function_emr_preview::{
-    CallError, Files, Function, Object, Platform, ResolvedClaim, crossplane,
+    CallError, Clock, Files, Function, Object, Platform, ResolvedClaim, Timestamp, crossplane,
 };
 
 use super::progress::Progress;
@@ -40,6 +41,10 @@ pub struct Inputs {
     /// The namespace of claims that name none
     #[arg(short, long, value_name = "NAME")]
     namespace: Option<String>,
+
+    /// The time at which the claims are applied, as in 2026-12-24T02:00:00Z [default: the present]
+    #[arg(long, value_name = "TIME", value_parser = time::parse)]
+    now: Option<Timestamp>,
 
     /// Call a server that runs with --insecure, in place of the built-in function
     #[arg(long, value_name = "ADDRESS")]
@@ -80,6 +85,7 @@ impl Inputs {
             settings: read_all(&self.settings, read_some)?,
             observed: read_all(&self.observed, read_export)?,
             namespace: self.namespace.clone(),
+            clock: Clock::at(self.now.unwrap_or_else(Timestamp::now)),
         })
     }
 

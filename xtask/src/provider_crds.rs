@@ -1,13 +1,10 @@
 //! The CRDs of provider-emr, from the types of `provider/core/src/api`.
 
 use function_emr_preview::Object;
-use provider_emr_core::api::{self, Scope};
+use provider_emr_core::api::{self, NEVER_FROZEN, Scope};
 use serde_json::{Value, json};
 
 use crate::structural::schema;
-
-/// The fields of `forProvider` that may change after the job may have started.
-const NEVER_FROZEN: [&str; 2] = ["timeout", "cancel"];
 
 /// Each CRD, with its path inside `package/`.
 pub fn manifests() -> [(&'static str, Value); 3] {

@@ -14,6 +14,11 @@ impl Default for Clock {
 }
 
 impl Clock {
+    /// A clock that shows `time`, in whole seconds.
+    pub fn at(time: Timestamp) -> Self {
+        Self(Timestamp::from_second(time.as_second()).unwrap_or(time))
+    }
+
     /// The present time.
     pub fn now(&self) -> Timestamp {
         self.0
@@ -30,7 +35,7 @@ impl Clock {
     }
 
     /// The present time as Kubernetes writes it, in whole seconds.
-    pub(crate) fn stamp(&self) -> String {
+    pub fn stamp(&self) -> String {
         format!("{:.0}", self.0)
     }
 }

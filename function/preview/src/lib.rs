@@ -27,6 +27,7 @@ mod world;
 pub use clock::Clock;
 pub use finding::Finding;
 pub use function::{CallError, Function, native};
+pub use jiff::{SignedDuration, Timestamp};
 pub use object::Object;
 pub use plan::Plan;
 pub use platform::{ExportedComposites, Files, Platform, ResolvedClaim};

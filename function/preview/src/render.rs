@@ -30,10 +30,16 @@ impl Render {
     pub fn of(resolved: &ResolvedClaim, function: &mut Function) -> Result<Self, Error> {
         let mut store = Store::default();
         resolved.add_surroundings(&mut store);
+        // `crossplane render` sends a composite as it is written. Only a claim's is made now.
+        let mut observed = resolved.composite.clone();
+        if resolved.is_claim() {
+            claim::mark_created(&mut observed, resolved.clock);
+        }
         let outcome = Crossplane { explain: true, ..Crossplane::default() }.run_pipeline(
             &store,
+            resolved.clock,
             resolved.composition(),
-            &resolved.composite,
+            &observed,
             &resolved.observed,
             function,
         )?;

@@ -2,11 +2,24 @@
 
 use serde_json::{Value, json};
 
+use crate::clock::Clock;
 use crate::object::Object;
 
 pub(crate) const COMPOSITE: &str = "crossplane.io/composite";
 pub(crate) const CLAIM_NAME: &str = "crossplane.io/claim-name";
 pub(crate) const CLAIM_NAMESPACE: &str = "crossplane.io/claim-namespace";
+
+pub(crate) const CREATED: [&str; 2] = ["metadata", "creationTimestamp"];
+
+/// Gives a composite what the API server gives to a new object, unless it comes from a cluster.
+pub(crate) fn mark_created(composite: &mut Value, clock: Clock) {
+    if composite.at(&CREATED).is_null() {
+        composite.set(&CREATED, clock.stamp());
+    }
+    if composite.at(&["metadata", "generation"]).is_null() {
+        composite.set(&["metadata", "generation"], 1);
+    }
+}
 
 /// Brings a composite, which may be a bare name, in line with its claim.
 pub(crate) fn bind(claim: &Value, mut composite: Value) -> Value {

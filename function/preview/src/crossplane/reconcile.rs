@@ -81,6 +81,7 @@ impl Crossplane {
     pub(crate) fn run_pipeline(
         &mut self,
         store: &Store,
+        clock: Clock,
         composition: &Composition,
         composite: &Value,
         observed: &Resources,
@@ -88,7 +89,8 @@ impl Crossplane {
     ) -> Result<Outcome, Error> {
         let (id, mut required) = (Id::of(composite), Required::new());
         let fetch = |selector: &ResourceSelector| fetch(store, &self.stale, selector);
-        let call = |index, request: &mut _| {
+        let call = |index, request: &mut proto::RunFunctionRequest| {
+            _ = clock; // NOW
             let response = self.caller.call(function, request, (&id, index), &fetch)?;
             required.insert(index, requirements::selectors(&response));
             Ok(response)
@@ -115,7 +117,8 @@ impl Crossplane {
         };
         let composite = Arc::clone(self.stale.get(id).unwrap_or(&before));
         let observed = observe(store, &self.stale, &composite);
-        let outcome = self.run_pipeline(store, composition, &composite, &observed, function)?;
+        let outcome =
+            self.run_pipeline(store, clock, composition, &composite, &observed, function)?;
 
         let has_uid = |manifest: &Value| !manifest.at(&["metadata", "uid"]).is_null();
         let is_refused = outcome.resources.values().any(has_uid);

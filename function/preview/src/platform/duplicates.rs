@@ -71,7 +71,7 @@ fn check_names(resolved_claims: &[ResolvedClaim]) -> Result<(), Error> {
     {
         let (kind, name) = (resolved.document.object.kind(), resolved.document.object.name());
         // A composite is in no namespace, whichever its claim is in.
-        let namespace = resolved.namespace().filter(|_| kind != resolved.composite.kind());
+        let namespace = resolved.namespace().filter(|_| resolved.is_claim());
         if let Some(first) = firsts.insert((kind, namespace, name), &resolved.document) {
             let message = format!(
                 "the {kind} `{name}` is also at {}, and applying this one would replace it; \
@@ -97,16 +97,15 @@ impl<'a> EksNamespace<'a> {
     /// The EKS namespace in which a claim would create a virtual cluster. It is `None` if the claim
     /// is of another kind, or if its virtual cluster exists already.
     fn wanted_by(resolved: &'a ResolvedClaim) -> Option<Self> {
-        let mut steps = resolved.composition().steps();
-        steps.find(|step| step.is_ours && step.input.text(&["compose"]) == "VirtualCluster")?;
-        if resolved.observed.values().any(|object| exists_in_aws(object)) {
+        let exists = resolved.observed.values().any(|object| exists_in_aws(object));
+        if exists || !resolved.composes("VirtualCluster") {
             return None;
         }
         let spec = resolved.composite.at(&["spec"]);
         let eks_cluster = spec.text(&["eksClusterName"]).trim().rsplit(":cluster/").next();
         Some(Self {
             provider_config: resolved.provider_config().unwrap_or(DEFAULT_CONFIG),
-            region: spec.text(&["resourceConfig", "region"]).trim(),
+            region: resolved.region().unwrap_or_default(),
             eks_cluster: eks_cluster.filter(|name| !name.is_empty())?,
             namespace: resolved.namespace()?,
         })

@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::duplicates::distinct;
+use crate::clock::Clock;
 use crate::input::{Document, Error, of_kind};
 use crate::object::Object;
 use crate::package::{self, Composition, Definition};
@@ -22,6 +23,8 @@ pub struct Files {
     pub observed: Vec<Document>,
     /// The namespace of claims that name none.
     pub namespace: Option<String>,
+    /// The time at which the claims are applied.
+    pub clock: Clock,
 }
 
 /// The Compositions and XRDs that a platform has.

@@ -11,6 +11,7 @@ use std::sync::Arc;
 use function_emr_core::text::{api_group, nearest};
 use serde_json::{Value, json};
 
+use crate::clock::Clock;
 use crate::input::schema::{Refusals, quoted};
 use crate::input::{Document, Error};
 use crate::object::Object;
@@ -37,6 +38,7 @@ pub struct Platform {
     exported: Vec<Document>,
     observed: Observed,
     namespace: Option<String>,
+    clock: Clock,
 }
 
 impl Platform {
@@ -60,6 +62,7 @@ impl Platform {
             observed: Observed::new(&files.observed),
             exported: files.observed,
             namespace: files.namespace,
+            clock: files.clock,
         })
     }
 
@@ -98,6 +101,7 @@ impl Platform {
             document: document.clone(),
             settings: self.settings.clone(),
             refusals,
+            clock: self.clock,
             composite,
             is_unobserved: observed.is_empty() && !self.observed.is_empty(),
             knows_virtual_clusters: self.observed.has_virtual_clusters(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use crate::crossplane::Resources;
-use crate::crossplane::claim::{self, CLAIM_NAME, CLAIM_NAMESPACE, COMPOSITE};
+use crate::crossplane::claim::{self, CLAIM_NAME, CLAIM_NAMESPACE, COMPOSITE, CREATED};
 use crate::input::{Document, of_kind};
 use crate::object::Object;
 use crate::package::Definition;
@@ -148,6 +148,11 @@ impl Observed {
             inherit(path, existing.map(|existing| existing.at(path)));
         }
         inherit(&["metadata", "uid"], owner.map(|owner| owner.at(&["uid"])));
+        // A composite is no older than its claim, and no younger than its resources.
+        inherit(&CREATED, existing.map(|existing| existing.at(&CREATED)));
+        inherit(&CREATED, Some(object.at(&CREATED)));
+        let times = resources.values().map(|it| it.at(&CREATED)).filter(|it| it.is_string());
+        inherit(&CREATED, times.min_by_key(|time| time.as_str()));
         // A claim from a cluster shows its composite's status.
         inherit(&["status"], object.get("status"));
         (composite, resources)

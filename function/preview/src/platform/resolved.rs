@@ -6,6 +6,7 @@ use std::sync::Arc;
 use function_emr_core::api;
 use serde_json::Value;
 
+use crate::clock::Clock;
 use crate::crossplane::Resources;
 use crate::crossplane::claim::CLAIM_NAMESPACE;
 use crate::crossplane::{Crossplane, Outcome};
@@ -25,6 +26,8 @@ pub struct ResolvedClaim {
     pub(super) settings: Vec<Document>,
     pub(super) refusals: Refusals,
     pub(super) is_unobserved: bool,
+    /// The time at which it is applied.
+    pub(crate) clock: Clock,
     /// Whether any VirtualCluster was given, for whichever namespace.
     pub(crate) knows_virtual_clusters: bool,
     pub(crate) composite: Value,
@@ -66,7 +69,7 @@ impl ResolvedClaim {
     /// A cluster that holds the composite and what was observed. The function
     /// is called in it as Crossplane calls it, with no request to explain.
     pub fn world(&self) -> World {
-        let region = self.composite.text(&["spec", "resourceConfig", "region"]);
+        let region = self.region().unwrap_or_default();
         let partition = match region.split('-').collect::<Vec<_>>().as_slice() {
             ["cn", ..] => "aws-cn",
             ["us", "gov", ..] => "aws-us-gov",
@@ -80,7 +83,7 @@ impl ResolvedClaim {
         };
         let crossplane =
             Crossplane { compositions: Arc::clone(&self.library), ..Crossplane::default() };
-        let mut world = World::new(crossplane, Store::default(), aws);
+        let mut world = World::new(crossplane, aws, self.clock);
         self.import(self.composite.clone(), &mut world);
         world
     }
@@ -190,15 +193,40 @@ impl ResolvedClaim {
 
     /// The AWS provider config that the claim or its settings name.
     pub(crate) fn provider_config(&self) -> Option<&str> {
+        self.own_or_default("providerConfigName")
+    }
+
+    /// The region that the claim or its settings name.
+    pub(crate) fn region(&self) -> Option<&str> {
+        self.own_or_default("region")
+    }
+
+    /// A field that some kinds have in `spec`, and others in `spec.resourceConfig`.
+    fn own_or_default(&self, field: &str) -> Option<&str> {
+        let spec = self.composite.at(&["spec"]);
+        let own = [spec.text(&[field]), spec.text(&["resourceConfig", field])];
+        own.into_iter().map(str::trim).find(|it| !it.is_empty()).or_else(|| self.default(field))
+    }
+
+    /// A field of the settings' `defaults`.
+    pub(crate) fn default(&self, field: &str) -> Option<&str> {
         let settings = self.composition().steps().map(|step| {
             let mut configs = self.environment_configs.iter();
             let config = configs.find(|config| config.name() == step.input.text(&["settingsFrom"]));
             config.map_or(step.input, |config| config.at(&["data"]))
         });
-        ([self.composite.text(&["spec", "resourceConfig", "providerConfigName"])].into_iter())
-            .chain(settings.map(|settings| settings.text(&["defaults", "providerConfigName"])))
-            .map(str::trim)
-            .find(|name| !name.is_empty())
+        settings.map(|it| it.text(&["defaults", field]).trim()).find(|it| !it.is_empty())
+    }
+
+    /// Whether it was given as a claim, and not as a composite.
+    pub(crate) fn is_claim(&self) -> bool {
+        self.document.object.kind() != self.composite.kind()
+    }
+
+    /// Whether a step of its Composition has this value of `compose`.
+    pub(crate) fn composes(&self, blueprint: &str) -> bool {
+        let mut steps = self.composition().steps();
+        steps.any(|step| step.is_ours && step.input.text(&["compose"]) == blueprint)
     }
 
     /// Whether the API server would refuse the claim as it is written.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -36,6 +37,10 @@ pub struct Aws {
     /// How many jobs were there from the start. An earlier preview may have made them, so new
     /// jobs are numbered after them.
     pub(crate) imported_jobs: usize,
+    /// The times that were given to jobs here.
+    pub(crate) job_times: BTreeSet<Timestamp>,
+    /// Whether every job is taken to end before its timeout, as in a plan.
+    pub(crate) jobs_are_punctual: bool,
     /// CloudFormation's stacks, by ID.
     pub stacks: BTreeMap<String, Stack>,
     /// The serial numbers of the stacks that were made here.
@@ -80,9 +85,17 @@ pub struct Job {
     pub object: Arc<Value>,
     /// How far it has got.
     pub state: JobState,
+    /// When it was accepted. Only provider-emr's jobs have times.
+    pub created_at: Option<Timestamp>,
+    /// When it was first seen to have ended.
+    pub finished_at: Option<Timestamp>,
 }
 
 impl Job {
+    pub(super) fn new(object: Arc<Value>, state: JobState) -> Self {
+        Self { object, state, created_at: None, finished_at: None }
+    }
+
     /// EMR's reason and details, if it has failed.
     pub(super) fn failure(&self) -> Option<(&str, &str)> {
         let known = |field| self.object.at(&["status", "atProvider", field]).as_str();

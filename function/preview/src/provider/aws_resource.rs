@@ -199,10 +199,7 @@ impl AwsResource {
             Self::Attachment => _ = aws.attachments.insert(pair(object)),
             Self::BucketSetting => _ = aws.bucket_settings.insert(setting(object)),
             Self::VirtualCluster => _ = aws.virtual_clusters.insert(id.to_owned(), parameters),
-            Self::JobRun => {
-                let object = Arc::clone(object);
-                aws.jobs.insert(id.to_owned(), Job { object, state });
-            }
+            Self::JobRun => _ = aws.jobs.insert(id.to_owned(), Job::new(Arc::clone(object), state)),
         }
     }
 

@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::state::World;
+use crate::crossplane::claim::CREATED;
 use crate::object::Object;
 use crate::provider::{PAUSED, admits};
 use crate::store::{Id, Stored};
@@ -95,7 +96,7 @@ impl World {
     }
 
     /// Restarts Crossplane and the providers on a cluster that has lost the backup's composite and
-    /// all of its resources. Then restores the composite alone, under a new uid.
+    /// all of its resources. Then restores the composite alone, under a new uid and time of creation.
     pub fn restore_composite(&mut self, backup: &Backup) {
         let Some((id, composite)) = backup.composite.clone() else { return };
         self.catch_up();
@@ -103,7 +104,8 @@ impl World {
         self.store.retain(|stored| stored.root() != Some(&id));
         self.provider_memory.retain(|id, _| self.store.get(id).is_some());
         self.restart_provider();
-        let composite = self.with_new_uid(composite);
+        let mut composite = self.with_new_uid(composite);
+        composite.update(|object| object.set(&CREATED, self.clock.stamp()));
         self.store.insert(id, composite);
     }
 

@@ -23,6 +23,7 @@ impl World {
         nested: &BTreeMap<String, Resources>,
     ) {
         self.selected = Id::of(&composite);
+        claim::mark_created(&mut composite, self.clock);
         self.import_resources(&mut composite, "", observed);
         let mut stored = Stored::new(Origin::Claimed(Arc::new(composition.clone())));
         stored.applied_status = Arc::new(presumed_status(&composite));

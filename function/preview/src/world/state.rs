@@ -26,7 +26,7 @@ pub struct World {
     pub aws: Aws,
     /// What provider-kubernetes has made.
     pub kubernetes: Kubernetes,
-    /// The time that the API server and the providers see.
+    /// The time that the API server, the function and the providers see.
     pub clock: Clock,
     pub(crate) crossplane: Crossplane,
     pub(crate) store: Store,
@@ -36,8 +36,8 @@ pub struct World {
 
 impl World {
     /// A cluster with no composite yet.
-    pub(crate) fn new(crossplane: Crossplane, store: Store, aws: Aws) -> Self {
-        let (kubernetes, clock, provider_memory, selected) = Default::default();
+    pub(crate) fn new(crossplane: Crossplane, aws: Aws, clock: Clock) -> Self {
+        let (kubernetes, store, provider_memory, selected) = Default::default();
         Self { aws, kubernetes, clock, crossplane, store, provider_memory, selected }
     }
 
@@ -141,6 +141,14 @@ impl World {
     /// Edits the claim's spec, which Crossplane copies to the composite.
     pub fn edit_spec(&mut self, edit: impl FnOnce(&mut Value)) {
         self.store.update(&self.selected, |composite| edit(composite.at_mut(&["spec"])));
+    }
+
+    /// Sets or removes an annotation of the claim, which Crossplane copies to the composite.
+    pub fn annotate(&mut self, name: &str, value: Option<&str>) {
+        self.store.update(&self.selected, |composite| match value {
+            Some(value) => composite.annotate(name, value),
+            None => composite.unset(&["metadata", "annotations", name]),
+        });
     }
 
     /// Replaces the data of the EnvironmentConfigs that the selected composite reads, or deletes

@@ -17,6 +17,9 @@ pub use request::*;
 /// The version of every kind.
 pub const VERSION: &str = "v1alpha1";
 
+/// The fields of a JobRun's `forProvider` that may change after the job may have started.
+pub const NEVER_FROZEN: [&str; 2] = ["timeout", "cancel"];
+
 /// Whether a JobRun is cluster-scoped or namespaced. Each scope has an API group of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scope {

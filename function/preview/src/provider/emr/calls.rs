@@ -23,7 +23,7 @@ pub(super) fn search(aws: &Aws, object: &Value, run: &Run) -> Option<Job> {
 }
 
 /// StartJobRun. The model does not honour a client token, so a second call shows as a second job.
-pub(super) fn start(aws: &mut Aws, sent: &Arc<Value>, run: &Run) -> Answer {
+pub(super) fn start(aws: &mut Aws, sent: &Arc<Value>, run: &Run, now: Timestamp) -> Answer {
     let mut sent = Value::clone(sent);
     let (region, cluster) = run.place();
     sent.set(&["spec", "forProvider", "region"], region);
@@ -33,7 +33,9 @@ pub(super) fn start(aws: &mut Aws, sent: &Arc<Value>, run: &Run) -> Answer {
     let id = aws.job_id(aws.accepted("StartJobRun").count());
     aws.write("StartJobRun", &object, None).map_err(|error| setback(&error, &object))?;
     let lost_reply = aws.lost_replies.get(object.key()).cloned();
-    aws.jobs.insert(id.clone(), aws::Job { object, state: JobState::Pending });
+    let job = aws::Job { created_at: Some(now), ..aws::Job::new(object, JobState::Pending) };
+    aws.jobs.insert(id.clone(), job);
+    aws.job_times.insert(now);
     match lost_reply {
         Some(error) => Err(Setback::Unanswered(error)),
         None => Ok(Job { id: Some(id), ..Job::default() }),
@@ -55,7 +57,12 @@ fn setback(error: &str, object: &Value) -> Setback {
 }
 
 /// DescribeJobRun.
-pub(super) fn describe(aws: &Aws, id: &str, now: Timestamp) -> Reading {
+pub(super) fn describe(aws: &mut Aws, id: &str, now: Timestamp) -> Reading {
+    let ended = aws.jobs.get_mut(id).filter(|job| job.state.has_ended());
+    if let Some(job) = ended.filter(|job| job.finished_at.is_none()) {
+        job.finished_at = Some(now);
+        aws.job_times.insert(now);
+    }
     let Some(job) = aws.jobs.get(id) else { return Reading::Forgotten(now) };
     let (failure_reason, state_details) = job.failure().unzip();
     let read = Job {
@@ -64,6 +71,8 @@ pub(super) fn describe(aws: &Aws, id: &str, now: Timestamp) -> Reading {
         state: Deserialize::deserialize(json!(job.state)).ok(),
         failure_reason: failure_reason.map(str::to_owned),
         state_details: state_details.map(str::to_owned),
+        created_at: job.created_at,
+        finished_at: job.finished_at,
         ..Job::default()
     };
     Reading::Found(read, SignedDuration::ZERO)
@@ -82,6 +91,7 @@ pub(super) fn import(aws: &mut Aws, object: &Value, job: &Job) {
     aws.imported_jobs += 1;
     let state = job.state.map_or(Ok(JobState::Pending), |it| JobState::deserialize(json!(it)));
     if let Ok(state) = state {
-        aws.jobs.insert(id.clone(), aws::Job { object: Arc::new(object.clone()), state });
+        let (object, Job { created_at, finished_at, .. }) = (Arc::new(object.clone()), job.clone());
+        aws.jobs.insert(id.clone(), aws::Job { object, state, created_at, finished_at });
     }
 }

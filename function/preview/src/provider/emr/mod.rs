@@ -1,14 +1,14 @@
 //! provider-emr. Its decisions are the real provider's, from `provider-emr-core`. This module carries
 //! them out on the model's objects and AWS.
 //!
-//! Only the cluster-scoped JobRun is modelled. Its job has no time of creation, so no `timeout` ends it.
+//! Only the cluster-scoped JobRun is modelled.
 
 mod calls;
 mod group;
 mod job_run;
 
 use jiff::SignedDuration;
-use provider_emr_core::api::Scope;
+use provider_emr_core::api::{NEVER_FROZEN, Scope};
 use provider_emr_core::{Facts, Obstacle, Reading, Record, Run, Search, Step, next};
 use serde_json::{Value, json};
 
@@ -20,9 +20,6 @@ pub(crate) use job_run::{has_ended, refusal};
 
 /// The provider's default time between two looks at a job.
 const POLL: SignedDuration = SignedDuration::from_secs(30);
-
-/// The fields of `forProvider` that the CRD lets change once `status.requestFrozen` is set.
-const NEVER_FROZEN: [&str; 2] = ["cancel", "timeout"];
 
 pub(super) struct ProviderEmr;
 
@@ -51,10 +48,11 @@ impl Controller for ProviderEmr {
         facts.before_try = context.memory.before_try.take().map(|record| *record);
         if let (Some(sent), None) = (&sent, &facts.before_try) {
             // The provider has restarted since. The call arrives, and nobody hears the answer.
-            _ = calls::start(context.aws, sent, &job_run::read(sent)?);
+            _ = calls::start(context.aws, sent, &job_run::read(sent)?, context.clock.now());
         }
         loop {
-            let run = job_run::read(object)?;
+            let mut run = job_run::read(object)?;
+            run.parameters.timeout.take_if(|_| context.aws.jobs_are_punctual);
             let id = run.record.job.as_ref().and_then(|job| job.id.as_deref()).unwrap_or_default();
             let now = context.clock.now();
             match next(&run, &facts, now, POLL) {
@@ -80,7 +78,7 @@ impl Controller for ProviderEmr {
                 Step::ConfirmGroup => facts.rival = Some(group::rival(context.peers)),
                 Step::Start => {
                     let sent = sent.as_ref().ok_or("no try was recorded")?;
-                    facts.answer = Some(calls::start(context.aws, sent, &run));
+                    facts.answer = Some(calls::start(context.aws, sent, &run, now));
                 }
                 Step::Read(_) => facts.reading = Some(calls::describe(context.aws, id, now)),
                 Step::Cancel if context.aws.slow.contains(object.key()) => return Ok(Pass::Done),
