@@ -21,7 +21,7 @@ pub(crate) use configuration::{Classification, Overrides};
 pub use engine::Engine;
 pub(crate) use monitoring::Monitoring;
 pub use options::overriding_option;
-pub use parameters::{Property, conf_option, on_one_line, properties_in};
+pub use parameters::{Property, conf_option, on_one_line, properties_in, words};
 pub use places::{Place, Use, places};
 pub use secrets::{
     SECRET_PREFIX, Secrets, is_secret, redact, redact_values, secrets, secrets_in_object,

@@ -80,7 +80,7 @@ fn tokens(mut rest: &str) -> impl Iterator<Item = (Token, &str)> {
 }
 
 /// The words of a line, and whether a quote was left open.
-pub(super) fn words(line: &str) -> (Vec<String>, bool) {
+pub fn words(line: &str) -> (Vec<String>, bool) {
     let (mut words, mut word, mut open_quote) = (Vec::new(), None::<String>, false);
     for (token, _) in tokens(line) {
         match token {

@@ -79,7 +79,7 @@ pub(crate) fn embedded_secrets(value: &str) -> Vec<&str> {
 
 /// The `password` of `password=hunter2`. A key that was written together with its value is shown
 /// without it.
-pub(crate) fn key_only(key: &str) -> &str {
+pub fn key_only(key: &str) -> &str {
     key.split(|c: char| c == '=' || c.is_whitespace()).next().unwrap_or_default()
 }
 

@@ -8,7 +8,7 @@ pub(crate) fn present(value: &Option<impl AsRef<str>>) -> Option<&str> {
 }
 
 /// A string, number or boolean as text. A number never gets an exponent.
-pub(crate) fn scalar(value: &Value) -> Option<String> {
+pub fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(text.clone()),
         Value::Bool(flag) => Some(flag.to_string()),

@@ -15,7 +15,7 @@ mod write;
 
 pub(crate) use json::json_or_yaml;
 pub use read::{MAX_BYTES, documents};
-pub(crate) use respelt::first_respelt;
+pub use respelt::first_respelt;
 pub use write::to_string;
 
 /// How many entries YAML text inside a claim may have. The parser holds all of them at once, in a

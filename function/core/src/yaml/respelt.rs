@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::text::scalar;
 
 /// The line of the first such value in `text`, which has been read as these `documents`.
-pub(crate) fn first_respelt(text: &str, documents: &[Value]) -> Option<usize> {
+pub fn first_respelt(text: &str, documents: &[Value]) -> Option<usize> {
     let all = serde_yaml::Deserializer::from_str(text.trim_start_matches('\u{feff}'));
     let errors = all.zip(documents).filter_map(|(text, read)| Read(read).deserialize(text).err());
     let mut respelt = errors.filter(|error| error.to_string().contains(RESPELT));
