@@ -14,9 +14,12 @@ pub fn manifests() -> Vec<(&'static str, Value)> {
     let of_function = [
         ("configuration/emr-cluster.xrd.yaml", emr_cluster()),
         ("configuration/emr-container.xrd.yaml", emr_container()),
+        ("configuration/emr-virtual-cluster.xrd.yaml", emr_virtual_cluster()),
         ("configuration/iam-policy.xrd.yaml", iam_policy()),
         ("configuration/irsa.xrd.yaml", irsa()),
         ("configuration/object-storage.xrd.yaml", object_storage()),
+        ("configuration/spark-job.xrd.yaml", spark_job()),
+        ("configuration/spark-role.xrd.yaml", spark_role()),
         ("function/input.crd.yaml", input()),
     ];
     of_function.into_iter().chain(provider_crds::manifests()).collect()
@@ -31,6 +34,35 @@ pub fn generate() -> Generated {
         (format!("package/{name}"), format!("{header}\n{}", yaml::to_string(&manifest)))
     };
     Generated(manifests().into_iter().map(file).collect())
+}
+
+fn spark_job() -> Value {
+    let columns = [
+        column("PHASE", "string", ".status.phase"),
+        column("STARTED", "date", ".status.job.startedAt"),
+        // kubectl prints a `date` as an age, which a time to come does not have.
+        column("NEXT-RUN", "string", ".status.nextRunAt"),
+        column("REASON", "string", ".status.conditions[?(@.type=='Succeeded')].reason"),
+    ];
+    let schema = composite::<api::SparkJobSpec, api::SparkJobStatus>();
+    let xrd = xrd("emr.crossplane.io", "SparkJob", "sparkjobs", schema, &columns);
+    defaulting_to(xrd, "spark-job.emr.crossplane.io")
+}
+
+fn spark_role() -> Value {
+    let schema = composite::<api::SparkRoleSpec, api::SparkRoleStatus>();
+    let columns = [column("ROLE", "string", ".status.roleName")];
+    let mut xrd = xrd("emr.crossplane.io", "SparkRole", "sparkroles", schema, &columns);
+    // The claim stays until its role is gone. A new claim of its name would adopt that very role.
+    xrd.set(&["spec", "defaultCompositeDeletePolicy"], "Foreground");
+    defaulting_to(xrd, "spark-role.emr.crossplane.io")
+}
+
+fn emr_virtual_cluster() -> Value {
+    let schema = composite::<api::VirtualClusterSpec, api::VirtualClusterStatus>();
+    let columns = [column("CLUSTER-ID", "string", ".status.virtualClusterId")];
+    let xrd = xrd("emr.crossplane.io", "EMRVirtualCluster", "emrvirtualclusters", schema, &columns);
+    defaulting_to(xrd, "virtual-cluster.emr.crossplane.io")
 }
 
 fn emr_container() -> Value {

@@ -39,7 +39,7 @@ use prost::Message;
 
 /// Answers an encoded `RunFunctionRequest` with an encoded `RunFunctionResponse`.
 ///
-/// The same request always gets the same bytes.
+/// The same request always gets the same bytes. The time is part of it: see [`wire::time_field`].
 ///
 /// # Errors
 ///

@@ -33,7 +33,7 @@ pub fn cluster_role(steps: &[(Compose, api::Settings)]) -> Result<Value, Vec<Fin
             return Err(findings.into_sorted());
         }
         match compose {
-            Compose::JobRun => {
+            Compose::JobRun | Compose::SparkJob => {
                 let allow =
                     settings.guardrails.iter().filter_map(|rules| rules.allow.as_ref()).flatten();
                 let listed = allow.flat_map(|entry| &entry.kinds);
@@ -44,7 +44,8 @@ pub fn cluster_role(steps: &[(Compose, api::Settings)]) -> Result<Value, Vec<Fin
             }
             Compose::VirtualCluster => drop([add(RBAC, "roles"), add(RBAC, "rolebindings")]),
             Compose::Irsa => drop(add("", "serviceaccounts")),
-            Compose::IrsaRoleOnly
+            Compose::SparkRole
+            | Compose::IrsaRoleOnly
             | Compose::S3ReadPolicy
             | Compose::S3WritePolicy
             | Compose::Bucket

@@ -83,3 +83,27 @@ pub struct GlueAccess {
     /// Databases whose tables and partitions may also be created, changed and dropped.
     pub write: Vec<String>,
 }
+
+/// Where jobs deliver their logs. Naming either place sets aside both of the platform's.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Logs {
+    /// A folder in S3, such as `s3://acme-logs/sales/`.
+    pub s3: Option<String>,
+    /// A log group in CloudWatch Logs.
+    pub cloud_watch: Option<CloudWatchLogs>,
+    /// Set it to false to deliver no logs.
+    pub enabled: Option<bool>,
+}
+
+/// Streams in CloudWatch Logs.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema), schemars(extend("required" = ["group"])))]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct CloudWatchLogs {
+    /// The log group's name, such as `/emr/sales`. EMR makes it if it does not exist.
+    pub group: Option<String>,
+    /// What the names of the streams begin with.
+    pub stream_prefix: Option<String>,
+}

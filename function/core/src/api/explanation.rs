@@ -15,6 +15,9 @@ pub struct Explanation {
     pub resources: Vec<ExplainedResource>,
     /// What the claim asks for its roles. Only their policies tell what they have.
     pub grants: Vec<ExplainedGrant>,
+    /// The role of a job that makes none. `grants` is then what the job needs of that role.
+    #[serde(rename = "borrowedRole", skip_serializing_if = "Option::is_none")]
+    pub borrowed_role: Option<BorrowedRole>,
     /// What the response takes from the roles because the allow-list no longer covers it.
     pub revoked: Vec<String>,
     /// As in `status.findings`, but also when the result is fatal.
@@ -27,6 +30,20 @@ impl Explanation {
     pub fn is_held(&self) -> bool {
         self.findings.iter().any(Finding::blocks)
     }
+}
+
+/// A role that a job runs as, and does not make.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct BorrowedRole {
+    /// The name in `roleRef`. Absent under `roleArn`.
+    pub spark_role: Option<String>,
+    /// The role's ARN, once it is known.
+    pub arn: Option<String>,
+    /// Under `roleArn`, the trust policy that admits the job, as JSON, if the OIDC issuer is known.
+    pub trust: Option<String>,
+    /// Under `roleArn`, the policies that cover the job's needs, as JSON.
+    pub policies: Vec<String>,
 }
 
 /// A resource and its place in the order.

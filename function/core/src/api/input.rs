@@ -6,8 +6,9 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::Value;
 
-use super::Level;
+use super::{CloudWatchLogs, Level};
 
 /// Declares the settings once, for the two places where they may stand: in the step's input, and in
 /// an EnvironmentConfig. Serde's `flatten` would accept unknown fields, and lose the paths of errors.
@@ -57,7 +58,7 @@ settings! {
     providers: Providers,
     /// Values for claims that give none.
     defaults: Defaults,
-    /// What becomes of a JobRun once its job has ended.
+    /// What becomes of an EMRContainer's JobRun once its job has ended.
     finished_runs: FinishedRuns,
     /// Rules that a claim cannot loosen.
     guardrails: Guardrails,
@@ -67,7 +68,11 @@ settings! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 pub enum Compose {
-    /// A Spark job, with its role, policies and bucket.
+    /// A SparkJob: a job's runs, with its role and a place for its logs.
+    SparkJob,
+    /// A SparkRole: a role for jobs, whoever submits them.
+    SparkRole,
+    /// An EMRContainer's Spark job, with its role, policies and output bucket.
     JobRun,
     /// An EMR virtual cluster for the claim's namespace, with the RBAC that EMR needs there.
     VirtualCluster,
@@ -94,7 +99,7 @@ pub enum Compose {
 pub struct Providers {
     /// The provider of new IAM and S3 resources. A cluster's are always Upjet's.
     pub aws: Option<AwsProvider>,
-    /// The provider of new job runs. If absent, provider-emr, once its CRD is seen to be installed.
+    /// The provider of an EMRContainer's new job runs. A SparkJob's are always provider-emr's. If absent, provider-emr, once its CRD is seen to be installed.
     pub jobs: Option<JobProvider>,
 }
 
@@ -149,6 +154,28 @@ pub struct Defaults {
     pub kubernetes_provider_config_name: Option<String>,
     /// The EMR release label.
     pub release: Option<String>,
+    /// The AWS region of a SparkJob, SparkRole or EMRVirtualCluster.
+    pub region: Option<String>,
+    /// What the IAM names of SparkRoles begin with, such as `prod`. A SparkRole needs it, and two control planes on one account must not share it.
+    pub role_prefix: Option<String>,
+    /// How long a SparkJob's run may take, such as `6h`.
+    pub timeout: Option<String>,
+    /// Where a SparkJob or SparkRole logs.
+    pub logs: DefaultLogs,
+    /// Spark properties for every SparkJob, under its own. In a value, `$(namespace)` stands for its namespace.
+    #[cfg_attr(feature = "schema", schemars(schema_with = "super::scalars"))]
+    pub spark_conf: BTreeMap<String, Value>,
+}
+
+/// Places for logs, in which `$(namespace)` stands for the claim's namespace. Unless `unrestricted`, the folder and the group must contain it.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct DefaultLogs {
+    /// A folder in S3, such as `s3://acme-logs/$(namespace)/`.
+    pub s3: Option<String>,
+    /// A log group in CloudWatch Logs, such as `/emr/$(namespace)`.
+    pub cloud_watch: Option<CloudWatchLogs>,
 }
 
 /// Rules that a claim cannot loosen.
@@ -165,7 +192,7 @@ pub struct Guardrails {
     pub tags: BTreeMap<String, String>,
     /// Tags that every such resource must have.
     pub required_tags: Vec<RequiredTag>,
-    /// For a control plane with one team: claims need no entry in `allow`, except for `kinds`, `roleArns`, `assumeRoleArns` and Kerberos secrets.
+    /// For a control plane with one team: claims need no entry in `allow`, except for `kinds`, `roleArns`, `executionRoleArns`, `assumeRoleArns` and Kerberos secrets.
     pub unrestricted: bool,
     /// What the claims of each namespace may use, beyond their own bucket, AWS's samples, their namespace's virtual cluster and the defaults. A grant that it no longer covers is revoked.
     pub allow: Option<Vec<Allow>>,
@@ -212,6 +239,8 @@ pub struct Allow {
     pub read_secret_arns: Vec<String>,
     /// Roles, for `access.assumeRoleArns`. One needs an entry even under `unrestricted`.
     pub assume_role_arns: Vec<String>,
+    /// Existing roles that a SparkJob may run as, with `roleArn`. One needs an entry even under `unrestricted`.
+    pub execution_role_arns: Vec<String>,
     /// Existing managed policies.
     pub policy_arns: Vec<String>,
     /// Names that a claim may give a bucket.

@@ -12,7 +12,10 @@ mod explanation;
 mod finding;
 mod input;
 mod job;
+mod spark_job;
+mod spark_role;
 mod standalone;
+mod virtual_cluster;
 
 pub use cluster::*;
 pub use cluster_status::*;
@@ -22,7 +25,10 @@ pub use explanation::*;
 pub use finding::*;
 pub use input::*;
 pub use job::*;
+pub use spark_job::*;
+pub use spark_role::*;
 pub use standalone::*;
+pub use virtual_cluster::*;
 
 /// What the function's own annotations and context keys begin with.
 pub const PREFIX: &str = "emr.fn.crossplane.io/";

@@ -40,7 +40,7 @@ impl Trust<'_> {
 
     /// The trust policy that admits the service accounts that match `pattern`.
     pub fn service_accounts(self, pattern: &str) -> String {
-        // FingerprintFields disagree on the token's audience in China, so no condition is set on it there. IAM
+        // Sources disagree on the token's audience in China, so no condition is set on it there. IAM
         // still checks it against the OIDC provider's own list.
         let audience = (self.partition != Partition::CHINA).then_some("sts.amazonaws.com");
         document(self.statement(pattern, audience))

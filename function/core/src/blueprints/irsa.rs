@@ -76,7 +76,7 @@ impl Irsa {
         if self == Self::RoleOnly {
             return detach_unlisted(plan, claim, &spec.policy_arns, findings);
         }
-        let mut grants = Grants::new(claim, None);
+        let mut grants = Grants::new(&claim.allowed, None);
         grants.attach(POLICIES, &spec.policy_arns, findings);
         if grants.policies().count() > MAX_ATTACHMENTS {
             report_too_many(POLICIES, findings);

@@ -10,6 +10,8 @@ mod outcome;
 mod s3_policy;
 mod shared;
 mod snapshot;
+mod spark_job;
+mod spark_role;
 mod virtual_cluster;
 
 use crate::api::Compose;
@@ -47,6 +49,16 @@ pub trait Blueprint {
         false
     }
 
+    /// Whether it has to see the SparkRoles, because the composite names one.
+    fn refers_to_spark_role(&self, _: &Composite<'_>) -> bool {
+        false
+    }
+
+    /// Whether a held claim gets its status even while nothing exists, in place of a fatal result.
+    fn always_writes_status(&self) -> bool {
+        false
+    }
+
     /// Works out what the composite needs. It reports every problem that it can see, and plans as
     /// much as it can in spite of them: the gate decides what is emitted.
     fn plan(&self, snapshot: &Snapshot<'_>, findings: &mut Findings) -> Outcome;
@@ -55,6 +67,8 @@ pub trait Blueprint {
 /// The blueprint that a step asks for.
 pub fn blueprint(compose: Compose) -> &'static dyn Blueprint {
     match compose {
+        Compose::SparkJob => &spark_job::SparkJob,
+        Compose::SparkRole => &spark_role::SparkRole,
         Compose::JobRun => &emr_container::EmrContainer,
         Compose::VirtualCluster => &virtual_cluster::VirtualClusterBlueprint,
         Compose::Irsa => &irsa::Irsa::Exact,

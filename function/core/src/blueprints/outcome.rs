@@ -1,16 +1,17 @@
 //! What a blueprint answers.
 
+use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::api::ExplainedGrant;
+use crate::api::{BorrowedRole, ExplainedGrant};
 use crate::plan::Plan;
 
 /// A blueprint's answer.
 #[derive(Debug, Default)]
 pub struct Outcome {
     pub plan: Plan,
-    /// Every status field that it owns. Null leaves a field as it was published.
+    /// Every status field that it owns. Null leaves a field as it was published, and empty removes it.
     pub status: Map<String, Value>,
     /// Whether the composite is not Ready even when all of its resources are.
     pub unfinished: bool,
@@ -21,6 +22,18 @@ pub struct Outcome {
     /// Only for what has changed since the status was published.
     pub events: Vec<Event>,
     pub grants: Vec<ExplainedGrant>,
+    pub borrowed_role: Option<BorrowedRole>,
+    /// When it would answer otherwise, even if nothing else changes.
+    pub wake_at: Option<Timestamp>,
+}
+
+impl Outcome {
+    /// Removes the field `name` from the published status, unless it has a new value.
+    pub fn forget(&mut self, name: &str) {
+        if let Some(value @ Value::Null) = self.status.get_mut(name) {
+            *value = "".into();
+        }
+    }
 }
 
 /// A condition for the composite and its claim.

@@ -69,7 +69,7 @@ impl S3Policy {
     ) {
         let bucket = findings.required(RESOURCE, &spec.resource_arn, "give a bucket's ARN");
         let (Some(BucketArn(uri)), Some(region)) = (bucket, &claim.region) else { return };
-        let mut grants = Grants::new(claim, None);
+        let mut grants = Grants::new(&claim.allowed, None);
         grants.add(
             Grant::Folder(self.0, uri.clone()),
             RESOURCE,

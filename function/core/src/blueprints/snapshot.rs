@@ -1,5 +1,6 @@
 //! What a blueprint is given.
 
+use jiff::Timestamp;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -10,7 +11,7 @@ use crate::checks::{Check, Findings};
 use crate::plan::{Capabilities, Composite, Kind, Names, Observation, Observations};
 use crate::settings::{Allowed, Owned, Settings};
 use crate::text::present;
-use crate::wire::Mismatch;
+use crate::wire::{Mismatch, Struct};
 
 /// The key of the bucket that is made for a claim.
 pub const BUCKET: &str = "s3-bucket";
@@ -22,6 +23,9 @@ pub struct Snapshot<'a> {
     pub foreign_resources: Vec<ForeignResource<'a>>,
     /// The answer to [`super::Blueprint::looks_up`].
     pub looked_up: Option<Vec<Observation>>,
+    /// The answer to [`super::Blueprint::refers_to_spark_role`]: the composites of all SparkRoles.
+    pub spark_roles: Option<&'a [Struct<'a>]>,
+    pub now: Timestamp,
     pub names: Names,
     /// Absent while they are missing or invalid. The claim is held then.
     pub settings: Option<&'a Settings>,

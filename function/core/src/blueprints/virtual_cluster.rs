@@ -1,12 +1,16 @@
 //! `compose: VirtualCluster`: EMR's RBAC in the claim's namespace, and then a virtual cluster there.
+//! The claim is an EMRVirtualCluster, or an EMRContainer that selects this Composition.
 
+use serde::de::IgnoredAny;
+
+use super::outcome::fields;
 use super::shared::claim::{Claim, ignore_name, ignored};
 use super::shared::{kubernetes, restore};
 use super::{Blueprint, Outcome, Snapshot};
-use crate::api::{EmrContainerSpec, JobParams};
+use crate::api::{EmrContainerSpec, JobParams, VirtualClusterSpec, VirtualClusterStatus};
 use crate::aws::{checked_text, valid_if};
 use crate::checks::{Check, Findings};
-use crate::plan::{Kind, Object, Plan, Resource, VirtualCluster};
+use crate::plan::{Composite, Kind, Object, Plan, Resource, VirtualCluster};
 use crate::settings::List;
 use crate::text::made_of;
 
@@ -42,21 +46,34 @@ impl Blueprint for VirtualClusterBlueprint {
     fn plan(&self, snapshot: &Snapshot<'_>, findings: &mut Findings) -> Outcome {
         restore::wait_for_all(snapshot, findings);
         let mut outcome = Outcome::default();
-        if let Some((settings, spec)) = snapshot.spec::<EmrContainerSpec>(findings) {
-            let claim = Claim::read(snapshot, settings, &spec.resource_config, findings);
-            ignore_job_fields(&spec, findings);
-            plan(&mut outcome.plan, &claim, &spec, findings);
+        if is_emr_container(snapshot.composite) {
+            if let Some((settings, spec)) = snapshot.spec::<EmrContainerSpec>(findings) {
+                let claim = Claim::read(snapshot, settings, &spec.resource_config, findings);
+                ignore_job_fields(&spec, findings);
+                plan(&mut outcome.plan, &claim, &spec.eks_cluster_name, findings);
+            }
+        } else if let Some((settings, spec)) = snapshot.spec::<VirtualClusterSpec>(findings) {
+            let VirtualClusterSpec { eks_cluster_name, region, provider_config_name, tags } = &spec;
+            let claim =
+                Claim::read_flat(snapshot, settings, region, provider_config_name, tags, findings);
+            plan(&mut outcome.plan, &claim, eks_cluster_name, findings);
         }
-        let id = snapshot.ready(CLUSTER).and_then(|cluster| cluster.id.clone());
-        outcome.status.insert("virtualClusterId".into(), id.into());
+        let virtual_cluster_id = snapshot.ready(CLUSTER).and_then(|cluster| cluster.id.clone());
+        outcome.status = fields(&VirtualClusterStatus { virtual_cluster_id });
         outcome
     }
 }
 
-fn plan(plan: &mut Plan, claim: &Claim<'_>, spec: &EmrContainerSpec, findings: &mut Findings) {
+/// Whether the spec is an EMRContainer's. A platform's own XRD may have either shape.
+fn is_emr_container(composite: &Composite<'_>) -> bool {
+    composite.object.get(&["kind"]) == Some("XEMRContainer")
+        || composite.object.get::<IgnoredAny>(&["spec", "resourceConfig"]).is_some()
+}
+
+fn plan(plan: &mut Plan, claim: &Claim<'_>, eks: &Option<String>, findings: &mut Findings) {
     let (snapshot, field) = (claim.snapshot, "spec.eksClusterName");
     let fix = "name the EKS cluster that has this namespace";
-    let eks: Option<EksName> = findings.required(field, &spec.eks_cluster_name, fix);
+    let eks: Option<EksName> = findings.required(field, eks, fix);
     if let Some(eks) = &eks {
         claim.allowed.require(List::EKS_CLUSTERS, field, eks.as_str(), findings);
     }
@@ -92,7 +109,7 @@ fn plan(plan: &mut Plan, claim: &Claim<'_>, spec: &EmrContainerSpec, findings: &
     if let Some(old) =
         existing.and_then(|seen| seen.node.virtual_cluster()).filter(|old| **old != cluster)
     {
-        let field = if old.region == cluster.region { field } else { "spec.resourceConfig.region" };
+        let field = if old.region == cluster.region { field } else { claim.region_field };
         let VirtualCluster { eks_cluster, region, .. } = old;
         let message = format_args!(
             "the virtual cluster stays on `{eks_cluster}` in {region}; to move it, make a new claim"

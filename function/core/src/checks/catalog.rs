@@ -59,6 +59,8 @@ checks! {
     REGION_MISMATCH = "region-mismatch", Warn, false;
     UNGRANTED_ARGUMENT = "ungranted-argument", Warn, false;
     UNGRANTED_SERVICE = "ungranted-service", Warn, false;
+    UNCOVERED_NEED = "uncovered-need", Warn, false;
+    NO_LOGS = "no-logs", Warn, false;
     UNUSABLE_FOLDER = "unusable-folder", Warn, false;
     NOT_A_BUCKET = "not-a-bucket", Warn, false;
     POLICIES_FULL = "policies-full", Warn, false;
@@ -71,6 +73,7 @@ checks! {
     UNANSWERED_RUN = "unanswered-run", Warn, true;
     STUCK_CLAIM = "stuck-claim", Warn, true;
     RUN_LOWERED = "run-lowered", Warn, false;
+    IGNORED_REQUEST = "ignored-request", Warn, false;
     CLUSTER_EDITED = "cluster-edited", Warn, false;
     STEP_EDITED = "step-edited", Warn, false;
     CLUSTER_PROTECTED = "cluster-protected", Warn, false;

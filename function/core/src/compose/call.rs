@@ -1,5 +1,6 @@
 //! The work of one call, once its input has been read: from a blueprint's plan to the response.
 
+use jiff::Timestamp;
 use serde_json::{Map, Value};
 
 use super::deleting::{self, Deletions};
@@ -14,17 +15,20 @@ use crate::guardrails::Revocation;
 use crate::plan::{Composite, Kind, Names, Observation, Observations, Plan};
 use crate::providers;
 use crate::wire::proto::State;
-use crate::wire::{self, Reader};
+use crate::wire::{self, Reader, Struct};
 
 pub struct Call<'a> {
     pub step: &'a PipelineStep,
     pub composite: &'a Composite<'a>,
     pub observed: &'a State,
     pub reader: &'a Reader,
+    pub now: Timestamp,
     /// Whether Crossplane reconciles the composite whenever something that it required changes.
     pub is_watched: bool,
     /// Whether the provider of a new job run was looked for, and is not installed.
     pub lacks_job_provider: bool,
+    /// The composites of all SparkRoles, if they were asked for and have come.
+    pub spark_roles: Option<&'a [Struct<'a>]>,
 }
 
 impl Call<'_> {
@@ -47,6 +51,8 @@ impl Call<'_> {
             observed: &observed,
             foreign_resources,
             looked_up,
+            spark_roles: self.spark_roles,
+            now: self.now,
             names: Names::of(composite).continuing(&observed),
             settings: step.settings(),
             finished_runs: step.finished_runs(),
@@ -55,19 +61,20 @@ impl Call<'_> {
         };
         let mut outcome = blueprint.plan(&snapshot, &mut findings);
         providers::complete(&mut outcome.plan, selection, &observed);
-        let Outcome { plan, mut status, grants, .. } = outcome;
+        let Outcome { plan, mut status, grants, borrowed_role, .. } = outcome;
         let resources = explain(&plan);
 
         let (held, pending, settings) = (findings.is_held(), step.is_pending(), step.settings());
-        // If nothing exists yet, a held claim gets a fatal result, so that `crossplane render`
+        // If nothing exists yet, most held claims get a fatal result, so that `crossplane render`
         // fails.
         let has_nothing_to_keep = settings.is_some() && self.observed.resources.is_empty();
-        let is_fatal = findings.is_fatal() || (held && has_nothing_to_keep);
+        let is_fatal = findings.is_fatal()
+            || (held && has_nothing_to_keep && !blueprint.always_writes_status());
         let findings = findings.into_sorted();
         response.condition(report::valid(&findings, pending));
         if is_fatal && !pending {
             response.fail(&findings);
-            return Explanation { resources, grants, findings, revoked: Vec::new() };
+            return Explanation { resources, grants, borrowed_role, findings, revoked: Vec::new() };
         }
 
         let orphans = snapshot.deletion(held) == Some(DeletionPolicy::Orphan);
@@ -76,6 +83,7 @@ impl Call<'_> {
         let desired = gate.pass(plan);
         let awaited = [outcome.awaited.as_slice(), &desired.awaited, &desired.queued].concat();
         response.set_ttl(self.ttl(&desired, &observed, held || !awaited.is_empty()));
+        outcome.wake_at.inspect(|time| response.wake_within(time.duration_since(self.now)));
         let revoked = Vec::from_iter(desired.revoked);
 
         let deleting = observed.iter().filter(|(key, _)| desired.deleting.contains(*key));
@@ -97,7 +105,7 @@ impl Call<'_> {
         for (name, value) in outcome.connection_details {
             response.connection_detail(name, value);
         }
-        Explanation { resources, grants, revoked, findings }
+        Explanation { resources, grants, borrowed_role, revoked, findings }
     }
 
     fn ttl(&self, desired: &Desired, observed: &Observations, is_waiting: bool) -> Ttl {

@@ -214,10 +214,16 @@ impl Gate<'_> {
             (ForcedAction::SetDeletion(policy), _) => node.deletion = policy,
             (ForcedAction::Seal, _) => node.is_sealed = true,
             (ForcedAction::Cancel, Resource::JobRun(job)) => job.cancel = true,
+            (ForcedAction::SetTimeout(timeout), Resource::JobRun(job)) => {
+                job.timeout = Some(timeout)
+            }
             (ForcedAction::SetTemplate(template), Resource::Stack(stack)) => {
                 stack.template = template
             }
-            (ForcedAction::Cancel | ForcedAction::SetTemplate(_), _) => {}
+            (
+                ForcedAction::Cancel | ForcedAction::SetTimeout(_) | ForcedAction::SetTemplate(_),
+                _,
+            ) => {}
             (ForcedAction::SetReady(ready), _) => emitted.ready = ready,
             (ForcedAction::PrepareDeletion, _) => {
                 node.deletion = DeletionPolicy::Delete;

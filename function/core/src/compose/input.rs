@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::requirements::{ObjectId, Requirements};
-use crate::api::{self, AwsProvider, Compose, FinishedRuns, Input};
+use crate::api::{self, AwsProvider, Compose, FinishedRuns, Input, JobProvider};
 use crate::checks::{Check, Findings};
 use crate::plan::{Kind, Observations};
 use crate::providers::{Selection, job_run_crd};
@@ -80,15 +80,20 @@ impl PipelineStep {
             Some(Compose::Cluster) => AwsProvider::Upjet,
             _ => self.settings().map(|settings| settings.aws_provider).unwrap_or_default(),
         };
-        let jobs = self.settings().and_then(|settings| settings.job_provider);
-        Selection::new(observed, aws, jobs.unwrap_or_default())
+        Selection::new(observed, aws, self.chosen_job_provider().unwrap_or_default())
+    }
+
+    /// The provider of new job runs, if the settings choose one that this step can use.
+    fn chosen_job_provider(&self) -> Option<JobProvider> {
+        let can_use = |it: &_| *it == JobProvider::Emr || self.compose != Some(Compose::SparkJob);
+        self.settings()?.job_provider.filter(can_use)
     }
 
     /// Whether the provider of a new job run is known to be absent. A JobRun of a kind that is not
     /// installed would fail every later reconcile before this function is called. So unless the
     /// settings choose a provider, its CRD is required.
     pub fn lacks_job_provider(&self, requirements: &mut Requirements<'_>) -> bool {
-        if self.settings().is_none_or(|settings| settings.job_provider.is_some()) {
+        if self.settings().is_none() || self.chosen_job_provider().is_some() {
             return false;
         }
         let name = job_run_crd(self.selection(&Observations::new()).api_for_new(Kind::JobRun));
@@ -168,5 +173,6 @@ fn environment(context: Struct<'_>) -> api::Defaults {
         provider_config_name: key("providerConfigName"),
         kubernetes_provider_config_name: key("kubernetesProviderConfigName"),
         release: key("release"),
+        ..api::Defaults::default()
     }
 }

@@ -9,6 +9,8 @@ mod report;
 mod requirements;
 mod response;
 
+use jiff::Timestamp;
+
 use crate::api::Explanation;
 use crate::blueprints;
 use crate::checks::{Check, Findings};
@@ -43,6 +45,8 @@ pub fn respond(mut request: RunFunctionRequest, reader: &Reader) -> RunFunctionR
     let blueprint = step.compose.map(blueprints::blueprint);
     let kind = blueprint.and_then(|blueprint| blueprint.looks_up(composite, step.settings()));
     let looked_up = kind.and_then(|kind| observed::look_up(kind, &step, &mut requirements));
+    let spark_roles = (blueprint.filter(|it| it.refers_to_spark_role(composite)))
+        .and_then(|_| requirements.all("emr.crossplane.io/v1alpha1", "XSparkRole"));
     let lacks_job_provider = blueprint.is_some_and(|it| it.has_run_to_start(composite))
         && step.lacks_job_provider(&mut requirements);
     let deletions = blueprint.map(|_| Deletions::look_up(composite, observed, &mut requirements));
@@ -63,7 +67,16 @@ pub fn respond(mut request: RunFunctionRequest, reader: &Reader) -> RunFunctionR
     let is_watched = requirements.may_be_watched()
         && !response.had_to_ask()
         && composite.condition("Responsive").is_none_or(|it| it.status == "True");
-    let call = Call { step: &step, composite, observed, reader, is_watched, lacks_job_provider };
+    let call = Call {
+        step: &step,
+        composite,
+        observed,
+        reader,
+        now: request.now.and_then(|it| Timestamp::from_second(it).ok()).unwrap_or_default(),
+        is_watched,
+        lacks_job_provider,
+        spark_roles: spark_roles.as_deref(),
+    };
     let explanation = match blueprint.zip(deletions) {
         Some((blueprint, deletions)) => {
             call.compose(blueprint, looked_up, &deletions, &mut response, findings)

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 
+use jiff::SignedDuration;
 use prost::Message;
 use serde::de::IgnoredAny;
 use serde_json::{Map, Value};
@@ -55,6 +56,14 @@ impl<'a> Response<'a> {
     pub fn set_ttl(&mut self, ttl: Ttl) {
         let ttl = prost_types::Duration { seconds: ttl as i64, nanos: 0 };
         self.message.meta.get_or_insert_default().ttl = Some(ttl);
+    }
+
+    /// Shortens the ttl, so that the next call comes no later than `wait` from now. Crossplane adds up
+    /// to a tenth at random, and takes zero to mean never.
+    pub fn wake_within(&mut self, wait: SignedDuration) {
+        if let Some(ttl) = self.message.meta.as_mut().and_then(|meta| meta.ttl.as_mut()) {
+            ttl.seconds = ttl.seconds.min(wait.as_secs() * 9 / 10).max(1);
+        }
     }
 
     /// Whether an earlier call of this reconcile had to ask for its requirements.

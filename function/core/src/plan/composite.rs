@@ -13,6 +13,8 @@ pub struct Composite<'a> {
     pub uid: &'a str,
     /// The claim's namespace, or a namespaced composite's own.
     pub namespace: Option<String>,
+    /// The claim's name, or else the composite's own.
+    pub claim_name: &'a str,
     /// The annotation `crossplane.io/external-name`, which Crossplane copies from the claim.
     pub external_name: Option<String>,
     /// `spec.awsAccountID`, if it is text.
@@ -43,6 +45,8 @@ impl<'a> Composite<'a> {
         // namespace comes first, and its owner references are not believed.
         let claimed_from = spec.claim_ref.as_ref().and_then(|claim| claim.namespace);
         let namespaces = [metadata.namespace, claimed_from, metadata.labels.namespace];
+        let claimed_as = spec.claim_ref.as_ref().and_then(|claim| claim.name);
+        let claim_name = claimed_as.or(metadata.labels.name).or(metadata.name).unwrap_or_default();
         let mut owners = metadata.owner_references.iter().filter(|_| metadata.namespace.is_none());
         let belongs_to_job = owners.any(|owner| {
             owner.controller
@@ -55,6 +59,7 @@ impl<'a> Composite<'a> {
             name: metadata.name.unwrap_or_default(),
             uid: metadata.uid.unwrap_or_default(),
             namespace: namespaces.iter().find_map(present).map(str::to_owned),
+            claim_name,
             external_name: present(&metadata.annotations.external_name).map(str::to_owned),
             account: object.get(&["spec", "awsAccountID"]),
             belongs_to_job,
@@ -113,6 +118,8 @@ struct Owner<'a> {
 struct Labels<'a> {
     #[serde(rename = "crossplane.io/claim-namespace")]
     namespace: Option<&'a str>,
+    #[serde(rename = "crossplane.io/claim-name")]
+    name: Option<&'a str>,
 }
 
 #[derive(Default, Deserialize)]
@@ -127,6 +134,7 @@ struct Spec<'a> {
 
 #[derive(Default, Deserialize)]
 struct ClaimRef<'a> {
+    name: Option<&'a str>,
     namespace: Option<&'a str>,
 }
 

@@ -63,6 +63,8 @@ pub enum ForcedAction {
     Seal,
     /// Have the provider cancel a JobRun's job, and keep the JobRun.
     Cancel,
+    /// Change how long a JobRun's job may take.
+    SetTimeout(String),
     /// Set the deletion policy to `Delete` and list the resource in `status.deleting`, but keep it.
     PrepareDeletion,
     /// List the resource in `status.deleting`, and leave it out once that entry is published.

@@ -183,6 +183,8 @@ pub struct JobRun {
     pub overrides: Value,
     /// What it shares with the claim's other runs. Empty unless the provider runs those serially.
     pub serial_group: String,
+    /// How long the job may take, such as `2h30m`. The provider cancels it after that.
+    pub timeout: Option<String>,
     /// Whether the job is to be cancelled. False unless the provider cancels in place.
     pub cancel: bool,
 }

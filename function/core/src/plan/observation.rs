@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
+
 use super::node::{Node, Resource};
 use super::provider::{Api, Capabilities};
 
@@ -75,6 +77,10 @@ pub struct JobStatus {
     pub failure_reason: Option<String>,
     /// Before there is a job, what the provider says it is waiting for.
     pub details: Option<String>,
+    pub started_at: Option<Timestamp>,
+    pub finished_at: Option<Timestamp>,
+    /// Whether the provider has cancelled it for passing its timeout.
+    pub timed_out: bool,
 }
 
 /// What CloudFormation says of a stack.

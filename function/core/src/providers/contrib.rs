@@ -226,6 +226,7 @@ fn job_run(object: &Managed<'_>) -> Result<Observation, Mismatch> {
         state: text(status.state),
         failure_reason: text(status.failure_reason),
         details: text(status.state_details),
+        ..JobStatus::default()
     };
     identified(seen, object)
 }

@@ -51,6 +51,7 @@ impl Codec for Emr {
             "retryPolicyConfiguration": draft! {"maxAttempts": job.max_attempts},
             "tags": Draft::object(node.tags.iter()),
             "serialGroup": &job.serial_group,
+            "timeout": &job.timeout,
             "cancel": job.cancel.then_some(true),
         };
         envelope.spec(node, parameters)
@@ -71,6 +72,9 @@ impl Codec for Emr {
             state: text(at_provider.state),
             failure_reason: text(at_provider.failure_reason),
             details: text(at_provider.state_details),
+            started_at: at_provider.created_at.and_then(|time| time.parse().ok()),
+            finished_at: at_provider.finished_at.and_then(|time| time.parse().ok()),
+            timed_out: at_provider.timed_out == Some(true),
         };
         let is_frozen = object.field::<Option<bool>>(&["status", "requestFrozen"])? == Some(true);
         // The API server refuses an edit once a job may exist, so a stale reading cannot do harm.
@@ -101,6 +105,7 @@ struct Parameters {
     retry_policy_configuration: Retries,
     tags: BTreeMap<String, String>,
     serial_group: String,
+    timeout: Option<String>,
     cancel: bool,
 }
 
@@ -133,6 +138,9 @@ struct AtProvider<'a> {
     state: Option<&'a str>,
     failure_reason: Option<&'a str>,
     state_details: Option<&'a str>,
+    created_at: Option<&'a str>,
+    finished_at: Option<&'a str>,
+    timed_out: Option<bool>,
 }
 
 impl From<Parameters> for JobRun {
@@ -153,6 +161,7 @@ impl From<Parameters> for JobRun {
             max_attempts: read.retry_policy_configuration.max_attempts,
             overrides: read.configuration_overrides,
             serial_group: read.serial_group,
+            timeout: read.timeout,
             cancel: read.cancel,
         }
     }

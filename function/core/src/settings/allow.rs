@@ -7,9 +7,12 @@ use crate::aws::{Account, Arn, ArnType, Mode, Namespace, Reach, S3Uri, Visibilit
 use crate::text::glob;
 
 /// The entries for one namespace, united.
+#[derive(Clone)]
 pub struct Allowed<'a> {
     pub(super) settings: &'a Settings,
     entries: Vec<&'a Allow>,
+    /// The places that the platform's defaults name for the namespace, which need no entry.
+    implied: Vec<Allow>,
     /// Empty for a composite without a claim, which has only the entries for `*`.
     pub(super) namespace: String,
     is_limited: bool,
@@ -17,7 +20,7 @@ pub struct Allowed<'a> {
 }
 
 /// What a claim has without an entry.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Owned {
     /// The bucket that is made for it.
     pub bucket: String,
@@ -29,11 +32,13 @@ pub struct Owned {
 
 impl<'a> Allowed<'a> {
     pub(super) fn new(settings: &'a Settings, namespace: Option<&Namespace>) -> Self {
+        let implied = namespace.map(|it| settings.job_defaults.entries(it.as_str()));
+        let implied = implied.unwrap_or_default();
         let namespace = namespace.map(Namespace::to_string).unwrap_or_default();
         let applies = |entry: &&Allow| entry.namespaces.iter().any(|p| glob(p.trim(), &namespace));
         let entries = settings.entries().filter(applies).collect();
         let is_limited = !settings.is_unrestricted;
-        Self { settings, entries, namespace, is_limited, own: Owned::default() }
+        Self { settings, entries, implied, namespace, is_limited, own: Owned::default() }
     }
 
     /// The same for one claim. An account that it may not name is not its own.
@@ -45,7 +50,8 @@ impl<'a> Allowed<'a> {
         Self { own, ..self }
     }
 
-    /// The same under `unrestricted`, for a composite whose parent checks all that it passes down.
+    /// The same under `unrestricted`: for a composite whose parent checks all that it passes down,
+    /// and for a job whose role is someone else's to fill.
     pub fn unlimited(self) -> Self {
         Self { is_limited: false, ..self }
     }
@@ -60,8 +66,12 @@ impl<'a> Allowed<'a> {
     }
 
     pub fn permits(&self, list: List, value: &str) -> bool {
-        let hash = (list.derived_hash)(value);
-        let covers = |pattern| (list.matches)(pattern, value) && self.may_match(pattern, hash);
+        let (hash, owner) = ((list.derived_hash)(value), self.other_owner(value));
+        let covers = |pattern: &str| {
+            (list.matches)(pattern, value)
+                && self.may_match(pattern, hash)
+                && owner.is_none_or(|owner| pattern.contains(&format!("_{owner}_")))
+        };
         !(self.is_limited || list.is_closed) || self.patterns(list).any(covers)
     }
 
@@ -123,17 +133,32 @@ impl<'a> Allowed<'a> {
     }
 
     /// The patterns in `list`, of the entries whose mode allows its use.
-    pub(super) fn patterns(&self, list: List) -> impl Iterator<Item = &'a str> {
+    pub(super) fn patterns(&self, list: List) -> impl Iterator<Item = &str> {
         let writes = list.mode == Some(Mode::Write);
-        let entries = self.entries.iter();
+        let entries = self.all_entries();
         let entries = entries.filter(move |it| !writes || it.mode == Some(AllowMode::ReadWrite));
         entries.flat_map(move |entry| list.of(entry))
     }
 
+    fn all_entries(&self) -> impl Iterator<Item = &Allow> {
+        self.entries.iter().copied().chain(&self.implied)
+    }
+
+    /// The namespace whose SparkRole `arn` would be, if that is another than this one. A pattern has
+    /// to spell that namespace out.
+    fn other_owner<'v>(&self, arn: &'v str) -> Option<&'v str> {
+        let prefix = self.settings.job_defaults.role_prefix.as_ref()?;
+        let mut parts = arn.split_once(":role/")?.1.rsplit('/').next()?.split('_');
+        let (start, namespace, _name) = (parts.next()?, parts.next()?, parts.next()?);
+        Some(namespace)
+            .filter(|it| start.eq_ignore_ascii_case(prefix.as_str()) && *it != self.namespace)
+    }
+
     /// The patterns that cover some of `bucket`, each with its entry.
-    fn patterns_in(&self, bucket: &str) -> impl Iterator<Item = (&'a Allow, &'a str)> {
+    fn patterns_in(&self, bucket: &str) -> impl Iterator<Item = (&Allow, &str)> {
         let (list, hash) = (List::s3(Mode::Read), derived_hash(bucket));
-        let all = self.entries.iter().flat_map(move |it| list.of(it).map(|pattern| (*it, pattern)));
+        let all =
+            self.all_entries().flat_map(move |it| list.of(it).map(move |pattern| (it, pattern)));
         all.filter(move |(_, pattern)| {
             s3_parts(pattern).is_some_and(|(buckets, _)| glob(buckets, bucket))
                 && self.may_match(pattern, hash)

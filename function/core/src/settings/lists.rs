@@ -29,6 +29,11 @@ impl List {
         is_closed: true,
         ..Self::in_iam("assumeRoleArns", |allow| &allow.assume_role_arns)
     };
+    /// An existing role has rights that no list here limits.
+    pub const EXECUTION_ROLES: Self = Self {
+        is_closed: true,
+        ..Self::in_iam("executionRoleArns", |allow| &allow.execution_role_arns)
+    };
     pub const POLICIES: Self = Self::in_iam("policyArns", |allow| &allow.policy_arns);
     pub const BUCKET_NAMES: Self =
         Self { derived_hash, ..Self::new("bucketNames", |allow| &allow.bucket_names) };
@@ -58,13 +63,14 @@ impl List {
     };
 
     /// Every list of patterns, once.
-    pub(super) const ALL: [Self; 17] = [
+    pub(super) const ALL: [Self; 18] = [
         Self::s3(Mode::Read),
         Self::keys(Mode::Read),
         Self::databases(Mode::Read),
         Self::LOG_GROUPS,
         Self::READ_SECRETS,
         Self::ASSUMED_ROLES,
+        Self::EXECUTION_ROLES,
         Self::POLICIES,
         Self::BUCKET_NAMES,
         Self::PROVIDER_CONFIGS,

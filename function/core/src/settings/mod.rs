@@ -2,18 +2,21 @@
 
 mod allow;
 mod entries;
+mod job_defaults;
 pub mod kinds;
 mod lists;
 mod refusal;
 mod tags;
 
 pub use allow::{Allowed, Owned};
+use job_defaults::JobDefaults;
+pub use job_defaults::Timeout;
 pub use lists::List;
-pub use tags::{TagRules, read_tags};
+pub use tags::{TagRules, read_tag_map, read_tags};
 
 use crate::api::{self, Allow, AwsProvider, FinishedRuns, JobProvider, Level};
 use crate::aws::{
-    Account, Issuer, Namespace, PolicyArn, Release, RolePath, checked_text, valid_if,
+    Account, Issuer, Namespace, PolicyArn, Region, Release, RolePath, checked_text, valid_if,
 };
 use crate::checks::{Check, Findings, Levels};
 use crate::text::{did_you_mean, made_of, present, shown};
@@ -37,6 +40,7 @@ pub struct Settings {
     /// Absent if the platform has not said, so that the default provider may not be installed.
     pub job_provider: Option<JobProvider>,
     pub defaults: Defaults,
+    pub job_defaults: JobDefaults,
     /// What Crossplane's environment has where `defaults` has nothing. A claim can choose its
     /// environment, so these are checked like its own values.
     pub environment: Defaults,
@@ -57,6 +61,7 @@ pub struct Defaults {
     pub provider_config: Option<ObjectName>,
     pub kubernetes_provider_config: Option<ObjectName>,
     pub release: Option<Release>,
+    pub region: Option<Region>,
 }
 
 impl Settings {
@@ -86,13 +91,16 @@ impl Settings {
             entries::check(&format!("{}[{index}]", at("allow")), entry, findings);
         }
         let own = settings.defaults.unwrap_or_default();
-        let defaults = Defaults::check(&format!("{root}.defaults"), &own, None, findings);
+        let field = format!("{root}.defaults");
+        let defaults = Defaults::check(&field, &own, None, findings);
+        let job_defaults = JobDefaults::check(&field, &own, !guardrails.unrestricted, findings);
         let providers = settings.providers.unwrap_or_default();
 
         (!findings.blocking_since(before)).then(|| Self {
             aws_provider: providers.aws.unwrap_or_default(),
             job_provider: providers.jobs,
             defaults,
+            job_defaults,
             // A mistake in these holds the claim, and leaves the settings in force.
             environment: Defaults::check("environment", environment, Some(&own), findings),
             finished_runs: settings.finished_runs.unwrap_or_default(),
@@ -154,6 +162,7 @@ impl Defaults {
                 "kubernetesProviderConfigName"
             ),
             release: default!(release, "release"),
+            region: default!(region, "region"),
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The platform's rules for tags, and a claim's tags under them.
 
+use std::collections::BTreeMap;
+
 use crate::api::{Guardrails, KeyValue, RequiredTag};
 use crate::aws::{Tag, Tags};
 use crate::checks::{Check, Findings};
-use crate::text::{quoted, shown};
+use crate::text::{MAX_SHOWN, one_line, quoted, shown};
 
 /// The tags that the platform sets, and those that it demands.
 #[derive(Debug, Default)]
@@ -79,12 +81,37 @@ fn violation(RequiredTag { key, allowed_values }: &RequiredTag, tags: &Tags) -> 
     }
 }
 
-/// A claim's tags, with the platform's laid over them.
+/// A claim's list of tags, with the platform's laid over them.
 pub fn read_tags(field: &str, own: &[KeyValue], rules: &TagRules, findings: &mut Findings) -> Tags {
-    let mut tags = Tags::default();
-    for (index, KeyValue { key, value }) in own.iter().enumerate().take(Tags::MAX + 1) {
-        let (key_field, value_field) =
-            (format!("{field}[{index}].key"), format!("{field}[{index}].value"));
+    let own = own.iter().enumerate().map(|(index, KeyValue { key, value })| {
+        [(format!("{field}[{index}].key"), key), (format!("{field}[{index}].value"), value)]
+    });
+    read(field, own, rules, findings)
+}
+
+/// The same for a map of tags.
+pub fn read_tag_map(
+    field: &str,
+    own: &BTreeMap<String, String>,
+    rules: &TagRules,
+    findings: &mut Findings,
+) -> Tags {
+    let own = own.iter().map(|(key, value)| {
+        let field = format!("{field}[{}]", one_line(key, MAX_SHOWN));
+        [(field.clone(), key), (field, value)]
+    });
+    read(field, own, rules, findings)
+}
+
+/// Each of `own` is a key and a value, after their fields.
+fn read<'a>(
+    field: &str,
+    own: impl ExactSizeIterator<Item = [(String, &'a String); 2]>,
+    rules: &TagRules,
+    findings: &mut Findings,
+) -> Tags {
+    let (mut tags, count) = (Tags::default(), own.len());
+    for [(key_field, key), (value_field, value)] in own.take(Tags::MAX + 1) {
         add_tag(&mut tags, (&key_field, key), (&value_field, value), findings);
         if let Some((key, winner)) = rules.platform.like(key).filter(|(_, winner)| winner != value)
         {
@@ -93,7 +120,7 @@ pub fn read_tags(field: &str, own: &[KeyValue], rules: &TagRules, findings: &mut
         }
     }
     tags.overlay(rules.platform.iter());
-    if tags.iter().len().max(own.len()) > Tags::MAX {
+    if tags.iter().len().max(count) > Tags::MAX {
         let limit = Tags::MAX;
         findings.invalid(
             field,

@@ -5,8 +5,9 @@ use std::str::FromStr;
 use serde_json::{Map, Value};
 
 use super::configuration::fields;
+use super::log_places::{LogPlaces, Placed};
 use super::unescape;
-use crate::aws::{Invalid, KeyArn, LogStreams, S3Uri, checked_text, valid_if};
+use crate::aws::{Invalid, KeyArn, LogStreams, checked_text, valid_if};
 use crate::checks::{Check, Findings};
 use crate::text::scalar;
 
@@ -36,20 +37,14 @@ checked_text!(
     }
 );
 
-/// A value, after the field that it stands in.
-pub type Placed<T> = Option<(String, T)>;
-
 /// The log settings, checked.
 #[derive(Debug, Default)]
 pub(crate) struct Monitoring {
     /// All of them, as EMR's API spells them.
     pub json: Map<String, Value>,
-    /// The folder in S3.
-    pub folder: Placed<S3Uri>,
-    /// The key that the job encrypts the logs in that folder with.
+    pub places: LogPlaces,
+    /// The key that the job encrypts the logs in S3 with.
     pub folder_key: Placed<KeyArn>,
-    /// The streams in CloudWatch Logs.
-    pub streams: Placed<LogStreams>,
     /// The key of the logs that AWS keeps. Whoever submits the job uses it, and the job does not.
     pub managed_key: Placed<KeyArn>,
     /// The field that asks for log files to be rotated.
@@ -75,7 +70,7 @@ impl Monitoring {
 
         if let Some([uri, key]) = s3.split(["logUri", "encryptionKeyArn"], findings) {
             let section = &mut Map::new();
-            read.folder = uri.required(findings).take(section, findings);
+            read.places.folder = uri.required(findings).take(section, findings);
             read.folder_key = key.take(section, findings);
             s3.put(section, &mut json);
         }
@@ -85,7 +80,7 @@ impl Monitoring {
             let section = &mut Map::new();
             let prefix = prefix.take(section, findings).map(|(_, prefix)| prefix);
             let group = group.required(findings).take(section, findings);
-            read.streams = group.map(|(field, group)| (field, LogStreams { group, prefix }));
+            read.places.streams = group.map(|(field, group)| (field, LogStreams { group, prefix }));
             cloud_watch.put(section, &mut json);
         }
         if let Some([size, files]) = rotation.split(["rotationSize", "maxFilesToKeep"], findings) {
@@ -104,6 +99,19 @@ impl Monitoring {
             managed.put(section, &mut json);
         }
         Self { json, ..read }
+    }
+
+    /// Adds `places` to the settings. A sort of place that they have already gets a finding.
+    pub fn add(&mut self, places: LogPlaces, findings: &mut Findings) {
+        fn add<T>(own: &mut Placed<T>, new: Placed<T>, findings: &mut Findings) {
+            if let (Some((first, _)), Some((second, _))) = (&own, &new) {
+                findings.invalid(second, format_args!("is also named by `{first}`; remove one"));
+            }
+            *own = new.or(own.take());
+        }
+        self.json.extend(places.sections());
+        add(&mut self.places.folder, places.folder, findings);
+        add(&mut self.places.streams, places.streams, findings);
     }
 }
 

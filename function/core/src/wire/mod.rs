@@ -26,6 +26,12 @@ pub mod proto {
 /// The `v1` protocol file and its imports, encoded as a `FileDescriptorSet`.
 pub const FILE_DESCRIPTOR_SET: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/descriptors.bin"));
 
+/// The bytes that tell the function the time when they are appended to an encoded request.
+pub fn time_field(seconds: i64) -> Vec<u8> {
+    let request = proto::RunFunctionRequest { now: Some(seconds), ..Default::default() };
+    prost::Message::encode_to_vec(&request)
+}
+
 /// How deep [`decode`] follows objects and lists.
 pub const MAX_DEPTH: usize = 30;
 

@@ -32,11 +32,11 @@ impl<'a> RoleGrants<'a> {
         logs: Option<&Destination>,
         findings: &mut Findings,
     ) -> Self {
-        let mut instance = Grants::new(claim, account);
+        let mut instance = Grants::new(&claim.allowed, account);
         if let Some(logs) = logs {
             instance.add_destination(logs, Grant::Logs, "the cluster's logs", findings);
         }
-        let service = Grants::new(claim, account);
+        let service = Grants::new(&claim.allowed, account);
         let clients = Engine::ALL.map(|engine| (engine, Clients::of(release.as_ref()))).into();
         Self { service, instance, mentions: Mentions::default(), release, clients }
     }

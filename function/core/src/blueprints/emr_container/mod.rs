@@ -2,15 +2,16 @@
 //! job model.
 
 mod nested;
+mod numbered;
 mod restore;
 mod spec;
 mod status;
 mod stuck;
 
-use super::job::{self, Identity, OwnRole, RUNS, Report, Runs};
+use super::job::{self, Identity, OwnRole, ROLE_KEYS, Report};
 use super::outcome::fields;
 use super::shared::claim::Claim;
-use super::shared::ledger::{RequestedRun, keep_unknown_fields};
+use super::shared::ledger::keep_unknown_fields;
 use super::shared::objects;
 use super::snapshot::BUCKET;
 use super::{Blueprint, Outcome, Snapshot};
@@ -20,6 +21,7 @@ use crate::plan::{Composite, Kind};
 use crate::settings::Settings;
 use crate::text::present;
 use nested::NestedComposites;
+use numbered::RUNS;
 
 pub struct EmrContainer;
 
@@ -27,13 +29,13 @@ impl Blueprint for EmrContainer {
     fn kind_at(&self, key: &str) -> Option<Kind> {
         let own =
             if key == BUCKET { Some(Kind::Bucket) } else { RUNS.number(key).map(|_| Kind::JobRun) };
-        own.or_else(|| OwnRole::KEYS.kind_at(key))
+        own.or_else(|| ROLE_KEYS.kind_at(key))
             .or_else(|| nested::kind_at(key))
             .or_else(|| objects::kind_at(key))
     }
 
     fn attaches_listed(&self, key: &str) -> bool {
-        OwnRole::KEYS.attaches_existing(key)
+        ROLE_KEYS.attaches_existing(key)
     }
 
     fn looks_up(&self, composite: &Composite<'_>, settings: Option<&Settings>) -> Option<Kind> {
@@ -56,11 +58,12 @@ impl Blueprint for EmrContainer {
         };
         // A claim never leaves the old layout: removing a nested composite deletes all that is in it.
         let is_nested = snapshot.observed.keys().any(|key| nested::kind_at(key).is_some());
-        let identity: &dyn Identity = if is_nested { &NestedComposites } else { &OwnRole };
+        let (identity, role_key): (&dyn Identity, _) = match is_nested {
+            true => (&NestedComposites, nested::ROLE),
+            false => (&OwnRole, ROLE_KEYS.role),
+        };
 
-        let requested = RequestedRun::read(snapshot.composite, "spec.jobParams.run", findings);
-        let (observed, ledger_key) = (snapshot.observed, identity.role_key());
-        let mut runs = Runs::observe(observed, requested, ledger_key, &published.runs, findings);
+        let mut runs = numbered::observe(snapshot, role_key, &published.runs, findings);
         restore::wait_for_run_records(snapshot, &published, runs.any_reported_active(), findings);
         stuck::hold_back(&mut runs, snapshot, is_nested, findings);
 
@@ -75,17 +78,18 @@ impl Blueprint for EmrContainer {
                 true => nested::drop_unsupported(&mut job, findings),
                 false => spec::require_output_choice(&spec.job_params, findings),
             }
-            output = job::plan(&mut outcome, &job, identity, &runs, findings);
+            output = job::plan(&mut outcome, &job, identity, &runs, findings).output_uri;
         }
         runs.advance(&mut outcome.plan, snapshot, findings);
 
         let report = Report::of(&runs);
         let output = output.filter(|_| !findings.is_held());
-        let status = status::of(snapshot, identity, &runs, report.phase, output, &published);
+        let status = status::of(snapshot, role_key, &runs, report.phase, output, &published);
         outcome.status = fields(&status);
         keep_unknown_fields::<Run>(&mut outcome.status, snapshot.composite, ("runs", "run"));
         outcome.unfinished = !report.is_ready();
-        outcome.events.extend(report.event(published.phase, published.job.as_ref()));
+        let is_news = report.is_news(published.phase, published.job.as_ref());
+        outcome.events.extend(is_news.then(|| report.event()));
         outcome.conditions.push(report.into_condition());
         outcome
     }

@@ -2,14 +2,15 @@
 //! awslabs/crossplane-on-eks made, with the same keys, kinds and effective values.
 
 use crate::aws::{Arn, Mode, S3Uri};
-use crate::blueprints::job::{Identity, Job, Runs, Usage};
+use crate::blueprints::Outcome;
+use crate::blueprints::job::{Identity, Job, Output, Rights, Runs, Usage};
 use crate::checks::{Check, Findings};
 use crate::plan::{Kind, NestedPolicy, NestedRole, Observation, Observations, Plan, Resource};
 use crate::text::present;
 
-const ROLE: &str = "irsa-role-only";
-const READ_POLICY: &str = "read-policy";
-const WRITE_POLICY: &str = "write-policy";
+pub const ROLE: &str = "irsa-role-only";
+pub const READ_POLICY: &str = "read-policy";
+pub const WRITE_POLICY: &str = "write-policy";
 const ENTRY_POINT_POLICY: &str = "read-policy-entrypoint";
 
 /// Any EMR job in the namespace may assume such a role. Narrowing that would change what an
@@ -27,7 +28,11 @@ pub fn kind_at(key: &str) -> Option<Kind> {
 /// Takes out of `job`, and reports, what the nested composites cannot grant.
 pub fn drop_unsupported(job: &mut Job<'_>, findings: &mut Findings) {
     let access = job.access.take().map(|_| "spec.access");
-    for field in access.into_iter().chain(job.output.take().map(|output| output.path)) {
+    let output = match std::mem::replace(&mut job.output, Output::OwnBucket) {
+        Output::Named(output) => Some(output.path),
+        Output::OwnBucket | Output::None => None,
+    };
+    for field in access.into_iter().chain(output) {
         let message = "has no place in the nested composites that this claim was first composed \
                        with; remove it, or make a new claim";
         findings.add(Check::UNSUPPORTED_FIELD, field, message);
@@ -37,20 +42,16 @@ pub fn drop_unsupported(job: &mut Job<'_>, findings: &mut Findings) {
 pub struct NestedComposites;
 
 impl Identity for NestedComposites {
-    fn role_key(&self) -> &'static str {
-        ROLE
-    }
-
-    fn policy_keys(&self, _: &Observations) -> [String; 2] {
-        [READ_POLICY, WRITE_POLICY].map(String::from)
+    fn role_arn(&self, observed: &Observations) -> Option<String> {
+        observed.get(ROLE)?.arn.clone()
     }
 
     fn why_reads_bucket(&self, _: &Job<'_>) -> Option<&'static str> {
         Some("the entry point's bucket, as in the old layout")
     }
 
-    fn fixed_grants(&self) -> Option<&'static str> {
-        Some(
+    fn rights(&self) -> Rights<'_> {
+        Rights::Fixed(
             "the old layout grants only the claim's own bucket and reading the entry point's, so \
              make a new claim, which can have `access`",
         )
@@ -58,7 +59,7 @@ impl Identity for NestedComposites {
 
     fn plan(
         &self,
-        plan: &mut Plan,
+        Outcome { plan, .. }: &mut Outcome,
         job: &Job<'_>,
         usage: Usage<'_>,
         runs: &Runs<'_>,
@@ -106,10 +107,10 @@ fn plan_policies(plan: &mut Plan, job: &Job<'_>, usage: Usage<'_>, runs: &Runs<'
 }
 
 fn plan_role(plan: &mut Plan, job: &Job<'_>, runs: &Runs<'_>, findings: &mut Findings) {
-    let Job { claim, account, .. } = *job;
+    let (claim, account) = (job.claim, job.role.account);
     claim.namespace(findings);
-    let issuer = job.issuer(findings);
-    let boundary = claim.boundary(job.stated_boundary, findings);
+    let issuer = job.role.issuer(claim, findings);
+    let boundary = claim.boundary(job.role.stated_boundary, findings);
     let Some(region) = &claim.region else { return };
     let (observed, names) = (claim.snapshot.observed, &claim.snapshot.names);
 
@@ -118,7 +119,7 @@ fn plan_role(plan: &mut Plan, job: &Job<'_>, runs: &Runs<'_>, findings: &mut Fin
     // the platform's default or a hand edit says.
     let real = observed.get(ROLE).and_then(|seen| Arn::account_of(seen.arn.as_deref()?));
     let theirs = real.map(|it| it.to_string()).or(existing.map(|role| role.account.clone()));
-    let theirs = theirs.filter(|it| !it.is_empty() && present(job.stated_account).is_none());
+    let theirs = theirs.filter(|it| !it.is_empty() && present(job.role.stated_account).is_none());
     let identity = match existing.filter(|_| runs.any_may_be_running()) {
         Some(role) => Some((theirs.unwrap_or_else(|| role.account.clone()), role.issuer.clone())),
         None => theirs.or(account.map(ToString::to_string)).zip(issuer.map(|it| it.to_string())),

@@ -2,7 +2,9 @@
 
 use crate::api::{EmrContainerSpec, JobParams};
 use crate::aws::Account;
-use crate::blueprints::job::{Application, Field, FingerprintFields, Job, is_sql};
+use crate::blueprints::job::{
+    Application, Field, FingerprintFields, Job, Output, RoleSpec, is_sql,
+};
 use crate::blueprints::shared::claim::{Claim, ignore_name, ignored};
 use crate::checks::{Check, Findings};
 use crate::text::present;
@@ -39,19 +41,27 @@ pub fn read<'a>(
             parameters: Field { path: PARAMETERS, value: parameters },
             spark_conf: Field { path: SPARK_CONF, value: &params.spark_conf },
             overrides: Field { path: OVERRIDES, value: &params.configuration_overrides },
+            platform_conf: Vec::new(),
         },
+        logging: None,
         release: Field { path: RELEASE, value: present(&params.release) },
+        has_fallback_release: true,
         max_attempts: Field { path: MAX_ATTEMPTS, value: params.max_attempts },
+        timeout: None,
         virtual_cluster,
-        output: present(&spec.output_uri).map(|value| Field { path: OUTPUT_URI, value }),
+        output: present(&spec.output_uri)
+            .map_or(Output::OwnBucket, |value| Output::Named(Field { path: OUTPUT_URI, value })),
         passes_output_uri: params.pass_output_uri.unwrap_or(true),
         access: spec.access.as_ref(),
         reads_bucket: spec.access.is_none() && !claim.allowed.is_limited(),
         objects: &spec.resources,
-        account,
-        stated_account: &spec.aws_account_id,
-        stated_issuer: &spec.eks_oidc,
-        stated_boundary: &spec.permissions_boundary_arn,
+        role: RoleSpec {
+            account,
+            stated_account: &spec.aws_account_id,
+            stated_issuer: &spec.eks_oidc,
+            stated_boundary: &spec.permissions_boundary_arn,
+            name: None,
+        },
         sources: sources(spec, virtual_cluster),
     }
 }

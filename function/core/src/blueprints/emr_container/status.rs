@@ -1,25 +1,30 @@
 //! An EMRContainer's status.
 
+use super::nested;
 use crate::api::{EmrContainerStatus, Phase};
 use crate::aws::Arn;
 use crate::blueprints::Snapshot;
-use crate::blueprints::job::{CANCEL_PENDING, Identity, Runs};
+use crate::blueprints::job::{CANCEL_PENDING, ROLE_KEYS, Runs};
 use crate::blueprints::snapshot::BUCKET;
 use crate::plan::Observation;
 
-/// The status of a job in `phase`. `asked_output` is where a new run would write.
+/// The status of a job in `phase`, whose role is under `role_key`. `asked_output` is where a new run would write.
 pub fn of(
     snapshot: &Snapshot<'_>,
-    identity: &dyn Identity,
+    role_key: &str,
     runs: &Runs<'_>,
     phase: Phase,
     asked_output: Option<String>,
     published: &EmrContainerStatus,
 ) -> EmrContainerStatus {
     let arn = |key: &str| snapshot.ready(key)?.arn.clone();
-    let [read_policy_arn, write_policy_arn] =
-        identity.policy_keys(snapshot.observed).map(|key| arn(&key));
-    let role_arn = arn(identity.role_key());
+    let first_policy = ROLE_KEYS.policies.observed(snapshot.observed).into_keys().next();
+    let first_policy = ROLE_KEYS.policies.key(first_policy.unwrap_or(1));
+    let [read_policy_arn, write_policy_arn] = match role_key {
+        nested::ROLE => [nested::READ_POLICY, nested::WRITE_POLICY].map(arn),
+        _ => [first_policy.as_str(); 2].map(arn),
+    };
+    let role_arn = arn(role_key);
     let account = role_arn.iter().chain(&read_policy_arn).find_map(|arn| Arn::account_of(arn));
     let submitted = runs.existing.values().rev().find(|seen| seen.id.is_some());
     let bucket = snapshot.ready(BUCKET);
@@ -44,7 +49,7 @@ pub fn of(
         runs: runs.ledger.entries().map(|entry| entry.run.clone()).collect(),
         output_uri,
         virtual_cluster_id: submitted.and_then(|s| Some(s.node.job_run()?.virtual_cluster.clone())),
-        role_name: snapshot.ready(identity.role_key()).and_then(Observation::role_name),
+        role_name: snapshot.ready(role_key).and_then(Observation::role_name),
         role_arn,
         bucket_name: bucket.map(|bucket| bucket.node.aws_name().to_owned()),
         bucket_arn: arn(BUCKET),

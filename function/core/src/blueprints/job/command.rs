@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::overrides::JobOverrides;
-use super::spec::{Application, Field};
+use super::spec::{Application, Field, Job};
 use crate::aws::{Region, S3Uri};
 use crate::blueprints::shared::verbatim;
 use crate::checks::{Check, Findings, placeholder};
@@ -53,16 +53,18 @@ pub struct Command {
 }
 
 impl Command {
-    pub fn read(
-        application: &Application<'_>,
-        region: Option<&Region>,
-        provider: Capabilities,
-        findings: &mut Findings,
-    ) -> Self {
+    pub fn read(job: &Job<'_>, provider: Capabilities, findings: &mut Findings) -> Self {
+        let (application, region) = (&job.application, job.claim.region.as_ref());
         let mut command = Self::default();
         command.read_entry_point(application.entry_point, region, provider, findings);
         command.read_arguments(application.arguments, findings);
-        command.overrides = JobOverrides::read(application.overrides, provider, findings);
+        command.overrides = JobOverrides::read(
+            application.overrides,
+            &application.platform_conf,
+            job.logging.as_ref(),
+            provider,
+            findings,
+        );
         command.read_parameters(application, provider, findings);
         for (field, property) in &command.overrides.others {
             check_for_secret(field, property, findings);

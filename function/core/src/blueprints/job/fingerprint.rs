@@ -19,6 +19,12 @@ const PLACE: usize = 3;
 /// Too few to help anyone guess a password in the parameters. A collision only costs a warning.
 const DIGITS: usize = 4;
 
+/// The fields of a claim that tells its other edits by itself: the region's, the provider config's
+/// and the virtual cluster's.
+pub fn place_only([region, config, cluster]: [Option<&'static str>; PLACE]) -> FingerprintFields {
+    [region, config, cluster, None, None, None, None, None]
+}
+
 /// A digest of each part, joined by dots.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fingerprint(String);

@@ -1,32 +1,33 @@
 //! The grants that follow from what a job runs, so that nobody has to declare them.
 
-use super::annotations;
 use super::command::Command;
-use super::identity::Identity;
+use super::identity::{Identity, Rights};
 use super::logs;
 use super::overrides::JobOverrides;
-use super::runs::{RUNS, Runs, Stage};
 use super::spec::Job;
-use crate::aws::{Grant, Mode, Release, S3Uri};
+use crate::api::Access;
+use crate::aws::{Account, Grant, Mode, Release, S3Uri};
 use crate::blueprints::shared::access::{Coverage, EVENT_LOG, Grants, Mentions};
+use crate::blueprints::shared::claim::Claim;
 use crate::blueprints::shared::destination::Destination;
 use crate::checks::Findings;
-use crate::plan::{ForcedAction, Node, Plan};
-use crate::spark::{self, Argument, Clients, Place, Use};
+use crate::settings::Allowed;
+use crate::spark::{Argument, Clients, Monitoring, Place, Property, Use};
 
 const SAMPLES: &str = "AWS's public samples read their input from their own bucket";
 
 /// All that the job may use. Whatever it names and is not granted gets a warning.
 pub fn of_job<'a>(
     job: &Job<'a>,
+    allowed: &'a Allowed<'a>,
     identity: &dyn Identity,
     command: &Command,
     output: Option<&Destination>,
     release: &Release,
     findings: &mut Findings,
 ) -> Grants<'a> {
-    let Job { claim, account, access, ref application, .. } = *job;
-    let mut grants = Grants::new(claim, account);
+    let Job { claim, role, access, ref application, .. } = *job;
+    let mut grants = Grants::new(allowed, role.account);
     if let Some(output) = output {
         let reason = output.field.map_or("the job's own output bucket", |_| "the job's output");
         grants.add_destination(output, write, reason, findings);
@@ -41,8 +42,8 @@ pub fn of_job<'a>(
     }
 
     let JobOverrides { others, monitoring, .. } = &command.overrides;
-    let fix_without_access = identity.fixed_grants();
-    logs::grant(&mut grants, claim, monitoring, fix_without_access, findings);
+    let fixed = if let Rights::Fixed(fix) = identity.rights() { Some(fix) } else { None };
+    logs::grant(&mut grants, claim, monitoring, fixed, findings);
 
     // What Spark is told wins over what the other classifications say.
     let properties = || others.iter().chain(command.effective());
@@ -57,9 +58,14 @@ pub fn of_job<'a>(
         mentions.services(field, argument.name, argument.value, clients);
         argument.places.iter().for_each(|place| mentions.place(field, *place, clients));
     }
-    properties().for_each(|(field, property)| mentions.property(field, property, clients));
+    for entry @ (field, property) in properties() {
+        match application.platform_conf.iter().any(|(platforms, _)| platforms == field) {
+            true => mention_default(&mut mentions, entry, clients),
+            false => mentions.property(field, property, clients),
+        }
+    }
 
-    if fix_without_access.is_none() {
+    if fixed.is_none() {
         let in_arguments = arguments.iter().map(|(field, it)| (field, it.places.clone()));
         let in_properties = command.properties.iter().map(|(field, it)| (field, it.places()));
         for (field, places) in in_arguments.chain(in_properties) {
@@ -68,18 +74,67 @@ pub fn of_job<'a>(
         access.inspect(|access| grants.declare(access, findings));
         grants.infer_writes(&mentions);
     }
-    let release = Some(release);
-    Coverage {
+
+    let (mentions, release) = (&mentions, Some(release));
+    let coverage = Coverage {
         grants: &grants,
-        mentions: &mentions,
+        mentions,
         clients,
         access,
         output,
         release,
-        fix_without_access,
+        fix_without_access: fixed,
+    };
+    match identity.rights() {
+        Rights::Derived | Rights::Fixed(_) => coverage.check(findings),
+        Rights::Declared { name, access, logs } => {
+            // The SparkRole's own claim reports what is wrong with it.
+            let unreported = &mut Findings::default();
+            let mut declared =
+                declared_grants(claim, allowed, role.account, access, logs, unreported);
+            declared.meet(&grants, name, findings);
+            let fix_without_access = Some("add it to `spec.access` of the job's SparkRole");
+            Coverage { grants: &declared, access, fix_without_access, ..coverage }.check(findings);
+        }
+        Rights::Unknown => {}
     }
-    .check(findings);
     grants
+}
+
+/// The grants of a role whose jobs are not known: its `access`, its `logs`, and what the platform's
+/// Spark properties have every SparkJob use.
+pub fn declared_grants<'a>(
+    claim: &Claim<'_>,
+    allowed: &'a Allowed<'a>,
+    account: Option<&'a Account>,
+    access: Option<&Access>,
+    logs: &Monitoring,
+    findings: &mut Findings,
+) -> Grants<'a> {
+    let (mut grants, mut mentions) = (Grants::new(allowed, account), Mentions::default());
+    logs::grant(&mut grants, claim, logs, None, findings);
+    let namespace = claim.namespace(findings).map_or("", |it| it.as_str());
+    for entry @ (field, property) in &claim.settings.job_defaults.spark_conf(namespace) {
+        mention_default(&mut mentions, entry, &Clients::of(None));
+        property
+            .places()
+            .into_iter()
+            .for_each(|place| grant_place(&mut grants, field, place, findings));
+    }
+    access.inspect(|access| grants.declare(access, findings));
+    grants.infer_writes(&mentions);
+    grants
+}
+
+/// Notes what one of the platform's properties has Spark write. That it names a catalog or a warehouse
+/// does not show that this job uses one.
+fn mention_default(
+    mentions: &mut Mentions,
+    (field, property): &(String, Property),
+    clients: &Clients<'_>,
+) {
+    let written = property.places().into_iter().filter(|place| place.always_written().is_some());
+    written.for_each(|place| mentions.place(field, place, clients));
 }
 
 /// Grants a place if the job cannot start without it, or if it is among AWS's samples.
@@ -103,58 +158,10 @@ fn grant_place(grants: &mut Grants<'_>, field: &str, place: Place<'_>, findings:
     }
 }
 
-/// The grants that runs may be relying on for their own files and output, whatever the claim says
-/// now. The caller keeps those that the role already has, and adds none.
-pub fn in_use(plan: &mut Plan, job: &Job<'_>, runs: &Runs<'_>) -> Vec<Grant> {
-    let mut grants = Vec::new();
-    for (number, stage, seen) in runs.unended() {
-        grants.extend(of_run(&seen.node));
-        let script = seen.node.job_run().and_then(|run| run.entry_point.parse::<S3Uri>().ok());
-        let Some(script) = script.filter(|_| stage != Stage::Refused) else { continue };
-        match seen.node.annotation(annotations::READS_BUCKET) {
-            Some("false") => {}
-            // An earlier release wrote no such annotation. If the claim declares the bucket, the run
-            // has it for that reason, and loses it when the claim stops declaring it.
-            None if declares(job, &script.root()) => {
-                plan.force(
-                    &RUNS.key(number),
-                    ForcedAction::Annotate(annotations::READS_BUCKET, false.to_string()),
-                );
-            }
-            _ => grants.push(whole_bucket(&script)),
-        }
-    }
-    grants
-}
-
-fn declares(job: &Job<'_>, place: &S3Uri) -> bool {
-    let mut declared = job.access.iter().flat_map(|it| it.read.iter().chain(&it.write));
-    declared.any(|uri| uri.trim().parse().as_ref() == Ok(place))
-}
-
-/// The grants for what a run names.
-fn of_run(run: &Node) -> Vec<Grant> {
-    let Some(job) = run.job_run() else {
-        return Vec::new();
-    };
-    let mut grants = Vec::from_iter(job.entry_point.parse().ok().as_ref().map(Grant::fetch));
-    grants.extend(run.annotation(annotations::OUTPUT).and_then(|it| it.parse().ok()).map(write));
-    let JobOverrides { defaults, monitoring, .. } = JobOverrides::of_run(&job.overrides);
-    grants.extend(logs::needs(&monitoring).map(|(grant, ..)| grant));
-    let defaults = defaults.into_iter().map(|(_, property)| property);
-    for property in defaults.chain(spark::properties_in(&job.parameters)) {
-        grants.extend(property.places().into_iter().filter_map(|place| match place.usage {
-            Use::Fetched(_) => Some(Grant::fetch(&place.uri().parse().ok()?)),
-            _ => place.always_written().map(write),
-        }));
-    }
-    grants
-}
-
-fn write(folder: S3Uri) -> Grant {
+pub fn write(folder: S3Uri) -> Grant {
     Grant::Folder(Mode::Write, folder)
 }
 
-fn whole_bucket(uri: &S3Uri) -> Grant {
+pub fn whole_bucket(uri: &S3Uri) -> Grant {
     Grant::Folder(Mode::Read, uri.root())
 }

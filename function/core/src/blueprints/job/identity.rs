@@ -2,41 +2,50 @@
 
 use super::runs::Runs;
 use super::spec::Job;
+use crate::api::Access;
 use crate::aws::S3Uri;
+use crate::blueprints::Outcome;
 use crate::blueprints::shared::access::Grants;
 use crate::blueprints::shared::destination::Destination;
 use crate::checks::Findings;
-use crate::plan::{Observations, Plan};
+use crate::plan::Observations;
+use crate::spark::Monitoring;
 
 /// One way for a job to have a role.
 pub trait Identity {
-    /// The key of the role, or of the composite that holds it. That resource carries the ledger.
-    fn role_key(&self) -> &'static str;
-
     /// The role's ARN, once it is known.
-    fn role_arn(&self, observed: &Observations) -> Option<String> {
-        observed.get(self.role_key())?.arn.clone()
-    }
+    fn role_arn(&self, observed: &Observations) -> Option<String>;
 
-    /// The keys of the policies that read and that write the job's output.
-    fn policy_keys(&self, observed: &Observations) -> [String; 2];
+    /// What decides the role's rights.
+    fn rights(&self) -> Rights<'_>;
 
     /// Why the role may read the entry point's whole bucket, if it may.
-    fn why_reads_bucket(&self, job: &Job<'_>) -> Option<&'static str>;
+    fn why_reads_bucket(&self, _: &Job<'_>) -> Option<&'static str> {
+        None
+    }
 
-    /// Absent if the role can be given any grant that the job needs. Otherwise it has only the entry
-    /// point and the output, and this is the fix for a job that needs more.
-    fn fixed_grants(&self) -> Option<&'static str>;
-
-    /// Plans the role and its policies.
+    /// Plans what the job's composite holds of the role.
     fn plan(
         &self,
-        plan: &mut Plan,
+        outcome: &mut Outcome,
         job: &Job<'_>,
         usage: Usage<'_>,
         runs: &Runs<'_>,
         findings: &mut Findings,
     );
+}
+
+/// What decides the rights of a job's role.
+#[derive(Clone, Copy)]
+pub enum Rights<'a> {
+    /// The job does: the role is given what it needs, within the allow-list.
+    Derived,
+    /// The role has only the entry point and the output. This is the fix for a job that needs more.
+    Fixed(&'static str),
+    /// The SparkRole of this `name` does.
+    Declared { name: &'a str, access: Option<&'a Access>, logs: &'a Monitoring },
+    /// Someone else does, and they cannot be seen from here.
+    Unknown,
 }
 
 /// What a job uses, and so what its role must allow.

@@ -1,18 +1,73 @@
-//! A job's logs: the grants that deliver them, and where they can then be read.
+//! A job's logs: where they go, the grants that deliver them, and where they can then be read.
 
 use super::overrides::JobOverrides;
-use crate::api::RunLogs;
+use crate::api::{Logs, RunLogs};
 use crate::aws::{Grant, Mode};
 use crate::blueprints::shared::access::Grants;
 use crate::blueprints::shared::claim::Claim;
+use crate::blueprints::shared::verbatim;
 use crate::checks::{Check, Findings};
 use crate::plan::JobRun;
 use crate::settings::List;
-use crate::spark::Monitoring;
+use crate::spark::{LogPlaces, Monitoring};
+
+const LOGS: &str = "spec.logs";
+
+/// What `spec.logs` says, and what applies where it says nothing.
+pub struct Logging {
+    named: LogPlaces,
+    is_enabled: bool,
+    /// Where the logs go if the claim names no place. Absent while that is not known.
+    pub fallback: Option<LogPlaces>,
+}
+
+impl Logging {
+    /// Reads `spec.logs`, with the platform's places as the fallback.
+    pub fn read(claim: &Claim<'_>, logs: &Logs, findings: &mut Findings) -> Self {
+        let s3 = logs.s3.as_ref().map(|uri| verbatim::read("spec.logs.s3", uri.trim(), findings));
+        let defaults = &claim.settings.job_defaults;
+        Self {
+            named: LogPlaces::read(LOGS, &s3, logs.cloud_watch.as_ref(), findings),
+            is_enabled: logs.enabled.unwrap_or(true),
+            fallback: claim.namespace(findings).map(|it| defaults.logs(it.as_str(), findings)),
+        }
+    }
+
+    /// Adds the places to the log settings, which may name some themselves.
+    pub fn apply(&self, monitoring: &mut Monitoring, findings: &mut Findings) {
+        monitoring.add(self.named.clone(), findings);
+        if !self.is_enabled {
+            for field in monitoring.places.fields() {
+                findings.invalid(
+                    field,
+                    "names a place for logs, and `spec.logs.enabled` is false; remove one",
+                );
+            }
+        } else if monitoring.places.is_empty() {
+            monitoring.add(self.fallback.clone().unwrap_or_default(), findings);
+        }
+    }
+
+    /// The same for a run, which gets a warning if it has nowhere to log.
+    pub fn apply_to_run(&self, monitoring: &mut Monitoring, findings: &mut Findings) {
+        self.apply(monitoring, findings);
+        if self.is_enabled && self.fallback.is_some() && monitoring.places.is_empty() {
+            let message = "names no place, nor does the platform, so a failed run leaves no logs; set \
+                           `s3` or `cloudWatch` to one that the role may write to, or `enabled: false`";
+            findings.preflight(Check::NO_LOGS, LOGS, message);
+        }
+    }
+}
+
+/// Whether the logs go to the bucket that is made for the claim.
+pub fn go_to_own_bucket(claim: &Claim<'_>, monitoring: &Monitoring) -> bool {
+    let folder = monitoring.places.folder.as_ref();
+    folder.is_some_and(|(_, folder)| folder.bucket() == claim.snapshot.own_bucket())
+}
 
 /// What the job's role needs to deliver its logs: each grant, with its field and its reason.
 pub fn needs(monitoring: &Monitoring) -> impl Iterator<Item = (Grant, &str, &'static str)> {
-    let Monitoring { folder, folder_key, streams, .. } = monitoring;
+    let Monitoring { places: LogPlaces { folder, streams }, folder_key, .. } = monitoring;
     let folder = folder.iter().map(|(field, it)| (Grant::JobLogs(it.clone()), field));
     let streams = streams.iter().map(|(field, it)| (Grant::LogStreams(it.clone()), field));
     let key = folder_key.iter().map(|(field, it)| {
@@ -34,6 +89,7 @@ pub fn grant(
     for (grant, field, reason) in needs(monitoring) {
         let is_own = grant.place().is_some_and(|it| claim.allowed.is_free(Mode::Write, it));
         match fixed_grants {
+            None if is_own => grants.add_own(grant, reason),
             None => grants.add(grant, field, reason, findings),
             Some(_) if is_own => {}
             Some(fix) => {
@@ -51,7 +107,7 @@ pub fn grant(
 /// Where the job `id` of `run` has its logs, by the layout in the EMR on EKS Development Guide.
 pub fn locate(run: &JobRun, id: &str) -> Option<RunLogs> {
     run.overrides.get("monitoringConfiguration")?;
-    let Monitoring { folder, streams, .. } = JobOverrides::of_run(&run.overrides).monitoring;
+    let LogPlaces { folder, streams } = JobOverrides::of_run(&run.overrides).monitoring.places;
     let job = format!("{}/jobs/{id}/", run.virtual_cluster);
     let driver = format!("{job}containers/spark-{id}/spark-{id}-driver/");
     let in_s3 = |path: String| {

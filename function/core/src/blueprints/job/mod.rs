@@ -6,70 +6,93 @@
 //! |---|---|
 //! | What is submitted? | [`Job`] |
 //! | As whom does it run? | An [`Identity`] |
-//! | Why now? | The requested run, which [`Runs`] compares with the ledger |
+//! | Why now? | The requested run of a [`Series`], which [`Runs`] compares with the ledger |
 
 mod annotations;
 mod command;
 mod fingerprint;
 mod grants;
 mod identity;
+mod in_use;
 mod logs;
 mod overrides;
 mod own_role;
 mod placement;
 mod release;
 mod report;
+mod role;
 mod runs;
+mod series;
 mod spec;
 mod spent;
 mod submission;
 
 use super::Outcome;
-use super::shared::destination::Destination;
+use super::shared::destination::{Destination, plan_own_bucket};
 use super::shared::objects;
 use crate::checks::Findings;
 use command::Command;
 pub use command::is_sql;
-pub use fingerprint::FingerprintFields;
-pub use identity::{Identity, Usage};
+pub use fingerprint::{FingerprintFields, place_only};
+pub use grants::declared_grants;
+pub use identity::{Identity, Rights, Usage};
+pub use logs::Logging;
 pub use own_role::OwnRole;
-pub use placement::must_search;
+pub use placement::{must_search, sole_virtual_cluster};
 pub use report::Report;
-pub use runs::{RUNS, Runs, Stage};
-pub use spec::{Application, Field, Job};
-pub use spent::CANCEL_PENDING;
+pub use role::{InUse, ROLE_KEYS, RoleSpec};
+pub use runs::{Runs, Stage};
+pub use series::{Keeper, Replaces, Series};
+pub use spec::{Application, Field, Job, Output};
+pub use spent::{CANCEL_PENDING, CANCELLED, COMPLETED, SpentRun, TIMED_OUT};
 use submission::Submission;
 
-/// Plans all that `job` needs, and its run if one is due. Returns the job's output URI.
+/// What a new run would be given.
+pub struct Planned {
+    pub output_uri: Option<String>,
+    pub virtual_cluster: Option<String>,
+}
+
+/// Plans all that `job` needs, and its run if one is due.
 pub fn plan(
     outcome: &mut Outcome,
     job: &Job<'_>,
     identity: &dyn Identity,
     runs: &Runs<'_>,
     findings: &mut Findings,
-) -> Option<String> {
+) -> Planned {
     let claim = job.claim;
     let capabilities = runs.capabilities(claim.snapshot);
-    let command = Command::read(&job.application, claim.region.as_ref(), capabilities, findings);
+    let command = Command::read(job, capabilities, findings);
     let output = match job.output {
-        Some(Field { path, value: uri }) => Destination::named(path, uri, findings),
-        None => Destination::own(claim, "job_output", "", findings),
+        Output::Named(Field { path, value: uri }) => Destination::named(path, uri, findings),
+        Output::OwnBucket => Destination::own(claim, "job_output", "", findings),
+        Output::None => None,
     };
     let output = output.as_ref();
     let release = release::read(job, &command, findings);
-    let grants = grants::of_job(job, identity, &command, output, &release, findings);
+    // The allow-list limits what is granted, and a role that is not the job's own is granted nothing.
+    let is_borrowed = matches!(identity.rights(), Rights::Declared { .. } | Rights::Unknown);
+    let unlimited = is_borrowed.then(|| claim.allowed.clone().unlimited());
+    let allowed = unlimited.as_ref().unwrap_or(&claim.allowed);
+    let grants = grants::of_job(job, allowed, identity, &command, output, &release, findings);
 
-    let plan = &mut outcome.plan;
-    output.inspect(|output| output.plan_bucket(plan, claim));
+    output.inspect(|output| output.plan_bucket(&mut outcome.plan, claim));
+    if job.logging.is_some()
+        && !is_borrowed
+        && logs::go_to_own_bucket(claim, &command.overrides.monitoring)
+    {
+        plan_own_bucket(&mut outcome.plan, claim);
+    }
     let usage = Usage { grants: &grants, script: command.script.as_ref(), output };
-    identity.plan(plan, job, usage, runs, findings);
-    objects::plan(plan, claim, job.objects, runs.unended().next().is_some(), findings);
+    identity.plan(outcome, job, usage, runs, findings);
+    objects::plan(&mut outcome.plan, claim, job.objects, runs.unended().next().is_some(), findings);
 
     let cluster = placement::virtual_cluster(job, &mut outcome.awaited, findings);
     let role_arn = identity.role_arn(claim.snapshot.observed);
     let submission =
-        Submission::new(job, command, output, &release, cluster, role_arn, capabilities);
-    runs.request(plan, submission, claim.snapshot, findings);
+        Submission::new(job, command, output, &release, cluster.clone(), role_arn, capabilities);
+    runs.request(&mut outcome.plan, submission, claim.snapshot, findings);
     outcome.grants = grants.explain();
-    output.map(|output| output.uri.clone())
+    Planned { output_uri: output.map(|output| output.uri.clone()), virtual_cluster: cluster }
 }

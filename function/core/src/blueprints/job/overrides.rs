@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
+use super::logs::Logging;
 use super::spec::Field;
 use crate::blueprints::shared::verbatim;
 use crate::checks::{Check, Findings};
@@ -33,11 +34,22 @@ pub struct JobOverrides {
 }
 
 impl JobOverrides {
-    /// Reads a claim's. What `provider` would drop gets a finding, and is left out.
-    pub fn read(field: Field<&Value>, provider: Capabilities, findings: &mut Findings) -> Self {
+    /// Reads a claim's, over the `platform`'s properties and with the places that `logging` adds. What
+    /// `provider` would drop gets a finding, and is left out.
+    pub fn read(
+        field: Field<&Value>,
+        platform: &[(String, Property)],
+        logging: Option<&Logging>,
+        provider: Capabilities,
+        findings: &mut Findings,
+    ) -> Self {
         let Overrides { classifications: mut list, mut monitoring } =
             Overrides::read(field.path, field.value, Check::INVALID_FIELD, findings);
-        let mut defaults = Vec::new();
+        let mut defaults = platform.to_vec();
+        if !platform.is_empty() && !list.iter().any(|top| top.name == SPARK_DEFAULTS) {
+            let (field, name) = (field.path.into(), SPARK_DEFAULTS.into());
+            list.push(Classification { field, name, properties: Vec::new(), children: Vec::new() });
+        }
         for top in list.iter_mut().filter(|top| top.name == SPARK_DEFAULTS) {
             defaults.append(&mut top.properties);
         }
@@ -53,7 +65,8 @@ impl JobOverrides {
             check_texts(&field, &value, findings);
             Monitoring::read(&field, &value, findings)
         });
-        let monitoring = monitoring.unwrap_or_default();
+        let mut monitoring = monitoring.unwrap_or_default();
+        logging.inspect(|logging| logging.apply_to_run(&mut monitoring, findings));
 
         let (sendable, only_as_options) = split(&defaults);
         if let Some(first) = list.iter_mut().find(|top| top.name == SPARK_DEFAULTS) {
@@ -71,7 +84,13 @@ impl JobOverrides {
     /// Reads back what a JobRun was given.
     pub fn of_run(overrides: &Value) -> Self {
         let provider = Capabilities { sends_overrides: true, ..Capabilities::default() };
-        Self::read(Field { path: "", value: overrides }, provider, &mut Findings::default())
+        Self::read(
+            Field { path: "", value: overrides },
+            &[],
+            None,
+            provider,
+            &mut Findings::default(),
+        )
     }
 
     /// Whether options alone can say all of it.

@@ -47,6 +47,12 @@ pub fn virtual_cluster(
     Some(id.to_string())
 }
 
+/// The ID of the namespace's virtual cluster, if it has exactly one and that is Ready.
+pub fn sole_virtual_cluster(claim: &Claim<'_>, findings: &mut Findings) -> Option<String> {
+    let [one] = own_clusters(claim, findings)[..] else { return None };
+    one.id.clone().filter(|_| one.ready)
+}
+
 /// The virtual clusters for the claim's namespace, region and provider config. That is read from
 /// their specs, since a tenant can set labels.
 fn own_clusters<'a>(claim: &Claim<'a>, findings: &mut Findings) -> Vec<&'a Observation> {

@@ -19,6 +19,11 @@ pub fn read(job: &Job<'_>, command: &Command, findings: &mut Findings) -> Releas
             None => return Release::fallback(),
         },
         (None, Some(default)) => (default.clone(), ", the platform's default,"),
+        (None, None) if !job.has_fallback_release => {
+            let message = "is required, since the platform has no default; name one, such as `emr-7.14.0-latest`";
+            findings.preflight(Check::INVALID_FIELD, field, message);
+            return Release::fallback();
+        }
         (None, None) => {
             let message = format_args!(
                 "is not set, and the platform has no default, so the job runs on `{}`, which is \

@@ -2,7 +2,9 @@
 
 use super::logs;
 use super::runs::{Runs, Stage};
-use super::spent::{CANCEL_PENDING, CANCELLED, COMPLETED, FAILED, LOST, RUNNING, is_unanswered};
+use super::spent::{
+    CANCEL_PENDING, CANCELLED, COMPLETED, FAILED, LOST, RUNNING, TIMED_OUT, is_unanswered,
+};
 use crate::api::{Phase, Run};
 use crate::blueprints::{Condition, Event};
 use crate::plan::Observation;
@@ -26,18 +28,27 @@ impl<'a> Report<'a> {
         let is_active =
             |run: &&Run| matches!(runs.stage(run.run), Some(Stage::Submitted | Stage::Withdrawing));
         let ahead = latest.filter(is_active);
+        let subject = capitalized(&runs.series.label(number));
         let (phase, reason, message) = match (spent, ahead) {
             (Some(run), _) => describe(run, runs),
             (None, Some(run)) => {
-                let message = format!("Run {number} starts when run {} has ended.", run.run);
+                let message =
+                    format!("{subject} starts when {} has ended.", runs.series.label(run.run));
                 (describe(run, runs).0, "Queued", message)
             }
+            (None, None) if number == 0 => {
+                let message = format!(
+                    "No run is asked for. Set {} to start one.",
+                    runs.series.way_to_rerun(0)
+                );
+                (Phase::Suspended, "NotRequested", message)
+            }
             (None, None) if runs.awaits_number => {
-                let message = format!("Run {number} starts when `{}` is set.", requested.field);
+                let message = format!("{subject} starts when `{}` is set.", requested.field);
                 (Phase::Suspended, "Stuck", message)
             }
             (None, None) if requested.suspend => {
-                let message = format!("Run {number} starts when `suspend` is lifted.");
+                let message = format!("{subject} starts when `suspend` is lifted.");
                 (Phase::Suspended, "Suspended", message)
             }
             (None, None) => {
@@ -48,22 +59,35 @@ impl<'a> Report<'a> {
         Self { runs, phase, reason, message, is_spent: spent.is_some() }
     }
 
-    /// Ready means that the run asked for is running or has completed.
+    /// Where the latest run that was submitted or cancelled has got to, whether or not another waits.
+    pub fn of_latest(runs: &'a Runs<'a>) -> Option<Self> {
+        let (phase, reason, message) = describe(runs.latest()?, runs);
+        Some(Self { runs, phase, reason, message, is_spent: true })
+    }
+
+    /// Gives a better reason why the run asked for has not started, if it has not.
+    pub fn if_unstarted(&mut self, reason: &'static str, message: String) {
+        if !self.is_spent {
+            (self.reason, self.message) = (reason, message);
+        }
+    }
+
+    /// Whether the run asked for is running or has completed.
     pub fn is_ready(&self) -> bool {
         self.is_spent
             && !self.runs.requested.suspend
             && matches!(self.phase, Phase::Running | Phase::Succeeded)
     }
 
-    /// An event, if the run has moved on since `phase` and `latest` were published.
-    pub fn event(&self, phase: Option<Phase>, latest: Option<&Run>) -> Option<Event> {
+    /// Whether the run has moved on since `phase` and `latest` were published.
+    pub fn is_news(&self, phase: Option<Phase>, latest: Option<&Run>) -> bool {
         let number = |run: Option<&Run>| run.map(|run| run.run);
-        let is_new = phase != Some(self.phase) || number(latest) != number(self.runs.latest());
-        (self.is_spent && is_new).then(|| Event {
-            is_warning: self.phase == Phase::Failed,
-            reason: self.reason,
-            message: self.message.clone(),
-        })
+        self.is_spent && (phase != Some(self.phase) || number(latest) != number(self.runs.latest()))
+    }
+
+    pub fn event(&self) -> Event {
+        let is_warning = self.phase == Phase::Failed;
+        Event { is_warning, reason: self.reason, message: self.message.clone() }
     }
 
     pub fn into_condition(self) -> Condition {
@@ -80,31 +104,30 @@ impl<'a> Report<'a> {
 fn describe_unsubmitted(number: u32, runs: &Runs<'_>) -> (&'static str, String) {
     if let Some((run, ..)) = runs.unended().find(|(.., seen)| is_unanswered(seen)) {
         let message = format!(
-            "A try to submit run {run} got no answer, and the provider tries again. No edit or \
-             higher run applies until it succeeds, or `suspend` withdraws it."
+            "A try to submit {} got no answer, and the provider tries again. No edit or higher \
+             run applies until it succeeds, or `suspend` withdraws it.",
+            runs.series.label(run)
         );
         return ("Unanswered", message);
     }
-    let seen = runs.existing.get(&number);
+    let (seen, subject) = (runs.existing.get(&number), capitalized(&runs.series.label(number)));
     let note = |seen: &Observation| seen.error.clone().or_else(|| seen.job.details.clone());
     match seen.and_then(|seen| Some((note(seen)?, seen.is_rejected))) {
-        Some((error, true)) => ("Refused", format!("Run {number} could not be submitted: {error}")),
+        Some((error, true)) => ("Refused", format!("{subject} could not be submitted: {error}")),
         Some((error, false)) => {
-            ("NotStarted", format!("Run {number} has not been submitted yet: {error}"))
+            ("NotStarted", format!("{subject} has not been submitted yet: {error}"))
         }
-        None => ("NotStarted", format!("Run {number} has not been submitted yet.")),
+        None => ("NotStarted", format!("{subject} has not been submitted yet.")),
     }
 }
 
 fn describe(run: &Run, runs: &Runs<'_>) -> (Phase, &'static str, String) {
-    let subject = match &run.id {
-        Some(id) => format!("Run {} (job {id})", run.run),
-        None => format!("Run {}", run.run),
-    };
+    let mut subject = capitalized(&runs.series.label(run.run));
+    subject.extend(run.id.iter().map(|id| format!(" (job {id})")));
+    let timed_out = run.failure_reason.as_deref() == Some(TIMED_OUT);
     let details = [&run.failure_reason, &run.state_details].into_iter().flatten();
     let why: String = details.map(|text| format!(": {}", text.trim_end_matches('.'))).collect();
-    let again =
-        format!("Set `{}` to {} to run it again.", runs.requested.field, u64::from(run.run) + 1);
+    let again = format!("Set {} to run it again.", runs.series.way_to_rerun(run.run));
     let logs = run.logs.as_ref().map(logs::directions).unwrap_or_default();
     let seen = runs.existing.get(&run.run);
     let has_job_run = seen.is_some_and(|seen| !seen.deleting);
@@ -120,6 +143,13 @@ fn describe(run: &Run, runs: &Runs<'_>) -> (Phase, &'static str, String) {
             let message =
                 format!("{subject} is lost: AWS forgot it before its end was seen.{logs} {again}");
             (Phase::Failed, "Lost", message)
+        }
+        Some(CANCELLED) if timed_out && !is_stopping => {
+            let limit = seen.and_then(|seen| seen.node.job_run()?.timeout.as_ref());
+            let limit = limit.map(|limit| format!(" of {limit}")).unwrap_or_default();
+            let message =
+                format!("{subject} passed its timeout{limit}, and was cancelled.{logs} {again}");
+            (Phase::Failed, TIMED_OUT, message)
         }
         _ if is_stopping => {
             let blocker = seen.and_then(|seen| seen.blocker());
@@ -142,4 +172,14 @@ fn describe(run: &Run, runs: &Runs<'_>) -> (Phase, &'static str, String) {
         Some(RUNNING) => (Phase::Running, "Running", format!("{subject} is running.")),
         _ => (Phase::Submitted, "Submitted", format!("{subject} was submitted.")),
     }
+}
+
+fn capitalized(text: &str) -> String {
+    let mut characters = text.chars();
+    characters
+        .next()
+        .map(|first| first.to_ascii_uppercase())
+        .into_iter()
+        .chain(characters)
+        .collect()
 }

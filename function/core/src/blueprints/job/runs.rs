@@ -3,32 +3,29 @@
 //! ```text
 //!  (asked for) ──▶ Untried ──▶ Starting ──▶ Submitted ──▶ Ended ──▶ (retired)
 //!                     │          ▲ │            │
-//!                     │          │ ▼            │ suspend
+//!                     │          │ ▼            │ suspend, or Replace
 //!                     │        Refused          │
 //!                     │           │             ▼
 //!                     └───────────┴──────▶ Withdrawing ──▶ (gone)
-//!                      suspend, or a higher run
+//!                      suspend, or a newer run
 //! ```
 //!
 //! A run's number is spent once it is in the ledger, and never starts a job again. A JobRun is deleted
-//! only after the ledger safely records that it has ended or was withdrawn, or at once if someone
-//! else has deleted it. A withdrawn JobRun counts as active until EMR has ended its job.
+//! only after the ledger's second copy records that it has ended or was withdrawn, or at once if
+//! someone else has deleted it. A withdrawn JobRun counts as active until EMR has ended its job.
 
 use std::collections::BTreeMap;
 
 use super::annotations;
 use super::fingerprint::Fingerprint;
-use super::spent::{CANCELLED, COMPLETED, RUNNING, SpentRun, has_ended, is_unanswered};
+use super::series::{Keeper, Replaces, Series};
+use super::spent::{CANCELLED, COMPLETED, SpentRun, has_ended, is_unanswered};
 use super::submission::Submission;
 use crate::api::{DeletionPolicy, FinishedRuns, Run};
 use crate::blueprints::Snapshot;
-use crate::blueprints::shared::ledger::{Ledger, RequestedRun};
+use crate::blueprints::shared::ledger::{Entry, Ledger, RequestedRun};
 use crate::checks::{Check, Findings};
-use crate::plan::{
-    Capabilities, Creation, ForcedAction, KeySeries, Kind, Observation, Observations, Plan,
-};
-
-pub const RUNS: KeySeries = KeySeries("job-run");
+use crate::plan::{Capabilities, Creation, ForcedAction, Kind, Observation, Plan};
 
 /// Where a JobRun that exists is in its life.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +58,10 @@ enum NextAction {
 
 /// All that is known of a claim's runs.
 pub struct Runs<'a> {
+    pub series: &'a dyn Series,
+    /// Its number is 0 if no run has ever been asked for.
     pub requested: RequestedRun,
+    pub replaces: Replaces,
     /// Both copies of the ledger, and what the JobRuns show.
     pub ledger: Ledger<SpentRun>,
     pub existing: BTreeMap<u32, &'a Observation>,
@@ -70,22 +70,19 @@ pub struct Runs<'a> {
 }
 
 impl<'a> Runs<'a> {
-    /// Reads the JobRuns, the ledger in status, and the ledger on the resource under `ledger_key`.
-    pub fn observe(
-        observed: &'a Observations,
+    /// Enters in the `ledger` what the `existing` JobRuns show.
+    pub fn new(
+        series: &'a dyn Series,
         requested: RequestedRun,
-        ledger_key: &'static str,
-        published: &[Run],
+        mut ledger: Ledger<SpentRun>,
+        existing: BTreeMap<u32, &'a Observation>,
         findings: &mut Findings,
     ) -> Self {
-        let published =
-            published.iter().map(|run| SpentRun { run: run.clone(), ..SpentRun::default() });
-        let mut ledger = Ledger::read(observed, ledger_key, published, findings);
-        let existing = RUNS.observed(observed);
         let submitted = existing.iter().filter(|(_, seen)| seen.creation == Creation::Done);
         submitted.for_each(|(number, seen)| ledger.enter(SpentRun::of(*number, seen, &ledger)));
-        let runs = Self { requested, ledger, existing, awaits_number: false };
-        findings.set_all_submitted(!runs.is_editable());
+        let replaces = Replaces::Refused;
+        let runs = Self { series, requested, replaces, ledger, existing, awaits_number: false };
+        findings.set_all_submitted(requested.number > 0 && !runs.is_editable());
         runs
     }
 
@@ -115,6 +112,9 @@ impl<'a> Runs<'a> {
         let recorded = self.state(number);
         Some(match seen.creation {
             _ if has_ended(seen.job.state.as_deref()) => Stage::Ended,
+            _ if self.series.keeper() == Keeper::JobRuns && self.never_began(number, seen) => {
+                Stage::Ended
+            }
             _ if recorded == Some(CANCELLED) => Stage::Withdrawing,
             _ if has_ended(recorded) => Stage::Ended,
             Creation::Done => Stage::Submitted,
@@ -125,6 +125,14 @@ impl<'a> Runs<'a> {
             Creation::Refused => Stage::Refused,
             Creation::Untried => Stage::Untried,
         })
+    }
+
+    /// Whether a JobRun has been told to start no job, and has started none. A provider that cannot
+    /// reach AWS, as under a misspelt provider config, never confirms that.
+    fn never_began(&self, number: u32, seen: &Observation) -> bool {
+        seen.creation == Creation::Refused
+            && seen.node.job_run().is_some_and(|job| job.cancel)
+            && self.ledger.get(&number).is_some_and(|entry| entry.run.id.is_none())
     }
 
     fn stages(&self) -> impl Iterator<Item = (u32, Stage, &'a Observation)> {
@@ -155,6 +163,13 @@ impl<'a> Runs<'a> {
         number > self.highest() || self.stage(number) == Some(Stage::Refused)
     }
 
+    /// The latest run, if its JobRun is gone and has to hold the ledger.
+    fn lost(&self) -> Option<u32> {
+        let number = self.highest();
+        let is_lost = number > 0 && !self.existing.contains_key(&number);
+        (is_lost && self.series.keeper() == Keeper::JobRuns).then_some(number)
+    }
+
     /// Wants the requested run, if it is new or can still be mended.
     pub(super) fn request(
         &self,
@@ -163,24 +178,33 @@ impl<'a> Runs<'a> {
         snapshot: &Snapshot<'_>,
         findings: &mut Findings,
     ) {
-        let number = self.requested.number;
+        let RequestedRun { field, number, suspend, .. } = self.requested;
         let is_mendable = self.stage(number) == Some(Stage::Refused);
         if number == self.highest() && !findings.is_held() {
             self.report_edits(number, &wanted, is_mendable, findings);
         }
-        if !self.requested.suspend && !self.awaits_number && self.is_editable() {
-            if snapshot.lacks_job_provider && !is_mendable {
-                let message = format_args!(
-                    "run {number} cannot start, since provider-emr is not installed; ask the \
-                     platform team to install it, as `install.yaml` does, or to set \
-                     `providers.jobs: Contrib` to use provider-aws"
-                );
-                findings.add(Check::MISSING_PROVIDER, self.requested.field, message);
-            }
-            let is_its_turn = is_mendable || self.unended().next().is_none();
-            let node = wanted.numbered(number).filter(|_| is_its_turn);
-            plan.want(&RUNS.key(number), Kind::JobRun, &plan.keys(), node);
+        // A lost JobRun comes back cancelled, so it starts nothing, and shows when its job has ended.
+        let (number, is_lost) = match self.lost() {
+            Some(lost) => (lost, true),
+            None if !suspend && !self.awaits_number && self.is_editable() => (number, false),
+            None => return,
+        };
+        if snapshot.lacks_job_provider && !is_mendable {
+            let or_else = match self.series.keeper() {
+                Keeper::Role => ", or to set `providers.jobs: Contrib` to use provider-aws",
+                Keeper::JobRuns => "",
+            };
+            let message = format_args!(
+                "{} cannot start, since provider-emr is not installed; ask the platform team to \
+                 install it, as `install.yaml` does{or_else}",
+                self.series.label(number)
+            );
+            findings.add(Check::MISSING_PROVIDER, field, message);
         }
+        let is_its_turn = is_lost || is_mendable || self.unended().next().is_none();
+        let node = wanted.into_node(is_lost).filter(|_| is_its_turn);
+        let node = node.map(|node| self.series.job_run(number, node));
+        plan.want(&self.series.key(number), Kind::JobRun, &plan.keys(), node);
     }
 
     fn report_edits(
@@ -196,25 +220,26 @@ impl<'a> Runs<'a> {
             None => self.ledger.get(&number).and_then(|entry| entry.fingerprint.clone()),
         };
         let Some(frozen) = frozen else { return };
-        for field in wanted.differences(&frozen, mendable) {
-            let next = u64::from(number) + 1;
-            let message = format_args!(
-                "differs from what run {number} was given, and that run stays as it is; \
-                 set `{}` to {next} to run the job with this",
-                self.requested.field
-            );
-            findings.add(Check::JOB_EDITED, field, message);
-        }
+        wanted.differences(&frozen, mendable).iter().for_each(|it| self.report_edit(it, findings));
+    }
+
+    /// Warns that `field` has changed since the latest run was made.
+    pub fn report_edit(&self, field: &str, findings: &mut Findings) {
+        let message = format_args!(
+            "differs from what {} was given, and that run stays as it is; set {} to run the job with this",
+            self.series.label(self.highest()),
+            self.series.way_to_rerun(self.highest()),
+        );
+        findings.add(Check::JOB_EDITED, field, message);
     }
 
     /// Moves each JobRun on, and writes the ledger. All of this happens on a held claim too.
     pub fn advance(&mut self, plan: &mut Plan, snapshot: &Snapshot<'_>, findings: &mut Findings) {
-        self.report_lowered(findings);
         let held = findings.is_held();
         let retire = snapshot.finished_runs == Some(FinishedRuns::Retire);
         let deletion = snapshot.deletion(held);
         for (number, stage, seen) in self.stages().collect::<Vec<_>>() {
-            let key = RUNS.key(number);
+            let key = self.series.key(number);
             match self.next_action(number, stage, seen, retire, held) {
                 NextAction::Keep if stage == Stage::Ended => {}
                 NextAction::Keep => deletion
@@ -263,48 +288,42 @@ impl<'a> Runs<'a> {
             None => self.ledger.is_safe(&SpentRun::of(number, seen, &self.ledger), held),
         };
         let deleting_cancels = !cancels_in_place && seen.node.deletion == DeletionPolicy::Delete;
-        // A provider that cannot reach AWS, as under a misspelt provider config, never confirms that
-        // there is no job. It has been told to start none, so the JobRun can go.
-        let never_began = seen.creation == Creation::Refused
-            && seen.node.job_run().is_some_and(|job| job.cancel)
-            && self.ledger.get(&number).is_some_and(|entry| entry.run.id.is_none());
         let is_replaced = self.requested.number > number && !held;
         // A request stays frozen after a try that got no answer. A provider that cancels in place
         // also finds the job of such a try, so the run can be withdrawn.
-        let is_refused_for_good = stage == Stage::Starting && seen.is_rejected && cancels_in_place;
+        let is_refused_for_good = seen.is_rejected && cancels_in_place;
         match stage {
             // A JobRun that is being deleted is left out, or Crossplane would create it again.
             Stage::Ended if seen.deleting => NextAction::Retire,
             _ if seen.deleting => NextAction::Delete,
+            // Each later JobRun records this one.
+            Stage::Ended if self.series.keeper() == Keeper::JobRuns => {
+                let is_among_the_last = ((self.highest() - number) as usize) < SpentRun::LENGTH;
+                if is_among_the_last { NextAction::Keep } else { NextAction::Retire }
+            }
             // The latest ended JobRun stays if its provider would never submit it again.
             Stage::Ended if forgets_safely && number == self.highest() => NextAction::Keep,
             Stage::Ended if retire && is_recorded() => NextAction::Retire,
             Stage::Ended => NextAction::Keep,
-            Stage::Withdrawing if (deleting_cancels || never_began) && is_recorded() => {
+            Stage::Withdrawing
+                if (deleting_cancels || self.never_began(number, seen)) && is_recorded() =>
+            {
                 NextAction::Delete
             }
             Stage::Withdrawing => NextAction::Withdraw("it was withdrawn"),
             _ if self.requested.suspend => NextAction::Withdraw("`suspend` was set"),
-            _ if is_replaced
-                && (matches!(stage, Stage::Untried | Stage::Refused) || is_refused_for_good) =>
-            {
-                NextAction::Withdraw("a higher run replaced it before it was submitted")
+            _ if !is_replaced => NextAction::Keep,
+            // An older JobRun looks active only until its provider has read it after a restore.
+            Stage::Submitted if self.replaces == Replaces::Active && number == self.highest() => {
+                NextAction::Withdraw("a newer run replaced it")
             }
-            Stage::Untried | Stage::Refused | Stage::Starting | Stage::Submitted => {
+            Stage::Submitted => NextAction::Keep,
+            Stage::Starting if self.replaces == Replaces::Refused && !is_refused_for_good => {
                 NextAction::Keep
             }
-        }
-    }
-
-    fn report_lowered(&self, findings: &mut Findings) {
-        let (RequestedRun { field, number, .. }, highest) = (self.requested, self.highest());
-        if number < highest {
-            let message = format_args!(
-                "`{number}` is below run {highest}, so nothing starts; set it back to {highest}, or \
-                 to {} to run again",
-                u64::from(highest) + 1
-            );
-            findings.add(Check::RUN_LOWERED, field, message);
+            Stage::Untried | Stage::Refused | Stage::Starting => {
+                NextAction::Withdraw("a higher run replaced it before it was submitted")
+            }
         }
     }
 
@@ -315,8 +334,9 @@ impl<'a> Runs<'a> {
         let recorded = self.ledger.get(&number).and_then(|entry| entry.unanswered.as_ref());
         if let Some(name) = recorded.or(seen.map(|seen| &seen.node.name)) {
             let message = format_args!(
-                "a try to submit run {number} got no answer, and may have started a job that nothing \
-                 here can see or cancel; look in EMR for jobs named `{name}`"
+                "a try to submit {} got no answer, and may have started a job that nothing here can \
+                 see or cancel; look in EMR for jobs named `{name}`",
+                self.series.label(number)
             );
             findings.add(Check::UNANSWERED_RUN, self.requested.field, message);
         }
@@ -332,10 +352,11 @@ impl<'a> Runs<'a> {
         self.ledger.enter(entry);
     }
 
-    /// Only the latest run decides whether the composite is Ready. An older failure does not.
+    /// Only the latest run decides whether the composite is Ready. An older failure does not, and the
+    /// blueprint may ask for more than that the latest was submitted.
     fn counts_as_ready(&self, number: u32) -> bool {
-        let state = self.state(number);
         number < self.highest().max(self.requested.number)
-            || matches!(state, Some(RUNNING | COMPLETED))
+            || self.stage(number) == Some(Stage::Submitted)
+            || self.state(number) == Some(COMPLETED)
     }
 }

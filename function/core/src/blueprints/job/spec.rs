@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::fingerprint::FingerprintFields;
+use super::logs::Logging;
+use super::role::RoleSpec;
 use crate::api::{Access, KubernetesObject};
-use crate::aws::{Account, Issuer};
 use crate::blueprints::shared::claim::Claim;
-use crate::checks::{Check, Findings};
+use crate::settings::Timeout;
+use crate::spark::Property;
 
 /// A value of the claim as it was written, with the path that a finding about it names.
 #[derive(Clone, Copy)]
@@ -21,26 +23,23 @@ pub struct Field<T> {
 pub struct Job<'a> {
     pub claim: &'a Claim<'a>,
     pub application: Application<'a>,
+    /// Absent if only the overrides say where the logs go.
+    pub logging: Option<Logging>,
     pub release: Field<Option<&'a str>>,
+    /// Whether it runs on an old release where neither it nor the platform names one.
+    pub has_fallback_release: bool,
     pub max_attempts: Field<Option<i64>>,
+    pub timeout: Option<&'a Timeout>,
     /// Its ID. Without one, the job runs in its namespace's virtual cluster.
     pub virtual_cluster: Field<Option<&'a str>>,
-    /// The URI that the job writes to. Without one, a bucket is made for it.
-    pub output: Option<Field<&'a str>>,
-    /// Whether that URI goes before the application's own arguments.
+    pub output: Output<'a>,
+    /// Whether the output's URI goes before the application's own arguments.
     pub passes_output_uri: bool,
     pub access: Option<&'a Access>,
     /// Whether the job may read its entry point's whole bucket without asking for it.
     pub reads_bucket: bool,
     pub objects: &'a [KubernetesObject],
-    /// The account of its role, once that is known.
-    pub account: Option<&'a Account>,
-    /// `spec.awsAccountID`.
-    pub stated_account: &'a Option<String>,
-    /// `spec.eksOIDC`.
-    pub stated_issuer: &'a Option<String>,
-    /// `spec.permissionsBoundaryArn`.
-    pub stated_boundary: &'a Option<String>,
+    pub role: RoleSpec<'a>,
     /// The fields to name when the claim differs from a run that was submitted.
     pub sources: FingerprintFields,
 }
@@ -53,21 +52,15 @@ pub struct Application<'a> {
     pub parameters: Field<&'a str>,
     pub spark_conf: Field<&'a BTreeMap<String, Value>>,
     pub overrides: Field<&'a Value>,
+    /// The platform's properties, each with its field. All of the job's own win over them.
+    pub platform_conf: Vec<(String, Property)>,
 }
 
-impl Job<'_> {
-    /// The OIDC issuer that the job's role trusts. A virtual cluster is in its EKS cluster's region,
-    /// so a job in another region could not assume that role.
-    pub fn issuer(&self, findings: &mut Findings) -> Option<Issuer> {
-        let issuer = self.claim.issuer(self.stated_issuer, findings)?;
-        if let Some((theirs, ours)) =
-            issuer.region().zip(self.claim.region.as_ref()).filter(|(a, b)| a != *b)
-        {
-            let message = format_args!(
-                "is `{ours}`, and the EKS cluster that the role trusts is in `{theirs}`; correct it, or `spec.eksOIDC`"
-            );
-            findings.add(Check::REGION_MISMATCH, "spec.resourceConfig.region", message);
-        }
-        Some(issuer)
-    }
+/// The place that a job is given to write its results to.
+#[derive(Clone, Copy)]
+pub enum Output<'a> {
+    None,
+    /// A bucket is made for it.
+    OwnBucket,
+    Named(Field<&'a str>),
 }

@@ -1,5 +1,6 @@
 //! A run as the ledger has it.
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::Fingerprint;
@@ -16,6 +17,9 @@ pub const CANCELLED: &str = "CANCELLED";
 /// AWS forgot the job while it was active.
 pub const LOST: &str = "LOST";
 
+/// The reason for the failure of a run that was cancelled for passing its timeout.
+pub const TIMED_OUT: &str = "TimedOut";
+
 /// A run that was submitted or cancelled.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SpentRun {
@@ -28,6 +32,11 @@ pub struct SpentRun {
     /// The name that a job would have in EMR, if an unanswered try has started one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unanswered: Option<String>,
+    /// Only a SparkJob's status keeps the times.
+    #[serde(skip)]
+    pub started_at: Option<Timestamp>,
+    #[serde(skip)]
+    pub finished_at: Option<Timestamp>,
 }
 
 impl SpentRun {
@@ -35,11 +44,14 @@ impl SpentRun {
     pub fn of(number: u32, seen: &Observation, ledger: &Ledger<Self>) -> Self {
         let known = ledger.get(&number);
         let locate = || logs::locate(seen.node.job_run()?, seen.id.as_ref()?);
+        // A job may still complete or fail by itself while it is being cancelled.
+        let timed_out =
+            seen.job.timed_out && !matches!(seen.job.state.as_deref(), Some(COMPLETED | FAILED));
         let run = Run {
             run: number,
             id: seen.id.clone(),
             state: seen.job.state.clone(),
-            failure_reason: seen.job.failure_reason.clone(),
+            failure_reason: timed_out.then(|| TIMED_OUT.into()).or(seen.job.failure_reason.clone()),
             state_details: seen.job.details.clone().filter(|_| seen.creation == Creation::Done),
             logs: known.and_then(|entry| entry.run.logs.clone()).or_else(locate),
         };
@@ -51,6 +63,8 @@ impl SpentRun {
             unanswered,
             fingerprint: known.or_else(|| Fingerprint::of(&seen.node)),
             output_uri,
+            started_at: seen.job.started_at,
+            finished_at: seen.job.finished_at,
         }
     }
 
@@ -89,7 +103,11 @@ impl Entry for SpentRun {
         if behind.state() == Some(CANCELLED) && ahead.state() == Some(CANCELLED) {
             // Why it was cancelled is written when that is asked for, and EMR does not know.
             ahead.run.state_details = behind.run.state_details.or(ahead.run.state_details);
+            ahead.run.failure_reason = ahead.run.failure_reason.or(behind.run.failure_reason);
+            ahead.finished_at = behind.finished_at.or(ahead.finished_at);
         }
+        ahead.started_at = ahead.started_at.or(behind.started_at);
+        ahead.finished_at = ahead.finished_at.or(behind.finished_at);
         ahead.run.logs = ahead.run.logs.or(behind.run.logs);
         ahead.run.id = ahead.run.id.or(behind.run.id);
         ahead.fingerprint = ahead.fingerprint.or(behind.fingerprint);

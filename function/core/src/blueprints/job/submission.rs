@@ -10,7 +10,7 @@ use crate::plan::{Capabilities, JobRun, Node, Resource};
 
 /// What would be submitted now.
 pub struct Submission {
-    /// The JobRun. Its name still lacks the run's number, and values that are not known yet are blank.
+    /// The JobRun. Its name is still the composite's `BASE`, and values that are not known yet are blank.
     pub node: Node,
     /// How else the same job may have been sent.
     other_spellings: Vec<Spelling>,
@@ -46,9 +46,10 @@ impl Submission {
             max_attempts: max_attempts.value,
             overrides: command.spelling.overrides,
             serial_group: serial_group.unwrap_or_default(),
+            timeout: job.timeout.map(ToString::to_string),
             cancel: false,
         };
-        let mut node = claim.node(claim.snapshot.names.with("run"), Resource::JobRun(job));
+        let mut node = claim.node(claim.snapshot.names.base(), Resource::JobRun(job));
         node.annotations.insert(annotations::READS_BUCKET.into(), reads_bucket.to_string());
         if let Some(Destination { place, uri, .. }) = output {
             node.annotations.insert(annotations::OUTPUT.into(), place.to_string());
@@ -59,8 +60,8 @@ impl Submission {
 
     /// Whether it would start the same job in the same place as `run`.
     pub fn is_same_as(&self, run: &Node) -> bool {
-        let cancel = run.job_run().is_some_and(|job| job.cancel);
-        self.node.job_run().map(|job| JobRun { cancel, ..job.clone() }).as_ref() == run.job_run()
+        let Some((ours, theirs)) = self.node.job_run().zip(run.job_run()) else { return false };
+        JobRun { cancel: theirs.cancel, timeout: theirs.timeout.clone(), ..ours.clone() } == *theirs
             && self.node.provider_config == run.provider_config
     }
 
@@ -81,11 +82,10 @@ impl Submission {
         fields
     }
 
-    /// The JobRun for run `number`, once all of it is known. Its name is fixed, so emitting it
-    /// twice, as a lagging cache would have us do, still makes one object.
-    pub fn numbered(self, number: u32) -> Option<Node> {
-        let job = self.node.job_run()?;
-        let known = !job.role_arn.is_empty() && !job.virtual_cluster.is_empty();
-        known.then(|| Node { name: format!("{}{number}", self.node.name), ..self.node })
+    /// The JobRun, once all of it is known. With `cancel`, it can find a job and start none.
+    pub fn into_node(mut self, cancel: bool) -> Option<Node> {
+        let Resource::JobRun(job) = &mut self.node.resource else { return None };
+        job.cancel = cancel;
+        (!job.role_arn.is_empty() && !job.virtual_cluster.is_empty()).then_some(self.node)
     }
 }

@@ -1,5 +1,6 @@
 //! The fields that claims of every kind have, checked against the platform's rules.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::str::FromStr;
 
@@ -8,17 +9,19 @@ use crate::aws::{Account, Invalid, Issuer, Namespace, PolicyArn, Region, Tags};
 use crate::blueprints::Snapshot;
 use crate::checks::{Check, Findings};
 use crate::plan::{Kind, Node, Object, Resource};
-use crate::settings::{Allowed, Defaults, List, ObjectName, Settings, read_tags};
+use crate::settings::{Allowed, Defaults, List, ObjectName, Settings, read_tag_map, read_tags};
 use crate::text::present;
 
-/// A claim's checked `resourceConfig`, with the settings that apply to it. A value that is absent
-/// here was invalid, and has a blocking finding.
+/// A claim's region, provider config and tags, with the settings that apply to it. A value that is
+/// absent here was invalid, and has a blocking finding.
 pub struct Claim<'a> {
     pub snapshot: &'a Snapshot<'a>,
     pub settings: &'a Settings,
     pub allowed: Allowed<'a>,
     namespace: Option<Namespace>,
     pub region: Option<Region>,
+    /// The field that the region has, or would have.
+    pub region_field: &'static str,
     /// The provider config that the claim names. A run is submitted under it.
     pub provider_config: String,
     /// The provider config that its existing resources were made under. New ones use it too, since
@@ -29,10 +32,56 @@ pub struct Claim<'a> {
 }
 
 impl<'a> Claim<'a> {
+    /// Reads a claim that has these fields under `spec.resourceConfig`.
     pub fn read(
         snapshot: &'a Snapshot<'a>,
         settings: &'a Settings,
         config: &ResourceConfig,
+        findings: &mut Findings,
+    ) -> Self {
+        let region_field = "spec.resourceConfig.region";
+        let mut claim = Self {
+            region: findings.required(
+                region_field,
+                &config.region,
+                "name one, such as `eu-west-1`",
+            ),
+            deletion: config.deletion_policy.unwrap_or_default(),
+            tags: read_tags("spec.resourceConfig.tags", &config.tags, &settings.tags, findings),
+            ..Self::new(snapshot, settings, region_field, findings)
+        };
+        let field = "spec.resourceConfig.providerConfigName";
+        claim.read_provider_config(field, &config.provider_config_name, findings);
+        claim
+    }
+
+    /// Reads a claim that has them directly under `spec`, and may leave its region to the platform.
+    pub fn read_flat(
+        snapshot: &'a Snapshot<'a>,
+        settings: &'a Settings,
+        region: &Option<String>,
+        provider_config: &Option<String>,
+        tags: &BTreeMap<String, String>,
+        findings: &mut Findings,
+    ) -> Self {
+        let region_field = "spec.region";
+        let fix =
+            "name one, such as `eu-west-1`, or ask the platform team to set `defaults.region`";
+        let default = settings.defaults.region.clone().filter(|_| present(region).is_none());
+        let mut claim = Self {
+            region: default.or_else(|| findings.required(region_field, region, fix)),
+            tags: read_tag_map("spec.tags", tags, &settings.tags, findings),
+            ..Self::new(snapshot, settings, region_field, findings)
+        };
+        claim.read_provider_config("spec.providerConfigName", provider_config, findings);
+        claim
+    }
+
+    /// A claim of which nothing is read yet but its namespace.
+    fn new(
+        snapshot: &'a Snapshot<'a>,
+        settings: &'a Settings,
+        region_field: &'static str,
         findings: &mut Findings,
     ) -> Self {
         let namespace = findings.optional("metadata.namespace", &snapshot.composite.namespace);
@@ -42,20 +91,18 @@ impl<'a> Claim<'a> {
                            it, and then that claim's `spec.resourceRef`";
             findings.add(Check::NOT_ALLOWED, "spec.claimRef", message);
         }
-        let fix = "name one, such as `eu-west-1`";
-        let mut claim = Self {
+        Self {
             snapshot,
             settings,
             allowed: snapshot.allowed(settings),
             namespace,
-            region: findings.required("spec.resourceConfig.region", &config.region, fix),
+            region: None,
+            region_field,
             provider_config: String::new(),
             existing_config: String::new(),
-            deletion: config.deletion_policy.unwrap_or_default(),
-            tags: read_tags("spec.resourceConfig.tags", &config.tags, &settings.tags, findings),
-        };
-        claim.read_provider_config(&config.provider_config_name, findings);
-        claim
+            deletion: DeletionPolicy::default(),
+            tags: Tags::default(),
+        }
     }
 
     /// The namespace, for a blueprint that cannot do without one.
@@ -66,13 +113,13 @@ impl<'a> Claim<'a> {
         self.namespace.as_ref()
     }
 
-    fn read_provider_config(&mut self, own: &Option<String>, findings: &mut Findings) {
-        let (field, list) = ("spec.resourceConfig.providerConfigName", List::PROVIDER_CONFIGS);
+    fn read_provider_config(&mut self, field: &str, own: &Option<String>, findings: &mut Findings) {
+        let list = List::PROVIDER_CONFIGS;
         // Without a platform default, `default` needs no entry, until any entry lists provider configs.
         let Settings { defaults, environment, .. } = self.settings;
         let stand_in = (!self.settings.lists_any(list)).then_some("default");
         let default = defaults.provider_config.as_ref().map(ObjectName::as_str).or(stand_in);
-        let require = |field, name: &str, findings: &mut Findings| {
+        let require = |field: &str, name: &str, findings: &mut Findings| {
             if Some(name) != default {
                 self.allowed.require(list, field, name, findings);
             }

@@ -36,15 +36,17 @@ impl Destination {
         Some(Self { uri: format!("s3://{name}/{folder}"), place, field: None })
     }
 
-    /// Wants the claim's own bucket. It holds results or logs, so it outlives the claim.
+    /// Wants the claim's own bucket, if this is in it.
     pub fn plan_bucket(&self, plan: &mut Plan, claim: &Claim<'_>) {
-        if let (None, Some(region)) = (self.field, &claim.region) {
-            let bucket = Resource::Bucket(Bucket::new(region));
-            let bucket = Node {
-                deletion: DeletionPolicy::Orphan,
-                ..claim.node(claim.snapshot.names.base(), bucket)
-            };
-            plan.want(BUCKET, Kind::Bucket, &[], Some(bucket));
+        if self.field.is_none() {
+            plan_own_bucket(plan, claim);
         }
     }
+}
+
+/// Wants the claim's own bucket. It holds results or logs, so it outlives the claim.
+pub fn plan_own_bucket(plan: &mut Plan, claim: &Claim<'_>) {
+    let Some(region) = &claim.region else { return };
+    let bucket = claim.node(claim.snapshot.names.base(), Resource::Bucket(Bucket::new(region)));
+    plan.want(BUCKET, Kind::Bucket, &[], Some(Node { deletion: DeletionPolicy::Orphan, ..bucket }));
 }

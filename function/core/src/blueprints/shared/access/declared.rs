@@ -33,7 +33,7 @@ impl Grants<'_> {
             let list: Vec<_> = list.iter().enumerate().map(read).collect();
             self.declare_each(name, &list, |uri| Grant::Folder(mode, uri), findings);
         }
-        let (writes, allowed) = (self.writes_elsewhere(), &self.claim.allowed);
+        let (writes, allowed) = (self.writes_elsewhere(), self.allowed);
         let key = |key: KeyArn| {
             // A role may read what one key encrypts, and write under another. A key with no entry
             // at all is asked for as the job would use it, so that its refusal shows the right mode.
@@ -91,7 +91,7 @@ impl Grants<'_> {
         for (index, arn) in arns.iter().enumerate().filter(|(_, arn)| !arn.trim().is_empty()) {
             let field = format!("{field}[{index}]");
             if let Some(arn) = findings.parse::<PolicyArn>(&field, arn) {
-                self.claim.allowed.require(List::POLICIES, &field, arn.as_str(), findings);
+                self.allowed.require(List::POLICIES, &field, arn.as_str(), findings);
                 if !self.policies().any(|other| *other == arn) {
                     self.policies.push(Granted::new(arn, Some(&field), ASKED));
                 }

@@ -19,7 +19,7 @@ impl Grants<'_> {
             // An object that exists is found without a listing. `.db` ends a database's folder.
             let is_object = *mode == Mode::Read && uri.extension().is_some_and(|it| it != "db");
             if !is_object
-                && self.claim.allowed.visibility(uri) == Visibility::Folder
+                && self.allowed.visibility(uri) == Visibility::Folder
                 && self.is_allowed(&granted.grant)
             {
                 let message = format_args!(

@@ -4,17 +4,17 @@ mod coverage;
 mod declared;
 mod folders;
 mod mentions;
+mod needs;
 
 use std::collections::BTreeSet;
 
-use super::claim::Claim;
 use super::destination::Destination;
 use crate::api::ExplainedGrant;
 use crate::aws::{
     Account, Database, Grant, Mode, Permissions, PolicyArn, S3Uri, Scope, Target, Visibility,
 };
 use crate::checks::{Check, Findings};
-use crate::settings::List;
+use crate::settings::{Allowed, List};
 use crate::text::shown;
 pub use coverage::Coverage;
 pub use declared::MAX_ENTRIES;
@@ -29,7 +29,7 @@ pub const EVENT_LOG: &str = "Spark's event log; the folder must exist, since Spa
 
 /// What a role may use, and why.
 pub struct Grants<'a> {
-    claim: &'a Claim<'a>,
+    allowed: &'a Allowed<'a>,
     /// The role's account, once it is known.
     account: Option<&'a Account>,
     /// In the order in which they were asked for.
@@ -43,6 +43,7 @@ pub struct Grants<'a> {
     policies: Vec<Granted<PolicyArn>>,
 }
 
+#[derive(Clone)]
 struct Granted<T> {
     grant: T,
     /// The field that asks for it, unless it is on something that is made for the claim.
@@ -59,9 +60,9 @@ impl<T> Granted<T> {
 }
 
 impl<'a> Grants<'a> {
-    pub fn new(claim: &'a Claim<'a>, account: Option<&'a Account>) -> Self {
+    pub fn new(allowed: &'a Allowed<'a>, account: Option<&'a Account>) -> Self {
         Self {
-            claim,
+            allowed,
             account,
             granted: Vec::new(),
             distinct: BTreeSet::new(),
@@ -99,7 +100,7 @@ impl<'a> Grants<'a> {
             return findings.invalid(field, message);
         }
         if let Some((list, value)) = self.limit_on(&grant) {
-            self.claim.allowed.require(list, field, &value, findings);
+            self.allowed.require(list, field, &value, findings);
         }
         if let Some(uri) = grant.place() {
             if !is_in_a_bucket(uri, field, findings) {
@@ -147,13 +148,13 @@ impl<'a> Grants<'a> {
     }
 
     fn is_allowed(&self, grant: &Grant) -> bool {
-        self.limit_on(grant).is_none_or(|(list, value)| self.claim.allowed.permits(list, &value))
+        self.limit_on(grant).is_none_or(|(list, value)| self.allowed.permits(list, &value))
     }
 
     /// What to say of `grant`, if the namespace may not have it.
     fn refusal(&self, grant: &Grant) -> Option<String> {
         let (list, value) = self.limit_on(grant)?;
-        self.claim.allowed.refusal(list, &value)
+        self.allowed.refusal(list, &value)
     }
 
     /// The list that must cover `grant`, and the value to look for. There is none for a place that
@@ -161,7 +162,7 @@ impl<'a> Grants<'a> {
     fn limit_on(&self, grant: &Grant) -> Option<(List, String)> {
         let mode = grant.mode();
         match grant.target() {
-            Target::Place(uri) if self.claim.allowed.is_free(mode, uri) => None,
+            Target::Place(uri) if self.allowed.is_free(mode, uri) => None,
             // Without its slash, a refusal does not advise `listSiblings`, which logs do not need.
             Target::Place(uri) if matches!(grant, Grant::JobLogs(_)) => {
                 Some((List::s3(mode), uri.to_string().trim_end_matches('/').to_owned()))
@@ -183,7 +184,7 @@ impl<'a> Grants<'a> {
         }
         let (account, name) = (catalog.map_or("", Account::as_str), database.name());
         let mut spellings = [format!("{account}:{name}"), name.to_owned()].into_iter();
-        let listed = spellings.find(|it| self.claim.allowed.permits(List::databases(mode), it));
+        let listed = spellings.find(|it| self.allowed.permits(List::databases(mode), it));
         listed.unwrap_or_else(|| database.to_string())
     }
 
@@ -239,10 +240,8 @@ impl<'a> Grants<'a> {
             Grant::Database(mode, database) if self.awaits_account(*mode, database) => {
                 return Permissions::default();
             }
-            Grant::Folder(_, folder) => self.claim.allowed.visibility(folder),
-            Grant::Logs(folder) if self.claim.allowed.is_free(Mode::Write, folder) => {
-                Visibility::Bucket
-            }
+            Grant::Folder(_, folder) => self.allowed.visibility(folder),
+            Grant::Logs(folder) if self.allowed.is_free(Mode::Write, folder) => Visibility::Bucket,
             _ => Visibility::Folder,
         };
         let mut permissions = Permissions::default();

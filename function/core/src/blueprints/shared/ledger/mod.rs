@@ -76,6 +76,11 @@ impl<E: Entry> Ledger<E> {
         Self { merged, annotation, status_copy, ledger_key }
     }
 
+    /// A ledger of the `published` copy alone, for a blueprint that keeps the second copy itself.
+    pub fn of_status(published: impl IntoIterator<Item = E>) -> Self {
+        Self { merged: Entries::of(published), annotation: None, status_copy: None, ledger_key: "" }
+    }
+
     pub fn enter(&mut self, entry: E) {
         self.merged.add(entry);
     }

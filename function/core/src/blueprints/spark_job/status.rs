@@ -1,0 +1,125 @@
+//! A SparkJob's status, its conditions and its events.
+
+use jiff::Timestamp;
+
+use super::history::History;
+use crate::api::{Phase, Run, SparkJobPhase, SparkJobStatus, SparkRun};
+use crate::blueprints::Outcome;
+use crate::blueprints::job::{
+    CANCEL_PENDING, CANCELLED, COMPLETED, Report, Runs, SpentRun, Stage, TIMED_OUT,
+};
+use crate::blueprints::outcome::fields;
+use crate::blueprints::shared::ledger::keep_unknown_fields;
+use crate::plan::Composite;
+
+/// What status says that the runs do not.
+#[derive(Default)]
+pub struct Facts {
+    pub role_arn: Option<String>,
+    /// Where a new run would go.
+    pub virtual_cluster: Option<String>,
+    pub next_run_at: Option<Timestamp>,
+    pub is_held: bool,
+}
+
+pub fn write(
+    outcome: &mut Outcome,
+    composite: &Composite<'_>,
+    history: &History<'_>,
+    runs: &Runs<'_>,
+    facts: Facts,
+    published: &SparkJobStatus,
+) {
+    let mut report = Report::of(runs);
+    let is_active =
+        runs.unended().any(|(_, stage, _)| !matches!(stage, Stage::Untried | Stage::Refused));
+    let phase = match facts.next_run_at {
+        _ if facts.is_held && !is_active => {
+            report.if_unstarted("Blocked", "No run starts until `Valid` is True.".into());
+            SparkJobPhase::Blocked
+        }
+        Some(time) if runs.requested.number == 0 && !runs.requested.suspend => {
+            report.if_unstarted("Scheduled", format!("The first run starts at {time}."));
+            SparkJobPhase::Scheduled
+        }
+        _ => phase_of(report.phase),
+    };
+    let shown: Vec<_> = runs.ledger.entries().map(|entry| show_run(entry, history, runs)).collect();
+    let completed = shown.iter().filter(|run| run.state.as_deref() == Some(COMPLETED));
+    let submitted = runs.existing.values().rev().find(|seen| seen.id.is_some());
+    let used_cluster =
+        submitted.and_then(|seen| Some(seen.node.job_run()?.virtual_cluster.clone()));
+    let status = SparkJobStatus {
+        phase: Some(phase),
+        role_arn: facts.role_arn,
+        virtual_cluster_id: used_cluster.or(facts.virtual_cluster),
+        next_run_at: facts.next_run_at,
+        last_success_at: completed
+            .map(|run| run.finished_at)
+            .fold(history.last_success_at, Option::max),
+        job: shown.last().cloned(),
+        spent: history.spent_by(|number| runs.ledger.get(&number).is_some()),
+        runs: shown,
+    };
+    outcome.status = fields(&status);
+    outcome.forget("nextRunAt");
+    keep_unknown_fields::<SparkRun>(&mut outcome.status, composite, ("runs", "sequence"));
+
+    let latest = Report::of_latest(runs);
+    let has_failed = latest
+        .as_ref()
+        .is_some_and(|it| matches!(it.phase, Phase::Failed | Phase::Cancelled | Phase::Cancelling));
+    outcome.unfinished = has_failed || !outcome.awaited.is_empty();
+    let progress = |run: &SparkRun| (run.sequence, run.state.clone());
+    if status.job.as_ref().map(progress) != published.job.as_ref().map(progress) {
+        outcome.events.extend(latest.map(|report| report.event()));
+    }
+    outcome.conditions.push(report.into_condition());
+}
+
+fn phase_of(phase: Phase) -> SparkJobPhase {
+    match phase {
+        Phase::Provisioning => SparkJobPhase::Provisioning,
+        Phase::Suspended => SparkJobPhase::Suspended,
+        Phase::Submitted => SparkJobPhase::Submitted,
+        Phase::Running => SparkJobPhase::Running,
+        Phase::Succeeded => SparkJobPhase::Succeeded,
+        Phase::Failed => SparkJobPhase::Failed,
+        Phase::Cancelling => SparkJobPhase::Cancelling,
+        Phase::Cancelled => SparkJobPhase::Cancelled,
+        Phase::Other => SparkJobPhase::Other,
+    }
+}
+
+/// The ledger has a run as CANCELLED from the moment that is asked for. Status says so only once EMR does.
+fn show_run(entry: &SpentRun, history: &History<'_>, runs: &Runs<'_>) -> SparkRun {
+    let Run { run: sequence, id, state, failure_reason, state_details, logs } = entry.run.clone();
+    let known = history.get(sequence);
+    let is_stopping = runs.stage(sequence) == Some(Stage::Withdrawing);
+    SparkRun {
+        sequence,
+        name: known.map(|it| it.name.clone()).unwrap_or_default(),
+        cause: known.and_then(|it| it.cause).map(|it| it.to_string()).unwrap_or_default(),
+        id,
+        state: if is_stopping { Some(CANCEL_PENDING.into()) } else { state },
+        failure_reason,
+        state_details,
+        started_at: entry.started_at,
+        finished_at: entry.finished_at,
+        logs,
+    }
+}
+
+/// The reverse of `show_run`.
+pub fn read_run(run: &SparkRun) -> SpentRun {
+    let SparkRun { sequence, id, state, failure_reason, state_details, logs, .. } = run.clone();
+    let is_withdrawn =
+        state.as_deref() == Some(CANCEL_PENDING) && failure_reason.as_deref() != Some(TIMED_OUT);
+    let state = if is_withdrawn { Some(CANCELLED.into()) } else { state };
+    SpentRun {
+        run: Run { run: sequence, id, state, failure_reason, state_details, logs },
+        started_at: run.started_at,
+        finished_at: run.finished_at,
+        ..SpentRun::default()
+    }
+}

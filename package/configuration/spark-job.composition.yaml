@@ -1,0 +1,18 @@
+apiVersion: apiextensions.crossplane.io/v1
+kind: Composition
+metadata:
+  name: spark-job.emr.crossplane.io
+spec:
+  compositeTypeRef:
+    apiVersion: emr.crossplane.io/v1alpha1
+    kind: XSparkJob
+  mode: Pipeline
+  pipeline:
+    - step: emr
+      functionRef:
+        name: function-emr
+      input:
+        apiVersion: emr.fn.crossplane.io/v1beta1
+        kind: Input
+        compose: SparkJob
+        settingsFrom: function-emr
