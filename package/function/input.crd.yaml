@@ -21,8 +21,10 @@ spec:
             description: Always `emr.fn.crossplane.io/v1beta1`.
             type: string
           compose:
-            description: "What to compose. If absent, the step only applies the guardrails to earlier steps' resources. JobRun: A Spark job, with its role, policies and bucket. VirtualCluster: An EMR virtual cluster for the claim's namespace, with the RBAC that EMR needs there. IRSA: A role for one service account, with its policies attached, and that service account. IRSARoleOnly: Only a role for service accounts. S3ReadPolicy: A policy that reads a bucket, attached to a role. S3WritePolicy: A policy that writes to a bucket, attached to a role. Bucket: A private, encrypted bucket. Cluster: An EMR cluster on EC2, with its roles, log bucket and steps. It needs the Upjet provider."
+            description: "What to compose. If absent, the step only applies the guardrails to earlier steps' resources. SparkJob: A SparkJob: a job's runs, with its role and a place for its logs. SparkRole: A SparkRole: a role for jobs, whoever submits them. JobRun: An EMRContainer's Spark job, with its role, policies and output bucket. VirtualCluster: An EMR virtual cluster for the claim's namespace, with the RBAC that EMR needs there. IRSA: A role for one service account, with its policies attached, and that service account. IRSARoleOnly: Only a role for service accounts. S3ReadPolicy: A policy that reads a bucket, attached to a role. S3WritePolicy: A policy that writes to a bucket, attached to a role. Bucket: A private, encrypted bucket. Cluster: An EMR cluster on EC2, with its roles, log bucket and steps. It needs the Upjet provider."
             enum:
+            - SparkJob
+            - SparkRole
             - JobRun
             - VirtualCluster
             - IRSA
@@ -44,15 +46,48 @@ spec:
               kubernetesProviderConfigName:
                 description: provider-kubernetes's ProviderConfig.
                 type: string
+              logs:
+                description: Where a SparkJob or SparkRole logs.
+                properties:
+                  cloudWatch:
+                    description: A log group in CloudWatch Logs, such as `/emr/$(namespace)`.
+                    properties:
+                      group:
+                        description: The log group's name, such as `/emr/sales`. EMR makes it if it does not exist.
+                        type: string
+                      streamPrefix:
+                        description: What the names of the streams begin with.
+                        type: string
+                    required:
+                    - group
+                    type: object
+                  s3:
+                    description: A folder in S3, such as `s3://acme-logs/$(namespace)/`.
+                    type: string
+                type: object
               providerConfigName:
                 description: The AWS ProviderConfig.
+                type: string
+              region:
+                description: The AWS region of a SparkJob, SparkRole or EMRVirtualCluster.
                 type: string
               release:
                 description: The EMR release label.
                 type: string
+              rolePrefix:
+                description: What the IAM names of SparkRoles begin with, such as `prod`. A SparkRole needs it, and two control planes on one account must not share it.
+                type: string
+              sparkConf:
+                additionalProperties:
+                  x-kubernetes-preserve-unknown-fields: true
+                description: Spark properties for every SparkJob, under its own. In a value, `$(namespace)` stands for its namespace.
+                type: object
+              timeout:
+                description: How long a SparkJob's run may take, such as `6h`.
+                type: string
             type: object
           finishedRuns:
-            description: "What becomes of a JobRun once its job has ended. Retire: It is deleted, once its outcome is in the ledger. Under provider-emr the latest stays. This is the default. Keep: It stays, so that a migrated claim can be rolled back. provider-aws submits it again when AWS forgets the job."
+            description: "What becomes of an EMRContainer's JobRun once its job has ended. Retire: It is deleted, once its outcome is in the ledger. Under provider-emr the latest stays. This is the default. Keep: It stays, so that a migrated claim can be rolled back. provider-aws submits it again when AWS forgets the job."
             enum:
             - Retire
             - Keep
@@ -87,6 +122,11 @@ spec:
                       type: array
                     eksOIDCs:
                       description: OIDC issuers.
+                      items:
+                        type: string
+                      type: array
+                    executionRoleArns:
+                      description: Existing roles that a SparkJob may run as, with `roleArn`. One needs an entry even under `unrestricted`.
                       items:
                         type: string
                       type: array
@@ -227,7 +267,7 @@ spec:
                 description: Tags for every resource that takes them. They win over a claim's and a resource's own.
                 type: object
               unrestricted:
-                description: "For a control plane with one team: claims need no entry in `allow`, except for `kinds`, `roleArns`, `assumeRoleArns` and Kerberos secrets."
+                description: "For a control plane with one team: claims need no entry in `allow`, except for `kinds`, `roleArns`, `executionRoleArns`, `assumeRoleArns` and Kerberos secrets."
                 type: boolean
             type: object
           kind:
@@ -245,7 +285,7 @@ spec:
                 - Upjet
                 type: string
               jobs:
-                description: "The provider of new job runs. If absent, provider-emr, once its CRD is seen to be installed. EMR: provider-emr, which the platform says is installed. Contrib: crossplane-contrib/provider-aws. It cannot send log settings or run SQL, and can run a job twice."
+                description: "The provider of an EMRContainer's new job runs. A SparkJob's are always provider-emr's. If absent, provider-emr, once its CRD is seen to be installed. EMR: provider-emr, which the platform says is installed. Contrib: crossplane-contrib/provider-aws. It cannot send log settings or run SQL, and can run a job twice."
                 enum:
                 - EMR
                 - Contrib

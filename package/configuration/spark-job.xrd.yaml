@@ -1,0 +1,412 @@
+# Generated from function/core/src/api by `make generate`. Do not edit.
+apiVersion: apiextensions.crossplane.io/v1
+kind: CompositeResourceDefinition
+metadata:
+  name: xsparkjobs.emr.crossplane.io
+spec:
+  claimNames:
+    kind: SparkJob
+    plural: sparkjobs
+  defaultCompositionRef:
+    name: spark-job.emr.crossplane.io
+  group: emr.crossplane.io
+  names:
+    kind: XSparkJob
+    plural: xsparkjobs
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Valid')].status
+      name: VALID
+      type: string
+    - jsonPath: .status.phase
+      name: PHASE
+      type: string
+    - jsonPath: .status.job.startedAt
+      name: STARTED
+      type: date
+    - jsonPath: .status.nextRunAt
+      name: NEXT-RUN
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Succeeded')].reason
+      name: REASON
+      type: string
+    name: v1alpha1
+    referenceable: true
+    schema:
+      openAPIV3Schema:
+        description: A Spark job on EMR on EKS, with the role that it runs as and a place for its logs.
+        properties:
+          spec:
+            description: A Spark job on EMR on EKS, with the role that it runs as and a place for its logs.
+            properties:
+              access:
+                description: The data that the job's own role may use, beyond the files that the job names. It cannot stand beside `roleRef` or `roleArn`.
+                properties:
+                  assumeRoleArns:
+                    description: ARNs of the roles to assume. The platform must list each one.
+                    items:
+                      type: string
+                    type: array
+                  glue:
+                    description: Databases in a Glue catalog of the claim's region. Their data needs its own S3 entry.
+                    properties:
+                      read:
+                        description: Databases whose tables and partitions may be read.
+                        items:
+                          type: string
+                        type: array
+                      write:
+                        description: Databases whose tables and partitions may also be created, changed and dropped.
+                        items:
+                          type: string
+                        type: array
+                    type: object
+                  kmsKeyArns:
+                    description: ARNs of the KMS keys that the data is encrypted with.
+                    items:
+                      type: string
+                    type: array
+                  policyArns:
+                    description: ARNs of existing managed policies to attach.
+                    items:
+                      type: string
+                    type: array
+                  read:
+                    description: S3 URIs to read and list, each with all that lies below it. `*` is not a wildcard.
+                    items:
+                      type: string
+                    type: array
+                  secretArns:
+                    description: Whole ARNs of the secrets in Secrets Manager to read.
+                    items:
+                      type: string
+                    type: array
+                  write:
+                    description: S3 URIs to read, list, write and delete in.
+                    items:
+                      type: string
+                    type: array
+                type: object
+              args:
+                description: The job's arguments, in order. A `.sql` file takes none.
+                items:
+                  type: string
+                type: array
+              awsAccountID:
+                description: The AWS account. If absent, the platform's default, or else the account that the first policy is made in.
+                type: string
+              concurrencyPolicy:
+                description: "What becomes of an active run when another is asked for. Forbid if absent. Forbid: It goes on, and the next starts when it has ended. Replace: It is cancelled, and the next starts when EMR reports its end."
+                enum:
+                - Forbid
+                - Replace
+                type: string
+              configurationOverrides:
+                description: As in EMR's API, as a structure or as text. It is sent whole.
+                x-kubernetes-preserve-unknown-fields: true
+              eksOIDC:
+                description: "The EKS cluster's OIDC issuer: bare, as a URL, or as the IAM provider's ARN. If absent, the platform's default."
+                type: string
+              entryPoint:
+                description: "The script, jar or `.sql` file to run: an S3 URI, or `local://` for a file in the image."
+                type: string
+              logs:
+                description: Where the logs go. If absent, where its SparkRole's go, or else the platform's default. Failing those, a job with a role of its own gets a private bucket, which outlives it.
+                properties:
+                  cloudWatch:
+                    description: A log group in CloudWatch Logs.
+                    properties:
+                      group:
+                        description: The log group's name, such as `/emr/sales`. EMR makes it if it does not exist.
+                        type: string
+                      streamPrefix:
+                        description: What the names of the streams begin with.
+                        type: string
+                    required:
+                    - group
+                    type: object
+                  enabled:
+                    description: Set it to false to deliver no logs.
+                    type: boolean
+                  s3:
+                    description: A folder in S3, such as `s3://acme-logs/sales/`.
+                    type: string
+                type: object
+              maxAttempts:
+                description: How often EMR may start the driver within one run. It needs emr-6.9.0 or later.
+                maximum: 2147483647
+                minimum: 1
+                type: integer
+              providerConfigName:
+                description: The ProviderConfig to use. If absent, the platform's default, or else `default`.
+                type: string
+              region:
+                description: The AWS region. If absent, the platform's default.
+                type: string
+              release:
+                description: The EMR release label, such as `emr-7.14.0-latest`. If absent, the platform's default.
+                type: string
+              resources:
+                description: Kubernetes objects that the job needs. They are made in the claim's namespace, and the job waits for them.
+                items:
+                  description: A Kubernetes object that a job needs. The platform must list its kind.
+                  properties:
+                    dependsOn:
+                      description: The entries that must be Ready before this one is made.
+                      items:
+                        type: string
+                      type: array
+                    inlined:
+                      description: The object as YAML text, in place of `manifest`.
+                      type: string
+                    manifest:
+                      description: The object. Of its metadata, only the name, labels and annotations pass.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                    name:
+                      description: The entry's name, which `dependsOn` uses. It is the object's too, unless that has its own.
+                      type: string
+                  required:
+                  - name
+                  type: object
+                type: array
+              roleArn:
+                description: Run as this existing role. The platform must list it in `executionRoleArns`.
+                type: string
+              roleRef:
+                description: Run as this SparkRole of the same namespace, once it is Ready. Without this or `roleArn`, the job gets a role of its own.
+                properties:
+                  name:
+                    description: The SparkRole's name.
+                    type: string
+                required:
+                - name
+                type: object
+              run:
+                description: A run starts when this is higher than ever before. It is 1 if absent, and 0 asks for none. The annotation `emr.crossplane.io/run-requested-at` starts a run too.
+                maximum: 2147483647
+                minimum: 0
+                type: integer
+              sparkConf:
+                additionalProperties:
+                  x-kubernetes-preserve-unknown-fields: true
+                description: Spark properties, as strings, numbers or booleans. They win over the platform's and over a `--conf` in `submitParameters`, and may not contradict another option there, such as `--executor-memory`.
+                type: object
+              submitParameters:
+                description: Options for `spark-submit`, or for `spark-sql`, passed on as written, but on one line. The files that they name in S3 become readable.
+                type: string
+              suspend:
+                description: Prepare everything and start nothing. It cancels an active run.
+                type: boolean
+              tags:
+                additionalProperties:
+                  type: string
+                description: Tags for every resource that takes them. The platform's own tags win over these.
+                type: object
+              timeout:
+                description: How long a run may take, such as `90s`, `45m` or `2h30m`. After that it is cancelled, and has failed. If absent, the platform's default.
+                type: string
+              virtualClusterId:
+                description: The virtual cluster to run in. If absent, the one that Crossplane manages for the claim's namespace, region and provider config.
+                type: string
+            required:
+            - entryPoint
+            type: object
+          status:
+            description: How the job is doing. A field appears once its source is Ready.
+            properties:
+              deleting:
+                description: The composed resources that are being deleted. Each is listed until its provider has finished with it.
+                items:
+                  description: A composed resource that is being deleted.
+                  properties:
+                    apiVersion:
+                      description: Its API group and version.
+                      type: string
+                    key:
+                      description: Its key in the Composition.
+                      type: string
+                    kind:
+                      description: Its kind.
+                      type: string
+                    name:
+                      description: Its name.
+                      type: string
+                    uid:
+                      description: Its uid, which tells it from a later object of the same name.
+                      type: string
+                  type: object
+                type: array
+              findings:
+                description: Every problem that the function can see, blocking ones first.
+                items:
+                  description: A problem with the claim, the settings or a composed resource.
+                  properties:
+                    check:
+                      description: The name of the check that found it.
+                      type: string
+                    field:
+                      description: The path of the field that causes it.
+                      type: string
+                    level:
+                      description: "Whether it holds the claim. Block: Nothing new is made until it is mended. What exists is kept. Warn: It is reported, and the claim goes on. Ignore: It is not reported."
+                      enum:
+                      - Block
+                      - Warn
+                      - Ignore
+                      type: string
+                    message:
+                      description: What is wrong, and the fix.
+                      type: string
+                  required:
+                  - level
+                  - field
+                  - check
+                  - message
+                  type: object
+                type: array
+              job:
+                description: The latest run that was submitted or cancelled.
+                properties:
+                  cause:
+                    description: What started it, such as `Number/2` or `Request/2026-12-24T09:30:00Z`.
+                    type: string
+                  failureReason:
+                    description: EMR's reason for a failure, or TimedOut.
+                    type: string
+                  finishedAt:
+                    description: When it ended.
+                    type: string
+                  id:
+                    description: EMR's ID for it. Absent if it was cancelled before EMR accepted it.
+                    type: string
+                  logs:
+                    description: Where its logs are, if it has log settings.
+                    properties:
+                      cloudWatchGroup:
+                        description: The log group in CloudWatch Logs.
+                        type: string
+                      cloudWatchStream:
+                        description: The stream with the driver's standard output. The one for standard error ends in `stderr`.
+                        type: string
+                      driverStderr:
+                        description: The file with the driver's standard error, which has Spark's own log.
+                        type: string
+                      driverStdout:
+                        description: The file with the driver's standard output.
+                        type: string
+                      s3:
+                        description: "The folder with all of them: the submitter's, the driver's and the executors'."
+                        type: string
+                    type: object
+                  name:
+                    description: The name of its JobRun, and of its job in EMR.
+                    type: string
+                  sequence:
+                    description: Its place among the job's runs, counted from 1 whatever their causes.
+                    minimum: 0
+                    type: integer
+                  startedAt:
+                    description: When EMR accepted it.
+                    type: string
+                  state:
+                    description: EMR's state, as last seen, or CANCEL_PENDING once cancelling was asked for. LOST if AWS forgot the job while it was active.
+                    type: string
+                  stateDetails:
+                    description: EMR's account of the state, or why it was cancelled.
+                    type: string
+                type: object
+              lastSuccessAt:
+                description: When a run last completed.
+                type: string
+              nextRunAt:
+                description: The time of a request that has not come yet.
+                type: string
+              phase:
+                description: "Where the run that the claim asks for has got to. Provisioning: It has not been submitted yet. Blocked: A finding holds the claim, and no run is active. Scheduled: The time of the first run has not come yet. Suspended: `suspend` holds it back, or no run is asked for. Submitted: EMR has accepted it. Running: It is running. Succeeded: It completed. Failed: It failed or timed out, or AWS forgot it before its end was seen. Cancelling: Cancelling it was asked for, and it may still be running. Cancelled: It was cancelled."
+                enum:
+                - Provisioning
+                - Blocked
+                - Scheduled
+                - Suspended
+                - Submitted
+                - Running
+                - Succeeded
+                - Failed
+                - Cancelling
+                - Cancelled
+                type: string
+              roleArn:
+                description: The ARN of the role that the job runs as.
+                type: string
+              runs:
+                description: The last five such runs, oldest first.
+                items:
+                  description: One run of the job.
+                  properties:
+                    cause:
+                      description: What started it, such as `Number/2` or `Request/2026-12-24T09:30:00Z`.
+                      type: string
+                    failureReason:
+                      description: EMR's reason for a failure, or TimedOut.
+                      type: string
+                    finishedAt:
+                      description: When it ended.
+                      type: string
+                    id:
+                      description: EMR's ID for it. Absent if it was cancelled before EMR accepted it.
+                      type: string
+                    logs:
+                      description: Where its logs are, if it has log settings.
+                      properties:
+                        cloudWatchGroup:
+                          description: The log group in CloudWatch Logs.
+                          type: string
+                        cloudWatchStream:
+                          description: The stream with the driver's standard output. The one for standard error ends in `stderr`.
+                          type: string
+                        driverStderr:
+                          description: The file with the driver's standard error, which has Spark's own log.
+                          type: string
+                        driverStdout:
+                          description: The file with the driver's standard output.
+                          type: string
+                        s3:
+                          description: "The folder with all of them: the submitter's, the driver's and the executors'."
+                          type: string
+                      type: object
+                    name:
+                      description: The name of its JobRun, and of its job in EMR.
+                      type: string
+                    sequence:
+                      description: Its place among the job's runs, counted from 1 whatever their causes.
+                      minimum: 0
+                      type: integer
+                    startedAt:
+                      description: When EMR accepted it.
+                      type: string
+                    state:
+                      description: EMR's state, as last seen, or CANCEL_PENDING once cancelling was asked for. LOST if AWS forgot the job while it was active.
+                      type: string
+                    stateDetails:
+                      description: EMR's account of the state, or why it was cancelled.
+                      type: string
+                  type: object
+                type: array
+              spent:
+                description: The highest causes that have had their run. None up to these starts a job again.
+                properties:
+                  number:
+                    description: The highest value of `spec.run`.
+                    minimum: 0
+                    type: integer
+                  request:
+                    description: The latest time in the annotation `emr.crossplane.io/run-requested-at`.
+                    type: string
+                type: object
+              virtualClusterId:
+                description: The virtual cluster's ID.
+                type: string
+            type: object
+        type: object
+    served: true
