@@ -5,8 +5,10 @@ mod sandbox;
 
 use std::time::Duration;
 
-use bytes::Bytes;
+use bytes::{Bytes, BytesMut};
+use function_emr_preview::Timestamp;
 
+use crate::time;
 pub use sandbox::{Limits, MAX_INSTANCES, Sandbox};
 
 /// The ways to run the function. Both give the same bytes.
@@ -46,21 +48,36 @@ impl Engine {
         }
     }
 
-    /// Turns an encoded `RunFunctionRequest` into an encoded response. Blocks.
+    /// Turns an encoded `RunFunctionRequest` into an encoded response, at the time that the request
+    /// itself holds. Blocks.
     pub fn call(&self, request: Bytes) -> Result<Bytes, Error> {
         match self {
-            Self::Wasm(sandbox) => sandbox.call(&request),
+            Self::Wasm(sandbox) => sandbox.call([&request, &[]]),
             Self::Native => function_emr_core::run(request)
                 .map(Bytes::from)
                 .map_err(|damage| Error::Damaged(damage.to_string())),
         }
     }
 
-    /// Like [`Self::call`], but blocks for 100 ms at most. It may give up at any moment, and always
-    /// does if it is native, which nothing can stop. A call has no effects, so it can be made again.
-    pub fn call_briefly(&self, request: &[u8]) -> Option<Result<Bytes, Error>> {
+    /// Like [`Self::call`], but at the time `now`, whatever the request holds.
+    pub fn call_at(&self, request: Bytes, now: Timestamp) -> Result<Bytes, Error> {
+        let ending = time::ending(&request, now);
         match self {
-            Self::Wasm(sandbox) => sandbox.call_briefly(request),
+            Self::Wasm(sandbox) => sandbox.call([&request, &ending]),
+            Self::Native => {
+                // The server's buffer has room for the ending, so this copies nothing.
+                let mut whole = BytesMut::from(request);
+                whole.extend_from_slice(&ending);
+                self.call(whole.freeze())
+            }
+        }
+    }
+
+    /// Like [`Self::call_at`], but blocks for 100 ms at most. It may give up at any moment, and always
+    /// does if it is native, which nothing can stop. A call has no effects, so it can be made again.
+    pub fn call_briefly(&self, request: &[u8], now: Timestamp) -> Option<Result<Bytes, Error>> {
+        match self {
+            Self::Wasm(sandbox) => sandbox.call_briefly([request, &time::ending(request, now)]),
             Self::Native => None,
         }
     }

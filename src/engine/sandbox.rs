@@ -23,6 +23,9 @@ const TICK: Duration = Duration::from_millis(100);
 /// a large call used beyond it goes back to the kernel.
 const KEEP_RESIDENT: usize = 4 << 20;
 
+/// A request and what the host appends to it. They are joined only in the guest's memory.
+type Parts<'a> = [&'a [u8]; 2];
+
 /// What one call may use.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -86,17 +89,17 @@ impl Sandbox {
         Ok(Self { guest, limits })
     }
 
-    pub(super) fn call(&self, request: &[u8]) -> Result<Bytes, Error> {
+    pub(super) fn call(&self, request: Parts<'_>) -> Result<Bytes, Error> {
         // One more, since the first tick may come at once.
         self.call_for(self.limits.time.div_duration_f64(TICK).ceil() as u64 + 1, request)
     }
 
     /// Gives up at the next tick.
-    pub(super) fn call_briefly(&self, request: &[u8]) -> Option<Result<Bytes, Error>> {
+    pub(super) fn call_briefly(&self, request: Parts<'_>) -> Option<Result<Bytes, Error>> {
         Some(self.call_for(1, request)).filter(|outcome| !matches!(outcome, Err(Error::Time(_))))
     }
 
-    fn call_for(&self, ticks: u64, request: &[u8]) -> Result<Bytes, Error> {
+    fn call_for(&self, ticks: u64, request: Parts<'_>) -> Result<Bytes, Error> {
         let mut store = Store::new(self.guest.module().engine(), self.limits);
         store.limiter(|limits| limits);
         store.set_epoch_deadline(ticks);
@@ -120,15 +123,16 @@ struct Call {
 }
 
 impl Call {
-    fn run(&mut self, request: &[u8]) -> wasmtime::Result<(u32, Bytes)> {
+    fn run(&mut self, [start, end]: Parts<'_>) -> wasmtime::Result<(u32, Bytes)> {
         let Self { store, instance, memory } = self;
-        let limit = store.data().memory;
-        if request.len() > limit {
+        let (limit, length) = (store.data().memory, start.len() + end.len());
+        if length > limit {
             return Err(Error::Memory(limit).into());
         }
         let reserve = instance.get_typed_func::<u32, u32>(&mut *store, "reserve")?;
-        let address = reserve.call(&mut *store, request.len().try_into()?)?;
-        memory.write(&mut *store, address as usize, request)?;
+        let address = reserve.call(&mut *store, length.try_into()?)? as usize;
+        memory.write(&mut *store, address, start)?;
+        memory.write(&mut *store, address + start.len(), end)?;
         let status = instance.get_typed_func(&mut *store, "run")?.call(store, ())?;
         Ok((status, self.reply()?))
     }

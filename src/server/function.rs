@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use bytes::Bytes;
+use function_emr_preview::Timestamp;
 use function_emr_rpc::{Api, Undecoded};
 use http::header::CONTENT_TYPE;
 use http::{HeaderValue, Request, Response};
@@ -27,12 +28,14 @@ pub struct Function {
     engine: Engine,
     metrics: Arc<Metrics>,
     turns: Arc<Semaphore>,
+    /// The time of every call, in place of the system's.
+    fixed_time: Option<Timestamp>,
 }
 
 impl Function {
     pub fn new(engine: Engine, metrics: Arc<Metrics>, options: &Options) -> Self {
         let turns = Arc::new(Semaphore::new(options.max_concurrent_calls.into()));
-        Self { engine, metrics, turns }
+        Self { engine, metrics, turns, fixed_time: options.now }
     }
 
     pub async fn serve(
@@ -71,9 +74,10 @@ impl Function {
         let turn = (acquire(&self.turns, 1).await?, place, Counted::new(&self.metrics.running));
         drop((waiting, room));
 
+        let now = self.fixed_time.unwrap_or_else(Timestamp::now);
         if request.len() <= SMALL_REQUEST {
             let start = Instant::now();
-            if let Some(outcome) = self.engine.call_briefly(&request) {
+            if let Some(outcome) = self.engine.call_briefly(&request, now) {
                 return self.finish(start, outcome);
             }
         }
@@ -83,7 +87,7 @@ impl Function {
         let thread = tokio::task::spawn_blocking(move || {
             let _turn = turn;
             let start = Instant::now();
-            function.finish(start, function.engine.call(request))
+            function.finish(start, function.engine.call_at(request, now))
         });
         thread.await.unwrap_or_else(|_| Err(self.status(&engine::Error::Crash("panic".into()))))
     }

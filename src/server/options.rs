@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use clap::value_parser;
+use function_emr_preview::Timestamp;
 
 use crate::engine::{EngineKind, MAX_INSTANCES};
+use crate::time;
 
 /// How to serve. Crossplane passes no flags, so the defaults are what a cluster runs.
 #[derive(Clone, Debug, clap::Args)]
@@ -41,4 +43,8 @@ pub struct Options {
     /// How to run the function
     #[arg(long, value_enum, default_value = "wasm")]
     pub engine: EngineKind,
+
+    /// Tell the function this time in every call, as in 2026-12-24T02:00:00Z; for tests only
+    #[arg(long, value_name = "TIME", value_parser = time::parse)]
+    pub now: Option<Timestamp>,
 }

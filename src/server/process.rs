@@ -47,6 +47,7 @@ async fn serve(options: &Options) -> Result<(), Error> {
         address = %server.address(),
         metrics_address = server.metrics_address().map(tracing::field::display),
         tls = !options.insecure,
+        fixed_time = options.now.map(tracing::field::display),
         "serving",
     );
     let stop = async {

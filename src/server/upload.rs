@@ -13,6 +13,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tonic::Status;
 
 use super::Options;
+use crate::time::MAX_ENDING;
 
 /// The most that a call can make us buffer while it has no room.
 pub const STREAM_WINDOW: u32 = 64 << 10;
@@ -119,7 +120,7 @@ struct Reader {
 
 impl Reader {
     async fn take(&mut self, length: usize) -> Result<Bytes, Status> {
-        let mut taken = BytesMut::with_capacity(length);
+        let mut taken = BytesMut::with_capacity(length + MAX_ENDING);
         while taken.len() < length {
             if !self.has_more().await? {
                 return Err(not_one_request());

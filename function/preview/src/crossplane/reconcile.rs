@@ -90,7 +90,7 @@ impl Crossplane {
         let (id, mut required) = (Id::of(composite), Required::new());
         let fetch = |selector: &ResourceSelector| fetch(store, &self.stale, selector);
         let call = |index, request: &mut proto::RunFunctionRequest| {
-            _ = clock; // NOW
+            request.now = Some(clock.now().as_second());
             let response = self.caller.call(function, request, (&id, index), &fetch)?;
             required.insert(index, requirements::selectors(&response));
             Ok(response)
