@@ -5,7 +5,7 @@ set -euo pipefail
 
 binary=$(command -v "${1:?usage: scripts/demo.sh PATH/TO/function-emr [EXAMPLE]}")
 [[ $binary == /* ]] || binary=$PWD/$binary
-example=examples/${2:-data-access}
+example=examples/${2:-smallest}
 cd "$(dirname "$0")/.."
 
 log=$(mktemp)

@@ -1,20 +1,30 @@
 //! A plan's grants, for people.
 
 use function_emr_preview::Plan;
-use function_emr_preview::plan::Grant;
+use function_emr_preview::plan::{BorrowedRole, Grant};
 
 use super::style::{FAINT, GOOD, WARNING, heading, paint, plain, widest};
 
 /// A longer resource has its reason on the next line, so that it does not push all reasons aside.
 const MAX_RESOURCE_COLUMN: usize = 48;
 
-/// What each role has, and then what each is not granted.
+/// What each role has, what each is not granted, and what the job needs of a role that it does not make.
 pub(super) fn sections(plan: &Plan) -> Vec<String> {
     let lists = [("Grants", &plan.grants), ("Asked for, and not granted", &plan.not_granted)];
     let sections = lists.into_iter().flat_map(|(title, grants)| {
         grants.chunk_by(|a, b| a.role == b.role).map(|grants| table(title, grants))
     });
-    sections.collect()
+    sections.chain(plan.borrowed_role.iter().flat_map(|role| borrowed(role, &plan.needs))).collect()
+}
+
+fn borrowed(role: &BorrowedRole, needs: &[Grant]) -> Vec<String> {
+    let title = format!("What the job needs of {}", role.name());
+    let needs = (!needs.is_empty()).then(|| table(&title, needs));
+    let documents = role.documents().map(|(title, document)| {
+        let text = format!("{document:#}");
+        text.lines().fold(heading(title), |all, line| all + "  " + &plain(line) + "\n")
+    });
+    needs.into_iter().chain(documents).collect()
 }
 
 /// The grants of one role.

@@ -10,6 +10,7 @@ use function_emr::engine::Engine;
 use function_emr::time;
 use function_emr_core::yaml;
 use function_emr_preview::input::{self, Document};
+use function_emr_preview::plan::Companions;
 use function_emr_preview::{
     CallError, Clock, Files, Function, Object, Platform, ResolvedClaim, Timestamp, crossplane,
 };
@@ -46,7 +47,7 @@ pub struct Inputs {
     #[arg(long, value_name = "TIME", value_parser = time::parse)]
     now: Option<Timestamp>,
 
-    /// Call a server that runs with --insecure, in place of the built-in function
+    /// Call a server that runs with --insecure, in place of the built-in function; it goes by its own time
     #[arg(long, value_name = "ADDRESS")]
     function: Option<String>,
 }
@@ -59,13 +60,13 @@ impl Inputs {
     ) -> Result<Vec<(ResolvedClaim, T)>, Error> {
         let resolved_claims = self.resolved_claims()?;
         let mut function = self.function()?;
-        let results =
-            resolved_claims.into_iter().map(|resolved| match run(&resolved, &mut function) {
-                Ok(result) => Ok((resolved, result)),
-                Err(source) => {
-                    Err(Error::Run { claim: resolved.composite().name().to_owned(), source })
-                }
-            });
+        let mut companions = Companions::among(&resolved_claims);
+        let results = resolved_claims.iter().map(|alone| {
+            let failed = |source| Error::Run { claim: alone.composite().name().to_owned(), source };
+            let resolved = companions.join(alone, &mut function).map_err(failed)?;
+            let result = run(&resolved, &mut function).map_err(failed)?;
+            Ok((resolved, result))
+        });
         results.collect()
     }
 
@@ -145,7 +146,7 @@ pub(super) fn stdin_once<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Re
     if uses > 1 { Err(Error::StdinTwice) } else { Ok(()) }
 }
 
-fn name(path: &Path) -> String {
+pub(super) fn name(path: &Path) -> String {
     if is_stdin(path) { "<stdin>".to_owned() } else { path.display().to_string() }
 }
 
@@ -168,7 +169,7 @@ fn read_export(path: &Path) -> Documents {
     Ok(input::read_export(&name(path), bytes, &mut show)?)
 }
 
-fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
+pub(super) fn read(path: &Path, limit: usize) -> Result<Vec<u8>, Error> {
     let failed = |source| Error::Read { file: name(path), source };
     let source: Box<dyn Read> = if is_stdin(path) {
         Box::new(io::stdin())

@@ -46,7 +46,7 @@ pub(super) fn name(plan: &Plan) -> String {
 pub(super) fn plan(plan: &Plan) -> String {
     let title = format!("{} {}", plan.kind, name(plan));
     let title = format!("{}  {}\n", paint(STRONG, &title), paint(FAINT, &plan.composition));
-    let mut sections = vec![title, waves(plan), withheld(plan), revoked(plan)];
+    let mut sections = vec![title, waves(plan), upcoming(plan), withheld(plan), revoked(plan)];
     sections.extend(grants::sections(plan));
     sections.extend(plan.findings.iter().map(findings::finding));
     sections.push(plan.notes.iter().map(|note| findings::note(note)).collect());
@@ -78,16 +78,27 @@ fn waves(plan: &Plan) -> String {
             &format!("{}{}\n", paint(STRONG, &format!("Wave {}", index + 1)), paint(FAINT, &when));
         for change in &wave.changes {
             let (style, sign, verb) = appearance(change.action);
-            let action = paint(style, &format!("{sign} {verb:<7}"));
-            let key = plain(&format!("{:key_width$}", change.key));
-            let name = paint(FAINT, &change.name);
-            text += &format!("  {action} {key}  {} {name}\n", plain(&change.kind));
-            for (style, line) in details(change) {
-                text += &format!("{:DETAIL_INDENT$}  {}\n", "", paint(style, &line));
-            }
+            text += &lines(change, &paint(style, &format!("{sign} {verb:<7}")), key_width);
         }
     }
     text
+}
+
+fn lines(change: &Change, action: &str, key_width: usize) -> String {
+    let key = plain(&format!("{:key_width$}", change.key));
+    let name = paint(FAINT, &change.name);
+    let mut text = format!("  {action} {key}  {} {name}\n", plain(&change.kind));
+    for (style, line) in details(change) {
+        text += &format!("{:DETAIL_INDENT$}  {}\n", "", paint(style, &line));
+    }
+    text
+}
+
+fn upcoming(plan: &Plan) -> String {
+    let Some(upcoming) = &plan.upcoming else { return String::new() };
+    let change = upcoming.change.iter().map(|it| lines(it, &paint(FAINT, "would run"), 0));
+    let obstacle = upcoming.obstacle.iter().map(|why| wrap(FAINT, 2, why));
+    heading(&upcoming.summary()) + &change.chain(obstacle).collect::<String>()
 }
 
 fn appearance(action: Action) -> (Style, char, &'static str) {
@@ -105,7 +116,7 @@ fn appearance(action: Action) -> (Style, char, &'static str) {
 /// The few values of a new resource that a reviewer looks for, or what changes
 /// in an old one.
 fn details(change: &Change) -> Vec<(Style, String)> {
-    const SHOWN: [(&str, &[&str]); 8] = [
+    const SHOWN: [(&str, &[&str]); 9] = [
         ("boundary", &["permissionsBoundary"]),
         ("entry point", &["jobDriver", "sparkSubmitJobDriver", "entryPoint"]),
         ("SQL file", &["jobDriver", "sparkSqlJobDriver", "entryPoint"]),
@@ -114,6 +125,7 @@ fn details(change: &Change) -> Vec<(Style, String)> {
         ("EKS cluster", &["containerProvider", "id"]),
         ("role", &["executionRoleARN"]),
         ("role", &["executionRoleArn"]),
+        ("timeout", &["timeout"]),
     ];
     if change.action == Action::Change {
         return change.fields.iter().flat_map(field_change).collect();
@@ -132,7 +144,8 @@ fn details(change: &Change) -> Vec<(Style, String)> {
         .map(|(label, path)| (*label, parameters.at(path)))
         .chain([("name in AWS", name)]);
     let shown = shown.filter_map(|(label, value)| Some((label, value.as_str()?)));
-    let lines = shown.map(|(label, value)| format!("{label}: {value}"));
+    let cause = change.cause.as_deref().map(|cause| ("cause", cause));
+    let lines = cause.into_iter().chain(shown).map(|(label, value)| format!("{label}: {value}"));
     let lines = lines.chain(overrides(parameters.at(&["configurationOverrides"])));
     lines.map(|line| (FAINT, line)).collect()
 }

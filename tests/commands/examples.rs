@@ -50,7 +50,11 @@ fn renders(example: &str, Stage { name, observed, new_keys: mut keys }: Stage) {
         ["claim", "composite", "composition", "settings"]
             .map(|name| format!("examples/{example}/{name}.yaml"));
     let file = File::new(&observed);
-    let shared = ["--settings", &settings, "--observed", file.path()];
+    let mut shared = vec!["--settings", &settings, "--observed", file.path()];
+    let required = format!("examples/{example}/required.yaml");
+    if Path::new(&required).exists() {
+        shared.extend(["--observed", &required]);
+    }
     let output = run(&[&["render", &claim], &shared[..]].concat(), "");
     let own = ["render", &composite, "--composition", &composition];
     assert_eq!(run(&[&own[..], &shared[..]].concat(), ""), output, "{example} at {name}");

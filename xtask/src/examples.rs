@@ -6,6 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use function_emr_preview::Object;
+use function_emr_preview::plan::presumed_objects;
 use serde_json::json;
 
 use crate::stages::{self, claim_of, yaml_file};
@@ -46,7 +47,7 @@ pub fn generate(binary: &Path) -> Result<Generated> {
     Ok(generated)
 }
 
-/// The three files that `crossplane render` takes.
+/// The three files that `crossplane render` takes, and stand-ins for what the claim looks up.
 fn render_arguments(example: &str) -> Result<Vec<(String, String)>> {
     let claim = claim_of(example)?;
     let composition = claim.composition().object();
@@ -60,11 +61,15 @@ fn render_arguments(example: &str) -> Result<Vec<(String, String)>> {
         },
         "spec": {"package": "function-emr"},
     });
-    Ok(vec![
+    let mut files = vec![
         ("composite.yaml".to_owned(), yaml_file([claim.composite()])),
         ("composition.yaml".to_owned(), yaml_file([composition])),
         ("functions.yaml".to_owned(), yaml_file([&function])),
-    ])
+    ];
+    let required = presumed_objects(&claim);
+    files
+        .extend((!required.is_empty()).then(|| ("required.yaml".to_owned(), yaml_file(&required))));
+    Ok(files)
 }
 
 /// What `plan` prints for each claim. An example with a warning or a note is refused.

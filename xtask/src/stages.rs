@@ -4,6 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result};
 use function_emr_core::yaml;
+use function_emr_preview::plan::presumed_objects;
 use function_emr_preview::provider::JobState;
 use function_emr_preview::{Files, Object, Platform, ResolvedClaim, World, input, native};
 use serde_json::Value;
@@ -26,7 +27,9 @@ pub struct Stage {
 
 /// The stages of the example in the folder of this name. Wave 1 observes nothing, and is left out.
 pub fn of(example: &str) -> Result<Vec<Stage>> {
-    let mut world = claim_of(example)?.world();
+    let claim = claim_of(example)?;
+    let mut world = claim.world();
+    world.add_others(presumed_objects(&claim));
     world.aws.account = "111122223333".to_owned();
     let mut stages = Vec::new();
     for wave in 1.. {

@@ -6,7 +6,9 @@ use crate::crossplane::{Crossplane, Error, claim};
 use crate::finding::Finding;
 use crate::function::Function;
 use crate::object::Object;
+use crate::plan;
 use crate::platform::ResolvedClaim;
+use crate::provider::Aws;
 use crate::store::Store;
 
 /// What one call of the pipeline desires.
@@ -70,6 +72,10 @@ impl Render {
             }
             claim::adopt(&resolved.composite, &key, &mut manifest);
             render.resources.push(manifest);
+        }
+        if !resolved.companions.is_empty() {
+            let objects = render.composite.iter_mut().chain(&mut render.resources);
+            objects.for_each(|object| *object = plan::marked(object, &Aws::default()));
         }
         for event in outcome.events {
             render.results.push(json!({

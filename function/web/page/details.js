@@ -1,6 +1,6 @@
 // The panels under the graph: a manifest, the grants, and the claim's status.
 
-/** @import { Claim, Grant, Resource } from "./view" */
+/** @import { BorrowedRole, Claim, Grant, Resource } from "./view" */
 import { listing } from "./code.js";
 import { byId, element, prose } from "./dom.js";
 
@@ -26,13 +26,24 @@ export function drawManifest(resource, all) {
 /**
  * @param {Grant[]} grants
  * @param {Grant[]} notGranted
+ * @param {BorrowedRole | null} role
  */
-export function drawGrants(grants, notGranted) {
+export function drawGrants(grants, notGranted, role) {
   byId("grant-count").textContent = grants.length ? String(grants.length) : "";
+  if (role) return byId("grants").replaceChildren(...borrowed(role));
   byId("grants").replaceChildren(
     grants.length ? table(["Access", "On", "Why"], grants.map(grantRow)) : empty("Nothing is granted."),
     ...(notGranted.length ? [table(["Not granted", "On", "Why it is asked for"], notGranted.map(grantRow))] : []),
   );
+}
+
+/** @param {BorrowedRole} role */
+function borrowed({ name, needs, documents }) {
+  return [
+    element("h3", {}, ...prose(`The job runs as ${name}`)),
+    needs.length ? table(["Needs", "On", "Why"], needs.map(grantRow)) : empty("It needs no access."),
+    ...documents.flatMap(([title, text]) => [element("h3", {}, title), listing(text)]),
+  ];
 }
 
 /** @param {Grant} grant */

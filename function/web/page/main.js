@@ -45,7 +45,7 @@ async function update() {
 
   isRunning = true;
   byId("main").setAttribute("aria-busy", "true");
-  const outcome = await evaluate({ ...texts, steps }, onRunner.checked);
+  const outcome = await evaluate({ ...texts, steps, now: new Date().toISOString() }, onRunner.checked);
   isRunning = false;
   // The steps were taken with another claim.
   if (outcome.view?.taken.length && view && outcome.view.claim.name !== view.claim.name) return walk([]);
@@ -78,12 +78,12 @@ function draw(outcome) {
   enable("back", outcome.view?.taken.length);
   enable("restart", outcome.view?.taken.length);
   if (outcome.view) {
-    const { claim, grants, notGranted, next } = outcome.view;
+    const { claim, grants, notGranted, borrowedRole, next } = outcome.view;
     byId("subject").replaceChildren(element("span", {}, claim.kind), " ", claim.name);
     byId("phase").textContent = byId("phase").dataset.state = claim.phase;
     byId("next").textContent = next?.label ?? "Next wave";
     announce(byId("headline"), claim.headline);
-    drawGrants(grants, notGranted);
+    drawGrants(grants, notGranted, borrowedRole);
     drawStatus(claim);
   }
   drawResources();

@@ -1,5 +1,19 @@
 // Generated from function/web/src by `make generate`. Do not edit.
 
+export type BorrowedRole = {
+/**
+ * What a sentence calls it.
+ */
+name: string,
+/**
+ * What the job needs of it.
+ */
+needs: Array<Grant>,
+/**
+ * What its owner is to add to it: a title, and JSON.
+ */
+documents: Array<[string, string]>, };
+
 export type Claim = { kind: string,
 /**
  * With its namespace.
@@ -39,7 +53,11 @@ settings: string,
 /**
  * What has happened since the claim was applied.
  */
-steps: Array<UserStep>, };
+steps: Array<UserStep>,
+/**
+ * When it is applied, in RFC 3339. The module has no clock, so the page reads its own.
+ */
+now?: string, };
 
 /**
  * A claim to start from.
@@ -202,6 +220,10 @@ export type View = { claim: Claim,
  * Whether the plan is blocked before its first wave, so that there is nothing to step through.
  */
 createsNothing: boolean, findings: Array<Finding>, notes: Array<string>, grants: Array<Grant>, notGranted: Array<Grant>,
+/**
+ * The role of a job that makes none.
+ */
+borrowedRole: BorrowedRole | null,
 /**
  * In the order of the graph.
  */

@@ -1,7 +1,8 @@
 //! What the user has typed and done.
 
 use function_emr_preview::input::{self, Document, Place};
-use function_emr_preview::{Files, Object, Platform, ResolvedClaim, crossplane};
+use function_emr_preview::plan::Companions;
+use function_emr_preview::{Clock, Files, Function, Object, Platform, ResolvedClaim, crossplane};
 use serde::{Deserialize, Serialize};
 
 use crate::UserStep;
@@ -23,6 +24,9 @@ pub struct Draft {
     pub settings: String,
     /// What has happened since the claim was applied.
     pub steps: Vec<UserStep>,
+    /// When it is applied, in RFC 3339. The module has no clock, so the page reads its own.
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub now: Option<String>,
 }
 
 /// Why there is no view.
@@ -38,27 +42,35 @@ pub struct Fault {
 }
 
 impl Draft {
-    /// The first claim, and notes on what is left out or presumed.
-    pub(crate) fn resolve(&self) -> Result<(ResolvedClaim, Vec<String>), Fault> {
+    /// The first claim that no other depends on, and notes on what is left out or presumed.
+    pub(crate) fn resolve(
+        &self,
+        function: &mut Function,
+    ) -> Result<(ResolvedClaim, Vec<String>), Fault> {
         let mut documents = read(CLAIM, &self.claim)?;
-        let files = Files { settings: read(SETTINGS, &self.settings)?, ..Files::default() };
+        let (settings, clock) = (read(SETTINGS, &self.settings)?, self.clock()?);
+        let files = Files { settings, clock, ..Files::default() };
         let platform = Platform::extract_from(&mut documents, files)?;
-        let (mut first, mut notes) = (None, Vec::new());
-        for document in &documents {
-            let why = match platform.resolve(document)? {
-                Some(resolved) if first.is_none() => {
-                    first = Some(resolved);
-                    continue;
-                }
+        let all = documents.iter().map(|document| platform.resolve(document));
+        let all: Vec<_> = all.collect::<Result<_, _>>()?;
+        let claims: Vec<_> = all.iter().flatten().cloned().collect();
+        let stands_alone = |it: &&ResolvedClaim| !claims.iter().any(|other| other.depends_on(it));
+        let missing =
+            || format!("there is no claim here; the kinds of claim are {}", platform.kinds());
+        let shown = all.iter().flatten().find(stands_alone).or(all.iter().flatten().next());
+        let shown = shown.ok_or_else(|| Fault::of_file(CLAIM, missing()))?;
+
+        let mut notes = Vec::new();
+        for (document, resolved) in documents.iter().zip(&all) {
+            let why = match resolved {
+                Some(it) if std::ptr::eq(it, shown) || shown.depends_on(it) => continue,
                 Some(_) => "the playground runs the first claim only",
                 None => "it is not a claim",
             };
             let (kind, line) = (document.object.kind(), document.place("").line);
             notes.push(format!("the `{kind}` on line {line} is left out: {why}"));
         }
-        let missing =
-            || format!("there is no claim here; the kinds of claim are {}", platform.kinds());
-        let resolved = first.ok_or_else(|| Fault::of_file(CLAIM, missing()))?;
+        let resolved = Companions::among(&claims).join(shown, function)?;
         if resolved.presumes_settings() {
             notes.push(format!(
                 "{}; paste your EnvironmentConfig under Settings",
@@ -66,6 +78,12 @@ impl Draft {
             ));
         }
         Ok((resolved, notes))
+    }
+
+    fn clock(&self) -> Result<Clock, Fault> {
+        let Some(now) = &self.now else { return Ok(Clock::default()) };
+        let unreadable = |_| Fault { place: None, message: format!("`{now}` is not a time") };
+        now.parse().map(Clock::at).map_err(unreadable)
     }
 }
 

@@ -9,7 +9,7 @@ static FOLDERS: Dir = include_dir!("$OUT_DIR/examples");
 const SETTINGS: &str = "settings.yaml";
 
 /// The one that the page opens with.
-const FIRST: &str = "wordcount";
+const FIRST: &str = "smallest";
 
 /// A claim to start from.
 #[derive(Debug, Serialize)]

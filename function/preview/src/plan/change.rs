@@ -46,6 +46,9 @@ pub struct Change {
     pub kind: String,
     /// Its Kubernetes name.
     pub name: String,
+    /// For a SparkJob's run that is submitted, what starts it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
     /// For a new resource or a cluster that is replaced, the keys that must be Ready first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub waits_for: Vec<String>,
@@ -80,11 +83,19 @@ impl Change {
             key: object.key().to_owned(),
             kind: object.kind().to_owned(),
             name: object.name().to_owned(),
+            cause: None,
             waits_for: Vec::new(),
             shape: stack::shape(object),
             fields: Vec::new(),
             manifest: Value::Null,
         }
+    }
+
+    /// Takes the cause of a submitted run from the claim's `status` in the end.
+    pub(super) fn find_cause(&mut self, status: &Value) {
+        let run = status.list(&["runs"]).iter().find(|run| run.text(&["name"]) == self.name);
+        let cause = run.and_then(|run| run.at(&["cause"]).as_str());
+        self.cause = cause.filter(|_| self.action == Action::Submit).map(str::to_owned);
     }
 
     /// `None` for a write to metadata alone, such as an entry in the ledger.
@@ -117,7 +128,9 @@ impl Change {
             (None, _) => {
                 waits_for.extend(node.into_iter().flat_map(|node| node.waits_for.clone()));
                 let runs = object.kind() == "JobRun" || stack::is_step(object);
-                if runs { Action::Submit } else { Action::Create }
+                // A JobRun that is made with `cancel` only stands for one that was deleted.
+                let is_cancelled = object.at(&["spec", "forProvider", "cancel"]) == true;
+                if runs && !is_cancelled { Action::Submit } else { Action::Create }
             }
         };
         let shape = match action {
@@ -132,6 +145,7 @@ impl Change {
             key: write.key.clone(),
             kind: object.kind().to_owned(),
             name: object.name().to_owned(),
+            cause: None,
             waits_for,
             shape,
             fields,

@@ -5,7 +5,7 @@ use std::ops::Bound;
 
 use serde_json::Value;
 
-use super::{Plan, presumed};
+use super::{Plan, companions, presumed};
 use crate::object::Object;
 use crate::platform::ResolvedClaim;
 use crate::provider::{Aws, MadeUp};
@@ -31,19 +31,30 @@ pub const PRIMARY_DNS: &str = "<DNS name from AWS>";
 /// What stands in a plan for the ID of a step that is not submitted yet.
 pub const STEP_ID: &str = "<step ID from AWS>";
 
+/// What stands in a plan for the time at which a job is going to start or end.
+pub const TIME: &str = "<time from AWS>";
+
+/// What stands in a plan for the prefix of a presumed SparkRole's name, if the settings give none.
+pub const ROLE_PREFIX: &str = "<defaults.rolePrefix>";
+
+/// The fields of a status that hold a job's times. The time of a request may be the same, and is real.
+const TIME_FIELDS: [&str; 3] = ["startedAt", "finishedAt", "lastSuccessAt"];
+
 impl Plan {
     pub(super) fn mark_unknown_values(&mut self, aws: &Aws) {
         let mark = marker(aws);
-        for change in self.waves.iter_mut().flat_map(|wave| &mut wave.changes) {
+        for change in self.all_changes_mut() {
             let fields = change.fields.iter_mut().flat_map(|it| [&mut it.from, &mut it.to]);
             fields.chain([&mut change.manifest]).for_each(|value| value.each_text(&mark));
             change.shape.iter_mut().for_each(&mark);
         }
-        self.status.each_text(&mark);
-        self.grants
-            .iter_mut()
-            .chain(&mut self.not_granted)
-            .for_each(|grant| mark(&mut grant.resource));
+        self.status = marked(&self.status, aws);
+        self.all_grants_mut().for_each(|grant| mark(&mut grant.resource));
+        if let Some(role) = &mut self.borrowed_role {
+            role.arn.iter_mut().for_each(&mark);
+            role.documents_mut().for_each(|document| document.each_text(&mark));
+        }
+        self.upcoming.iter_mut().flat_map(|it| &mut it.obstacle).for_each(&mark);
         self.findings.iter_mut().for_each(|finding| mark(&mut finding.message));
     }
 }
@@ -52,7 +63,22 @@ impl Plan {
 pub fn marked(value: &Value, aws: &Aws) -> Value {
     let mut value = value.clone();
     value.each_text(&marker(aws));
+    mark_times("", &mut value, aws);
     value
+}
+
+fn mark_times(field: &str, value: &mut Value, aws: &Aws) {
+    match value {
+        Value::Object(map) => map.iter_mut().for_each(|(key, it)| mark_times(key, it, aws)),
+        Value::Array(items) => items.iter_mut().for_each(|it| mark_times(field, it, aws)),
+        Value::String(text)
+            if TIME_FIELDS.contains(&field)
+                && text.parse().is_ok_and(|time| aws.job_times.contains(&time)) =>
+        {
+            TIME.clone_into(text);
+        }
+        _ => {}
+    }
 }
 
 fn marker(aws: &Aws) -> impl Fn(&mut String) + use<> {
@@ -62,11 +88,17 @@ fn marker(aws: &Aws) -> impl Fn(&mut String) + use<> {
     let fixed = [
         (ResolvedClaim::UNKNOWN_ACCOUNT.to_owned(), ACCOUNT),
         (presumed::VIRTUAL_CLUSTER_ID.to_owned(), OWN_CLUSTER_ID),
+        (presumed::ROLE_PREFIX.to_owned(), ROLE_PREFIX),
+        (companions::VIRTUAL_CLUSTER_ID.to_owned(), NEW_CLUSTER_ID),
     ];
+    // A JobRun's ledger is JSON in an annotation.
+    let in_ledgers = (aws.job_times.iter())
+        .map(|time| (format!(r#"lastSuccessAt":"{time}"#), r#"lastSuccessAt":"<time from AWS>"#));
     let stacks = aws.stack_serials.clone().map(MadeUp::of).flat_map(|it| {
         [(it.cluster, CLUSTER_ID), (it.primary_dns, PRIMARY_DNS), (it.step, STEP_ID)]
     });
-    let marks: BTreeMap<_, _> = jobs.chain(clusters).chain(stacks).chain(fixed).collect();
+    let marks: BTreeMap<_, _> =
+        jobs.chain(clusters).chain(stacks).chain(fixed).chain(in_ledgers).collect();
     let initials: BTreeSet<_> = marks.keys().filter_map(|it| it.chars().next()).collect();
     move |text: &mut String| {
         // No made-up value begins another, so the last that sorts before some text is the only one

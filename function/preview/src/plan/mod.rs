@@ -1,7 +1,9 @@
 //! A claim run to its end, as data.
 
+mod borrowed;
 mod chain;
 mod change;
+mod companions;
 mod grants;
 mod marks;
 mod obstacles;
@@ -9,6 +11,7 @@ mod presumed;
 mod run;
 mod secrets;
 mod stack;
+mod upcoming;
 
 use std::collections::BTreeSet;
 
@@ -25,12 +28,15 @@ use crate::object::condition_in;
 use crate::platform::ResolvedClaim;
 use crate::provider::job_id;
 use crate::world::awaits_migration;
+pub use borrowed::BorrowedRole;
 pub use change::{Action, Change, FieldChange};
+pub use companions::Companions;
 pub use grants::Grant;
 use grants::Roles;
 pub use marks::*;
-pub use presumed::world;
+pub use presumed::{presumed_objects, world};
 use run::GrantsSeen;
+pub use upcoming::Upcoming;
 
 /// What applying a claim would do, if AWS accepts every call and every job succeeds.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -61,6 +67,9 @@ pub struct Plan {
     pub unmodelled: BTreeSet<String>,
     /// The changes, in the order in which they can be made.
     pub waves: Vec<Wave>,
+    /// The run that does not start yet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upcoming: Option<Upcoming>,
     /// The keys of the observed resources that stay as they are.
     pub unchanged: Vec<String>,
     /// The resources that the claim needs and does not get.
@@ -69,6 +78,12 @@ pub struct Plan {
     pub grants: Vec<Grant>,
     /// What the claim asks for, and the roles do not get.
     pub not_granted: Vec<Grant>,
+    /// The role that the job runs as, if it makes none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub borrowed_role: Option<BorrowedRole>,
+    /// What the job needs of that role.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub needs: Vec<Grant>,
     /// What the roles lose because the allow-list no longer covers it.
     pub revoked: Vec<String>,
     /// What is wrong, the blocking findings first.
@@ -119,10 +134,19 @@ impl Plan {
         };
         let mut world = world(resolved);
         let has_job = world.resources().any(|it| job_id(it).is_some());
-        let GrantsSeen { asked, running } =
+        let GrantsSeen { mut asked, running } =
             plan.run(resolved, &mut world, skips_ahead, function)?;
+        let changes = plan.waves.iter_mut().flat_map(|wave| &mut wave.changes);
+        changes.for_each(|change| change.find_cause(&plan.status));
+        plan.upcoming = Upcoming::of(&plan, resolved, &world, function)?;
+        if let Some(role) = &plan.borrowed_role {
+            plan.needs = asked.drain(..).map(Grant::from).collect();
+            plan.notes.extend(role.note().into_iter().chain(presumed::spark_role_note(resolved)));
+        }
         let cluster = ["spec", "forProvider", "virtualClusterId"];
-        if plan.changes().any(|it| it.manifest.text(&cluster) == presumed::VIRTUAL_CLUSTER_ID) {
+        let upcoming = plan.upcoming.iter().flat_map(|it| &it.change);
+        let ids = plan.changes().chain(upcoming).map(|it| it.manifest.text(&cluster));
+        if Vec::from_iter(ids).contains(&presumed::VIRTUAL_CLUSTER_ID) {
             let note = "the namespace is taken to have one virtual cluster; to check that, \
                         give the cluster's VirtualClusters with --observed";
             plan.notes.push(note.into());
@@ -183,5 +207,16 @@ impl Plan {
     /// Every change, wave by wave.
     pub fn changes(&self) -> impl Iterator<Item = &Change> {
         self.waves.iter().flat_map(|wave| &wave.changes)
+    }
+
+    /// Those, and the submission of the upcoming run.
+    fn all_changes_mut(&mut self) -> impl Iterator<Item = &mut Change> {
+        let upcoming = self.upcoming.iter_mut().flat_map(|it| &mut it.change);
+        self.waves.iter_mut().flat_map(|wave| &mut wave.changes).chain(upcoming)
+    }
+
+    /// What the roles have, what they are not granted, and what the job needs.
+    fn all_grants_mut(&mut self) -> impl Iterator<Item = &mut Grant> {
+        self.grants.iter_mut().chain(&mut self.not_granted).chain(&mut self.needs)
     }
 }

@@ -46,9 +46,13 @@ impl Plan {
             resolved.gather_findings(&reconciled.outcome, &mut self.findings);
             self.blocked |= resolved.is_blocked_by(&reconciled.outcome);
             let is_stopped = resolved.is_refused() || reconciled.outcome.fatal.is_some();
-            if !is_stopped || !resolved.observed.is_empty() {
-                let explanations = reconciled.outcome.explanations.iter();
-                seen.asked = explanations.flat_map(|(_, it)| it.grants.iter().cloned()).collect();
+            // A SparkJob that is held from the start is not stopped, and gets nothing all the same.
+            let is_empty = reconciled.outcome.is_held() && reconciled.outcome.resources.is_empty();
+            if !(is_stopped || is_empty) || !resolved.observed.is_empty() {
+                let explanations = || reconciled.outcome.explanations.iter().map(|(_, it)| it);
+                seen.asked = explanations().flat_map(|it| it.grants.iter().cloned()).collect();
+                self.borrowed_role =
+                    explanations().find_map(|it| it.borrowed_role.clone()).map(Into::into);
             }
             if is_stopped {
                 if resolved.is_refused() {
@@ -151,7 +155,10 @@ fn collected(key: &str, objects: Vec<Arc<Value>>, aws: &Aws) -> Vec<Change> {
     writes.filter_map(|write| Change::of(&write, None, None, aws)).collect()
 }
 
-fn changes_in(Reconciled { observed, outcome, writes, .. }: &Reconciled, aws: &Aws) -> Vec<Change> {
+pub(super) fn changes_in(
+    Reconciled { observed, outcome, writes, .. }: &Reconciled,
+    aws: &Aws,
+) -> Vec<Change> {
     let nodes = outcome.explanations.iter().flat_map(|(_, explanation)| &explanation.resources);
     let nodes: BTreeMap<_, _> = nodes.rev().map(|node| (&node.key, node)).collect();
     let has_cluster =

@@ -7,7 +7,7 @@ use function_emr_core::spark::{self, Secrets};
 use function_emr_core::text::HIDDEN;
 use serde_json::Value;
 
-use super::{Change, Plan};
+use super::{BorrowedRole, Change, Plan};
 use crate::object::Object;
 use crate::platform::ResolvedClaim;
 
@@ -21,21 +21,25 @@ impl Plan {
     /// The plan of the claim, with `[hidden]` in place of each password.
     #[must_use]
     pub fn without_secrets(mut self, resolved: &ResolvedClaim) -> Self {
-        self.waves.iter_mut().flat_map(|wave| &mut wave.changes).for_each(hide_in_change);
-        let grants = self.grants.iter_mut().chain(&mut self.not_granted);
-        grants.for_each(|grant| hide_in_text("", &mut grant.resource));
+        self.all_changes_mut().for_each(hide_in_change);
+        self.all_grants_mut().for_each(|grant| hide_in_text("", &mut grant.resource));
+        let documents = self.borrowed_role.iter_mut().flat_map(BorrowedRole::documents_mut);
+        documents.for_each(|document| hide("", document));
         self.revoked.iter_mut().for_each(|loss| hide_in_text("", loss));
 
         // A sentence may repeat a password without the name that gives it away.
         let spec = resolved.composite.at(&["spec"]);
         let mut known = spark::secrets_in_object("", spec);
-        known.extend(spark::secrets(spec.text(&["jobParams", "sparkSubmitParameters"]), &[]));
+        for line in [&["jobParams", "sparkSubmitParameters"][..], &["submitParameters"]] {
+            known.extend(spark::secrets(spec.text(line), &[]));
+        }
         let hide_in_sentence = |text: &mut String| {
             if text.contains(' ') {
                 *text = spark::redact(text, &known);
             }
         };
         self.findings.iter_mut().for_each(|finding| hide_in_sentence(&mut finding.message));
+        self.upcoming.iter_mut().flat_map(|it| &mut it.obstacle).for_each(hide_in_sentence);
         self.status.each_text(&hide_in_sentence);
         hide("", &mut self.status);
         self

@@ -22,6 +22,7 @@ pub use exported::ExportedComposites;
 pub use files::Files;
 use files::Library;
 use observed::Observed;
+pub(crate) use observed::SPARK_ROLE;
 pub use resolved::ResolvedClaim;
 
 /// What all claims share: the XRDs, Compositions and settings that are installed, and the objects
@@ -105,16 +106,22 @@ impl Platform {
             composite,
             is_unobserved: observed.is_empty() && !self.observed.is_empty(),
             knows_virtual_clusters: self.observed.has_virtual_clusters(),
+            knows_spark_roles: self.observed.has_spark_roles(),
             nested: self.observed.nested(&observed),
             library: Arc::clone(&self.library),
             observed,
             composition: composition.clone(),
             environment_configs,
             virtual_clusters: Vec::new(),
+            spark_roles: Vec::new(),
+            companions: Vec::new(),
         };
         // Crossplane would send every VirtualCluster, but the function ignores other namespaces' ones.
         let clusters = self.observed.virtual_clusters_in(resolved.namespace().unwrap_or_default());
         resolved.virtual_clusters = clusters.iter().map(|it| Arc::clone(&it.object)).collect();
+        if let Some((namespace, name)) = resolved.role_ref() {
+            resolved.spark_roles = self.observed.spark_roles_named(namespace, name);
+        }
         Ok(Some(resolved))
     }
 

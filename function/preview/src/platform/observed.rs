@@ -26,8 +26,13 @@ pub(super) struct Observed {
     composed: BTreeMap<String, Vec<Arc<Value>>>,
     /// What the function may require besides its settings, by the namespace that each is for.
     virtual_clusters: BTreeMap<String, Vec<Document>>,
+    /// The composites of SparkRoles, by their claim's namespace and name.
+    spark_roles: BTreeMap<(String, String), Vec<Arc<Value>>>,
     is_empty: bool,
 }
+
+/// The kind of a SparkRole's composite.
+pub(crate) const SPARK_ROLE: &str = "XSparkRole";
 
 /// The namespace that a VirtualCluster is for.
 pub(super) fn namespace_of(cluster: &Value) -> &str {
@@ -68,6 +73,10 @@ impl Observed {
             }
             if let Some(claim) = object.at(&["spec"]).get("claimRef") {
                 let part = |field| claim.text(&[field]).to_owned();
+                if kind == SPARK_ROLE {
+                    let roles = index.spark_roles.entry((part("namespace"), part("name")));
+                    roles.or_default().push(Arc::clone(object));
+                }
                 index
                     .bound
                     .insert((kind.to_owned(), part("namespace"), part("name")), name.to_owned());
@@ -90,6 +99,14 @@ impl Observed {
 
     pub(super) fn has_virtual_clusters(&self) -> bool {
         !self.virtual_clusters.is_empty()
+    }
+
+    pub(super) fn spark_roles_named(&self, namespace: &str, name: &str) -> Vec<Arc<Value>> {
+        self.spark_roles.get(&(namespace.to_owned(), name.to_owned())).cloned().unwrap_or_default()
+    }
+
+    pub(super) fn has_spark_roles(&self) -> bool {
+        !self.spark_roles.is_empty()
     }
 
     /// The resources of those among `resources` that are composites themselves.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use function_emr_core::api;
+use function_emr_core::checks::Check;
 use serde_json::Value;
 
 use crate::clock::Clock;
@@ -30,6 +31,8 @@ pub struct ResolvedClaim {
     pub(crate) clock: Clock,
     /// Whether any VirtualCluster was given, for whichever namespace.
     pub(crate) knows_virtual_clusters: bool,
+    /// Whether any SparkRole's composite was given, of whichever name.
+    pub(crate) knows_spark_roles: bool,
     pub(crate) composite: Value,
     pub(crate) observed: Resources,
     /// The resources of each nested composite, by its key.
@@ -38,8 +41,12 @@ pub struct ResolvedClaim {
     pub(super) composition: Composition,
     /// The settings that were given, or else unrestricted ones.
     pub(super) environment_configs: Vec<Arc<Value>>,
-    /// The observed VirtualClusters of the claim's namespace.
-    pub(super) virtual_clusters: Vec<Arc<Value>>,
+    /// The VirtualClusters of the claim's namespace.
+    pub(crate) virtual_clusters: Vec<Arc<Value>>,
+    /// The composites of the SparkRole that it names.
+    pub(crate) spark_roles: Vec<Arc<Value>>,
+    /// The other claims that some of those come from.
+    pub(crate) companions: Vec<Document>,
 }
 
 impl ResolvedClaim {
@@ -69,16 +76,9 @@ impl ResolvedClaim {
     /// A cluster that holds the composite and what was observed. The function
     /// is called in it as Crossplane calls it, with no request to explain.
     pub fn world(&self) -> World {
-        let region = self.region().unwrap_or_default();
-        let partition = match region.split('-').collect::<Vec<_>>().as_slice() {
-            ["cn", ..] => "aws-cn",
-            ["us", "gov", ..] => "aws-us-gov",
-            ["eusc", ..] => "aws-eusc",
-            _ => "aws",
-        };
         let aws = Aws {
-            account: self.account().unwrap_or(Self::UNKNOWN_ACCOUNT).to_owned(),
-            partition: partition.to_owned(),
+            account: self.account().to_owned(),
+            partition: self.partition().to_owned(),
             ..Aws::default()
         };
         let crossplane =
@@ -107,7 +107,8 @@ impl ResolvedClaim {
 
     /// Adds the objects that the claim's pipeline may require. provider-emr is taken to be installed.
     pub(crate) fn add_surroundings(&self, store: &mut Store) {
-        for object in self.environment_configs.iter().chain(&self.virtual_clusters) {
+        let all = [&self.environment_configs, &self.virtual_clusters, &self.spark_roles];
+        for object in all.into_iter().flatten() {
             store.add(Id::cluster_scoped(object), Arc::clone(object));
         }
         let crd = crate::provider::emr_crd();
@@ -170,6 +171,10 @@ impl ResolvedClaim {
                 "no Composition reads the EnvironmentConfig `{name}`, so its guardrails do nothing"
             )
         }));
+        notes.extend(self.companions.iter().map(|other| {
+            let (kind, name, place) = (other.object.kind(), other.object.name(), other.place(""));
+            format!("the {kind} `{name}` at {place} is taken to have been applied first")
+        }));
         if self.is_unobserved {
             notes.push("none of the observed objects was composed for this claim".to_owned());
         }
@@ -218,6 +223,42 @@ impl ResolvedClaim {
         settings.map(|it| it.text(&["defaults", field]).trim()).find(|it| !it.is_empty())
     }
 
+    /// The namespace and name of the SparkRole that it runs as.
+    pub(crate) fn role_ref(&self) -> Option<(&str, &str)> {
+        let name = self.composite.text(&["spec", "roleRef", "name"]).trim();
+        Some((self.namespace()?, name)).filter(|_| !name.is_empty())
+    }
+
+    /// Whether it looks for its namespace's virtual cluster, since it names none.
+    pub(crate) fn seeks_virtual_cluster(&self) -> bool {
+        let spec = self.composite.at(&["spec"]);
+        let named =
+            [spec.text(&["virtualClusterId"]), spec.text(&["jobParams", "virtualClusterId"])];
+        named.iter().all(|id| id.trim().is_empty())
+            && ["JobRun", "SparkJob", "SparkRole"].iter().any(|it| self.composes(it))
+    }
+
+    /// The same claim, under settings that ignore these checks.
+    pub(crate) fn ignoring(&self, checks: &[Check]) -> Self {
+        let mut copy = self.clone();
+        let ignore = |data: &mut Value| {
+            // A value of the wrong type stays, so that it is still reported.
+            let paths: [&[&str]; 3] = [&[], &["guardrails"], &["guardrails", "checks"]];
+            if paths.iter().all(|path| data.at(path).is_object() || data.at(path).is_null()) {
+                checks.iter().for_each(|it| data.set(&["guardrails", "checks", it.name], "Ignore"));
+            }
+        };
+        for config in &mut copy.environment_configs {
+            ignore(Arc::make_mut(config).at_mut(&["data"]));
+        }
+        let composition = Arc::make_mut(&mut copy.composition.0.object);
+        for step in composition.at_mut(&["spec", "pipeline"]).as_array_mut().into_iter().flatten() {
+            let inline = step.get_mut("input").filter(|it| it.get("settingsFrom").is_none());
+            inline.into_iter().for_each(ignore);
+        }
+        copy
+    }
+
     /// Whether it was given as a claim, and not as a composite.
     pub(crate) fn is_claim(&self) -> bool {
         self.document.object.kind() != self.composite.kind()
@@ -234,7 +275,16 @@ impl ResolvedClaim {
         !self.refusals.findings.is_empty()
     }
 
-    fn account(&self) -> Option<&str> {
+    pub(crate) fn partition(&self) -> &'static str {
+        match self.region().unwrap_or_default().split('-').collect::<Vec<_>>().as_slice() {
+            ["cn", ..] => "aws-cn",
+            ["us", "gov", ..] => "aws-us-gov",
+            ["eusc", ..] => "aws-eusc",
+            _ => "aws",
+        }
+    }
+
+    pub(crate) fn account(&self) -> &str {
         let all = self.nested.values().chain([&self.observed]).flat_map(Resources::values);
         let arns = all.map(|it| it.text(&["status", "atProvider", "arn"]));
         let settings = self.environment_configs.iter().map(|config| config.at(&["data"]));
@@ -243,6 +293,7 @@ impl ResolvedClaim {
             .chain([self.composite.text(&["spec", "awsAccountID"]).trim()])
             .chain(settings.map(|settings| settings.text(&["defaults", "awsAccountID"])))
             .find(|account| !account.is_empty())
+            .unwrap_or(Self::UNKNOWN_ACCOUNT)
     }
 
     /// Adds the findings that are new, each with its place, and sorts the

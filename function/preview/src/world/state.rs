@@ -174,6 +174,11 @@ impl World {
             !matches!(stored.origin, Origin::Given)
                 || [settings::KIND, "CustomResourceDefinition"].contains(&stored.object.kind())
         });
+        self.add_others(objects);
+    }
+
+    /// Adds to those objects.
+    pub fn add_others(&mut self, objects: impl IntoIterator<Item = Value>) {
         objects.into_iter().for_each(|object| self.store.add(Id::of(&object), Arc::new(object)));
     }
 

@@ -1,12 +1,14 @@
 //! All that the page shows. `make generate` writes `page/view.d.ts` from these types.
 
+mod borrowed;
 mod claim;
 mod resource;
 
-use function_emr_preview::plan::Grant;
+use function_emr_preview::plan::{Grant, Upcoming};
 use function_emr_preview::{Finding, Function, Plan};
 use serde::Serialize;
 
+use self::borrowed::BorrowedRole;
 use self::claim::Claim;
 use self::resource::Resource;
 use crate::graph::{self, Column, Node};
@@ -25,6 +27,8 @@ pub struct View {
     notes: Vec<String>,
     grants: Vec<Grant>,
     not_granted: Vec<Grant>,
+    /// The role of a job that makes none.
+    borrowed_role: Option<BorrowedRole>,
     /// In the order of the graph.
     resources: Vec<Resource>,
     columns: Vec<Column>,
@@ -45,7 +49,7 @@ struct Offer {
 impl View {
     /// Plans the draft's claim, applies it, and takes the draft's steps.
     pub fn of(draft: &Draft, function: &mut Function) -> Result<Self, Fault> {
-        let (resolved, mut notes) = draft.resolve()?;
+        let (resolved, mut notes) = draft.resolve(function)?;
         let plan = Plan::of(&resolved, function)?;
         let creates_nothing = plan.blocked && plan.waves.is_empty();
         let mut walk = Walk::start(&resolved, function)?;
@@ -66,7 +70,9 @@ impl View {
         let label = if walk.due().is_empty() { "Finish the job" } else { "Next wave" };
         let next = Offer { label, step: UserStep::Next };
         notes.extend(plan.notes.iter().map(|note| without_flags(note).to_owned()));
+        notes.extend(plan.upcoming.iter().map(Upcoming::summary));
         Ok(Self {
+            borrowed_role: BorrowedRole::of(&plan),
             claim: Claim::of(&plan, &walk.world, creates_nothing),
             creates_nothing,
             findings: plan.findings,

@@ -45,6 +45,12 @@ pub struct Grant {
     pub until_job_ends: bool,
 }
 
+impl From<ExplainedGrant> for Grant {
+    fn from(ExplainedGrant { role, access, resource, reason, field, .. }: ExplainedGrant) -> Self {
+        Self { role, access, resource, reason, field, asked: true, until_job_ends: false }
+    }
+}
+
 /// A claim's roles at one moment, by their labels.
 #[derive(Debug, Default)]
 pub(super) struct Roles(BTreeMap<Option<&'static str>, Role>);
@@ -120,9 +126,7 @@ impl Plan {
             let line = end.0.get(&label).map(|role| (role, role.line_of(&grant)));
             let line = line.filter(|(role, line)| role.has(line)).map(|(_, line)| (label, line));
             let list = if line.is_some() { &mut self.grants } else { &mut self.not_granted };
-            let ExplainedGrant { role, access, resource, reason, field, .. } = grant;
-            let (asked, until_job_ends) = (true, false);
-            list.push(Grant { role, access, resource, reason, field, asked, until_job_ends });
+            list.push(grant.into());
             listed.extend(line);
         }
         let lasting = match self.blocked {

@@ -1,0 +1,110 @@
+//! Claims that are given together, and what one gets from another: a job its SparkRole, and a job or
+//! a role its namespace's virtual cluster.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::presumed;
+use crate::crossplane::Error;
+use crate::function::Function;
+use crate::object::Object;
+use crate::platform::{ResolvedClaim, SPARK_ROLE};
+use crate::provider::Aws;
+
+/// The ID of a virtual cluster that another claim is yet to make.
+pub(super) const VIRTUAL_CLUSTER_ID: &str = "standin0companion0cluster";
+
+/// Those of some claims that others may depend on. Each is run to its end once, when it is first needed.
+#[derive(Debug)]
+pub struct Companions<'a> {
+    by_namespace: BTreeMap<&'a str, Vec<Companion<'a>>>,
+}
+
+#[derive(Debug)]
+struct Companion<'a> {
+    claim: &'a ResolvedClaim,
+    /// What others can look up of it in the end.
+    objects: Option<Vec<Arc<Value>>>,
+}
+
+impl<'a> Companions<'a> {
+    /// Picks them from all the claims that are given.
+    pub fn among(claims: &'a [ResolvedClaim]) -> Self {
+        let mut by_namespace = BTreeMap::<_, Vec<_>>::new();
+        for claim in claims.iter().filter(|it| it.is_spark_role() || it.composes("VirtualCluster"))
+        {
+            if let Some(namespace) = claim.namespace() {
+                by_namespace.entry(namespace).or_default().push(Companion { claim, objects: None });
+            }
+        }
+        Self { by_namespace }
+    }
+
+    /// The claim, in a cluster where those that it depends on have been applied.
+    pub fn join(
+        &mut self,
+        claim: &ResolvedClaim,
+        function: &mut Function,
+    ) -> Result<ResolvedClaim, Error> {
+        let mut joined = claim.clone();
+        let neighbours = claim.namespace().and_then(|it| self.by_namespace.get_mut(it));
+        for other in neighbours.into_iter().flatten().filter(|it| claim.depends_on(it.claim)) {
+            let objects = match &mut other.objects {
+                Some(objects) => objects,
+                unknown => unknown.insert(objects_of(other.claim, function)?),
+            };
+            let (known, is_known) = match other.claim.is_spark_role() {
+                true => (&mut joined.spark_roles, &mut joined.knows_spark_roles),
+                false => (&mut joined.virtual_clusters, &mut joined.knows_virtual_clusters),
+            };
+            known.retain(|observed| objects.iter().all(|it| it.name() != observed.name()));
+            known.extend(objects.iter().cloned());
+            *is_known = true;
+            joined.companions.push(other.claim.document.clone());
+        }
+        Ok(joined)
+    }
+}
+
+impl ResolvedClaim {
+    /// Whether `other` is the SparkRole that it names, or makes the virtual cluster that it looks for.
+    pub fn depends_on(&self, other: &Self) -> bool {
+        let claim = |field| other.composite.text(&["spec", "claimRef", field]);
+        match other.is_spark_role() {
+            true => self.role_ref() == Some((claim("namespace"), claim("name"))),
+            false => {
+                other.composes("VirtualCluster")
+                    && self.seeks_virtual_cluster()
+                    && self.namespace().is_some_and(|own| other.namespace() == Some(own))
+            }
+        }
+    }
+
+    fn is_spark_role(&self) -> bool {
+        self.composite.kind() == SPARK_ROLE
+    }
+}
+
+/// A SparkRole's composite, or the VirtualClusters of another claim, once nothing is left to do.
+fn objects_of(claim: &ResolvedClaim, function: &mut Function) -> Result<Vec<Arc<Value>>, Error> {
+    if claim.is_refused() {
+        return Ok(Vec::new());
+    }
+    let mut world = presumed::world(claim);
+    world.settle(function)?;
+    if claim.is_spark_role() {
+        return Ok(vec![Arc::new(world.composite().clone())]);
+    }
+    let is_new = world.aws.accepted("CreateVirtualCluster").next().is_some();
+    let clusters = world.resources().filter(|it| it.kind() == "VirtualCluster").cloned();
+    let clusters = clusters.map(|mut cluster| {
+        if is_new {
+            let made_up = Aws::virtual_cluster_id(0);
+            cluster.each_text(&|text| *text = text.replace(&made_up, VIRTUAL_CLUSTER_ID));
+        }
+        Arc::new(cluster)
+    });
+    Ok(clusters.collect())
+}
