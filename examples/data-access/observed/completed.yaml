@@ -43,7 +43,7 @@ kind: JobRun
 metadata:
   annotations:
     containers.emr.crossplane.io/attempt: '{"at":"2024-01-01T00:00:00Z","number":1,"generation":1,"open":true,"afterUnanswered":false}'
-    containers.emr.crossplane.io/end: '{"id":"00000003standin0001","arn":"arn:aws:emr-containers:eu-west-1:111122223333:/virtualclusters/p8d2f6h0j4l7n1s5u9w3a6c0e/jobruns/00000003standin0001","state":"COMPLETED"}'
+    containers.emr.crossplane.io/end: '{"id":"00000003standin0001","arn":"arn:aws:emr-containers:eu-west-1:111122223333:/virtualclusters/p8d2f6h0j4l7n1s5u9w3a6c0e/jobruns/00000003standin0001","state":"COMPLETED","createdAt":"2024-01-01T00:00:00Z","finishedAt":"2024-01-01T00:00:00Z"}'
     containers.emr.crossplane.io/intent: '{"account":"111122223333","region":"eu-west-1","virtualClusterId":"p8d2f6h0j4l7n1s5u9w3a6c0e"}'
     crossplane.io/composition-resource-name: job-run
     crossplane.io/external-name: 00000003standin0001
@@ -75,6 +75,8 @@ spec:
 status:
   atProvider:
     arn: arn:aws:emr-containers:eu-west-1:111122223333:/virtualclusters/p8d2f6h0j4l7n1s5u9w3a6c0e/jobruns/00000003standin0001
+    createdAt: "2024-01-01T00:00:00Z"
+    finishedAt: "2024-01-01T00:00:00Z"
     id: 00000003standin0001
     state: COMPLETED
   conditions:

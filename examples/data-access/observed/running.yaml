@@ -76,6 +76,7 @@ spec:
 status:
   atProvider:
     arn: arn:aws:emr-containers:eu-west-1:111122223333:/virtualclusters/p8d2f6h0j4l7n1s5u9w3a6c0e/jobruns/00000003standin0001
+    createdAt: "2024-01-01T00:00:00Z"
     id: 00000003standin0001
     state: RUNNING
   conditions:
