@@ -59,15 +59,15 @@ impl Blueprint for SparkJob {
             .then_some(Kind::VirtualCluster)
     }
 
-    /// A job that has never run counts, and so does one whose latest JobRun is to be made again.
+    /// It also counts if the job has never run, if a JobRun has not been submitted and may still be
+    /// mended, or if the latest is to be made again.
     fn has_run_to_start(&self, composite: &Composite<'_>) -> bool {
-        let latest: Option<&str> = composite.object.get(&["status", "job", "name"]);
-        let spent = composite.object.get(&["status", "spent"]).unwrap_or_default();
-        !composite
-            .references
-            .iter()
-            .any(|it| it.kind == Kind::JobRun.name() && Some(it.name) == latest)
-            || Asked::read(composite, spent, &mut Findings::default()).is_anything()
+        let status: SparkJobStatus = composite.object.get(&["status"]).unwrap_or_default();
+        let job_runs = composite.references.iter().filter(|it| it.kind == Kind::JobRun.name());
+        let job_runs: Vec<_> = job_runs.map(|reference| reference.name).collect();
+        status.job.is_none_or(|latest| !job_runs.contains(&latest.name.as_str()))
+            || job_runs.iter().any(|name| status.runs.iter().all(|run| run.name != *name))
+            || Asked::read(composite, status.spent, &mut Findings::default()).is_anything()
     }
 
     fn refers_to_spark_role(&self, composite: &Composite<'_>) -> bool {
