@@ -31,6 +31,7 @@ Examples:
 enum Command {
     Plan(offline::plan::Command),
     Render(offline::render::Command),
+    Import(offline::import::Command),
     Rbac(offline::rbac::Command),
     Playground(playground::Command),
     Completions(offline::completions::Command),
@@ -42,6 +43,7 @@ fn main() -> ExitCode {
         None => server::run(&cli.serve),
         Some(Command::Plan(plan)) => offline::finish(plan.run()),
         Some(Command::Render(render)) => offline::finish(render.run()),
+        Some(Command::Import(import)) => offline::finish(import.run()),
         Some(Command::Rbac(rbac)) => offline::finish(rbac.run()),
         Some(Command::Playground(playground)) => playground.run(),
         Some(Command::Completions(shell)) => offline::finish(shell.run(Cli::command())),

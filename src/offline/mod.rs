@@ -3,6 +3,7 @@
 pub mod completions;
 mod findings;
 mod grants;
+pub mod import;
 mod inputs;
 pub mod plan;
 mod plan_text;
@@ -43,6 +44,8 @@ pub enum Error {
     NoClaim { files: String, kinds: String },
     #[error("found no composite; export them with `kubectl get composite,managed -o yaml`")]
     NoComposite,
+    #[error("found no StartJobRun request in `{0}`; one has `jobDriver` and `virtualClusterId`")]
+    NoRequest(String),
     #[error(transparent)]
     Input(#[from] input::Error),
     #[error(transparent)]

@@ -72,12 +72,35 @@ impl Document {
 
 /// Reads the objects in a file of YAML or JSON. A `List` stands for its items.
 pub fn read(name: &str, bytes: &[u8]) -> Result<Vec<Document>, Error> {
+    let text = text(name, bytes)?;
+    let values = parse(name, &text)?;
+    documents(name, text, 0, values)
+}
+
+/// The text of a file that is within the limits on size.
+pub fn text(name: &str, bytes: &[u8]) -> Result<String, Error> {
     if bytes.len() > yaml::MAX_BYTES {
         return Err(Error::new(name, (1, 1), yaml::Problem::TooLarge));
     }
     let text = encoding::decode(name, bytes)?;
-    let values = parse(name, &text)?;
-    documents(name, text, 0, values)
+    size::check_entries(name, &text, size::MAX_MILLIONS).map(|()| text)
+}
+
+/// Reads documents of any shape from a `text` that has `lines_before` it in its file.
+pub fn values(name: &str, text: &str, lines_before: usize) -> Result<Vec<Document>, Error> {
+    let values = parse(name, text).map_err(|mut error| {
+        error.place.line += lines_before;
+        error
+    })?;
+    let (name, text) = (name.to_owned(), text.to_owned());
+    let source = Arc::new(Source { name, text, lines_before, outlines: OnceLock::new() });
+    let document = |(index, value)| Document {
+        object: Arc::new(value),
+        source: Arc::clone(&source),
+        index,
+        prefix: String::new(),
+    };
+    Ok(values.into_iter().enumerate().map(document).collect())
 }
 
 fn documents(

@@ -1,0 +1,84 @@
+//! A request as a SparkJob, in the order in which one reads it: what runs, on what, with which
+//! rights, and where it logs.
+
+use function_emr_preview::Object;
+use serde_json::{Value, json};
+
+use super::Command;
+use super::access::Access;
+use super::allow::Allow;
+use super::page::{Page, is_empty};
+use super::request::Request;
+
+/// Also adds what the claim needs to `allow`.
+pub(super) fn write(
+    request: &mut Request<'_>,
+    name: &str,
+    command: &Command,
+    allow: &mut Allow,
+) -> String {
+    let role = request.fields.at(&["executionRoleArn"]).clone();
+    let access = role.is_null().then(|| Access::of(request));
+    allow.add(request, access.as_ref());
+    let Request { fields, driver, line, region, notes } = request;
+
+    let mut page = Page::default();
+    notes.write(&mut page);
+    page.field(0, "apiVersion", &"emr.crossplane.io/v1alpha1".into());
+    page.field(0, "kind", &"SparkJob".into());
+    page.field(0, "metadata", &json!({"name": name, "namespace": command.namespace.as_str()}));
+    page.open(0, "spec");
+    if !command.start {
+        page.comment(1, "Set this to 1 to start the job.");
+        page.field(1, "run", &0.into());
+    }
+    page.field(1, "entryPoint", driver.at(&["entryPoint"]));
+    page.field(1, "args", driver.at(&["entryPointArguments"]));
+    page.field(1, "submitParameters", line.at(&["submitParameters"]));
+    page.field(1, "sparkConf", line.at(&["sparkConf"]));
+
+    let mut overrides = fields.at(&["configurationOverrides"]).clone();
+    let logs = take_logs(&mut overrides);
+    page.field(1, "configurationOverrides", &overrides);
+    page.field(1, "release", fields.at(&["releaseLabel"]));
+    page.field(1, "region", &region.as_ref().map(ToString::to_string).into());
+    page.field(1, "virtualClusterId", fields.at(&["virtualClusterId"]));
+    // A variable may stand for the whole policy.
+    let retries = fields.at(&["retryPolicyConfiguration"]);
+    page.field(1, "maxAttempts", retries.get("maxAttempts").unwrap_or(retries));
+    page.field(1, "tags", fields.at(&["tags"]));
+    page.field(1, "logs", &logs);
+    page.field(1, "roleArn", &role);
+    access.inspect(|access| access.write(&mut page));
+    page.0
+}
+
+/// Moves the places for logs out of the overrides, into a claim's `logs`. A section that has more
+/// than `logs` can say stays whole.
+fn take_logs(overrides: &mut Value) -> Value {
+    const MONITORING: &str = "monitoringConfiguration";
+    const S3: &str = "s3MonitoringConfiguration";
+    const CLOUD_WATCH: &str = "cloudWatchMonitoringConfiguration";
+
+    let is_variable = overrides.is_string() || overrides.at(&[MONITORING]).is_string();
+    let [s3, cloud_watch] = [S3, CLOUD_WATCH].map(|it| overrides.at(&[MONITORING, it]).clone());
+    if s3.is_null() && cloud_watch.is_null() {
+        return if is_variable { Value::Null } else { json!({"enabled": false}) };
+    }
+    let mut logs = json!({});
+    if let (Some(uri), None) = (s3.get("logUri"), s3.get("encryptionKeyArn")) {
+        logs.set(&["s3"], uri.clone());
+        overrides.unset(&[MONITORING, S3]);
+    }
+    if let Some(group) = cloud_watch.get("logGroupName") {
+        logs.set(&["cloudWatch", "group"], group.clone());
+        if let Some(prefix) = cloud_watch.get("logStreamNamePrefix") {
+            logs.set(&["cloudWatch", "streamPrefix"], prefix.clone());
+        }
+        overrides.unset(&[MONITORING, CLOUD_WATCH]);
+    }
+    if is_empty(overrides.at(&[MONITORING])) {
+        overrides.unset(&[MONITORING]);
+    }
+    logs
+}
