@@ -104,6 +104,11 @@ class Claim:
 
         return wait_for(f"the phase {phase}", reached).get("job") or {}
 
+    def wait_until_ready(self) -> Object:
+        """Returns the status."""
+        ready = wait_for(f"{self.name} to be Ready", lambda: now if is_true(now := self.get(), "Ready") else None)
+        return dict(ready["status"])
+
     def wait_until_running(self, run: int | None = None) -> str:
         """Returns the job's ID."""
         return str(self.wait_for_phase("Running", run)["id"])

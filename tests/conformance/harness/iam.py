@@ -10,6 +10,8 @@ from harness.paths import BIN
 from harness.plans import Plan
 from harness.waiting import TIMEOUT_SECONDS
 
+# The evaluator has condition keys only for the issuers that AWS lists, and no EKS cluster's is one.
+LISTED_ISSUER, OTHER_LISTED_ISSUER = "accounts.google.com", "cognito-identity.amazonaws.com"
 _SIMULATOR = [BIN.parent / "iam-simulate/bin/node", BIN.parent / "iam-simulate/app/simulate.ts"]
 
 
@@ -91,6 +93,15 @@ class Role:
             "contextVariables": context,
         }
         return {"request": request, "identityPolicies": [], "serviceControlPolicies": [], "resourceControlPolicies": []}
+
+
+def service_account(part: str, account: str, role_name: str) -> str:
+    """The one that EMR makes for a job's `client`, `driver` or `executor`. It ends in the role's name, in base 36."""
+    number, digits = int.from_bytes(role_name.encode(), "big"), ""
+    while number:
+        number, digit = divmod(number, 36)
+        digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
+    return f"emr-containers-sa-spark-{part}-{account}-{digits}"
 
 
 def verdicts(simulations: list[Object]) -> list[str]:

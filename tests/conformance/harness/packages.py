@@ -1,5 +1,6 @@
 """The three packages, built from the binaries under test, pushed to a registry and installed."""
 
+import re
 import subprocess
 import tarfile
 from dataclasses import dataclass
@@ -50,6 +51,12 @@ def pushed(organisation: str = ORGANISATION) -> Pushed:
             (folder / "images").write_text(" ".join(command[-1] for command in commands))
     function, provider, configuration = (folder / "images").read_text().split()
     return Pushed(function, provider, configuration, folder / "install.yaml", folder / "settings.yaml")
+
+
+def uncommented(file: Path) -> str:
+    """The starting settings, after their reader has done as their comments say."""
+    kept, comments = file.read_text().split("# Uncomment these lines, and fill them in:\n#\n")
+    return kept + re.sub(r"(?m)^# ", "", comments)
 
 
 def crane(*arguments: str) -> bytes:

@@ -28,5 +28,6 @@ _outside = os.environ.get("FUNCTION_EMR_OUTSIDE_DATA", "")
 HAS_OUTSIDE_DATA = bool(_outside)
 OUTSIDE = (REPOSITORY / _outside).resolve()
 
+AIRFLOW = BIN.parent / "airflow/bin/airflow"
 PROVIDER_AWS_CRDS = BIN.parent / "provider-aws/crds"
 PROVIDER_KUBERNETES_CRDS = BIN.parent / "provider-kubernetes/crds"

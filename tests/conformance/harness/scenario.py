@@ -5,7 +5,7 @@ from typing import Any
 from harness import provider_emr
 from harness.aws import Aws
 from harness.claim import Claim
-from harness.manifests import Object, job_run_composition, manifest, merged, settings
+from harness.manifests import Object, dig, job_run_composition, manifest, merged, settings
 from harness.stack import Stack
 
 REGION = "eu-west-1"
@@ -46,7 +46,7 @@ class Scenario:
     def submit_claim(self, claim: Object) -> Claim:
         """Creates any claim, after its namespace and its provider config, which no other test may use."""
         self.kube.apply(manifest("v1", "Namespace", claim["metadata"]["namespace"]))
-        self.create_provider_config(claim["spec"]["resourceConfig"].get("providerConfigName", self.name))
+        self.create_provider_config(dig(claim, "spec", "resourceConfig", "providerConfigName") or self.name)
         self.stack.kube("data-engineer").create(claim)
         created = Claim(self.stack, self.aws, claim)
         self.claims.append(created)

@@ -27,6 +27,7 @@ from harness.packages import (
     crane,
     files_of,
     prepare_package_manager,
+    uncommented,
     wait_until_healthy,
 )
 from harness.paths import FUNCTION_EMR, PROVIDER_EMR, REPOSITORY
@@ -114,12 +115,6 @@ def test_the_providers_image_is_one_binary_and_the_pinned_ca_certificates_for_ui
     assert text == certifi.contents()
     authorities = ssl.create_default_context(cadata=text).get_ca_certs()
     assert any("Amazon Root CA 1" in str(each["subject"]) for each in authorities)
-
-
-def uncommented(settings):
-    """The file, after its reader has done as its comments say."""
-    kept, comments = settings.read_text().split("# Uncomment these lines, and fill them in:\n#\n")
-    return kept + re.sub(r"(?m)^# ", "", comments)
 
 
 def test_the_comments_in_the_starting_settings_allow_a_job_either_way():

@@ -22,12 +22,6 @@ def submit(scenario, name="cluster", written=None, **spec):
     return scenario.submit_claim(merged(merged(written or own().virtual_cluster, place), {"spec": spec}))
 
 
-def wait_until_ready(claim):
-    """Returns the virtual cluster's ID."""
-    wait_for(f"{claim.name} to be Ready", lambda: is_true(claim.get(), "Ready"))
-    return claim.status["virtualClusterId"]
-
-
 def rbac(scenario):
     found = [each for kind in ("Role", "RoleBinding") for each in scenario.kube.all(RBAC, kind, scenario.name)]
     return {(each["kind"], each["metadata"]["name"]): each["metadata"] for each in found}
@@ -61,7 +55,7 @@ def test_a_cluster_claim_and_then_a_bare_job_claim_run_a_job(scenario, inputs):
     cluster = submit(
         scenario, written=inputs.virtual_cluster, resourceConfig={"tags": [{"key": "Team", "value": "sales"}]}
     )
-    cluster_id = wait_until_ready(cluster)
+    cluster_id = cluster.wait_until_ready()["virtualClusterId"]
     job = submit_bare_job(scenario)
     job.wait_until_running()
 
@@ -82,7 +76,7 @@ def test_a_cluster_claim_and_then_a_bare_job_claim_run_a_job(scenario, inputs):
 
 def test_a_second_cluster_claim_says_what_to_do_and_leaves_the_first_alone(scenario):
     first = submit(scenario, "first")
-    cluster_id = wait_until_ready(first)
+    cluster_id = first.wait_until_ready()["virtualClusterId"]
     before = rbac(scenario)
     assert len(before) == 2
 
@@ -114,7 +108,7 @@ def test_emr_locked_out_of_the_namespace_is_explained_and_recovers(scenario):
     assert "virtualClusterId" not in claim.status
 
     scenario.aws.enforce(Rules())
-    wait_until_ready(claim)
+    assert claim.wait_until_ready()["virtualClusterId"]
     assert claim.findings() == []
 
 
@@ -135,5 +129,5 @@ def test_no_cluster_is_made_until_the_provider_may_make_the_rbac(scenario):
     assert (list(claim.children()), scenario.aws.calls()) == (["role"], [])
 
     provider_kubernetes.grant(scenario.kube, scenario.name, data)
-    wait_until_ready(claim)
+    assert claim.wait_until_ready()["virtualClusterId"]
     assert claim.findings() == []

@@ -10,15 +10,13 @@ from pathlib import Path
 
 import pytest
 
-from harness.iam import Role, verdicts
+from harness.iam import LISTED_ISSUER, OTHER_LISTED_ISSUER, Role, service_account, verdicts
 from harness.manifests import Object, manifest, merged, read_one
 from harness.paths import EXAMPLES, REPOSITORY
 
 ALLOWED, DENIED = "Allowed", "ImplicitlyDenied"
 ACCOUNT = "111122223333"
 ISSUER = "oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E"
-# The evaluator has condition keys only for the issuers that AWS lists, and no EKS cluster's is one.
-LISTED_ISSUER, OTHER_LISTED_ISSUER = "accounts.google.com", "cognito-identity.amazonaws.com"
 KEY = f"arn:aws:kms:eu-west-1:{ACCOUNT}:key/7d3f1c52-8a64-4b09-9e27-c5a0f6b1d843"
 SETTINGS = {"defaults": {"awsAccountID": ACCOUNT, "eksOIDC": ISSUER}}
 
@@ -149,18 +147,10 @@ def test_the_table_catches_text_that_became_a_wildcard():
     assert {caught.get(line) for line in TABLE["text"] if line.startswith("deny") and line[-2:] != "/a"} == {ALLOWED}
 
 
-def base36(name: str) -> str:
-    number, digits = int.from_bytes(name.encode(), "big"), ""
-    while number:
-        number, digit = divmod(number, 36)
-        digits = "0123456789abcdefghijklmnopqrstuvwxyz"[digit] + digits
-    return digits
-
-
 @pytest.mark.parametrize("name", ["options", "limited"], ids=["no path", "a role path"])
 def test_only_the_jobs_own_service_accounts_assume_its_role(name):
     def emr(part="driver", account=ACCOUNT, of=name):
-        return f"emr-containers-sa-spark-{part}-{account}-{base36(role(of).name)}"
+        return service_account(part, account, role(of).name)
 
     def token(namespace="sales", account=None, issuer=LISTED_ISSUER, audience="sts.amazonaws.com", owner=ACCOUNT):
         subject = f"system:serviceaccount:{namespace}:{account or emr()}"
@@ -195,6 +185,6 @@ def test_a_clusters_issuer_in_any_spelling_gives_the_trust_that_was_evaluated(st
 
 
 def test_the_manual_gives_the_length_of_the_shortest_service_account_name():
-    name = f"emr-containers-sa-spark-driver-{ACCOUNT}-{base36(role('a').name)}"
+    name = service_account("driver", ACCOUNT, role("a").name)
 
     assert f"even a claim named `a` gets {len(name)} or more" in (REPOSITORY / "docs/access.md").read_text()
