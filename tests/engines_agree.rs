@@ -9,7 +9,9 @@ use function_emr::engine::{Engine, EngineKind};
 use function_emr_core::wire::proto::{RunFunctionRequest, RunFunctionResponse};
 use function_emr_core::{wire, yaml};
 use function_emr_preview::provider::{JobState, Refusal};
-use function_emr_preview::{Files, Function, Object, Plan, Platform, Target, World, input};
+use function_emr_preview::{
+    Files, Function, Object, Plan, Platform, SignedDuration, Target, World, input,
+};
 use prost::Message;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -18,6 +20,8 @@ use serde_json::{Value, json};
 
 const EVENTS: usize = 40;
 const ISSUER: &str = "oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E";
+const SETTINGS: &str = "{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig,
+    metadata: {name: function-emr}, data: {defaults: {rolePrefix: p}, guardrails: {unrestricted: true}}}";
 
 /// How to make random claims for one blueprint.
 struct Claims {
@@ -40,6 +44,9 @@ fn claims_of_every_blueprint() -> Vec<Claims> {
         policies("read-s3.iampolicy.awsblueprints.io"),
         policies("write-s3.iampolicy.awsblueprints.io"),
         buckets(),
+        spark_jobs(),
+        spark_roles(),
+        emr_virtual_clusters(),
     ]
 }
 
@@ -55,6 +62,44 @@ fn claims(count: u64, kind: &str, spec: Value, mut choices: Value) -> Claims {
         "spec": spec,
     });
     Claims { count, base, choices }
+}
+
+/// Claims of a kind in `emr.crossplane.io` that has its region and tags directly in `spec`.
+fn flat_claims(count: u64, kind: &str, spec: Value, mut choices: Value) -> Claims {
+    choices["region"] = json!(["eu-west-1", "eu-west-1", "cn-north-1"]);
+    choices["tags"] = json!([null, {"Équipe": "数据"}]);
+    let metadata = json!({"namespace": "sales"});
+    let api_version = "emr.crossplane.io/v1alpha1";
+    let base = json!({"apiVersion": api_version, "kind": kind, "metadata": metadata, "spec": spec});
+    Claims { count, base, choices }
+}
+
+fn spark_jobs() -> Claims {
+    let choices = json!({
+        "entryPoint": ["s3://jobs/a.py", "s3://jobs/a.py", "s3://jobs/größe.SQL"],
+        "run": [null, 0, 2, 2_147_483_647],
+        "timeout": [null, "90s", "999999h"],
+        "concurrencyPolicy": [null, "Replace"],
+        "suspend": [null, null, null, true],
+        "logs": [null, {"enabled": false}, {"s3": "s3://logs/größe/", "cloudWatch": {"group": "/emr"}}],
+        "roleRef": [null, null, null, {"name": "shared"}],
+        "sparkConf": [null, {"spark.a": 0.1, "spark.b": 10_000_000_000_u64}],
+    });
+    let spec =
+        json!({"eksOIDC": ISSUER, "release": "emr-7.14.0-latest", "virtualClusterId": "one"});
+    flat_claims(10, "SparkJob", spec, choices)
+}
+
+fn spark_roles() -> Claims {
+    let choices = json!({
+        "access.read": [null, ["s3://orders/größe/"], many_folders()],
+        "logs": [null, {"cloudWatch": {"group": "/emr", "streamPrefix": "é"}}],
+    });
+    flat_claims(6, "SparkRole", json!({"eksOIDC": ISSUER}), choices)
+}
+
+fn emr_virtual_clusters() -> Claims {
+    flat_claims(2, "EMRVirtualCluster", json!({}), json!({"eksClusterName": ["data", "other"]}))
 }
 
 /// Enough folders that their grants need several policies.
@@ -183,7 +228,9 @@ fn random_event(
 ) {
     let keys: Vec<_> = world.resources().map(|it| it.key().to_owned()).collect();
     let key = keys.choose(random).cloned().unwrap_or_default();
-    match random.random_range(0..20) {
+    // The last of these is past the seconds that 32 bits can count.
+    let later = SignedDuration::from_secs(*[5, 100, 5_000_000_000].choose(random).unwrap());
+    match random.random_range(0..22) {
         0..7 => _ = world.reconcile(function).unwrap(),
         7..10 => _ = world.provide(&key),
         10..14 => _ = world.provide_all(),
@@ -194,6 +241,11 @@ fn random_event(
         16 => _ = world.aws.refusals.insert(key, Refusal::Writes("AccessDenied".into())),
         17 => world.drop_status(&Target::Resource(key)),
         18 => world.delete_by_hand(&key),
+        19 => world.clock.advance(later),
+        20 => {
+            let time = (world.clock.now() + later).to_string();
+            world.annotate("emr.crossplane.io/run-requested-at", Some(&time));
+        }
         _ => {
             let choice = *choices.entries(&[]).collect::<Vec<_>>().choose(random).unwrap();
             world.edit_spec(|spec| choose(random, spec, choice));
@@ -218,7 +270,8 @@ fn composing_blueprint(request: Bytes, response: Bytes) -> Option<String> {
 #[test]
 fn over_random_claims_and_orders_of_events() {
     let [wasm, native] = [EngineKind::Wasm, EngineKind::Native].map(|it| Engine::new(it).unwrap());
-    let platform = Platform::new(Files::default()).unwrap();
+    let settings = input::read("settings", SETTINGS.as_bytes()).unwrap();
+    let platform = Platform::new(Files { settings, ..Files::default() }).unwrap();
     let (mut responses, mut jobs) = (BTreeMap::<String, BTreeSet<Bytes>>::new(), 0);
     for claims in claims_of_every_blueprint() {
         for seed in 0..claims.count {
@@ -235,6 +288,10 @@ fn over_random_claims_and_orders_of_events() {
             let claim = platform.resolve(&random_claim(random, &claims)).unwrap().unwrap();
             Plan::of(&claim, &mut both).unwrap();
             let mut world = claim.world();
+            // Requests and timeouts matter only once a job has got as far as its first run.
+            if claims.base.kind() == "SparkJob" {
+                world.settle(&mut both).unwrap();
+            }
             (0..EVENTS).for_each(|_| random_event(random, &mut world, &claims.choices, &mut both));
             jobs += world.aws.jobs.len();
         }

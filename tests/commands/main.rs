@@ -9,6 +9,7 @@ mod duplicates;
 mod examples;
 mod grants;
 mod help;
+mod import;
 mod invisible;
 mod no_settings;
 mod obstacles;
@@ -18,6 +19,7 @@ mod rbac;
 mod render;
 mod revoked;
 mod saved_files;
+mod spark;
 mod whole_cluster;
 
 use std::io::Write;

@@ -14,4 +14,5 @@ mod observability;
 mod playground;
 mod specification;
 mod support;
+mod time;
 mod tls;

@@ -15,7 +15,7 @@ use tempfile::TempDir;
 use tokio::net::TcpStream;
 
 use crate::support::caller::V1;
-use crate::support::requests::tagged;
+use crate::support::requests::{REQUESTED, requested_job, tagged};
 use crate::support::runner::{Runner, command};
 
 const GRPC_WEB: &str = "application/grpc-web+proto";
@@ -98,6 +98,15 @@ async fn it_answers_grpc_web_with_the_functions_own_bytes() {
     assert_eq!(response.headers()["content-type"], GRPC_WEB);
     let expected = function_emr_core::run(request.into()).unwrap();
     assert_eq!(*response.body(), [frame(0, &expected), frame(0x80, b"grpc-status:0\r\n")].concat());
+}
+
+#[tokio::test]
+async fn it_tells_the_function_the_systems_time() {
+    let request = requested_job(Some(0)).encode_to_vec();
+    let playground = Playground::start();
+    let response = playground.call(&request, "localhost:1", Some("http://localhost:1")).await;
+    let key = format!("request-{REQUESTED}");
+    assert!(String::from_utf8_lossy(response.body()).contains(&key), "{response:?}");
 }
 
 #[tokio::test]

@@ -362,3 +362,43 @@ fn a_kind_with_no_model_never_turns_ready_and_a_plan_says_so() {
     assert!(notes[0].contains("`JobRun` in `containers.example.org/v1`, so `group`"), "{notes:?}");
     assert!(notes[1].contains("`User`"), "{notes:?}");
 }
+
+#[test]
+fn provider_emr_gives_a_job_its_times_and_cancels_it_at_its_timeout() {
+    let spec = "{resources: {job: {apiVersion: containers.emr.crossplane.io/v1alpha1, kind: JobRun,
+        metadata: {name: job}, spec: {forProvider: {region: eu-west-1, virtualClusterId: one,
+        executionRoleArn: role, releaseLabel: emr-7.14.0-latest, timeout: 1h,
+        jobDriver: {sparkSubmitJobDriver: {entryPoint: a.py}}}}}}}";
+    let mut world = claim("toy", spec).world();
+    let mut after = |seconds| {
+        world.clock.advance(SignedDuration::from_secs(seconds));
+        settle(&mut world);
+        while world.aws.advance_jobs() {}
+        settle(&mut world);
+        let job = world.resource("job").unwrap().at(&["status", "atProvider"]);
+        json!([job["state"], job["createdAt"], job["finishedAt"], job["timedOut"]])
+    };
+    let running = json!(["RUNNING", "2024-01-01T00:01:00Z", null, null]);
+    assert_eq!([after(60), after(3599)], [running.clone(), running]);
+    let ended = json!(["CANCELLED", "2024-01-01T00:01:00Z", "2024-01-01T01:01:00Z", true]);
+    assert_eq!([after(1), after(1)], [ended.clone(), ended]);
+}
+
+#[test]
+fn a_request_has_the_clocks_time_and_a_restored_composite_is_new() {
+    let mut world = settled();
+    let created = |world: &World| world.composite()["metadata"]["creationTimestamp"].clone();
+    world.clock.advance(SignedDuration::from_secs(60));
+    let mut times = Vec::new();
+    let mut function = |request: Bytes| {
+        times.push(proto::RunFunctionRequest::decode(request.clone())?.now);
+        obedient(request)
+    };
+    world.reconcile(&mut function).unwrap();
+    assert_eq!(
+        (times, created(&world)),
+        (vec![Some(1_704_067_260)], json!("2024-01-01T00:00:00Z"))
+    );
+    world.restore_composite(&world.back_up());
+    assert_eq!(created(&world), "2024-01-01T00:01:00Z");
+}

@@ -18,7 +18,8 @@ use serde_json::{Value, json};
 
 fn draft(name: &str, steps: &[UserStep]) -> Draft {
     let example = examples().into_iter().find(|example| example.name == name).unwrap();
-    Draft { claim: example.claim.into(), settings: example.settings.into(), steps: steps.to_vec() }
+    let (claim, settings) = (example.claim.into(), example.settings.into());
+    Draft { claim, settings, steps: steps.to_vec(), now: None }
 }
 
 fn edited(name: &str, steps: &[UserStep], from: &str, to: &str) -> Draft {
@@ -56,7 +57,7 @@ fn make(key: &str) -> UserStep {
 #[test]
 fn every_folder_of_examples_is_offered() {
     let names: Vec<_> = examples().into_iter().map(|example| example.name).collect();
-    assert_eq!(names[0], "wordcount");
+    assert_eq!(names[0], "smallest");
     assert!(names.contains(&"guardrails/refused".to_owned()));
     for folder in fs::read_dir("../../examples").unwrap().map(Result::unwrap) {
         let name = folder.file_name().into_string().unwrap();
@@ -282,4 +283,36 @@ fn a_relayed_view_holds_no_guess() {
 
     let fault = relay(&draft, |_| Err("it is down".into())).unwrap_err();
     assert_eq!(fault.message, "cannot call the function: it is down");
+}
+
+/// The smallest example, with more fields in its spec.
+fn spark_job(more: &str) -> Draft {
+    edited("smallest", &[UserStep::End], "\nspec:\n", &format!("\nspec:\n  {more}\n"))
+}
+
+#[test]
+fn a_job_is_shown_with_the_role_that_is_pasted_before_it() {
+    let job = spark_job("roleRef: {name: shared}");
+    let mut role = yaml::documents(&job.claim).unwrap().remove(0);
+    role["kind"] = json!("SparkRole");
+    role["metadata"]["name"] = json!("shared");
+    role["spec"] = json!({});
+    let settings = job.settings.replace("  defaults:\n", "  defaults:\n    rolePrefix: prod\n");
+    let view = view(&Draft { claim: format!("{role}\n---\n{}", job.claim), settings, ..job });
+    assert_eq!([&view["claim"]["kind"], &view["claim"]["phase"]], ["SparkJob", "Succeeded"]);
+    assert_eq!(view["borrowedRole"]["name"], "the SparkRole `shared`");
+    let notes = view["notes"].to_string();
+    assert!(notes.contains("applied first") && !notes.contains("left out"), "{notes}");
+}
+
+#[test]
+fn a_request_is_judged_by_the_pages_time() {
+    let mut draft = spark_job("run: 0");
+    let annotations = "annotations: {emr.crossplane.io/run-requested-at: '2030-01-01T00:00:00Z'}";
+    draft.claim = draft.claim.replace("metadata:\n", &format!("metadata:\n  {annotations}\n"));
+    let at = |now: &str| view(&Draft { now: Some(now.into()), ..draft.clone() });
+    let early = at("2029-12-31T23:59:59.999Z");
+    assert_eq!(early["claim"]["phase"], "Scheduled");
+    assert!(early["notes"].to_string().contains("starts at 2030-01-01T00:00:00Z"), "{early:#}");
+    assert_eq!(at("2030-01-01T00:00:00.001Z")["claim"]["phase"], "Succeeded");
 }

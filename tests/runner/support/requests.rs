@@ -53,6 +53,41 @@ pub fn request_for(composite: &Value) -> RunFunctionRequest {
     }
 }
 
+/// The first reconcile of a SparkJob that is asked to run at the start of 2025, sent with this time.
+pub fn requested_job(now: Option<i64>) -> RunFunctionRequest {
+    let composite = json!({
+        "apiVersion": "emr.crossplane.io/v1alpha1",
+        "kind": "XSparkJob",
+        "metadata": {
+            "name": "report-x7k2p",
+            "creationTimestamp": "2024-01-01T00:00:00Z",
+            "annotations": {"emr.crossplane.io/run-requested-at": "2025-01-01T00:00:00Z"},
+        },
+        "spec": {
+            "claimRef": {"name": "report", "namespace": "sales"},
+            "entryPoint": "s3://sales-jobs/report.py",
+            "release": "emr-7.14.0-latest",
+            "region": "eu-west-1",
+            "virtualClusterId": "k3x9q7w2m5c8v1b4n6z0j2h7d",
+            "roleArn": "arn:aws:iam::111122223333:role/report",
+            "run": 0,
+        },
+    });
+    let allowed =
+        json!({"namespaces": ["sales"], "executionRoleArns": [composite["spec"]["roleArn"]]});
+    let input = json!({
+        "apiVersion": "emr.fn.crossplane.io/v1beta1",
+        "kind": "Input",
+        "compose": "SparkJob",
+        "providers": {"jobs": "EMR"},
+        "guardrails": {"unrestricted": true, "allow": [allowed]},
+    });
+    RunFunctionRequest { now, input: Some(encode(&input)), ..request_for(&composite) }
+}
+
+/// The time that [`requested_job`] asks for, in seconds since 1970.
+pub const REQUESTED: i64 = 1_735_689_600;
+
 pub fn tagged(tag: &str) -> RunFunctionRequest {
     let meta = RequestMeta { tag: tag.into(), ..RequestMeta::default() };
     RunFunctionRequest { meta: Some(meta), ..request_for(&composite()) }

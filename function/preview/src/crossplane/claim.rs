@@ -11,13 +11,10 @@ pub(crate) const CLAIM_NAMESPACE: &str = "crossplane.io/claim-namespace";
 
 pub(crate) const CREATED: [&str; 2] = ["metadata", "creationTimestamp"];
 
-/// Gives a composite what the API server gives to a new object, unless it comes from a cluster.
+/// Gives a composite its time of creation, unless it comes from a cluster.
 pub(crate) fn mark_created(composite: &mut Value, clock: Clock) {
     if composite.at(&CREATED).is_null() {
         composite.set(&CREATED, clock.stamp());
-    }
-    if composite.at(&["metadata", "generation"]).is_null() {
-        composite.set(&["metadata", "generation"], 1);
     }
 }
 

@@ -60,18 +60,20 @@ impl Upcoming {
         let composite = world.composite();
         change.iter_mut().for_each(|it| it.find_cause(composite.at(&["status"])));
         let mut unmet = ["Valid", "Provisioned", "Succeeded"].into_iter();
-        let unmet = unmet.find(|kind| change.is_none() && !composite.is(kind));
+        // A function on a server goes by its own time, so for it the request is still to come.
+        let is_due = composite.at(&["status", "nextRunAt"]).is_null();
+        let unmet = unmet.find(|kind| is_due && change.is_none() && !composite.is(kind));
         let obstacle = unmet.map(|kind| composite.condition(kind).text(&["message"]).to_owned());
         Ok(Some(Self { at: at.map(str::to_owned), change, obstacle }))
     }
 
     /// When it starts, in a sentence.
     pub fn summary(&self) -> String {
-        match (&self.at, &self.change) {
-            (Some(time), Some(_)) => format!("The requested run starts at {time}"),
-            (Some(time), None) => format!("A run is requested for {time}, and would not start"),
-            (None, Some(_)) => "Nothing starts while `spec.run` is 0".to_owned(),
-            (None, None) => {
+        match (&self.at, &self.obstacle) {
+            (Some(time), None) => format!("The requested run starts at {time}"),
+            (Some(time), Some(_)) => format!("A run is requested for {time}, and would not start"),
+            (None, None) => "Nothing starts while `spec.run` is 0".to_owned(),
+            (None, Some(_)) => {
                 "Nothing starts while `spec.run` is 0, nor once it is raised".to_owned()
             }
         }

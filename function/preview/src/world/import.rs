@@ -24,6 +24,9 @@ impl World {
     ) {
         self.selected = Id::of(&composite);
         claim::mark_created(&mut composite, self.clock);
+        if composite.at(&["metadata", "generation"]).is_null() {
+            composite.set(&["metadata", "generation"], 1);
+        }
         self.import_resources(&mut composite, "", observed);
         let mut stored = Stored::new(Origin::Claimed(Arc::new(composition.clone())));
         stored.applied_status = Arc::new(presumed_status(&composite));
