@@ -65,9 +65,15 @@ pub(crate) fn embedded_secrets(value: &str) -> Vec<&str> {
     }
     // Whoever has a presigned URL's signature can use that URL.
     const LABELS: [&str; 2] = ["password=", "signature="];
+    let mut offset = 0;
     let inner = value.split(['&', ';', ' ']).filter_map(|word| {
-        let lower = word.to_ascii_lowercase();
-        LABELS.iter().find_map(|label| word.get(lower.find(label)? + label.len()..))
+        let (lower, start) = (word.to_ascii_lowercase(), offset);
+        offset += word.len() + 1;
+        let secret = LABELS.iter().find_map(|label| Some(lower.find(label)? + label.len()))?;
+        let bare = word.get(secret..)?;
+        // One in quotes may go on past the end of its word.
+        let whole = value.get(start + secret..).and_then(in_quotes);
+        Some(whole.filter(|whole| whole.len() > bare.len()).unwrap_or(bare))
     });
     let in_urls = value.split("://").skip(1).filter_map(credentials);
     let oracles =
@@ -75,6 +81,12 @@ pub(crate) fn embedded_secrets(value: &str) -> Vec<&str> {
     let bearers = value.split("Bearer ").skip(1).filter_map(|it| it.split([' ', '"', '\'']).next());
     let inner = inner.chain(oracles.map(|(_, password)| password)).chain(bearers);
     inner.chain(in_urls).filter(|secret| !secret.is_empty()).collect()
+}
+
+/// The start of `text` up to its closing quote, if it begins with a quote.
+fn in_quotes(text: &str) -> Option<&str> {
+    let quote = text.chars().next().filter(|first| matches!(first, '"' | '\''))?;
+    text.get(..text.get(1..)?.find(quote)? + 2)
 }
 
 /// The `password` of `password=hunter2`. A key that was written together with its value is shown
@@ -94,4 +106,15 @@ fn credentials(url: &str) -> Option<&str> {
         None => made_of(user_info, TOKEN_LENGTHS, "._-"),
     };
     is_secret.then_some(user_info)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_password_in_quotes_is_hidden_whole() {
+        for quoted in ["'hunter 11'", "\"a;b&c d\""] {
+            let hidden = super::without_secrets(&format!("-Da=1 -Dx.password={quoted} -Db=2"));
+            assert_eq!(hidden, "-Da=1 -Dx.password=[hidden] -Db=2");
+        }
+    }
 }
