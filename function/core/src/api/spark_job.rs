@@ -157,6 +157,8 @@ pub struct SparkRun {
     pub name: String,
     /// What started it, such as `Number/2` or `Request/2026-12-24T09:30:00Z`.
     pub cause: String,
+    /// Where it was submitted.
+    pub placement: Placement,
     /// EMR's ID for it. Absent if it was cancelled before EMR accepted it.
     pub id: Option<String>,
     /// EMR's state, as last seen, or CANCEL_PENDING once cancelling was asked for. LOST if AWS forgot the job while it was active.
@@ -173,6 +175,19 @@ pub struct SparkRun {
     pub finished_at: Option<Timestamp>,
     /// Where its logs are, if it has log settings.
     pub logs: Option<RunLogs>,
+}
+
+/// Where a run's job is to be found.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[serde(default, rename_all = "camelCase")]
+pub struct Placement {
+    /// The AWS region.
+    pub region: String,
+    /// The ProviderConfig.
+    pub provider_config_name: String,
+    /// The virtual cluster.
+    pub virtual_cluster_id: String,
 }
 
 /// The highest cause of each sort that has had its run.

@@ -25,6 +25,8 @@ pub struct Revocation<'a> {
     snapshot: &'a Snapshot<'a>,
     blueprint: &'a dyn Blueprint,
     allowed: Allowed<'a>,
+    /// The same without the places that only the platform's defaults name.
+    listed: Allowed<'a>,
     /// Settings without `allow` revoke nothing.
     revokes: bool,
     /// The rights on record as allowed, in any resource: one may be on its way to another policy.
@@ -55,7 +57,8 @@ impl<'a> Revocation<'a> {
     pub fn of(snapshot: &'a Snapshot<'a>, blueprint: &'a dyn Blueprint) -> Option<Self> {
         let settings = snapshot.settings.filter(|_| !snapshot.composite.is_nested_in_job())?;
         let (allowed, revokes) = (snapshot.allowed(settings), settings.has_allow_list());
-        Some(Self { snapshot, blueprint, allowed, revokes, recorded: OnceCell::new() })
+        let listed = allowed.clone().without_defaults();
+        Some(Self { snapshot, blueprint, allowed, listed, revokes, recorded: OnceCell::new() })
     }
 
     /// Takes the revoked rights out of `node`, and records the rest. An attachment cannot be emptied,
@@ -66,11 +69,16 @@ impl<'a> Revocation<'a> {
         if rights.is_empty() && node.annotation(ANNOTATION).is_none() {
             return Uncovered::default();
         }
-        rights.retain(|right| right.reach().is_some_and(|reach| !self.allowed.covers(&reach)));
+        rights.retain(|right| right.reach().is_some_and(|reach| !self.listed.covers(&reach)));
+        // A new default is not a stricter list. What only a default covers stays off the record, so a
+        // run keeps its old jar and its old place for logs until it ends.
+        let (by_default, rights): (Vec<_>, Vec<_>) = (rights.into_iter())
+            .partition(|right| right.reach().is_some_and(|reach| self.allowed.covers(&reach)));
         let (mut revoked, mut kept_uncovered): (BTreeSet<_>, _) =
             rights.into_iter().partition(|right| self.was_allowed(right));
 
-        let exceptions = Vec::from_iter(kept_uncovered.iter().map(Right::digest)).join(",");
+        let exceptions =
+            Vec::from_iter(kept_uncovered.iter().chain(&by_default).map(Right::digest)).join(",");
         let record =
             if exceptions.is_empty() { ALL.into() } else { format!("{ALL_BUT}{exceptions}") };
         node.annotations.insert(ANNOTATION.into(), record);

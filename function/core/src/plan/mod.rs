@@ -104,9 +104,10 @@ impl Plan {
         self.unwanted.extend(going.map(|(key, _)| key.clone()));
     }
 
-    /// Whether every wanted resource is Ready and up to date, and none is unwanted.
+    /// Whether every wanted resource but the one-shots is Ready and up to date, and none is unwanted.
     pub fn is_applied(&self, observed: &Observations) -> bool {
         let is_applied = |(key, want): (&String, &Want)| match (observed.get(key), &want.node) {
+            _ if want.kind.is_one_shot() => true,
             (Some(seen), Some(node)) => {
                 seen.ready && seen.has_applied(&seen.changed_to(node.clone()))
             }

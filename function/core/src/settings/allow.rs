@@ -32,7 +32,15 @@ pub struct Owned {
 
 impl<'a> Allowed<'a> {
     pub(super) fn new(settings: &'a Settings, namespace: Option<&Namespace>) -> Self {
-        let implied = namespace.map(|it| settings.job_defaults.entries(it.as_str()));
+        let implied = namespace.map(|namespace| {
+            let is_for_others = |entry: &&Allow| {
+                entry.mode == Some(AllowMode::ReadOnly)
+                    && entry.namespaces.iter().all(|name| name.trim() != namespace.as_str())
+            };
+            let others = settings.entries().filter(is_for_others);
+            let read_only = others.flat_map(|entry| List::s3(Mode::Read).of(entry));
+            settings.job_defaults.entries(namespace.as_str(), read_only)
+        });
         let implied = implied.unwrap_or_default();
         let namespace = namespace.map(Namespace::to_string).unwrap_or_default();
         let applies = |entry: &&Allow| entry.namespaces.iter().any(|p| glob(p.trim(), &namespace));
@@ -54,6 +62,11 @@ impl<'a> Allowed<'a> {
     /// and for a job whose role is someone else's to fill.
     pub fn unlimited(self) -> Self {
         Self { is_limited: false, ..self }
+    }
+
+    /// The same with only the entries of `allow`.
+    pub fn without_defaults(self) -> Self {
+        Self { implied: Vec::new(), ..self }
     }
 
     pub fn is_limited(&self) -> bool {

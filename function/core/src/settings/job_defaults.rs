@@ -1,8 +1,10 @@
 //! The defaults that only a SparkJob or SparkRole takes. `$(namespace)` in them stands for the
 //! claim's namespace, so that one line serves every team and still keeps them apart.
 
+use jiff::SignedDuration;
+
 use crate::api::{self, Allow, AllowMode, CloudWatchLogs, DefaultLogs};
-use crate::aws::{checked_text, valid_if};
+use crate::aws::{S3Uri, checked_text, valid_if};
 use crate::checks::{Check, Findings};
 use crate::spark::{LogPlaces, Property, Use};
 use crate::text::{made_of, present, shown};
@@ -28,6 +30,14 @@ checked_text!(
         )
     }
 );
+
+impl Timeout {
+    /// Whether it is longer than the one that is spelt `other`.
+    pub fn is_longer_than(&self, other: &str) -> bool {
+        let length = |text: &str| text.parse::<SignedDuration>().ok();
+        length(self.as_str()) > length(other)
+    }
+}
 
 checked_text!(
     /// What the names of SparkRoles begin with. Without a `_` in it, no two prefixes, namespaces and
@@ -109,25 +119,50 @@ impl JobDefaults {
         self.spark_conf.iter().map(fill).collect()
     }
 
-    /// The places that the defaults name for `namespace`, as entries of the allow-list.
-    pub(super) fn entries(&self, namespace: &str) -> Vec<Allow> {
+    /// The places that the defaults name for `namespace`, as entries of the allow-list. `read_only`
+    /// are the places that its other entries name, and those are never among the ones to write to.
+    pub(super) fn entries<'a>(
+        &self,
+        namespace: &str,
+        read_only: impl Iterator<Item = &'a str>,
+    ) -> Vec<Allow> {
         let entry = |mode| Allow { mode: Some(mode), ..Allow::default() };
         let (mut read, mut written) = (entry(AllowMode::ReadOnly), entry(AllowMode::ReadWrite));
         let LogPlaces { folder, streams } = self.logs(namespace, &mut Findings::default());
-        written.s3.extend(folder.map(|(_, folder)| folder.to_string()));
         written.log_groups.extend(streams.map(|(_, streams)| streams.group.to_string()));
-        for (_, property) in self.spark_conf(namespace) {
+        let mut folders =
+            Vec::from_iter(folder.map(|(_, it)| it.to_string()).zip(self.logs.s3.as_ref()));
+        let mut shared: Vec<S3Uri> = read_only.flat_map(str::parse).collect();
+        for ((_, filled), (_, template)) in self.spark_conf(namespace).iter().zip(&self.spark_conf)
+        {
             // In an entry, a `*` would be a wildcard.
-            for place in property.places().into_iter().filter(|it| !it.uri().contains('*')) {
+            for place in filled.places().into_iter().filter(|it| !it.uri().contains('*')) {
                 match place.usage {
-                    Use::Fetched(_) => read.s3.push(place.uri().into()),
-                    usage if is_written(usage) => written.s3.push(place.uri().into()),
+                    Use::Fetched(_) => {
+                        read.s3.push(place.uri().into());
+                        shared
+                            .extend(place.file().filter(|_| template.value.contains(place.uri())));
+                    }
+                    usage if is_written(usage) => {
+                        folders.push((place.uri().into(), &template.value))
+                    }
                     _ => {}
                 }
             }
         }
+        // Under `s3://acme-$(namespace)/`, a namespace called `libs` must not come to own `acme-libs`.
+        let is_shared = |own: S3Uri| shared.iter().any(|place| own.contains(place));
+        folders.retain(|(_, template)| !yielded(template, namespace).is_some_and(is_shared));
+        written.s3.extend(folders.into_iter().map(|(folder, _)| folder));
         vec![read, written]
     }
+}
+
+/// The bucket or folder in `template` whose name `namespace` decides.
+fn yielded(template: &str, namespace: &str) -> Option<S3Uri> {
+    let (start, rest) = template.trim().split_once(NAMESPACE)?;
+    let end = rest.split('/').next()?.replace(NAMESPACE, namespace);
+    format!("{start}{namespace}{end}/").parse().ok()
 }
 
 /// Whether a role is granted writing to a place that is so used, without being asked.

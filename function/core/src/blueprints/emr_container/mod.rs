@@ -8,7 +8,7 @@ mod spec;
 mod status;
 mod stuck;
 
-use super::job::{self, Identity, OwnRole, ROLE_KEYS, Report};
+use super::job::{self, Identity, OwnRole, ROLE_KEYS, Replaces, Report};
 use super::outcome::fields;
 use super::shared::claim::Claim;
 use super::shared::ledger::keep_unknown_fields;
@@ -80,7 +80,7 @@ impl Blueprint for EmrContainer {
             }
             output = job::plan(&mut outcome, &job, identity, &runs, findings).output_uri;
         }
-        runs.advance(&mut outcome.plan, snapshot, findings);
+        runs.advance(&mut outcome.plan, snapshot, Replaces::Refused, findings);
 
         let report = Report::of(&runs);
         let output = output.filter(|_| !findings.is_held());

@@ -55,6 +55,10 @@ impl Series for Numbered {
         Node { name: format!("{}-run{number}", node.name), ..node }
     }
 
+    fn other_provider(&self) -> &'static str {
+        ", or to set `providers.jobs: Contrib` to use provider-aws"
+    }
+
     fn keeper(&self) -> Keeper {
         Keeper::Role
     }

@@ -11,3 +11,6 @@ pub const READS_BUCKET: &str = "reads-bucket";
 
 /// Set once any try to submit the run has got no answer. The provider keeps no record of that.
 pub const UNANSWERED: &str = "unanswered";
+
+/// Set when `suspend` stops a run that has no job yet. If it never gets one, its cause is not spent.
+pub const SHELVED: &str = "shelved";

@@ -16,8 +16,11 @@ const PARTS: usize = 8;
 /// provider look for the job in the wrong place, and start it again.
 const PLACE: usize = 3;
 
-/// Too few to help anyone guess a password in the parameters. A collision only costs a warning.
-const DIGITS: usize = 4;
+/// Tells whether one part has changed. It has too few digits to help anyone guess a password in the
+/// part, and a collision only costs a warning.
+pub fn short_digest<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+    digest(texts, 4)
+}
 
 /// The fields of a claim that tells its other edits by itself: the region's, the provider config's
 /// and the virtual cluster's.
@@ -32,7 +35,7 @@ pub struct Fingerprint(String);
 impl Fingerprint {
     pub fn of(node: &Node) -> Option<Self> {
         let job = node.job_run()?;
-        let one = |text: &str| digest([text], DIGITS);
+        let one = |text: &str| short_digest([text]);
         let overrides = (!job.overrides.is_null()).then(|| job.overrides.to_string());
         let parts: [String; PARTS] = [
             one(&job.region),
@@ -40,8 +43,8 @@ impl Fingerprint {
             one(&job.virtual_cluster),
             one(&job.release),
             one(&job.entry_point),
-            digest(job.arguments.iter().map(String::as_str), DIGITS),
-            digest([job.parameters.as_str()].into_iter().chain(overrides.as_deref()), DIGITS),
+            short_digest(job.arguments.iter().map(String::as_str)),
+            short_digest([job.parameters.as_str()].into_iter().chain(overrides.as_deref())),
             one(&job.max_attempts.unwrap_or(0).to_string()),
         ];
         Some(Self(parts.join(".")))

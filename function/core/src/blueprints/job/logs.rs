@@ -1,7 +1,7 @@
 //! A job's logs: where they go, the grants that deliver them, and where they can then be read.
 
 use super::overrides::JobOverrides;
-use crate::api::{Logs, RunLogs};
+use crate::api::{CloudWatchLogs, Logs, RunLogs};
 use crate::aws::{Grant, Mode};
 use crate::blueprints::shared::access::Grants;
 use crate::blueprints::shared::claim::Claim;
@@ -10,6 +10,7 @@ use crate::checks::{Check, Findings};
 use crate::plan::JobRun;
 use crate::settings::List;
 use crate::spark::{LogPlaces, Monitoring};
+use crate::text::present;
 
 const LOGS: &str = "spec.logs";
 
@@ -24,10 +25,17 @@ pub struct Logging {
 impl Logging {
     /// Reads `spec.logs`, with the platform's places as the fallback.
     pub fn read(claim: &Claim<'_>, logs: &Logs, findings: &mut Findings) -> Self {
-        let s3 = logs.s3.as_ref().map(|uri| verbatim::read("spec.logs.s3", uri.trim(), findings));
+        let mut read = |name: &str, text: &Option<String>| {
+            Some(verbatim::read(&format!("{LOGS}.{name}"), present(text)?, findings))
+        };
+        let s3 = read("s3", &logs.s3);
+        let cloud_watch = logs.cloud_watch.as_ref().map(|it| CloudWatchLogs {
+            group: read("cloudWatch.group", &it.group),
+            stream_prefix: read("cloudWatch.streamPrefix", &it.stream_prefix),
+        });
         let defaults = &claim.settings.job_defaults;
         Self {
-            named: LogPlaces::read(LOGS, &s3, logs.cloud_watch.as_ref(), findings),
+            named: LogPlaces::read(LOGS, &s3, cloud_watch.as_ref(), findings),
             is_enabled: logs.enabled.unwrap_or(true),
             fallback: claim.namespace(findings).map(|it| defaults.logs(it.as_str(), findings)),
         }

@@ -33,7 +33,7 @@ use super::shared::objects;
 use crate::checks::Findings;
 use command::Command;
 pub use command::is_sql;
-pub use fingerprint::{FingerprintFields, place_only};
+pub use fingerprint::{FingerprintFields, place_only, short_digest};
 pub use grants::declared_grants;
 pub use identity::{Identity, Rights, Usage};
 pub use logs::Logging;
@@ -44,7 +44,7 @@ pub use role::{InUse, ROLE_KEYS, RoleSpec};
 pub use runs::{Runs, Stage};
 pub use series::{Keeper, Replaces, Series};
 pub use spec::{Application, Field, Job, Output};
-pub use spent::{CANCEL_PENDING, CANCELLED, COMPLETED, SpentRun, TIMED_OUT};
+pub use spent::{CANCEL_PENDING, CANCELLED, COMPLETED, SpentRun};
 use submission::Submission;
 
 /// What a new run would be given.

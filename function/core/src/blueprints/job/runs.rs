@@ -19,7 +19,7 @@ use std::collections::BTreeMap;
 use super::annotations;
 use super::fingerprint::Fingerprint;
 use super::series::{Keeper, Replaces, Series};
-use super::spent::{CANCELLED, COMPLETED, SpentRun, has_ended, is_unanswered};
+use super::spent::{CANCELLED, COMPLETED, SpentRun, has_ended, is_shelved, is_unanswered};
 use super::submission::Submission;
 use crate::api::{DeletionPolicy, FinishedRuns, Run};
 use crate::blueprints::Snapshot;
@@ -50,6 +50,10 @@ enum NextAction {
     Keep,
     /// Spend its number for this reason, and begin to cancel its job.
     Withdraw(&'static str),
+    /// Stop it before it has a job, and spend nothing.
+    Shelve,
+    /// Delete one that was so stopped. Its run is asked for anew once it is gone.
+    Forget,
     /// Delete it, and wait until it is gone.
     Delete,
     /// Delete it after its job has ended.
@@ -61,7 +65,6 @@ pub struct Runs<'a> {
     pub series: &'a dyn Series,
     /// Its number is 0 if no run has ever been asked for.
     pub requested: RequestedRun,
-    pub replaces: Replaces,
     /// Both copies of the ledger, and what the JobRuns show.
     pub ledger: Ledger<SpentRun>,
     pub existing: BTreeMap<u32, &'a Observation>,
@@ -78,10 +81,11 @@ impl<'a> Runs<'a> {
         existing: BTreeMap<u32, &'a Observation>,
         findings: &mut Findings,
     ) -> Self {
-        let submitted = existing.iter().filter(|(_, seen)| seen.creation == Creation::Done);
+        let submitted = existing
+            .iter()
+            .filter(|(_, seen)| seen.creation == Creation::Done && !is_shelved(seen));
         submitted.for_each(|(number, seen)| ledger.enter(SpentRun::of(*number, seen, &ledger)));
-        let replaces = Replaces::Refused;
-        let runs = Self { series, requested, replaces, ledger, existing, awaits_number: false };
+        let runs = Self { series, requested, ledger, existing, awaits_number: false };
         findings.set_all_submitted(requested.number > 0 && !runs.is_editable());
         runs
     }
@@ -115,7 +119,7 @@ impl<'a> Runs<'a> {
             _ if self.series.keeper() == Keeper::JobRuns && self.never_began(number, seen) => {
                 Stage::Ended
             }
-            _ if recorded == Some(CANCELLED) => Stage::Withdrawing,
+            _ if recorded == Some(CANCELLED) || is_shelved(seen) => Stage::Withdrawing,
             _ if has_ended(recorded) => Stage::Ended,
             Creation::Done => Stage::Submitted,
             // The ledger knows better than a JobRun that is read from a lagging cache.
@@ -132,7 +136,7 @@ impl<'a> Runs<'a> {
     fn never_began(&self, number: u32, seen: &Observation) -> bool {
         seen.creation == Creation::Refused
             && seen.node.job_run().is_some_and(|job| job.cancel)
-            && self.ledger.get(&number).is_some_and(|entry| entry.run.id.is_none())
+            && self.ledger.get(&number).map_or(is_shelved(seen), |entry| entry.run.id.is_none())
     }
 
     fn stages(&self) -> impl Iterator<Item = (u32, Stage, &'a Observation)> {
@@ -158,7 +162,7 @@ impl<'a> Runs<'a> {
     }
 
     /// Whether the requested run would still be submitted as the claim has it now.
-    fn is_editable(&self) -> bool {
+    pub fn is_editable(&self) -> bool {
         let number = self.requested.number;
         number > self.highest() || self.stage(number) == Some(Stage::Refused)
     }
@@ -190,10 +194,7 @@ impl<'a> Runs<'a> {
             None => return,
         };
         if snapshot.lacks_job_provider && !is_mendable {
-            let or_else = match self.series.keeper() {
-                Keeper::Role => ", or to set `providers.jobs: Contrib` to use provider-aws",
-                Keeper::JobRuns => "",
-            };
+            let or_else = self.series.other_provider();
             let message = format_args!(
                 "{} cannot start, since provider-emr is not installed; ask the platform team to \
                  install it, as `install.yaml` does{or_else}",
@@ -234,13 +235,19 @@ impl<'a> Runs<'a> {
     }
 
     /// Moves each JobRun on, and writes the ledger. All of this happens on a held claim too.
-    pub fn advance(&mut self, plan: &mut Plan, snapshot: &Snapshot<'_>, findings: &mut Findings) {
+    pub fn advance(
+        &mut self,
+        plan: &mut Plan,
+        snapshot: &Snapshot<'_>,
+        replaces: Replaces,
+        findings: &mut Findings,
+    ) {
         let held = findings.is_held();
         let retire = snapshot.finished_runs == Some(FinishedRuns::Retire);
         let deletion = snapshot.deletion(held);
         for (number, stage, seen) in self.stages().collect::<Vec<_>>() {
             let key = self.series.key(number);
-            match self.next_action(number, stage, seen, retire, held) {
+            match self.next_action(number, stage, seen, replaces, retire, held) {
                 NextAction::Keep if stage == Stage::Ended => {}
                 NextAction::Keep => deletion
                     .into_iter()
@@ -253,6 +260,14 @@ impl<'a> Runs<'a> {
                     };
                     plan.force(&key, action);
                 }
+                NextAction::Shelve => {
+                    plan.force(&key, ForcedAction::Cancel);
+                    plan.force(
+                        &key,
+                        ForcedAction::Annotate(annotations::SHELVED, true.to_string()),
+                    );
+                }
+                NextAction::Forget => plan.force(&key, ForcedAction::OmitOnceListed),
                 NextAction::Delete => {
                     let cancels = seen.node.deletion == DeletionPolicy::Delete;
                     self.spend(number, seen, cancels.then_some("its JobRun was deleted"));
@@ -279,6 +294,7 @@ impl<'a> Runs<'a> {
         number: u32,
         stage: Stage,
         seen: &Observation,
+        replaces: Replaces,
         retire: bool,
         held: bool,
     ) -> NextAction {
@@ -292,7 +308,11 @@ impl<'a> Runs<'a> {
         // A request stays frozen after a try that got no answer. A provider that cancels in place
         // also finds the job of such a try, so the run can be withdrawn.
         let is_refused_for_good = seen.is_rejected && cancels_in_place;
+        let is_unspent = self.ledger.get(&number).is_none();
         match stage {
+            Stage::Ended if is_unspent && is_shelved(seen) => NextAction::Forget,
+            _ if is_unspent && is_shelved(seen) && seen.deleting => NextAction::Forget,
+            _ if is_unspent && is_shelved(seen) => NextAction::Keep,
             // A JobRun that is being deleted is left out, or Crossplane would create it again.
             Stage::Ended if seen.deleting => NextAction::Retire,
             _ if seen.deleting => NextAction::Delete,
@@ -311,20 +331,31 @@ impl<'a> Runs<'a> {
                 NextAction::Delete
             }
             Stage::Withdrawing => NextAction::Withdraw("it was withdrawn"),
+            _ if self.requested.suspend && is_unspent && self.may_shelve(number, seen) => {
+                NextAction::Shelve
+            }
             _ if self.requested.suspend => NextAction::Withdraw("`suspend` was set"),
             _ if !is_replaced => NextAction::Keep,
             // An older JobRun looks active only until its provider has read it after a restore.
-            Stage::Submitted if self.replaces == Replaces::Active && number == self.highest() => {
+            Stage::Submitted if replaces == Replaces::Active && number == self.highest() => {
                 NextAction::Withdraw("a newer run replaced it")
             }
             Stage::Submitted => NextAction::Keep,
-            Stage::Starting if self.replaces == Replaces::Refused && !is_refused_for_good => {
+            Stage::Starting if replaces == Replaces::Refused && !is_refused_for_good => {
                 NextAction::Keep
             }
             Stage::Untried | Stage::Refused | Stage::Starting => {
                 NextAction::Withdraw("a higher run replaced it before it was submitted")
             }
         }
+    }
+
+    /// Whether `suspend` may leave the cause of a run that has no job unspent. That takes a provider which
+    /// says for sure that none exists, and a JobRun that does not stand for an earlier run.
+    fn may_shelve(&self, number: u32, seen: &Observation) -> bool {
+        self.series.keeper() == Keeper::JobRuns
+            && number == self.highest()
+            && seen.node.job_run().is_some_and(|job| !job.cancel)
     }
 
     /// Warns of a job that may exist beside the latest run's, until there is a later run.

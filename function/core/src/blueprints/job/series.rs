@@ -20,6 +20,11 @@ pub trait Series {
     /// twice, as a lagging cache would have us do, still makes one object.
     fn job_run(&self, number: u32, node: Node) -> Node;
 
+    /// How else the platform could let it run while provider-emr is missing, as the end of a message.
+    fn other_provider(&self) -> &'static str {
+        ""
+    }
+
     /// Where the ledger's second copy is.
     fn keeper(&self) -> Keeper;
 }

@@ -32,8 +32,10 @@ pub enum Borrowed {
 pub struct SparkRole {
     spec: SparkRoleSpec,
     logs: Monitoring,
-    /// Absent until the role is Ready, with all that its spec asks for.
+    /// Absent until it has first been Ready.
     arn: Option<String>,
+    /// Whether AWS has applied all that its spec asks for now.
+    is_ready: bool,
 }
 
 impl Borrowed {
@@ -74,8 +76,9 @@ impl Borrowed {
         let namespace = claim.namespace(findings)?;
         let all = claim.snapshot.spark_roles.unwrap_or_default().iter();
         let named = all.filter(|object| is_claimed_as(**object, namespace.as_str(), name.as_str()));
-        let role =
-            named.filter_map(|object| SparkRole::read(*object)).max_by_key(|it| it.arn.clone());
+        let role = named
+            .filter_map(|object| SparkRole::read(*object))
+            .max_by_key(|it| (it.is_ready, it.arn.clone()));
 
         let default = claim.settings.defaults.region.as_ref().map(|region| region.as_str());
         let theirs = role.as_ref().and_then(|role| present(&role.spec.region).or(default));
@@ -93,18 +96,26 @@ impl Borrowed {
     fn existing(claim: &Claim<'_>, text: &str, findings: &mut Findings) -> Option<Self> {
         let arn: RoleArn = findings.parse(ROLE_ARN, text)?;
         claim.allowed.require(List::EXECUTION_ROLES, ROLE_ARN, arn.as_str(), findings);
+        if OwnRole.role_arn(claim.snapshot.observed).as_deref() == Some(arn.as_str()) {
+            let message =
+                "is the job's own role, which goes once the job names one; remove this to keep it";
+            findings.invalid(ROLE_ARN, message);
+        }
         Some(Self::Existing(arn))
     }
 
-    /// Where the role's jobs log, if it says.
-    pub fn logs(&self) -> Option<&LogPlaces> {
-        let Self::SparkRole(_, Some(role)) = self else { return None };
-        Some(&role.logs.places).filter(|places| !places.is_empty())
-    }
-
-    /// Whether it is still to be seen where the role's jobs log.
-    pub fn is_awaited(&self) -> bool {
-        self.role_arn(&Observations::new()).is_none()
+    /// Where a job logs that names no place, given the platform's `default`. Absent while that is still
+    /// to be seen.
+    pub fn logs(&self, default: LogPlaces) -> Option<LogPlaces> {
+        match self {
+            Self::Existing(_) => Some(default),
+            Self::SparkRole(_, Some(role)) if role.arn.is_some() => {
+                let is_off = role.spec.logs.enabled == Some(false);
+                let has_its_own = is_off || !role.logs.places.is_empty();
+                Some(if has_its_own { role.logs.places.clone() } else { default })
+            }
+            Self::SparkRole(..) | Self::Invalid => None,
+        }
     }
 }
 
@@ -140,7 +151,8 @@ impl SparkRole {
                 &status.monitoring_configuration,
                 &mut Findings::default(),
             ),
-            arn: status.role_arn.filter(|_| is_ready),
+            arn: status.role_arn.filter(|_| is_ready || status.applied_generation.is_some()),
+            is_ready,
         })
     }
 }
@@ -148,7 +160,7 @@ impl SparkRole {
 impl Identity for Borrowed {
     fn role_arn(&self, _: &Observations) -> Option<String> {
         match self {
-            Self::SparkRole(_, role) => role.as_ref()?.arn.clone(),
+            Self::SparkRole(_, role) => role.as_ref().filter(|role| role.is_ready)?.arn.clone(),
             Self::Existing(arn) => Some(arn.to_string()),
             Self::Invalid => None,
         }
@@ -183,7 +195,9 @@ impl Identity for Borrowed {
                     None => Some(format!(
                         "The namespace has no SparkRole `{name}`: apply one, or correct `{ROLE_REF}.name`."
                     )),
-                    Some(_) => self.is_awaited().then(|| format!("SparkRole `{name}` is not Ready yet.")),
+                    // An edit to the role is nothing to a job that has no run to start.
+                    Some(role) if role.is_ready || (role.arn.is_some() && !runs.is_editable()) => None,
+                    Some(_) => Some(format!("SparkRole `{name}` is not Ready yet.")),
                 });
             }
             Self::Existing(arn) => {

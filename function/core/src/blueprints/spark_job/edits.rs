@@ -5,11 +5,10 @@
 
 use serde_json::Value;
 
-use crate::blueprints::job::{Runs, Stage};
+use crate::blueprints::job::{Runs, Stage, short_digest};
 use crate::checks::Findings;
 use crate::plan::{Composite, ForcedAction, Node, Plan};
 use crate::settings::Timeout;
-use crate::text::digest;
 
 const ANNOTATION: &str = "spec";
 
@@ -28,9 +27,6 @@ const FIELDS: [&str; 10] = [
     "roleArn",
 ];
 
-/// Too few to help anyone guess a password in a field. A collision only costs a warning.
-const DIGITS: usize = 4;
-
 /// Records on `job_run` what the spec is now.
 pub fn note_spec(job_run: &mut Node, composite: &Composite<'_>) {
     job_run.annotations.insert(ANNOTATION.into(), digests(composite).join("."));
@@ -39,29 +35,27 @@ pub fn note_spec(job_run: &mut Node, composite: &Composite<'_>) {
 fn digests(composite: &Composite<'_>) -> [String; FIELDS.len()] {
     FIELDS.map(|field| {
         let value: Value = composite.object.get(&["spec", field]).unwrap_or_default();
-        digest([value.to_string().as_str()], DIGITS)
+        short_digest([value.to_string().as_str()])
     })
 }
 
-/// Gives an active run the `timeout` that the claim states, and warns of any other edit. While a newer
-/// run is due, the spec is that run's.
-pub fn follow(
-    plan: &mut Plan,
-    runs: &Runs<'_>,
-    composite: &Composite<'_>,
-    timeout: Option<&Timeout>,
-    findings: &mut Findings,
-) {
-    let number = runs.requested.number;
-    let Some(seen) = runs.existing.get(&number).filter(|_| !findings.is_held()) else { return };
-    match (runs.stage(number), timeout) {
-        (Some(Stage::Refused), _) => return,
-        (Some(Stage::Untried | Stage::Starting | Stage::Submitted), Some(timeout)) => {
+/// Gives an active run the `timeout` that the claim states. While a newer run waits, a shorter one may be
+/// meant for that run alone, and must not end this one.
+pub fn follow_timeout(plan: &mut Plan, runs: &Runs<'_>, timeout: &Timeout) {
+    for (number, _, seen) in runs.unended() {
+        let given = seen.node.job_run().and_then(|job| job.timeout.as_deref());
+        if number == runs.requested.number || given.is_some_and(|it| timeout.is_longer_than(it)) {
             plan.force(&runs.series.key(number), ForcedAction::SetTimeout(timeout.to_string()));
         }
-        _ => {}
     }
-    let Some(given) = seen.node.annotation(ANNOTATION) else { return };
+}
+
+/// Warns of each edit that the latest run cannot take, unless a newer run is due.
+pub fn report(runs: &Runs<'_>, composite: &Composite<'_>, findings: &mut Findings) {
+    let number = runs.requested.number;
+    let is_fixed = !matches!(runs.stage(number), Some(Stage::Refused | Stage::Withdrawing));
+    let seen = runs.existing.get(&number).filter(|_| is_fixed);
+    let Some(given) = seen.and_then(|seen| seen.node.annotation(ANNOTATION)) else { return };
     for ((field, now), given) in FIELDS.iter().zip(digests(composite)).zip(given.split('.')) {
         if now != given {
             runs.report_edit(&format!("spec.{field}"), findings);

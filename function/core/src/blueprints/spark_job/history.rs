@@ -8,12 +8,13 @@ use super::asked::{Asked, RUN};
 use super::cause::{Cause, union};
 use super::record::{self, Record};
 use super::{edits, status};
-use crate::api::{PREFIX, RUN_REQUESTED_AT, SparkJobStatus, SpentCauses};
+use crate::api::{PREFIX, Placement, RUN_REQUESTED_AT, SparkJobStatus, SpentCauses};
 use crate::blueprints::Snapshot;
-use crate::blueprints::job::{Keeper, Replaces, Runs, Series, SpentRun};
+use crate::blueprints::job::{Keeper, Runs, Series, SpentRun};
 use crate::blueprints::shared::ledger::{Ledger, RequestedRun};
-use crate::checks::Findings;
-use crate::plan::{Node, Observation};
+use crate::checks::{Check, Findings};
+use crate::plan::{Node, Observation, Resource};
+use crate::text::shown;
 
 /// What the state machine does not know of each run, by the run's number in the sequence.
 pub struct History<'a> {
@@ -26,10 +27,11 @@ pub struct History<'a> {
 
 /// One run.
 pub struct Entry<'a> {
-    /// Absent if it is a later release's.
-    pub cause: Option<Cause>,
+    pub cause: Cause,
     /// Its JobRun's name.
     pub name: String,
+    /// Absent until it has had a JobRun.
+    pub placement: Option<Placement>,
     /// What is spent once it has been submitted or cancelled.
     spends: SpentCauses,
     job_run: Option<&'a Observation>,
@@ -64,8 +66,9 @@ impl<'a> History<'a> {
         for (record, cause, seen) in job_runs {
             history.last_success_at = history.last_success_at.max(record.last_success_at);
             let entry = Entry {
-                cause: Some(cause),
+                cause,
                 name: seen.node.name.clone(),
+                placement: placement_of(&seen.node),
                 spends: union(record.spent, cause.and_lower()),
                 job_run: Some(seen),
                 published: None,
@@ -73,21 +76,41 @@ impl<'a> History<'a> {
             // Each JobRun has a place of its own, even if two claim the same.
             history.runs.insert(record.sequence.max(history.next_number()), entry);
         }
-        for run in status.runs.iter().filter(|run| run.sequence > 0) {
+        for (index, run) in status.runs.iter().enumerate().filter(|(_, run)| run.sequence > 0) {
+            let Ok(cause) = run.cause.parse() else {
+                // Its JobRun has a key that is not known here, so any other answer would delete it.
+                let message = format_args!(
+                    "{} is not a cause that this release knows; return to the release that wrote it",
+                    shown(&run.cause)
+                );
+                findings.add_fatal(
+                    Check::INVALID_FIELD,
+                    format_args!("status.runs[{index}].cause"),
+                    message,
+                );
+                continue;
+            };
             let entry = history.runs.entry(run.sequence).or_insert_with(|| Entry {
-                cause: run.cause.parse().ok(),
+                cause,
                 name: run.name.clone(),
+                placement: Some(run.placement.clone()).filter(|it| *it != Placement::default()),
                 spends: SpentCauses::default(),
                 job_run: None,
                 published: None,
             });
-            entry.published = (entry.name == run.name).then(|| status::read_run(run));
+            entry.published =
+                (entry.name == run.name).then(|| status::read_run(run, entry.job_run));
         }
         history
     }
 
     pub fn get(&self, number: u32) -> Option<&Entry<'a>> {
         self.runs.get(&number)
+    }
+
+    /// The state machine asks only of these runs, and of run 0 while there is none.
+    pub fn cause(&self, number: u32) -> Cause {
+        self.get(number).map_or(Cause::Number(0), |entry| entry.cause)
     }
 
     fn latest_number(&self) -> u32 {
@@ -109,8 +132,9 @@ impl<'a> History<'a> {
         let mut due = due.peekable();
         let Some(&cause) = due.peek() else { return };
         let entry = Entry {
-            cause: Some(cause),
+            cause,
             name: self.snapshot.names.with(cause.suffix()),
+            placement: None,
             spends: due.map(Cause::and_lower).fold(SpentCauses::default(), union),
             job_run: None,
             published: None,
@@ -124,20 +148,17 @@ impl<'a> History<'a> {
         let requested = RequestedRun { field: RUN, number, is_stated: true, suspend };
         let ledger = Ledger::of_status(self.runs.values().filter_map(|it| it.published.clone()));
         let existing = self.runs.iter().filter_map(|(number, it)| Some((*number, it.job_run?)));
-        let mut runs = Runs::new(self, requested, ledger, existing.collect(), findings);
-        runs.replaces = Replaces::Unsubmitted;
-        runs
+        Runs::new(self, requested, ledger, existing.collect(), findings)
     }
 }
 
 impl Series for History<'_> {
     fn key(&self, number: u32) -> String {
-        self.get(number).and_then(|entry| entry.cause).map(Cause::key).unwrap_or_default()
+        self.cause(number).key()
     }
 
     fn label(&self, number: u32) -> String {
-        let cause = self.get(number).and_then(|entry| entry.cause);
-        cause.map_or_else(|| "the latest run".into(), Cause::label)
+        self.cause(number).label()
     }
 
     fn way_to_rerun(&self, _: u32) -> String {
@@ -148,9 +169,14 @@ impl Series for History<'_> {
     fn job_run(&self, number: u32, mut node: Node) -> Node {
         let Some(entry) = self.get(number) else { return node };
         node.name.clone_from(&entry.name);
-        // A JobRun that is made again for an old run does not have the spec that the run had.
-        if entry.published.is_none() {
-            edits::note_spec(&mut node, self.snapshot.composite);
+        match (&entry.placement, entry.job_run, &mut node.resource) {
+            // A lost JobRun must look for its job where that was, whatever the claim says by now.
+            (Some(placement), None, Resource::JobRun(job)) => {
+                job.region.clone_from(&placement.region);
+                job.virtual_cluster.clone_from(&placement.virtual_cluster_id);
+                node.provider_config.clone_from(&placement.provider_config_name);
+            }
+            _ => edits::note_spec(&mut node, self.snapshot.composite),
         }
         if entry.job_run.is_none() {
             let earlier = self.runs.values().filter_map(|entry| entry.job_run);
@@ -168,4 +194,13 @@ impl Series for History<'_> {
     fn keeper(&self) -> Keeper {
         Keeper::JobRuns
     }
+}
+
+fn placement_of(job_run: &Node) -> Option<Placement> {
+    let job = job_run.job_run()?;
+    Some(Placement {
+        region: job.region.clone(),
+        provider_config_name: job_run.provider_config.clone(),
+        virtual_cluster_id: job.virtual_cluster.clone(),
+    })
 }

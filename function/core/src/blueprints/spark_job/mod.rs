@@ -90,11 +90,12 @@ impl Blueprint for SparkJob {
         restore::wait_for_newest_run(snapshot, &published, runs.any_reported_active(), findings);
 
         let facts = plan_job(&mut outcome, snapshot, &runs, findings).unwrap_or_default();
-        // A run is not given up for one that lacks its role or its virtual cluster.
-        if asked.concurrency == ConcurrencyPolicy::Replace && outcome.awaited.is_empty() {
-            runs.replaces = Replaces::Active;
-        }
-        runs.advance(&mut outcome.plan, snapshot, findings);
+        // An active run is given up only for one that has all it needs to start.
+        let replaces = asked.concurrency == ConcurrencyPolicy::Replace
+            && outcome.awaited.is_empty()
+            && outcome.plan.is_applied(snapshot.observed);
+        let replaces = if replaces { Replaces::Active } else { Replaces::Unsubmitted };
+        runs.advance(&mut outcome.plan, snapshot, replaces, findings);
 
         outcome.wake_at = asked.next_due(snapshot.now);
         let facts = Facts { next_run_at: outcome.wake_at, is_held: findings.is_held(), ..facts };
@@ -128,9 +129,11 @@ fn plan_job(
     let job =
         spec::read(&claim, &spec, account.as_ref(), borrowed.as_ref(), timeout.as_ref(), findings);
     let planned = job::plan(outcome, &job, identity, runs, findings);
-    edits::follow(&mut outcome.plan, runs, snapshot.composite, timeout.as_ref(), findings);
-
-    let facts = Facts { role_arn, virtual_cluster: planned.virtual_cluster, ..Facts::default() };
     // What a held claim names may be just what it is not allowed.
-    Some(facts).filter(|_| !findings.is_held())
+    if findings.is_held() {
+        return None;
+    }
+    edits::report(runs, snapshot.composite, findings);
+    timeout.inspect(|timeout| edits::follow_timeout(&mut outcome.plan, runs, timeout));
+    Some(Facts { role_arn, virtual_cluster: planned.virtual_cluster, ..Facts::default() })
 }

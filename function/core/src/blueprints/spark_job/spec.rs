@@ -75,8 +75,7 @@ fn logging(
 ) -> Logging {
     let mut logging = Logging::read(claim, &spec.logs, findings);
     match borrowed {
-        Some(role) if role.is_awaited() => logging.fallback = None,
-        Some(role) => logging.fallback = role.logs().cloned().or(logging.fallback),
+        Some(role) => logging.fallback = logging.fallback.and_then(|default| role.logs(default)),
         None if logging.fallback.as_ref().is_some_and(LogPlaces::is_empty) => {
             let own = Destination::own(claim, "logs/", "logs/", findings);
             let folder = own.map(|own| ("spec.logs".into(), own.place));

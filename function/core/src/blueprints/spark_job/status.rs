@@ -5,12 +5,10 @@ use jiff::Timestamp;
 use super::history::History;
 use crate::api::{Phase, Run, SparkJobPhase, SparkJobStatus, SparkRun};
 use crate::blueprints::Outcome;
-use crate::blueprints::job::{
-    CANCEL_PENDING, CANCELLED, COMPLETED, Report, Runs, SpentRun, Stage, TIMED_OUT,
-};
+use crate::blueprints::job::{CANCEL_PENDING, CANCELLED, COMPLETED, Report, Runs, SpentRun, Stage};
 use crate::blueprints::outcome::fields;
 use crate::blueprints::shared::ledger::keep_unknown_fields;
-use crate::plan::Composite;
+use crate::plan::{Composite, Observation};
 
 /// What status says that the runs do not.
 #[derive(Default)]
@@ -46,9 +44,7 @@ pub fn write(
     };
     let shown: Vec<_> = runs.ledger.entries().map(|entry| show_run(entry, history, runs)).collect();
     let completed = shown.iter().filter(|run| run.state.as_deref() == Some(COMPLETED));
-    let submitted = runs.existing.values().rev().find(|seen| seen.id.is_some());
-    let used_cluster =
-        submitted.and_then(|seen| Some(seen.node.job_run()?.virtual_cluster.clone()));
+    let used_cluster = shown.last().map(|run| run.placement.virtual_cluster_id.clone());
     let status = SparkJobStatus {
         phase: Some(phase),
         role_arn: facts.role_arn,
@@ -99,7 +95,8 @@ fn show_run(entry: &SpentRun, history: &History<'_>, runs: &Runs<'_>) -> SparkRu
     SparkRun {
         sequence,
         name: known.map(|it| it.name.clone()).unwrap_or_default(),
-        cause: known.and_then(|it| it.cause).map(|it| it.to_string()).unwrap_or_default(),
+        cause: history.cause(sequence).to_string(),
+        placement: known.and_then(|it| it.placement.clone()).unwrap_or_default(),
         id,
         state: if is_stopping { Some(CANCEL_PENDING.into()) } else { state },
         failure_reason,
@@ -110,11 +107,13 @@ fn show_run(entry: &SpentRun, history: &History<'_>, runs: &Runs<'_>) -> SparkRu
     }
 }
 
-/// The reverse of `show_run`.
-pub fn read_run(run: &SparkRun) -> SpentRun {
+/// The reverse of `show_run`. EMR has the state CANCEL_PENDING after a timeout too, and after a cancellation
+/// from its console, so the `job_run` says whether it was we who asked.
+pub fn read_run(run: &SparkRun, job_run: Option<&Observation>) -> SpentRun {
     let SparkRun { sequence, id, state, failure_reason, state_details, logs, .. } = run.clone();
-    let is_withdrawn =
-        state.as_deref() == Some(CANCEL_PENDING) && failure_reason.as_deref() != Some(TIMED_OUT);
+    let was_told =
+        |seen: &Observation| seen.deleting || seen.node.job_run().is_some_and(|job| job.cancel);
+    let is_withdrawn = state.as_deref() == Some(CANCEL_PENDING) && job_run.is_none_or(was_told);
     let state = if is_withdrawn { Some(CANCELLED.into()) } else { state };
     SpentRun {
         run: Run { run: sequence, id, state, failure_reason, state_details, logs },
