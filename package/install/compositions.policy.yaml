@@ -17,7 +17,7 @@ spec:
       - apiGroups: [emr.crossplane.io]
         apiVersions: ["*"]
         operations: [CREATE, UPDATE]
-        resources: [emrclusters]
+        resources: [emrclusters, emrvirtualclusters, sparkjobs, sparkroles]
   matchConditions:
     # Anyone may label a claim or remove a finalizer.
     - name: spec-is-new
@@ -35,7 +35,10 @@ spec:
           'emrcontainers': ['job-run.emr-containers.awsblueprints.io', 'virtual-cluste.emr-containers.awsblueprints.io'],
           'irsas': ['irsa-exact.awsblueprints.io', 'irsa-role-only.awsblueprints.io'],
           'objectstorages': ['s3bucket.awsblueprints.io'],
-          'emrclusters': ['cluster.emr.crossplane.io']
+          'emrclusters': ['cluster.emr.crossplane.io'],
+          'emrvirtualclusters': ['virtual-cluster.emr.crossplane.io'],
+          'sparkjobs': ['spark-job.emr.crossplane.io'],
+          'sparkroles': ['spark-role.emr.crossplane.io']
         }[request.resource.resource]
     - name: labels
       expression: >-
@@ -113,6 +116,14 @@ spec:
     # second one, and runs its job again.
     - expression: object.spec.?resourceRef == variables.before.?resourceRef
       message: only the platform team may set or remove spec.resourceRef; apply or patch a claim, and do not replace it
+      reason: Forbidden
+    # A role's name in IAM follows from its claim's. If the claim went before the role, the next claim
+    # of that name would adopt a role that is being deleted, with the old grants.
+    - expression: >-
+        request.resource.resource != 'sparkroles'
+        || object.spec.?compositeDeletePolicy.orValue('') == 'Foreground'
+        || oldObject != null && object.spec.?compositeDeletePolicy == variables.before.?compositeDeletePolicy
+      message: only the platform team may set a SparkRole's spec.compositeDeletePolicy to Background
       reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1

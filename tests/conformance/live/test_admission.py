@@ -120,6 +120,7 @@ def test_every_kind_of_claim_can_choose_its_packaged_compositions_alone(scenario
         # The policy must take no choice to mean the XRD's default.
         unchosen = existing(scenario, kind)
         assert refusal(engineer, unchosen, named(xrd["defaultCompositionRef"]["name"])) == ""
+        assert "to Manual" in refusal(engineer, unchosen, MANUAL), kind
 
         for composition in packaged("composition"):
             choices: list[Object] = [named(composition["metadata"]["name"])]
@@ -158,6 +159,21 @@ def test_a_bound_claim_can_be_edited_and_not_moved(scenario, engineer):
     wait_for("the pause", lambda: claim.condition("Synced").get("reason") == "ReconcilePaused")
     assert PAUSED not in claim.composite()["metadata"].get("annotations", {})
     engineer.patch(claim.applied, {"metadata": {"annotations": {PAUSED: None}}})
+
+
+def test_a_sparkrole_cannot_be_set_to_go_before_its_role(scenario, engineer):
+    background, foreground = ({"compositeDeletePolicy": policy} for policy in ("Background", "Foreground"))
+    words = "spec.compositeDeletePolicy"
+    assert words in refusal(engineer, least_claim(scenario, "SparkRole", **background))
+    assert refusal(engineer, least_claim(scenario, "SparkJob", **background)) == ""
+
+    role = existing(scenario, "SparkRole")
+    assert words in refusal(engineer, role, background)
+    removed = engineer.patch(role, {"spec": {"compositeDeletePolicy": None}}, dry_run=True)
+    assert foreground.items() <= removed["spec"].items()
+
+    scenario.kube.patch(role, {"spec": background})
+    assert (refusal(engineer, role, {"region": "eu-west-2"}), refusal(engineer, role, foreground)) == ("", "")
 
 
 def test_only_an_emrcontainer_cannot_switch_between_ours(scenario, engineer):
