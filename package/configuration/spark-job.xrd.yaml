@@ -302,6 +302,19 @@ spec:
                   name:
                     description: The name of its JobRun, and of its job in EMR.
                     type: string
+                  placement:
+                    description: Where it was submitted.
+                    properties:
+                      providerConfigName:
+                        description: The ProviderConfig.
+                        type: string
+                      region:
+                        description: The AWS region.
+                        type: string
+                      virtualClusterId:
+                        description: The virtual cluster.
+                        type: string
+                    type: object
                   sequence:
                     description: Its place among the job's runs, counted from 1 whatever their causes.
                     minimum: 0
@@ -378,6 +391,19 @@ spec:
                     name:
                       description: The name of its JobRun, and of its job in EMR.
                       type: string
+                    placement:
+                      description: Where it was submitted.
+                      properties:
+                        providerConfigName:
+                          description: The ProviderConfig.
+                          type: string
+                        region:
+                          description: The AWS region.
+                          type: string
+                        virtualClusterId:
+                          description: The virtual cluster.
+                          type: string
+                      type: object
                     sequence:
                       description: Its place among the job's runs, counted from 1 whatever their causes.
                       minimum: 0
