@@ -20,8 +20,8 @@ pub(super) struct Allow {
     write: Lists,
     /// The lists that have no mode.
     other: Lists,
-    /// Whether a claim leaves its region to the platform.
-    lacks_region: bool,
+    /// The settings' defaults that stand in for what a request does not show.
+    defaults: BTreeSet<&'static str>,
 }
 
 impl Allow {
@@ -29,7 +29,8 @@ impl Allow {
     pub fn add(&mut self, request: &Request<'_>, access: Option<&Access>) {
         let fields = &request.fields;
         let logs = fields.at(&["configurationOverrides", "monitoringConfiguration"]);
-        self.lacks_region |= request.region.is_none();
+        self.defaults.extend(request.region.is_none().then_some("`defaults.region`"));
+        self.defaults.extend(access.map(|_| "`defaults.eksOIDC`"));
         add(&mut self.other, "virtualClusterIds", [fields.text(&["virtualClusterId"])]);
         add(&mut self.other, "executionRoleArns", [fields.text(&["executionRoleArn"])]);
         add(&mut self.write, "kmsKeyArns", [logs.text(&["managedLogs", "encryptionKeyArn"])]);
@@ -65,10 +66,9 @@ impl Allow {
             lists.iter().for_each(|(name, values)| page.field(2, name, &json!(outermost(values))));
         }
         let mut text = String::new();
-        if self.lacks_region {
-            text += &findings::note(
-                "a request names no region, so its claim takes the settings' `defaults.region`",
-            );
+        if !self.defaults.is_empty() {
+            let defaults = Vec::from_iter(self.defaults.iter().copied()).join(" and ");
+            text += &findings::note(&format!("the claims need {defaults} in the settings"));
         }
         if !page.0.is_empty() {
             text += &findings::note("the claims need entries like these in `guardrails.allow`:");

@@ -60,10 +60,11 @@ fn take_logs(overrides: &mut Value) -> Value {
     const S3: &str = "s3MonitoringConfiguration";
     const CLOUD_WATCH: &str = "cloudWatchMonitoringConfiguration";
 
-    let is_variable = overrides.is_string() || overrides.at(&[MONITORING]).is_string();
     let [s3, cloud_watch] = [S3, CLOUD_WATCH].map(|it| overrides.at(&[MONITORING, it]).clone());
-    if s3.is_null() && cloud_watch.is_null() {
-        return if is_variable { Value::Null } else { json!({"enabled": false}) };
+    if overrides.is_string() || overrides.at(&[MONITORING]).is_string() {
+        return Value::Null;
+    } else if s3.is_null() && cloud_watch.is_null() {
+        return json!({"enabled": false});
     }
     let mut logs = json!({});
     if let (Some(uri), None) = (s3.get("logUri"), s3.get("encryptionKeyArn")) {

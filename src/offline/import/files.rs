@@ -115,7 +115,10 @@ fn pieces(text: &str) -> Vec<&str> {
 fn documents(name: &str, text: &str, lines_before: usize) -> Result<Vec<(Document, Value)>, Error> {
     let (text, documents, is_masked) = match input::values(name, text, lines_before) {
         Ok(documents) => (text.to_owned(), documents, false),
-        Err(error) => {
+        Err(mut error) => {
+            if text.lines().any(|line| line.trim_start().starts_with("//")) {
+                error.message += "; remove the `//` comments, which JSON does not have";
+            }
             let masked = variables::mask(text).ok_or(error)?;
             let documents = input::values(name, &masked, lines_before)?;
             (masked, documents, true)

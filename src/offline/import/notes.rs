@@ -1,5 +1,6 @@
 //! What a user is told of one request. Each note goes to standard error, and heads the claim.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use function_emr_core::text::key_only;
@@ -8,32 +9,27 @@ use function_emr_preview::input::{self, Place};
 use super::files::Found;
 use super::page::Page;
 use crate::offline::findings;
-use crate::offline::style::plain;
-
-struct Note {
-    place: Place,
-    text: String,
-    /// Lines of YAML to copy into the claim.
-    example: Vec<String>,
-}
 
 pub(super) struct Notes<'a> {
     source: &'a Found,
-    all: Vec<Note>,
+    /// Sorted by place.
+    all: BTreeSet<(Place, String)>,
+    /// What several notes call for, each with lines of YAML to copy into the claim.
+    advice: BTreeMap<&'static str, BTreeSet<String>>,
 }
 
 impl<'a> Notes<'a> {
     pub fn new(source: &'a Found) -> Self {
-        Self { source, all: Vec::new() }
+        Self { source, all: BTreeSet::new(), advice: BTreeMap::new() }
     }
 
     /// Adds a note on the request's `field`.
     pub fn add(&mut self, field: &str, text: impl ToString) {
-        self.add_with_example(field, text, Vec::new());
+        self.all.insert((self.source.place(field), text.to_string()));
     }
 
-    pub fn add_with_example(&mut self, field: &str, text: impl ToString, example: Vec<String>) {
-        self.all.push(Note { place: self.source.place(field), text: text.to_string(), example });
+    pub fn advise(&mut self, text: &'static str, lines: impl IntoIterator<Item = String>) {
+        self.advice.entry(text).or_default().extend(lines);
     }
 
     /// The error for a `field` that no claim can be made from.
@@ -42,12 +38,8 @@ impl<'a> Notes<'a> {
     }
 
     pub fn for_terminal(&self) -> String {
-        let mut text = String::new();
-        for Note { place, text: words, example } in self.in_order() {
-            text += &findings::note(&format!("{place}: {words}"));
-            text.extend(example.iter().map(|line| format!("  {}\n", plain(line))));
-        }
-        text
+        let note = |(place, text): &(Place, String)| findings::note(&format!("{place}: {text}"));
+        self.all.iter().map(note).collect()
     }
 
     /// Only the first line has the file's whole path.
@@ -55,16 +47,13 @@ impl<'a> Notes<'a> {
         let start = self.source.place("");
         let file = Path::new(&start.file).file_name().unwrap_or_default().display();
         page.comment(0, &format!("Imported from {start}."));
-        for Note { place: Place { line, column, .. }, text, example } in self.in_order() {
+        for (Place { line, column, .. }, text) in &self.all {
             page.comment(0, &format!("{file}:{line}:{column}: {text}"));
-            example.iter().for_each(|line| page.commented_out(0, &format!("  {line}")));
         }
-    }
-
-    fn in_order(&self) -> Vec<&Note> {
-        let mut notes: Vec<_> = self.all.iter().collect();
-        notes.sort_by_key(|note| &note.place);
-        notes
+        for (text, lines) in &self.advice {
+            page.comment(0, text);
+            lines.iter().for_each(|line| page.commented_out(0, &format!("  {line}")));
+        }
     }
 }
 

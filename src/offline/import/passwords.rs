@@ -5,10 +5,14 @@
 
 use function_emr_core::spark::{self, Secrets};
 use function_emr_core::text::{HIDDEN, key_only};
+use serde_json::json;
 
 use super::notes::Notes;
 
 pub(super) const STAND_IN: &str = "${PASSWORD}";
+
+const FROM_A_SECRET: &str = "TODO: put each password in a Secret in the job's namespace, have the job \
+                             read it from its environment, and add this to `sparkConf`:";
 
 /// A shorter password is too likely to be some other value by chance.
 const MIN_RECOGNISED: usize = 8;
@@ -25,20 +29,21 @@ impl Cleaned {
     /// The value of the property or tag `name`.
     pub fn property(name: &str, value: &str) -> Self {
         match hide(value, |text| spark::secrets_in_object(name, &text.into())) {
-            None => Self::Unchanged,
-            Some(hidden) if hidden == HIDDEN => Self::Gone,
-            Some(hidden) => {
+            Self::Changed(hidden) => {
                 let is_gone = |word: &&str| word.starts_with("-D") && is_only_a_password(word);
                 let rest = Vec::from_iter(hidden.split(' ').filter(|it| !is_gone(it))).join(" ");
                 if rest.trim().is_empty() { Self::Gone } else { Self::Changed(rest) }
             }
+            other => other,
         }
     }
 
     /// A text that cannot be done without, such as an entry point or a whole line.
     pub fn text(text: &str) -> Self {
-        let find = |text: &str| spark::secrets_in_object("", &serde_json::json!([text]));
-        hide(text, find).map_or(Self::Unchanged, Self::Changed)
+        match hide(text, |text| spark::secrets_in_object("", &json!([text]))) {
+            Self::Gone => Self::Changed(HIDDEN.into()),
+            other => other,
+        }
     }
 
     /// An argument that follows `before`, and whether `before` is its option and goes with it.
@@ -82,13 +87,27 @@ fn is_only_a_password(word: &str) -> bool {
         && !key_only(word).contains([':', '/'])
 }
 
-/// `text` with [`HIDDEN`] for each password that `find` sees in it, if it sees any.
-fn hide(text: &str, find: impl Fn(&str) -> Vec<Secrets>) -> Option<String> {
-    let found = Some(find(text)).filter(|found| !found.is_empty())?;
+/// `text` without the passwords that `in_value` sees, or that it has as lines of `name: value`.
+fn hide(text: &str, in_value: impl Fn(&str) -> Vec<Secrets>) -> Cleaned {
+    let find = |text: &str| {
+        let settings = text.lines().filter_map(|line| line.trim().split_once(": "));
+        let settings = settings.filter(|(name, _)| !name.contains([' ', '/']));
+        let in_lines = settings.flat_map(|(name, it)| spark::secrets_in_object(name, &it.into()));
+        Vec::from_iter(in_lines.chain(in_value(text)))
+    };
+    let found = find(text);
+    if found.is_empty() {
+        return Cleaned::Unchanged;
+    }
     let hidden = spark::redact(text, &found);
-    // Quotes may spell a password otherwise than it is read. `true` is never taken for one.
-    let is_clean = find(&hidden.replace(HIDDEN, "true")).is_empty();
-    Some(if is_clean { hidden } else { HIDDEN.into() })
+    // Quotes may spell a password otherwise than it is read, and one that is left open shows that
+    // only a part was hidden. `true` is never taken for a password.
+    let is_clean = find(&hidden.replace(HIDDEN, "true")).is_empty() && !spark::words(&hidden).1;
+    match is_clean {
+        _ if hidden == HIDDEN => Cleaned::Gone,
+        true => Cleaned::Changed(hidden),
+        false => Cleaned::Changed(HIDDEN.into()),
+    }
 }
 
 /// The name that a password stands under: the property's, and in Java's options that option's too.
@@ -106,10 +125,7 @@ pub(super) fn note(field: &str, holder: &str, has_stand_in: bool, notes: &mut No
         && last.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
     let variable = if is_variable { last } else { "PASSWORD" };
     let gap = if has_stand_in { format!(", where `{STAND_IN}` marks the gap") } else { "".into() };
-    let text = format!(
-        "left out the password in `{holder}`{gap}; put it in a Secret in the job's namespace, \
-         have the job read the environment variable `{variable}`, and add this to `sparkConf`:"
-    );
+    notes.add(field, format!("left out the password in `{holder}`{gap}"));
     let line = |pod| format!("spark.kubernetes.{pod}.secretKeyRef.{variable}: SECRET_NAME:KEY");
-    notes.add_with_example(field, text, ["driver", "executor"].map(line).into());
+    notes.advise(FROM_A_SECRET, ["driver", "executor"].map(line));
 }

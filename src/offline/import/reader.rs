@@ -13,6 +13,9 @@ use super::passwords::{self, Cleaned, STAND_IN};
 use super::shape::{CLASSIFICATION, Shape};
 use super::{submit_line, variables};
 
+/// How many passwords are also looked for under other names. Every value is compared with each.
+const MAX_KNOWN: usize = 32;
+
 pub(super) struct Reader<'a> {
     pub notes: Notes<'a>,
     /// Whether this is the description of a run.
@@ -26,7 +29,8 @@ impl<'a> Reader<'a> {
         let has_run = ["id", "state"].iter().all(|name| found.value.get(name).is_some());
         let mut request = found.value.as_object().cloned().unwrap_or_default();
         request.retain(|key, _| !key.eq_ignore_ascii_case("clientToken"));
-        let known = spark::secrets_in_object("", &request.into());
+        let mut known = spark::secrets_in_object("", &request.into());
+        known.truncate(MAX_KNOWN);
         Self { notes: Notes::new(found), has_run, known }
     }
 
@@ -40,11 +44,12 @@ impl<'a> Reader<'a> {
                 Value::Null
             }
             (Shape::Label, _) => self.scalar(field, value)?.into(),
-            (Shape::Text | Shape::Count, _) => {
-                let text = self.text(field, &self.scalar(field, value)?);
-                let count = text.parse::<u32>().ok().filter(|_| matches!(shape, Shape::Count));
-                count.map_or(text.into(), Value::from)
-            }
+            (Shape::Text, _) => self.text(field, &self.scalar(field, value)?).into(),
+            (Shape::Count, _) => match self.text(field, &self.scalar(field, value)?) {
+                text if spark::unfilled_variable(&text).is_some() => text.into(),
+                text => (text.trim().parse::<u32>().map(Value::from))
+                    .map_err(|_| self.notes.error(field, "must be a whole number"))?,
+            },
             (Shape::SubmitLine | Shape::SqlLine, _) => {
                 let line = self.scalar(field, value)?;
                 submit_line::read(field, &line, matches!(shape, Shape::SqlLine), self)

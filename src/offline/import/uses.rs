@@ -43,7 +43,11 @@ impl Uses {
         }
         let words = request.driver.list(&["entryPointArguments"]).iter();
         let words: Vec<_> = words.map(|word| word.text(&[]).to_owned()).collect();
-        let arguments = Argument::of_job(&words);
+        let mut arguments = Argument::of_job(&words);
+        // A negative number is no option.
+        let is_number =
+            |name: &str| name.strip_prefix('-').is_some_and(|it| it.starts_with(char::is_numeric));
+        arguments.iter_mut().filter(|it| is_number(it.name)).for_each(|it| it.name = "");
         for (index, Argument { name, value, places, .. }) in arguments.iter().enumerate() {
             uses.add(&source(index, name), (name, value), places.clone(), &clients);
         }
