@@ -5,12 +5,12 @@ from datetime import datetime
 
 import pytest
 
-from harness import packages, rbac
+from harness import packages, pages, rbac
 from harness.aws import Rules
 from harness.backup import back_up, lose, restore
 from harness.claim import Claim
 from harness.iam import Role, verdicts
-from harness.manifests import is_true, manifest, parse, write
+from harness.manifests import annotation, is_true, manifest, parse, write
 from harness.paths import REPOSITORY
 from harness.team import EKS_CLUSTER, EXISTING_ROLE, GROUP, REQUEST, Team, from_now, wait_for_run
 from harness.waiting import wait_for
@@ -89,11 +89,13 @@ def test_a_teams_first_day_under_the_starting_settings(bare_scenario, tmp_path):
         assert aws.started_jobs() == jobs
 
     reapply_and_expect([job])
-    time = from_now()
-    kubectl("annotate", "sparkjob", "report", f"{REQUEST}={time}")
-    again = wait_for_run(claim, f"Request/{time}", "Running")["id"]
+    # The manual's script annotates the claim, and must not take the first run's failure for its own.
+    (script,) = pages.blocks("docs/spark-jobs.md", "### Wait in CI")
+    waiter = pages.start(script, scenario.stack, tmp_path)
+    again = claim.wait_until_running()
+    assert (claim.status["job"]["cause"], waiter.poll()) == (f"Request/{annotation(claim.get(), REQUEST)}", None)
     aws.complete(again)
-    wait_for_run(claim, f"Request/{time}", "Succeeded")
+    pages.finish(waiter)
     reapply_and_expect([job, again])
     assert [run["state"] for run in claim.status["runs"]] == ["FAILED", "COMPLETED"]
     assert is_true(claim.get(), "Ready") and is_true(claim.get(), "Succeeded")

@@ -9,7 +9,8 @@ from harness.manifests import manifest, packaged, provider_of, settings, write
 from harness.paths import FUNCTION_EMR
 
 ACCOUNT = "111122223333"
-# What each kind needs beside a region.
+REGION = "eu-west-1"
+# What each kind needs beside a region, which these have under `resourceConfig`.
 SPECS: dict[str, dict[str, object]] = {
     "XIRSA": {"serviceAccountName": "etl", "policyArns": [f"arn:aws:iam::{ACCOUNT}:policy/etl"]},
     "XIAMPolicy": {"resourceArn": "arn:aws:s3:::lake/orders", "roleName": "etl"},
@@ -26,8 +27,14 @@ SPECS: dict[str, dict[str, object]] = {
         "jobParams": {"virtualClusterId": "cluster", "sparkEntryPoint": "s3://jobs/etl.py"},
     },
 }
+# The kinds that have it at the top.
+FLAT_SPECS: dict[str, dict[str, object]] = {
+    "XEMRVirtualCluster": {"eksClusterName": "batch"},
+    "XSparkJob": {"entryPoint": "s3://jobs/etl.py", "release": "emr-7.5.0-latest", "virtualClusterId": "cluster"},
+    "XSparkRole": {"access": {"read": ["s3://lake/orders/"]}},
+}
 SETTINGS = {
-    "defaults": {"awsAccountID": ACCOUNT, "eksOIDC": "oidc.eks.eu-west-1.amazonaws.com/id/5A1E5"},
+    "defaults": {"awsAccountID": ACCOUNT, "eksOIDC": "oidc.eks.eu-west-1.amazonaws.com/id/5A1E5", "rolePrefix": "prod"},
     "guardrails": {
         "unrestricted": True,
         "permissionsBoundaryArn": f"arn:aws:iam::{ACCOUNT}:policy/boundary",
@@ -47,8 +54,14 @@ def manifests(plan):
 
 def composite_for(composition):
     kind, name = composition["spec"]["compositeTypeRef"], composition["metadata"]["name"]
-    spec = {**SPECS[kind["kind"]], "resourceConfig": {"region": "eu-west-1"}, "compositionRef": {"name": name}}
-    return manifest(kind["apiVersion"], kind["kind"], name.split(".")[0], spec=spec)
+    if kind["kind"] in FLAT_SPECS:
+        spec = FLAT_SPECS[kind["kind"]] | {"region": REGION}
+    else:
+        spec = SPECS[kind["kind"]] | {"resourceConfig": {"region": REGION}}
+    short = name.split(".")[0]
+    labels = {"crossplane.io/claim-namespace": "analytics", "crossplane.io/claim-name": short}
+    fields = {"metadata": {"labels": labels}, "spec": spec | {"compositionRef": {"name": name}}}
+    return manifest(kind["apiVersion"], kind["kind"], short, **fields)
 
 
 @pytest.mark.parametrize(("family", "jobs"), [("Contrib", "Contrib"), ("Upjet", "EMR")])
@@ -62,5 +75,6 @@ def test_every_blueprints_manifests_fit_their_schemas(tmp_path, inputs, family, 
     assert len(planned) == len(packaged("composition"))
     assert all(plan["waves"] and not plan["withheld"] for plan in planned)
     objects = [each for plan in planned for each in manifests(plan)]
-    assert {provider_of(each) for each in objects if each["kind"] == "JobRun"} == {jobs}
+    # A SparkJob's goes to provider-emr under any settings.
+    assert sorted(provider_of(each) for each in objects if each["kind"] == "JobRun") == [jobs, "EMR"]
     assert f"{len(objects)} success cases, 0 failure cases" in validate(inputs.schemas(), objects)

@@ -8,7 +8,7 @@ each difference of form, and all the rest must be equal.
 import pytest
 
 from harness.crank import Rendered, output_of
-from harness.manifests import merged, packaged, read_one, write
+from harness.manifests import merged, packaged, read, read_one, write
 from harness.paths import BIN, EXAMPLES, FUNCTION_EMR
 from harness.xtask import observed_stages
 
@@ -30,19 +30,21 @@ def test_both_commands_render_the_same(runner, name, tmp_path):
     (tmp_path / "stages").mkdir()
     stages = observed_stages(name, tmp_path / "stages")
     assert stages
+    required = list(folder.glob("required.yaml"))
+    extra = write(tmp_path / "extra.yaml", [each for file in (settings, *required) for each in read(file)])
 
     for observed in [None, *stages]:
         theirs = output_of(
             *(BIN / "crank-2", "render", composite, composition, folder / "functions.yaml"),
             *(f"--crossplane-binary={BIN / 'crossplane-2'}", f"--xrd={write(tmp_path / 'xrd.yaml', xrds)}"),
             f"--function-annotations=render.crossplane.io/runtime-development-target={runner}",
-            *("--include-full-xr", "--include-function-results", f"--required-resources={settings}"),
+            *("--include-full-xr", "--include-function-results", f"--required-resources={extra}"),
             *([f"--observed-resources={observed}"] if observed else []),
         )
         ours = output_of(
             *(FUNCTION_EMR, "render", composite, f"--composition={composition}", f"--settings={settings}"),
             *("--include-full-xr", "--include-function-results"),
-            *([f"--observed={observed}"] if observed else []),
+            *(f"--observed={file}" for file in (observed, *required) if file),
         )
         assert_agree(Rendered.parse(ours), Rendered.parse(theirs), observed)
 

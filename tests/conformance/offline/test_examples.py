@@ -3,7 +3,7 @@
 import pytest
 
 from harness.crank import Rendered, output_of, validate
-from harness.manifests import RESOURCE_KEY, annotation, provider_of, read, read_one
+from harness.manifests import RESOURCE_KEY, annotation, provider_of, read, read_one, write
 from harness.paths import EXAMPLES, FUNCTION_EMR
 from harness.xtask import observed_stages
 
@@ -17,23 +17,25 @@ def test_both_commands_render_the_same_and_take_a_job_as_far_as_its_job_run(cran
     waves = observed_stages(name, tmp_path)
     assert waves
     objects, submitted = [], []
+    required = list(folder.glob("required.yaml"))
+    extra = write(tmp_path / "extra.yaml", [each for file in (settings, *required) for each in read(file)])
 
     for observed in [None, *waves]:
         theirs = crank.render_files(
             *(composite, composition, read(folder / "functions.yaml")),
-            *("--include-full-xr", f"--extra-resources={settings}"),
+            *("--include-full-xr", f"--extra-resources={extra}"),
             *([f"--observed-resources={observed}"] if observed else []),
         )
         ours = output_of(
             *(FUNCTION_EMR, "render", composite, f"--composition={composition}", f"--settings={settings}"),
             *("--include-full-xr", "--include-function-results"),
-            *([f"--observed={observed}"] if observed else []),
+            *(f"--observed={file}" for file in (observed, *required) if file),
         )
         assert vars(Rendered.parse(ours)) == vars(theirs), observed
         objects += [theirs.composite, *theirs.resources.values()]
         had = {annotation(each, RESOURCE_KEY) for each in (read(observed) if observed else [])}
         submitted += [each for key, each in theirs.resources.items() if each["kind"] == "JobRun" and key not in had]
 
-    is_a_job = "jobParams" in read_one(composite)["spec"]
+    is_a_job = bool({"jobParams", "entryPoint"} & read_one(composite)["spec"].keys())
     assert list(map(provider_of, submitted)) == ["EMR"] * is_a_job
     assert ", 0 failure cases" in validate(inputs.schemas(), objects)

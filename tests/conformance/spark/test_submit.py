@@ -8,10 +8,11 @@ from zipfile import ZipFile
 import pytest
 
 from harness.iam import Role
-from harness.manifests import is_true, merged, parse, read_one
-from harness.paths import EXAMPLES, REPOSITORY
+from harness.manifests import parse
+from harness.paths import REPOSITORY
 from harness.plans import Plan
-from harness.waiting import wait_for
+from harness.scenario import RELEASE
+from harness.team import Team
 from spark import claims
 from spark.lake import Lake
 
@@ -69,26 +70,24 @@ def role_in_aws(aws, arn):
 def test_the_readmes_claim_reads_its_input_and_writes_its_output(scenario, spark, hadoop, proxy):
     written = readme_claim()
     lake = Lake(scenario.aws.url)
-    lake.put(written["spec"]["jobParams"]["sparkEntryPoint"], (PROGRAMS / "revenue.py").read_bytes())
+    lake.put(written["spec"]["entryPoint"], (PROGRAMS / "revenue.py").read_bytes())
     lake.put("s3://sales-orders/2026/january.csv", b"ada,30\ngrace,5\n")
     lake.put("s3://sales-orders/2026/february.csv", b"ada,12\n")
     lake.put("s3://sales-orders/2026-drafts/march.csv", b"grace,1000\n")
+    lake.create_bucket("sales-marts")
 
-    # Neither claim names a provider config. No other scenario uses this one.
-    scenario.create_provider_config("default")
-    place = {"metadata": {"namespace": written["metadata"]["namespace"]}}
-    cluster = scenario.submit_claim(merged(read_one(EXAMPLES / "virtual-cluster/claim.yaml"), place))
-    wait_for("the virtual cluster", lambda: is_true(cluster.get(), "Ready"))
-    claim = scenario.submit_claim(written)
+    team = Team(scenario)
+    cluster = team.onboard()
+    claim = team.submit(written)
     job = claim.wait_until_running()
 
     (started,) = scenario.aws.calls("StartJobRun")
-    assert started.path == f"/virtualclusters/{cluster.status['virtualClusterId']}/jobruns"
-    assert started.parameters["releaseLabel"] == written["spec"]["jobParams"]["release"]
+    assert started.path == f"/virtualclusters/{cluster}/jobruns"
+    assert started.parameters["releaseLabel"] == RELEASE
     proxy.guard(lake.url, role_in_aws(scenario.aws, started.parameters["executionRoleArn"]))
     spark.submit(hadoop, claims.command_line(started.parameters["jobDriver"]["sparkSubmitJobDriver"]))
 
-    output = lake.files(claim.status["outputUri"])
+    output = lake.files(written["spec"]["args"][0])
     assert "_SUCCESS" in output
     assert sorted(b"".join(output.values()).split()) == [b"ada,42", b"grace,5"]
     assert "s3:GetObject s3://sales-orders/2026/january.csv" in proxy.allowed
