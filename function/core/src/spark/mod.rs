@@ -24,9 +24,10 @@ pub(crate) use log_places::LogPlaces;
 pub(crate) use monitoring::Monitoring;
 pub use options::overriding_option;
 pub use parameters::{Property, conf_option, on_one_line, properties_in, words};
-pub use places::{Place, Use, places};
+pub use places::{Place, Use, places, suggests_writing};
 pub use secrets::{
-    SECRET_PREFIX, Secrets, is_secret, redact, redact_values, secrets, secrets_in_object,
+    SECRET_PREFIX, Secrets, is_secret, names_a_secret, redact, redact_values, secrets,
+    secrets_in_object,
 };
 pub use services::Service;
 pub use spelling::{near_miss, option_mistake};

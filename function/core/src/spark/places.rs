@@ -194,7 +194,7 @@ const READING: &[&str] = &["config", "input", "model", "read", "schema", "source
 /// Whether `name` suggests writing, as `--target-base-path` does. `--target-schema` and
 /// `--model-checkpoint` do not: a word for something that is read, later in the name or just before
 /// the word for writing, cancels it.
-fn suggests_writing(name: &str) -> bool {
+pub fn suggests_writing(name: &str) -> bool {
     let mut spaced = String::with_capacity(name.len());
     for (before, c) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {
         spaced.extend((c.is_uppercase() && before.is_lowercase()).then_some(' '));

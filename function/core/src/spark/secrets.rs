@@ -17,7 +17,8 @@ pub const SECRET_PREFIX: &str = "EMR.secret@";
 pub struct Secrets {
     /// What holds them, as a message names it.
     pub holder: String,
-    values: BTreeSet<String>,
+    /// The secrets themselves, which no message may show.
+    pub values: BTreeSet<String>,
 }
 
 impl Secrets {
@@ -48,7 +49,7 @@ fn secrets_in(name: &str, value: &str) -> BTreeSet<String> {
 }
 
 /// Whether the value under `name` is a secret, by that name's ending.
-pub(super) fn names_a_secret(name: &str) -> bool {
+pub fn names_a_secret(name: &str) -> bool {
     // `DB_PASS` and `dbPass` name one, and `bypass` does not.
     let last_word = name.rsplit(['.', '_', '-']).next().unwrap_or_default();
     let is_pass = last_word.eq_ignore_ascii_case("pass") || last_word.ends_with("Pass");
