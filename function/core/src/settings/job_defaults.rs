@@ -26,7 +26,7 @@ checked_text!(
         valid_if(
             rest.is_empty() && text.contains(|c| ('1'..='9').contains(&c)),
             text,
-            "is not a length of time; write whole hours, minutes and seconds, as in `90s`, `45m` or `2h30m`",
+            "is not a length of time; write whole hours, minutes and seconds, as in `90s`, `2h30m` or, for two days, `48h`",
         )
     }
 );

@@ -143,19 +143,25 @@ impl List {
 
 /// The `HASH` of a name of the form `STEM-HASH`, which `docs/stored-state.md` defines.
 pub(super) fn derived_hash(name: &str) -> Option<&str> {
+    hash_in_any_case(name).filter(|_| !name.contains(char::is_uppercase))
+}
+
+fn hash_in_any_case(name: &str) -> Option<&str> {
     let (stem, hash) = name.rsplit_once('-')?;
     let is_hash = hash.len() == 12 && hash.bytes().all(|b| b.is_ascii_hexdigit());
-    let is_derived = is_hash && made_of(stem, 1..=36, "-") && !name.contains(char::is_uppercase);
-    is_derived.then_some(hash)
+    (is_hash && made_of(stem, 1..=36, "-")).then_some(hash)
 }
 
 /// The same for the ARN of a role, instance profile or policy, whose name may go on as `-instance-2`.
+/// IAM ignores the case of a name.
 fn derived_hash_in_iam(arn: &str) -> Option<&str> {
     let name = arn.rsplit('/').next()?;
     let unnumbered = name.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('-');
     let hash = |name| {
-        let labelled = ["-instance", "-service"].iter().find_map(|it| str::strip_suffix(name, it));
-        derived_hash(labelled.unwrap_or(name))
+        let is_label =
+            |it: &str| ["instance", "service"].iter().any(|label| it.eq_ignore_ascii_case(label));
+        let labelled = str::rsplit_once(name, '-').filter(|(_, last)| is_label(last));
+        hash_in_any_case(labelled.map_or(name, |(rest, _)| rest))
     };
     hash(name).or_else(|| hash(unnumbered?))
 }

@@ -30,6 +30,6 @@ pub use secrets::{
     secrets_in_object,
 };
 pub use services::Service;
-pub use spelling::{near_miss, option_mistake};
+pub use spelling::{is_broken_secret_reference, near_miss, option_mistake};
 pub use syntax::{sql_syntax_error, syntax_error};
 pub use variables::{ESCAPED_VARIABLE, shell_script, unescape, unfilled_variable};

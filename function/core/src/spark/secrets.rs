@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::parameters::{properties, properties_in, words};
-use super::{Property, Service};
+use super::{Property, Service, unfilled_variable};
 use crate::aws::{Arn, S3Uri};
 use crate::text::{self, SHORT_SECRET, embedded_secrets, folded, made_of, shown};
 
@@ -52,7 +52,8 @@ fn secrets_in(name: &str, value: &str) -> BTreeSet<String> {
 pub fn names_a_secret(name: &str) -> bool {
     // `DB_PASS` and `dbPass` name one, and `bypass` does not.
     let last_word = name.rsplit(['.', '_', '-']).next().unwrap_or_default();
-    let is_pass = last_word.eq_ignore_ascii_case("pass") || last_word.ends_with("Pass");
+    let is_pass = ["pass", "pw", "creds"].iter().any(|it| last_word.eq_ignore_ascii_case(it))
+        || last_word.ends_with("Pass");
     let name = folded(name);
     #[rustfmt::skip]
     let endings = [
@@ -103,10 +104,12 @@ fn inner_secrets(value: &str) -> Vec<String> {
     settings.filter_map(secret_in).collect()
 }
 
-/// Whether what stands in a secret's place is a switch, or only says where the secret is.
+/// Whether what stands in a secret's place is a switch or a variable, or only says where the secret is.
 fn is_harmless(value: &str) -> bool {
     let is_stored = |arn: Arn<'_>| matches!(arn.service, "secretsmanager" | "ssm" | "kms");
+    let bare = value.trim_matches(['"', '\'']);
     matches!(value, "" | "true" | "false")
+        || (bare.starts_with("${") && unfilled_variable(bare) == Some(bare))
         || value
             .strip_prefix("${env:")
             .and_then(|it| it.split_once('}'))

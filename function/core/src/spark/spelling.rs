@@ -2,7 +2,7 @@
 
 use super::Property;
 use super::options::known_options;
-use crate::text::{nearest, shown};
+use crate::text::{made_of, nearest, shown};
 
 /// What is wrong with an option or property of a submit line, and the fix. No value is repeated: it may be a secret.
 pub fn option_mistake(Property { name, value }: &Property) -> Option<String> {
@@ -19,6 +19,18 @@ pub fn option_mistake(Property { name, value }: &Property) -> Option<String> {
     } else {
         None
     }
+}
+
+/// Whether a property should name a key of a Kubernetes Secret, as `NAME:KEY`, and does not.
+pub fn is_broken_secret_reference(Property { name, value }: &Property) -> bool {
+    let is_reference = |(secret, key): (&str, &str)| {
+        made_of(secret, 1..=253, ".-")
+            && !secret.contains(char::is_uppercase)
+            && made_of(key, 1..=253, "._-")
+    };
+    name.starts_with("spark.kubernetes.")
+        && name.contains(".secretKeyRef.")
+        && !value.split_once(':').is_some_and(is_reference)
 }
 
 /// The well-known property that `name` is a misspelling of. Spark ignores a name that it does not know.

@@ -129,7 +129,10 @@ fn meant<'a>(key: &str, schema: &'a Value) -> Option<&'a str> {
         let field = fold(field);
         field.len().min(folded.len()) >= 4 && (field.contains(&folded) || folded.contains(&field))
     });
-    nearest(key, fields(schema)).or(overlapping.min_by_key(|it| it.len().abs_diff(key.len())))
+    // EMR's and EMRContainer's names for a SparkJob's `args` begin like its `entryPoint`.
+    let args = fields(schema).find(|field| *field == "args" && folded.contains("entrypointarg"));
+    args.or(nearest(key, fields(schema)))
+        .or(overlapping.min_by_key(|it| it.len().abs_diff(key.len())))
 }
 
 fn fields(schema: &Value) -> impl Iterator<Item = &str> {

@@ -19,7 +19,8 @@ pub(super) const VIRTUAL_CLUSTER_ID: &str = "standin0companion0cluster";
 /// Those of some claims that others may depend on. Each is run to its end once, when it is first needed.
 #[derive(Debug)]
 pub struct Companions<'a> {
-    by_namespace: BTreeMap<&'a str, Vec<Companion<'a>>>,
+    /// By namespace, and by the claim's name if it is a SparkRole.
+    by_place: BTreeMap<(String, Option<String>), Vec<Companion<'a>>>,
 }
 
 #[derive(Debug)]
@@ -32,14 +33,16 @@ struct Companion<'a> {
 impl<'a> Companions<'a> {
     /// Picks them from all the claims that are given.
     pub fn among(claims: &'a [ResolvedClaim]) -> Self {
-        let mut by_namespace = BTreeMap::<_, Vec<_>>::new();
+        let mut by_place = BTreeMap::<_, Vec<_>>::new();
         for claim in claims.iter().filter(|it| it.is_spark_role() || it.composes("VirtualCluster"))
         {
             if let Some(namespace) = claim.namespace() {
-                by_namespace.entry(namespace).or_default().push(Companion { claim, objects: None });
+                let name = claim.composite.text(&["spec", "claimRef", "name"]);
+                let place = (namespace.into(), claim.is_spark_role().then(|| name.into()));
+                by_place.entry(place).or_default().push(Companion { claim, objects: None });
             }
         }
-        Self { by_namespace }
+        Self { by_place }
     }
 
     /// The claim, in a cluster where those that it depends on have been applied.
@@ -49,20 +52,24 @@ impl<'a> Companions<'a> {
         function: &mut Function,
     ) -> Result<ResolvedClaim, Error> {
         let mut joined = claim.clone();
-        let neighbours = claim.namespace().and_then(|it| self.by_namespace.get_mut(it));
-        for other in neighbours.into_iter().flatten().filter(|it| claim.depends_on(it.claim)) {
-            let objects = match &mut other.objects {
-                Some(objects) => objects,
-                unknown => unknown.insert(objects_of(other.claim, function)?),
-            };
-            let (known, is_known) = match other.claim.is_spark_role() {
-                true => (&mut joined.spark_roles, &mut joined.knows_spark_roles),
-                false => (&mut joined.virtual_clusters, &mut joined.knows_virtual_clusters),
-            };
-            known.retain(|observed| objects.iter().all(|it| it.name() != observed.name()));
-            known.extend(objects.iter().cloned());
-            *is_known = true;
-            joined.companions.push(other.claim.document.clone());
+        let role = claim.role_ref().map(|(_, name)| Some(name.to_owned()));
+        for name in role.into_iter().chain([None]) {
+            let place = (claim.namespace().unwrap_or_default().to_owned(), name);
+            let others = self.by_place.get_mut(&place).into_iter().flatten();
+            for other in others.filter(|it| claim.depends_on(it.claim)) {
+                let objects = match &mut other.objects {
+                    Some(objects) => objects,
+                    unknown => unknown.insert(objects_of(other.claim, function)?),
+                };
+                let (known, is_known) = match other.claim.is_spark_role() {
+                    true => (&mut joined.spark_roles, &mut joined.knows_spark_roles),
+                    false => (&mut joined.virtual_clusters, &mut joined.knows_virtual_clusters),
+                };
+                known.retain(|observed| objects.iter().all(|it| it.name() != observed.name()));
+                known.extend(objects.iter().cloned());
+                *is_known = true;
+                joined.companions.push(other.claim.document.clone());
+            }
         }
         Ok(joined)
     }

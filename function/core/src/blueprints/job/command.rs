@@ -206,6 +206,13 @@ impl Command {
                 let message = format_args!("Spark ignores {name}; did you mean `{meant}`?");
                 findings.add(Check::SPARK_CONF, &field, message);
             }
+            if spark::is_broken_secret_reference(property) {
+                let message = format_args!(
+                    "{} must name a Secret of the namespace and a key in it, as `billing-db:password` does",
+                    shown(&property.name)
+                );
+                findings.add(Check::SPARK_CONF, &field, message);
+            }
             check_for_secret(field, property, findings);
         }
     }

@@ -129,8 +129,3 @@ pub fn has_ended(state: Option<&str>) -> bool {
 pub fn is_unanswered(seen: &Observation) -> bool {
     seen.creation == Creation::Unanswered || seen.node.annotation(annotations::UNANSWERED).is_some()
 }
-
-/// Whether `suspend` has stopped a JobRun that has no job.
-pub fn is_shelved(seen: &Observation) -> bool {
-    seen.id.is_none() && seen.node.annotation(annotations::SHELVED).is_some()
-}

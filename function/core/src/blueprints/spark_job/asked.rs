@@ -1,13 +1,16 @@
 //! The runs that a SparkJob asks for. They are read apart from the rest of the spec, so that a mistake
 //! elsewhere cannot stop a user from suspending.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
+use serde::de::IgnoredAny;
 
 use super::cause::Cause;
 use crate::api::{ConcurrencyPolicy, RUN_REQUESTED_AT, SpentCauses};
 use crate::checks::{Check, Findings};
 use crate::plan::Composite;
-use crate::text::{present, shown};
+use crate::text::{MAX_SHOWN, nearest, one_line, present, shown};
 
 pub const RUN: &str = "spec.run";
 
@@ -23,6 +26,7 @@ impl Asked {
     pub fn read(composite: &Composite<'_>, spent: SpentCauses, findings: &mut Findings) -> Self {
         let number = read_number(composite, spent, findings);
         let request = read_request(composite, spent, findings);
+        report_misspelt_requests(composite, findings);
         Self {
             unspent: number.into_iter().chain(request).collect(),
             suspend: composite.object.get(&["spec", "suspend"]).unwrap_or(false),
@@ -99,4 +103,22 @@ fn read_request(
     let field = format_args!("metadata.annotations[{RUN_REQUESTED_AT}]");
     findings.add(Check::IGNORED_REQUEST, field, message);
     None
+}
+
+/// Kubernetes takes any annotation, so nothing else would say why no run starts.
+fn report_misspelt_requests(composite: &Composite<'_>, findings: &mut Findings) {
+    fn name_of(key: &str) -> &str {
+        key.rsplit('/').next().unwrap_or(key)
+    }
+    let all: BTreeMap<&str, IgnoredAny> =
+        composite.object.get(&["metadata", "annotations"]).unwrap_or_default();
+    let is_near = |key: &&str| {
+        name_of(key).starts_with("run")
+            && nearest(name_of(key), [name_of(RUN_REQUESTED_AT)]).is_some()
+    };
+    for key in all.into_keys().filter(|key| *key != RUN_REQUESTED_AT).filter(is_near) {
+        let field = format_args!("metadata.annotations[{}]", one_line(key, MAX_SHOWN));
+        let message = format_args!("starts nothing; did you mean `{RUN_REQUESTED_AT}`?");
+        findings.add(Check::IGNORED_REQUEST, field, message);
+    }
 }

@@ -6,7 +6,7 @@ use crate::aws::Account;
 use crate::blueprints::job::{Application, Field, Job, Logging, Output, RoleSpec, place_only};
 use crate::blueprints::shared::claim::Claim;
 use crate::blueprints::shared::destination::Destination;
-use crate::checks::Findings;
+use crate::checks::{Check, Findings};
 use crate::settings::Timeout;
 use crate::spark::LogPlaces;
 use crate::text::present;
@@ -24,6 +24,7 @@ pub fn read<'a>(
     let defaults = &claim.settings.job_defaults;
     let namespace = claim.namespace(findings).map_or("", |it| it.as_str());
     let parameters = spec.submit_parameters.as_deref().unwrap_or_default();
+    refuse_fields_in_conf(spec, findings);
     let if_set = |text: &Option<String>, field| present(text).map(|_| field);
     let sources = place_only([
         if_set(&spec.region, claim.region_field),
@@ -62,6 +63,20 @@ pub fn read<'a>(
             name: None,
         },
         sources,
+    }
+}
+
+/// `sparkConf` takes any name, so a `suspend: true` that is indented too far would start the job.
+fn refuse_fields_in_conf(spec: &SparkJobSpec, findings: &mut Findings) {
+    #[rustfmt::skip]
+    const FIELDS: [&str; 13] = [
+        "submitParameters", "release", "region", "providerConfigName", "eksOIDC", "awsAccountID",
+        "virtualClusterId", "maxAttempts", "roleArn", "timeout", "run", "suspend", "concurrencyPolicy",
+    ];
+    for name in FIELDS.iter().filter(|name| spec.spark_conf.contains_key(**name)) {
+        let message =
+            format_args!("is not a Spark property; did you mean `spec.{name}`? Indent it less");
+        findings.preflight(Check::INVALID_FIELD, &format!("spec.sparkConf[{name}]"), message);
     }
 }
 

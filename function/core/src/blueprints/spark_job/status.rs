@@ -29,8 +29,9 @@ pub fn write(
     published: &SparkJobStatus,
 ) {
     let mut report = Report::of(runs);
-    let is_active =
-        runs.unended().any(|(_, stage, _)| !matches!(stage, Stage::Untried | Stage::Refused));
+    let is_active = runs
+        .unended()
+        .any(|(_, stage, _)| !matches!(stage, Stage::Untried | Stage::Refused | Stage::Shelved));
     let phase = match facts.next_run_at {
         _ if facts.is_held && !is_active => {
             report.if_unstarted("Blocked", "No run starts until `Valid` is True.".into());

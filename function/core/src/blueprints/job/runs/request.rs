@@ -1,0 +1,79 @@
+//! Asking for a JobRun: a new one, a mended one, or one in place of the latest if that is lost.
+
+use super::{Runs, Stage};
+use crate::blueprints::Snapshot;
+use crate::blueprints::job::fingerprint::Fingerprint;
+use crate::blueprints::job::series::Keeper;
+use crate::blueprints::job::submission::Submission;
+use crate::blueprints::shared::ledger::RequestedRun;
+use crate::checks::{Check, Findings};
+use crate::plan::{Kind, Plan};
+
+impl Runs<'_> {
+    /// The latest run, if its JobRun is gone and has to hold the ledger.
+    fn lost(&self) -> Option<u32> {
+        let number = self.highest();
+        let is_lost = number > 0 && !self.existing.contains_key(&number);
+        (is_lost && self.series.keeper() == Keeper::JobRuns).then_some(number)
+    }
+
+    /// Wants the requested run, if it is new or can still be mended.
+    pub fn request(
+        &self,
+        plan: &mut Plan,
+        wanted: Submission,
+        snapshot: &Snapshot<'_>,
+        findings: &mut Findings,
+    ) {
+        let RequestedRun { field, number, suspend, .. } = self.requested;
+        let is_mendable = self.stage(number) == Some(Stage::Refused);
+        if number == self.highest() && !findings.is_held() {
+            self.report_edits(number, &wanted, is_mendable, findings);
+        }
+        // A lost JobRun comes back cancelled, so it starts nothing, and shows when its job has ended.
+        let (number, is_lost) = match self.lost() {
+            Some(lost) => (lost, true),
+            None if !suspend && !self.awaits_number && self.is_editable() => (number, false),
+            None => return,
+        };
+        if snapshot.lacks_job_provider && !is_mendable {
+            let or_else = self.series.other_provider();
+            let message = format_args!(
+                "{} cannot start, since provider-emr is not installed; ask the platform team to \
+                 install it, as `install.yaml` does{or_else}",
+                self.series.label(number)
+            );
+            findings.add(Check::MISSING_PROVIDER, field, message);
+        }
+        let is_its_turn = is_lost || is_mendable || self.unended().next().is_none();
+        let node = wanted.into_node(is_lost).filter(|_| is_its_turn);
+        let node = node.map(|node| self.series.job_run(number, node));
+        plan.want(&self.series.key(number), Kind::JobRun, &plan.keys(), node);
+    }
+
+    fn report_edits(
+        &self,
+        number: u32,
+        wanted: &Submission,
+        mendable: bool,
+        findings: &mut Findings,
+    ) {
+        let frozen = match self.existing.get(&number) {
+            Some(seen) if wanted.is_same_as(&seen.node) => return,
+            Some(seen) => Fingerprint::of(&seen.node),
+            None => self.ledger.get(&number).and_then(|entry| entry.fingerprint.clone()),
+        };
+        let Some(frozen) = frozen else { return };
+        wanted.differences(&frozen, mendable).iter().for_each(|it| self.report_edit(it, findings));
+    }
+
+    /// Warns that `field` has changed since the latest run was made.
+    pub fn report_edit(&self, field: &str, findings: &mut Findings) {
+        let message = format_args!(
+            "differs from what {} was given, and that run stays as it is; set {} to run the job with this",
+            self.series.label(self.highest()),
+            self.series.way_to_rerun(self.highest()),
+        );
+        findings.add(Check::JOB_EDITED, field, message);
+    }
+}
