@@ -7,7 +7,7 @@ use bytes::Bytes;
 use function_emr_core::wire::proto::{RunFunctionRequest, RunFunctionResponse};
 use function_emr_preview::crossplane::Reconciled;
 use function_emr_preview::provider::{JobState, Refusal};
-use function_emr_preview::{Files, Object, Platform, Target, World};
+use function_emr_preview::{Files, Id, Object, Platform, Target, World};
 use prost::Message;
 use serde_json::{Value, json};
 
@@ -57,6 +57,15 @@ impl Rig {
     pub fn holding(objects: &[Value]) -> Self {
         let observed = if objects.len() > 1 { documents(objects) } else { Vec::new() };
         Self::of(&objects[0], Files { observed, ..Files::default() })
+    }
+
+    /// Adds another composite to the world. The rig's own stays selected. Does not settle.
+    pub fn add(&mut self, composite: &Value) -> Id {
+        let own = self.world.selected().clone();
+        let document = &documents(std::slice::from_ref(composite))[0];
+        let added = PACKAGED.resolve(document).unwrap().unwrap().add_to(&mut self.world);
+        self.world.select(&own);
+        added
     }
 
     /// Patches the spec, which no schema checks. Does not settle.

@@ -5,3 +5,4 @@ pub mod blueprint;
 pub mod cluster;
 pub mod job;
 pub mod setup;
+pub mod spark;

@@ -1,4 +1,4 @@
-//! The promises, over random histories of a job and of a cluster.
+//! The promises, over random histories of each kind of job and of a cluster.
 //!
 //! `HISTORIES=N` tries another number of them. A failure prints the simplest history that proptest
 //! found to show it.
@@ -6,4 +6,8 @@
 #![allow(clippy::expect_used, clippy::indexing_slicing, clippy::panic, clippy::unwrap_used)]
 
 mod cluster;
+mod faults;
 mod job;
+mod promises;
+mod search;
+mod spark;

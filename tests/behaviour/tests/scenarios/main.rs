@@ -8,3 +8,4 @@ mod cluster;
 mod cluster_checks;
 mod job;
 mod onboarding;
+mod spark;

@@ -8,6 +8,8 @@ use proptest::prelude::{Strategy, any};
 use proptest::sample::Index;
 use serde_json::{Value, json};
 
+use crate::faults::{self, OPTIONAL};
+
 /// An event that makes no sense when its turn comes does nothing, so any can
 /// be taken out of a history.
 #[derive(Clone, Debug)]
@@ -168,15 +170,6 @@ fn edit(draw: &Draw) -> Event {
     Event::Edit(field, draw.value.get(values.list(&[])).clone())
 }
 
-/// What a provider may leave out of a status.
-const OPTIONAL: [&[&str]; 5] = [
-    &["atProvider"],
-    &["atProvider", "arn"],
-    &["atProvider", "id"],
-    &["atProvider", "state"],
-    &["conditions"],
-];
-
 /// The next event, about the resources that exist or are still to be restored.
 pub fn next(draw: &Draw, world: &World, unrestored: &[String]) -> Event {
     use Settings::{Defaults, Empty, Governed, Invalid, Keep, Missing, Tightened};
@@ -184,15 +177,7 @@ pub fn next(draw: &Draw, world: &World, unrestored: &[String]) -> Event {
     if let Some(key) = choose(unrestored, &draw.resource).filter(|_| draw.restores) {
         return Event::RestoreResource(key.clone());
     }
-    // Most of the danger is around the job and the role, which holds the ledger.
-    let weight = |object: &Value| match object.kind() {
-        "JobRun" => 4,
-        "Role" | "XIRSA" | "RolePolicyAttachment" => 2,
-        _ => 1,
-    };
-    let weighted = world.paths().into_iter().zip(world.resources().map(weight));
-    let keys: Vec<_> = weighted.flat_map(|(key, weight)| vec![key; weight]).collect();
-    let key = choose(&keys, &draw.resource).map_or("role", |key| key).to_owned();
+    let key = faults::victim(world, &draw.resource);
     let target =
         if draw.targets_composite { Target::Composite } else { Target::Resource(key.clone()) };
     match draw.event {

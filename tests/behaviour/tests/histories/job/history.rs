@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use function_emr_preview::crossplane::{Major, Reconciled};
 use function_emr_preview::provider::Refusal;
 use function_emr_preview::{Backup, Function, Object, Target, World};
-use serde_json::Value;
 
 use super::event::{Event, Jobs, Settings};
-use super::judge::{self, Promise, Verdict, Violation, is_emr, is_submitted, named_run, run_of};
+use super::judge::{self, is_emr, named_run, run_of};
+use crate::faults;
+use crate::promises::{Promise, Verdict, Violation, is_held, is_submitted, settled};
 use function_emr_behaviour::claims::setup::Setup;
 
 const STARTED: &str = "a job start";
@@ -179,11 +180,8 @@ impl History {
             return;
         }
         drop(under_key);
-        self.world.provide(key);
-        let jobs = self.world.aws.jobs.len();
-        between(&mut self.world);
-        self.world.provide(key);
-        self.milestones.extend((self.world.aws.jobs.len() > jobs).then_some(UNANSWERED));
+        let has_started = faults::interrupt(&mut self.world, key, between);
+        self.milestones.extend(has_started.then_some(UNANSWERED));
     }
 
     fn judge_calls(&mut self) -> Verdict {
@@ -234,7 +232,7 @@ impl History {
             let is_paused = !object.annotation("crossplane.io/paused").is_empty();
             self.milestones.insert(if is_paused { PAUSED } else { LINGERING });
         }
-        if reconciled.outcome.conditions.iter().any(judge::is_held) {
+        if reconciled.outcome.conditions.iter().any(is_held) {
             self.milestones.insert(HELD);
         }
         judge::reconcile(self, &reconciled)?;
@@ -288,21 +286,9 @@ impl History {
                 self.excused.extend(run_of(key));
             }
         }
-        // A stale composite lacks the reference to a new JobRun, so Crossplane hides that JobRun,
-        // and then overwrites or loses it. That is as if it were deleted before it was seen.
-        let refers = |composite: &Value, job: &Value| {
-            let references = composite.list(&["spec", "resourceRefs"]);
-            references.iter().any(|reference| reference.text(&["name"]) == job.name())
-        };
-        let is_hidden =
-            |job| refers(before.composite(), job) && !refers(&reconciled.composite, job);
-        for job in before.resources().filter(|job| is_hidden(job)) {
-            let after = self.world.resource(job.key()).map(|it| it.at(&["spec"]));
-            let is_lost = !reconciled.outcome.resources.contains_key(job.key());
-            if is_lost || after != Some(job.at(&["spec"])) {
-                self.excused.extend(run_of(job.key()));
-            }
-        }
+        // That is as if the JobRun were deleted before it was seen.
+        let hidden = faults::hidden(before, &self.world, reconciled);
+        self.excused.extend(hidden.iter().filter_map(|key| run_of(key)));
     }
 
     fn settle(&mut self, function: &mut Function) -> Verdict {
@@ -313,7 +299,7 @@ impl History {
             self.judge_calls()?;
             if !moved && is_quiet {
                 judge::revoked(self, &reconciled)?;
-                return judge::settled(self, &reconciled);
+                return settled(&self.world, &reconciled);
             }
         }
         Err(Promise::SameBytes.broken("the claim never settles"))

@@ -7,42 +7,8 @@ use serde_json::Value;
 
 use super::event::Settings;
 use super::history::History;
+use crate::promises::*;
 use function_emr_behaviour::claims::setup::Setup;
-
-const EXTERNAL_NAME: &str = "crossplane.io/external-name";
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Promise {
-    NothingEmpty = 1,
-    NothingEarly = 2,
-    NothingLost = 3,
-    AtMostOnce = 4,
-    Guardrails = 5,
-    SameBytes = 7,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub struct Violation {
-    pub promise: Promise,
-    pub message: String,
-}
-
-pub type Verdict = Result<(), Violation>;
-
-impl Promise {
-    pub fn broken(self, message: impl Into<String>) -> Violation {
-        Violation { promise: self, message: message.into() }
-    }
-}
-
-macro_rules! require {
-    ($promise:ident, $holds:expr, $($message:tt)+) => {
-        let holds: bool = $holds;
-        if !holds {
-            return Err(Promise::$promise.broken(format!($($message)+)));
-        }
-    };
-}
 
 pub fn run_of(key: &str) -> Option<u64> {
     match key.strip_prefix("job-run")? {
@@ -55,26 +21,14 @@ pub fn named_run(composite: &Value) -> u64 {
     composite.at(&["spec", "jobParams", "run"]).as_u64().unwrap_or(1)
 }
 
-pub fn is_submitted(job: &Value) -> bool {
-    !["", job.name()].contains(&job.annotation(EXTERNAL_NAME))
-}
-
 pub fn is_emr(object: &Value) -> bool {
     object.group() == "containers.emr.crossplane.io"
-}
-
-pub fn is_held(condition: &Value) -> bool {
-    condition.text(&["type"]) == "Valid" && condition.text(&["status"]) == "False"
 }
 
 /// AWS forgets only jobs that have ended.
 fn has_ended(history: &History, job: &Value) -> bool {
     let in_aws = history.world.aws.jobs.get(job.annotation(EXTERNAL_NAME));
     is_submitted(job) && in_aws.is_none_or(|job| job.state.has_ended())
-}
-
-fn parameters(object: &Value) -> &Value {
-    object.at(&["spec", "forProvider"])
 }
 
 /// Judges one call in AWS's log.
@@ -244,31 +198,6 @@ pub fn revoked(history: &History, reconciled: &Reconciled) -> Verdict {
     Ok(())
 }
 
-pub fn settled(history: &History, reconciled: &Reconciled) -> Verdict {
-    let error = history.world.composite().condition("Synced").text(&["message"]);
-    require!(SameBytes, !error.starts_with("Unsynced"), "the API server keeps refusing: {error}");
-    let events = &reconciled.outcome.events;
-    let is_quiet = events.is_empty() || reconciled.outcome.fatal.is_some();
-    require!(SameBytes, is_quiet, "a settled claim yields results: {events:?}");
-    Ok(())
-}
-
-fn nothing_empty(key: &str, value: &Value) -> Verdict {
-    fn empty_field(value: &Value) -> Option<String> {
-        match value {
-            Value::Object(map) if !map.is_empty() => {
-                map.iter().find_map(|(key, it)| Some(format!(".{key}{}", empty_field(it)?)))
-            }
-            Value::Array(items) if !items.is_empty() => items.iter().find_map(empty_field),
-            Value::String(text) if !text.trim().is_empty() => None,
-            Value::Bool(_) | Value::Number(_) => None,
-            _ => Some(format!(" is {value}")),
-        }
-    }
-    empty_field(value)
-        .map_or(Ok(()), |field| Err(Promise::NothingEmpty.broken(format!("{key}{field}"))))
-}
-
 fn not_early(setup: Setup, reconciled: &Reconciled, key: &str, manifest: &Value) -> Verdict {
     let Reconciled { observed, outcome, composite, .. } = reconciled;
     require!(
@@ -325,38 +254,6 @@ fn not_early(setup: Setup, reconciled: &Reconciled, key: &str, manifest: &Value)
     for need in needs {
         let is_ready = observed.get(need).is_some_and(|it| it.is("Ready"));
         require!(NothingEarly, is_ready, "`{key}` comes before `{need}` is Ready");
-    }
-    Ok(())
-}
-
-fn frozen(key: &str, observed: &Value, manifest: &Value) -> Verdict {
-    let names = manifest.annotation(EXTERNAL_NAME);
-    if observed.kind() == "JobRun" {
-        let is_its_id = is_submitted(observed) && names == observed.annotation(EXTERNAL_NAME);
-        require!(
-            AtMostOnce,
-            names.is_empty() || is_its_id,
-            "`{key}` is given another external name"
-        );
-        require!(AtMostOnce, manifest.group() == observed.group(), "`{key}` changes its provider");
-        let request = |job| parameters(job).entries(&[]).filter(|(field, _)| *field != "cancel");
-        let is_same = request(manifest).eq(request(observed));
-        let is_revived =
-            parameters(observed)["cancel"] == true && parameters(manifest)["cancel"] != true;
-        require!(AtMostOnce, !is_revived, "`{key}` loses its `cancel`");
-        require!(
-            AtMostOnce,
-            is_same || !is_submitted(observed),
-            "`{key}` changes after it is submitted"
-        );
-    }
-    if observed.kind() == "RolePolicyAttachment" {
-        // The provider would attach the new pair, and leave the old one attached.
-        require!(
-            NothingLost,
-            parameters(manifest) == parameters(observed),
-            "`{key}` changes its pair"
-        );
     }
     Ok(())
 }

@@ -22,8 +22,9 @@ mod search;
 use function_emr_behaviour::{Function, SHRINKS, call, histories};
 use function_emr_preview::crossplane::Major;
 
+use crate::promises::{Promise, Violation};
+use crate::search::assert_seen;
 use event::Jobs;
-use judge::{Promise, Violation};
 use search::search;
 
 /// The full number needs `--profile histories`, as in `make test`. Each major and choice of provider
@@ -34,14 +35,7 @@ fn the_promises_hold(major: Major, jobs: Jobs) {
     let count = histories(HISTORIES) / 6;
     let seen = search(call, (major, jobs), (count, SHRINKS), |_| true);
     let seen = seen.unwrap_or_else(|failure| panic!("{failure}"));
-    println!("{count} histories: {seen:#?}");
-
-    // Doing nothing would keep every promise, and so would a generator that tries nothing.
-    for milestone in history::milestones(jobs) {
-        let times = seen.get(milestone).copied().unwrap_or(0);
-        let least = count.div_ceil(200);
-        assert!(times >= least, "only {times} of {count} histories saw {milestone}");
-    }
+    assert_seen(&seen, &history::milestones(jobs), count);
 }
 
 #[test]

@@ -7,6 +7,7 @@ use function_emr_core::checks::Check;
 
 use crate::cluster_checks::OF_CLUSTERS;
 use function_emr_behaviour::claims::access::*;
+use function_emr_behaviour::claims::spark;
 use function_emr_behaviour::*;
 
 struct Case {
@@ -17,12 +18,22 @@ struct Case {
     spec: Value,
     guardrails: Value,
     is_on_contrib: bool,
+    is_spark_job: bool,
     /// What happens before the claim is looked at.
     history: fn(&mut Rig),
 }
 
 fn case(check: &'static str, field: &'static str, words: [&'static str; 2], spec: Value) -> Case {
-    Case { check, field, words, spec, guardrails: json!({}), is_on_contrib: false, history: |_| {} }
+    Case {
+        check,
+        field,
+        words,
+        spec,
+        guardrails: json!({}),
+        is_on_contrib: false,
+        is_spark_job: false,
+        history: |_| {},
+    }
 }
 
 impl Case {
@@ -34,6 +45,10 @@ impl Case {
         Self { is_on_contrib: true, ..self }
     }
 
+    fn of_spark_job(self) -> Self {
+        Self { is_spark_job: true, ..self }
+    }
+
     fn after(self, history: fn(&mut Rig)) -> Self {
         Self { history, ..self }
     }
@@ -41,11 +56,15 @@ impl Case {
     fn play(&self, levels: &Value) -> Rig {
         let mut guardrails = json!({"checks": levels});
         patch(&mut guardrails, &self.guardrails);
-        let mut rig = Rig::governed(&self.spec, &guardrails);
+        let mut rig = match self.is_spark_job {
+            true => Rig::spark_job(self.spec.clone()),
+            false => Rig::governed(&self.spec, &guardrails),
+        };
         if self.is_on_contrib {
             rig = rig.on_contrib();
-            rig.set_guardrails(&guardrails);
         }
+        rig.pipeline.explain = true;
+        rig.set_guardrails(&guardrails);
         (self.history)(&mut rig);
         rig.settle();
         rig
@@ -144,6 +163,13 @@ fn cases() -> Vec<Case> {
         case("run-lowered", "spec.jobParams.run", ["`2`", "back to 3"], job(json!({"run": 3}))).after(|rig| {
             rig.settle();
             rig.patch(job(json!({"run": 2})));
+        }),
+        case("ignored-request", "metadata.annotations[emr.crossplane.io/run-requested-at]", ["`tomorrow`", "`date -u +%FT%TZ`"], none()).of_spark_job().after(|rig| {
+            rig.world.annotate(spark::REQUESTED_AT, Some("tomorrow"));
+        }),
+        case("no-logs", "spec.logs", ["names no place", "`enabled: false`"], json!({"roleArn": spark::EXISTING_ROLE})).of_spark_job(),
+        case("uncovered-need", "spec.entryPoint", ["s3://sales-new/a.py", "SparkRole `shared`"], json!({"entryPoint": "s3://sales-new/a.py", "roleRef": {"name": "shared"}, "logs": {"enabled": false}})).of_spark_job().after(|rig| {
+            rig.beside(&spark::role_composite("sales", "shared"));
         }),
         case("provider-error", "resources[role]", ["Role `report-", "AccessDenied: no CreateRole"], none()).after(|rig| {
             rig.world.aws.refusals.insert("role".into(), Refusal::Writes("AccessDenied: no CreateRole".into()));
