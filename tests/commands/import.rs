@@ -159,6 +159,8 @@ fn a_folder_is_read_in_order_and_what_is_skipped_is_named() {
         ("a/z.yaml", named("first")),
         ("pod.yaml", "kind: Pod\n".into()),
         ("run.sh", named("script")),
+        ("tsconfig.json", "{\n// Strict\n\"a\": 1}".into()),
+        ("empty.yaml", String::new()),
     ] {
         fs::write(folder.path().join(file), text).unwrap();
     }
@@ -167,6 +169,13 @@ fn a_folder_is_read_in_order_and_what_is_skipped_is_named() {
     assert_eq!(Vec::from_iter(output.documents().iter().map(Object::name)), ["first", "second"]);
     assert!(output.stderr.contains("pod.yaml:1:1: skipped this, which is not a StartJobRun"));
     assert!(output.stderr.contains("run.sh: skipped this"), "{output:?}");
+    assert!(output.stderr.contains("tsconfig.json: skipped this, which cannot be parsed"));
+    assert!(output.stderr.contains("empty.yaml: skipped this, which is empty"));
+
+    fs::write(folder.path().join("c.json"), r#"{"JobDriver" 1}"#).unwrap();
+    let output = run(&["import", folder.path().to_str().unwrap(), "-n", "sales"], "");
+    assert_eq!((output.status, &*output.stdout), (2, ""));
+    assert!(output.stderr.contains("c.json:1:"), "{output:?}");
 }
 
 #[test]
@@ -193,6 +202,54 @@ fn a_described_run_gives_its_region_and_its_text_as_it_ran() {
     assert_eq!(spec(&output)["region"], "us-east-2");
     assert_eq!(spec(&output)["args"], json!(["$filter", "$(x)"]));
     assert_noted(&output, "<stdin>:3:5: left out what describes one run: `arn`, `createdAt`, `id`");
+}
+
+#[test]
+fn runs_of_one_job_give_one_claim_whatever_the_case_of_their_fields() {
+    let described = |id: &str, argument: &str| {
+        let arn = format!("arn:aws:emr-containers:us-east-2:111122223333:/virtualclusters/k3/{id}");
+        let of_a_run = json!({"Id": id, "Arn": arn, "State": "COMPLETED"});
+        request(json!({"entryPointArguments": [argument]}), of_a_run)
+    };
+    let runs = [described("01", "$a"), described("02", "$a"), described("03", "$b")];
+    let output = attempt(runs.map(|run| format!("{run}\n")).concat(), &[]);
+
+    let claims = output.documents();
+    let seen = claims.iter().map(|it| json!([it.name(), it["spec"]["args"], it["spec"]["region"]]));
+    let expected = json!([["etl", ["$a"], "us-east-2"], ["etl-2", ["$b"], "us-east-2"]]);
+    assert_eq!(Value::from_iter(seen), expected);
+    let note = "<stdin>:2:1: skipped this run, which gives the same claim as <stdin>:1:1";
+    assert!(output.stderr.contains(note), "{output:?}");
+}
+
+#[test]
+fn a_job_that_lacks_something_does_not_start() {
+    let properties = json!([{"classification": "spark-defaults", "properties": {"a.$": "$.a"}}]);
+    let overrides = json!({"configurationOverrides": {"applicationConfiguration": properties}});
+    for (request, note) in [
+        (with_arguments(&["--db-secret", "prod/sales/db"]), "the password in `--db-secret`"),
+        (with_line("--conf spark.db.password=hunter2"), "the password in `spark.db.password`"),
+        (with_line("--conf spark.hadoop.fs.s3a.secret.key=a"), "reaches S3 as its role"),
+        (request(json!({"EntryPointArguments.$": "$.a"}), json!({})), "Step Functions fills in"),
+        (request(json!({}), overrides), "Step Functions fills in"),
+        (request(json!({"entryPointArgument": ["a"]}), json!({})), "no field of a request"),
+        (request(json!({}), json!({"jobTemplateId": "0a1b"})), "left out `jobTemplateId`"),
+    ] {
+        let output = import(&request, &["--start"]);
+        assert_eq!(spec(&output)["run"], 0, "{note}");
+        assert_noted(&output, note);
+        assert_noted(&output, "kept `run: 0` in spite of `--start`");
+    }
+}
+
+#[test]
+fn logs_are_off_only_where_no_template_may_set_them() {
+    let plain = import(&request(json!({}), json!({})), &[]);
+    assert_eq!(spec(&plain)["logs"], json!({"enabled": false}));
+    assert!(comments(&plain).contains("Remove this to get the platform's."));
+
+    let templated = import(&request(json!({}), json!({"JobTemplateId": "0a1b"})), &[]);
+    assert_eq!(spec(&templated).get("logs"), None);
 }
 
 #[test]
@@ -304,6 +361,24 @@ fn access_has_what_the_request_shows_and_each_guess_says_so() {
 }
 
 #[test]
+fn a_guess_follows_prefixes_lists_and_wildcards() {
+    #[rustfmt::skip]
+    let arguments = [
+        "--bucket", "lake", "--input-prefix", "raw/", "--output-prefix", "marts/",
+        "--target-list", "s3://plans/targets.csv", "s3://raw/dt=${DAY}/*.parquet", "s3://old/*/${DAY}",
+    ];
+    let expected = json!({
+        "read": ["s3://lake/", "s3://old/", "s3://plans/targets.csv", "s3://raw/dt=${DAY}/"],
+        "write": ["s3://lake/marts/"],
+    });
+    assert_eq!(spec(&import(&with_arguments(&arguments), &[]))["access"], expected);
+
+    let sql = json!({"entryPoint": "s3://code/a.sql", "sparkSqlParameters": "-i s3://code/b.sql"});
+    let output = import(&request(json!({}), json!({"jobDriver": {"sparkSqlJobDriver": sql}})), &[]);
+    assert!(comments(&output).contains("Guessed: `-i` is only read."), "{output:?}");
+}
+
+#[test]
 fn a_variable_stays_visible_and_blocks_the_job() {
     let overrides = json!({"configurationOverrides": {
         "applicationConfiguration": [{"classification": "spark-defaults", "properties": {"a": "@"}}],
@@ -377,27 +452,84 @@ fn a_password_is_never_printed_and_the_rest_is_kept() {
 
     assert!(!format!("{output:?}").contains("hunter2"), "{output:?}");
     let spec = spec(&output);
-    assert_eq!(spec["args"], json!(["--user", "ada", "--dry-run", "last"]));
-    assert_eq!(spec["submitParameters"], "--verbose");
-    assert_eq!(
-        spec["sparkConf"],
-        json!({"spark.a": "b", "spark.driver.extraJavaOptions": "-Xss4m"})
-    );
+    #[rustfmt::skip]
+    let expected = [
+        "--user", "ada", "--password", "${PASSWORD}", "--dry-run", "--api-key=${API_KEY}",
+        "--hoodie-conf", "jdbc.password=${JDBC_PASSWORD}", "last",
+    ];
+    assert_eq!(spec["args"], json!(expected));
+    let expected = "--driver-java-options -Dapi.token=${API_TOKEN}\n--verbose\n\
+                    --conf spark.driver.extraJavaOptions=-Xss4m";
+    assert_eq!(spec["submitParameters"], expected);
+    assert_eq!(spec["sparkConf"], json!({"spark.a": "b"}));
     assert_eq!(
         spec["configurationOverrides"]["applicationConfiguration"][0]["properties"],
         json!({"fs.s3a.endpoint": "s3.example.com"})
     );
-    assert_eq!(output.stderr.matches("left out the password").count(), 8);
+    assert_eq!(output.stderr.matches("left out the password").count(), 7);
     assert_noted(&output, "the password in `spark.driver.extraJavaOptions -Ddb.password`");
-    assert!(comments(&output).contains("spark.kubernetes.driver.secretKeyRef.DB_PASSWORD: "));
+    for variable in ["DB_PASSWORD", "DB_PASSWORD_2", "API_KEY"] {
+        let line = format!("spark.kubernetes.driver.secretKeyRef.{variable}: ");
+        assert!(comments(&output).contains(&line), "{output:?}");
+    }
+    assert_noted(&output, "which is to come from the variable `DB_PASSWORD_2`");
+    assert!(comments(&output).contains("remove each password's marker"));
+    let (status, checks) = checks(&output);
+    assert!(status == 1 && checks.contains(&"unfilled-variable".into()), "{checks:?}");
+}
+
+#[test]
+fn passwords_in_properties_go_whole_and_access_keys_give_way_to_the_role() {
+    let line = "--conf 'spark.driver.extraJavaOptions=-Da.token=hunter2-a -Db=1 -Dc.pwd=hunter2-b' \
+                --conf spark.hadoop.fs.s3a.bucket.lake.access.key=hunter2-c \
+                --conf spark.hadoop.fs.s3.awsAccessKeyId=hunter2-d \
+                --conf spark.hadoop.fs.s3.awsSecretAccessKey=hunter2-e";
+    let output = import(&with_line(line), &[]);
+
+    assert!(!format!("{output:?}").contains("hunter2"), "{output:?}");
+    assert_eq!(spec(&output)["sparkConf"], json!({"spark.driver.extraJavaOptions": "-Db=1"}));
+    assert_eq!(output.stderr.matches("reaches S3 as its role").count(), 3);
+    assert_eq!(comments(&output).matches("driver.secretKeyRef").count(), 2);
     assert_eq!(checks(&output), (0, vec![]));
+}
+
+#[test]
+fn a_small_number_or_an_option_is_no_password() {
+    #[rustfmt::skip]
+    let arguments = [
+        "--max-token", "512", "--pass", "2", "--partition-token=2026", "--use-token", "-v",
+        "--mask-password", "--dry-run", "--password", "--abc123def", "[hidden]",
+    ];
+    let output = import(&with_arguments(&arguments), &["--start"]);
+
+    assert_eq!((&spec(&output)["args"], spec(&output).get("run")), (&json!(arguments), None));
+    assert_noted(&output, "took the word after `--password` for an option");
+    assert_eq!(output.stderr.matches("took the word").count(), 1);
+}
+
+#[test]
+fn a_password_is_found_wherever_it_recurs() {
+    #[rustfmt::skip]
+    let arguments = [
+        "--conn", "[hidden] admin/hunter22x@db", "--password", "hunter22x", "--p=hunter22x",
+        "--db-password", "-Hunter2k", "--pwd", "postgres", "jdbc:postgresql://db",
+    ];
+    let output = import(&with_arguments(&arguments), &[]);
+
+    assert!(!format!("{output:?}").contains("unter2"), "{output:?}");
+    #[rustfmt::skip]
+    let expected = [
+        "--conn", "[hidden] admin/${PASSWORD}@db", "--password", "${PASSWORD}", "--p=${PASSWORD}",
+        "--db-password", "${DB_PASSWORD}", "--pwd", "${PWD_PASSWORD}", "jdbc:postgresql://db",
+    ];
+    assert_eq!(spec(&output)["args"], json!(expected));
 }
 
 #[test]
 fn a_password_inside_other_text_leaves_a_gap_that_blocks() {
     #[rustfmt::skip]
     let arguments = [
-        "jdbc:mysql://db/a?user=ada&password=hunter2-a", "hunter2-a", "user: ada\npassword: hunter2-c",
+        "--url", "jdbc:mysql://db/a?user=ada&password=hunter2-a", "hunter2-a", "--login", "user: ada\npassword: hunter2-c",
         "-Da=b -Dpassword='hunter2-d hunter2-e'", "last",
     ];
     let line = "--conf spark.db.password=hunter2-b stray";
@@ -407,11 +539,11 @@ fn a_password_inside_other_text_leaves_a_gap_that_blocks() {
     assert!(!format!("{output:?}").contains("hunter2"), "{output:?}");
     #[rustfmt::skip]
     let expected = [
-        "jdbc:mysql://db/a?user=ada&password=${PASSWORD}", "${PASSWORD}",
-        "user: ada\npassword: ${PASSWORD}", "-Da=b -Dpassword=${PASSWORD}", "last",
+        "--url", "jdbc:mysql://db/a?user=ada&password=${URL_PASSWORD}", "${URL_PASSWORD}", "--login",
+        "user: ada\npassword: ${LOGIN_PASSWORD}", "-Da=b -Dpassword=${PASSWORD}", "last",
     ];
     assert_eq!(spec(&output)["args"], json!(expected));
-    assert_eq!(spec(&output)["submitParameters"], "--conf spark.db.password=${PASSWORD} stray");
+    assert_eq!(spec(&output)["submitParameters"], "--conf spark.db.password=${DB_PASSWORD} stray");
     let (status, checks) = checks(&output);
     assert!(status == 1 && checks.contains(&"unfilled-variable".into()), "{checks:?}");
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use function_emr_core::aws::{Database, KeyArn, S3Uri};
-use function_emr_core::spark::{Service, Use, unfilled_variable};
+use function_emr_core::spark::{Service, Use, suggests_writing, unfilled_variable};
 use function_emr_preview::Object;
 
 use super::page::Page;
 use super::request::Request;
-use super::uses::{UsedPlace, Uses, suggests_writing};
+use super::uses::{UsedPlace, Uses};
 
 /// The entries of a list, each with its comment, which may be empty.
 pub(super) type Entries = BTreeMap<String, String>;
@@ -59,8 +59,8 @@ impl Access {
                 format!("Guessed: {source} is only read. If not, move it to `write`."),
             ),
         };
-        let has_variable = unfilled_variable(uri).is_some();
-        let folder = if has_variable { uri } else { before_pattern(uri) };
+        let folder = before_pattern(uri);
+        let has_variable = unfilled_variable(folder).is_some();
         match folder.parse::<S3Uri>() {
             // AWS's samples are granted without an entry.
             Ok(place) if place.sample_region().is_some() => {}
@@ -183,8 +183,15 @@ fn write_lists(page: &mut Page, depth: usize, lists: &[(&str, &Entries)]) {
 }
 
 /// The folder above the first wildcard, or the first variable that Spark fills in. A grant takes
-/// neither.
+/// neither. A variable that the user is to fill in stays.
 fn before_pattern(uri: &str) -> &str {
-    let Some((start, _)) = uri.split_once(['*', '?', '[', '{']) else { return uri };
-    start.rfind('/').and_then(|slash| uri.get(..=slash)).unwrap_or(uri)
+    const PATTERN: [char; 4] = ['*', '?', '[', '{'];
+    let mut rest = uri;
+    while let Some((before, after)) = unfilled_variable(rest).and_then(|it| rest.split_once(it))
+        && !before.contains(PATTERN)
+    {
+        rest = after;
+    }
+    let start = rest.find(PATTERN).and_then(|index| uri.get(..uri.len() - rest.len() + index));
+    start.and_then(|start| uri.get(..=start.rfind('/')?)).unwrap_or(uri)
 }

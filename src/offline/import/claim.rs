@@ -20,7 +20,11 @@ pub(super) fn write(
     let role = request.fields.at(&["executionRoleArn"]).clone();
     let access = role.is_null().then(|| Access::of(request));
     allow.add(request, access.as_ref());
-    let Request { fields, driver, line, region, notes } = request;
+    let Request { fields, driver, line, region, has_template, notes } = request;
+    if command.start && notes.is_incomplete {
+        notes
+            .add("", "kept `run: 0` in spite of `--start`, since the claim lacks what the job had");
+    }
 
     let mut page = Page::default();
     notes.write(&mut page);
@@ -28,7 +32,10 @@ pub(super) fn write(
     page.field(0, "kind", &"SparkJob".into());
     page.field(0, "metadata", &json!({"name": name, "namespace": command.namespace.as_str()}));
     page.open(0, "spec");
-    if !command.start {
+    if notes.is_incomplete {
+        page.comment(1, "Make up for what is left out, as noted above. Then set this to 1.");
+        page.field(1, "run", &0.into());
+    } else if !command.start {
         page.comment(1, "Set this to 1 to start the job.");
         page.field(1, "run", &0.into());
     }
@@ -47,24 +54,29 @@ pub(super) fn write(
     let retries = fields.at(&["retryPolicyConfiguration"]);
     page.field(1, "maxAttempts", retries.get("maxAttempts").unwrap_or(retries));
     page.field(1, "tags", fields.at(&["tags"]));
-    page.field(1, "logs", &logs);
+    if logs.is_some() || *has_template {
+        page.field(1, "logs", &logs.into());
+    } else {
+        page.comment(1, "The request names no place for logs. Remove this to get the platform's.");
+        page.field(1, "logs", &json!({"enabled": false}));
+    }
     page.field(1, "roleArn", &role);
     access.inspect(|access| access.write(&mut page));
     page.0
 }
 
 /// Moves the places for logs out of the overrides, into a claim's `logs`. A section that has more
-/// than `logs` can say stays whole.
-fn take_logs(overrides: &mut Value) -> Value {
+/// than `logs` can say stays whole. There is none if the request names no place.
+fn take_logs(overrides: &mut Value) -> Option<Value> {
     const MONITORING: &str = "monitoringConfiguration";
     const S3: &str = "s3MonitoringConfiguration";
     const CLOUD_WATCH: &str = "cloudWatchMonitoringConfiguration";
 
     let [s3, cloud_watch] = [S3, CLOUD_WATCH].map(|it| overrides.at(&[MONITORING, it]).clone());
     if overrides.is_string() || overrides.at(&[MONITORING]).is_string() {
-        return Value::Null;
+        return Some(Value::Null);
     } else if s3.is_null() && cloud_watch.is_null() {
-        return json!({"enabled": false});
+        return None;
     }
     let mut logs = json!({});
     if let (Some(uri), None) = (s3.get("logUri"), s3.get("encryptionKeyArn")) {
@@ -81,5 +93,5 @@ fn take_logs(overrides: &mut Value) -> Value {
     if is_empty(overrides.at(&[MONITORING])) {
         overrides.unset(&[MONITORING]);
     }
-    logs
+    Some(logs)
 }

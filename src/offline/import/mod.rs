@@ -7,9 +7,11 @@ mod access;
 mod allow;
 mod claim;
 mod files;
+mod found;
 mod names;
 mod notes;
 mod page;
+mod parse;
 mod passwords;
 mod reader;
 mod request;
@@ -18,6 +20,7 @@ mod submit_line;
 mod uses;
 mod variables;
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use function_emr_core::aws::Namespace;
@@ -48,7 +51,7 @@ pub struct Command {
     #[arg(long)]
     keep_role: bool,
 
-    /// Leave out `run: 0`, so that applying a claim starts its job
+    /// Leave out `run: 0`, so that applying a claim starts its job, unless the job lacks something
     #[arg(long)]
     start: bool,
 }
@@ -68,8 +71,18 @@ impl Command {
         let requests = found.iter().map(|found| Request::read(found, self.keep_role));
         let requests = requests.collect::<Result<Vec<_>, _>>()?;
         let (mut names, mut allow) = (Names::default(), Allow::default());
-        let mut claims = Vec::new();
-        for mut request in requests {
+        let (mut claims, mut runs) = (Vec::new(), BTreeMap::new());
+        for (mut request, found) in requests.into_iter().zip(&found) {
+            if found.has_run() {
+                let job =
+                    (request.fields.to_string(), request.region.as_ref().map(ToString::to_string));
+                if let Some(first) = runs.get(&job) {
+                    let what = format!("this run, which gives the same claim as {first}");
+                    found::skipped(found.place(""), &what);
+                    continue;
+                }
+                runs.insert(job, found.place(""));
+            }
             let name = names.give(&mut request);
             claims.push(claim::write(&mut request, &name, self, &mut allow));
             report(&request.notes.for_terminal());

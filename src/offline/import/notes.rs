@@ -6,7 +6,7 @@ use std::path::Path;
 use function_emr_core::text::key_only;
 use function_emr_preview::input::{self, Place};
 
-use super::files::Found;
+use super::found::Found;
 use super::page::Page;
 use crate::offline::findings;
 
@@ -16,16 +16,24 @@ pub(super) struct Notes<'a> {
     all: BTreeSet<(Place, String)>,
     /// What several notes call for, each with lines of YAML to copy into the claim.
     advice: BTreeMap<&'static str, BTreeSet<String>>,
+    /// Whether the claim lacks something that the job had, and so must not start by itself.
+    pub is_incomplete: bool,
 }
 
 impl<'a> Notes<'a> {
     pub fn new(source: &'a Found) -> Self {
-        Self { source, all: BTreeSet::new(), advice: BTreeMap::new() }
+        Self { source, all: BTreeSet::new(), advice: BTreeMap::new(), is_incomplete: false }
     }
 
     /// Adds a note on the request's `field`.
     pub fn add(&mut self, field: &str, text: impl ToString) {
         self.all.insert((self.source.place(field), text.to_string()));
+    }
+
+    /// Adds a note on something that the job had, and that its claim lacks.
+    pub fn lack(&mut self, field: &str, text: impl ToString) {
+        self.is_incomplete = true;
+        self.add(field, text);
     }
 
     pub fn advise(&mut self, text: &'static str, lines: impl IntoIterator<Item = String>) {

@@ -1,131 +1,179 @@
-//! Leaving passwords out.
-//!
-//! An option or property that is a password goes whole. Where that would lose other text or shift
-//! the arguments, a variable takes the password's place, and `plan` blocks until it is dealt with.
+//! Where the passwords in a request's texts are, and the variable that each is to come from.
 
-use function_emr_core::spark::{self, Secrets};
-use function_emr_core::text::{HIDDEN, key_only};
-use serde_json::json;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
-use super::notes::Notes;
+use function_emr_core::spark::{self, names_a_secret};
 
-pub(super) const STAND_IN: &str = "${PASSWORD}";
+/// How many passwords one text is searched for. Each takes a pass over it.
+const MAX_SEARCHED: usize = 32;
 
-const FROM_A_SECRET: &str = "TODO: put each password in a Secret in the job's namespace, have the job \
-                             read it from its environment, and add this to `sparkConf`:";
-
-/// A shorter password is too likely to be some other value by chance.
-const MIN_RECOGNISED: usize = 8;
-
-/// What becomes of a value.
-pub(super) enum Cleaned {
-    Unchanged,
-    /// What is left of it, with [`HIDDEN`] where a password has left a gap.
-    Changed(String),
-    Gone,
+/// The place of a password in a text.
+pub(super) struct Gap {
+    pub range: Range<usize>,
+    /// What it stands under: a field, an option or a property, and any name inside the text.
+    pub holder: String,
+    pub variable: String,
+    /// Whether `${VARIABLE}` takes its place. If not, nothing does.
+    pub is_marked: bool,
 }
 
-impl Cleaned {
-    /// The value of the property or tag `name`.
-    pub fn property(name: &str, value: &str) -> Self {
-        match hide(value, |text| spark::secrets_in_object(name, &text.into())) {
-            Self::Changed(hidden) => {
-                let is_gone = |word: &&str| word.starts_with("-D") && is_only_a_password(word);
-                let rest = Vec::from_iter(hidden.split(' ').filter(|it| !is_gone(it))).join(" ");
-                if rest.trim().is_empty() { Self::Gone } else { Self::Changed(rest) }
+#[derive(Default)]
+pub(super) struct Passwords {
+    /// For each stem of a variable's name, its passwords and their variables.
+    named: BTreeMap<String, BTreeMap<String, String>>,
+    /// The passwords that are looked for under any name, and their variables.
+    known: BTreeMap<String, String>,
+}
+
+impl Passwords {
+    /// From now on, also finds those found so far wherever they recur. A short or plain one is too
+    /// likely to be some other value by chance.
+    pub fn remembered(self) -> Self {
+        let is_telling = |it: &str| {
+            let is_mixed = it.contains(char::is_alphabetic) && !it.chars().all(char::is_alphabetic);
+            it.len() >= if is_mixed { 6 } else { 8 } && !it.eq_ignore_ascii_case("password")
+        };
+        let all = self.named.values().flatten().filter(|(password, _)| is_telling(password));
+        let known = all.take(MAX_SEARCHED).map(|(a, b)| (a.clone(), b.clone())).collect();
+        Self { known, ..self }
+    }
+
+    /// The gaps in a `text` under `name`, which may be empty, in order.
+    pub fn gaps(&mut self, name: &str, holder: &str, text: &str) -> Vec<Gap> {
+        let mut all = Vec::from_iter(by_name(name, text).into_iter().map(|range| (range, None)));
+        for (password, variable) in &self.known {
+            all.extend(occurrences(text, password).map(|range| (range, Some(variable.clone()))));
+        }
+        let gap = |(range, variable): (Range<usize>, Option<String>)| {
+            let inner = text.get(..range.start).and_then(name_before);
+            let password = text.get(range.clone()).unwrap_or_default();
+            let variable =
+                variable.unwrap_or_else(|| self.variable(inner.unwrap_or(holder), password));
+            let holder = inner.map_or_else(|| holder.into(), |inner| format!("{holder} {inner}"));
+            Gap { range, holder, variable, is_marked: true }
+        };
+        merged(all).into_iter().map(gap).collect()
+    }
+
+    /// The same for a property, where a Java option that is a password goes whole.
+    pub fn gaps_in_property(&mut self, name: &str, holder: &str, value: &str) -> Vec<Gap> {
+        let mut gaps = self.gaps(name, holder, value);
+        for Gap { range, is_marked, .. } in &mut gaps {
+            let before = value.get(..range.start).unwrap_or_default();
+            let after = value.get(range.end..).unwrap_or_default();
+            let option = name_before(before).filter(|it| it.starts_with("-D"));
+            if let Some(option) = option.filter(|_| after.is_empty() || after.starts_with(' ')) {
+                let rest = before.get(..before.len() - option.len() - "=".len());
+                range.start = rest.unwrap_or_default().trim_end().len();
+                *is_marked = false;
+            } else if before.is_empty() && after.is_empty() {
+                *is_marked = !find(name, value).contains(value);
             }
-            other => other,
         }
+        gaps
     }
 
-    /// A text that cannot be done without, such as an entry point or a whole line.
-    pub fn text(text: &str) -> Self {
-        match hide(text, |text| spark::secrets_in_object("", &json!([text]))) {
-            Self::Gone => Self::Changed(HIDDEN.into()),
-            other => other,
-        }
-    }
-
-    /// An argument that follows `before`, and whether `before` is its option and goes with it.
-    pub fn argument(before: &str, word: &str) -> (Self, bool) {
-        let is_option = before.starts_with('-') && key_only(before) == before;
-        let option = if is_option { before } else { "" };
-        let is_secret = |value: &str| !spark::secrets_in_object(option, &value.into()).is_empty();
-        if option.ends_with("java-options") {
-            return (Self::property(option, word), true);
-        } else if !word.starts_with("--") && is_secret("x") && is_secret(word) {
-            return (Self::Gone, true);
-        }
-        let sets_a_pair = Self::is_pair_option(option);
-        match Self::text(word) {
-            Self::Changed(it) if is_only_a_password(&it) && it.starts_with('-') => {
-                (Self::Gone, false)
-            }
-            Self::Changed(it) if is_only_a_password(&it) && sets_a_pair => (Self::Gone, true),
-            other => (other, false),
-        }
-    }
-
-    /// Also hides a value that is one of the request's `known` passwords, under whatever name.
-    pub fn or_known(self, value: &str, known: &[Secrets]) -> Self {
-        let is_known = || value.len() >= MIN_RECOGNISED && spark::redact(value, known) == HIDDEN;
-        match self {
-            Self::Unchanged if is_known() => Self::Changed(HIDDEN.into()),
-            other => other,
-        }
-    }
-
-    /// Whether an option takes `NAME=VALUE`, as `--conf` and `-hivevar` do.
-    pub fn is_pair_option(option: &str) -> bool {
-        option.ends_with("conf") || option.ends_with("var") || option == "-D"
+    /// Different passwords under one name get different variables.
+    fn variable(&mut self, holder: &str, password: &str) -> String {
+        let stem = stem(holder);
+        let same = self.named.entry(stem.clone()).or_default();
+        let next = if same.is_empty() { stem } else { format!("{stem}_{}", same.len() + 1) };
+        same.entry(password.into()).or_insert(next).clone()
     }
 }
 
-/// Whether a word is `NAME=[hidden]`.
-fn is_only_a_password(word: &str) -> bool {
-    word.strip_prefix(key_only(word)).and_then(|rest| rest.strip_prefix('=')) == Some(HIDDEN)
-        && !key_only(word).contains([':', '/'])
+/// Whether a property is one of the access keys that S3A or EMRFS would use in place of the role.
+pub(super) fn is_access_key(name: &str, value: &str) -> bool {
+    let endings = [".access.key", ".secret.key", ".session.token", "AccessKeyId", "AccessKey"];
+    name.contains("fs.s3")
+        && endings.iter().any(|ending| name.ends_with(ending))
+        && !value.is_empty()
+        && !value.starts_with("${env:")
 }
 
-/// `text` without the passwords that `in_value` sees, or that it has as lines of `name: value`.
-fn hide(text: &str, in_value: impl Fn(&str) -> Vec<Secrets>) -> Cleaned {
-    let find = |text: &str| {
-        let settings = text.lines().filter_map(|line| line.trim().split_once(": "));
-        let settings = settings.filter(|(name, _)| !name.contains([' ', '/']));
-        let in_lines = settings.flat_map(|(name, it)| spark::secrets_in_object(name, &it.into()));
-        Vec::from_iter(in_lines.chain(in_value(text)))
-    };
-    let found = find(text);
-    if found.is_empty() {
-        return Cleaned::Unchanged;
+/// The passwords that names give away, also in lines of `name: value`. A small number is none.
+fn find(name: &str, text: &str) -> BTreeSet<String> {
+    let lines = text.lines().filter_map(|line| line.trim().split_once(": "));
+    let settings =
+        lines.filter(|(name, _)| !name.contains([' ', '/'])).chain([(name, text), ("", text)]);
+    let found = settings.flat_map(|(name, value)| spark::secrets_in_object(name, &value.into()));
+    // As one word, a line of Java options would be a single setting.
+    let is_line = !name.is_empty() && text.starts_with("-D");
+    let words = Vec::from_iter((!is_line).then(|| text.to_owned()));
+    let found = found.chain(spark::secrets(text, &words));
+    let is_small_number = |it: &str| it.len() <= 4 && it.chars().all(|c| c.is_ascii_digit());
+    found.flat_map(|it| it.values).filter(|it| !is_small_number(it)).collect()
+}
+
+/// Where those passwords are. If that is in doubt, it is the whole text.
+fn by_name(name: &str, text: &str) -> Vec<Range<usize>> {
+    let found = find(name, text);
+    let all = found.iter().take(MAX_SEARCHED).flat_map(|it| occurrences(text, it));
+    let ranges = merged(all.map(|range| (range, None)).collect());
+    let (mut rest, mut from) = (String::new(), 0);
+    for (range, _) in &ranges {
+        // `true` is never taken for a password.
+        rest.extend([text.get(from..range.start).unwrap_or_default(), "true"]);
+        from = range.end;
     }
-    let hidden = spark::redact(text, &found);
+    rest += text.get(from..).unwrap_or_default();
     // Quotes may spell a password otherwise than it is read, and one that is left open shows that
-    // only a part was hidden. `true` is never taken for a password.
-    let is_clean = find(&hidden.replace(HIDDEN, "true")).is_empty() && !spark::words(&hidden).1;
-    match is_clean {
-        _ if hidden == HIDDEN => Cleaned::Gone,
-        true => Cleaned::Changed(hidden),
-        false => Cleaned::Changed(HIDDEN.into()),
+    // only a part was found.
+    match found.is_empty() || (find(name, &rest).is_empty() && !spark::words(&rest).1) {
+        true => ranges.into_iter().map(|(range, _)| range).collect(),
+        false => Vec::from_iter(Some(0..text.len())),
     }
 }
 
-/// The name that a password stands under: the property's, and in Java's options that option's too.
-pub(super) fn holder(name: &str, value: &str) -> String {
-    let options = value.split(' ').filter(|_| name.ends_with("JavaOptions"));
-    let is_password =
-        |word: &&str| word.starts_with("-D") && !matches!(Cleaned::text(word), Cleaned::Unchanged);
-    Vec::from_iter([name].into_iter().chain(options.filter(is_password)).map(key_only)).join(" ")
+/// One that is short or all letters only counts as a whole word: `postgres` is not in `postgresql`.
+fn occurrences(text: &str, password: &str) -> impl Iterator<Item = Range<usize>> {
+    let is_plain = password.len() < 4 || password.chars().all(char::is_alphabetic);
+    let is_in_a_word = |range: &Range<usize>| {
+        text.get(..range.start).is_some_and(|it| it.ends_with(char::is_alphanumeric))
+            || text.get(range.end..).is_some_and(|it| it.starts_with(char::is_alphanumeric))
+    };
+    let all = text.match_indices(password).map(|(start, it)| start..start + it.len());
+    all.filter(move |range| !is_plain || !is_in_a_word(range))
 }
 
-/// Says that the password in `holder` is left out, and how to pass it.
-pub(super) fn note(field: &str, holder: &str, has_stand_in: bool, notes: &mut Notes<'_>) {
+/// In order, with those that overlap made one.
+fn merged(mut all: Vec<(Range<usize>, Option<String>)>) -> Vec<(Range<usize>, Option<String>)> {
+    all.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
+    all.dedup_by(|(next, _), (range, _)| {
+        let overlaps = next.start < range.end;
+        if overlaps {
+            range.end = range.end.max(next.end);
+        }
+        overlaps
+    });
+    all
+}
+
+/// The name in the word `NAME=` at the end of `text`.
+fn name_before(text: &str) -> Option<&str> {
+    let text = text.strip_suffix('=')?;
+    let before = text.trim_end_matches(|c: char| c.is_alphanumeric() || "._-".contains(c));
+    let begins_a_word = before.is_empty() || before.ends_with(char::is_whitespace);
+    text.get(before.len()..).filter(|name| begins_a_word && !name.is_empty())
+}
+
+/// A variable's name: `DB_PASSWORD` for `--db-password`, `-DdbPassword`, `spark.db.password` or
+/// `spark.executorEnv.DB_PASSWORD`, and `URL_PASSWORD` for `--url`.
+fn stem(holder: &str) -> String {
     let last = holder.rsplit('.').next().unwrap_or_default();
-    let is_variable = last.starts_with(|c: char| c.is_ascii_uppercase())
-        && last.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
-    let variable = if is_variable { last } else { "PASSWORD" };
-    let gap = if has_stand_in { format!(", where `{STAND_IN}` marks the gap") } else { "".into() };
-    notes.add(field, format!("left out the password in `{holder}`{gap}"));
-    let line = |pod| format!("spark.kubernetes.{pod}.secretKeyRef.{variable}: SECRET_NAME:KEY");
-    notes.advise(FROM_A_SECRET, ["driver", "executor"].map(line));
+    let is_variable = last.starts_with(char::is_uppercase) && !last.contains(char::is_lowercase);
+    let name = if is_variable { last } else { holder };
+    let name = name.trim_start_matches("-D").trim_start_matches("spark.");
+    let mut spaced = String::new();
+    for (before, c) in [' '].into_iter().chain(name.chars()).zip(name.chars()) {
+        spaced.extend((c.is_uppercase() && before.is_lowercase()).then_some(' '));
+        spaced.push(if c.is_ascii_alphanumeric() { c.to_ascii_uppercase() } else { ' ' });
+    }
+    let words = spaced.trim_start_matches(|c: char| !c.is_alphabetic()).split_whitespace();
+    // A shell sets `PWD` itself.
+    let is_taken = spaced.trim() == "PWD";
+    let ending = (!is_variable && (is_taken || !names_a_secret(name))).then_some("PASSWORD");
+    Vec::from_iter(words.chain(ending)).join("_")
 }

@@ -1,37 +1,42 @@
 //! Reads a request's fields by their shapes: as the API spells them, without passwords, and with
 //! variables marked. All of a user's text passes through here on its way into a claim.
 
-use function_emr_core::spark::{self, Secrets};
-use function_emr_core::text::{HIDDEN, key_only, nearest, scalar};
+use function_emr_core::spark::{self, names_a_secret};
+use function_emr_core::text::{key_only, nearest, scalar};
 use function_emr_preview::input::Error;
 use serde_json::{Map, Value};
 
-use super::files::Found;
+use super::found::Found;
 use super::notes::{Notes, path_of};
 use super::page::is_empty;
-use super::passwords::{self, Cleaned, STAND_IN};
-use super::shape::{CLASSIFICATION, Shape};
+use super::passwords::{Gap, Passwords, is_access_key};
+use super::shape::{CLASSIFICATION, REQUEST, Shape};
 use super::{submit_line, variables};
 
-/// How many passwords are also looked for under other names. Every value is compared with each.
-const MAX_KNOWN: usize = 32;
+const FROM_A_SECRET: &str = "TODO: put each password in a Secret in the job's namespace, have the job \
+                             read it from its environment, and add this to `sparkConf`:";
+
+const MARKERS: &str = "TODO: remove each password's marker, since nothing fills it in, and read the \
+                       variable of that name in the job's code. If it was no password, put the \
+                       value back.";
+
+const BY_STEP_FUNCTIONS: &str = "which Step Functions fills in; write its value in the claim";
 
 pub(super) struct Reader<'a> {
     pub notes: Notes<'a>,
     /// Whether this is the description of a run.
     has_run: bool,
-    /// The passwords that their names give away.
-    known: Vec<Secrets>,
+    passwords: Passwords,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(found: &'a Found) -> Self {
-        let has_run = ["id", "state"].iter().all(|name| found.value.get(name).is_some());
-        let mut request = found.value.as_object().cloned().unwrap_or_default();
-        request.retain(|key, _| !key.eq_ignore_ascii_case("clientToken"));
-        let mut known = spark::secrets_in_object("", &request.into());
-        known.truncate(MAX_KNOWN);
-        Self { notes: Notes::new(found), has_run, known }
+    /// Reads the request once to learn its passwords, since one may recur before its name does.
+    pub fn new(found: &'a Found) -> Result<Self, Error> {
+        let new =
+            |passwords| Self { notes: Notes::new(found), has_run: found.has_run(), passwords };
+        let mut first = new(Passwords::default());
+        first.read("", &found.value, REQUEST)?;
+        Ok(new(first.passwords.remembered()))
     }
 
     /// The `value` of `field`. It is empty if nothing of it is carried over.
@@ -41,6 +46,10 @@ impl<'a> Reader<'a> {
             (Shape::OfARun, _) => Value::Null,
             (Shape::LeftOut(why), _) => {
                 self.notes.add(field, format!("left out `{field}`, {why}"));
+                Value::Null
+            }
+            (Shape::Lacking(why), _) => {
+                self.notes.lack(field, format!("left out `{field}`, {why}"));
                 Value::Null
             }
             (Shape::Label, _) => self.scalar(field, value)?.into(),
@@ -89,8 +98,11 @@ impl<'a> Reader<'a> {
             let Some((name, shape)) = known.iter().find(|it| it.0.eq_ignore_ascii_case(key)) else {
                 let meant = nearest(key, known.iter().map(|(name, _)| *name));
                 let fix = meant.map(|it| format!("; did you mean `{it}`?")).unwrap_or_default();
-                let text = format!("left out `{field}`, which is no field of a request{fix}");
-                self.notes.add(&field, text);
+                let why = match key.ends_with(".$") {
+                    true => BY_STEP_FUNCTIONS.into(),
+                    false => format!("which is no field of a request{fix}"),
+                };
+                self.notes.lack(&field, format!("left out `{field}`, {why}"));
                 continue;
             };
             of_a_run.extend(matches!(shape, Shape::OfARun).then_some(key.as_str()));
@@ -119,6 +131,10 @@ impl<'a> Reader<'a> {
             if value.is_null() {
                 return Err(self.notes.error(&field, "has no value; give it one, or remove it"));
             }
+            if name.ends_with(".$") {
+                self.notes.lack(&field, format!("left out `{field}`, {BY_STEP_FUNCTIONS}"));
+                continue;
+            }
             let property = self.property(&field, name, &self.scalar(&field, value)?);
             read.extend(property.map(|(name, value)| (name, value.into())));
         }
@@ -127,56 +143,93 @@ impl<'a> Reader<'a> {
 
     /// A name and its value, unless that is a password.
     pub fn property(&mut self, field: &str, name: &str, value: &str) -> Option<(String, String)> {
-        let holder = passwords::holder(name, value);
-        let value = self.carry(field, &holder, value, Cleaned::property(name, value))?;
-        Some((self.carry(field, key_only(name), name, Cleaned::text(name))?, value))
+        let holder = key_only(name);
+        let gaps = self.passwords.gaps_in_property(name, holder, value);
+        if is_access_key(name, value) {
+            let text = format!(
+                "left out `{holder}`, so that the job reaches S3 as its role; give the role that \
+                 access, and remove any credentials provider that needs the key"
+            );
+            self.notes.lack(field, text);
+            return None;
+        }
+        let mut value = self.carry(field, value, &gaps);
+        if gaps.iter().any(|gap| !gap.is_marked) {
+            value = Some(value.trim().to_owned()).filter(|rest| !rest.is_empty())?;
+        }
+        let gaps = self.passwords.gaps("", holder, name);
+        Some((self.carry(field, name, &gaps), value))
     }
 
     pub fn text(&mut self, field: &str, text: &str) -> String {
-        let holder = field.rsplit('.').next().unwrap_or_default();
-        self.carry(field, holder, text, Cleaned::text(text)).unwrap_or_default()
+        let gaps = self.passwords.gaps("", field.rsplit('.').next().unwrap_or_default(), text);
+        self.carry(field, text, &gaps)
     }
 
-    /// The words of a command, each of which comes after its field.
+    /// The words of a command, each of which comes after its field. None is left out.
     pub fn arguments(&mut self, words: Vec<(String, String)>) -> Vec<String> {
-        let (mut kept, mut before) = (Vec::new(), String::new());
+        let mut kept = Vec::<String>::new();
         for (field, word) in words {
-            let (cleaned, is_paired) = Cleaned::argument(&before, &word);
-            let holder = match &cleaned {
-                Cleaned::Gone if is_paired && !Cleaned::is_pair_option(&before) => before.as_str(),
-                Cleaned::Gone => key_only(&word),
-                _ => field.rsplit('.').next().unwrap_or_default(),
+            let option = kept.last().filter(|it| it.starts_with('-') && key_only(it) == *it);
+            let carried = match option {
+                Some(option) if !is_option(&word) => {
+                    let gaps = self.passwords.gaps(option, option, &word);
+                    self.carry(&field, &word, &gaps)
+                }
+                Some(option) if names_a_secret(option) && is_odd_option(&word) => {
+                    let text = format!(
+                        "took the word after `{option}` for an option; if it is a password, remove it"
+                    );
+                    self.notes.add(&field, text);
+                    self.text(&field, &word)
+                }
+                _ => self.text(&field, &word),
             };
-            let carried = self.carry(&field, holder, &word, cleaned);
-            if carried.is_none() && is_paired {
-                kept.pop();
-            }
-            before = if carried.is_some() { word } else { String::new() };
-            kept.extend(carried);
+            kept.push(carried);
         }
         kept
     }
 
-    /// What a claim gets of `text`, which stands in `holder`.
-    fn carry(&mut self, field: &str, holder: &str, text: &str, cleaned: Cleaned) -> Option<String> {
+    /// What a claim gets of `text`: all but its `gaps`, each of which is noted.
+    fn carry(&mut self, field: &str, text: &str, gaps: &[Gap]) -> String {
         let (has_run, notes) = (self.has_run, &mut self.notes);
-        match cleaned.or_known(text, &self.known) {
-            Cleaned::Unchanged => Some(variables::mark(field, text, has_run, notes)),
-            Cleaned::Changed(rest) => {
-                passwords::note(field, holder, rest.contains(HIDDEN), notes);
-                Some(variables::mark(field, &rest, has_run, notes).replace(HIDDEN, STAND_IN))
+        let (mut carried, mut from) = (String::new(), 0);
+        for Gap { range, holder, variable, is_marked } in gaps {
+            let before = text.get(from..range.start).unwrap_or_default();
+            carried += &variables::mark(field, before, has_run, notes);
+            from = range.end;
+            let mut note = format!("left out the password in `{holder}`");
+            if *is_marked {
+                carried += &format!("${{{variable}}}");
+                note += &format!(", where `${{{variable}}}` marks the gap");
+                notes.advise(MARKERS, []);
+            } else {
+                note += &format!(", which is to come from the variable `{variable}`");
             }
-            Cleaned::Gone => {
-                passwords::note(field, holder, false, notes);
-                None
-            }
+            notes.lack(field, note);
+            let line =
+                |pod| format!("spark.kubernetes.{pod}.secretKeyRef.{variable}: SECRET_NAME:KEY");
+            notes.advise(FROM_A_SECRET, ["driver", "executor"].map(line));
         }
+        carried + &variables::mark(field, text.get(from..).unwrap_or_default(), has_run, notes)
     }
 
     /// The API takes only text, but people write `true` and `2048` bare.
     fn scalar(&self, field: &str, value: &Value) -> Result<String, Error> {
         scalar(value).ok_or_else(|| self.notes.error(field, "must be text"))
     }
+}
+
+/// As `--verbose`, `-v` and `-Da=b` are. A word such as `-Hunter2` may as well be a value.
+fn is_option(word: &str) -> bool {
+    word.starts_with("--")
+        || (word.starts_with('-') && word.len() == 2)
+        || (word.starts_with("-D") && word.contains('='))
+}
+
+/// Whether an option is spelt as a password may be, as `--abc123def` is.
+fn is_odd_option(word: &str) -> bool {
+    word.len() > 2 && key_only(word).contains(|c: char| !c.is_lowercase() && !"-_.".contains(c))
 }
 
 fn entries<'v>(field: &str, items: &'v [Value]) -> impl Iterator<Item = (String, &'v Value)> {

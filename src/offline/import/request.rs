@@ -6,7 +6,7 @@ use function_emr_preview::Object;
 use function_emr_preview::input::Error;
 use serde_json::Value;
 
-use super::files::Found;
+use super::found::Found;
 use super::notes::{Notes, path_of};
 use super::reader::Reader;
 use super::shape::REQUEST;
@@ -20,12 +20,14 @@ pub(super) struct Request<'a> {
     pub line: Value,
     /// Only a run's ARN shows it.
     pub region: Option<Region>,
+    /// Whether it names a job template, which may set anything that it does not.
+    pub has_template: bool,
     pub notes: Notes<'a>,
 }
 
 impl<'a> Request<'a> {
     pub fn read(found: &'a Found, keep_role: bool) -> Result<Self, Error> {
-        let mut reader = Reader::new(found);
+        let mut reader = Reader::new(found)?;
         let mut fields = reader.read("", &found.value, REQUEST)?;
         read_role(&mut fields, keep_role, &mut reader);
         let mut notes = reader.notes;
@@ -44,8 +46,9 @@ impl<'a> Request<'a> {
             };
         check_entry_point(&mut driver, is_sql, &mut notes);
         let line = driver.at(&[line]).clone();
-        let region = Arn::split(found.value.text(&["arn"])).and_then(|arn| arn.region.parse().ok());
-        Ok(Self { fields, driver, line, region, notes })
+        let region = Arn::split(found.text("arn")).and_then(|arn| arn.region.parse().ok());
+        let has_template = !found.text("jobTemplateId").is_empty();
+        Ok(Self { fields, driver, line, region, has_template, notes })
     }
 }
 

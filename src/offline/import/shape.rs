@@ -18,6 +18,8 @@ pub(super) enum Shape {
     OfARun,
     /// A claim has no place for it. The text says why, or what to do.
     LeftOut(&'static str),
+    /// The same, but the job cannot do without it.
+    Lacking(&'static str),
 }
 
 use Shape::*;
@@ -35,7 +37,7 @@ pub(super) const REQUEST: Shape = Fields(&[
     ("retryPolicyConfiguration", Fields(&[("maxAttempts", Count)])),
     ("tags", Properties),
     ("clientToken", LeftOut("since each run gets its own")),
-    ("jobTemplateId", LeftOut(FROM_A_TEMPLATE)),
+    ("jobTemplateId", Lacking(FROM_A_TEMPLATE)),
     ("jobTemplateParameters", LeftOut("which only a job template uses")),
     ("id", OfARun),
     ("arn", OfARun),

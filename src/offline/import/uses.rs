@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use function_emr_core::aws::{Release, S3Uri};
-use function_emr_core::spark::{self, Argument, Clients, Place, Property, Service, Use};
+use function_emr_core::spark::{
+    self, Argument, Clients, Place, Property, Service, Use, suggests_writing,
+};
 use function_emr_preview::Object;
 use serde_json::Value;
 
@@ -52,6 +54,7 @@ impl Uses {
             uses.add(&source(index, name), (name, value), places.clone(), &clients);
         }
         uses.add_bare_buckets(request.driver.text(&["entryPoint"]), &arguments);
+        uses.add_output_prefixes(&arguments);
         uses
     }
 
@@ -64,6 +67,7 @@ impl Uses {
     ) {
         for place in places.into_iter().filter(|it| clients.own_role_uses(it.name, it.uri())) {
             let usage = match place.usage {
+                Use::Unknown | Use::Output if names_a_list(place.name) => Use::Unknown,
                 Use::Unknown => by_path(place.name, place.uri()),
                 usage => usage,
             };
@@ -101,15 +105,32 @@ impl Uses {
             }
         }
     }
+
+    /// Adds what an option such as `--output-prefix` names, if just one option names a bucket.
+    fn add_output_prefixes(&mut self, arguments: &[Argument<'_>]) {
+        let ending = |ending| {
+            arguments.iter().filter(move |it| it.name.to_ascii_lowercase().ends_with(ending))
+        };
+        let [bucket] = Vec::from_iter(ending("bucket"))[..] else { return };
+        for Argument { name, value, .. } in ending("prefix") {
+            let uri = format!("s3://{}/{value}", bucket.value);
+            let is_key = !value.is_empty() && !value.contains(':');
+            if is_key && suggests_writing(name) && S3Uri::of_bucket(bucket.value).is_ok() {
+                let source = format!("`{name}` (in `{}`)", bucket.name);
+                self.places.push(UsedPlace { uri, usage: Use::Output, source });
+            }
+        }
+    }
 }
 
 fn source(index: usize, name: &str) -> String {
     if name.is_empty() { format!("`args[{index}]`") } else { format!("`{name}`") }
 }
 
-/// Whether a name suggests writing, as `--output` does.
-pub(super) fn suggests_writing(name: &str) -> bool {
-    spark::places(name, "s3://bucket").iter().any(|place| place.usage.is_writing())
+/// Whether a name is that of a file which says what to work on, as `--target-list` is.
+fn names_a_list(name: &str) -> bool {
+    ["list", "ids", "names"].iter().any(|ending| name.to_ascii_lowercase().ends_with(ending))
+        && !name.contains("out")
 }
 
 /// What the key suggests, as `checkpoints/` and `out` do. An option such as `--input` outweighs it.
@@ -125,7 +146,14 @@ fn properties(request: &Request<'_>) -> Vec<Property> {
     let mut all = Vec::new();
     let overrides = request.fields.list(&["configurationOverrides", "applicationConfiguration"]);
     in_classifications(overrides, &mut all);
-    all.extend(spark::properties_in(request.line.text(&["submitParameters"])));
+    // An option with one dash, such as `-i`, comes apart from its value, and both without a name.
+    let mut option = String::new();
+    for Property { name, value } in spark::properties_in(request.line.text(&["submitParameters"])) {
+        let next =
+            if name.is_empty() && value.starts_with('-') { value.clone() } else { "".into() };
+        all.push(Property { name: if name.is_empty() { option } else { name }, value });
+        option = next;
+    }
     all.extend(in_map(&request.line, "sparkConf"));
     let mut later = BTreeSet::new();
     let is_fetched =

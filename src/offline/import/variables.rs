@@ -3,15 +3,11 @@
 use std::collections::BTreeSet;
 
 use function_emr_core::spark::{ESCAPED_VARIABLE, unfilled_variable};
-use serde_json::Value;
 
 use super::notes::Notes;
 
 /// How far the end of a variable is looked for. `plan` looks no further.
 const MAX_LENGTH: usize = 250;
-
-/// Characters for private use, which stand for a variable's braces while YAML is read.
-const MASKS: [char; 2] = ['\u{e000}', '\u{e001}'];
 
 /// The `text` of `field` as a claim must have it, with a note for each variable. In the text of a
 /// job that `has_run`, `$NAME` and `$(…)` reached EMR as they stand, and so stay.
@@ -68,33 +64,4 @@ fn without_braces<'a>(before: &str, after: &'a str) -> Option<(&'a str, &'a str)
         && name.starts_with(char::is_uppercase)
         && name.contains(char::is_lowercase);
     (!is_class).then_some((name, name))
-}
-
-/// `text` without the braces of any `${NAME}`, if it has one. Outside quotes they would end a value
-/// of JSON.
-pub(super) fn mask(text: &str) -> Option<String> {
-    let [open, close] = MASKS;
-    let mut parts = text.split("${");
-    let mut masked = parts.next()?.to_owned();
-    for part in parts {
-        masked += &match part.split_once('}') {
-            Some((inner, rest)) if !inner.contains(['\n', '"', ',', '{']) => {
-                format!("${open}{inner}{close}{rest}")
-            }
-            _ => format!("${{{part}"),
-        };
-    }
-    (masked != text && !text.contains(MASKS)).then_some(masked)
-}
-
-/// What was read from a masked text, with its braces back.
-pub(super) fn unmask(value: Value) -> Value {
-    let [open, close] = MASKS;
-    let restore = |text: String| text.replace(open, "{").replace(close, "}");
-    match value {
-        Value::String(text) => restore(text).into(),
-        Value::Array(items) => items.into_iter().map(unmask).collect(),
-        Value::Object(fields) => fields.into_iter().map(|(k, v)| (restore(k), unmask(v))).collect(),
-        other => other,
-    }
 }

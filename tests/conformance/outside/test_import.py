@@ -71,7 +71,12 @@ def plans(*flags: str) -> dict[str, Object]:
     """Raises `Failed` if any claim is blocked."""
     claims, data = imported(*flags)
     stem = WORK / f"imported-{new_port()}"
-    stem.with_suffix(".yaml").write_text("\n---\n".join(claims.values()))
+    text = "\n---\n".join(claims.values())
+    if "--start" in flags:
+        # The job that lost its password waits for a person, whose part this is.
+        assert [number for number, claim in claims.items() if "\n  run: 0\n" in claim] == ["14"]
+        text = text.replace("\n  run: 0\n", "\n  run: 1\n")
+    stem.with_suffix(".yaml").write_text(text)
     platform = write(stem.with_suffix(".settings"), [settings("function-emr", data)])
     printed = output_of(FUNCTION_EMR, "plan", stem.with_suffix(".yaml"), "--settings", platform, "-o", "json")
     return dict(zip(REQUESTS, json.loads(printed)["plans"], strict=True))
