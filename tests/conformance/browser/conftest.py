@@ -57,5 +57,6 @@ def tab(chromium: Browser) -> Iterator[Playground]:
 
 @pytest.fixture
 def playground(tab: Playground, server: Server) -> Playground:
-    tab.open(f"http://127.0.0.1:{server.port}/")
+    """It shows the example `wordcount`."""
+    tab.open(f"http://127.0.0.1:{server.port}/#wordcount")
     return tab

@@ -36,7 +36,8 @@ def test_both_modes_show_every_example_as_the_command_plans_it(playground):
         claim, settings = EXAMPLES / folder / f"{file or 'claim'}.yaml", EXAMPLES / folder / "settings.yaml"
         printed = subprocess.run([FUNCTION_EMR, "plan", claim, "--settings", settings, "-ojson"], capture_output=True)
         [plan] = json.loads(printed.stdout)["plans"]
-        assert playground.texts("#grants td > code") == [grant["resource"] for grant in plan["grants"]]
+        grants = plan["grants"] + plan.get("needs", [])
+        assert playground.texts("#grants td > code") == [grant["resource"] for grant in grants]
         assert playground.marked_lines() == sorted(finding["place"]["line"] for finding in plan["findings"])
         if not plan["blocked"]:
             assert set(playground.states()) == {change["key"] for wave in plan["waves"] for change in wave["changes"]}
@@ -49,6 +50,12 @@ def test_both_modes_show_every_example_as_the_command_plans_it(playground):
         assert shown(name) == in_the_page[name], name
         assert len(playground.calls()) > calls
     assert {call.headers["content-type"] for call in playground.calls()} == {"application/grpc-web+proto"}
+
+
+def test_it_opens_with_the_smallest_job(tab, server):
+    tab.open(f"http://127.0.0.1:{server.port}/")
+    tab.press("To the end")
+    assert (tab.text("#subject"), tab.text("#phase")) == ("SparkJob sales/report", "Succeeded")
 
 
 def test_an_edit_updates_the_view(playground):
