@@ -58,6 +58,7 @@ conformance: build xtask provider-debug ## Test against the real Crossplane, Kub
 
 conformance-full: build xtask provider ## The same, with each scenario on both Crossplanes, and every Spark workload
 	$(CONFORMANCE) --full
+	HISTORIES=10000 $(CARGO) test --locked --profile histories -p function-emr-behaviour --test histories spark::the_promises
 
 bench: build ## Measure the runner beside a Go function that only echoes
 	@benches/run
