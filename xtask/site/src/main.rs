@@ -42,8 +42,16 @@ fn run() -> Result<()> {
 
 /// The WebAssembly module, and the script that wasm-bindgen writes to load it.
 fn module_and_loader() -> Result<Files> {
-    // Stripping more than debug data would hide the target's features from wasm-bindgen.
-    let arguments = ["--features", "browser", "--", "-Cstrip=debuginfo", "-Copt-level=s"];
+    let arguments = [
+        "--features=browser",
+        // The function's image holds this module, and must stay under 12 MB.
+        r#"--config=profile.guest.package.function-emr-core.opt-level="z""#,
+        r#"--config=profile.guest.package.function-emr-preview.opt-level="z""#,
+        "--",
+        "-Copt-level=z",
+        // Stripping more than debug data would hide the target's features from wasm-bindgen.
+        "-Cstrip=debuginfo",
+    ];
     let program = env::current_exe()?;
     let target = program.parent().ok_or("this program is in no folder")?;
     let module = function_emr_wasm::compile("function-emr-web", target, &arguments)?;
