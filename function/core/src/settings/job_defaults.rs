@@ -92,7 +92,7 @@ impl JobDefaults {
         for ((field, filled), (_, template)) in
             defaults.spark_conf(SAMPLE).iter().zip(&defaults.spark_conf)
         {
-            if filled.places().iter().any(|place| is_written(place.usage)) {
+            if filled.places().iter().any(|place| place.usage.is_always_written()) {
                 check_place(field, &template.value, kept_apart, findings);
             }
         }
@@ -126,6 +126,9 @@ impl JobDefaults {
         namespace: &str,
         read_only: impl Iterator<Item = &'a str>,
     ) -> Vec<Allow> {
+        if self.logs == DefaultLogs::default() && self.spark_conf.is_empty() {
+            return Vec::new();
+        }
         let entry = |mode| Allow { mode: Some(mode), ..Allow::default() };
         let (mut read, mut written) = (entry(AllowMode::ReadOnly), entry(AllowMode::ReadWrite));
         let LogPlaces { folder, streams } = self.logs(namespace, &mut Findings::default());
@@ -143,7 +146,7 @@ impl JobDefaults {
                         shared
                             .extend(place.file().filter(|_| template.value.contains(place.uri())));
                     }
-                    usage if is_written(usage) => {
+                    usage if usage.is_always_written() => {
                         folders.push((place.uri().into(), &template.value))
                     }
                     _ => {}
@@ -163,11 +166,6 @@ fn yielded(template: &str, namespace: &str) -> Option<S3Uri> {
     let (start, rest) = template.trim().split_once(NAMESPACE)?;
     let end = rest.split('/').next()?.replace(NAMESPACE, namespace);
     format!("{start}{namespace}{end}/").parse().ok()
-}
-
-/// Whether a role is granted writing to a place that is so used, without being asked.
-fn is_written(usage: Use) -> bool {
-    matches!(usage, Use::EventLog | Use::Written(_))
 }
 
 fn check_place(field: &str, place: &str, kept_apart: bool, findings: &mut Findings) {

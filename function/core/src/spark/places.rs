@@ -64,6 +64,11 @@ impl Use {
         matches!(self, Self::EventLog | Self::Written(_) | Self::Output)
     }
 
+    /// Whether Spark itself writes to the place, whatever the job does.
+    pub(crate) fn is_always_written(self) -> bool {
+        matches!(self, Self::EventLog | Self::Written(_))
+    }
+
     /// Whether Spark gives the name a meaning, so that its whole value is places.
     fn is_read_by_spark(self) -> bool {
         matches!(self, Self::Fetched(_) | Self::EventLog | Self::Written(_))
@@ -93,7 +98,7 @@ impl<'a> Place<'a> {
 
     /// The folder, if Spark always writes there.
     pub fn always_written(&self) -> Option<S3Uri> {
-        self.text.parse().ok().filter(|_| matches!(self.usage, Use::EventLog | Use::Written(_)))
+        self.text.parse().ok().filter(|_| self.usage.is_always_written())
     }
 
     fn without_fragment(&self) -> &'a str {

@@ -8,10 +8,10 @@ use super::asked::{Asked, RUN};
 use super::cause::{Cause, union};
 use super::record::{self, Record};
 use super::{edits, status};
-use crate::api::{PREFIX, Placement, RUN_REQUESTED_AT, SparkJobStatus, SpentCauses};
+use crate::api::{Placement, RUN_REQUESTED_AT, SparkJobStatus, SpentCauses};
 use crate::blueprints::Snapshot;
 use crate::blueprints::job::{Keeper, Runs, Series, SpentRun};
-use crate::blueprints::shared::ledger::{Ledger, RequestedRun};
+use crate::blueprints::shared::ledger::{Ledger, RequestedRun, report_unreadable};
 use crate::checks::{Check, Findings};
 use crate::plan::{Node, Observation, Resource};
 use crate::text::shown;
@@ -49,11 +49,7 @@ impl<'a> History<'a> {
         for (key, seen) in snapshot.observed {
             let Some(cause) = Cause::of_key(key) else { continue };
             let record = Record::of(&seen.node).unwrap_or_else(|| {
-                let name = record::ANNOTATION;
-                let field = format_args!("resources[{key}].metadata.annotations[{PREFIX}{name}]");
-                let message = "is not a ledger that this release can read; undo the edit, or return \
-                               to the release that wrote it";
-                findings.invalid(field, message);
+                report_unreadable(key, record::ANNOTATION, findings);
                 let known = status.runs.iter().find(|run| run.name == seen.node.name);
                 Record { sequence: known.map_or(0, |run| run.sequence), ..Record::default() }
             });

@@ -62,11 +62,7 @@ impl<E: Entry> Ledger<E> {
         let text = observed.get(ledger_key).and_then(|seen| seen.node.annotation(E::NAME));
         let annotation = text.map_or_else(|| Some(Annotation::<E>::empty()), Annotation::read);
         if annotation.is_none() {
-            let field =
-                format_args!("resources[{ledger_key}].metadata.annotations[{PREFIX}{}]", E::NAME);
-            let message = "is not a ledger that this release can read; undo the edit, or return \
-                           to the release that wrote it";
-            findings.invalid(field, message);
+            report_unreadable(ledger_key, E::NAME, findings);
         }
         let mut merged = Entries::of(published);
         let has_annotation = annotation.is_some() && observed.contains_key(ledger_key);
@@ -128,6 +124,14 @@ impl<E: Entry> Ledger<E> {
             });
         }
     }
+}
+
+/// Holds the claim, since the ledger in the annotation `name` of the resource under `key` cannot be read.
+pub fn report_unreadable(key: &str, name: &str, findings: &mut Findings) {
+    let field = format_args!("resources[{key}].metadata.annotations[{PREFIX}{name}]");
+    let message = "is not a ledger that this release can read; undo the edit, or return to the \
+                   release that wrote it";
+    findings.invalid(field, message);
 }
 
 /// One copy's entries.
