@@ -9,6 +9,7 @@
 //! | [`api`] | The input, and the composites' specs and statuses |
 //! | [`checks`] | Findings and their levels |
 //! | [`spark`] | Submit lines and EMR configurations |
+//! | [`schedule`] | Cron lines, time zones and their ticks |
 //! | `settings` | The platform's defaults and rules |
 //! | `plan` | The provider-neutral graph, and what was observed of it |
 //! | `blueprints` | Spec and observations to plan and status |
@@ -25,6 +26,7 @@ mod guardrails;
 mod plan;
 mod providers;
 mod rbac;
+pub mod schedule;
 mod settings;
 pub mod spark;
 pub mod text;

@@ -8,7 +8,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Access, KubernetesObject, Logs, RunLogs};
+use super::{
+    Access, AnnouncedTick, Backfill, BackfillSpec, KubernetesObject, Logs, RestartPolicy,
+    RestartTerms, RunLogs, ScheduleSpec, SpentTicks,
+};
 
 /// The annotation with which a SparkJob is asked to run, at the time that it holds.
 pub const RUN_REQUESTED_AT: &str = "emr.crossplane.io/run-requested-at";
@@ -21,7 +24,7 @@ pub const RUN_REQUESTED_AT: &str = "emr.crossplane.io/run-requested-at";
 pub struct SparkJobSpec {
     /// The script, jar or `.sql` file to run: an S3 URI, or `local://` for a file in the image.
     pub entry_point: Option<String>,
-    /// The job's arguments, in order. A `.sql` file takes none.
+    /// The job's arguments, in order. A `.sql` file takes none. Here, in `submitParameters` and in `sparkConf`, `$(date)` and `$(time)` stand for the tick that the run is for, and `$$(` for a plain `$(`.
     pub args: Vec<String>,
     /// Options for `spark-submit`, or for `spark-sql`, passed on as written, but on one line. The files that they name in S3 become readable.
     pub submit_parameters: Option<String>,
@@ -60,15 +63,24 @@ pub struct SparkJobSpec {
     pub role_ref: Option<RoleRef>,
     /// Run as this existing role. The platform must list it in `executionRoleArns`.
     pub role_arn: Option<String>,
-    /// How long a run may take, such as `90s`, `45m` or `2h30m`. After that it is cancelled, and has failed. If absent, the platform's default.
+    /// How long a run may take, such as `90s`, `45m` or `2h30m`. After that it is cancelled, and has failed. If absent, the platform's default, except under `restartPolicy: Always`.
     pub timeout: Option<String>,
-    /// A run starts when this is higher than ever before. It is 1 if absent, and 0 asks for none. The annotation `emr.crossplane.io/run-requested-at` starts a run too.
+    /// A run starts when this is higher than ever before. 0 asks for none. If absent it is 1, or 0 for a job that has or had a schedule. The annotation `emr.crossplane.io/run-requested-at` starts a run too.
     #[cfg_attr(feature = "schema", schemars(range(min = 0, max = 2147483647)))]
     pub run: Option<i64>,
     /// Prepare everything and start nothing. It cancels an active run.
     pub suspend: Option<bool>,
-    /// What becomes of an active run when another is asked for. Forbid if absent.
+    /// What becomes of an active run when another is asked for. If absent it is Forbid, or Replace under `restartPolicy: Always`.
     pub concurrency_policy: Option<ConcurrencyPolicy>,
+    /// Run at these times. Adding, editing or removing it starts nothing.
+    pub schedule: Option<ScheduleSpec>,
+    /// Run the schedule's past ticks of some dates, oldest first.
+    pub backfill: Option<BackfillSpec>,
+    /// Whether a run that has ended is started again, after a wait that doubles from 1 minute to 30. Never if absent.
+    pub restart_policy: Option<RestartPolicy>,
+    /// How often a run is restarted under OnFailure. 3 if absent.
+    #[cfg_attr(feature = "schema", schemars(range(min = 0, max = 2147483647)))]
+    pub backoff_limit: Option<i64>,
 }
 
 /// A SparkRole in the job's namespace.
@@ -81,11 +93,10 @@ pub struct RoleRef {
 }
 
 /// What becomes of an active run when another is asked for. Two are never active at once.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 pub enum ConcurrencyPolicy {
     /// It goes on, and the next starts when it has ended.
-    #[default]
     Forbid,
     /// It is cancelled, and the next starts when EMR reports its end.
     Replace,
@@ -102,7 +113,7 @@ pub struct SparkJobStatus {
     pub role_arn: Option<String>,
     /// The virtual cluster's ID.
     pub virtual_cluster_id: Option<String>,
-    /// The time of a request that has not come yet.
+    /// When the next tick, request or restart is due. It is in the past while a tick waits.
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub next_run_at: Option<Timestamp>,
     /// When a run last completed.
@@ -112,8 +123,14 @@ pub struct SparkJobStatus {
     pub job: Option<SparkRun>,
     /// The last five such runs, oldest first.
     pub runs: Vec<SparkRun>,
-    /// The highest causes that have had their run. None up to these starts a job again.
+    /// The causes that have had their run. None of them starts a job again.
     pub spent: SpentCauses,
+    /// The first tick that may start a run.
+    pub announced: Option<AnnouncedTick>,
+    /// True once the job has had a schedule. From then on `spec.run` is 0 if absent.
+    pub had_schedule: Option<bool>,
+    /// The latest backfill.
+    pub backfill: Option<Backfill>,
 }
 
 /// Where a run has got to.
@@ -155,8 +172,12 @@ pub struct SparkRun {
     pub sequence: u32,
     /// The name of its JobRun, and of its job in EMR.
     pub name: String,
-    /// What started it, such as `Number/2` or `Request/2026-12-24T09:30:00Z`.
+    /// What started it, such as `Number/2`, `Tick/2026-12-24T02:00:00Z` or `Restart/1/Number/2`.
     pub cause: String,
+    /// Its `$(time)`.
+    pub time: Option<String>,
+    /// The terms on which it is restarted. Absent if it never is.
+    pub restart: Option<RestartTerms>,
     /// Where it was submitted.
     pub placement: Placement,
     /// EMR's ID for it. Absent if it was cancelled before EMR accepted it.
@@ -190,8 +211,8 @@ pub struct Placement {
     pub virtual_cluster_id: String,
 }
 
-/// The highest cause of each sort that has had its run.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// The causes that have had their run.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(default)]
 pub struct SpentCauses {
@@ -202,4 +223,7 @@ pub struct SpentCauses {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub request: Option<Timestamp>,
+    /// The ticks, as a few spans of time.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ticks: Vec<SpentTicks>,
 }

@@ -47,7 +47,7 @@ pub struct Condition {
 }
 
 /// A Kubernetes Event for the composite and its claim.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Event {
     pub is_warning: bool,
     pub reason: &'static str,

@@ -74,6 +74,7 @@ checks! {
     STUCK_CLAIM = "stuck-claim", Warn, true;
     RUN_LOWERED = "run-lowered", Warn, false;
     IGNORED_REQUEST = "ignored-request", Warn, false;
+    IGNORED_BACKFILL = "ignored-backfill", Warn, false;
     CLUSTER_EDITED = "cluster-edited", Warn, false;
     STEP_EDITED = "step-edited", Warn, false;
     CLUSTER_PROTECTED = "cluster-protected", Warn, false;

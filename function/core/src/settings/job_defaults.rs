@@ -32,10 +32,13 @@ checked_text!(
 );
 
 impl Timeout {
+    pub fn length(&self) -> Option<SignedDuration> {
+        self.as_str().parse().ok()
+    }
+
     /// Whether it is longer than the one that is spelt `other`.
     pub fn is_longer_than(&self, other: &str) -> bool {
-        let length = |text: &str| text.parse::<SignedDuration>().ok();
-        length(self.as_str()) > length(other)
+        self.length() > other.parse().ok()
     }
 }
 

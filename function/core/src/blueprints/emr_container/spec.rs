@@ -42,6 +42,7 @@ pub fn read<'a>(
             spark_conf: Field { path: SPARK_CONF, value: &params.spark_conf },
             overrides: Field { path: OVERRIDES, value: &params.configuration_overrides },
             platform_conf: Vec::new(),
+            run_time: None,
         },
         logging: None,
         release: Field { path: RELEASE, value: present(&params.release) },

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::overrides::JobOverrides;
 use super::spec::{Application, Field, Job};
+use super::variables;
 use crate::aws::{Region, S3Uri};
 use crate::blueprints::shared::verbatim;
 use crate::checks::{Check, Findings, placeholder};
@@ -15,8 +16,8 @@ use crate::text::{embedded_secrets, shown};
 
 // EMR's limits, in characters.
 const MAX_ENTRY_POINT: usize = 256;
-const MAX_ARGUMENT: usize = 10_280;
-const MAX_PARAMETERS: usize = 102_400;
+pub const MAX_ARGUMENT: usize = 10_280;
+pub const MAX_PARAMETERS: usize = 102_400;
 /// Our own limit. It bounds the work that one claim can cause.
 const MAX_ARGUMENTS: usize = 1000;
 
@@ -201,6 +202,9 @@ impl Command {
         self.properties = defaults.into_iter().chain(own).chain(conf).collect();
         for (field, property) in &mut self.properties {
             property.value = spark::unescape(&property.value);
+            if application.run_time.is_some() {
+                variables::check_property(field, property, findings);
+            }
             if let Some(meant) = spark::near_miss(&property.name) {
                 let name = shown(&property.name);
                 let message = format_args!("Spark ignores {name}; did you mean `{meant}`?");

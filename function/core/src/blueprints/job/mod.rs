@@ -26,6 +26,7 @@ mod series;
 mod spec;
 mod spent;
 mod submission;
+mod variables;
 
 use super::Outcome;
 use super::shared::destination::{Destination, plan_own_bucket};
@@ -44,7 +45,9 @@ pub use role::{InUse, ROLE_KEYS, RoleSpec};
 pub use runs::{Runs, Stage};
 pub use series::{Keeper, Replaces, Series};
 pub use spec::{Application, Field, Job, Output};
-pub use spent::{CANCEL_PENDING, CANCELLED, COMPLETED, SpentRun};
+pub use spent::{
+    CANCEL_PENDING, CANCELLED, COMPLETED, FAILED, LOST, REPLACED, SpentRun, TIMED_OUT,
+};
 use submission::Submission;
 
 /// What a new run would be given.
@@ -90,6 +93,8 @@ pub fn plan(
 
     let cluster = placement::virtual_cluster(job, &mut outcome.awaited, findings);
     let role_arn = identity.role_arn(claim.snapshot.observed);
+    // Only now, so that no grant and no finding depends on the date.
+    let command = variables::fill(command, &job.application, findings);
     let submission =
         Submission::new(job, command, output, &release, cluster.clone(), role_arn, capabilities);
     runs.request(&mut outcome.plan, submission, claim.snapshot, findings);

@@ -127,7 +127,10 @@ fn describe(run: &Run, runs: &Runs<'_>) -> (Phase, &'static str, String) {
     let timed_out = run.failure_reason.as_deref() == Some(TIMED_OUT);
     let details = [&run.failure_reason, &run.state_details].into_iter().flatten();
     let why: String = details.map(|text| format!(": {}", text.trim_end_matches('.'))).collect();
-    let again = format!("Set {} to run it again.", runs.series.way_to_rerun(run.run));
+    let again = runs
+        .series
+        .sequel(run.run)
+        .unwrap_or_else(|| format!("Set {} to run it again.", runs.series.way_to_rerun(run.run)));
     let logs = run.logs.as_ref().map(logs::directions).unwrap_or_default();
     let seen = runs.existing.get(&run.run);
     let has_job_run = seen.is_some_and(|seen| !seen.deleting);

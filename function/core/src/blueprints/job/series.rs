@@ -16,6 +16,16 @@ pub trait Series {
     /// What to set for a run after `highest`, as it follows the word "set".
     fn way_to_rerun(&self, highest: u32) -> String;
 
+    /// A sentence on the run that follows the end of run `number` unasked, if one does.
+    fn sequel(&self, _number: u32) -> Option<String> {
+        None
+    }
+
+    /// Whether another run is to come without anyone asking, so that an edit needs no rerun.
+    fn runs_again_by_itself(&self) -> bool {
+        false
+    }
+
     /// `node` with the name and annotations of a run's JobRun. The name is fixed, so emitting it
     /// twice, as a lagging cache would have us do, still makes one object.
     fn job_run(&self, number: u32, node: Node) -> Node;
@@ -39,8 +49,10 @@ pub enum Keeper {
 }
 
 /// Which runs are cancelled when a newer one is asked for. Any other ends first.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Replaces {
+    /// One that AWS refuses.
+    OnlyRefused,
     /// One that has not been tried, or that AWS refuses.
     Refused,
     /// Any that has no ID yet.

@@ -9,6 +9,7 @@ use super::logs::Logging;
 use super::role::RoleSpec;
 use crate::api::{Access, KubernetesObject};
 use crate::blueprints::shared::claim::Claim;
+use crate::schedule::RunTime;
 use crate::settings::Timeout;
 use crate::spark::Property;
 
@@ -54,6 +55,8 @@ pub struct Application<'a> {
     pub overrides: Field<&'a Value>,
     /// The platform's properties, each with its field. All of the job's own win over them.
     pub platform_conf: Vec<(String, Property)>,
+    /// What `$(date)` and `$(time)` stand for. Absent if they are plain text.
+    pub run_time: Option<RunTime>,
 }
 
 /// The place that a job is given to write its results to.

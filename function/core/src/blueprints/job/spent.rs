@@ -20,6 +20,9 @@ pub const LOST: &str = "LOST";
 /// The reason for the failure of a run that was cancelled for passing its timeout.
 pub const TIMED_OUT: &str = "TimedOut";
 
+/// Why a run was cancelled that had to make room for a newer one.
+pub const REPLACED: &str = "a newer run replaced it";
+
 /// A run that was submitted or cancelled.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SpentRun {

@@ -6,63 +6,115 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use serde::de::IgnoredAny;
 
-use super::cause::Cause;
-use crate::api::{ConcurrencyPolicy, RUN_REQUESTED_AT, SpentCauses};
+use super::backfill::Range;
+use super::ticks::Timetable;
+use crate::api::{
+    Backfill, BackfillSpec, ConcurrencyPolicy, RUN_REQUESTED_AT, RestartPolicy, RestartTerms,
+    ScheduleSpec, SpentCauses,
+};
 use crate::checks::{Check, Findings};
 use crate::plan::Composite;
+use crate::schedule::Schedule;
 use crate::text::{MAX_SHOWN, nearest, one_line, present, shown};
 
 pub const RUN: &str = "spec.run";
 
-/// What the claim asks for, less what has had its run.
+const DEFAULT_BACKOFF_LIMIT: u32 = 3;
+
+/// What the claim asks for. A field with a mistake in it is absent here, and has a finding.
 pub struct Asked {
-    /// The causes that have not been spent. The first that is due names the run.
-    unspent: Vec<Cause>,
+    /// The number, unless it is spent.
+    pub number: Option<u32>,
+    /// The request, unless it is spent.
+    pub request: Option<Timestamp>,
+    pub timetable: Option<Timetable>,
+    pub has_schedule: bool,
+    /// Whether the job has a schedule, or ever had one.
+    pub had_schedule: bool,
+    pub is_paused: bool,
+    pub backfill: Option<Range>,
+    has_backfill: bool,
+    /// The terms on which a new run would be restarted.
+    pub terms: RestartTerms,
     pub suspend: bool,
     pub concurrency: ConcurrencyPolicy,
 }
 
 impl Asked {
-    pub fn read(composite: &Composite<'_>, spent: SpentCauses, findings: &mut Findings) -> Self {
-        let number = read_number(composite, spent, findings);
-        let request = read_request(composite, spent, findings);
+    pub fn read(
+        composite: &Composite<'_>,
+        spent: &SpentCauses,
+        had_schedule: bool,
+        findings: &mut Findings,
+    ) -> Self {
+        let object = composite.object;
+        let has = |field| object.get::<IgnoredAny>(&["spec", field]).is_some();
+        let (has_schedule, has_backfill) = (has("schedule"), has("backfill"));
+        let had_schedule = had_schedule || has_schedule;
+        let schedule: Option<ScheduleSpec> = object.get(&["spec", "schedule"]);
+        let backfill: Option<BackfillSpec> = object.get(&["spec", "backfill"]);
+        let terms = read_terms(composite, has_schedule, findings);
+        let concurrency = match terms.policy {
+            RestartPolicy::Always => ConcurrencyPolicy::Replace,
+            RestartPolicy::Never | RestartPolicy::OnFailure => ConcurrencyPolicy::Forbid,
+        };
         report_misspelt_requests(composite, findings);
         Self {
-            unspent: number.into_iter().chain(request).collect(),
-            suspend: composite.object.get(&["spec", "suspend"]).unwrap_or(false),
-            concurrency: composite.object.get(&["spec", "concurrencyPolicy"]).unwrap_or_default(),
+            number: read_number(composite, spent, had_schedule, findings),
+            request: read_request(composite, spent, findings),
+            timetable: schedule.and_then(|it| Timetable::read(&it, findings)),
+            has_schedule,
+            had_schedule,
+            is_paused: object.get(&["spec", "schedule", "paused"]).unwrap_or(false),
+            backfill: backfill.and_then(|it| Range::read(&it, has_schedule, findings)),
+            has_backfill,
+            terms,
+            suspend: object.get(&["spec", "suspend"]).unwrap_or(false),
+            concurrency: object.get(&["spec", "concurrencyPolicy"]).unwrap_or(concurrency),
         }
     }
 
-    /// Whether any run is still to come.
+    pub fn schedule(&self) -> Option<&Schedule> {
+        self.timetable.as_ref().map(|timetable| &timetable.schedule)
+    }
+
+    /// Whether any run may still come.
     pub fn is_anything(&self) -> bool {
-        !self.unspent.is_empty()
+        let recurs = self.has_schedule || self.terms.if_any().is_some();
+        recurs || self.number.is_some() || self.request.is_some()
     }
 
-    /// The causes whose time has come. Together they make one run.
-    pub fn due(&self, now: Timestamp) -> impl Iterator<Item = Cause> {
-        self.unspent.iter().copied().filter(move |cause| comes_at(*cause) <= Some(now))
-    }
-
-    /// When the next of the others comes due.
-    pub fn next_due(&self, now: Timestamp) -> Option<Timestamp> {
-        self.unspent.iter().filter_map(|cause| comes_at(*cause)).filter(|time| *time > now).min()
+    /// Whether the claim no longer asks for `backfill`, nor for a later one.
+    pub fn has_removed(&self, backfill: &Backfill) -> bool {
+        !self.has_backfill || self.backfill.is_some_and(|range| !range.keeps(backfill))
     }
 }
 
-fn comes_at(cause: Cause) -> Option<Timestamp> {
-    match cause {
-        Cause::Number(_) => None,
-        Cause::Request(time) => Some(time),
+fn read_terms(
+    composite: &Composite<'_>,
+    has_schedule: bool,
+    findings: &mut Findings,
+) -> RestartTerms {
+    let policy = composite.object.get(&["spec", "restartPolicy"]).unwrap_or_default();
+    if policy == RestartPolicy::Always && has_schedule {
+        let message = "`Always` keeps a job running, so it cannot have a `schedule`; use `OnFailure` \
+                       to retry a tick's run, or remove the schedule";
+        findings.invalid("spec.restartPolicy", message);
     }
+    let limit = composite.object.get(&["spec", "backoffLimit"]);
+    let limit = findings.at_least(0, "spec.backoffLimit", limit);
+    RestartTerms::first(policy, limit.unwrap_or(DEFAULT_BACKOFF_LIMIT))
 }
 
 fn read_number(
     composite: &Composite<'_>,
-    spent: SpentCauses,
+    spent: &SpentCauses,
+    had_schedule: bool,
     findings: &mut Findings,
-) -> Option<Cause> {
-    let stated = composite.object.get(&["spec", "run"]).or(Some(1));
+) -> Option<u32> {
+    // So neither adding a schedule nor removing it starts a run.
+    let default = if had_schedule { 0 } else { 1 };
+    let stated = composite.object.get(&["spec", "run"]).or(Some(default));
     let number = findings.at_least(0, RUN, stated).filter(|number| *number > 0)?;
     if let Some(highest) = spent.number.filter(|highest| number < *highest) {
         let message = format_args!(
@@ -72,14 +124,14 @@ fn read_number(
         );
         findings.add(Check::RUN_LOWERED, RUN, message);
     }
-    Some(Cause::Number(number)).filter(|cause| !cause.is_among(spent))
+    Some(number).filter(|number| Some(*number) > spent.number)
 }
 
 fn read_request(
     composite: &Composite<'_>,
-    spent: SpentCauses,
+    spent: &SpentCauses,
     findings: &mut Findings,
-) -> Option<Cause> {
+) -> Option<Timestamp> {
     let text: Option<&str> = composite.object.get(&["metadata", "annotations", RUN_REQUESTED_AT]);
     let text = present(&text)?;
     let time = text.parse().and_then(|it: Timestamp| Timestamp::from_second(it.as_second()));
@@ -93,7 +145,7 @@ fn read_request(
         (Ok(time), _, Some(made)) if time < made => {
             format!("is before {made}, when this job was made")
         }
-        (Ok(time), ..) => return Some(Cause::Request(time)),
+        (Ok(time), ..) => return Some(time),
         (Err(_), ..) => "is not a time such as `2026-12-24T09:30:00Z`".to_owned(),
     };
     let message = format_args!(

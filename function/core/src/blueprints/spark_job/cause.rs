@@ -6,79 +6,119 @@ use std::str::FromStr;
 
 use jiff::Timestamp;
 
-use crate::api::SpentCauses;
-use crate::text::counting_number;
+use crate::text::{counting_number, digest};
 
 /// One reason to run. No cause starts two jobs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cause {
+pub struct Cause {
+    pub origin: Origin,
+    /// Which restart of the origin's run this is. It is 0 for that run itself.
+    pub restart: u32,
+}
+
+/// A cause other than a restart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
     /// `spec.run` has reached this number.
     Number(u32),
     /// The annotation has asked for a run at this second.
     Request(Timestamp),
+    /// The schedule has come due.
+    Tick(Timestamp),
+    /// The backfill with this ID has got to this tick.
+    Backfill(u32, Timestamp),
 }
+
+/// With its two letters, a digest fills the 13 characters that a name's suffix may have.
+const DIGITS: usize = 11;
 
 impl Cause {
     /// The key of its JobRun.
     pub fn key(self) -> String {
-        match self {
-            Self::Number(number) => format!("run-{number}"),
-            Self::Request(time) => format!("request-{}", time.as_second()),
-        }
+        let origin = match self.origin {
+            Origin::Number(number) => format!("run-{number}"),
+            Origin::Request(time) => format!("request-{}", time.as_second()),
+            Origin::Tick(tick) => format!("tick-{}", tick.as_second()),
+            Origin::Backfill(id, tick) => format!("backfill-{id}-{}", tick.as_second()),
+        };
+        if self.restart == 0 { origin } else { format!("restart-{}-{origin}", self.restart) }
     }
 
     /// The cause that has this key, if one has.
     pub fn of_key(key: &str) -> Option<Self> {
-        let cause = match key.split_once('-')? {
-            ("run", number) => Self::Number(counting_number(number)?),
-            ("request", second) => {
-                Self::Request(Timestamp::from_second(second.parse().ok()?).ok()?)
-            }
-            _ => return None,
-        };
-        Some(cause).filter(|cause| cause.key() == key)
+        let time = |text: &str| Timestamp::from_second(text.parse().ok()?).ok();
+        let words = ["restart", "run", "request", "tick", "backfill"];
+        Self::parse(key, '-', words, time).filter(|cause| cause.key() == key)
     }
 
-    /// What follows the composite's `BASE` in its JobRun's name. It has 13 characters at most.
+    /// What follows the composite's `BASE` in its JobRun's name.
     pub fn suffix(self) -> String {
-        match self {
-            Self::Number(number) => format!("run{number}"),
-            Self::Request(time) => format!("req{}", time.as_second()),
+        match self.origin {
+            _ if self.restart > 0 => format!("re{}", digest([self.key().as_str()], DIGITS)),
+            Origin::Number(number) => format!("run{number}"),
+            Origin::Request(time) => format!("req{}", time.as_second()),
+            Origin::Tick(tick) => format!("t{}", tick.as_second()),
+            Origin::Backfill(..) => format!("bf{}", digest([self.key().as_str()], DIGITS)),
         }
     }
 
     /// What a message calls its run.
     pub fn label(self) -> String {
-        match self {
-            Self::Number(number) => format!("run {number}"),
-            Self::Request(time) => format!("the run requested at {time}"),
-        }
+        let origin = match self.origin {
+            Origin::Number(number) => format!("run {number}"),
+            Origin::Request(time) => format!("the run requested at {time}"),
+            Origin::Tick(tick) => format!("the run scheduled for {tick}"),
+            Origin::Backfill(id, tick) => format!("backfill {id}'s run for {tick}"),
+        };
+        if self.restart == 0 { origin } else { format!("restart {} of {origin}", self.restart) }
     }
 
-    /// It and every lower cause of its sort.
-    pub fn and_lower(self) -> SpentCauses {
-        match self {
-            Self::Number(number) => SpentCauses { number: Some(number), ..SpentCauses::default() },
-            Self::Request(time) => SpentCauses { request: Some(time), ..SpentCauses::default() },
-        }
-    }
-
-    pub fn is_among(self, spent: SpentCauses) -> bool {
-        union(spent, self.and_lower()) == spent
+    /// Reads a key, or a cause as status has it. They differ in their separator, words and times.
+    fn parse(
+        text: &str,
+        separator: char,
+        [restart, number, request, tick, backfill]: [&str; 5],
+        time: impl Fn(&str) -> Option<Timestamp>,
+    ) -> Option<Self> {
+        let counted = |text| {
+            let (count, rest) = str::split_once(text, separator)?;
+            Some((counting_number(count)?, rest))
+        };
+        let (restart, origin) = match text.split_once(separator)? {
+            (word, rest) if word == restart => counted(rest)?,
+            _ => (0, text),
+        };
+        let origin = match origin.split_once(separator)? {
+            (word, rest) if word == number => Origin::Number(counting_number(rest)?),
+            (word, rest) if word == request => Origin::Request(time(rest)?),
+            (word, rest) if word == tick => Origin::Tick(time(rest)?),
+            (word, rest) if word == backfill => {
+                let (id, rest) = counted(rest)?;
+                Origin::Backfill(id, time(rest)?)
+            }
+            _ => return None,
+        };
+        Some(Self { origin, restart })
     }
 }
 
-/// The causes that either has spent.
-pub fn union(one: SpentCauses, other: SpentCauses) -> SpentCauses {
-    SpentCauses { number: one.number.max(other.number), request: one.request.max(other.request) }
+impl From<Origin> for Cause {
+    fn from(origin: Origin) -> Self {
+        Self { origin, restart: 0 }
+    }
 }
 
 /// As status has it.
 impl fmt::Display for Cause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(number) => write!(f, "Number/{number}"),
-            Self::Request(time) => write!(f, "Request/{time}"),
+        if self.restart > 0 {
+            write!(f, "Restart/{}/", self.restart)?;
+        }
+        match self.origin {
+            Origin::Number(number) => write!(f, "Number/{number}"),
+            Origin::Request(time) => write!(f, "Request/{time}"),
+            Origin::Tick(tick) => write!(f, "Tick/{tick}"),
+            Origin::Backfill(id, tick) => write!(f, "Backfill/{id}/{tick}"),
         }
     }
 }
@@ -87,10 +127,7 @@ impl FromStr for Cause {
     type Err = ();
 
     fn from_str(text: &str) -> Result<Self, ()> {
-        match text.split_once('/') {
-            Some(("Number", number)) => counting_number(number).map(Self::Number).ok_or(()),
-            Some(("Request", time)) => time.parse().map(Self::Request).map_err(drop),
-            _ => Err(()),
-        }
+        let words = ["Restart", "Number", "Request", "Tick", "Backfill"];
+        Self::parse(text, '/', words, |time| time.parse().ok()).ok_or(())
     }
 }

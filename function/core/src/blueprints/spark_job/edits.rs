@@ -5,6 +5,7 @@
 
 use serde_json::Value;
 
+use super::series::SparkSeries;
 use crate::blueprints::job::{Runs, Stage, short_digest};
 use crate::checks::Findings;
 use crate::plan::{Composite, ForcedAction, Node, Plan};
@@ -51,14 +52,22 @@ pub fn follow_timeout(plan: &mut Plan, runs: &Runs<'_>, timeout: &Timeout) {
 }
 
 /// Warns of each edit that the latest run cannot take, unless a newer run is due.
-pub fn report(runs: &Runs<'_>, composite: &Composite<'_>, findings: &mut Findings) {
+pub fn report(series: &SparkSeries<'_>, runs: &Runs<'_>, findings: &mut Findings) {
+    let SparkSeries { history, asked, .. } = *series;
     let number = runs.requested.number;
     let is_fixed = !matches!(runs.stage(number), Some(Stage::Refused | Stage::Withdrawing));
     let seen = runs.existing.get(&number).filter(|_| is_fixed);
     let Some(given) = seen.and_then(|seen| seen.node.annotation(ANNOTATION)) else { return };
-    for ((field, now), given) in FIELDS.iter().zip(digests(composite)).zip(given.split('.')) {
+    for ((field, now), given) in
+        FIELDS.iter().zip(digests(history.snapshot.composite)).zip(given.split('.'))
+    {
         if now != given {
             runs.report_edit(&format!("spec.{field}"), findings);
         }
+    }
+    // Otherwise a job that was made a stream while it ran would stay down, with nothing to say why.
+    let active = history.runs.get(&number).filter(|run| run.end.is_none() && !asked.suspend);
+    if active.is_some_and(|run| asked.terms.exceed(run.terms)) {
+        runs.report_edit("spec.restartPolicy", findings);
     }
 }

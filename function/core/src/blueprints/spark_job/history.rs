@@ -1,25 +1,25 @@
-//! A SparkJob's runs so far, from its status and its JobRuns, and the run that is due.
+//! A SparkJob's runs so far, from its status and its JobRuns.
 
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::asked::{Asked, RUN};
-use super::cause::{Cause, union};
+use super::cause::{Cause, Origin};
 use super::record::{self, Record};
-use super::{edits, status};
-use crate::api::{Placement, RUN_REQUESTED_AT, SparkJobStatus, SpentCauses};
+use super::status;
+use crate::api::{Backfill, Placement, RestartTerms, SparkJobStatus, SparkRun, SpentCauses};
 use crate::blueprints::Snapshot;
-use crate::blueprints::job::{Keeper, Runs, Series, SpentRun};
-use crate::blueprints::shared::ledger::{Ledger, RequestedRun, report_unreadable};
+use crate::blueprints::job::{COMPLETED, FAILED, LOST, REPLACED, SpentRun, TIMED_OUT};
+use crate::blueprints::shared::ledger::report_unreadable;
 use crate::checks::{Check, Findings};
-use crate::plan::{Node, Observation, Resource};
+use crate::plan::{Node, Observation};
+use crate::schedule::RunTime;
 use crate::text::shown;
 
 /// What the state machine does not know of each run, by the run's number in the sequence.
 pub struct History<'a> {
-    snapshot: &'a Snapshot<'a>,
-    runs: BTreeMap<u32, Entry<'a>>,
+    pub snapshot: &'a Snapshot<'a>,
+    pub runs: BTreeMap<u32, Entry<'a>>,
     /// What the status records as spent.
     published: SpentCauses,
     pub last_success_at: Option<Timestamp>,
@@ -32,11 +32,55 @@ pub struct Entry<'a> {
     pub name: String,
     /// Absent until it has had a JobRun.
     pub placement: Option<Placement>,
+    /// Its `$(date)` and `$(time)`.
+    pub time: Option<RunTime>,
+    /// Absent if it is never to be restarted.
+    pub terms: Option<RestartTerms>,
+    /// Absent until its job is sure to have ended.
+    pub end: Option<End>,
+    pub job_run: Option<&'a Observation>,
+    /// What the status says of it.
+    pub published: Option<SpentRun>,
     /// What is spent once it has been submitted or cancelled.
     spends: SpentCauses,
-    job_run: Option<&'a Observation>,
-    /// What the status says of it.
-    published: Option<SpentRun>,
+}
+
+/// A run that is due, and has no JobRun yet.
+pub struct NewRun {
+    pub cause: Cause,
+    pub time: RunTime,
+    pub terms: RestartTerms,
+    pub spends: SpentCauses,
+}
+
+/// How and when a run ended.
+#[derive(Clone, Copy)]
+pub struct End {
+    pub ending: Ending,
+    pub started_at: Option<Timestamp>,
+    pub finished_at: Option<Timestamp>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Completed,
+    /// It failed, or passed its timeout.
+    Failed,
+    Cancelled,
+    Lost,
+}
+
+impl End {
+    pub fn of(entry: &SpentRun) -> Self {
+        let ending = match entry.state() {
+            Some(COMPLETED) => Ending::Completed,
+            Some(FAILED) => Ending::Failed,
+            Some(LOST) => Ending::Lost,
+            _ if entry.run.failure_reason.as_deref() == Some(TIMED_OUT) => Ending::Failed,
+            _ => Ending::Cancelled,
+        };
+        Self { ending, started_at: entry.started_at, finished_at: entry.finished_at }
+    }
 }
 
 impl<'a> History<'a> {
@@ -49,7 +93,7 @@ impl<'a> History<'a> {
         for (key, seen) in snapshot.observed {
             let Some(cause) = Cause::of_key(key) else { continue };
             let record = Record::of(&seen.node).unwrap_or_else(|| {
-                report_unreadable(key, record::ANNOTATION, findings);
+                report_unreadable(key, record::LEDGER, findings);
                 let known = status.runs.iter().find(|run| run.name == seen.node.name);
                 Record { sequence: known.map_or(0, |run| run.sequence), ..Record::default() }
             });
@@ -57,59 +101,84 @@ impl<'a> History<'a> {
         }
         job_runs.sort_by_key(|(record, ..)| record.sequence);
 
-        let (published, last_success_at) = (status.spent, status.last_success_at);
+        let (published, last_success_at) = (status.spent.clone(), status.last_success_at);
         let mut history = Self { snapshot, runs: BTreeMap::new(), published, last_success_at };
-        for (record, cause, seen) in job_runs {
-            history.last_success_at = history.last_success_at.max(record.last_success_at);
-            let entry = Entry {
-                cause,
-                name: seen.node.name.clone(),
-                placement: placement_of(&seen.node),
-                spends: union(record.spent, cause.and_lower()),
-                job_run: Some(seen),
-                published: None,
-            };
-            // Each JobRun has a place of its own, even if two claim the same.
-            history.runs.insert(record.sequence.max(history.next_number()), entry);
-        }
+        job_runs.into_iter().for_each(|(record, cause, seen)| history.enter(record, cause, seen));
         for (index, run) in status.runs.iter().enumerate().filter(|(_, run)| run.sequence > 0) {
-            let Ok(cause) = run.cause.parse() else {
+            match run.cause.parse() {
+                Ok(cause) => history.enter_published(run, cause),
                 // Its JobRun has a key that is not known here, so any other answer would delete it.
-                let message = format_args!(
-                    "{} is not a cause that this release knows; return to the release that wrote it",
-                    shown(&run.cause)
-                );
-                findings.add_fatal(
+                Err(()) => findings.add_fatal(
                     Check::INVALID_FIELD,
                     format_args!("status.runs[{index}].cause"),
-                    message,
-                );
-                continue;
-            };
-            let entry = history.runs.entry(run.sequence).or_insert_with(|| Entry {
-                cause,
-                name: run.name.clone(),
-                placement: Some(run.placement.clone()).filter(|it| *it != Placement::default()),
-                spends: SpentCauses::default(),
-                job_run: None,
-                published: None,
-            });
-            entry.published =
-                (entry.name == run.name).then(|| status::read_run(run, entry.job_run));
+                    format_args!(
+                        "{} is not a cause that this release knows; return to the release that wrote it",
+                        shown(&run.cause)
+                    ),
+                ),
+            }
         }
         history
     }
 
-    pub fn get(&self, number: u32) -> Option<&Entry<'a>> {
-        self.runs.get(&number)
+    fn enter(&mut self, mut record: Record, cause: Cause, seen: &'a Observation) {
+        self.last_success_at = self.last_success_at.max(record.last_success_at);
+        record.spent.add(cause.origin, None);
+        let entry = Entry {
+            cause,
+            name: seen.node.name.clone(),
+            placement: placement_of(&seen.node),
+            time: record.time.and_then(|time| time.parse().ok()),
+            terms: record::read(&seen.node, record::RESTART).and_then(RestartTerms::if_any),
+            end: None,
+            job_run: Some(seen),
+            published: None,
+            spends: record.spent,
+        };
+        // Each JobRun has a place of its own, even if two claim the same.
+        self.runs.insert(record.sequence.max(self.next_number()), entry);
+    }
+
+    fn enter_published(&mut self, run: &SparkRun, cause: Cause) {
+        let entry = self.runs.entry(run.sequence).or_insert_with(|| Entry {
+            cause,
+            name: run.name.clone(),
+            placement: Some(run.placement.clone()).filter(|it| *it != Placement::default()),
+            time: run.time.as_ref().and_then(|time| time.parse().ok()),
+            terms: run.restart,
+            end: None,
+            job_run: None,
+            published: None,
+            spends: SpentCauses::default(),
+        });
+        if entry.name == run.name {
+            entry.terms = RestartTerms::narrowest(entry.terms, run.restart);
+            entry.published = Some(status::read_run(run, entry.job_run));
+        }
+    }
+
+    /// Gives `run` the next place in the sequence.
+    pub fn add(&mut self, NewRun { cause, time, terms, spends }: NewRun) {
+        let entry = Entry {
+            cause,
+            name: self.snapshot.names.with(cause.suffix()),
+            placement: None,
+            time: Some(time),
+            terms: terms.if_any(),
+            end: None,
+            job_run: None,
+            published: None,
+            spends,
+        };
+        self.runs.insert(self.next_number(), entry);
     }
 
     /// The state machine asks only of these runs, and of run 0 while there is none.
     pub fn cause(&self, number: u32) -> Cause {
-        self.get(number).map_or(Cause::Number(0), |entry| entry.cause)
+        self.runs.get(&number).map_or(Origin::Number(0).into(), |entry| entry.cause)
     }
 
-    fn latest_number(&self) -> u32 {
+    pub fn latest_number(&self) -> u32 {
         self.runs.keys().next_back().copied().unwrap_or(0)
     }
 
@@ -117,78 +186,49 @@ impl<'a> History<'a> {
         self.latest_number().saturating_add(1)
     }
 
+    pub fn latest_mut(&mut self) -> Option<&mut Entry<'a>> {
+        self.runs.values_mut().next_back()
+    }
+
+    pub fn latest_time(&self) -> Option<RunTime> {
+        self.runs.values().next_back()?.time
+    }
+
+    /// The run that `origin` caused, or its latest restart.
+    pub fn latest_of(&self, origin: Origin) -> Option<&Entry<'a>> {
+        self.runs.values().rfind(|entry| entry.cause.origin == origin)
+    }
+
+    /// The newest run that has a JobRun.
+    pub fn newest_made(&self) -> Option<&Entry<'a>> {
+        self.runs.values().rfind(|entry| entry.job_run.is_some())
+    }
+
+    /// Whether every run has ended.
+    pub fn is_idle(&self) -> bool {
+        self.runs.values().all(|entry| entry.end.is_some())
+    }
+
+    /// If the latest run was cancelled for a newer one: when it ended, or now if it has not.
+    pub fn made_room_at(&self) -> Option<Timestamp> {
+        let latest = self.runs.values().next_back()?;
+        latest.published.as_ref().filter(|it| it.run.state_details.as_deref() == Some(REPLACED))?;
+        latest.end.map_or(Some(self.snapshot.now), |end| end.finished_at)
+    }
+
+    /// The latest backfill, from the `published` copy and those on the JobRuns.
+    pub fn backfill(&self, published: Option<Backfill>) -> Option<Backfill> {
+        let job_runs = self.runs.values().filter_map(|entry| entry.job_run);
+        let copies = job_runs.filter_map(|seen| record::read(&seen.node, record::BACKFILL));
+        published.into_iter().chain(copies).reduce(Backfill::furthest)
+    }
+
     /// What is spent by the runs whose numbers are `counted`.
     pub fn spent_by(&self, counted: impl Fn(u32) -> bool) -> SpentCauses {
+        let mut spent = self.published.clone();
         let runs = self.runs.iter().filter(|(number, _)| counted(**number));
-        runs.map(|(_, entry)| entry.spends).fold(self.published, union)
-    }
-
-    /// Adds one run for all of these causes, if there are any.
-    pub fn add(&mut self, due: impl Iterator<Item = Cause>) {
-        let mut due = due.peekable();
-        let Some(&cause) = due.peek() else { return };
-        let entry = Entry {
-            cause,
-            name: self.snapshot.names.with(cause.suffix()),
-            placement: None,
-            spends: due.map(Cause::and_lower).fold(SpentCauses::default(), union),
-            job_run: None,
-            published: None,
-        };
-        self.runs.insert(self.next_number(), entry);
-    }
-
-    /// The state machine, which is asked for the last of these runs.
-    pub fn runs(&'a self, asked: &Asked, findings: &mut Findings) -> Runs<'a> {
-        let (number, suspend) = (self.latest_number(), asked.suspend);
-        let requested = RequestedRun { field: RUN, number, is_stated: true, suspend };
-        let ledger = Ledger::of_status(self.runs.values().filter_map(|it| it.published.clone()));
-        let existing = self.runs.iter().filter_map(|(number, it)| Some((*number, it.job_run?)));
-        Runs::new(self, requested, ledger, existing.collect(), findings)
-    }
-}
-
-impl Series for History<'_> {
-    fn key(&self, number: u32) -> String {
-        self.cause(number).key()
-    }
-
-    fn label(&self, number: u32) -> String {
-        self.cause(number).label()
-    }
-
-    fn way_to_rerun(&self, _: u32) -> String {
-        let next = u64::from(self.spent_by(|_| true).number.unwrap_or(0)) + 1;
-        format!("`{RUN}` to {next}, or the annotation `{RUN_REQUESTED_AT}` to the present time,")
-    }
-
-    fn job_run(&self, number: u32, mut node: Node) -> Node {
-        let Some(entry) = self.get(number) else { return node };
-        node.name.clone_from(&entry.name);
-        match (&entry.placement, entry.job_run, &mut node.resource) {
-            // A lost JobRun must look for its job where that was, whatever the claim says by now.
-            (Some(placement), None, Resource::JobRun(job)) => {
-                job.region.clone_from(&placement.region);
-                job.virtual_cluster.clone_from(&placement.virtual_cluster_id);
-                node.provider_config.clone_from(&placement.provider_config_name);
-            }
-            _ => edits::note_spec(&mut node, self.snapshot.composite),
-        }
-        if entry.job_run.is_none() {
-            let earlier = self.runs.values().filter_map(|entry| entry.job_run);
-            let record = Record {
-                sequence: number,
-                spent: self.spent_by(|other| other <= number),
-                earlier: earlier.map(|seen| seen.node.name.clone()).collect(),
-                last_success_at: self.last_success_at,
-            };
-            record.write(&mut node);
-        }
-        node
-    }
-
-    fn keeper(&self) -> Keeper {
-        Keeper::JobRuns
+        runs.for_each(|(_, entry)| spent.include(&entry.spends));
+        spent
     }
 }
 

@@ -1,17 +1,24 @@
 //! `compose: SparkJob`: a SparkJob, read into the job model.
 //!
-//! Each run has a *cause*, such as a higher number or a request. This module works out which causes are
-//! due, and gives their run the next place in the job's sequence. The model's state machine does the rest.
+//! Each run has a *cause*, such as a higher number or a schedule's tick. From what the claim has `asked`
+//! for and the `history` of its runs, the `agenda` says which run is due. That run takes the next place in
+//! the job's sequence, and the model's state machine does the rest.
 
+mod agenda;
 mod asked;
+mod backfill;
 mod borrowed;
 mod cause;
 mod edits;
 mod history;
 mod record;
+mod restart;
 mod restore;
+mod series;
 mod spec;
+mod spent;
 mod status;
+mod ticks;
 
 use serde::de::IgnoredAny;
 
@@ -26,10 +33,12 @@ use crate::checks::Findings;
 use crate::plan::{Composite, Kind};
 use crate::settings::Settings;
 use crate::text::present;
+use agenda::Agenda;
 use asked::Asked;
 use borrowed::Borrowed;
-use cause::Cause;
+use cause::{Cause, Origin};
 use history::History;
+use series::SparkSeries;
 use status::Facts;
 
 pub struct SparkJob;
@@ -65,9 +74,11 @@ impl Blueprint for SparkJob {
         let status: SparkJobStatus = composite.object.get(&["status"]).unwrap_or_default();
         let job_runs = composite.references.iter().filter(|it| it.kind == Kind::JobRun.name());
         let job_runs: Vec<_> = job_runs.map(|reference| reference.name).collect();
+        let had_schedule = status.had_schedule.unwrap_or(false);
         status.job.is_none_or(|latest| !job_runs.contains(&latest.name.as_str()))
             || job_runs.iter().any(|name| status.runs.iter().all(|run| run.name != *name))
-            || Asked::read(composite, status.spent, &mut Findings::default()).is_anything()
+            || Asked::read(composite, &status.spent, had_schedule, &mut Findings::default())
+                .is_anything()
     }
 
     fn refers_to_spark_role(&self, composite: &Composite<'_>) -> bool {
@@ -84,33 +95,60 @@ impl Blueprint for SparkJob {
             return outcome;
         };
         let mut history = History::read(snapshot, &published, findings);
-        let asked = Asked::read(snapshot.composite, history.spent_by(|_| true), findings);
-        history.add(asked.due(snapshot.now));
-        let mut runs = history.runs(&asked, findings);
-        restore::wait_for_newest_run(snapshot, &published, runs.any_reported_active(), findings);
+        let had_schedule =
+            published.had_schedule.unwrap_or(false) || record::shows_schedule(snapshot.observed);
+        let asked =
+            Asked::read(snapshot.composite, &history.spent_by(|_| true), had_schedule, findings);
+        series::note_ends(&mut history, &asked);
+        let mut agenda = Agenda::draw_up(snapshot, &asked, &mut history, &published, findings);
+        let awaits_tick = history.is_idle() && agenda.ticks.announced.is_some();
+        agenda.run.take().into_iter().for_each(|run| history.add(run));
 
-        let facts = plan_job(&mut outcome, snapshot, &runs, findings).unwrap_or_default();
-        // An active run is given up only for one that has all it needs to start.
-        let replaces = asked.concurrency == ConcurrencyPolicy::Replace
-            && outcome.awaited.is_empty()
-            && outcome.plan.is_applied(snapshot.observed);
-        let replaces = if replaces { Replaces::Active } else { Replaces::Unsubmitted };
+        let series = SparkSeries { history: &history, asked: &asked, agenda: Some(&agenda) };
+        let mut runs = series.runs(findings);
+        restore::wait_for_newest_run(snapshot, &published, runs.any_reported_active(), findings);
+        if awaits_tick {
+            // A mistake that would hold the next tick's run is better met now than at two in the morning.
+            findings.set_all_submitted(false);
+        }
+        let facts = plan_job(&mut outcome, &series, &runs, findings).unwrap_or_default();
+        let replaces = replaces(&outcome, &series);
         runs.advance(&mut outcome.plan, snapshot, replaces, findings);
 
-        outcome.wake_at = asked.next_due(snapshot.now);
-        let facts = Facts { next_run_at: outcome.wake_at, is_held: findings.is_held(), ..facts };
-        status::write(&mut outcome, snapshot.composite, &history, &runs, facts, &published);
+        let outlook = agenda.outlook(findings.is_held());
+        record::update(&mut outcome.plan, &history, outlook.backfill);
+        if asked.had_schedule {
+            record::note_schedule(&mut outcome.plan, snapshot.observed);
+        }
+        outcome.wake_at = agenda.changes_at();
+        let facts = Facts { is_held: findings.is_held(), ..facts };
+        status::write(&mut outcome, &series, &runs, facts, outlook, &published);
         outcome
+    }
+}
+
+/// Which run is cancelled if a newer one is due.
+fn replaces(outcome: &Outcome, SparkSeries { history, asked, .. }: &SparkSeries<'_>) -> Replaces {
+    // An active run is given up only for one that has all it needs to start.
+    let is_prepared =
+        outcome.awaited.is_empty() && outcome.plan.is_applied(history.snapshot.observed);
+    match history.newest_made().map(|entry| entry.cause.origin) {
+        _ if asked.concurrency == ConcurrencyPolicy::Replace && is_prepared => Replaces::Active,
+        // No later run makes up for a backfill's date, so one that is about to start may do so.
+        Some(Origin::Backfill(..)) => Replaces::OnlyRefused,
+        _ => Replaces::Unsubmitted,
     }
 }
 
 /// Plans all that follows from the spec, if that and the settings can be used.
 fn plan_job(
     outcome: &mut Outcome,
-    snapshot: &Snapshot<'_>,
+    series: &SparkSeries<'_>,
     runs: &Runs<'_>,
     findings: &mut Findings,
 ) -> Option<Facts> {
+    let SparkSeries { history, asked, .. } = *series;
+    let snapshot = history.snapshot;
     let (settings, spec) = snapshot.spec::<SparkJobSpec>(findings)?;
     let SparkJobSpec { region, provider_config_name, tags, .. } = &spec;
     let claim = Claim::read_flat(snapshot, settings, region, provider_config_name, tags, findings);
@@ -126,14 +164,15 @@ fn plan_job(
         }
     };
     let timeout = findings.optional("spec.timeout", &spec.timeout);
-    let job =
-        spec::read(&claim, &spec, account.as_ref(), borrowed.as_ref(), timeout.as_ref(), findings);
+    let time = history.latest_time().unwrap_or_else(|| agenda::run_time(asked, snapshot.now));
+    let (account, borrowed) = (account.as_ref(), borrowed.as_ref());
+    let job = spec::read(&claim, &spec, account, borrowed, timeout.as_ref(), time, findings);
     let planned = job::plan(outcome, &job, identity, runs, findings);
     // What a held claim names may be just what it is not allowed.
     if findings.is_held() {
         return None;
     }
-    edits::report(runs, snapshot.composite, findings);
+    edits::report(series, runs, findings);
     timeout.inspect(|timeout| edits::follow_timeout(&mut outcome.plan, runs, timeout));
     Some(Facts { role_arn, virtual_cluster: planned.virtual_cluster, ..Facts::default() })
 }

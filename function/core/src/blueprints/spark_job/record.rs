@@ -1,15 +1,26 @@
-//! The ledger's second copy: what a JobRun records of the runs up to its own. It is written when the
-//! JobRun is made, and never changes. `docs/stored-state.md` has the format.
+//! The ledger's second copy, which outlasts a restore: our annotations on a SparkJob's resources.
+//! `docs/stored-state.md` has their formats.
 
 use jiff::Timestamp;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::api::SpentCauses;
-use crate::plan::Node;
+use super::history::History;
+use crate::api::{Backfill, RestartTerms, SpentCauses};
+use crate::plan::{ForcedAction, Node, Observations, Plan};
 
-pub const ANNOTATION: &str = "ledger";
+/// A JobRun's [`Record`]. It is written when the JobRun is made, and never changes.
+pub const LEDGER: &str = "ledger";
+/// A JobRun's terms for a restart.
+pub const RESTART: &str = "restart";
+/// The latest backfill. The newest JobRun's copy is kept up to date.
+pub const BACKFILL: &str = "backfill";
+/// On every resource of a job that has or had a schedule, since any one may be all that is restored.
+const SCHEDULED: &str = "scheduled";
+
 const VERSION: u32 = 1;
 
+/// What a JobRun records of the runs up to its own.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Record {
@@ -18,6 +29,9 @@ pub struct Record {
     /// All that is spent, with this run's own causes.
     #[serde(flatten)]
     pub spent: SpentCauses,
+    /// The run's `$(time)`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time: Option<String>,
     /// The names of the JobRuns that there were. Their jobs had ended, so a restore need not wait
     /// for them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -30,19 +44,57 @@ pub struct Record {
 struct Versioned<T> {
     version: u32,
     #[serde(flatten)]
-    record: T,
+    value: T,
 }
 
 impl Record {
-    /// A JobRun's record, unless it is missing, damaged or of a later version.
     pub fn of(job_run: &Node) -> Option<Self> {
-        let Versioned { version, record } =
-            serde_json::from_str::<Versioned<Self>>(job_run.annotation(ANNOTATION)?).ok()?;
-        Some(record).filter(|record| version == VERSION && record.sequence > 0)
+        read::<Self>(job_run, LEDGER).filter(|record| record.sequence > 0)
     }
 
     pub fn write(&self, job_run: &mut Node) {
-        let text = serde_json::to_string(&Versioned { version: VERSION, record: self });
-        job_run.annotations.extend(text.map(|text| (ANNOTATION.into(), text)));
+        write(job_run, LEDGER, Some(self));
+    }
+}
+
+/// The annotation `name`, unless it is missing, damaged or of a later version.
+pub fn read<T: DeserializeOwned>(job_run: &Node, name: &str) -> Option<T> {
+    let Versioned { version, value } = serde_json::from_str(job_run.annotation(name)?).ok()?;
+    (version == VERSION).then_some(value)
+}
+
+pub fn write(job_run: &mut Node, name: &str, value: Option<impl Serialize>) {
+    job_run.annotations.extend(value.and_then(text).map(|text| (name.into(), text)));
+}
+
+fn text(value: impl Serialize) -> Option<String> {
+    serde_json::to_string(&Versioned { version: VERSION, value }).ok()
+}
+
+/// Writes to the newest JobRun what has changed since it was made. This happens on a held claim too.
+pub fn update(plan: &mut Plan, history: &History<'_>, backfill: Option<&Backfill>) {
+    let Some(entry) = history.newest_made() else { return };
+    let Some(node) = entry.job_run.map(|seen| &seen.node) else { return };
+    let mut annotate = |name, text: Option<String>| {
+        let key = entry.cause.key();
+        text.into_iter().for_each(|text| plan.force(&key, ForcedAction::Annotate(name, text)));
+    };
+    if read(node, RESTART).and_then(RestartTerms::if_any) != entry.terms {
+        annotate(RESTART, text(entry.terms.unwrap_or_default()));
+    }
+    if read::<Backfill>(node, BACKFILL).as_ref() != backfill {
+        annotate(BACKFILL, backfill.and_then(text));
+    }
+}
+
+/// Whether some resource says that its job has had a schedule.
+pub fn shows_schedule(observed: &Observations) -> bool {
+    observed.values().any(|seen| seen.node.annotation(SCHEDULED).is_some())
+}
+
+/// Has every resource say so.
+pub fn note_schedule(plan: &mut Plan, observed: &Observations) {
+    for key in plan.keys().iter().chain(observed.keys()) {
+        plan.force(key, ForcedAction::Annotate(SCHEDULED, true.to_string()));
     }
 }

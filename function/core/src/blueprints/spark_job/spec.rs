@@ -1,12 +1,15 @@
 //! A SparkJob's spec, as a job.
 
+use serde_json::Value;
+
 use super::borrowed::Borrowed;
-use crate::api::SparkJobSpec;
+use crate::api::{RestartPolicy, SparkJobSpec};
 use crate::aws::Account;
 use crate::blueprints::job::{Application, Field, Job, Logging, Output, RoleSpec, place_only};
 use crate::blueprints::shared::claim::Claim;
 use crate::blueprints::shared::destination::Destination;
 use crate::checks::{Check, Findings};
+use crate::schedule::{RunTime, first_variable};
 use crate::settings::Timeout;
 use crate::spark::LogPlaces;
 use crate::text::present;
@@ -19,12 +22,15 @@ pub fn read<'a>(
     account: Option<&'a Account>,
     borrowed: Option<&Borrowed>,
     timeout: Option<&'a Timeout>,
+    time: RunTime,
     findings: &mut Findings,
 ) -> Job<'a> {
     let defaults = &claim.settings.job_defaults;
     let namespace = claim.namespace(findings).map_or("", |it| it.as_str());
     let parameters = spec.submit_parameters.as_deref().unwrap_or_default();
     refuse_fields_in_conf(spec, findings);
+    refuse_unfilled_variables(claim, findings);
+    let is_stream = spec.restart_policy == Some(RestartPolicy::Always);
     let if_set = |text: &Option<String>, field| present(text).map(|_| field);
     let sources = place_only([
         if_set(&spec.region, claim.region_field),
@@ -43,12 +49,13 @@ pub fn read<'a>(
                 value: &spec.configuration_overrides,
             },
             platform_conf: defaults.spark_conf(namespace),
+            run_time: Some(time),
         },
         logging: Some(logging(claim, spec, borrowed, findings)),
         release: Field { path: "spec.release", value: present(&spec.release) },
         has_fallback_release: false,
         max_attempts: Field { path: "spec.maxAttempts", value: spec.max_attempts },
-        timeout: timeout.or(defaults.timeout.as_ref()),
+        timeout: timeout.or(defaults.timeout.as_ref().filter(|_| !is_stream)),
         virtual_cluster: Field { path: VIRTUAL_CLUSTER, value: present(&spec.virtual_cluster_id) },
         output: Output::None,
         passes_output_uri: false,
@@ -69,14 +76,34 @@ pub fn read<'a>(
 /// `sparkConf` takes any name, so a `suspend: true` that is indented too far would start the job.
 fn refuse_fields_in_conf(spec: &SparkJobSpec, findings: &mut Findings) {
     #[rustfmt::skip]
-    const FIELDS: [&str; 13] = [
+    const FIELDS: [&str; 16] = [
         "submitParameters", "release", "region", "providerConfigName", "eksOIDC", "awsAccountID",
         "virtualClusterId", "maxAttempts", "roleArn", "timeout", "run", "suspend", "concurrencyPolicy",
+        "schedule", "restartPolicy", "backoffLimit",
     ];
     for name in FIELDS.iter().filter(|name| spec.spark_conf.contains_key(**name)) {
         let message =
             format_args!("is not a Spark property; did you mean `spec.{name}`? Indent it less");
         findings.preflight(Check::INVALID_FIELD, &format!("spec.sparkConf[{name}]"), message);
+    }
+}
+
+/// In these fields `$(date)` would be used as it stands, or would have to change the job's grants.
+fn refuse_unfilled_variables(claim: &Claim<'_>, findings: &mut Findings) {
+    for (name, fix) in [
+        ("entryPoint", "keep the script in one place, and pass the date in `args`"),
+        ("configurationOverrides", "set that property in `sparkConf`"),
+        ("logs", "name the folder above it; each run logs to a folder of its own"),
+        ("access", "name the folder above it"),
+    ] {
+        let value: Option<Value> = claim.snapshot.composite.object.get(&["spec", name]);
+        if let Some(variable) = value.and_then(|value| first_variable(&value.to_string())) {
+            let message = format_args!(
+                "has `{variable}`, which is filled in only in `args`, `submitParameters` and \
+                 `sparkConf`; {fix}"
+            );
+            findings.preflight(Check::UNFILLED_VARIABLE, &format!("spec.{name}"), message);
+        }
     }
 }
 

@@ -1,14 +1,14 @@
 //! A SparkJob's status, its conditions and its events.
 
-use jiff::Timestamp;
-
+use super::agenda::Outlook;
 use super::history::History;
+use super::series::SparkSeries;
 use crate::api::{Phase, Run, SparkJobPhase, SparkJobStatus, SparkRun};
 use crate::blueprints::Outcome;
 use crate::blueprints::job::{CANCEL_PENDING, CANCELLED, COMPLETED, Report, Runs, SpentRun, Stage};
 use crate::blueprints::outcome::fields;
 use crate::blueprints::shared::ledger::keep_unknown_fields;
-use crate::plan::{Composite, Observation};
+use crate::plan::Observation;
 
 /// What status says that the runs do not.
 #[derive(Default)]
@@ -16,23 +16,22 @@ pub struct Facts {
     pub role_arn: Option<String>,
     /// Where a new run would go.
     pub virtual_cluster: Option<String>,
-    pub next_run_at: Option<Timestamp>,
     pub is_held: bool,
 }
 
 pub fn write(
     outcome: &mut Outcome,
-    composite: &Composite<'_>,
-    history: &History<'_>,
+    SparkSeries { history, asked, .. }: &SparkSeries<'_>,
     runs: &Runs<'_>,
     facts: Facts,
+    outlook: Outlook<'_>,
     published: &SparkJobStatus,
 ) {
     let mut report = Report::of(runs);
     let is_active = runs
         .unended()
         .any(|(_, stage, _)| !matches!(stage, Stage::Untried | Stage::Refused | Stage::Shelved));
-    let phase = match facts.next_run_at {
+    let phase = match outlook.next_run_at {
         _ if facts.is_held && !is_active => {
             report.if_unstarted("Blocked", "No run starts until `Valid` is True.".into());
             SparkJobPhase::Blocked
@@ -40,6 +39,11 @@ pub fn write(
         Some(time) if runs.requested.number == 0 && !runs.requested.suspend => {
             report.if_unstarted("Scheduled", format!("The first run starts at {time}."));
             SparkJobPhase::Scheduled
+        }
+        _ if runs.requested.number == 0 && asked.has_schedule => {
+            let field = if asked.suspend { "suspend" } else { "schedule.paused" };
+            report.if_unstarted("Suspended", format!("Ticks pass unused while `{field}` is set."));
+            SparkJobPhase::Suspended
         }
         _ => phase_of(report.phase),
     };
@@ -50,16 +54,21 @@ pub fn write(
         phase: Some(phase),
         role_arn: facts.role_arn,
         virtual_cluster_id: used_cluster.or(facts.virtual_cluster),
-        next_run_at: facts.next_run_at,
+        next_run_at: outlook.next_run_at,
         last_success_at: completed
             .map(|run| run.finished_at)
             .fold(history.last_success_at, Option::max),
         job: shown.last().cloned(),
         spent: history.spent_by(|number| runs.ledger.get(&number).is_some()),
         runs: shown,
+        announced: outlook.announced.cloned(),
+        had_schedule: asked.had_schedule.then_some(true),
+        backfill: outlook.backfill.cloned(),
     };
     outcome.status = fields(&status);
     outcome.forget("nextRunAt");
+    outcome.forget("announced");
+    let composite = history.snapshot.composite;
     keep_unknown_fields::<SparkRun>(&mut outcome.status, composite, ("runs", "sequence"));
 
     let latest = Report::of_latest(runs);
@@ -71,6 +80,8 @@ pub fn write(
     if status.job.as_ref().map(progress) != published.job.as_ref().map(progress) {
         outcome.events.extend(latest.map(|report| report.event()));
     }
+    outcome.events.extend_from_slice(outlook.skipped);
+    outcome.events.extend(outlook.backfill.and_then(|it| it.event(published.backfill.as_ref())));
     outcome.conditions.push(report.into_condition());
 }
 
@@ -91,12 +102,14 @@ fn phase_of(phase: Phase) -> SparkJobPhase {
 /// The ledger has a run as CANCELLED from the moment that is asked for. Status says so only once EMR does.
 fn show_run(entry: &SpentRun, history: &History<'_>, runs: &Runs<'_>) -> SparkRun {
     let Run { run: sequence, id, state, failure_reason, state_details, logs } = entry.run.clone();
-    let known = history.get(sequence);
+    let known = history.runs.get(&sequence);
     let is_stopping = runs.stage(sequence) == Some(Stage::Withdrawing);
     SparkRun {
         sequence,
         name: known.map(|it| it.name.clone()).unwrap_or_default(),
         cause: history.cause(sequence).to_string(),
+        time: known.and_then(|it| Some(it.time?.to_string())),
+        restart: known.and_then(|it| it.terms),
         placement: known.and_then(|it| it.placement.clone()).unwrap_or_default(),
         id,
         state: if is_stopping { Some(CANCEL_PENDING.into()) } else { state },

@@ -5,7 +5,9 @@ use crate::api::{DeletionPolicy, FinishedRuns};
 use crate::blueprints::Snapshot;
 use crate::blueprints::job::annotations;
 use crate::blueprints::job::series::{Keeper, Replaces};
-use crate::blueprints::job::spent::{CANCELLED, COMPLETED, SpentRun, has_ended, is_unanswered};
+use crate::blueprints::job::spent::{
+    CANCELLED, COMPLETED, REPLACED, SpentRun, has_ended, is_unanswered,
+};
 use crate::blueprints::shared::ledger::Entry;
 use crate::checks::{Check, Findings};
 use crate::plan::{Capabilities, Creation, ForcedAction, Observation, Plan};
@@ -131,10 +133,11 @@ impl Runs<'_> {
             _ if !is_replaced => NextAction::Keep,
             // An older JobRun looks active only until its provider has read it after a restore.
             Stage::Submitted if replaces == Replaces::Active && number == self.highest() => {
-                NextAction::Withdraw("a newer run replaced it")
+                NextAction::Withdraw(REPLACED)
             }
             Stage::Submitted => NextAction::Keep,
-            Stage::Starting if replaces == Replaces::Refused && !is_refused_for_good => {
+            Stage::Untried if replaces == Replaces::OnlyRefused => NextAction::Keep,
+            Stage::Starting if replaces < Replaces::Unsubmitted && !is_refused_for_good => {
                 NextAction::Keep
             }
             Stage::Untried | Stage::Refused | Stage::Starting => {

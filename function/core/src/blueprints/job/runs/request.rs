@@ -69,6 +69,9 @@ impl Runs<'_> {
 
     /// Warns that `field` has changed since the latest run was made.
     pub fn report_edit(&self, field: &str, findings: &mut Findings) {
+        if self.series.runs_again_by_itself() {
+            return;
+        }
         let message = format_args!(
             "differs from what {} was given, and that run stays as it is; set {} to run the job with this",
             self.series.label(self.highest()),

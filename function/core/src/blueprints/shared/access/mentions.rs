@@ -4,6 +4,7 @@
 use super::{EVENT_LOG, Grants, MAX_GRANTS};
 use crate::aws::{Grant, KeyArn, Mode, S3Uri};
 use crate::checks::placeholder;
+use crate::schedule::first_variable;
 use crate::spark::{Clients, Place, Property, Service, Use};
 use crate::text::{MAX_SHOWN, one_line, shown};
 
@@ -92,8 +93,9 @@ impl Grants<'_> {
                 Use::Written(what) => format!("{what}, in `{name}`"),
                 _ => continue,
             };
-            // Spark would fill in `${env:DAY}`, and a grant on it as it is spelt would be of no use.
-            let is_plain = placeholder(uri.key()).is_none() && !uri.key().contains(['*', '?']);
+            // `${env:DAY}` and `$(date)` are filled in later, so a grant on them would be of no use.
+            let has_variable = placeholder(uri.key()).or(first_variable(uri.key())).is_some();
+            let is_plain = !has_variable && !uri.key().contains(['*', '?']);
             if is_plain && uri.non_bucket_kind().is_none() && !self.covers(Mode::Write, uri) {
                 self.infer(Grant::Folder(Mode::Write, uri.clone()), field, &reason);
             }

@@ -1,0 +1,47 @@
+//! `$(date)` and `$(time)` in a job's command. They never change what the job is granted.
+
+use super::command::{Command, MAX_ARGUMENT, MAX_PARAMETERS};
+use super::spec::Application;
+use crate::checks::{Check, Findings};
+use crate::schedule::{first_variable, unescape};
+use crate::spark::{Property, Use};
+use crate::text::shown;
+
+/// Refuses a variable in a place that is granted for being named. Then gives the property `$(` for each
+/// `$$(`, so that the place which is granted is the one that Spark will open.
+pub fn check_property(field: &str, property: &mut Property, findings: &mut Findings) {
+    for place in property.places() {
+        let fix = match place.usage {
+            Use::Fetched(_) => {
+                "a file to fetch must be the same for every run; pass its URI in `args`"
+            }
+            Use::EventLog => "name the folder above it; each run has an event log of its own",
+            _ => continue,
+        };
+        if let Some(variable) = first_variable(place.uri()) {
+            let message = format_args!("{} has `{variable}`; {fix}", shown(place.uri()));
+            findings.preflight(Check::UNFILLED_VARIABLE, field, message);
+        }
+    }
+    property.value = unescape(&property.value);
+}
+
+/// `command` as it is submitted. A time is longer than its variable, so EMR's limits are checked again.
+pub fn fill(
+    mut command: Command,
+    application: &Application<'_>,
+    findings: &mut Findings,
+) -> Command {
+    let Some(time) = application.run_time else { return command };
+    let mut fill = |text: &mut String, limit: usize, field: &dyn std::fmt::Display| {
+        if text.contains("$(") && text.chars().count() <= limit {
+            *text = time.fill(text);
+            findings.fits(limit, field, text);
+        }
+    };
+    for (index, argument) in command.arguments.iter_mut().enumerate() {
+        fill(argument, MAX_ARGUMENT, &format_args!("{}[{index}]", application.arguments.path));
+    }
+    fill(&mut command.spelling.parameters, MAX_PARAMETERS, &application.parameters.path);
+    command
+}

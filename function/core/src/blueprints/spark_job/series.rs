@@ -1,0 +1,117 @@
+//! A SparkJob's history, as the job model's state machine sees it.
+
+use super::agenda::Agenda;
+use super::asked::{Asked, RUN};
+use super::edits;
+use super::history::{End, History};
+use super::record::{self, Record};
+use crate::api::{RUN_REQUESTED_AT, RestartTerms};
+use crate::blueprints::job::{Keeper, Runs, Series, SpentRun, Stage};
+use crate::blueprints::shared::ledger::{Ledger, RequestedRun};
+use crate::checks::Findings;
+use crate::plan::{Node, Resource};
+
+pub struct SparkSeries<'a> {
+    pub history: &'a History<'a>,
+    pub asked: &'a Asked,
+    /// Absent until it has been drawn up, which takes knowing how the runs so far have ended.
+    pub agenda: Option<&'a Agenda>,
+}
+
+impl SparkSeries<'_> {
+    /// The state machine, which is asked for the last of the history's runs.
+    pub fn runs(&self, findings: &mut Findings) -> Runs<'_> {
+        let (number, suspend) = (self.history.latest_number(), self.asked.suspend);
+        let requested = RequestedRun { field: RUN, number, is_stated: true, suspend };
+        let entries = &self.history.runs;
+        let ledger = Ledger::of_status(entries.values().filter_map(|it| it.published.clone()));
+        let existing = entries.iter().filter_map(|(number, it)| Some((*number, it.job_run?)));
+        Runs::new(self, requested, ledger, existing.collect(), findings)
+    }
+}
+
+/// Enters in `history` how each run has ended, if it has. The latest has not while its JobRun is lost.
+pub fn note_ends(history: &mut History<'_>, asked: &Asked) {
+    let series = SparkSeries { history, asked, agenda: None };
+    let runs = series.runs(&mut Findings::default());
+    let end = |number: &u32| {
+        let has_ended =
+            runs.stage(*number).map_or(*number < runs.highest(), |it| it == Stage::Ended);
+        has_ended.then(|| End::of(runs.ledger.get(number).unwrap_or(&SpentRun::default())))
+    };
+    let ends: Vec<_> = history.runs.keys().map(end).collect();
+    history.runs.values_mut().zip(ends).for_each(|(entry, end)| entry.end = end);
+}
+
+impl Series for SparkSeries<'_> {
+    fn key(&self, number: u32) -> String {
+        self.history.cause(number).key()
+    }
+
+    fn label(&self, number: u32) -> String {
+        self.history.cause(number).label()
+    }
+
+    fn way_to_rerun(&self, _: u32) -> String {
+        let next = u64::from(self.history.spent_by(|_| true).number.unwrap_or(0)) + 1;
+        format!("`{RUN}` to {next}, or the annotation `{RUN_REQUESTED_AT}` to the present time,")
+    }
+
+    fn sequel(&self, number: u32) -> Option<String> {
+        let cause = self.history.cause(number);
+        let next = self.history.cause(number.saturating_add(1));
+        match self.agenda?.restart_at {
+            Some(time) => Some(format!("It restarts at {time}.")),
+            None if next.restart > 0 && next.origin == cause.origin => {
+                Some("It restarts now.".into())
+            }
+            None => None,
+        }
+    }
+
+    fn runs_again_by_itself(&self) -> bool {
+        self.agenda.is_some_and(|it| it.ticks.announced.is_some() || it.restart_at.is_some())
+    }
+
+    fn job_run(&self, number: u32, mut node: Node) -> Node {
+        let history = self.history;
+        let Some(entry) = history.runs.get(&number) else { return node };
+        node.name.clone_from(&entry.name);
+        match (&entry.placement, entry.job_run, &mut node.resource) {
+            // A lost JobRun must look for its job where that was, whatever the claim says by now.
+            (Some(placement), None, Resource::JobRun(job)) => {
+                job.region.clone_from(&placement.region);
+                job.virtual_cluster.clone_from(&placement.virtual_cluster_id);
+                node.provider_config.clone_from(&placement.provider_config_name);
+            }
+            _ => edits::note_spec(&mut node, history.snapshot.composite),
+        }
+        if entry.job_run.is_some() {
+            // AWS has refused it so far, so it will be submitted under the claim's present policy.
+            let wait_minutes = entry.terms.unwrap_or(self.asked.terms).wait_minutes;
+            let terms = RestartTerms { wait_minutes, ..self.asked.terms };
+            record::write(
+                &mut node,
+                record::RESTART,
+                entry.terms.or(terms.if_any()).map(|_| terms),
+            );
+            return node;
+        }
+        let earlier = history.runs.values().filter_map(|entry| entry.job_run);
+        let record = Record {
+            sequence: number,
+            spent: history.spent_by(|other| other <= number),
+            time: entry.time.map(|time| time.to_string()),
+            earlier: earlier.map(|seen| seen.node.name.clone()).collect(),
+            last_success_at: history.last_success_at,
+        };
+        record.write(&mut node);
+        record::write(&mut node, record::RESTART, entry.terms);
+        record::write(&mut node, record::BACKFILL, self.agenda.and_then(Agenda::backfill));
+        node
+    }
+
+    fn keeper(&self) -> Keeper {
+        Keeper::JobRuns
+    }
+}

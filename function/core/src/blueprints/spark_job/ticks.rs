@@ -1,0 +1,151 @@
+//! The cause Tick.
+//!
+//! Status *announces* the next tick, and only ticks from that one on can start a run. A schedule that is
+//! new, edited, restored or resumed announces its first tick after now, so none of those starts a job.
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::asked::Asked;
+use super::history::History;
+use crate::api::{AnnouncedTick, ScheduleSpec, SpentCauses};
+use crate::blueprints::{Event, Snapshot};
+use crate::checks::Findings;
+use crate::schedule::{Cron, Schedule, time_zone};
+use crate::settings::Timeout;
+use crate::text::{digest, present, shown};
+
+/// Under this, a tick could be too old by the time that Crossplane calls.
+const MIN_DEADLINE: SignedDuration = SignedDuration::from_secs(10);
+
+/// How far two replicas' clocks may differ before one of them counts as having been put back.
+const SKEW: SignedDuration = SignedDuration::from_mins(1);
+
+/// `spec.schedule`, checked.
+pub struct Timetable {
+    pub schedule: Schedule,
+    deadline: Option<SignedDuration>,
+}
+
+impl Timetable {
+    pub fn read(spec: &ScheduleSpec, findings: &mut Findings) -> Option<Self> {
+        let cron = match present(&spec.cron) {
+            Some(line) => line.parse::<Cron>(),
+            None => Err("is required; `0 2 * * *` is every day at 02:00".into()),
+        };
+        let cron = cron.map_err(|problem| findings.invalid("spec.schedule.cron", problem));
+        let zone = time_zone(spec.zone_name());
+        let zone = zone.map_err(|problem| findings.invalid("spec.schedule.timeZone", problem));
+        let deadline = present(&spec.starting_deadline).map(|it| read_deadline(it, findings));
+        let deadline = deadline.map_or(Some(None), |read| read.map(Some))?;
+        Some(Self { schedule: Schedule { cron: cron.ok()?, zone: zone.ok()? }, deadline })
+    }
+
+    fn digest(&self) -> String {
+        let Schedule { cron, zone } = &self.schedule;
+        let deadline = self.deadline.unwrap_or_default().as_secs().to_string();
+        digest([cron.normalized(), zone.iana_name().unwrap_or_default(), &deadline], 12)
+    }
+}
+
+fn read_deadline(text: &str, findings: &mut Findings) -> Option<SignedDuration> {
+    const FIELD: &str = "spec.schedule.startingDeadline";
+    let deadline = findings.parse::<Timeout>(FIELD, text)?.length()?;
+    if deadline < MIN_DEADLINE {
+        let problem = "is so short that the schedule might never fire; use `10s` or more";
+        findings.invalid(FIELD, format_args!("{} {problem}", shown(text)));
+    }
+    Some(deadline).filter(|deadline| *deadline >= MIN_DEADLINE)
+}
+
+/// Where the schedule stands.
+#[derive(Default)]
+pub struct Ticks {
+    /// The tick that is to run now.
+    pub due: Option<Timestamp>,
+    /// The first tick after now that could run.
+    pub coming: Option<Timestamp>,
+    pub announced: Option<AnnouncedTick>,
+    pub skipped: Vec<Event>,
+    /// What was announced before, if that still counts.
+    pub kept: Option<AnnouncedTick>,
+}
+
+impl Ticks {
+    pub fn read(
+        snapshot: &Snapshot<'_>,
+        asked: &Asked,
+        history: &History<'_>,
+        published: Option<&AnnouncedTick>,
+    ) -> Self {
+        let uid = snapshot.composite.uid;
+        let kept = published.filter(|it| it.uid == uid).cloned();
+        let timetable = match &asked.timetable {
+            _ if asked.suspend || asked.is_paused || !asked.has_schedule => return Self::default(),
+            // The claim is held for that mistake.
+            None => return Self { kept, ..Self::default() },
+            Some(timetable) => timetable,
+        };
+        let (schedule, spent) = (timetable.digest(), history.spent_by(|_| true));
+        let mut ticks = Self {
+            kept: kept.filter(|it| it.schedule == schedule),
+            coming: spent.next_tick(&timetable.schedule, snapshot.now),
+            ..Self::default()
+        };
+        let first = ticks.first_open(&timetable.schedule, &spent, snapshot.now);
+        let first = match first.filter(|first| *first <= snapshot.now) {
+            Some(first) => ticks.come_due(first, timetable, history, snapshot.now),
+            None => first,
+        };
+        ticks.announced = first.map(|tick| AnnouncedTick { tick, uid: uid.into(), schedule });
+        ticks
+    }
+
+    /// The first tick that may still start a run.
+    fn first_open(
+        &mut self,
+        schedule: &Schedule,
+        spent: &SpentCauses,
+        now: Timestamp,
+    ) -> Option<Timestamp> {
+        let Some(AnnouncedTick { tick, .. }) = self.kept else { return self.coming };
+        let was_announced_by_a_wrong_clock = tick > now
+            && spent.next_tick(schedule, now.checked_add(SKEW).ok()?).is_some_and(|it| it < tick);
+        if was_announced_by_a_wrong_clock {
+            return self.coming;
+        }
+        // The announcement moves on once a JobRun shows that this tick, or a later one, is spent.
+        let passed = spent.ticks.iter().rfind(|it| it.to >= tick && it.from <= now.max(tick));
+        let Some(passed) = passed else { return Some(tick) };
+        if let Some(last) = schedule.before(passed.from).filter(|last| *last >= tick) {
+            self.skip(tick, last, "a later one was due before a run could start");
+        }
+        spent.next_tick(schedule, passed.to)
+    }
+
+    /// Of the ticks from `first` until now, the latest runs unless it is too old. Returns what to announce.
+    fn come_due(
+        &mut self,
+        first: Timestamp,
+        Timetable { schedule, deadline }: &Timetable,
+        history: &History<'_>,
+        now: Timestamp,
+    ) -> Option<Timestamp> {
+        let latest = schedule.at_or_before(now)?;
+        // A run that was cancelled to make room must not have been cancelled for nothing.
+        let since = latest.max(history.made_room_at().unwrap_or(latest));
+        if deadline.is_some_and(|deadline| now.duration_since(since) > deadline) {
+            self.skip(first, latest, "no run could start within `startingDeadline`");
+            return self.coming;
+        }
+        self.due = Some(latest);
+        Some(first)
+    }
+
+    fn skip(&mut self, first: Timestamp, last: Timestamp, why: &str) {
+        let message = match first == last {
+            true => format!("The tick of {first} was skipped, since {why}."),
+            false => format!("The ticks from {first} to {last} were skipped, since {why}."),
+        };
+        self.skipped.push(Event { is_warning: true, reason: "TicksSkipped", message });
+    }
+}
