@@ -1,0 +1,49 @@
+// Lists ticks with the library that Kubernetes' CronJob uses, called as its controller calls it.
+//
+// Standard input is a JSON list of questions. Standard output has, for each, the ticks in its span,
+// or null if the library refuses the line or the zone. Times are seconds since 1970.
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"log"
+	"os"
+	"time"
+
+	"github.com/robfig/cron/v3"
+)
+
+type question struct {
+	Cron  string
+	Zone  string
+	After int64
+	Until int64
+}
+
+func ticks(asked question) []int64 {
+	schedule, err := cron.ParseStandard(fmt.Sprintf("TZ=%s %s", asked.Zone, asked.Cron))
+	if err != nil {
+		return nil
+	}
+	found := []int64{}
+	// The library gives the zero time when it finds no tick within five years.
+	for tick := schedule.Next(time.Unix(asked.After, 0)); !tick.IsZero() && tick.Unix() <= asked.Until; tick = schedule.Next(tick) {
+		found = append(found, tick.Unix())
+	}
+	return found
+}
+
+func main() {
+	var questions []question
+	if err := json.NewDecoder(os.Stdin).Decode(&questions); err != nil {
+		log.Fatal(err)
+	}
+	answers := make([][]int64, len(questions))
+	for index, asked := range questions {
+		answers[index] = ticks(asked)
+	}
+	if err := json.NewEncoder(os.Stdout).Encode(answers); err != nil {
+		log.Fatal(err)
+	}
+}
