@@ -88,15 +88,39 @@ spec:
                     type: array
                 type: object
               args:
-                description: The job's arguments, in order. A `.sql` file takes none.
+                description: The job's arguments, in order. A `.sql` file takes none. Here, in `submitParameters` and in `sparkConf`, `$(date)` and `$(time)` stand for the tick that the run is for, and `$$(` for a plain `$(`.
                 items:
                   type: string
                 type: array
               awsAccountID:
                 description: The AWS account. If absent, the platform's default, or else the account that the first policy is made in.
                 type: string
+              backfill:
+                description: Run the schedule's past ticks of some dates, oldest first.
+                properties:
+                  from:
+                    description: The first date, in the schedule's zone, such as `2026-12-01`.
+                    type: string
+                  id:
+                    description: A backfill begins when this is higher than ever before.
+                    maximum: 2147483647
+                    minimum: 1
+                    type: integer
+                  to:
+                    description: The last date. The dates may have up to 1,000 past ticks.
+                    type: string
+                required:
+                - id
+                - from
+                - to
+                type: object
+              backoffLimit:
+                description: How often a run is restarted under OnFailure. 3 if absent.
+                maximum: 2147483647
+                minimum: 0
+                type: integer
               concurrencyPolicy:
-                description: "What becomes of an active run when another is asked for. Forbid if absent. Forbid: It goes on, and the next starts when it has ended. Replace: It is cancelled, and the next starts when EMR reports its end."
+                description: "What becomes of an active run when another is asked for. If absent it is Forbid, or Replace under `restartPolicy: Always`. Forbid: It goes on, and the next starts when it has ended. Replace: It is cancelled, and the next starts when EMR reports its end."
                 enum:
                 - Forbid
                 - Replace
@@ -170,6 +194,13 @@ spec:
                   - name
                   type: object
                 type: array
+              restartPolicy:
+                description: "Whether a run that has ended is started again, after a wait that doubles from 1 minute to 30. Never if absent. Never: It is not. OnFailure: If it failed or timed out, up to `backoffLimit` times. Always: However it ended. This is for streams."
+                enum:
+                - Never
+                - OnFailure
+                - Always
+                type: string
               roleArn:
                 description: Run as this existing role. The platform must list it in `executionRoleArns`.
                 type: string
@@ -183,10 +214,28 @@ spec:
                 - name
                 type: object
               run:
-                description: A run starts when this is higher than ever before. It is 1 if absent, and 0 asks for none. The annotation `emr.crossplane.io/run-requested-at` starts a run too.
+                description: A run starts when this is higher than ever before. 0 asks for none. If absent it is 1, or 0 for a job that has or had a schedule. The annotation `emr.crossplane.io/run-requested-at` starts a run too.
                 maximum: 2147483647
                 minimum: 0
                 type: integer
+              schedule:
+                description: Run at these times. Adding, editing or removing it starts nothing.
+                properties:
+                  cron:
+                    description: The minute, hour, day of the month, month and day of the week, as in a CronJob. `0 2 * * *` is every day at 02:00.
+                    type: string
+                  paused:
+                    description: Let ticks pass unused. An active run goes on.
+                    type: boolean
+                  startingDeadline:
+                    description: How late a tick may start, such as `30m`. If absent, the latest tick starts however late it is.
+                    type: string
+                  timeZone:
+                    description: The zone whose clocks `cron` goes by, such as `Europe/Dublin`. UTC if absent.
+                    type: string
+                required:
+                - cron
+                type: object
               sparkConf:
                 additionalProperties:
                   x-kubernetes-preserve-unknown-fields: true
@@ -204,7 +253,7 @@ spec:
                 description: Tags for every resource that takes them. The platform's own tags win over these.
                 type: object
               timeout:
-                description: How long a run may take, such as `90s`, `45m` or `2h30m`. After that it is cancelled, and has failed. If absent, the platform's default.
+                description: "How long a run may take, such as `90s`, `45m` or `2h30m`. After that it is cancelled, and has failed. If absent, the platform's default, except under `restartPolicy: Always`."
                 type: string
               virtualClusterId:
                 description: The virtual cluster to run in. If absent, the one that Crossplane manages for the claim's namespace, region and provider config.
@@ -215,6 +264,60 @@ spec:
           status:
             description: How the job is doing. A field appears once its source is Ready.
             properties:
+              announced:
+                description: The first tick that may start a run.
+                properties:
+                  schedule:
+                    description: A digest of the schedule.
+                    type: string
+                  tick:
+                    description: The tick.
+                    type: string
+                  uid:
+                    description: The composite's uid.
+                    type: string
+                required:
+                - tick
+                type: object
+              backfill:
+                description: The latest backfill.
+                properties:
+                  cron:
+                    description: The schedule's cron line when it began.
+                    type: string
+                  failed:
+                    description: The dates that failed or were cancelled. If a day has several ticks, each is given with its time.
+                    items:
+                      type: string
+                    type: array
+                  from:
+                    description: Its first date.
+                    type: string
+                  id:
+                    description: Its `id`.
+                    minimum: 0
+                    type: integer
+                  next:
+                    description: The tick that it is running, or runs next. Absent once it has ended.
+                    type: string
+                  removed:
+                    description: True if it was removed from the claim before its end.
+                    type: boolean
+                  succeeded:
+                    description: How many of them have succeeded.
+                    minimum: 0
+                    type: integer
+                  timeZone:
+                    description: The schedule's time zone when it began.
+                    type: string
+                  to:
+                    description: Its last date.
+                    type: string
+                  total:
+                    description: How many ticks it runs.
+                    minimum: 0
+                    type: integer
+                type: object
               deleting:
                 description: The composed resources that are being deleted. Each is listed until its provider has finished with it.
                 items:
@@ -265,11 +368,14 @@ spec:
                   - message
                   type: object
                 type: array
+              hadSchedule:
+                description: True once the job has had a schedule. From then on `spec.run` is 0 if absent.
+                type: boolean
               job:
                 description: The latest run that was submitted or cancelled.
                 properties:
                   cause:
-                    description: What started it, such as `Number/2` or `Request/2026-12-24T09:30:00Z`.
+                    description: What started it, such as `Number/2`, `Tick/2026-12-24T02:00:00Z` or `Restart/1/Number/2`.
                     type: string
                   failureReason:
                     description: EMR's reason for a failure, or TimedOut.
@@ -315,6 +421,25 @@ spec:
                         description: The virtual cluster.
                         type: string
                     type: object
+                  restart:
+                    description: The terms on which it is restarted. Absent if it never is.
+                    properties:
+                      backoffLimit:
+                        description: The `backoffLimit` that it was submitted with.
+                        minimum: 0
+                        type: integer
+                      policy:
+                        description: "The `restartPolicy` that it was submitted with. Never: It is not. OnFailure: If it failed or timed out, up to `backoffLimit` times. Always: However it ended. This is for streams."
+                        enum:
+                        - Never
+                        - OnFailure
+                        - Always
+                        type: string
+                      waitMinutes:
+                        description: How long its restart waits. If the run lasts 10 minutes, the wait is a minute at most.
+                        minimum: 0
+                        type: integer
+                    type: object
                   sequence:
                     description: Its place among the job's runs, counted from 1 whatever their causes.
                     minimum: 0
@@ -328,12 +453,15 @@ spec:
                   stateDetails:
                     description: EMR's account of the state, or why it was cancelled.
                     type: string
+                  time:
+                    description: Its `$(time)`.
+                    type: string
                 type: object
               lastSuccessAt:
                 description: When a run last completed.
                 type: string
               nextRunAt:
-                description: The time of a request that has not come yet.
+                description: When the next tick, request or restart is due. It is in the past while a tick waits.
                 type: string
               phase:
                 description: "Where the run that the claim asks for has got to. Provisioning: It has not been submitted yet. Blocked: A finding holds the claim, and no run is active. Scheduled: The time of the first run has not come yet. Suspended: `suspend` holds it back, or no run is asked for. Submitted: EMR has accepted it. Running: It is running. Succeeded: It completed. Failed: It failed or timed out, or AWS forgot it before its end was seen. Cancelling: Cancelling it was asked for, and it may still be running. Cancelled: It was cancelled."
@@ -358,7 +486,7 @@ spec:
                   description: One run of the job.
                   properties:
                     cause:
-                      description: What started it, such as `Number/2` or `Request/2026-12-24T09:30:00Z`.
+                      description: What started it, such as `Number/2`, `Tick/2026-12-24T02:00:00Z` or `Restart/1/Number/2`.
                       type: string
                     failureReason:
                       description: EMR's reason for a failure, or TimedOut.
@@ -404,6 +532,25 @@ spec:
                           description: The virtual cluster.
                           type: string
                       type: object
+                    restart:
+                      description: The terms on which it is restarted. Absent if it never is.
+                      properties:
+                        backoffLimit:
+                          description: The `backoffLimit` that it was submitted with.
+                          minimum: 0
+                          type: integer
+                        policy:
+                          description: "The `restartPolicy` that it was submitted with. Never: It is not. OnFailure: If it failed or timed out, up to `backoffLimit` times. Always: However it ended. This is for streams."
+                          enum:
+                          - Never
+                          - OnFailure
+                          - Always
+                          type: string
+                        waitMinutes:
+                          description: How long its restart waits. If the run lasts 10 minutes, the wait is a minute at most.
+                          minimum: 0
+                          type: integer
+                      type: object
                     sequence:
                       description: Its place among the job's runs, counted from 1 whatever their causes.
                       minimum: 0
@@ -417,10 +564,13 @@ spec:
                     stateDetails:
                       description: EMR's account of the state, or why it was cancelled.
                       type: string
+                    time:
+                      description: Its `$(time)`.
+                      type: string
                   type: object
                 type: array
               spent:
-                description: The highest causes that have had their run. None up to these starts a job again.
+                description: The causes that have had their run. None of them starts a job again.
                 properties:
                   number:
                     description: The highest value of `spec.run`.
@@ -429,6 +579,22 @@ spec:
                   request:
                     description: The latest time in the annotation `emr.crossplane.io/run-requested-at`.
                     type: string
+                  ticks:
+                    description: The ticks, as a few spans of time.
+                    items:
+                      description: A span of time in which no tick starts a run again.
+                      properties:
+                        from:
+                          description: Its first tick.
+                          type: string
+                        to:
+                          description: Its last tick.
+                          type: string
+                      required:
+                      - from
+                      - to
+                      type: object
+                    type: array
                 type: object
               virtualClusterId:
                 description: The virtual cluster's ID.
