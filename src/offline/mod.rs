@@ -5,6 +5,7 @@ mod findings;
 mod grants;
 pub mod import;
 mod inputs;
+mod later;
 pub mod plan;
 mod plan_text;
 mod progress;

@@ -11,7 +11,8 @@ use super::{Error, Verdict, emit, plan_text, show};
 
 /// Show what a claim would create, in which order, and what its job may reach
 ///
-/// Runs the claim to its end against a stand-in for Crossplane and AWS. With --observed, shows what
+/// Runs the claim to its end against a stand-in for Crossplane and AWS. A schedule is shown by its
+/// next three ticks, and a stream is left running. With --observed, shows what
 /// would be created, changed, deleted, submitted or revoked in that cluster. With --observed and no
 /// claim, does so for every claim in that cluster. Passwords are shown as `[hidden]`.
 #[derive(Debug, clap::Args)]

@@ -8,7 +8,7 @@ use function_emr_preview::{Object, Plan};
 use serde_json::Value;
 
 use super::style::{BAD, FAINT, GOOD, JOB, STRONG, WARNING, heading, paint, plain, widest, wrap};
-use super::{findings, grants};
+use super::{findings, grants, later};
 
 /// Where a change's key starts, and its details under it.
 const DETAIL_INDENT: usize = 12;
@@ -46,7 +46,9 @@ pub(super) fn name(plan: &Plan) -> String {
 pub(super) fn plan(plan: &Plan) -> String {
     let title = format!("{} {}", plan.kind, name(plan));
     let title = format!("{}  {}\n", paint(STRONG, &title), paint(FAINT, &plan.composition));
-    let mut sections = vec![title, waves(plan), upcoming(plan), withheld(plan), revoked(plan)];
+    let mut sections = vec![title, waves(plan)];
+    sections.extend(later::sections(plan));
+    sections.extend([withheld(plan), revoked(plan)]);
     sections.extend(grants::sections(plan));
     sections.extend(plan.findings.iter().map(findings::finding));
     sections.push(plan.notes.iter().map(|note| findings::note(note)).collect());
@@ -78,27 +80,20 @@ fn waves(plan: &Plan) -> String {
             &format!("{}{}\n", paint(STRONG, &format!("Wave {}", index + 1)), paint(FAINT, &when));
         for change in &wave.changes {
             let (style, sign, verb) = appearance(change.action);
-            text += &lines(change, &paint(style, &format!("{sign} {verb:<7}")), key_width);
+            text += &lines(plan, change, &paint(style, &format!("{sign} {verb:<7}")), key_width);
         }
     }
     text
 }
 
-fn lines(change: &Change, action: &str, key_width: usize) -> String {
+pub(super) fn lines(plan: &Plan, change: &Change, action: &str, key_width: usize) -> String {
     let key = plain(&format!("{:key_width$}", change.key));
     let name = paint(FAINT, &change.name);
     let mut text = format!("  {action} {key}  {} {name}\n", plain(&change.kind));
-    for (style, line) in details(change) {
+    for (style, line) in details(change, plan.schedule.is_some()) {
         text += &format!("{:DETAIL_INDENT$}  {}\n", "", paint(style, &line));
     }
     text
-}
-
-fn upcoming(plan: &Plan) -> String {
-    let Some(upcoming) = &plan.upcoming else { return String::new() };
-    let change = upcoming.change.iter().map(|it| lines(it, &paint(FAINT, "would run"), 0));
-    let obstacle = upcoming.obstacle.iter().map(|why| wrap(FAINT, 2, why));
-    heading(&upcoming.summary()) + &change.chain(obstacle).collect::<String>()
 }
 
 fn appearance(action: Action) -> (Style, char, &'static str) {
@@ -115,7 +110,7 @@ fn appearance(action: Action) -> (Style, char, &'static str) {
 
 /// The few values of a new resource that a reviewer looks for, or what changes
 /// in an old one.
-fn details(change: &Change) -> Vec<(Style, String)> {
+fn details(change: &Change, is_scheduled: bool) -> Vec<(Style, String)> {
     const SHOWN: [(&str, &[&str]); 9] = [
         ("boundary", &["permissionsBoundary"]),
         ("entry point", &["jobDriver", "sparkSubmitJobDriver", "entryPoint"]),
@@ -144,8 +139,9 @@ fn details(change: &Change) -> Vec<(Style, String)> {
         .map(|(label, path)| (*label, parameters.at(path)))
         .chain([("name in AWS", name)]);
     let shown = shown.filter_map(|(label, value)| Some((label, value.as_str()?)));
-    let cause = change.cause.as_deref().map(|cause| ("cause", cause));
-    let lines = cause.into_iter().chain(shown).map(|(label, value)| format!("{label}: {value}"));
+    let cause = change.cause.iter().map(|cause| format!("cause: {cause}"));
+    let dated = if is_scheduled { later::dated_lines(change) } else { Vec::new() };
+    let lines = cause.chain(dated).chain(shown.map(|(label, value)| format!("{label}: {value}")));
     let lines = lines.chain(overrides(parameters.at(&["configurationOverrides"])));
     lines.map(|line| (FAINT, line)).collect()
 }
@@ -265,6 +261,7 @@ pub(super) fn to_revoke(plan: &Plan) -> Option<String> {
 fn summary(plan: &Plan) -> String {
     let blocking = plan.findings.iter().filter(|finding| finding.is_error()).count();
     let mut counts = vec![tally([plan])];
+    counts.extend(later::to_backfill(plan));
     counts.extend(to_revoke(plan));
     if !plan.unchanged.is_empty() {
         counts.push(format!("{} unchanged", plan.unchanged.len()));
@@ -277,9 +274,15 @@ fn summary(plan: &Plan) -> String {
         }
     }
     let verdict = if plan.blocked { paint(BAD, "Blocked:") } else { paint(STRONG, "Plan:") };
+    let goes_on = plan.schedule.is_some() || plan.stream.is_some();
+    let verb = if goes_on || plan.upcoming.as_ref().is_some_and(|it| it.at.is_some()) {
+        "is then"
+    } else {
+        "ends"
+    };
     let ending = match plan.status.text(&["phase"]) {
         "" => String::new(),
-        phase => format!(" The claim ends in the phase {}.", paint(STRONG, phase)),
+        phase => format!(" The claim {verb} in the phase {}.", paint(STRONG, phase)),
     };
     // A message with the reason `Held` would only repeat the findings above.
     let outcomes = ["Succeeded", "Applied"].map(|kind| plan.condition(kind));

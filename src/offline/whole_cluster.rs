@@ -12,7 +12,7 @@ use function_emr_preview::{Function, Object, Plan, ResolvedClaim};
 use super::inputs::Inputs;
 use super::progress::Progress;
 use super::style::{BAD, FAINT, JOB, STRONG, heading, paint, plain, widest, wrap};
-use super::{Error, findings, plan_text, report};
+use super::{Error, findings, later, plan_text, report};
 
 /// Each takes a slot in the engine's pool, and more would mostly wait for memory.
 const MAX_THREADS: usize = 8;
@@ -83,6 +83,7 @@ impl Preview {
                 paint(FAINT, &format!("{:kind_width$}", plan.kind)),
                 plan_text::tally([plan]),
             ];
+            parts.extend(later::to_backfill(plan));
             parts.extend(plan_text::to_revoke(plan).map(|count| paint(BAD, &count)));
             if plan.stuck {
                 parts.push(paint(JOB, "stuck: its job waits"));

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use function_emr_core::yaml;
-use function_emr_preview::Object;
+use function_emr_preview::{Clock, Object};
 use xtask::stages::{self, Stage};
 use xtask::{examples, manual};
 
@@ -50,7 +50,8 @@ fn renders(example: &str, Stage { name, observed, new_keys: mut keys }: Stage) {
         ["claim", "composite", "composition", "settings"]
             .map(|name| format!("examples/{example}/{name}.yaml"));
     let file = File::new(&observed);
-    let mut shared = vec!["--settings", &settings, "--observed", file.path()];
+    let now = Clock::default().stamp();
+    let mut shared = vec!["--now", &now, "--settings", &settings, "--observed", file.path()];
     let required = format!("examples/{example}/required.yaml");
     if Path::new(&required).exists() {
         shared.extend(["--observed", &required]);

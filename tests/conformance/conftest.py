@@ -7,7 +7,7 @@ from collections.abc import Generator, Iterator
 import pytest
 
 from harness import packages, report
-from harness.crank import Crank
+from harness.crank import NOW, Crank
 from harness.inputs import Inputs, own
 from harness.paths import FUNCTION_EMR, WORK
 from harness.processes import Server, exclusive, new_port
@@ -21,11 +21,12 @@ PLANE = pytest.StashKey[ProviderPlane]()
 
 @pytest.fixture(scope="session")
 def runner() -> Iterator[str]:
-    """The address of the binary under test, serving without TLS."""
+    """The address of the binary under test, serving without TLS, and with its clock stopped."""
     port = new_port()
     address = f"127.0.0.1:{port}"
     server = Server(
-        [FUNCTION_EMR, "--insecure", f"--address={address}", "--metrics-address="], WORK / f"runner-{port}.log"
+        [FUNCTION_EMR, "--insecure", f"--address={address}", "--metrics-address=", NOW],
+        WORK / f"runner-{port}.log",
     )
     server.wait_for_port(port)
     yield address

@@ -16,6 +16,9 @@ use crate::{Generated, repository};
 const PLANS: [(&str, &str, i32); 3] =
     [("claim.yaml", "plan.txt", 0), ("job.yaml", "job.txt", 0), ("refused.yaml", "refused.txt", 1)];
 
+/// The time of every plan, so that a schedule's ticks are the same on any day.
+const NOW: &str = "--now=2026-12-23T12:00:00Z";
+
 /// Whether a command in the docs needs this stage as a file. Tests make the others when they run.
 fn is_in_the_docs(example: &str, stage: &str) -> bool {
     matches!((example, stage), ("data-access", _) | ("wordcount", "wave-3"))
@@ -81,7 +84,8 @@ fn plans(binary: &Path, example: &str) -> Result<Vec<(String, String)>> {
         if !repository().join(&claim).exists() {
             continue;
         }
-        let output = command(binary).args(["plan", &claim, "--settings", &settings]).output()?;
+        let output =
+            command(binary).args(["plan", &claim, "--settings", &settings, NOW]).output()?;
         let (text, errors) = (String::from_utf8(output.stdout)?, String::from_utf8(output.stderr)?);
         let is_clean = errors.is_empty() && !text.contains("warning[");
         ensure!(

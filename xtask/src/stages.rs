@@ -17,7 +17,7 @@ const HEADER: &str = "# Generated from claim.yaml and settings.yaml by `make gen
 #[derive(Debug)]
 pub struct Stage {
     /// `wave-N` when wave N is due. After the last wave come `running` and `completed`, or `ready`
-    /// for a claim that has no job.
+    /// for a claim that starts no job. A stream has no `completed`.
     pub name: String,
     /// The composed resources that exist, as YAML.
     pub observed: String,
@@ -52,7 +52,7 @@ pub fn of(example: &str) -> Result<Vec<Stage>> {
     while world.aws.advance_jobs() {}
     world.settle(&mut native)?;
     stages.push(settled(if world.aws.jobs.is_empty() { "ready" } else { "running" }, &world));
-    if world.aws.end_jobs(JobState::Completed) {
+    if !world.is_stream() && world.aws.end_jobs(JobState::Completed) {
         world.provide_all();
         stages.push(settled("completed", &world));
     }

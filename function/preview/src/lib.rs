@@ -33,4 +33,4 @@ pub use plan::Plan;
 pub use platform::{ExportedComposites, Files, Platform, ResolvedClaim};
 pub use render::Render;
 pub use store::Id;
-pub use world::{Backup, Target, World};
+pub use world::{Awaited, Backup, Target, World};

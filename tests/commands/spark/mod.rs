@@ -1,13 +1,16 @@
 //! SparkJob, SparkRole and EMRVirtualCluster, alone and together.
 
+mod backfill;
 mod job;
 mod roles;
+mod schedule;
+mod stream;
 mod time;
 mod virtual_cluster;
 
 use function_emr_core::yaml;
 use function_emr_preview::provider::JobState;
-use function_emr_preview::{Files, Object, Platform, World, input, native, plan};
+use function_emr_preview::{Clock, Files, Object, Platform, World, input, native, plan};
 use serde_json::Value;
 
 use crate::{File, Output, run};
@@ -101,6 +104,34 @@ fn completed(claim: &str) -> World {
     assert!(world.aws.end_jobs(JobState::Completed));
     world.settle(&mut native).unwrap();
     world
+}
+
+/// Moves the clock to `time`, and lets all that is due by then start.
+fn go_to(world: &mut World, time: &str) {
+    world.clock = Clock::at(time.parse().unwrap());
+    world.settle(&mut native).unwrap();
+    while world.aws.advance_jobs() {}
+    world.settle(&mut native).unwrap();
+}
+
+/// Ends the active job.
+#[track_caller]
+fn end(world: &mut World, state: JobState) {
+    assert!(world.aws.end_jobs(state));
+    world.settle(&mut native).unwrap();
+}
+
+/// The data and the text of a claim's plan at `now`, in a cluster or else on its own.
+fn plan_at(now: &str, claim: &str, cluster: Option<&World>) -> (Value, String) {
+    let observed = cluster.map(export);
+    let mut flags = vec!["--now", now];
+    flags.extend(observed.iter().flat_map(|file| ["--observed", file.path()]));
+    (last_plan(claim, &flags).1, under_settings("plan", claim, &flags).stdout)
+}
+
+/// The causes of the runs that a plan submits.
+fn causes(plan: &Value) -> Vec<&str> {
+    submissions(plan).iter().map(|change| change.text(&["cause"])).collect()
 }
 
 fn export(world: &World) -> File {

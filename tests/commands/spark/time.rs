@@ -11,7 +11,7 @@ fn requested(time: &str) -> String {
 }
 
 #[test]
-fn without_a_request_no_output_depends_on_the_time() {
+fn without_a_request_or_a_schedule_the_text_does_not_depend_on_the_time() {
     let claim = job("timeout: 1h");
     let (running, ended) = (export(&applied(&claim)), export(&completed(&claim)));
     let observing = |file| vec!["--observed", File::path(file)];
@@ -19,12 +19,16 @@ fn without_a_request_no_output_depends_on_the_time() {
     for (claim, flags) in
         [(&claim, vec![]), (&rerun, observing(&running)), (&rerun, observing(&ended))]
     {
+        let at = |command, more: &[&str]| under_settings(command, claim, &[&flags, more].concat());
+        let present = at("plan", &[]);
+        assert_eq!(present.status, 0, "{present:?}");
+        assert_eq!(at("plan", &["--now", "2024-01-01T00:30:00.5Z"]), present);
+
+        // The data differs only in the `$(time)` that a new run records.
         for (command, own) in [("plan", "-ojson"), ("render", "-xr")] {
-            let at =
-                |now: &[&str]| under_settings(command, claim, &[&flags, &[own][..], now].concat());
-            let present = at(&[]);
-            assert_eq!(present.status, 0, "{present:?}");
-            assert_eq!(at(&["--now", "2024-01-01T00:30:00.5Z"]), present);
+            let [early, late] = ["2024-01-01T00:30:00Z", NOW[1]]
+                .map(|now| at(command, &[own, "--now", now]).stdout.replace(now, "NOW"));
+            assert_eq!(early, late);
         }
     }
 }

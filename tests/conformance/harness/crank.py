@@ -25,6 +25,9 @@ from harness.manifests import (
 from harness.paths import BIN, PROVIDER_AWS_CRDS, PROVIDER_EMR_PACKAGE, WORK
 from harness.waiting import TIMEOUT_SECONDS
 
+# A SparkJob's run records its time, so two commands agree only at one time. The examples' stages are made at this one.
+NOW = "--now=2024-01-01T00:00:00Z"
+
 
 class Failed(Exception):
     """A command's exit status was not 0. Holds all that it printed."""

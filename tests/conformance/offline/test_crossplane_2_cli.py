@@ -7,7 +7,7 @@ each difference of form, and all the rest must be equal.
 
 import pytest
 
-from harness.crank import Rendered, output_of
+from harness.crank import NOW, Rendered, output_of
 from harness.manifests import merged, packaged, read, read_one, write
 from harness.paths import BIN, EXAMPLES, FUNCTION_EMR
 from harness.xtask import observed_stages
@@ -43,7 +43,7 @@ def test_both_commands_render_the_same(runner, name, tmp_path):
         )
         ours = output_of(
             *(FUNCTION_EMR, "render", composite, f"--composition={composition}", f"--settings={settings}"),
-            *("--include-full-xr", "--include-function-results"),
+            *("--include-full-xr", "--include-function-results", NOW),
             *(f"--observed={file}" for file in (observed, *required) if file),
         )
         assert_agree(Rendered.parse(ours), Rendered.parse(theirs), observed)

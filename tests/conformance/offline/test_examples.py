@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.crank import Rendered, output_of, validate
+from harness.crank import NOW, Rendered, output_of, validate
 from harness.manifests import RESOURCE_KEY, annotation, provider_of, read, read_one, write
 from harness.paths import EXAMPLES, FUNCTION_EMR
 from harness.xtask import observed_stages
@@ -28,7 +28,7 @@ def test_both_commands_render_the_same_and_take_a_job_as_far_as_its_job_run(cran
         )
         ours = output_of(
             *(FUNCTION_EMR, "render", composite, f"--composition={composition}", f"--settings={settings}"),
-            *("--include-full-xr", "--include-function-results"),
+            *("--include-full-xr", "--include-function-results", NOW),
             *(f"--observed={file}" for file in (observed, *required) if file),
         )
         assert vars(Rendered.parse(ours)) == vars(theirs), observed
@@ -36,6 +36,7 @@ def test_both_commands_render_the_same_and_take_a_job_as_far_as_its_job_run(cran
         had = {annotation(each, RESOURCE_KEY) for each in (read(observed) if observed else [])}
         submitted += [each for key, each in theirs.resources.items() if each["kind"] == "JobRun" and key not in had]
 
-    is_a_job = bool({"jobParams", "entryPoint"} & read_one(composite)["spec"].keys())
-    assert list(map(provider_of, submitted)) == ["EMR"] * is_a_job
+    spec = read_one(composite)["spec"]
+    starts_a_job = bool({"jobParams", "entryPoint"} & spec.keys()) and "schedule" not in spec
+    assert list(map(provider_of, submitted)) == ["EMR"] * starts_a_job
     assert ", 0 failure cases" in validate(inputs.schemas(), objects)

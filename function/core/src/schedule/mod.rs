@@ -60,7 +60,7 @@ impl Schedule {
     }
 
     /// The ticks of the dates `from` to `to`, oldest first.
-    pub(crate) fn ticks_of(&self, from: Date, to: Date) -> impl Iterator<Item = Timestamp> {
+    pub fn ticks_of(&self, from: Date, to: Date) -> impl Iterator<Item = Timestamp> {
         let eve = self.instant(from.into()).and_then(|start| start.checked_sub(SECOND).ok());
         let ticks = std::iter::successors(eve, |tick| self.after(*tick)).skip(1);
         ticks

@@ -49,6 +49,9 @@ pub struct Change {
     /// For a SparkJob's run that is submitted, what starts it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cause: Option<String>,
+    /// For such a run, its `$(time)`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<String>,
     /// For a new resource or a cluster that is replaced, the keys that must be Ready first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub waits_for: Vec<String>,
@@ -84,6 +87,7 @@ impl Change {
             kind: object.kind().to_owned(),
             name: object.name().to_owned(),
             cause: None,
+            time: None,
             waits_for: Vec::new(),
             shape: stack::shape(object),
             fields: Vec::new(),
@@ -91,11 +95,12 @@ impl Change {
         }
     }
 
-    /// Takes the cause of a submitted run from the claim's `status` in the end.
+    /// Takes the cause and time of a submitted run from the claim's `status` in the end.
     pub(super) fn find_cause(&mut self, status: &Value) {
         let run = status.list(&["runs"]).iter().find(|run| run.text(&["name"]) == self.name);
-        let cause = run.and_then(|run| run.at(&["cause"]).as_str());
-        self.cause = cause.filter(|_| self.action == Action::Submit).map(str::to_owned);
+        let run = run.filter(|_| self.action == Action::Submit);
+        let text = |field| Some(run?.at(&[field]).as_str()?.to_owned());
+        (self.cause, self.time) = (text("cause"), text("time"));
     }
 
     /// `None` for a write to metadata alone, such as an entry in the ledger.
@@ -146,6 +151,7 @@ impl Change {
             kind: object.kind().to_owned(),
             name: object.name().to_owned(),
             cause: None,
+            time: None,
             waits_for,
             shape,
             fields,

@@ -43,18 +43,18 @@ const TIME_FIELDS: [&str; 3] = ["startedAt", "finishedAt", "lastSuccessAt"];
 impl Plan {
     pub(super) fn mark_unknown_values(&mut self, aws: &Aws) {
         let mark = marker(aws);
-        for change in self.all_changes_mut() {
+        self.each_change(|change| {
             let fields = change.fields.iter_mut().flat_map(|it| [&mut it.from, &mut it.to]);
             fields.chain([&mut change.manifest]).for_each(|value| value.each_text(&mark));
             change.shape.iter_mut().for_each(&mark);
-        }
+        });
         self.status = marked(&self.status, aws);
         self.all_grants_mut().for_each(|grant| mark(&mut grant.resource));
         if let Some(role) = &mut self.borrowed_role {
             role.arn.iter_mut().for_each(&mark);
             role.documents_mut().for_each(|document| document.each_text(&mark));
         }
-        self.upcoming.iter_mut().flat_map(|it| &mut it.obstacle).for_each(&mark);
+        self.prospects_mut().flat_map(|it| &mut it.obstacle).for_each(&mark);
         self.findings.iter_mut().for_each(|finding| mark(&mut finding.message));
     }
 }

@@ -1,5 +1,7 @@
-//! A claim run to its end, as data.
+//! A claim run to its end, as data. What never ends, a schedule or a stream, is run as far as it gets
+//! at once.
 
+mod backfill;
 mod borrowed;
 mod chain;
 mod change;
@@ -8,9 +10,12 @@ mod grants;
 mod marks;
 mod obstacles;
 mod presumed;
+mod prospect;
 mod run;
 mod secrets;
 mod stack;
+mod stream;
+mod ticks;
 mod upcoming;
 
 use std::collections::BTreeSet;
@@ -27,7 +32,8 @@ use crate::object::Object;
 use crate::object::condition_in;
 use crate::platform::ResolvedClaim;
 use crate::provider::job_id;
-use crate::world::awaits_migration;
+use crate::world::{World, awaits_migration};
+pub use backfill::{Backfill, is_backfill};
 pub use borrowed::BorrowedRole;
 pub use change::{Action, Change, FieldChange};
 pub use companions::Companions;
@@ -35,7 +41,10 @@ pub use grants::Grant;
 use grants::Roles;
 pub use marks::*;
 pub use presumed::{presumed_objects, world};
+pub use prospect::Prospect;
 use run::GrantsSeen;
+pub use stream::Stream;
+pub use ticks::{ScheduleState, Ticks};
 pub use upcoming::Upcoming;
 
 /// What applying a claim would do, if AWS accepts every call and every job succeeds.
@@ -70,6 +79,15 @@ pub struct Plan {
     /// The run that does not start yet.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub upcoming: Option<Upcoming>,
+    /// The next ticks of its schedule.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schedule: Option<Ticks>,
+    /// The dates of its backfill.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub backfill: Option<Backfill>,
+    /// What follows if its stream ends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stream: Option<Stream>,
     /// The keys of the observed resources that stay as they are.
     pub unchanged: Vec<String>,
     /// The resources that the claim needs and does not get.
@@ -134,17 +152,20 @@ impl Plan {
         };
         let mut world = world(resolved);
         let has_job = world.resources().any(|it| job_id(it).is_some());
-        let GrantsSeen { mut asked, running } =
+        let GrantsSeen { mut asked, mut running } =
             plan.run(resolved, &mut world, skips_ahead, function)?;
         let changes = plan.waves.iter_mut().flat_map(|wave| &mut wave.changes);
         changes.for_each(|change| change.find_cause(&plan.status));
-        plan.upcoming = Upcoming::of(&plan, resolved, &world, function)?;
+        let mut roles = Roles::of(&world);
+        if let Some(after_stream) = plan.look_ahead(resolved, &world, function)? {
+            running = Some(std::mem::replace(&mut roles, after_stream));
+        }
         if let Some(role) = &plan.borrowed_role {
             plan.needs = asked.drain(..).map(Grant::from).collect();
             plan.notes.extend(role.note().into_iter().chain(presumed::spark_role_note(resolved)));
         }
         let cluster = ["spec", "forProvider", "virtualClusterId"];
-        let upcoming = plan.upcoming.iter().flat_map(|it| &it.change);
+        let upcoming = plan.prospects().flat_map(|it| &it.change);
         let ids = plan.changes().chain(upcoming).map(|it| it.manifest.text(&cluster));
         if Vec::from_iter(ids).contains(&presumed::VIRTUAL_CLUSTER_ID) {
             let note = "the namespace is taken to have one virtual cluster; to check that, \
@@ -155,7 +176,7 @@ impl Plan {
             plan.unmodelled.insert(object.kind().to_owned());
             plan.notes.push(obstacles::unmodelled(object));
         }
-        plan.compare_grants(asked, &running.unwrap_or_default(), &Roles::of(&world));
+        plan.compare_grants(asked, &running.unwrap_or_default(), &roles);
         let changed: BTreeSet<_> = plan.changes().map(|change| &change.key).collect();
         let is_going = |key: &String| resolved.observed.get(key).is_some_and(|it| it.is_deleted());
         plan.unchanged = resolved
@@ -190,6 +211,29 @@ impl Plan {
         Ok(plan)
     }
 
+    /// Adds what comes after the `end` of a SparkJob's plan. Returns the roles as they would be once
+    /// its stream had ended, if it has one.
+    fn look_ahead(
+        &mut self,
+        resolved: &ResolvedClaim,
+        end: &World,
+        function: &mut Function,
+    ) -> Result<Option<Roles>, Error> {
+        if !resolved.composes("SparkJob") || resolved.is_refused() {
+            return Ok(None);
+        }
+        self.schedule = Ticks::of(self, end, function)?;
+        self.backfill = Backfill::of(self, &resolved.composite);
+        self.notes.extend(ticks::withdrawn(&resolved.composite, self, end));
+        if self.blocked {
+            return Ok(None);
+        }
+        self.upcoming = Upcoming::of(self, end, function)?;
+        let (stream, roles) = Stream::of(end, function)?.unzip();
+        self.stream = stream;
+        Ok(roles)
+    }
+
     /// The plan of a composite from a cluster, under the name of its claim if it has one.
     pub fn of_exported(resolved: &ResolvedClaim, function: &mut Function) -> Result<Self, Error> {
         let mut plan = Self::of(resolved, function)?;
@@ -209,10 +253,23 @@ impl Plan {
         self.waves.iter().flat_map(|wave| &wave.changes)
     }
 
-    /// Those, and the submission of the upcoming run.
-    fn all_changes_mut(&mut self) -> impl Iterator<Item = &mut Change> {
-        let upcoming = self.upcoming.iter_mut().flat_map(|it| &mut it.change);
-        self.waves.iter_mut().flat_map(|wave| &mut wave.changes).chain(upcoming)
+    /// The runs that would start after the plan's end.
+    fn prospects(&self) -> impl Iterator<Item = &Prospect> {
+        (self.upcoming.iter().map(|it| &it.prospect))
+            .chain(self.schedule.iter().map(|it| &it.prospect))
+            .chain(self.stream.iter().map(|it| &it.prospect))
+    }
+
+    fn prospects_mut(&mut self) -> impl Iterator<Item = &mut Prospect> {
+        (self.upcoming.iter_mut().map(|it| &mut it.prospect))
+            .chain(self.schedule.iter_mut().map(|it| &mut it.prospect))
+            .chain(self.stream.iter_mut().map(|it| &mut it.prospect))
+    }
+
+    /// Visits every change, and the submission of each of those runs.
+    fn each_change(&mut self, visit: impl Fn(&mut Change)) {
+        self.waves.iter_mut().flat_map(|wave| &mut wave.changes).for_each(&visit);
+        self.prospects_mut().flat_map(|it| &mut it.change).for_each(visit);
     }
 
     /// What the roles have, what they are not granted, and what the job needs.

@@ -7,7 +7,7 @@ use function_emr_core::api::ExplainedGrant;
 use serde_json::Value;
 
 use super::grants::Roles;
-use super::{Action, Change, Plan, Wave, chain, obstacles, stack};
+use super::{Action, Change, Plan, Wave, backfill, chain, obstacles, stack};
 use crate::crossplane::{Error, Outcome, Reconciled, Write};
 use crate::function::Function;
 use crate::object::Object;
@@ -101,7 +101,10 @@ impl Plan {
             if !is_quiet || !std::mem::take(&mut world.aws.refusals).is_empty() {
                 continue;
             }
-            after_job_ends = world.aws.end_jobs(JobState::Completed);
+            // Each further date of a backfill would only repeat this one.
+            let stays = world.is_stream()
+                || backfill::is_submitted(world.composite().at(&["status"]), self.changes());
+            after_job_ends = !stays && world.aws.end_jobs(JobState::Completed);
             if after_job_ends && !resolved.observed.is_empty() {
                 seen.running.get_or_insert_with(|| Roles::of(world));
             }

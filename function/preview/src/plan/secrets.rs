@@ -21,7 +21,7 @@ impl Plan {
     /// The plan of the claim, with `[hidden]` in place of each password.
     #[must_use]
     pub fn without_secrets(mut self, resolved: &ResolvedClaim) -> Self {
-        self.all_changes_mut().for_each(hide_in_change);
+        self.each_change(hide_in_change);
         self.all_grants_mut().for_each(|grant| hide_in_text("", &mut grant.resource));
         let documents = self.borrowed_role.iter_mut().flat_map(BorrowedRole::documents_mut);
         documents.for_each(|document| hide("", document));
@@ -39,7 +39,7 @@ impl Plan {
             }
         };
         self.findings.iter_mut().for_each(|finding| hide_in_sentence(&mut finding.message));
-        self.upcoming.iter_mut().flat_map(|it| &mut it.obstacle).for_each(hide_in_sentence);
+        self.prospects_mut().flat_map(|it| &mut it.obstacle).for_each(hide_in_sentence);
         self.status.each_text(&hide_in_sentence);
         hide("", &mut self.status);
         self

@@ -1,79 +1,65 @@
-//! The run of a SparkJob that applying it does not start.
+//! The run of a SparkJob that applying it does not start, other than a tick's.
 
 use serde::Serialize;
 
-use super::run::changes_in;
-use super::{Action, Change, Plan};
-use crate::clock::Clock;
+use super::{Action, Plan, Prospect};
 use crate::crossplane::Error;
 use crate::function::Function;
 use crate::object::Object;
-use crate::platform::ResolvedClaim;
-use crate::world::{MAX_ROUNDS, World};
+use crate::world::{Awaited, World};
 
-/// A run that is requested for later, or that `run: 0` keeps from starting.
+/// A run that is requested for later, a restart that waits, or a run that `run: 0` keeps from starting.
 #[derive(Clone, Debug, Serialize)]
 pub struct Upcoming {
-    /// The time of the request. Under `run: 0` there is none.
+    /// Its time. Under `run: 0` there is none.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<String>,
-    /// What would be submitted.
+    /// What comes at that time.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub change: Option<Change>,
-    /// Why nothing would be submitted even then.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub obstacle: Option<String>,
+    pub awaits: Option<Awaited>,
+    /// What would happen then.
+    #[serde(flatten)]
+    pub prospect: Prospect,
 }
 
 impl Upcoming {
     /// Goes on from the `end` of a plan, as if the time had come or the number had been raised.
     pub(super) fn of(
         plan: &Plan,
-        resolved: &ResolvedClaim,
         end: &World,
         function: &mut Function,
     ) -> Result<Option<Self>, Error> {
-        if plan.blocked || !resolved.composes("SparkJob") {
-            return Ok(None);
-        }
-        let mut world = end.clone();
-        let at = plan.status.at(&["nextRunAt"]).as_str();
-        let submits = plan.changes().any(|change| change.action == Action::Submit);
-        if let Some(time) = at.and_then(|time| time.parse().ok()) {
-            world.clock = Clock::at(time);
-        } else if resolved.composite.at(&["spec", "run"]).as_f64() == Some(0.0) && !submits {
-            let spent = plan.status.at(&["spent", "number"]).as_u64().unwrap_or_default();
-            world.edit_spec(|spec| spec.set(&["run"], spent.saturating_add(1)));
-        } else {
-            return Ok(None);
-        }
-
-        let mut change = None;
-        for _ in 0..MAX_ROUNDS {
-            let reconciled = world.reconcile(function)?;
-            let mut changes = changes_in(&reconciled, &world.aws).into_iter();
-            change = change.or(changes.find(|it| it.action == Action::Submit));
-            if !world.provide_all() && reconciled.is_quiet() {
-                break;
+        let (mut world, spec) = (end.clone(), end.composite().at(&["spec"]));
+        let awaited = end.awaited().into_iter().find(|(_, what)| *what != Awaited::Tick);
+        let is_idle = spec.at(&["run"]).as_f64() == Some(0.0)
+            && spec.at(&["schedule"]).is_null()
+            && !plan.changes().any(|change| change.action == Action::Submit)
+            && !end.aws.has_active_job();
+        let prospect = match awaited {
+            Some((time, _)) => Prospect::at(time, &mut world, function)?,
+            None if is_idle => {
+                let spent = plan.status.at(&["spent", "number"]).as_u64().unwrap_or_default();
+                world.edit_spec(|spec| spec.set(&["run"], spent.saturating_add(1)));
+                Prospect::now(&mut world, function)?
             }
-        }
-        let composite = world.composite();
-        change.iter_mut().for_each(|it| it.find_cause(composite.at(&["status"])));
-        let mut unmet = ["Valid", "Provisioned", "Succeeded"].into_iter();
-        // A function on a server goes by its own time, so for it the request is still to come.
-        let is_due = composite.at(&["status", "nextRunAt"]).is_null();
-        let unmet = unmet.find(|kind| is_due && change.is_none() && !composite.is(kind));
-        let obstacle = unmet.map(|kind| composite.condition(kind).text(&["message"]).to_owned());
-        Ok(Some(Self { at: at.map(str::to_owned), change, obstacle }))
+            None => return Ok(None),
+        };
+        let (at, awaits) = awaited.map(|(time, what)| (time.to_string(), what)).unzip();
+        Ok(Some(Self { at, awaits, prospect }))
     }
 
     /// When it starts, in a sentence.
     pub fn summary(&self) -> String {
-        match (&self.at, &self.obstacle) {
-            (Some(time), None) => format!("The requested run starts at {time}"),
-            (Some(time), Some(_)) => format!("A run is requested for {time}, and would not start"),
-            (None, None) => "Nothing starts while `spec.run` is 0".to_owned(),
-            (None, Some(_)) => {
+        let is_restart = self.awaits == Some(Awaited::Restart);
+        match (&self.at, self.prospect.obstacle.is_some()) {
+            (Some(time), false) if is_restart => format!("The run is restarted at {time}"),
+            (Some(time), true) if is_restart => {
+                format!("A restart is due at {time}, and would not start")
+            }
+            (Some(time), false) => format!("The requested run starts at {time}"),
+            (Some(time), true) => format!("A run is requested for {time}, and would not start"),
+            (None, false) => "Nothing starts while `spec.run` is 0".to_owned(),
+            (None, true) => {
                 "Nothing starts while `spec.run` is 0, nor once it is raised".to_owned()
             }
         }

@@ -40,7 +40,7 @@ pub struct Aws {
     /// The times that were given to jobs here.
     pub(crate) job_times: BTreeSet<Timestamp>,
     /// Whether every job is taken to end before its timeout, as in a plan.
-    pub(crate) jobs_are_punctual: bool,
+    pub jobs_are_punctual: bool,
     /// CloudFormation's stacks, by ID.
     pub stacks: BTreeMap<String, Stack>,
     /// The serial numbers of the stacks that were made here.
@@ -162,6 +162,11 @@ impl Aws {
             ended if ended.has_ended() => ended,
             _ => outcome,
         })
+    }
+
+    /// Whether any job has not ended.
+    pub fn has_active_job(&self) -> bool {
+        self.jobs.values().any(|job| !job.state.has_ended())
     }
 
     /// Forgets every job that has ended, as AWS does after a time.

@@ -3,9 +3,12 @@
 mod faults;
 mod import;
 mod providers;
+mod runs;
 mod state;
 
 pub use faults::{Backup, Target};
 pub(crate) use import::awaits_migration;
+pub use runs::Awaited;
+pub(crate) use runs::{cron_and_zone, time_in};
 pub(crate) use state::MAX_ROUNDS;
 pub use state::World;

@@ -1,0 +1,23 @@
+# `sales` may read its scripts and clicks, and write its lake. The timeout does not apply to a stream.
+apiVersion: apiextensions.crossplane.io/v1beta1
+kind: EnvironmentConfig
+metadata:
+  name: function-emr
+data:
+  providers: {jobs: EMR}
+  defaults:
+    region: eu-west-1
+    awsAccountID: "111122223333"
+    eksOIDC: oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E
+    release: emr-7.14.0-latest
+    timeout: 6h
+    logs:
+      s3: s3://acme-logs/$(namespace)/
+  guardrails:
+    allow:
+      - namespaces: [sales]
+        mode: ReadOnly
+        s3: ["s3://sales-jobs/", "s3://sales-clicks/"]
+      - namespaces: [sales]
+        mode: ReadWrite
+        s3: ["s3://sales-lake/"]

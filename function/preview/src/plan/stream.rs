@@ -1,0 +1,52 @@
+//! A stream, which a plan leaves running, and what follows if it ends all the same.
+
+use serde::Serialize;
+
+use super::Prospect;
+use super::grants::Roles;
+use crate::crossplane::Error;
+use crate::function::Function;
+use crate::provider::JobState;
+use crate::world::World;
+
+/// What would follow if the stream failed as the plan ends.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Stream {
+    /// How long it would be until the next run. There is none if nothing restarts it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wait_seconds: Option<u64>,
+    /// That run.
+    #[serde(flatten)]
+    pub prospect: Prospect,
+}
+
+impl Stream {
+    /// Goes on from the `end` of a plan. Also gives the roles as they are once the run has ended.
+    pub(super) fn of(end: &World, function: &mut Function) -> Result<Option<(Self, Roles)>, Error> {
+        let mut world = end.clone();
+        if !world.is_stream() || !world.aws.end_jobs(JobState::Failed) {
+            return Ok(None);
+        }
+        world.provide_all();
+        let mut prospect = Prospect::now(&mut world, function)?;
+        let mut wait_seconds = prospect.change.as_ref().map(|_| 0);
+        if let (None, Some(&(time, _))) = (wait_seconds, world.awaited().first()) {
+            wait_seconds = Some(time.duration_since(world.clock.now()).unsigned_abs().as_secs());
+            prospect = Prospect::at(time, &mut world, function)?;
+        }
+        Ok(Some((Self { wait_seconds, prospect }, Roles::of(&world))))
+    }
+
+    /// What follows, in two sentences.
+    pub fn summary(&self) -> String {
+        let minutes = self.wait_seconds.filter(|_| self.prospect.obstacle.is_none());
+        let then = match minutes.map(|seconds| seconds.div_ceil(60)) {
+            None => "nothing restarts it".to_owned(),
+            Some(0) => "the next run starts at once".to_owned(),
+            Some(1) => "the next run starts after 1 minute".to_owned(),
+            Some(minutes) => format!("the next run starts after {minutes} minutes"),
+        };
+        format!("The stream keeps running. If it ends now, {then}")
+    }
+}

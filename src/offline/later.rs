@@ -1,0 +1,104 @@
+//! What a SparkJob does after the end of its plan, for people: its backfill, its ticks and its restarts.
+
+use anstyle::Style;
+use function_emr_core::spark;
+use function_emr_preview::plan::{Backfill, Change, Prospect, ScheduleState, Stream, Ticks};
+use function_emr_preview::{Object, Plan};
+
+use super::plan_text;
+use super::style::{BAD, FAINT, heading, paint, plain, wrap};
+
+/// How many failed dates are named. A backfill may have a thousand.
+const MAX_FAILED: usize = 10;
+
+pub(super) fn sections(plan: &Plan) -> impl Iterator<Item = String> {
+    let sections = [
+        plan.backfill.as_ref().map(|it| backfill(plan, it)),
+        plan.stream.as_ref().map(stream),
+        plan.upcoming.as_ref().map(|it| heading(&it.summary()) + &prospect(plan, &it.prospect)),
+        plan.schedule.as_ref().map(|it| schedule(plan, it)),
+    ];
+    sections.into_iter().flatten()
+}
+
+/// How many dates of a backfill follow the plan's changes, in words, if any do.
+pub(super) fn to_backfill(plan: &Plan) -> Option<String> {
+    plan.backfill.as_ref().filter(|_| !is_stopped(plan))?.to_follow()
+}
+
+fn is_stopped(plan: &Plan) -> bool {
+    plan.blocked || plan.schedule.as_ref().is_some_and(|it| it.state == ScheduleState::Suspended)
+}
+
+fn prospect(plan: &Plan, Prospect { change, obstacle }: &Prospect) -> String {
+    let change = change.iter().map(|it| plan_text::lines(plan, it, &paint(FAINT, "would run"), 0));
+    change.chain(obstacle.iter().map(|why| wrap(FAINT, 2, why))).collect()
+}
+
+fn schedule(plan: &Plan, schedule: &Ticks) -> String {
+    let ticks = format!("  next ticks: {}\n", plain(&schedule.ticks.join(", ")));
+    heading(&schedule.summary()) + &ticks + &prospect(plan, &schedule.prospect)
+}
+
+fn stream(stream: &Stream) -> String {
+    const WAIT: &str =
+        "The wait doubles up to 30 minutes, and starts over after a run of 10 minutes.";
+    let Prospect { change, obstacle } = &stream.prospect;
+    let detail = match change.as_ref().and_then(|it| it.cause.as_deref()) {
+        Some(cause) if cause.starts_with("Restart/") => Some(WAIT.to_owned()),
+        Some(cause) => Some(format!("Its cause is {cause}.")),
+        // The function's words would be about a failure that has not happened.
+        None if stream.wait_seconds.is_none() => Some(
+            "A run is restarted only if it was submitted under `restartPolicy: Always`. Raise \
+             `spec.run` to replace this one."
+                .to_owned(),
+        ),
+        None => obstacle.clone(),
+    };
+    heading(&stream.summary()) + &detail.map(|it| wrap(FAINT, 2, &it)).unwrap_or_default()
+}
+
+fn backfill(plan: &Plan, backfill: &Backfill) -> String {
+    let Backfill { remaining, failed, .. } = backfill;
+    let rest = match remaining {
+        0 => "No more are to start.".to_owned(),
+        _ if backfill.removed => format!("It is removed, which leaves {remaining} without a run."),
+        _ if is_stopped(plan) => format!("{remaining} more will run once the job may run again."),
+        _ => format!("{remaining} more will run, one at a time. A tick goes ahead of them."),
+    };
+    let mut text = heading(&backfill.summary()) + &wrap(Style::new(), 2, &rest);
+    if !failed.is_empty() {
+        let named: Vec<_> = failed.iter().take(MAX_FAILED).map(String::as_str).collect();
+        let more = match failed.len() - named.len() {
+            0 => String::new(),
+            count => format!(" and {count} more"),
+        };
+        text += &wrap(BAD, 2, &format!("Failed: {}{more}", named.join(", ")));
+    }
+    text
+}
+
+/// A run's arguments, and those of its parameters that hold its date.
+pub(super) fn dated_lines(change: &Change) -> Vec<String> {
+    let Some((date, _)) = change.time.as_ref().and_then(|time| time.split_once('T')) else {
+        return Vec::new();
+    };
+    let drivers = change.manifest.at(&["spec", "forProvider", "jobDriver"]);
+    let (submit, sql) = (drivers.at(&["sparkSubmitJobDriver"]), drivers.at(&["sparkSqlJobDriver"]));
+    let arguments = submit.list(&["entryPointArguments"]).iter().map(|it| quoted(it.text(&[])));
+    let lines = [submit.text(&["sparkSubmitParameters"]), sql.text(&["sparkSqlParameters"])];
+    let parameters = lines.into_iter().flat_map(|line| spark::words(line).0);
+    let parameters = parameters.filter(|word| word.contains(date)).map(|word| quoted(&word));
+    let all = [
+        ("arguments", Vec::from_iter(arguments)),
+        ("parameters with its date", parameters.collect()),
+    ];
+    let all = all.into_iter().filter(|(_, words)| !words.is_empty());
+    all.map(|(label, words)| format!("{label}: {}", words.join(" "))).collect()
+}
+
+/// In quotes where its ends would not show.
+fn quoted(word: &str) -> String {
+    let is_plain = !word.is_empty() && !word.contains(|c: char| c.is_whitespace() || c == '"');
+    if is_plain { word.to_owned() } else { format!("{word:?}") }
+}
