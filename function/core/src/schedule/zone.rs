@@ -15,7 +15,9 @@ pub fn time_zone(name: &str) -> Result<TimeZone, String> {
     let is_place = |name: &&str| name.contains('/') && !name.starts_with("Etc/");
     let places = || names.iter().map(String::as_str).filter(is_place);
     let spelt = name.replace(' ', "_");
-    let city = nearest(city_of(&spelt), places().map(city_of));
+    // An abbreviation is too short to guess from: `CEST` is one letter away from `Australia/West`.
+    let is_abbreviation = name.len() <= 5 && !name.contains(char::is_lowercase);
+    let city = nearest(city_of(&spelt), places().map(city_of)).filter(|_| !is_abbreviation);
     let fix = match places().find(|place| Some(city_of(place)) == city) {
         Some(place) => format!("did you mean `{place}`?"),
         None => "name one as `Europe/Dublin`, `America/New_York` or `UTC`".into(),
