@@ -66,7 +66,7 @@ pub struct RestartTerms {
     pub policy: RestartPolicy,
     /// The `backoffLimit` that it was submitted with.
     pub backoff_limit: u32,
-    /// How long its restart waits. If the run lasts 10 minutes, the wait is a minute at most.
+    /// How long its restart waits. If the run lasts 10 minutes, the wait is a minute at most. It is 0 for a stream that was suspended.
     pub wait_minutes: u32,
 }
 

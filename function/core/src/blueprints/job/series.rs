@@ -3,6 +3,7 @@
 //! The state machine knows a run only by a number that is higher than those before it. For an
 //! EMRContainer the user chooses that number. For a SparkJob it counts the runs, whatever their causes.
 
+use super::runs::Stage;
 use crate::plan::Node;
 
 /// How the runs of one claim are called and kept.
@@ -18,6 +19,11 @@ pub trait Series {
 
     /// A sentence on the run that follows the end of run `number` unasked, if one does.
     fn sequel(&self, _number: u32) -> Option<String> {
+        None
+    }
+
+    /// Why a run may no longer be submitted, if its cause has lapsed.
+    fn lapse(&self, _number: u32, _: Stage) -> Option<&'static str> {
         None
     }
 

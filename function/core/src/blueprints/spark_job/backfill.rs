@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 
 use super::cause::Origin;
-use super::history::{Ending, History};
+use super::history::{History, RunResult};
 use crate::api::{Backfill, BackfillSpec};
 use crate::blueprints::Event;
 use crate::checks::{Check, Findings};
@@ -147,8 +147,8 @@ impl Backfill {
             let Some(end) = run.end.filter(|_| restarting != Some(origin)) else { return };
             let Some(schedule) = self.schedule() else { return };
             let time = schedule.run_time(tick);
-            match end.ending {
-                Ending::Completed => self.succeeded = self.succeeded.saturating_add(1),
+            match end.result {
+                RunResult::Completed => self.succeeded = self.succeeded.saturating_add(1),
                 _ if schedule.cron.ticks_once_a_day() => self.failed.push(time.date().to_string()),
                 _ => self.failed.push(time.to_string()),
             }
@@ -156,17 +156,21 @@ impl Backfill {
         }
     }
 
-    /// The event of its end, if it has ended since it was `published`.
-    pub(super) fn event(&self, published: Option<&Self>) -> Option<Event> {
+    /// The event of its end, if it has ended or been superseded since it was `published`.
+    pub(super) fn event(&self, published: Option<&Self>, is_superseded: bool) -> Option<Event> {
         let Self { id, total, succeeded, failed, .. } = self;
         let was_under_way = published.is_some_and(|it| it.id == *id && it.next.is_some());
-        let how = if self.removed { "was removed" } else { "has ended" };
+        let how = match self.next {
+            Some(_) => "gave way to a higher `id`",
+            None if self.removed => "was removed",
+            None => "has ended",
+        };
         let mut message = format!("Backfill {id} {how}: {succeeded} of {total} runs succeeded.");
         if !failed.is_empty() {
             message += &format!(" These failed: {}.", quoted(failed));
         }
         let event = Event { is_warning: !failed.is_empty(), reason: "BackfillEnded", message };
-        (was_under_way && self.next.is_none()).then_some(event)
+        (was_under_way && (is_superseded || self.next.is_none())).then_some(event)
     }
 
     fn settled(&self) -> u64 {

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use jiff::Timestamp;
 
+use crate::schedule::RunTime;
 use crate::text::{counting_number, digest};
 
 /// One reason to run. No cause starts two jobs.
@@ -62,13 +63,15 @@ impl Cause {
         }
     }
 
-    /// What a message calls its run.
-    pub fn label(self) -> String {
+    /// What a message calls its run. A tick is given as the run's `time`, whose date is the one that
+    /// the job knows.
+    pub fn label(self, time: Option<RunTime>) -> String {
+        let local = |tick: Timestamp| time.map_or(tick.to_string(), |time| time.to_string());
         let origin = match self.origin {
             Origin::Number(number) => format!("run {number}"),
             Origin::Request(time) => format!("the run requested at {time}"),
-            Origin::Tick(tick) => format!("the run scheduled for {tick}"),
-            Origin::Backfill(id, tick) => format!("backfill {id}'s run for {tick}"),
+            Origin::Tick(tick) => format!("the run scheduled for {}", local(tick)),
+            Origin::Backfill(id, tick) => format!("backfill {id}'s run for {}", local(tick)),
         };
         if self.restart == 0 { origin } else { format!("restart {} of {origin}", self.restart) }
     }

@@ -5,7 +5,9 @@
 
 use serde_json::Value;
 
+use super::history::Entry;
 use super::series::SparkSeries;
+use crate::api::RestartPolicy;
 use crate::blueprints::job::{Runs, Stage, short_digest};
 use crate::checks::Findings;
 use crate::plan::{Composite, ForcedAction, Node, Plan};
@@ -65,9 +67,11 @@ pub fn report(series: &SparkSeries<'_>, runs: &Runs<'_>, findings: &mut Findings
             runs.report_edit(&format!("spec.{field}"), findings);
         }
     }
-    // Otherwise a job that was made a stream while it ran would stay down, with nothing to say why.
-    let active = history.runs.get(&number).filter(|run| run.end.is_none() && !asked.suspend);
-    if active.is_some_and(|run| asked.terms.exceed(run.terms)) {
+    // Otherwise a job that was made a stream after its start would stay down, with nothing to say why.
+    let matters =
+        |run: &&Entry<'_>| run.end.is_none() || asked.terms.policy == RestartPolicy::Always;
+    let latest = history.runs.get(&number).filter(matters).filter(|_| !asked.suspend);
+    if latest.is_some_and(|run| asked.terms.exceed(run.terms)) {
         runs.report_edit("spec.restartPolicy", findings);
     }
 }

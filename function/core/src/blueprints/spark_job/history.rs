@@ -36,7 +36,7 @@ pub struct Entry<'a> {
     pub time: Option<RunTime>,
     /// Absent if it is never to be restarted.
     pub terms: Option<RestartTerms>,
-    /// Absent until its job is sure to have ended.
+    /// Absent unless its job is sure to have ended. `series::note_ends` works that out.
     pub end: Option<End>,
     pub job_run: Option<&'a Observation>,
     /// What the status says of it.
@@ -56,13 +56,13 @@ pub struct NewRun {
 /// How and when a run ended.
 #[derive(Clone, Copy)]
 pub struct End {
-    pub ending: Ending,
+    pub result: RunResult,
     pub started_at: Option<Timestamp>,
     pub finished_at: Option<Timestamp>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub enum RunResult {
     Completed,
     /// It failed, or passed its timeout.
     Failed,
@@ -72,14 +72,14 @@ pub enum Ending {
 
 impl End {
     pub fn of(entry: &SpentRun) -> Self {
-        let ending = match entry.state() {
-            Some(COMPLETED) => Ending::Completed,
-            Some(FAILED) => Ending::Failed,
-            Some(LOST) => Ending::Lost,
-            _ if entry.run.failure_reason.as_deref() == Some(TIMED_OUT) => Ending::Failed,
-            _ => Ending::Cancelled,
+        let result = match entry.state() {
+            Some(COMPLETED) => RunResult::Completed,
+            Some(FAILED) => RunResult::Failed,
+            Some(LOST) => RunResult::Lost,
+            _ if entry.run.failure_reason.as_deref() == Some(TIMED_OUT) => RunResult::Failed,
+            _ => RunResult::Cancelled,
         };
-        Self { ending, started_at: entry.started_at, finished_at: entry.finished_at }
+        Self { result, started_at: entry.started_at, finished_at: entry.finished_at }
     }
 }
 
@@ -186,12 +186,8 @@ impl<'a> History<'a> {
         self.latest_number().saturating_add(1)
     }
 
-    pub fn latest_mut(&mut self) -> Option<&mut Entry<'a>> {
-        self.runs.values_mut().next_back()
-    }
-
-    pub fn latest_time(&self) -> Option<RunTime> {
-        self.runs.values().next_back()?.time
+    pub fn latest(&self) -> Option<&Entry<'a>> {
+        self.runs.values().next_back()
     }
 
     /// The run that `origin` caused, or its latest restart.
@@ -204,14 +200,22 @@ impl<'a> History<'a> {
         self.runs.values().rfind(|entry| entry.job_run.is_some())
     }
 
+    /// The tick of the newest JobRun, if it is a tick's own and has no job yet.
+    pub fn unsubmitted_tick(&self) -> Option<Timestamp> {
+        match self.newest_made().filter(|it| it.published.is_none() && it.end.is_none())?.cause {
+            Cause { origin: Origin::Tick(tick), restart: 0 } => Some(tick),
+            _ => None,
+        }
+    }
+
     /// Whether every run has ended.
     pub fn is_idle(&self) -> bool {
         self.runs.values().all(|entry| entry.end.is_some())
     }
 
-    /// If the latest run was cancelled for a newer one: when it ended, or now if it has not.
+    /// If the latest run in status was cancelled for a newer one: when it ended, or now if it has not.
     pub fn made_room_at(&self) -> Option<Timestamp> {
-        let latest = self.runs.values().next_back()?;
+        let latest = self.runs.values().rfind(|entry| entry.published.is_some())?;
         latest.published.as_ref().filter(|it| it.run.state_details.as_deref() == Some(REPLACED))?;
         latest.end.map_or(Some(self.snapshot.now), |end| end.finished_at)
     }
@@ -221,6 +225,10 @@ impl<'a> History<'a> {
         let job_runs = self.runs.values().filter_map(|entry| entry.job_run);
         let copies = job_runs.filter_map(|seen| record::read(&seen.node, record::BACKFILL));
         published.into_iter().chain(copies).reduce(Backfill::furthest)
+    }
+
+    pub fn spent(&self) -> SpentCauses {
+        self.spent_by(|_| true)
     }
 
     /// What is spent by the runs whose numbers are `counted`.

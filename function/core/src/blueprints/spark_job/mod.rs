@@ -97,12 +97,11 @@ impl Blueprint for SparkJob {
         let mut history = History::read(snapshot, &published, findings);
         let had_schedule =
             published.had_schedule.unwrap_or(false) || record::shows_schedule(snapshot.observed);
-        let asked =
-            Asked::read(snapshot.composite, &history.spent_by(|_| true), had_schedule, findings);
+        let asked = Asked::read(snapshot.composite, &history.spent(), had_schedule, findings);
         series::note_ends(&mut history, &asked);
-        let mut agenda = Agenda::draw_up(snapshot, &asked, &mut history, &published, findings);
+        let (agenda, due) = Agenda::draw_up(&asked, &mut history, &published, findings);
         let awaits_tick = history.is_idle() && agenda.ticks.announced.is_some();
-        agenda.run.take().into_iter().for_each(|run| history.add(run));
+        due.into_iter().for_each(|run| history.add(run));
 
         let series = SparkSeries { history: &history, asked: &asked, agenda: Some(&agenda) };
         let mut runs = series.runs(findings);
@@ -115,7 +114,7 @@ impl Blueprint for SparkJob {
         let replaces = replaces(&outcome, &series);
         runs.advance(&mut outcome.plan, snapshot, replaces, findings);
 
-        let outlook = agenda.outlook(findings.is_held());
+        let outlook = agenda.outlook(findings.is_held(), &published);
         record::update(&mut outcome.plan, &history, outlook.backfill);
         if asked.had_schedule {
             record::note_schedule(&mut outcome.plan, snapshot.observed);
@@ -164,7 +163,7 @@ fn plan_job(
         }
     };
     let timeout = findings.optional("spec.timeout", &spec.timeout);
-    let time = history.latest_time().unwrap_or_else(|| agenda::run_time(asked, snapshot.now));
+    let time = agenda::latest_run_time(asked, history);
     let (account, borrowed) = (account.as_ref(), borrowed.as_ref());
     let job = spec::read(&claim, &spec, account, borrowed, timeout.as_ref(), time, findings);
     let planned = job::plan(outcome, &job, identity, runs, findings);

@@ -5,9 +5,9 @@ use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::history::History;
+use super::history::{Entry, History};
 use crate::api::{Backfill, RestartTerms, SpentCauses};
-use crate::plan::{ForcedAction, Node, Observations, Plan};
+use crate::plan::{ForcedAction, Node, Observation, Observations, Plan};
 
 /// A JobRun's [`Record`]. It is written when the JobRun is made, and never changes.
 pub const LEDGER: &str = "ledger";
@@ -71,19 +71,21 @@ fn text(value: impl Serialize) -> Option<String> {
     serde_json::to_string(&Versioned { version: VERSION, value }).ok()
 }
 
-/// Writes to the newest JobRun what has changed since it was made. This happens on a held claim too.
+/// Writes to the JobRuns what has changed since they were made. This happens on a held claim too.
 pub fn update(plan: &mut Plan, history: &History<'_>, backfill: Option<&Backfill>) {
-    let Some(entry) = history.newest_made() else { return };
-    let Some(node) = entry.job_run.map(|seen| &seen.node) else { return };
-    let mut annotate = |name, text: Option<String>| {
-        let key = entry.cause.key();
-        text.into_iter().for_each(|text| plan.force(&key, ForcedAction::Annotate(name, text)));
-    };
-    if read(node, RESTART).and_then(RestartTerms::if_any) != entry.terms {
-        annotate(RESTART, text(entry.terms.unwrap_or_default()));
-    }
-    if read::<Backfill>(node, BACKFILL).as_ref() != backfill {
-        annotate(BACKFILL, backfill.and_then(text));
+    let newest = history.newest_made().map(|entry| entry.cause);
+    for Entry { cause, terms, job_run, .. } in history.runs.values() {
+        let Some(Observation { node, .. }) = job_run else { continue };
+        let mut annotate = |name, text: Option<String>| {
+            text.into_iter()
+                .for_each(|it| plan.force(&cause.key(), ForcedAction::Annotate(name, it)));
+        };
+        if read(node, RESTART).and_then(RestartTerms::if_any) != *terms {
+            annotate(RESTART, text(terms.unwrap_or_default()));
+        }
+        if Some(*cause) == newest && read::<Backfill>(node, BACKFILL).as_ref() != backfill {
+            annotate(BACKFILL, backfill.and_then(text));
+        }
     }
 }
 

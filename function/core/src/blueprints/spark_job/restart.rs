@@ -8,7 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::asked::Asked;
 use super::cause::Cause;
-use super::history::{End, Ending, Entry};
+use super::history::{End, Entry, RunResult};
 use crate::api::{RestartPolicy, RestartTerms};
 
 const FIRST_WAIT_MINUTES: u32 = 1;
@@ -25,21 +25,24 @@ pub struct Restart {
     pub next_wait_minutes: u32,
 }
 
+/// Narrows the terms of `run` by what the claim asks for now, so that a restart which is ruled
+/// out stays ruled out. `is_overtaken` says that a newer cause is due.
+pub fn narrow_terms(run: &mut Entry<'_>, asked: &Asked, is_overtaken: bool) {
+    let Some(terms) = run.terms else { return };
+    let is_stream = [terms, asked.terms].iter().all(|it| it.policy == RestartPolicy::Always);
+    let is_asked_by = |terms: RestartTerms| terms.ask_for(run);
+    if is_stream && asked.suspend {
+        run.terms = Some(RestartTerms { wait_minutes: 0, ..terms });
+    } else if !is_stream {
+        let is_refused = is_asked_by(terms) && (is_overtaken || !is_asked_by(asked.terms));
+        run.terms = Some(terms).filter(|_| !asked.suspend && !is_refused);
+    }
+}
+
 impl Restart {
-    /// The restart of the `latest` run, if it is to have one. If the claim rules that out, the run's
-    /// terms are narrowed, so that it stays ruled out.
-    pub fn of(latest: &mut Entry<'_>, asked: &Asked) -> Option<Self> {
-        let (terms, count) = (latest.terms.as_mut()?, latest.cause.restart);
-        let is_stream = [terms, &asked.terms].iter().all(|it| it.policy == RestartPolicy::Always);
-        if asked.suspend {
-            latest.terms = is_stream.then_some(RestartTerms { wait_minutes: 0, ..*terms });
-            return None;
-        }
-        let end = latest.end.filter(|end| terms.ask_for(end, count))?;
-        if !asked.terms.ask_for(&end, count) {
-            latest.terms = None;
-            return None;
-        }
+    /// The restart of `run`, if its terms ask for one.
+    pub fn of(run: &Entry<'_>) -> Option<Self> {
+        let (terms, end) = (run.terms.filter(|terms| terms.ask_for(run))?, run.end?);
         let lasted = end.started_at.zip(end.finished_at).map(|(from, to)| to.duration_since(from));
         let most = if lasted >= Some(STEADY) { FIRST_WAIT_MINUTES } else { MAX_WAIT_MINUTES };
         let wait = terms.wait_minutes.min(most);
@@ -48,7 +51,7 @@ impl Restart {
         let at =
             ended_at.and_then(|it| it.checked_add(SignedDuration::from_mins(wait.into())).ok());
         Some(Self {
-            cause: Cause { restart: count.checked_add(1)?, ..latest.cause },
+            cause: Cause { restart: run.cause.restart.checked_add(1)?, ..run.cause },
             at: at.unwrap_or(Timestamp::UNIX_EPOCH),
             next_wait_minutes: (wait * 2).clamp(FIRST_WAIT_MINUTES, MAX_WAIT_MINUTES),
         })
@@ -72,14 +75,16 @@ impl RestartTerms {
         Some(Self { wait_minutes: one.wait_minutes.min(other.wait_minutes), ..one })
     }
 
-    /// Whether they ask for a restart after `end`, when there have been `count` already.
-    fn ask_for(&self, end: &End, count: u32) -> bool {
-        match self.policy {
+    /// Whether they ask for a restart of `run`.
+    fn ask_for(&self, run: &Entry<'_>) -> bool {
+        run.end.is_some_and(|End { result, .. }| match self.policy {
             RestartPolicy::Never => false,
-            RestartPolicy::OnFailure => end.ending == Ending::Failed && count < self.backoff_limit,
+            RestartPolicy::OnFailure => {
+                result == RunResult::Failed && run.cause.restart < self.backoff_limit
+            }
             // A job that AWS has forgotten may still be writing to the checkpoint.
-            RestartPolicy::Always => end.ending != Ending::Lost,
-        }
+            RestartPolicy::Always => result != RunResult::Lost,
+        })
     }
 
     /// Whether they ask for some restart that a run's `own` terms do not.

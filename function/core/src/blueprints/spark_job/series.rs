@@ -2,6 +2,7 @@
 
 use super::agenda::Agenda;
 use super::asked::{Asked, RUN};
+use super::cause::{Cause, Origin};
 use super::edits;
 use super::history::{End, History};
 use super::record::{self, Record};
@@ -49,23 +50,42 @@ impl Series for SparkSeries<'_> {
     }
 
     fn label(&self, number: u32) -> String {
-        self.history.cause(number).label()
+        let time = self.history.runs.get(&number).and_then(|entry| entry.time);
+        self.history.cause(number).label(time)
     }
 
     fn way_to_rerun(&self, _: u32) -> String {
-        let next = u64::from(self.history.spent_by(|_| true).number.unwrap_or(0)) + 1;
+        let next = u64::from(self.history.spent().number.unwrap_or(0)) + 1;
         format!("`{RUN}` to {next}, or the annotation `{RUN_REQUESTED_AT}` to the present time,")
     }
 
     fn sequel(&self, number: u32) -> Option<String> {
-        let cause = self.history.cause(number);
-        let next = self.history.cause(number.saturating_add(1));
-        match self.agenda?.restart_at {
-            Some(time) => Some(format!("It restarts at {time}.")),
-            None if next.restart > 0 && next.origin == cause.origin => {
-                Some("It restarts now.".into())
+        let run = self.history.runs.get(&number)?;
+        let is_restarted = self.history.latest_of(run.cause.origin)?.cause != run.cause;
+        match (self.agenda?.restart_at, run.cause.origin) {
+            (Some(time), _) => Some(format!("It restarts at {time}.")),
+            _ if is_restarted => Some("It restarts now.".into()),
+            // A number or a request would get the latest tick's date.
+            (_, Origin::Backfill(id, _)) => Some(format!(
+                "To run it again, raise `spec.backfill.id` above {id}, with {} among its dates.",
+                run.time?.date()
+            )),
+            _ => None,
+        }
+    }
+
+    fn lapse(&self, number: u32, stage: Stage) -> Option<&'static str> {
+        let ticks = &self.agenda?.ticks;
+        let Cause { origin: Origin::Tick(_), restart: 0 } = self.history.cause(number) else {
+            return None;
+        };
+        match stage {
+            Stage::Untried | Stage::Refused if ticks.has_lapsed => {
+                Some("its `startingDeadline` passed")
             }
-            None => None,
+            // One that looks untried may have just started, and a pause lets an active run finish.
+            Stage::Refused => ticks.stopped,
+            _ => None,
         }
     }
 
@@ -90,11 +110,9 @@ impl Series for SparkSeries<'_> {
             // AWS has refused it so far, so it will be submitted under the claim's present policy.
             let wait_minutes = entry.terms.unwrap_or(self.asked.terms).wait_minutes;
             let terms = RestartTerms { wait_minutes, ..self.asked.terms };
-            record::write(
-                &mut node,
-                record::RESTART,
-                entry.terms.or(terms.if_any()).map(|_| terms),
-            );
+            // An annotation cannot be taken off a JobRun, so `Never` is written over earlier terms.
+            let is_written = entry.terms.is_some() || terms.if_any().is_some();
+            record::write(&mut node, record::RESTART, is_written.then_some(terms));
             return node;
         }
         let earlier = history.runs.values().filter_map(|entry| entry.job_run);

@@ -69,7 +69,8 @@ impl SpentCauses {
     fn close_a_gap(&mut self, now: Timestamp) {
         let seconds = |from: Timestamp, to: Timestamp| from.as_second().abs_diff(to.as_second());
         let share = |gap: &SpentTicks| {
-            seconds(gap.from, gap.to) * 1_000_000 / seconds(gap.from, now).max(seconds(gap.to, now))
+            let distance = seconds(gap.from, now).max(seconds(gap.to, now));
+            seconds(gap.from, gap.to) * 1_000_000 / distance.max(1)
         };
         let pairs = self.ticks.iter().zip(self.ticks.iter().skip(1));
         let gaps = pairs.map(|(earlier, later)| SpentTicks { from: earlier.to, to: later.from });

@@ -80,8 +80,7 @@ pub fn write(
     if status.job.as_ref().map(progress) != published.job.as_ref().map(progress) {
         outcome.events.extend(latest.map(|report| report.event()));
     }
-    outcome.events.extend_from_slice(outlook.skipped);
-    outcome.events.extend(outlook.backfill.and_then(|it| it.event(published.backfill.as_ref())));
+    outcome.events.extend(outlook.events);
     outcome.conditions.push(report.into_condition());
 }
 

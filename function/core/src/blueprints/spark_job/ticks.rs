@@ -8,7 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::asked::Asked;
 use super::history::History;
 use crate::api::{AnnouncedTick, ScheduleSpec, SpentCauses};
-use crate::blueprints::{Event, Snapshot};
+use crate::blueprints::Event;
 use crate::checks::Findings;
 use crate::schedule::{Cron, Schedule, time_zone};
 use crate::settings::Timeout;
@@ -40,6 +40,13 @@ impl Timetable {
         Some(Self { schedule: Schedule { cron: cron.ok()?, zone: zone.ok()? }, deadline })
     }
 
+    /// The first second at which `tick` may no longer start.
+    fn too_late(&self, tick: Timestamp, history: &History<'_>) -> Option<Timestamp> {
+        // A run that was cancelled to make room must not have been cancelled for nothing.
+        let since = tick.max(history.made_room_at().unwrap_or(tick));
+        since.checked_add(self.deadline? + SignedDuration::from_secs(1)).ok()
+    }
+
     fn digest(&self) -> String {
         let Schedule { cron, zone } = &self.schedule;
         let deadline = self.deadline.unwrap_or_default().as_secs().to_string();
@@ -63,55 +70,63 @@ pub struct Ticks {
     /// The tick that is to run now.
     pub due: Option<Timestamp>,
     /// The first tick after now that could run.
-    pub coming: Option<Timestamp>,
+    pub after_now: Option<Timestamp>,
+    /// What status announces, if that still counts.
+    pub published: Option<AnnouncedTick>,
+    /// What it is to announce.
     pub announced: Option<AnnouncedTick>,
     pub skipped: Vec<Event>,
-    /// What was announced before, if that still counts.
-    pub kept: Option<AnnouncedTick>,
+    /// Why no tick's run is wanted any more, if the schedule is paused or gone.
+    pub stopped: Option<&'static str>,
+    /// Whether a tick's JobRun has not been submitted by its deadline.
+    pub has_lapsed: bool,
+    /// When such a JobRun will have waited too long.
+    pub lapses_at: Option<Timestamp>,
 }
 
 impl Ticks {
-    pub fn read(
-        snapshot: &Snapshot<'_>,
-        asked: &Asked,
-        history: &History<'_>,
-        published: Option<&AnnouncedTick>,
-    ) -> Self {
-        let uid = snapshot.composite.uid;
-        let kept = published.filter(|it| it.uid == uid).cloned();
+    pub fn read(asked: &Asked, history: &History<'_>, published: Option<&AnnouncedTick>) -> Self {
+        let (uid, now) = (history.snapshot.composite.uid, history.snapshot.now);
+        let published = published.filter(|it| it.uid == uid).cloned();
+        let stopped = |why| Self { stopped: Some(why), ..Self::default() };
         let timetable = match &asked.timetable {
-            _ if asked.suspend || asked.is_paused || !asked.has_schedule => return Self::default(),
+            _ if !asked.has_schedule => return stopped("the schedule was removed"),
+            _ if asked.is_paused => return stopped("the schedule was paused"),
+            _ if asked.suspend => return Self::default(),
             // The claim is held for that mistake.
-            None => return Self { kept, ..Self::default() },
+            None => return Self { published, ..Self::default() },
             Some(timetable) => timetable,
         };
-        let (schedule, spent) = (timetable.digest(), history.spent_by(|_| true));
+        let (schedule, spent) = (timetable.digest(), history.spent());
+        let deadline = history.unsubmitted_tick().and_then(|it| timetable.too_late(it, history));
         let mut ticks = Self {
-            kept: kept.filter(|it| it.schedule == schedule),
-            coming: spent.next_tick(&timetable.schedule, snapshot.now),
+            published: published.filter(|it| it.schedule == schedule),
+            after_now: spent.next_tick(&timetable.schedule, now),
+            has_lapsed: deadline.is_some_and(|it| it <= now),
+            lapses_at: deadline.filter(|it| *it > now),
             ..Self::default()
         };
-        let first = ticks.first_open(&timetable.schedule, &spent, snapshot.now);
-        let first = match first.filter(|first| *first <= snapshot.now) {
-            Some(first) => ticks.come_due(first, timetable, history, snapshot.now),
+        let first = ticks.move_past_spent(&timetable.schedule, &spent, now);
+        let first = match first.filter(|first| *first <= now) {
+            Some(first) => ticks.take_latest(first, timetable, history),
             None => first,
         };
         ticks.announced = first.map(|tick| AnnouncedTick { tick, uid: uid.into(), schedule });
         ticks
     }
 
-    /// The first tick that may still start a run.
-    fn first_open(
+    /// Notes the ticks that a later one has passed over, and returns the first that may still start a run.
+    fn move_past_spent(
         &mut self,
         schedule: &Schedule,
         spent: &SpentCauses,
         now: Timestamp,
     ) -> Option<Timestamp> {
-        let Some(AnnouncedTick { tick, .. }) = self.kept else { return self.coming };
+        let Some(AnnouncedTick { tick, .. }) = self.published else { return self.after_now };
         let was_announced_by_a_wrong_clock = tick > now
             && spent.next_tick(schedule, now.checked_add(SKEW).ok()?).is_some_and(|it| it < tick);
         if was_announced_by_a_wrong_clock {
-            return self.coming;
+            return self.after_now;
         }
         // The announcement moves on once a JobRun shows that this tick, or a later one, is spent.
         let passed = spent.ticks.iter().rfind(|it| it.to >= tick && it.from <= now.max(tick));
@@ -123,19 +138,17 @@ impl Ticks {
     }
 
     /// Of the ticks from `first` until now, the latest runs unless it is too old. Returns what to announce.
-    fn come_due(
+    fn take_latest(
         &mut self,
         first: Timestamp,
-        Timetable { schedule, deadline }: &Timetable,
+        timetable: &Timetable,
         history: &History<'_>,
-        now: Timestamp,
     ) -> Option<Timestamp> {
-        let latest = schedule.at_or_before(now)?;
-        // A run that was cancelled to make room must not have been cancelled for nothing.
-        let since = latest.max(history.made_room_at().unwrap_or(latest));
-        if deadline.is_some_and(|deadline| now.duration_since(since) > deadline) {
+        let now = history.snapshot.now;
+        let latest = timetable.schedule.at_or_before(now)?;
+        if timetable.too_late(latest, history).is_some_and(|time| time <= now) {
             self.skip(first, latest, "no run could start within `startingDeadline`");
-            return self.coming;
+            return self.after_now;
         }
         self.due = Some(latest);
         Some(first)

@@ -130,6 +130,7 @@ impl Runs<'_> {
                 NextAction::Shelve
             }
             _ if self.requested.suspend => NextAction::Withdraw("`suspend` was set"),
+            _ if let Some(why) = self.series.lapse(number, stage) => NextAction::Withdraw(why),
             _ if !is_replaced => NextAction::Keep,
             // An older JobRun looks active only until its provider has read it after a restore.
             Stage::Submitted if replaces == Replaces::Active && number == self.highest() => {
