@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 from uuid import uuid4
 
-from harness import reconciles
+from harness import provider_emr, reconciles
 from harness.aws import Aws
 from harness.emr import ENDED
 from harness.events import Event, recorded
@@ -66,6 +66,11 @@ class Claim:
         composite = self.composite()
         return {"/": composite, **dict(below(composite, ""))}
 
+    def job_runs(self) -> list[Object]:
+        """Those of provider-emr that exist, even if the composite no longer refers to them."""
+        selector = f"crossplane.io/composite={self.composite()['metadata']['name']}"
+        return self._kube.all(f"{provider_emr.GROUP}/v1alpha1", "JobRun", labelSelector=selector)
+
     def uids(self) -> dict[str, str]:
         """Equal before and after means that nothing was created, deleted or replaced."""
         return {key: child["metadata"]["uid"] for key, child in self.children().items()}
@@ -75,6 +80,11 @@ class Claim:
         composite = self.composite()["metadata"]["name"]
         uids = {self.get()["metadata"]["uid"], *self.uids().values()}
         return [event for event in recorded(self._stack.folder) if event.uid in uids or composite in event.name]
+
+    def events_of(self, reason: str) -> list[Event]:
+        """The composite's events of that reason. The claim may have a copy of each."""
+        uid = self.composite()["metadata"]["uid"]
+        return [event for event in recorded(self._stack.folder) if (event.uid, event.reason) == (uid, reason)]
 
     def describe(self) -> str:
         return self._kube.kubectl("describe", self.applied["kind"], self.name, f"--namespace={self.namespace}")

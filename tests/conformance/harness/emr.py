@@ -28,6 +28,10 @@ class Job:
     def name(self) -> str:
         return str(self.request.get("name", ""))
 
+    @property
+    def arguments(self) -> list[str]:
+        return list(self.request["jobDriver"]["sparkSubmitJobDriver"].get("entryPointArguments", []))
+
 
 @dataclass
 class Fault:

@@ -37,6 +37,10 @@ PROVIDER_KINDS = [
 class Stack:
     """All state is in `folder`, so any of pytest's workers can use a stack that another started."""
 
+    # Only the object that started them has these: Crossplane's core, and provider-emr.
+    core: Server
+    provider: Server
+
     def __init__(self, folder: Path, major: int = 1) -> None:
         self.folder = folder
         self.major = major
@@ -71,7 +75,7 @@ class Stack:
         self._start_provider_kubernetes()
         if with_provider_emr:
             provider_emr.install(self.kube())
-            self.run_provider_emr(*(provider_emr.EAGER if eager else ()))
+            self.provider = self.run_provider_emr(*(provider_emr.EAGER if eager else ()))
         self._servers.append(kubernetes.start_garbage_collector(self.folder))
 
     def start_kubernetes_and_aws(self, audit: Object | None = None) -> None:
@@ -206,14 +210,14 @@ class Stack:
         provider_kubernetes.grant(kube, "default", {})
 
     def _stop_crossplane(self) -> None:
-        self._core.kill()
-        self._servers.remove(self._core)
+        self.core.kill()
+        self._servers.remove(self.core)
 
     def _start_crossplane(self, *flags: str) -> None:
         if self.major == 2:
             flags = flags or (NO_CIRCUIT_BREAKER,)
         health_port = new_port()
-        self._core = self.run(
+        self.core = self.run(
             "crossplane",
             [self.crossplane, "core", "start", "--debug", "--package-runtime=External", *flags],
             KUBECONFIG=str(self.folder / "crossplane.kubeconfig"),
@@ -224,7 +228,7 @@ class Stack:
             METRICS_PORT=str(new_port()),
             HEALTH_PROBE_PORT=str(health_port),
         )
-        self._core.wait_for_port(health_port)
+        self.core.wait_for_port(health_port)
 
 
 def _is_offered(kube: Kube, xrd: Object) -> bool:

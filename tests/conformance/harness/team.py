@@ -1,10 +1,11 @@
 """A scenario's namespace as the home of SparkJobs and SparkRoles, under settings that no other test shares."""
 
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from harness.aws import ACCOUNT
 from harness.claim import Claim
+from harness.clock import now, stamp
 from harness.crank import composition_of
 from harness.manifests import JOBS_ON_EMR, Object, dig, manifest, merged
 from harness.scenario import ISSUER, REGION, RELEASE, Scenario
@@ -18,8 +19,9 @@ EKS_CLUSTER = "data-platform"
 
 
 class Team:
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, function: str = "function-emr") -> None:
         self._scenario = scenario
+        self._function = function
         self._kinds: set[str] = set()
         self.virtual_cluster = scenario.aws.create_virtual_cluster()
         self.allow("s3://sales-*")
@@ -62,7 +64,8 @@ class Team:
         name = f"{scenario.name}-{kind.lower()}"
         if kind not in self._kinds:
             composition = merged(composition_of({"kind": f"X{kind}"}), {"metadata": {"name": name}})
-            composition["spec"]["pipeline"][0]["input"]["settingsFrom"] = scenario.name
+            (step,) = composition["spec"]["pipeline"]
+            step["functionRef"]["name"], step["input"]["settingsFrom"] = self._function, scenario.name
             scenario.stack.install_composition(composition)
             self._kinds.add(kind)
         place = {"metadata": {"namespace": scenario.name}, "spec": {"compositionRef": {"name": name}}}
@@ -75,7 +78,7 @@ class Team:
 
 
 def from_now(seconds: int = 0) -> str:
-    return (datetime.now(UTC) + timedelta(seconds=seconds)).strftime("%Y-%m-%dT%H:%M:%SZ")
+    return stamp(now() + timedelta(seconds=seconds))
 
 
 def wait_for_run(job: Claim, cause: str, phase: str) -> Object:
