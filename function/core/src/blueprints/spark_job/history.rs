@@ -97,6 +97,7 @@ impl<'a> History<'a> {
                 let known = status.runs.iter().find(|run| run.name == seen.node.name);
                 Record { sequence: known.map_or(0, |run| run.sequence), ..Record::default() }
             });
+            record::unreadable(&seen.node).for_each(|name| report_unreadable(key, name, findings));
             job_runs.push((record, cause, seen));
         }
         job_runs.sort_by_key(|(record, ..)| record.sequence);
@@ -152,7 +153,10 @@ impl<'a> History<'a> {
             spends: SpentCauses::default(),
         });
         if entry.name == run.name {
-            entry.terms = RestartTerms::narrowest(entry.terms, run.restart);
+            let is_damaged = |seen: &Observation| record::unreadable(&seen.node).next().is_some();
+            let terms =
+                if entry.job_run.is_some_and(is_damaged) { run.restart } else { entry.terms };
+            entry.terms = RestartTerms::narrowest(terms, run.restart);
             entry.published = Some(status::read_run(run, entry.job_run));
         }
     }

@@ -63,6 +63,16 @@ pub fn read<T: DeserializeOwned>(job_run: &Node, name: &str) -> Option<T> {
     (version == VERSION).then_some(value)
 }
 
+/// Those of the annotations that a JobRun may lack which it has, and which cannot be read.
+pub fn unreadable(job_run: &Node) -> impl Iterator<Item = &'static str> {
+    let readable = [
+        (RESTART, read::<RestartTerms>(job_run, RESTART).is_some()),
+        (BACKFILL, read::<Backfill>(job_run, BACKFILL).is_some()),
+    ];
+    let unread = readable.into_iter().filter(|(_, is_read)| !is_read).map(|(name, _)| name);
+    unread.filter(|name| job_run.annotation(name).is_some())
+}
+
 pub fn write(job_run: &mut Node, name: &str, value: Option<impl Serialize>) {
     job_run.annotations.extend(value.and_then(text).map(|text| (name.into(), text)));
 }
@@ -77,6 +87,7 @@ pub fn update(plan: &mut Plan, history: &History<'_>, backfill: Option<&Backfill
     for Entry { cause, terms, job_run, .. } in history.runs.values() {
         let Some(Observation { node, .. }) = job_run else { continue };
         let mut annotate = |name, text: Option<String>| {
+            let text = text.filter(|_| unreadable(node).all(|other| other != name));
             text.into_iter()
                 .for_each(|it| plan.force(&cause.key(), ForcedAction::Annotate(name, it)));
         };
