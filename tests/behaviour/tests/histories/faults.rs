@@ -37,6 +37,13 @@ pub fn interrupt(world: &mut World, key: &str, between: fn(&mut World)) -> bool 
     world.aws.jobs.len() > jobs
 }
 
+/// Ends all refusals and slowness, and the pauses of the selected composite's resources.
+pub fn clear(world: &mut World) {
+    world.aws.refusals.clear();
+    world.aws.slow.clear();
+    world.paths().iter().for_each(|key| world.pause(key, false));
+}
+
 /// A stale composite lacks the reference to a new resource, so Crossplane hides that resource from
 /// the function, and then overwrites or loses it. These are the keys of those that a reconcile did so to.
 pub fn hidden(before: &World, after: &World, reconciled: &Reconciled) -> Vec<String> {

@@ -1,7 +1,9 @@
 //! What can happen to a SparkJob and to the SparkRole beside it, and how often it does.
 
-use function_emr_behaviour::claims::spark::{EXISTING_ROLE, HOUR};
-use function_emr_behaviour::{ACCOUNT, BOUNDARY, JobState, Object, Target, Value, choose, json};
+use function_emr_behaviour::claims::spark::{EXISTING_ROLE, HOUR, settings_with};
+use function_emr_behaviour::{
+    ACCOUNT, BOUNDARY, JobState, Object, Target, Value, and, choose, json,
+};
 use function_emr_preview::SignedDuration;
 use proptest::bool::weighted;
 use proptest::prelude::{Strategy, any};
@@ -130,8 +132,14 @@ pub enum Settings {
 }
 
 impl Settings {
+    /// Their data, with this value of `providers.aws`.
+    pub fn data(self, family: &str) -> Option<Value> {
+        self.patch()
+            .map(|change| settings_with(&and(change, json!({"providers": {"aws": family}}))))
+    }
+
     /// How they differ from the plain settings.
-    pub fn patch(self) -> Option<Value> {
+    fn patch(self) -> Option<Value> {
         Some(match self {
             Self::Plain => json!({}),
             Self::Defaults => json!({"providers": {"jobs": "Contrib"}, "defaults": {

@@ -191,9 +191,7 @@ impl History {
 
     fn configure(&mut self, settings: Settings) {
         self.settings = settings;
-        let family = json!({"providers": {"aws": self.family}});
-        let data = settings.patch().map(|change| settings_with(&and(change, family)));
-        self.world.set_settings(data.as_ref());
+        self.world.set_settings(settings.data(self.family).as_ref());
         if settings == Settings::Tightened {
             self.excuses.unprotected.extend(self.causes.made().cloned());
             self.excuses.was_revoked = true;
@@ -306,12 +304,8 @@ impl History {
     }
 
     fn clear_faults(&mut self) {
-        self.world.aws.refusals.clear();
-        self.world.aws.slow.clear();
         for claim in CLAIMS {
-            self.with(claim, |it| {
-                it.world.paths().iter().for_each(|key| it.world.pause(key, false))
-            });
+            self.with(claim, |it| faults::clear(&mut it.world));
         }
     }
 

@@ -3,7 +3,7 @@
 //! The job runs under a role of its own, the SparkRole or an existing role, and switches between
 //! them. Each history ends in calm, in which all that is still due must run. `excuses.rs` has all
 //! that the judge lets pass. No history loses both copies of the ledger at once, or restores an old
-//! backup.
+//! backup. [`timed`] has the histories of schedules, backfills and restarts.
 
 mod causes;
 mod event;
@@ -14,6 +14,7 @@ mod milestones;
 mod repairs;
 mod sabotage;
 mod search;
+mod timed;
 
 use function_emr_behaviour::{Function, SHRINKS, call, histories};
 use function_emr_preview::crossplane::Major;

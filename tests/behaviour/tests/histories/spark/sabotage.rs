@@ -9,10 +9,10 @@ use function_emr_core::wire;
 use function_emr_preview::CallError;
 use prost::Message;
 
-type Response = Result<Bytes, CallError>;
+pub type Response = Result<Bytes, CallError>;
 
 /// Calls the function, and alters each resource that it desires.
-fn call_altering(request: Bytes, alter: impl Fn(&mut Value)) -> Response {
+pub fn call_altering(request: Bytes, alter: impl Fn(&mut Value)) -> Response {
     let mut response = proto::RunFunctionResponse::decode(call(request)?)?;
     for resource in response.desired.iter_mut().flat_map(|it| it.resources.values_mut()) {
         let mut manifest = decode(&resource.resource);

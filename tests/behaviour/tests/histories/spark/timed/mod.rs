@@ -1,0 +1,41 @@
+//! The promises, over random histories of a SparkJob with a schedule, a backfill or a restart policy.
+//!
+//! The clock jumps, stalls and steps back, and the function's own may be wrong by years. No cause may
+//! start two jobs, no edit may start one, and no two may be active. Each history ends in calm, in which
+//! the schedule must fire again, a stream must come back, and a backfill must end with true counts. No
+//! history loses both copies of the ledger at once. After the restore of an old backup no tick may be
+//! repeated, but another cause may be if AWS has forgotten its job, and a job that the backup does not
+//! know may be active beside the next.
+
+mod calm;
+mod caught;
+mod event;
+mod history;
+mod judge;
+mod line;
+mod milestones;
+mod sabotage;
+mod search;
+
+use function_emr_behaviour::{SHRINKS, call, histories};
+use function_emr_preview::crossplane::Major;
+
+use super::HISTORIES;
+use crate::search::assert_seen;
+use search::search;
+
+fn the_promises_hold(major: Major) {
+    let count = histories(HISTORIES) / 2;
+    let seen = search(call, major, (count, SHRINKS), |_| true);
+    assert_seen(&seen.unwrap_or_else(|failure| panic!("{failure}")), &milestones::ALL, count);
+}
+
+#[test]
+fn the_promises_hold_on_crossplane_1() {
+    the_promises_hold(Major::One);
+}
+
+#[test]
+fn the_promises_hold_on_crossplane_2() {
+    the_promises_hold(Major::Two);
+}
