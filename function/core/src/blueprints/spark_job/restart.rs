@@ -30,7 +30,9 @@ pub struct Restart {
 pub fn narrow_terms(run: &mut Entry<'_>, asked: &Asked, is_overtaken: bool) {
     let Some(terms) = run.terms else { return };
     let is_stream = [terms, asked.terms].iter().all(|it| it.policy == RestartPolicy::Always);
-    let is_asked_by = |terms: RestartTerms| terms.ask_for(run);
+    // Status may know of the end while the run's JobRun is lost.
+    let end = run.end.or(run.published.as_ref().map(End::of).filter(|it| it.finished_at.is_some()));
+    let is_asked_by = |terms: RestartTerms| end.is_some_and(|end| terms.ask_for(run.cause, end));
     if is_stream && asked.suspend {
         run.terms = Some(RestartTerms { wait_minutes: 0, ..terms });
     } else if !is_stream {
@@ -42,7 +44,8 @@ pub fn narrow_terms(run: &mut Entry<'_>, asked: &Asked, is_overtaken: bool) {
 impl Restart {
     /// The restart of `run`, if its terms ask for one.
     pub fn of(run: &Entry<'_>) -> Option<Self> {
-        let (terms, end) = (run.terms.filter(|terms| terms.ask_for(run))?, run.end?);
+        let end = run.end?;
+        let terms = run.terms.filter(|terms| terms.ask_for(run.cause, end))?;
         let lasted = end.started_at.zip(end.finished_at).map(|(from, to)| to.duration_since(from));
         let most = if lasted >= Some(STEADY) { FIRST_WAIT_MINUTES } else { MAX_WAIT_MINUTES };
         let wait = terms.wait_minutes.min(most);
@@ -75,16 +78,16 @@ impl RestartTerms {
         Some(Self { wait_minutes: one.wait_minutes.min(other.wait_minutes), ..one })
     }
 
-    /// Whether they ask for a restart of `run`.
-    fn ask_for(&self, run: &Entry<'_>) -> bool {
-        run.end.is_some_and(|End { result, .. }| match self.policy {
+    /// Whether they ask for a restart after the run of `cause` has come to this end.
+    fn ask_for(&self, cause: Cause, End { result, .. }: End) -> bool {
+        match self.policy {
             RestartPolicy::Never => false,
             RestartPolicy::OnFailure => {
-                result == RunResult::Failed && run.cause.restart < self.backoff_limit
+                result == RunResult::Failed && cause.restart < self.backoff_limit
             }
             // A job that AWS has forgotten may still be writing to the checkpoint.
             RestartPolicy::Always => result != RunResult::Lost,
-        })
+        }
     }
 
     /// Whether they ask for some restart that a run's `own` terms do not.
