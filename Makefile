@@ -16,7 +16,7 @@ CONFORMANCE := $(if $(FUNCTION_EMR_OUTSIDE_DATA),,@echo "No FUNCTION_EMR_OUTSIDE
 STATIC := $(if $(filter Linux,$(shell uname -s)),-C target-feature=+crt-static)
 
 .PHONY: help setup demo test site build provider provider-debug package conformance conformance-full
-.PHONY: bench bench-soak bench-live bench-provider record lint xtask generate fuzz
+.PHONY: bench bench-soak bench-live bench-provider bench-schedules record lint xtask generate fuzz
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1	/p' Makefile | expand -t 18
@@ -58,7 +58,8 @@ conformance: build xtask provider-debug ## Test against the real Crossplane, Kub
 
 conformance-full: build xtask provider ## The same, with each scenario on both Crossplanes, and every Spark workload
 	$(CONFORMANCE) --full
-	HISTORIES=10000 $(CARGO) test --locked --profile histories -p function-emr-behaviour --test histories spark::the_promises
+	HISTORIES=10000 $(CARGO) test --locked --profile histories -p function-emr-behaviour --test histories -- spark::the_promises timed::the_promises
+	DAYS=366 $(CARGO) test --locked --profile histories -p function-emr-behaviour --test scenarios an_hourly_job
 
 bench: build ## Measure the runner beside a Go function that only echoes
 	@benches/run
@@ -70,6 +71,9 @@ ON_THE_LIVE_PLANE := tests/conformance/run --config-file=pyproject.toml -n0 --qu
 
 bench-live: build provider ## Measure 200 claims at once on the real control plane
 	GOGC=100 GOMEMLIMIT=off $(ON_THE_LIVE_PLANE) ../../benches/live/burst.py
+
+bench-schedules: build provider ## Measure how soon 50 schedules start their jobs, and what they write between ticks
+	GOGC=100 GOMEMLIMIT=off $(ON_THE_LIVE_PLANE) ../../benches/live/schedules.py
 
 # The tests' Go programs are built without inlining, which would be unfair here.
 bench-provider: build provider ## Measure provider-emr beside provider-aws's JobRun controller
@@ -98,4 +102,4 @@ generate: xtask ## Write the XRDs, the input's CRD, the playground's types and t
 	"$(CARGO_TARGET_DIR)/debug/xtask" examples "$(CARGO_TARGET_DIR)/debug/function-emr"
 
 fuzz: ## Fuzz the parsers for ten minutes
-	scripts/fuzz 150
+	scripts/fuzz 120
