@@ -200,7 +200,7 @@ fn a_described_run_gives_its_region_and_its_text_as_it_ran() {
     let output = import(&json!({"jobRun": described}), &[]);
 
     assert_eq!(spec(&output)["region"], "us-east-2");
-    assert_eq!(spec(&output)["args"], json!(["$filter", "$(x)"]));
+    assert_eq!(spec(&output)["args"], json!(["$filter", "$$(x)"]));
     assert_noted(&output, "<stdin>:3:5: left out what describes one run: `arn`, `createdAt`, `id`");
 }
 
@@ -416,16 +416,45 @@ fn a_variable_stays_visible_and_blocks_the_job() {
 
 #[test]
 fn text_that_only_looks_like_a_variable_reaches_aws_as_it_is() {
-    let arguments = ["a.Outer$Inner", "^x$", "$.a", "${env:HOME}", "$${literal}", "$$"];
+    let arguments =
+        ["a.Outer$Inner", "^x$", "$.a", "${env:HOME}", "$${literal}", "$$", "$$(date)", "$("];
     let output = import(&with_arguments(&arguments), &["--start"]);
     assert!(!output.stderr.contains("fills in"), "{output:?}");
 
+    assert_eq!(sent_driver(&output)["entryPointArguments"], json!(arguments));
+}
+
+#[test]
+fn text_that_a_spark_job_would_fill_in_reaches_aws_as_the_described_run_had_it() {
+    let arguments = ["$(date)", "$$(time)", "$$$(date)", "a$(b", "$(id -u)", "s3://raw/d=$(date)/"];
+    let line = "--name $(time) --conf spark.$(date)=x --conf spark.day=$(date)";
+    let driver = json!({"entryPointArguments": arguments, "sparkSubmitParameters": line});
+    let run = request(driver, json!({"id": "00000003abcdefghijk", "state": "COMPLETED"}));
+    let output = import(&json!({"jobRun": run}), &["--start"]);
+    assert_eq!(spec(&output)["args"][0], "$$(date)");
+    assert_eq!(spec(&output)["sparkConf"], json!({"spark.day": "$$(date)"}));
+    assert_eq!(spec(&output)["access"], json!({"read": ["s3://raw/"]}));
+
+    let sent = sent_driver(&output);
+    assert_eq!(sent["entryPointArguments"], json!(arguments));
+    assert_eq!(sent["sparkSubmitParameters"], line);
+}
+
+#[test]
+fn a_shells_date_is_not_taken_for_the_runs() {
+    let output = import(&with_arguments(&["$(date)"]), &["--start"]);
+    assert_eq!(spec(&output)["args"], json!(["${date}"]));
+    assert_noted(&output, "or `$(date)` or `$(time)` for those of the run");
+}
+
+/// The driver that the imported claim's run is submitted with.
+fn sent_driver(output: &Output) -> Value {
     let settings = File::new(&format!("{SETTINGS}    unrestricted: true\n"));
     let (_, plan) = plan_of(&output.stdout, &["--settings", settings.path()]);
     let mut changes = plan.list(&["waves"]).iter().flat_map(|wave| wave.list(&["changes"]));
-    let run = changes.find(|change| change["kind"] == "JobRun").unwrap();
-    let driver = run.at(&["manifest", "spec", "forProvider"]).at(&SUBMIT);
-    assert_eq!(driver["entryPointArguments"], json!(arguments));
+    let run = changes.find(|change| change["kind"] == "JobRun");
+    let run = run.unwrap_or_else(|| panic!("{plan:#}"));
+    run.at(&["manifest", "spec", "forProvider"]).at(&SUBMIT).clone()
 }
 
 #[test]

@@ -186,6 +186,9 @@ fn write_lists(page: &mut Page, depth: usize, lists: &[(&str, &Entries)]) {
 /// neither. A variable that the user is to fill in stays.
 fn before_pattern(uri: &str) -> &str {
     const PATTERN: [char; 4] = ['*', '?', '[', '{'];
+    // `access` cannot hold a `$(date)`, even one that is plain text.
+    let before_variable = uri.split_once("$(").and_then(|(it, _)| it.get(..=it.rfind('/')?));
+    let uri = before_variable.filter(|it| !it.ends_with("://")).unwrap_or(uri);
     let mut rest = uri;
     while let Some((before, after)) = unfilled_variable(rest).and_then(|it| rest.split_once(it))
         && !before.contains(PATTERN)

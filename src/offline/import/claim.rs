@@ -1,6 +1,7 @@
 //! A request as a SparkJob, in the order in which one reads it: what runs, on what, with which
 //! rights, and where it logs.
 
+use function_emr_core::schedule;
 use function_emr_preview::Object;
 use serde_json::{Value, json};
 
@@ -40,9 +41,9 @@ pub(super) fn write(
         page.field(1, "run", &0.into());
     }
     page.field(1, "entryPoint", driver.at(&["entryPoint"]));
-    page.field(1, "args", driver.at(&["entryPointArguments"]));
-    page.field(1, "submitParameters", line.at(&["submitParameters"]));
-    page.field(1, "sparkConf", line.at(&["sparkConf"]));
+    page.field(1, "args", &as_written(driver.at(&["entryPointArguments"])));
+    page.field(1, "submitParameters", &as_written(line.at(&["submitParameters"])));
+    page.field(1, "sparkConf", &as_written(line.at(&["sparkConf"])));
 
     let mut overrides = fields.at(&["configurationOverrides"]).clone();
     let logs = take_logs(&mut overrides);
@@ -63,6 +64,13 @@ pub(super) fn write(
     page.field(1, "roleArn", &role);
     access.inspect(|access| access.write(&mut page));
     page.0
+}
+
+/// The value of a field in which a SparkJob fills in `$(date)`, such that EMR is sent `value` itself.
+fn as_written(value: &Value) -> Value {
+    let mut value = value.clone();
+    value.each_text(&|text| *text = schedule::escape(text));
+    value
 }
 
 /// Moves the places for logs out of the overrides, into a claim's `logs`. A section that has more

@@ -41,7 +41,9 @@ pub(super) fn read(field: &str, line: &str, is_sql: bool, reader: &mut Reader<'_
         let Some((name, value)) = reader.property(field, &name, &value) else { continue };
         let property = Property { name, value };
         // `sparkConf` may not hold a property that an option overrides.
-        if spark::overriding_option(&property, &options).is_some() || property.value.is_empty() {
+        let is_overridden = spark::overriding_option(&property, &options).is_some();
+        // A name with `$(` stays on the line, all of which is escaped.
+        if is_overridden || property.value.is_empty() || property.name.contains("$(") {
             lines.push(spark::conf_option(&property));
         } else {
             conf.insert(property.name, property.value.into());

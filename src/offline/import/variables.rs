@@ -35,9 +35,14 @@ pub(super) fn mark(field: &str, text: &str, has_run: bool, notes: &mut Notes<'_>
         };
         marked += &format!("${{{inner}}}");
         if noted.insert(written) {
+            let fix = match inner.split(' ').next() {
+                _ if !written.starts_with('(') => "or put it back if it is plain text",
+                Some("date") => "or `$(date)` or `$(time)` for those of the run",
+                _ => "or put it back with `$$(` if it is plain text",
+            };
             let text = format!(
                 "nothing fills in `${written}`, which is `${{{inner}}}` here so that `plan` finds \
-                 it; write its value, or put it back if it is plain text"
+                 it; write its value, {fix}"
             );
             notes.add(field, text);
         }
