@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 
 use bytes::Bytes;
-use function_emr_preview::Timestamp;
 use function_emr_rpc::Undecoded;
 use http::{Request, Response};
 use hyper::body::Incoming;
@@ -40,7 +39,8 @@ impl UnaryService<Bytes> for Function {
 
     fn call(&mut self, request: tonic::Request<Bytes>) -> Self::Future {
         let engine = Arc::clone(&self.0);
-        let call = move || engine.call_at(request.into_inner(), Timestamp::now());
+        // The time is the one in the request, since the page has a clock that the user moves.
+        let call = move || engine.call(request.into_inner());
         let thread = tokio::task::spawn_blocking(call);
         Box::pin(async {
             match thread.await.map_err(|_| Status::internal("the function crashed"))? {

@@ -101,12 +101,15 @@ async fn it_answers_grpc_web_with_the_functions_own_bytes() {
 }
 
 #[tokio::test]
-async fn it_tells_the_function_the_systems_time() {
-    let request = requested_job(Some(0)).encode_to_vec();
+async fn it_tells_the_function_the_pages_time() {
     let playground = Playground::start();
-    let response = playground.call(&request, "localhost:1", Some("http://localhost:1")).await;
-    let key = format!("request-{REQUESTED}");
-    assert!(String::from_utf8_lossy(response.body()).contains(&key), "{response:?}");
+    for (time, starts) in [(REQUESTED - 1, false), (REQUESTED, true)] {
+        let request = requested_job(Some(time)).encode_to_vec();
+        let response = playground.call(&request, "localhost:1", Some("http://localhost:1")).await;
+        let body = String::from_utf8_lossy(response.body());
+        assert_eq!(body.contains(&format!("request-{REQUESTED}")), starts, "{response:?}");
+        assert_eq!(body.contains("nextRunAt"), !starts, "{response:?}");
+    }
 }
 
 #[tokio::test]

@@ -32,6 +32,23 @@ export function byId(id) {
 }
 
 /**
+ * A button that is `disabled` would drop the keyboard's focus.
+ * @param {string} id
+ * @param {unknown} isEnabled
+ */
+export function enable(id, isEnabled) {
+  byId(id).setAttribute("aria-disabled", String(!isEnabled));
+}
+
+/**
+ * @param {string} id
+ * @param {() => void} press is called only while the button is enabled
+ */
+export function onPress(id, press) {
+  byId(id).addEventListener("click", () => byId(id).getAttribute("aria-disabled") === "true" || press());
+}
+
+/**
  * A message, with what it has between backticks set as code.
  * @param {string} message
  */

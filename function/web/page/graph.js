@@ -59,12 +59,12 @@ export function drawGraph(view, selected, select, take) {
  * @param {(key: string) => void} select
  * @param {(step: UserStep) => void} take
  */
-function node({ key, kind, state, waitsFor, offers }, isSelected, select, take) {
+function node({ key, kind, tick, state, waitsFor, offers }, isSelected, select, take) {
   const name = button(
     { class: "name", "aria-pressed": String(isSelected), title: `${key} (${kind})` },
     () => select(key),
     element("strong", {}, key),
-    element("span", { class: "kind" }, kind),
+    element("span", { class: "kind" }, tick ? `${kind} for ${tick}` : kind),
   );
   const actions = offers.map(({ label, step }) =>
     button({ class: "offer", "aria-label": `${label}: ${key}` }, () => take(step), label),

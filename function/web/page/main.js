@@ -1,8 +1,9 @@
 // Holds the draft, sends it to the module on each change, and draws the view that comes back.
 
 /** @import { Example, Finding, Outcome, Place, UserStep, View } from "./view" */
+import { drawClock, listenToClock } from "./clock.js";
 import { drawGrants, drawManifest, drawStatus } from "./details.js";
-import { announce, byId, element, tabs } from "./dom.js";
+import { announce, byId, element, enable, onPress, tabs } from "./dom.js";
 import { Editor } from "./editor.js";
 import { abandon, evaluate, examples, hasRunner } from "./engine.js";
 import { drawFindings } from "./findings.js";
@@ -29,6 +30,8 @@ let steps = [];
 let view;
 /** The key of the resource whose manifest is shown. @type {string | undefined} */
 let selected;
+/** When the claim is applied. It follows the browser's clock until a step is taken. */
+let now = "";
 let isRunning = false;
 let isOutdated = false;
 
@@ -45,7 +48,8 @@ async function update() {
 
   isRunning = true;
   byId("main").setAttribute("aria-busy", "true");
-  const outcome = await evaluate({ ...texts, steps, now: new Date().toISOString() }, onRunner.checked);
+  if (!steps.length) now = new Date().toISOString();
+  const outcome = await evaluate({ ...texts, steps, now }, onRunner.checked);
   isRunning = false;
   // The steps were taken with another claim.
   if (outcome.view?.taken.length && view && outcome.view.claim.name !== view.claim.name) return walk([]);
@@ -77,12 +81,14 @@ function draw(outcome) {
   enable("end", outcome.view?.next);
   enable("back", outcome.view?.taken.length);
   enable("restart", outcome.view?.taken.length);
+  byId("clock").inert = !outcome.view;
   if (outcome.view) {
-    const { claim, grants, notGranted, borrowedRole, next } = outcome.view;
+    const { claim, clock, grants, notGranted, borrowedRole, next } = outcome.view;
     byId("subject").replaceChildren(element("span", {}, claim.kind), " ", claim.name);
     byId("phase").textContent = byId("phase").dataset.state = claim.phase;
     byId("next").textContent = next?.label ?? "Next wave";
     announce(byId("headline"), claim.headline);
+    drawClock(clock);
     drawGrants(grants, notGranted, borrowedRole);
     drawStatus(claim);
   }
@@ -96,15 +102,6 @@ function drawResources() {
   const shown = resources.find(({ key }) => key === selected) ?? resources[0];
   drawGraph({ ...view, resources }, shown?.key, select, (step) => walk([...steps, step]));
   drawManifest(shown, resources);
-}
-
-/**
- * A button that is `disabled` would drop the keyboard's focus.
- * @param {string} id
- * @param {unknown} isEnabled
- */
-function enable(id, isEnabled) {
-  byId(id).setAttribute("aria-disabled", String(!isEnabled));
 }
 
 /** @param {string} key */
@@ -156,9 +153,8 @@ const buttons = {
     chooser.focus();
   },
 };
-for (const [id, press] of Object.entries(buttons)) {
-  byId(id).addEventListener("click", () => byId(id).getAttribute("aria-disabled") === "true" || press());
-}
+for (const [id, press] of Object.entries(buttons)) onPress(id, press);
+listenToClock((step) => walk([...steps, step]));
 byId("engine").addEventListener("change", update);
 chooser.addEventListener("change", () => {
   history.replaceState(null, "", `#${chooser.value}`);

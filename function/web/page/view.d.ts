@@ -32,6 +32,20 @@ headline: string, conditions: Array<Condition>,
  */
 status: string, };
 
+export type Clock = {
+/**
+ * In RFC 3339, with the offset of the schedule's zone.
+ */
+now: string,
+/**
+ * The step to the next tick, request or restart, and its time.
+ */
+next: [Offer, string] | null,
+/**
+ * Why the latest step was left out, if it names no time.
+ */
+problem: string | null, };
+
 export type Column = { wave: number, slots: Array<Slot>, };
 
 export type Condition = { name: string, status: string, reason: string, message: string, };
@@ -179,7 +193,11 @@ line: number,
  */
 column: number, };
 
-export type Resource = { key: string, kind: string, waitsFor: Array<string>, state: State,
+export type Resource = { key: string, kind: string,
+/**
+ * For the run of a tick or of a backfill, that tick's date and time in the job's zone.
+ */
+tick: string | null, waitsFor: Array<string>, state: State,
 /**
  * Where its manifest comes from.
  */
@@ -205,17 +223,21 @@ from: Array<string>, };
 /**
  * How far a resource has got.
  */
-export type State = "Held" | "Waiting" | "Creating" | "Refused" | "Ready" | "Running" | "Succeeded" | "Failed" | "Gone";
+export type State = "Held" | "Waiting" | "Creating" | "Refused" | "Ready" | "Running" | "Succeeded" | "Failed" | "Cancelled" | "Gone";
 
 /**
  * Something that the user makes happen.
  */
-export type UserStep = { "make": string } | { "refuse": string } | "succeed" | "fail" | "next" | "end";
+export type UserStep = { "make": string } | { "refuse": string } | "succeed" | "fail" | "next" | "end" | "wait" | { "advance": number } | { "setTime": string };
 
 /**
  * A claim's plan, and how far the steps have brought it.
  */
 export type View = { claim: Claim,
+/**
+ * Only a SparkJob goes by the time.
+ */
+clock: Clock | null,
 /**
  * Whether the plan is blocked before its first wave, so that there is nothing to step through.
  */

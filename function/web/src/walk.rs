@@ -1,12 +1,12 @@
 //! A claim's life, one step at a time. Crossplane acts at once; the providers and AWS wait to be
-//! told.
+//! told, and so does the clock.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use function_emr_core::api::ExplainedResource;
 use function_emr_preview::crossplane::Error;
 use function_emr_preview::provider::{JobState, Refusal};
-use function_emr_preview::{Function, Object, ResolvedClaim, World, plan};
+use function_emr_preview::{Clock, Function, Object, ResolvedClaim, SignedDuration, World, plan};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -29,10 +29,22 @@ pub enum UserStep {
     Succeed,
     /// The running job fails.
     Fail,
-    /// All that is being created is made. If nothing is, the job completes.
+    /// All that is being created is made. If nothing is, a job that is no stream completes.
     Next,
-    /// [`Self::Next`], until nothing is left to do.
+    /// [`Self::Next`], until nothing is left to do or a date of a backfill is running.
     End,
+    /// The clock goes to the next tick, request or restart.
+    Wait,
+    /// The clock goes on by this many minutes.
+    Advance(u32),
+    /// The clock goes to this time, in RFC 3339. It may be an earlier one.
+    SetTime(String),
+}
+
+impl UserStep {
+    pub(crate) fn moves_the_clock(&self) -> bool {
+        matches!(self, Self::Wait | Self::Advance(_) | Self::SetTime(_))
+    }
 }
 
 /// How far a resource has got.
@@ -51,6 +63,8 @@ pub enum State {
     Running,
     Succeeded,
     Failed,
+    /// It was stopped, or withdrawn before it started.
+    Cancelled,
     /// It was there, and is no longer desired.
     Gone,
 }
@@ -63,6 +77,10 @@ pub struct Walk {
     pub explained: BTreeMap<String, ExplainedResource>,
     /// Every resource that the function has emitted, as it last did.
     pub manifests: BTreeMap<String, Value>,
+    /// The keys of the JobRuns among those, oldest first.
+    pub runs: Vec<String>,
+    /// The keys that the function named last.
+    pub named: BTreeSet<String>,
     /// The keys of those that their provider looks after by now.
     made: BTreeSet<String>,
 }
@@ -75,8 +93,11 @@ impl Walk {
             taken: Vec::new(),
             explained: BTreeMap::new(),
             manifests: BTreeMap::new(),
+            runs: Vec::new(),
+            named: BTreeSet::new(),
             made: BTreeSet::new(),
         };
+        walk.world.aws.jobs_are_punctual = false;
         walk.settle(function)?;
         Ok(walk)
     }
@@ -97,7 +118,14 @@ impl Walk {
                 while self.allows(step) {
                     self.next();
                     self.settle(function)?;
+                    let cause = self.world.composite().text(&["status", "job", "cause"]);
+                    if plan::is_backfill(cause) && self.world.aws.has_active_job() {
+                        break;
+                    }
                 }
+            }
+            UserStep::Wait | UserStep::Advance(_) | UserStep::SetTime(_) => {
+                self.world.clock = self.clock_after(step).unwrap_or(self.world.clock);
             }
         }
         self.taken.push(step.clone());
@@ -115,13 +143,28 @@ impl Walk {
                     is_refused(&fork, key)
                 }
             }
-            UserStep::Succeed | UserStep::Fail => {
-                self.world.aws.jobs.values().any(|job| !job.state.has_ended())
-            }
+            UserStep::Succeed | UserStep::Fail => self.world.aws.has_active_job(),
             UserStep::Next | UserStep::End => {
-                !self.due().is_empty() || self.allows(&UserStep::Succeed)
+                !self.due().is_empty()
+                    || (self.world.aws.has_active_job() && !self.world.is_stream())
+            }
+            UserStep::Wait | UserStep::Advance(_) | UserStep::SetTime(_) => {
+                self.clock_after(step).is_some()
             }
         }
+    }
+
+    fn clock_after(&self, step: &UserStep) -> Option<Clock> {
+        let time = match step {
+            UserStep::Wait => self.world.awaited().first()?.0,
+            UserStep::Advance(minutes) => {
+                let by = SignedDuration::from_mins((*minutes).into());
+                self.world.clock.now().checked_add(by).ok()?
+            }
+            UserStep::SetTime(text) => text.trim().parse().ok()?,
+            _ => return None,
+        };
+        Some(Clock::at(time))
     }
 
     /// The keys of the resources that are emitted and yet to be made.
@@ -134,6 +177,8 @@ impl Walk {
         let job = self.world.aws.jobs.values().find(|job| job.object.key() == key);
         match (job.map(|job| job.state), self.world.resource(key)) {
             (Some(JobState::Completed), _) => State::Succeeded,
+            (Some(JobState::Cancelled), Some(run)) if !has_timed_out(run) => State::Cancelled,
+            (None, Some(run)) if is_withdrawn(run) => State::Cancelled,
             (Some(ended), _) if ended.has_ended() => State::Failed,
             (Some(_), _) => State::Running,
             (None, Some(_)) if is_refused(&self.world, key) => State::Refused,
@@ -165,6 +210,9 @@ impl Walk {
     fn settle(&mut self, function: &mut Function) -> Result<(), Error> {
         for _ in 0..MAX_TURNS {
             let mut moved = false;
+            // There is nothing to choose about a run that is never to start.
+            let withdrawn = self.world.resources().filter(|it| is_withdrawn(it));
+            self.made.extend(withdrawn.map(|it| it.key().to_owned()));
             for key in &self.made {
                 moved |= provide(&mut self.world, key);
             }
@@ -174,10 +222,17 @@ impl Walk {
             let reconciled = self.world.reconcile(function)?;
             let is_quiet = reconciled.is_quiet();
             let explanations = reconciled.outcome.explanations.into_iter();
+            self.named.clear();
             for node in explanations.flat_map(|(_, explanation)| explanation.resources) {
+                self.named.insert(node.key.clone());
                 self.explained.entry(node.key.clone()).or_insert(node);
             }
-            self.manifests.extend(reconciled.outcome.resources);
+            for (key, manifest) in reconciled.outcome.resources {
+                let is_run = manifest.kind() == "JobRun";
+                if self.manifests.insert(key.clone(), manifest).is_none() && is_run {
+                    self.runs.push(key);
+                }
+            }
             if is_quiet && !moved {
                 return Ok(());
             }
@@ -198,6 +253,14 @@ fn refuse(world: &mut World, key: &str) {
     world.aws.refusals.insert(key.to_owned(), Refusal::Writes(REFUSAL.to_owned()));
     world.kubernetes.refusals.insert(key.to_owned(), REFUSAL.to_owned());
     provide(world, key);
+}
+
+fn is_withdrawn(run: &Value) -> bool {
+    run.at(&["spec", "forProvider", "cancel"]) == true
+}
+
+fn has_timed_out(run: &Value) -> bool {
+    run.at(&["status", "atProvider", "timedOut"]) == true
 }
 
 fn is_refused(world: &World, key: &str) -> bool {

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 
 from harness.paths import EXAMPLES, FUNCTION_EMR
 
+NOON = "2026-12-23T12:00:00Z"
+
 AT_THE_START = {
     "policy": "Creating",
     "s3-bucket": "Creating",
@@ -22,6 +24,8 @@ def test_both_modes_show_every_example_as_the_command_plans_it(playground):
     names = playground.texts("#example option")
     assert {folder.name for folder in EXAMPLES.iterdir() if folder.is_dir()} < set(names)
 
+    playground.page.clock.set_fixed_time(NOON)
+
     def shown(name):
         playground.choose(name)
         views = [playground.text("#result"), playground.text("#findings")]
@@ -34,13 +38,16 @@ def test_both_modes_show_every_example_as_the_command_plans_it(playground):
         in_the_page[name] = shown(name)
         folder, _, file = name.partition("/")
         claim, settings = EXAMPLES / folder / f"{file or 'claim'}.yaml", EXAMPLES / folder / "settings.yaml"
-        printed = subprocess.run([FUNCTION_EMR, "plan", claim, "--settings", settings, "-ojson"], capture_output=True)
+        command = [FUNCTION_EMR, "plan", claim, "--settings", settings, "--now", NOON, "-ojson"]
+        printed = subprocess.run(command, capture_output=True)
         [plan] = json.loads(printed.stdout)["plans"]
         grants = plan["grants"] + plan.get("needs", [])
         assert playground.texts("#grants td > code") == [grant["resource"] for grant in grants]
         assert playground.marked_lines() == sorted(finding["place"]["line"] for finding in plan["findings"])
         if not plan["blocked"]:
-            assert set(playground.states()) == {change["key"] for wave in plan["waves"] for change in wave["changes"]}
+            changes = [change for wave in plan["waves"] for change in wave["changes"]]
+            changes += [plan["schedule"]["change"]] if "schedule" in plan else []
+            assert set(playground.states()) == {change["key"] for change in changes}
             assert playground.text("#phase") == plan["status"].get("phase", "Ready")
     assert playground.calls() == []
 
@@ -56,6 +63,34 @@ def test_it_opens_with_the_smallest_job(tab, server):
     tab.open(f"http://127.0.0.1:{server.port}/")
     tab.press("To the end")
     assert (tab.text("#subject"), tab.text("#phase")) == ("SparkJob sales/report", "Succeeded")
+
+
+def test_the_clock_brings_a_nightly_jobs_runs_and_a_streams_restart_on_the_runner_too(playground):
+    page = playground.page
+    time = page.get_by_role("textbox", name="Time")
+    expect(time).to_be_hidden()
+    page.clock.set_fixed_time(NOON)
+    playground.choose("nightly")
+    for name in ("To the end", "Next tick", "To the end", "+1 day", "Next wave"):
+        playground.press(name)
+    assert time.input_value() == "2026-12-25T02:00:00+01:00"
+    assert playground.texts(".node .kind")[-2:] == ["JobRun for 2026-12-25 02:00", "JobRun for 2026-12-24 02:00"]
+    assert list(playground.states().values())[-2:] == ["Running", "Succeeded"]
+
+    playground.choose("streaming")
+    playground.run("on the runner")
+    playground.press("To the end")
+    playground.press("Fail: run-1")
+    assert playground.text("#clock-note") == "at 2026-12-23 12:01:00"
+    for text, note in (("soon", "Write a date"), ("2026-12-23T12:00:59Z", "at 2026")):
+        time.fill(text)
+        time.press("Enter")
+        playground.settle()
+        assert playground.text("#clock-note").startswith(note)
+        assert "restart-1-run-1" not in playground.states()
+    playground.press("Next restart")
+    playground.press("Start: restart-1-run-1")
+    assert (playground.text("#phase"), time.input_value()) == ("Running", "2026-12-23T12:01:00Z")
 
 
 def test_an_edit_updates_the_view(playground):

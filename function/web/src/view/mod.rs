@@ -2,14 +2,16 @@
 
 mod borrowed;
 mod claim;
+mod clock;
 mod resource;
 
-use function_emr_preview::plan::{Grant, Upcoming};
+use function_emr_preview::plan::{Backfill, Grant, Stream, Ticks, Upcoming};
 use function_emr_preview::{Finding, Function, Plan};
 use serde::Serialize;
 
 use self::borrowed::BorrowedRole;
 use self::claim::Claim;
+use self::clock::Clock;
 use self::resource::Resource;
 use crate::graph::{self, Column, Node};
 use crate::walk::Walk;
@@ -21,6 +23,8 @@ use crate::{Draft, Fault, UserStep};
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct View {
     claim: Claim,
+    /// Only a SparkJob goes by the time.
+    clock: Option<Clock>,
     /// Whether the plan is blocked before its first wave, so that there is nothing to step through.
     creates_nothing: bool,
     findings: Vec<Finding>,
@@ -57,23 +61,37 @@ impl View {
             walk.take(step, function)?;
         }
 
+        let has_clock = plan.kind.ends_with("SparkJob") && !creates_nothing;
         let mut resources = Resource::all(&plan, &walk, creates_nothing);
+        // A SparkJob's runs would pile up, as they do not in a cluster.
+        resources.retain(|it| !has_clock || !it.is_past(&walk));
         let nodes = resources.iter().map(|resource| Node {
             key: &resource.key,
             waits_for: &resource.waits_for,
             wave: resource.wave,
         });
-        let columns = graph::columns(&Vec::from_iter(nodes));
+        let mut columns = graph::columns(&Vec::from_iter(nodes));
+        // The newest run comes first, where it is in sight.
+        let age = |key: &String| walk.runs.iter().rev().position(|it| it == key);
+        columns.iter_mut().for_each(|column| column.slots.sort_by_key(|slot| age(&slot.key)));
         let slots = || columns.iter().flat_map(|column| &column.slots);
         resources.sort_by_cached_key(|resource| slots().position(|it| it.key == resource.key));
 
         let label = if walk.due().is_empty() { "Finish the job" } else { "Next wave" };
         let next = Offer { label, step: UserStep::Next };
         notes.extend(plan.notes.iter().map(|note| without_flags(note).to_owned()));
-        notes.extend(plan.upcoming.iter().map(Upcoming::summary));
+        // These are about the time at which the claim is applied.
+        let has_ended = walk.world.aws.jobs.values().any(|job| job.state.has_ended());
+        if !has_ended && !walk.taken.iter().any(UserStep::moves_the_clock) {
+            notes.extend(plan.upcoming.iter().map(Upcoming::summary));
+            notes.extend(plan.stream.iter().map(Stream::summary));
+        }
+        notes.extend(plan.schedule.iter().map(Ticks::summary));
+        notes.extend(plan.backfill.iter().map(Backfill::summary));
         Ok(Self {
             borrowed_role: BorrowedRole::of(&plan),
             claim: Claim::of(&plan, &walk.world, creates_nothing),
+            clock: has_clock.then(|| Clock::of(&walk, &draft.steps)),
             creates_nothing,
             findings: plan.findings,
             notes,

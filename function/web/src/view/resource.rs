@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use function_emr_core::api::ExplainedResource;
 use function_emr_core::yaml;
 use function_emr_preview::plan::{self, Action, Change};
-use function_emr_preview::{Object, Plan};
+use function_emr_preview::{Object, Plan, Timestamp};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Offer;
+use super::{Offer, clock};
 use crate::UserStep;
 use crate::walk::{State, Walk};
 
@@ -19,6 +19,8 @@ use crate::walk::{State, Walk};
 pub struct Resource {
     pub key: String,
     kind: String,
+    /// For the run of a tick or of a backfill, that tick's date and time in the job's zone.
+    tick: Option<String>,
     pub waits_for: Vec<String>,
     #[serde(skip)]
     pub wave: Option<usize>,
@@ -40,7 +42,8 @@ struct Document {
 }
 
 impl Resource {
-    /// Those that the plan makes, and those that it holds back.
+    /// Those that the plan makes or holds back, those that the steps have brought, and the run of the
+    /// first tick while that is to come, if no run comes before it.
     pub fn all(plan: &Plan, walk: &Walk, creates_nothing: bool) -> Vec<Self> {
         let mut planned = BTreeMap::new();
         for (number, wave) in (1..).zip(&plan.waves) {
@@ -48,6 +51,11 @@ impl Resource {
             for change in wave.changes.iter().filter(is_new) {
                 planned.entry(&change.key).or_insert((number, change));
             }
+        }
+        let starts_none = plan.changes().all(|it| it.action != Action::Submit);
+        let first = plan.schedule.iter().filter(|_| starts_none).flat_map(|it| &it.prospect.change);
+        for change in first.filter(|it| tick_of(&it.key) > Some(walk.world.clock.now())) {
+            planned.entry(&change.key).or_insert((plan.waves.len() + 1, change));
         }
         let mut nodes = walk.explained.clone();
         nodes.extend(plan.withheld.iter().map(|node| (node.key.clone(), node.clone())));
@@ -60,11 +68,15 @@ impl Resource {
             nodes.insert(key.clone(), ExplainedResource { key: key.clone(), kind, waits_for });
         }
 
+        // A run that the clock has brought is in no plan.
+        let is_later = |key: &String| {
+            plan.kind.ends_with("SparkJob") && plan.withheld.iter().all(|it| it.key != *key)
+        };
         let resource = |ExplainedResource { key, kind, waits_for }| {
             let planned = planned.get(&key);
             let state = match walk.state(&key) {
                 _ if creates_nothing => State::Held,
-                State::Waiting if planned.is_none() => State::Held,
+                State::Waiting if planned.is_none() && !is_later(&key) => State::Held,
                 state => state,
             };
             let (caption, manifest) = match (walk.manifests.get(&key), planned) {
@@ -78,11 +90,15 @@ impl Resource {
                 (_, Some((_, change))) => {
                     ("Not emitted yet. This is how it will be.", change.manifest.clone())
                 }
+                _ if state == State::Waiting => ("Not emitted yet.", Value::Null),
                 _ => ("Never emitted while the claim stays as it is.", Value::Null),
             };
             Self {
                 offers: offers(walk, &key, &kind, state),
                 wave: planned.map(|(number, _)| *number),
+                tick: tick_of(&key)
+                    .map(|tick| clock::local(walk, tick))
+                    .and_then(|time| Some(time.get(.."2026-12-24T02:00".len())?.replace('T', " "))),
                 documents: documents("", &manifest),
                 manifest: if manifest.is_null() {
                     String::new()
@@ -98,6 +114,19 @@ impl Resource {
         };
         nodes.into_values().map(resource).collect()
     }
+
+    /// Whether it is a run that has been dropped, or a tick that was passed over.
+    pub fn is_past(&self, walk: &Walk) -> bool {
+        let is_known = walk.world.resource(&self.key).is_some() || walk.named.contains(&self.key);
+        self.kind == "JobRun" && walk.explained.contains_key(&self.key) && !is_known
+    }
+}
+
+/// The tick that a run's key ends in.
+fn tick_of(key: &str) -> Option<Timestamp> {
+    let mut parts = key.split('-');
+    parts.find(|part| ["tick", "backfill"].contains(part))?;
+    Timestamp::from_second(parts.next_back()?.parse().ok()?).ok()
 }
 
 fn offers(walk: &Walk, key: &str, kind: &str, state: State) -> Vec<Offer> {
