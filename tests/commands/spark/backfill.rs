@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::*;
 
-const NOW: &str = "2024-01-01T00:30:00Z";
+const SOON: &str = "2024-01-01T00:30:00Z";
 const WEEK: &str = "backfill: {id: 1, from: '2023-12-01', to: '2023-12-07'}";
 
 fn nightly(more: &str) -> String {
@@ -14,7 +14,7 @@ fn nightly(more: &str) -> String {
 #[test]
 fn a_thousand_dates_are_counted_and_only_the_first_is_followed() {
     let claim = nightly("backfill: {id: 1, from: '2021-01-01', to: '2023-09-27'}");
-    let (plan, text) = plan_at(NOW, &claim, None);
+    let (plan, text) = plan_at(SOON, &claim, None);
     assert_eq!(causes(&plan), ["Backfill/1/2020-12-31T17:00:00Z"]);
     let expected = [
         "arguments: 2021-01-01\n",
@@ -29,7 +29,7 @@ fn a_thousand_dates_are_counted_and_only_the_first_is_followed() {
 #[test]
 fn dates_that_are_still_to_come_are_not_counted() {
     let claim = nightly("backfill: {id: 1, from: '2023-12-31', to: '2024-02-01'}");
-    let (plan, _) = plan_at(NOW, &claim, None);
+    let (plan, _) = plan_at(SOON, &claim, None);
     let backfill = &plan["backfill"];
     assert_eq!(
         json!([backfill["total"], backfill["last"]]),
@@ -44,18 +44,18 @@ fn one_that_is_under_way_shows_what_failed_and_what_is_left() {
     end(&mut cluster, JobState::Failed);
 
     // The third date is running, and is taken to succeed.
-    let (plan, text) = plan_at(NOW, &nightly(WEEK), Some(&cluster));
+    let (plan, text) = plan_at(SOON, &nightly(WEEK), Some(&cluster));
     assert_eq!(causes(&plan), ["Backfill/1/2023-12-03T17:00:00Z"]);
     assert_says(&text, &["once the job has ended", "3 more will run", "Failed: 2023-12-02\n"]);
     let (observed, settings) = (export(&cluster), File::new(SETTINGS));
-    let flags = ["--observed", observed.path(), "--settings", settings.path(), "--now", NOW];
+    let flags = ["--observed", observed.path(), "--settings", settings.path(), "--now", SOON];
     assert_says(&run(&[&["plan"], &flags[..]].concat(), "").stdout, &["3 more to backfill"]);
 
     for (edit, words) in [
         (String::new(), "It is removed, which leaves 4 without a run."),
         (format!("{WEEK}\nsuspend: true"), "4 more will run once the job may run again."),
     ] {
-        let (plan, text) = plan_at(NOW, &nightly(&edit), Some(&cluster));
+        let (plan, text) = plan_at(SOON, &nightly(&edit), Some(&cluster));
         assert_says(&text, &[words]);
         assert!(causes(&plan).is_empty() && !text.contains("to backfill"), "{text}");
     }
@@ -65,8 +65,8 @@ fn one_that_is_under_way_shows_what_failed_and_what_is_left() {
 fn one_that_has_ended_starts_nothing_under_another_range() {
     let mut cluster = applied(&nightly(WEEK));
     (0..7).for_each(|_| end(&mut cluster, JobState::Completed));
-    let (plan, text) = plan_at(NOW, &nightly(&WEEK.replace("12-07", "12-09")), Some(&cluster));
+    let (plan, text) = plan_at(SOON, &nightly(&WEEK.replace("12-07", "12-09")), Some(&cluster));
     assert_eq!((causes(&plan), checks(&plan)), (vec![], vec!["ignored-backfill"]));
     assert_says(&text, &["Backfill 1 has 7 dates", "No more are to start."]);
-    assert_eq!(plan_at(NOW, &nightly(""), Some(&cluster)).0.get("backfill"), None);
+    assert_eq!(plan_at(SOON, &nightly(""), Some(&cluster)).0.get("backfill"), None);
 }

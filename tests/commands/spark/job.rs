@@ -20,10 +20,10 @@ fn a_run_is_shown_with_its_cause_its_timeout_and_the_places_for_its_logs() {
 
 #[test]
 fn under_run_0_nothing_starts_and_the_plan_shows_what_run_1_submits() {
-    let (status, idle) = last_plan(&job("run: 0"), &[]);
+    let (status, idle) = last_plan(&job("run: 0"), &NOW);
     assert_eq!((status, submissions(&idle).len()), (0, 0), "{idle:#}");
     assert_eq!(idle["status"]["phase"], "Suspended");
-    let (_, started) = last_plan(&job("run: 1"), &[]);
+    let (_, started) = last_plan(&job("run: 1"), &NOW);
     assert_eq!(idle["upcoming"]["change"], *submissions(&started)[0]);
     assert_eq!(started.get("upcoming"), None);
 

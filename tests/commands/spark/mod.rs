@@ -15,6 +15,9 @@ use serde_json::Value;
 
 use crate::{File, Output, run};
 
+/// A run records its time, so two plans are the same only at one time.
+const NOW: [&str; 2] = ["--now", "2026-12-24T02:00:00Z"];
+
 const SETTINGS: &str = "\
 apiVersion: apiextensions.crossplane.io/v1beta1
 kind: EnvironmentConfig

@@ -2,8 +2,6 @@
 
 use super::*;
 
-const NOW: [&str; 2] = ["--now", "2026-12-24T02:00:00Z"];
-
 /// A job that runs only on request, with the annotation on line 6.
 fn requested(time: &str) -> String {
     let annotation = format!("  annotations:\n    emr.crossplane.io/run-requested-at: '{time}'\n");

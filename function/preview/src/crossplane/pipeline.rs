@@ -7,7 +7,6 @@ use bytes::Bytes;
 use function_emr_core::api::{Compose, EXPLAIN, Explanation};
 use function_emr_core::is_own_key;
 use function_emr_core::wire::{self, proto};
-use jiff::SignedDuration;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -48,8 +47,6 @@ pub struct Outcome {
     pub events: Vec<Event>,
     /// Crossplane's message for a fatal result. Nothing is then desired.
     pub fatal: Option<String>,
-    /// How soon the last step asks to be called again.
-    pub ttl: Option<SignedDuration>,
     /// What each step explained, by its index, if it was asked to.
     pub explanations: Vec<(usize, Explanation)>,
 }
@@ -73,8 +70,6 @@ impl Outcome {
     }
 
     fn report(&mut self, step: &str, response: &proto::RunFunctionResponse) {
-        let ttl = response.meta.as_ref().and_then(|meta| meta.ttl);
-        self.ttl = ttl.map(|ttl| SignedDuration::from_secs(ttl.seconds));
         for sent in &response.conditions {
             let status = match sent.status() {
                 proto::Status::ConditionTrue => "True",
