@@ -167,6 +167,10 @@ fn cases() -> Vec<Case> {
         case("ignored-request", "metadata.annotations[emr.crossplane.io/run-requested-at]", ["`tomorrow`", "`date -u +%FT%TZ`"], none()).of_spark_job().after(|rig| {
             rig.world.annotate(spark::REQUESTED_AT, Some("tomorrow"));
         }),
+        case("ignored-backfill", "spec.backfill", ["starts nothing", "set `id` to 2"], json!({"schedule": {"cron": "@daily"}, "backfill": {"id": 1, "from": "2023-12-01", "to": "2023-12-01"}})).of_spark_job().after(|rig| {
+            rig.settle();
+            rig.patch(json!({"backfill": {"to": "2023-12-02"}}));
+        }),
         case("no-logs", "spec.logs", ["names no place", "`enabled: false`"], json!({"roleArn": spark::EXISTING_ROLE})).of_spark_job(),
         case("uncovered-need", "spec.entryPoint", ["s3://sales-new/a.py", "SparkRole `shared`"], json!({"entryPoint": "s3://sales-new/a.py", "roleRef": {"name": "shared"}, "logs": {"enabled": false}})).of_spark_job().after(|rig| {
             rig.beside(&spark::role_composite("sales", "shared"));
@@ -250,8 +254,9 @@ fn the_platform_sets_the_level_of_a_check_that_is_not_fixed() {
             let rig = case.play(&json!({case.check: name}));
             let levels: Vec<_> = rig.explained_findings().iter().map(|it| it.level).collect();
             assert_eq!(levels, Vec::from_iter(level), "{} {name}", case.check);
-            // These two speak only of a run that has started.
-            let starts = name != "Block" || ["job-edited", "run-lowered"].contains(&case.check);
+            // These cases speak of a run that has started.
+            let of_a_run = ["job-edited", "run-lowered", "ignored-backfill"];
+            let starts = name != "Block" || of_a_run.contains(&case.check);
             assert_eq!(rig.starts(), usize::from(starts), "{} {name}", case.check);
         }
     }

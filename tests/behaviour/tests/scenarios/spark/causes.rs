@@ -1,7 +1,5 @@
 //! What starts a run: a higher number, or a request.
 
-use function_emr_preview::crossplane::Major;
-
 use super::*;
 
 const IGNORED: &str =

@@ -1,7 +1,5 @@
 //! A composite that comes back from a backup before its resources do.
 
-use function_emr_preview::{Backup, World};
-
 use super::*;
 
 /// Restores the composite alone, an hour after it was made.
@@ -16,8 +14,6 @@ fn waits_after(rig: &mut Rig, backup: &mut Backup, keys: &[&str]) -> bool {
     keys.iter().for_each(|key| rig.world.restore_resource(backup, key));
     rig.settle().fatal().is_some_and(|it| it.contains("restore-incomplete"))
 }
-
-const BACKUPS: [fn(&World) -> Backup; 2] = [World::back_up, World::back_up_with_status];
 
 #[test]
 fn only_the_newest_job_run_is_waited_for() {

@@ -1,16 +1,17 @@
 //! What clusters hold of the three claims, which `docs/stored-state.md` describes.
 //!
 //! A failure here means that an upgrade would rename, delete or rerun something. Fix the code: neither
-//! these values nor the two YAML files may change.
+//! these values nor the YAML files may change.
 
 use std::sync::Arc;
 
-use function_emr_preview::{Clock, Files, input};
+use function_emr_preview::{Files, input};
 
 use super::*;
 
 const JOB: &str = include_str!("stored-job.yaml");
 const ROLE: &str = include_str!("stored-role.yaml");
+const SCHEDULE: &str = include_str!("stored-schedule.yaml");
 const RUNS: [&str; 3] =
     ["Number/1 COMPLETED", "Request/2024-01-01T01:00:00Z CANCELLED", "Number/4 RUNNING"];
 
@@ -30,6 +31,10 @@ fn with_ledger(text: &str) -> Rig {
             object.annotate(LEDGER, text);
         }
     })
+}
+
+fn annotation(name: &str) -> String {
+    format!("emr.fn.crossplane.io/{name}")
 }
 
 fn names(rig: &Rig) -> Vec<String> {
@@ -88,7 +93,7 @@ fn the_ledger_is_written_in_this_form() {
     let mut job = Rig::spark_ended(json!({}), Completed);
     assert_eq!(
         job.resource("run-1").annotation(LEDGER),
-        r#"{"version":1,"sequence":1,"number":1}"#
+        r#"{"version":1,"sequence":1,"number":1,"time":"2024-01-01T00:00:00Z"}"#
     );
     job.at_time(HOUR).request_run(Some(&time(HOUR)));
     let expected = json!({
@@ -96,6 +101,7 @@ fn the_ledger_is_written_in_this_form() {
         "sequence": 2,
         "number": 1,
         "request": "2024-01-01T01:00:00Z",
+        "time": "2024-01-01T01:00:00Z",
         "earlier": ["orders-x7k2p-b77a064776aa-run1"],
         "lastSuccessAt": "2024-01-01T00:00:00Z",
     });
@@ -125,8 +131,7 @@ fn a_later_releases_fields_are_kept_and_its_causes_stop_the_claim() {
     job.settle();
     assert_eq!((job.resource("run-4").annotation(LEDGER), job.findings()), (text, vec![]));
 
-    let mut job =
-        saved(&JOB.replace("cause: Number/1", "cause: Tick/2024-01-01T00:00:00Z"), |_| {});
+    let mut job = saved(&JOB.replace("cause: Number/1", "cause: NotYetInvented/1"), |_| {});
     assert_says(job.settle().fatal().unwrap(), "status.runs[0].cause");
     assert_eq!(job.job_runs().len(), 3);
 }
@@ -168,4 +173,88 @@ fn the_longest_name_fits_in_63_characters() {
     let mut job = Rig::on_platform(&and(job_composite(), name)).patched(json!({"run": 0}));
     job.settle().request_run(Some(&time(0)));
     assert_eq!(job.resource(&request_key(0)).name().len(), 63);
+}
+
+/// The key of the newest JobRun in [`SCHEDULE`], and the time of its restart.
+const LAST_DATE: &str = "backfill-2-1701478800";
+const RESTART: i64 = 4 * HOUR + 30;
+
+#[test]
+fn a_saved_schedule_opens_whole_and_nothing_is_written_or_called() {
+    let before = saved(SCHEDULE, |_| {});
+    let mut job = before.clone();
+    job.settle();
+    assert_eq!(Vec::from_iter(job.world.resources()), Vec::from_iter(before.world.resources()));
+    assert_eq!((job.status(), job.world.aws.calls.len()), (before.status(), 0));
+}
+
+#[test]
+fn it_goes_on_from_either_copy_with_its_restart_its_last_date_and_its_next_tick() {
+    let without_status = saved(SCHEDULE, |object| object.unset(&["status"]));
+    let mut without_job_runs = saved(SCHEDULE, |_| {});
+    for key in without_status.job_runs() {
+        without_job_runs.edit_by_hand(key, json!({"metadata": {"finalizers": null}}));
+        without_job_runs.world.delete_by_hand(key);
+    }
+    for mut job in [saved(SCHEDULE, |_| {}), without_status, without_job_runs] {
+        job.settle().at_time(RESTART).end(Completed).end(Completed).at_time(DAY + HOUR);
+        let expected =
+            [&format!("restart-1-{LAST_DATE}"), "backfill-2-1701565200", "tick-1704157200"];
+        assert_eq!(job.started(), expected);
+        assert_eq!(arguments(&job), ["2023-12-02", "2023-12-03", "2024-01-02"]);
+        let backfill = &job.status()["backfill"];
+        assert_eq!(
+            (&backfill["succeeded"], &backfill["failed"]),
+            (&json!(2), &json!(["2023-12-01"]))
+        );
+    }
+}
+
+#[test]
+fn the_same_history_is_still_written_in_that_form() {
+    let before = saved(SCHEDULE, |_| {});
+    let mut spec = before.world.composite()["spec"].clone();
+    spec.unset(&["resourceRefs"]);
+    let mut job = Rig::spark_job(spec);
+    job.settle().end(Failed).at_time(10 * MINUTE).start().at_time(HOUR).end(Failed).start();
+    job.at_time(2 * HOUR).end(Completed).start().at_time(RESTART - MINUTE).end(Failed);
+
+    assert_eq!(names(&job), names(&before));
+    for field in ["announced", "backfill", "hadSchedule", "spent", "runs"] {
+        assert_eq!(job.status()[field], before.status()[field], "{field}");
+    }
+    for name in ["ledger", "backfill", "restart", "scheduled"] {
+        let text = |rig: &Rig| rig.resource(LAST_DATE).annotation(&annotation(name)).to_owned();
+        assert_eq!((text(&job), text(&job).is_empty()), (text(&before), false));
+    }
+}
+
+#[test]
+fn a_damaged_or_newer_note_of_a_backfill_or_restart_holds_the_claim_and_is_left_as_it_is() {
+    for name in ["backfill", "restart"].map(annotation) {
+        let whole = saved(SCHEDULE, |_| {}).resource(LAST_DATE).annotation(&name).to_owned();
+        for text in [&whole.replace(r#""version":1"#, r#""version":2"#), &whole[..20], "[]"] {
+            let mut job = saved(SCHEDULE, |object| {
+                if object.key() == LAST_DATE {
+                    object.annotate(&name, text);
+                }
+            });
+            let field = format!("resources[{LAST_DATE}].metadata.annotations[{name}]");
+            assert_eq!(job.at_time(2 * DAY).findings(), [format!("Block invalid-field {field}")]);
+            assert_eq!((job.resource(LAST_DATE).annotation(&name), job.starts()), (text, 0));
+        }
+    }
+}
+
+#[test]
+fn the_names_of_ticks_dates_and_restarts_fit_too() {
+    let name = json!({"metadata": {"name": "n".repeat(63)}});
+    let mut job = Rig::on_platform(&and(job_composite(), name)).patched(json!({
+        "schedule": {"cron": "@daily"},
+        "backfill": {"id": i32::MAX, "from": "2023-12-01", "to": "2023-12-01"},
+        "restartPolicy": "OnFailure",
+    }));
+    job.settle().end(Failed).at_time(HOUR).end(Completed).at_time(DAY);
+    let lengths = job.started().into_iter().map(|key| job.resource(key).name().len());
+    assert_eq!(Vec::from_iter(lengths), [63, 63, 61]);
 }
