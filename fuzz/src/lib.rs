@@ -4,6 +4,7 @@
 
 pub mod aws;
 pub mod run;
+pub mod schedule;
 pub mod spark;
 pub mod wire;
 

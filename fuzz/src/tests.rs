@@ -46,6 +46,12 @@ fn the_seeds_of_each_provider_get_as_far_as_a_job_run() {
 }
 
 #[test]
+fn schedule() {
+    let inputs = inputs("schedule", 200);
+    inputs.iter().for_each(|it| crate::schedule::check(&String::from_utf8_lossy(it)));
+}
+
+#[test]
 fn spark() {
     inputs("spark", 200).iter().for_each(|it| crate::spark::check(&String::from_utf8_lossy(it)));
 }
