@@ -11,6 +11,7 @@ mod provider_crds;
 pub mod stages;
 mod structural;
 pub mod tag_table;
+pub mod ticks;
 pub mod typescript;
 
 pub use generated::{Generated, repository};

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Parser;
-use xtask::{definitions, examples, manual, stages, tag_table, typescript};
+use xtask::{definitions, examples, manual, stages, tag_table, ticks, typescript};
 
 /// Writes the files of this repository that are generated
 #[derive(Parser)]
@@ -24,6 +24,11 @@ enum Task {
         example: String,
         /// Where to write one file for each stage
         folder: PathBuf,
+    },
+    /// Print the ticks of schedules as JSON, with null for one that the function refuses
+    Ticks {
+        /// A JSON list of objects with `cron`, `zone`, and `after` and `until` in seconds since 1970
+        questions: PathBuf,
     },
     /// Add the kinds in providers' CRDs to the guardrails' table of tag fields
     ///
@@ -61,6 +66,11 @@ fn run(task: Task) -> Result<ExitCode> {
             for stage in stages::of(&example)? {
                 fs::write(folder.join(format!("{}.yaml", stage.name)), stage.observed)?;
             }
+        }
+        Task::Ticks { questions } => {
+            let questions: Vec<_> = serde_json::from_slice(&fs::read(questions)?)?;
+            let answers: Vec<_> = questions.iter().map(ticks::answer).collect::<Result<_>>()?;
+            println!("{}", serde_json::to_string(&answers)?);
         }
         Task::TagTable { table, folders } => {
             let questions = tag_table::update_file(&table, &folders)?;

@@ -27,11 +27,19 @@ func ticks(asked question) []int64 {
 		return nil
 	}
 	found := []int64{}
-	// The library gives the zero time when it finds no tick within five years.
-	for tick := schedule.Next(time.Unix(asked.After, 0)); !tick.IsZero() && tick.Unix() <= asked.Until; tick = schedule.Next(tick) {
-		found = append(found, tick.Unix())
+	for from := time.Unix(asked.After, 0); ; {
+		switch tick := schedule.Next(from); {
+		// The library gives the zero time when it finds no tick within five years.
+		case tick.IsZero() || tick.Unix() > asked.Until:
+			return found
+		case tick.After(from):
+			found = append(found, tick.Unix())
+			from = tick
+		default:
+			// When Chatham's clocks go back, it can answer with a time that is not later.
+			from = from.Add(time.Minute)
+		}
 	}
-	return found
 }
 
 func main() {
