@@ -1,7 +1,7 @@
 //! What a SparkJob does after the end of its plan, for people: its backfill, its ticks and its restarts.
 
 use anstyle::Style;
-use function_emr_core::spark;
+use function_emr_core::{Cause, spark};
 use function_emr_preview::plan::{Backfill, Change, Prospect, ScheduleState, Stream, Ticks};
 use function_emr_preview::{Object, Plan};
 
@@ -27,7 +27,8 @@ pub(super) fn to_backfill(plan: &Plan) -> Option<String> {
 }
 
 fn is_stopped(plan: &Plan) -> bool {
-    plan.blocked || plan.schedule.as_ref().is_some_and(|it| it.state == ScheduleState::Suspended)
+    let stops = |it: &Ticks| it.state == ScheduleState::Suspended || it.prospect.obstacle.is_some();
+    plan.blocked || plan.schedule.as_ref().is_some_and(stops)
 }
 
 fn prospect(plan: &Plan, Prospect { change, obstacle }: &Prospect) -> String {
@@ -45,7 +46,7 @@ fn stream(stream: &Stream) -> String {
         "The wait doubles up to 30 minutes, and starts over after a run of 10 minutes.";
     let Prospect { change, obstacle } = &stream.prospect;
     let detail = match change.as_ref().and_then(|it| it.cause.as_deref()) {
-        Some(cause) if cause.starts_with("Restart/") => Some(WAIT.to_owned()),
+        Some(cause) if cause.parse().is_ok_and(|it: Cause| it.restart > 0) => Some(WAIT.to_owned()),
         Some(cause) => Some(format!("Its cause is {cause}.")),
         // The function's words would be about a failure that has not happened.
         None if stream.wait_seconds.is_none() => Some(

@@ -441,6 +441,14 @@ fn text_that_a_spark_job_would_fill_in_reaches_aws_as_the_described_run_had_it()
 }
 
 #[test]
+fn a_folder_whose_name_only_looks_like_a_variable_is_granted_as_it_is() {
+    let driver = json!({"entryPointArguments": ["--output", "s3://marts/a$(b)/x/"]});
+    let run = request(driver, json!({"id": "00000003abcdefghijk", "state": "COMPLETED"}));
+    let output = import(&json!({"jobRun": run}), &[]);
+    assert_eq!(spec(&output)["access"], json!({"write": ["s3://marts/a$(b)/x/"]}));
+}
+
+#[test]
 fn a_shells_date_is_not_taken_for_the_runs() {
     let output = import(&with_arguments(&["$(date)"]), &["--start"]);
     assert_eq!(spec(&output)["args"], json!(["${date}"]));

@@ -33,6 +33,7 @@ pub mod text;
 pub mod wire;
 pub mod yaml;
 
+pub use blueprints::{Cause, Origin};
 pub use compose::is_own_key;
 pub use rbac::cluster_role;
 

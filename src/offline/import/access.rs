@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use function_emr_core::aws::{Database, KeyArn, S3Uri};
+use function_emr_core::schedule::first_variable;
 use function_emr_core::spark::{Service, Use, suggests_writing, unfilled_variable};
 use function_emr_preview::Object;
 
@@ -187,7 +188,8 @@ fn write_lists(page: &mut Page, depth: usize, lists: &[(&str, &Entries)]) {
 fn before_pattern(uri: &str) -> &str {
     const PATTERN: [char; 4] = ['*', '?', '[', '{'];
     // `access` cannot hold a `$(date)`, even one that is plain text.
-    let before_variable = uri.split_once("$(").and_then(|(it, _)| it.get(..=it.rfind('/')?));
+    let before_variable = first_variable(uri).and_then(|it| uri.split_once(it));
+    let before_variable = before_variable.and_then(|(it, _)| it.get(..=it.rfind('/')?));
     let uri = before_variable.filter(|it| !it.ends_with("://")).unwrap_or(uri);
     let mut rest = uri;
     while let Some((before, after)) = unfilled_variable(rest).and_then(|it| rest.split_once(it))

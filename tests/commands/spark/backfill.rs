@@ -70,3 +70,18 @@ fn one_that_has_ended_starts_nothing_under_another_range() {
     assert_says(&text, &["Backfill 1 has 7 dates", "No more are to start."]);
     assert_eq!(plan_at(SOON, &nightly(""), Some(&cluster)).0.get("backfill"), None);
 }
+
+#[test]
+fn a_higher_id_says_how_many_dates_it_leaves_without_a_run() {
+    let retry = nightly("backfill: {id: 2, from: '2023-12-01', to: '2023-12-01'}");
+    let (_, text) = plan_at(SOON, &retry, Some(&applied(&nightly(WEEK))));
+    assert_says(&text, &["backfill 1 gives way, which leaves 6 of its dates without a run"]);
+}
+
+#[test]
+fn dates_are_not_promised_while_no_run_can_start() {
+    let role = claim("SparkRole", "etl", "access: {read: ['not a place']}");
+    let job = nightly(&format!("{WEEK}\nroleRef: {{name: etl}}"));
+    let output = under_settings("plan", &format!("{role}\n---\n{job}"), &["--now", SOON]);
+    assert_says(&output.stdout, &["7 more will run once the job may run again."]);
+}

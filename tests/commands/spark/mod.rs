@@ -2,6 +2,7 @@
 
 mod backfill;
 mod job;
+mod mistakes;
 mod roles;
 mod schedule;
 mod stream;

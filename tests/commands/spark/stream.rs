@@ -60,3 +60,26 @@ fn a_grant_that_the_stream_keeps_is_said_to_last_until_it_ends() {
     let kept = plan.list(&["grants"]).iter().filter(|grant| grant["untilJobEnds"] == true);
     assert_eq!(Vec::from_iter(kept.map(|it| it.text(&["resource"]))), ["s3://sales-lake/old/"]);
 }
+
+#[test]
+fn a_stream_with_a_timeout_is_said_to_run_only_until_then() {
+    let (_, text) = plan_at(SOON, &stream("timeout: 2h"), None);
+    assert_says(&text, &["The stream keeps running until its timeout of 2h."]);
+}
+
+#[test]
+fn a_stream_does_not_end_because_the_claim_stops_being_one() {
+    for edit in ["run: 2", "schedule: {cron: '@daily'}"] {
+        let (plan, text) = plan_at(SOON, &job(edit), Some(&applied(&stream(""))));
+        assert_eq!((causes(&plan), plan["status"].text(&["phase"])), (vec![], "Running"));
+        assert_eq!(checks(&plan), ["job-edited"]);
+        assert_says(&text, &["was submitted as a stream"]);
+    }
+}
+
+#[test]
+fn a_checkpoint_that_moves_with_the_date_is_warned_of() {
+    let conf = "sparkConf: {spark.sql.streaming.checkpointLocation: 's3://sales-lake/c/$(date)/'}";
+    let claim = stream(&format!("{conf}\naccess: {{write: ['s3://sales-lake/c/']}}"));
+    assert_eq!(checks(&plan_at(SOON, &claim, None).0), ["spark-conf"]);
+}

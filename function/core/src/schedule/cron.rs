@@ -66,6 +66,15 @@ impl Cron {
         self.pattern.as_str()
     }
 
+    /// A step that is longer than its field, as in `*/90`, with that field's name. Only the first value
+    /// then matches.
+    pub fn overlong_step(&self) -> Option<(u16, &'static str)> {
+        FIELDS.iter().zip(self.written.split_whitespace()).find_map(|(field, word)| {
+            let mut steps = word.split(',').filter_map(|it| number(it.split_once('/')?.1));
+            Some((steps.find(|step| *step > field.most - field.least + 1)?, field.name))
+        })
+    }
+
     pub fn ticks_once_a_day(&self) -> bool {
         self.hours.len() * self.minutes.len() == 1
     }
@@ -138,7 +147,8 @@ fn check_shape(words: &[&str]) -> Result<(), String> {
         5 => Ok(()),
         count => Err(format!(
             "needs 5 fields, and has {count}; write the minute, hour, day of the month, month and \
-             day of the week, with no seconds and no year: {EXAMPLE}"
+             day of the week, with no seconds and no year, and name the days, since Sunday is 0 here: \
+             `0 2 * * MON-FRI` is every weekday at 02:00"
         )),
     }
 }

@@ -12,8 +12,8 @@ use jiff::tz::{AmbiguousOffset, TimeZone};
 use jiff::{SignedDuration, Timestamp, ToSpan};
 
 pub(crate) use cron::Cron;
-pub use variables::{RunTime, escape};
-pub(crate) use variables::{first_variable, unescape};
+pub use variables::{RunTime, escape, first_variable};
+pub(crate) use variables::{shell_date, unescape};
 pub(crate) use zone::time_zone;
 
 /// The longest wait for a day that a line matches. From 2096 the next 29 February is eight years away.

@@ -71,3 +71,14 @@ pub fn unescape(text: &str) -> String {
 pub fn first_variable(text: &str) -> Option<&'static str> {
     text.split(ESCAPED).find_map(|part| [DATE, TIME].into_iter().find(|it| part.contains(it)))
 }
+
+/// The first call of a shell's `date` with options, such as `$(date +%F)`, or sum such as `$(date-1)`.
+pub fn shell_date(text: &str) -> Option<&str> {
+    text.split(ESCAPED).find_map(|part| {
+        let mut calls = part.match_indices("$(date").filter_map(|(start, name)| {
+            let call = part.get(start..)?;
+            call.strip_prefix(name)?.starts_with([' ', '+', '-']).then_some(call)
+        });
+        calls.next()?.split_inclusive(')').next()
+    })
+}

@@ -131,7 +131,10 @@ fn meant<'a>(key: &str, schema: &'a Value) -> Option<&'a str> {
     });
     // EMR's and EMRContainer's names for a SparkJob's `args` begin like its `entryPoint`.
     let args = fields(schema).find(|field| *field == "args" && folded.contains("entrypointarg"));
-    args.or(nearest(key, fields(schema)))
+    // A CronJob's `suspend` is a schedule's `paused`. Our own would cancel the active run.
+    let paused = fields(schema).find(|field| *field == "paused" && folded == "suspend");
+    args.or(paused)
+        .or(nearest(key, fields(schema)))
         .or(overlapping.min_by_key(|it| it.len().abs_diff(key.len())))
 }
 

@@ -1,21 +1,17 @@
 //! A SparkJob's backfill. A plan submits one of its dates, and counts the others.
 
-use function_emr_core::schedule::Schedule;
-use serde::Serialize;
+use function_emr_core::{Cause, Origin, api};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Action, Change, Plan};
 use crate::object::Object;
-use crate::world::{cron_and_zone, time_in};
-
-/// The most that the function begins. An observed status may say anything.
-const MAX_DATES: usize = 1000;
 
 /// A backfill, as it stands at the end of the plan.
 #[derive(Clone, Debug, Serialize)]
 pub struct Backfill {
     /// Its `id`.
-    pub id: u64,
+    pub id: u32,
     /// How many dates it has in all.
     pub total: usize,
     /// The `$(time)` of the first.
@@ -33,23 +29,15 @@ pub struct Backfill {
 impl Backfill {
     /// There is none if it has no dates, or if it had been removed before this plan.
     pub(super) fn of(plan: &Plan, observed: &Value) -> Option<Self> {
-        let status = plan.status.at(&["backfill"]);
-        let count = |field| status.at(&[field]).as_u64().and_then(|it| usize::try_from(it).ok());
-        let (id, total) = (status.at(&["id"]).as_u64()?, count("total")?);
-        let (cron, zone) = cron_and_zone(status);
-        let schedule = Schedule::new(cron, zone)?;
-        let [from, to] = ["from", "to"].map(|field| status.text(&[field]).parse().ok());
-        let ticks: Vec<_> = schedule.ticks_of(from?, to?).take(total.min(MAX_DATES)).collect();
+        let status = in_status(&plan.status)?;
+        let (schedule, total) = (status.schedule()?, status.total as usize);
+        let ticks = schedule.ticks_of(status.from.parse().ok()?, status.to.parse().ok()?);
+        // An observed status may say anything.
+        let ticks: Vec<_> = ticks.take(total.min(api::Backfill::MAX_TICKS)).collect();
         let [first, last] = [ticks.first()?, ticks.last()?].map(|it| schedule.run_time(*it));
 
-        let failed: Vec<_> =
-            status.list(&["failed"]).iter().map(|it| it.text(&[]).into()).collect();
-        let has_begun = time_in(status.at(&["next"])).is_some_and(|next| {
-            plan.status.text(&["job", "cause"]).ends_with(&format!("Backfill/{id}/{next}"))
-        });
-        let settled = count("succeeded").unwrap_or_default().saturating_add(failed.len());
-        let remaining = total.saturating_sub(settled).saturating_sub(has_begun.into());
-        let removed = status.at(&["removed"]) == true;
+        let remaining = remaining(&status, &plan.status);
+        let api::Backfill { id, failed, removed, .. } = status;
         let was_removed = observed.at(&["status", "backfill", "removed"]) == true;
         let is_asked = !observed.at(&["spec", "backfill"]).is_null();
         let (first, last) = (first.to_string(), last.to_string());
@@ -80,9 +68,28 @@ impl Backfill {
     }
 }
 
+fn in_status(status: &Value) -> Option<api::Backfill> {
+    Option::deserialize(status.at(&["backfill"])).ok()?
+}
+
+fn remaining(backfill: &api::Backfill, status: &Value) -> usize {
+    let latest = status.text(&["job", "cause"]).parse().map(|cause: Cause| cause.origin);
+    let has_begun = backfill.next.is_some_and(|it| latest == Ok(Origin::Backfill(backfill.id, it)));
+    let unsettled = backfill.total.saturating_sub(backfill.succeeded) as usize;
+    unsettled.saturating_sub(backfill.failed.len() + usize::from(has_begun))
+}
+
+/// The note on the dates of an `observed` backfill that a higher `id` leaves without a run.
+pub(super) fn superseded(observed: &Value, plan: &Plan) -> Option<String> {
+    let status = observed.at(&["status"]);
+    let (old, new) = (in_status(status).filter(|it| !it.removed)?, in_status(&plan.status)?);
+    let left = Some(remaining(&old, status)).filter(|left| *left > 0 && new.id > old.id)?;
+    Some(format!("backfill {} gives way, which leaves {left} of its dates without a run", old.id))
+}
+
 /// Whether a run's cause is a date of a backfill, or the restart of one.
 pub fn is_backfill(cause: &str) -> bool {
-    cause.split('/').any(|part| part == "Backfill")
+    matches!(cause.parse(), Ok(Cause { origin: Origin::Backfill(..), .. }))
 }
 
 /// Whether the latest run in `status` is for a date of a backfill, and one of the `changes` submits it.

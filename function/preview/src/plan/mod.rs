@@ -225,6 +225,7 @@ impl Plan {
         self.schedule = Ticks::of(self, end, function)?;
         self.backfill = Backfill::of(self, &resolved.composite);
         self.notes.extend(ticks::withdrawn(&resolved.composite, self, end));
+        self.notes.extend(backfill::superseded(&resolved.composite, self));
         if self.blocked {
             return Ok(None);
         }

@@ -103,6 +103,7 @@ impl Plan {
             }
             // Each further date of a backfill would only repeat this one.
             let stays = world.is_stream()
+                || world.composite().text(&["status", "job", "restart", "policy"]) == "Always"
                 || backfill::is_submitted(world.composite().at(&["status"]), self.changes());
             after_job_ends = !stays && world.aws.end_jobs(JobState::Completed);
             if after_job_ends && !resolved.observed.is_empty() {

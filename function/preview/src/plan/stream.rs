@@ -6,6 +6,7 @@ use super::Prospect;
 use super::grants::Roles;
 use crate::crossplane::Error;
 use crate::function::Function;
+use crate::object::Object;
 use crate::provider::JobState;
 use crate::world::World;
 
@@ -16,7 +17,10 @@ pub struct Stream {
     /// How long it would be until the next run. There is none if nothing restarts it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub wait_seconds: Option<u64>,
-    /// That run.
+    /// The `timeout` at which it is cancelled, and so ends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeout: Option<String>,
+    /// The next run.
     #[serde(flatten)]
     pub prospect: Prospect,
 }
@@ -35,7 +39,8 @@ impl Stream {
             wait_seconds = Some(time.duration_since(world.clock.now()).unsigned_abs().as_secs());
             prospect = Prospect::at(time, &mut world, function)?;
         }
-        Ok(Some((Self { wait_seconds, prospect }, Roles::of(&world))))
+        let timeout = end.composite().at(&["spec", "timeout"]).as_str().map(str::to_owned);
+        Ok(Some((Self { wait_seconds, timeout, prospect }, Roles::of(&world))))
     }
 
     /// What follows, in two sentences.
@@ -47,6 +52,8 @@ impl Stream {
             Some(1) => "the next run starts after 1 minute".to_owned(),
             Some(minutes) => format!("the next run starts after {minutes} minutes"),
         };
-        format!("The stream keeps running. If it ends now, {then}")
+        let until = self.timeout.as_ref().map(|it| format!(" until its timeout of {it}"));
+        let until = until.unwrap_or_default();
+        format!("The stream keeps running{until}. If it ends now, {then}")
     }
 }

@@ -1,8 +1,8 @@
 //! The next ticks of a SparkJob's schedule, and the run of the first.
 
-use function_emr_core::schedule::Schedule;
+use function_emr_core::api::SpentCauses;
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Plan, Prospect};
@@ -60,7 +60,8 @@ impl Ticks {
             _ if plan.blocked => ScheduleState::Blocked,
             _ => ScheduleState::Active,
         };
-        let after = |time: &Timestamp| unspent_after(*time, &schedule, &plan.status);
+        let spent = SpentCauses::deserialize(plan.status.at(&["spent"])).unwrap_or_default();
+        let after = |time: &Timestamp| spent.next_tick(&schedule, *time);
         let awaited = end.awaited();
         let announced = awaited.iter().find(|(_, what)| *what == Awaited::Tick);
         let first = announced.map(|(time, _)| *time).or_else(|| after(&end.clock.now()));
@@ -89,17 +90,6 @@ impl Ticks {
         };
         format!("The schedule `{}` in {} {what}", self.cron, self.time_zone)
     }
-}
-
-/// The first tick after `time` that has not had its run. A later one has if the clock has gone back.
-fn unspent_after(time: Timestamp, schedule: &Schedule, status: &Value) -> Option<Timestamp> {
-    let spans = status.list(&["spent", "ticks"]).iter();
-    let mut spans: Vec<_> =
-        spans.filter_map(|it| time_in(it.at(&["from"])).zip(time_in(it.at(&["to"])))).collect();
-    spans.sort();
-    spans.into_iter().try_fold(schedule.after(time)?, |tick, (from, to)| {
-        if (from..=to).contains(&tick) { schedule.after(to) } else { Some(tick) }
-    })
 }
 
 /// The note on a tick that the `observed` composite has announced, and that an edit takes back.

@@ -46,7 +46,9 @@ impl World {
         let request = time_in(composite.at(&["metadata", "annotations", RUN_REQUESTED_AT]));
         let restart = self.next_run_at().filter(|it| ![announced, request].contains(&Some(*it)));
         let spent = time_in(composite.at(&["status", "spent", "request"]));
-        let request = request.filter(|_| request > spent && self.next_run_at().is_some());
+        let made = time_in(composite.at(&["metadata", "creationTimestamp"]));
+        let is_heeded = request > spent && request >= made && self.next_run_at().is_some();
+        let request = request.filter(|_| is_heeded);
         let all = [(request, Awaited::Request), (tick, Awaited::Tick), (restart, Awaited::Restart)];
         let all = all.into_iter().filter_map(|(time, what)| Some((time?, what)));
         let mut all: Vec<_> = all.filter(|(time, _)| *time > now).collect();
@@ -59,7 +61,7 @@ impl World {
     }
 }
 
-/// Those of a schedule or of a backfill.
+/// A schedule's line and the name of its zone.
 pub(crate) fn cron_and_zone(schedule: &Value) -> (&str, &str) {
     let zone = Some(schedule.text(&["timeZone"]).trim()).filter(|zone| !zone.is_empty());
     (schedule.text(&["cron"]).trim(), zone.unwrap_or("UTC"))

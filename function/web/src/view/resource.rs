@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use function_emr_core::api::ExplainedResource;
-use function_emr_core::yaml;
+use function_emr_core::{Cause, Origin, yaml};
 use function_emr_preview::plan::{self, Action, Change};
 use function_emr_preview::{Object, Plan, Timestamp};
 use serde::Serialize;
@@ -122,11 +122,12 @@ impl Resource {
     }
 }
 
-/// The tick that a run's key ends in.
+/// The tick that the run under `key` is for.
 fn tick_of(key: &str) -> Option<Timestamp> {
-    let mut parts = key.split('-');
-    parts.find(|part| ["tick", "backfill"].contains(part))?;
-    Timestamp::from_second(parts.next_back()?.parse().ok()?).ok()
+    match Cause::of_key(key)?.origin {
+        Origin::Tick(tick) | Origin::Backfill(_, tick) => Some(tick),
+        Origin::Number(_) | Origin::Request(_) => None,
+    }
 }
 
 fn offers(walk: &Walk, key: &str, kind: &str, state: State) -> Vec<Offer> {

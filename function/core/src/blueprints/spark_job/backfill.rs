@@ -15,7 +15,6 @@ use crate::schedule::{RunTime, Schedule};
 use crate::text::{present, quoted, shown};
 
 const FIELD: &str = "spec.backfill";
-const MAX_TICKS: usize = 1000;
 
 /// `spec.backfill`, checked.
 #[derive(Clone, Copy)]
@@ -59,11 +58,12 @@ impl Range {
             return None;
         }
         let past = schedule.ticks_of(from, to).take_while(|tick| *tick <= now);
-        let ticks: Vec<_> = past.take(MAX_TICKS + 1).collect();
-        if let Some(excess) = ticks.get(MAX_TICKS) {
+        let ticks: Vec<_> = past.take(Backfill::MAX_TICKS + 1).collect();
+        if let Some(excess) = ticks.get(Backfill::MAX_TICKS) {
             let date = schedule.run_time(*excess).date();
             let message = format_args!(
-                "has more than {MAX_TICKS} ticks; end it before `{date}`, and run the rest under the next `id`"
+                "has more than {} ticks; end it before `{date}`, and run the rest under the next `id`",
+                Backfill::MAX_TICKS
             );
             findings.invalid(FIELD, message);
             return None;
@@ -94,13 +94,17 @@ impl Range {
             (first, last) if (&first, &last) != (from, to) => {
                 format!("backfill {id} began with the dates {from} to {to}, and keeps them")
             }
-            _ if latest.total == 0 => "no tick of those dates had passed when it began".into(),
+            _ if latest.total == 0 => {
+                "no tick of those dates had passed when it began, and only past ticks are run"
+                    .into()
+            }
             _ if latest.removed => format!("backfill {id} ended when it was removed"),
             _ => return,
         };
         let next = u64::from(*id) + 1;
-        let message =
-            format_args!("starts nothing, since {problem}; set `id` to {next} to run these dates");
+        let message = format_args!(
+            "starts nothing, since {problem}; for another backfill, set `id` to {next}"
+        );
         findings.add(Check::IGNORED_BACKFILL, FIELD, message);
     }
 }
@@ -118,6 +122,9 @@ fn read_date(field: &str, text: &Option<String>, findings: &mut Findings) -> Opt
 }
 
 impl Backfill {
+    /// The most ticks that one may have.
+    pub const MAX_TICKS: usize = 1000;
+
     /// The copy that has got further. Either may be stale.
     pub(super) fn furthest(self, other: Self) -> Self {
         let removed = self.id == other.id && (self.removed || other.removed);
@@ -177,7 +184,8 @@ impl Backfill {
         u64::from(self.succeeded) + self.failed.len() as u64
     }
 
-    fn schedule(&self) -> Option<Schedule> {
+    /// The schedule as it was when it began.
+    pub fn schedule(&self) -> Option<Schedule> {
         Schedule::new(&self.cron, &self.time_zone)
     }
 }

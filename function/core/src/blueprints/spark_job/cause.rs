@@ -12,6 +12,7 @@ use crate::text::{counting_number, digest};
 /// One reason to run. No cause starts two jobs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Cause {
+    /// What began the run, or the run that it restarts.
     pub origin: Origin,
     /// Which restart of the origin's run this is. It is 0 for that run itself.
     pub restart: u32,

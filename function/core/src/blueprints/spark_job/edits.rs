@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::history::Entry;
 use super::series::SparkSeries;
-use crate::api::RestartPolicy;
+use crate::api::{ConcurrencyPolicy, RestartPolicy, RestartTerms};
 use crate::blueprints::job::{Runs, Stage, short_digest};
-use crate::checks::Findings;
+use crate::checks::{Check, Findings};
 use crate::plan::{Composite, ForcedAction, Node, Plan};
 use crate::settings::Timeout;
 
@@ -56,6 +56,7 @@ pub fn follow_timeout(plan: &mut Plan, runs: &Runs<'_>, timeout: &Timeout) {
 /// Warns of each edit that the latest run cannot take, unless a newer run is due.
 pub fn report(series: &SparkSeries<'_>, runs: &Runs<'_>, findings: &mut Findings) {
     let SparkSeries { history, asked, .. } = *series;
+    report_leftover_stream(series, runs, findings);
     let number = runs.requested.number;
     let is_fixed = !matches!(runs.stage(number), Some(Stage::Refused | Stage::Withdrawing));
     let seen = runs.existing.get(&number).filter(|_| is_fixed);
@@ -73,5 +74,25 @@ pub fn report(series: &SparkSeries<'_>, runs: &Runs<'_>, findings: &mut Findings
     let latest = history.runs.get(&number).filter(matters).filter(|_| !asked.suspend);
     if latest.is_some_and(|run| asked.terms.exceed(run.terms)) {
         runs.report_edit("spec.restartPolicy", findings);
+    }
+}
+
+/// Warns if the job is no longer a stream, and its next run would wait for one that never ends.
+fn report_leftover_stream(series: &SparkSeries<'_>, runs: &Runs<'_>, findings: &mut Findings) {
+    let SparkSeries { history, asked, .. } = *series;
+    let is_stream = |terms: RestartTerms| terms.policy == RestartPolicy::Always;
+    if is_stream(asked.terms) || asked.concurrency == ConcurrencyPolicy::Replace || asked.suspend {
+        return;
+    }
+    let active = runs.unended().filter(|(_, stage, _)| *stage == Stage::Submitted);
+    for (number, ..) in active {
+        if history.runs.get(&number).and_then(|run| run.terms).is_some_and(is_stream) {
+            let message = format_args!(
+                "{} was submitted as a stream and may never end, and no other run starts until it \
+                 has; set `suspend: true` until it is cancelled",
+                runs.series.label(number)
+            );
+            findings.add(Check::JOB_EDITED, "spec.restartPolicy", message);
+        }
     }
 }

@@ -6,7 +6,7 @@ use super::cause::{Cause, Origin};
 use super::edits;
 use super::history::{End, History};
 use super::record::{self, Record};
-use crate::api::{RUN_REQUESTED_AT, RestartTerms};
+use crate::api::{RUN_REQUESTED_AT, RestartPolicy, RestartTerms};
 use crate::blueprints::job::{Keeper, Runs, Series, SpentRun, Stage};
 use crate::blueprints::shared::ledger::{Ledger, RequestedRun};
 use crate::checks::Findings;
@@ -61,15 +61,23 @@ impl Series for SparkSeries<'_> {
 
     fn sequel(&self, number: u32) -> Option<String> {
         let run = self.history.runs.get(&number)?;
-        let is_restarted = self.history.latest_of(run.cause.origin)?.cause != run.cause;
-        match (self.agenda?.restart_at, run.cause.origin) {
-            (Some(time), _) => Some(format!("It restarts at {time}.")),
-            _ if is_restarted => Some("It restarts now.".into()),
+        let is_stream = run.terms.is_some_and(|it| it.policy == RestartPolicy::Always);
+        let later = self.history.latest().filter(|later| later.cause != run.cause);
+        match (self.agenda?.restart_at, later, run.cause.origin) {
+            (Some(time), ..) => Some(format!("It restarts at {time}.")),
+            (_, Some(later), origin) if later.cause.origin == origin => {
+                Some("It restarts now.".into())
+            }
             // A number or a request would get the latest tick's date.
-            (_, Origin::Backfill(id, _)) => Some(format!(
-                "To run it again, raise `spec.backfill.id` above {id}, with {} among its dates.",
+            (.., Origin::Backfill(id, _)) => Some(format!(
+                "To run it again once the backfill has ended, raise `spec.backfill.id` above {id}, \
+                 with {} among its dates.",
                 run.time?.date()
             )),
+            (_, Some(later), _) => Some(format!("The next is {}.", later.cause.label(later.time))),
+            _ if is_stream && self.asked.suspend => {
+                Some("It restarts when `suspend` is lifted.".into())
+            }
             _ => None,
         }
     }

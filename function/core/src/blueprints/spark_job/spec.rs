@@ -1,15 +1,14 @@
 //! A SparkJob's spec, as a job.
 
-use serde_json::Value;
-
 use super::borrowed::Borrowed;
+use super::mistakes;
 use crate::api::{RestartPolicy, SparkJobSpec};
 use crate::aws::Account;
 use crate::blueprints::job::{Application, Field, Job, Logging, Output, RoleSpec, place_only};
 use crate::blueprints::shared::claim::Claim;
 use crate::blueprints::shared::destination::Destination;
-use crate::checks::{Check, Findings};
-use crate::schedule::{RunTime, first_variable};
+use crate::checks::Findings;
+use crate::schedule::RunTime;
 use crate::settings::Timeout;
 use crate::spark::LogPlaces;
 use crate::text::present;
@@ -28,8 +27,7 @@ pub fn read<'a>(
     let defaults = &claim.settings.job_defaults;
     let namespace = claim.namespace(findings).map_or("", |it| it.as_str());
     let parameters = spec.submit_parameters.as_deref().unwrap_or_default();
-    refuse_fields_in_conf(spec, findings);
-    refuse_unfilled_variables(claim, findings);
+    mistakes::report(spec, claim.snapshot.composite, findings);
     let is_stream = spec.restart_policy == Some(RestartPolicy::Always);
     let if_set = |text: &Option<String>, field| present(text).map(|_| field);
     let sources = place_only([
@@ -70,40 +68,6 @@ pub fn read<'a>(
             name: None,
         },
         sources,
-    }
-}
-
-/// `sparkConf` takes any name, so a `suspend: true` that is indented too far would start the job.
-fn refuse_fields_in_conf(spec: &SparkJobSpec, findings: &mut Findings) {
-    #[rustfmt::skip]
-    const FIELDS: [&str; 16] = [
-        "submitParameters", "release", "region", "providerConfigName", "eksOIDC", "awsAccountID",
-        "virtualClusterId", "maxAttempts", "roleArn", "timeout", "run", "suspend", "concurrencyPolicy",
-        "schedule", "restartPolicy", "backoffLimit",
-    ];
-    for name in FIELDS.iter().filter(|name| spec.spark_conf.contains_key(**name)) {
-        let message =
-            format_args!("is not a Spark property; did you mean `spec.{name}`? Indent it less");
-        findings.preflight(Check::INVALID_FIELD, &format!("spec.sparkConf[{name}]"), message);
-    }
-}
-
-/// In these fields `$(date)` would be used as it stands, or would have to change the job's grants.
-fn refuse_unfilled_variables(claim: &Claim<'_>, findings: &mut Findings) {
-    for (name, fix) in [
-        ("entryPoint", "keep the script in one place, and pass the date in `args`"),
-        ("configurationOverrides", "set that property in `sparkConf`"),
-        ("logs", "name the folder above it; each run logs to a folder of its own"),
-        ("access", "name the folder above it"),
-    ] {
-        let value: Option<Value> = claim.snapshot.composite.object.get(&["spec", name]);
-        if let Some(variable) = value.and_then(|value| first_variable(&value.to_string())) {
-            let message = format_args!(
-                "has `{variable}`, which is filled in only in `args`, `submitParameters` and \
-                 `sparkConf`; {fix}"
-            );
-            findings.preflight(Check::UNFILLED_VARIABLE, &format!("spec.{name}"), message);
-        }
     }
 }
 

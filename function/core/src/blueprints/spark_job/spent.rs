@@ -39,7 +39,7 @@ impl SpentCauses {
     }
 
     /// The first tick after `time` that is not spent.
-    pub(super) fn next_tick(&self, schedule: &Schedule, time: Timestamp) -> Option<Timestamp> {
+    pub fn next_tick(&self, schedule: &Schedule, time: Timestamp) -> Option<Timestamp> {
         let mut tick = schedule.after(time)?;
         while let Some(span) = self.span_of(tick) {
             tick = schedule.after(span.to)?;

@@ -9,7 +9,7 @@ use super::asked::Asked;
 use super::history::History;
 use crate::api::{AnnouncedTick, ScheduleSpec, SpentCauses};
 use crate::blueprints::Event;
-use crate::checks::Findings;
+use crate::checks::{Check, Findings};
 use crate::schedule::{Cron, Schedule, time_zone};
 use crate::settings::Timeout;
 use crate::text::{digest, present, shown};
@@ -33,6 +33,13 @@ impl Timetable {
             None => Err("is required; `0 2 * * *` is every day at 02:00".into()),
         };
         let cron = cron.map_err(|problem| findings.invalid("spec.schedule.cron", problem));
+        if let Some((step, name)) = cron.as_ref().ok().and_then(Cron::overlong_step) {
+            let message = format_args!(
+                "the step `/{step}` has no effect, since the {name} starts over before that; list \
+                 the times, as `0 2,14 * * *` does"
+            );
+            findings.add(Check::IGNORED_FIELD, "spec.schedule.cron", message);
+        }
         let zone = time_zone(spec.zone_name());
         let zone = zone.map_err(|problem| findings.invalid("spec.schedule.timeZone", problem));
         let deadline = present(&spec.starting_deadline).map(|it| read_deadline(it, findings));
