@@ -3,11 +3,10 @@
 use function_emr_behaviour::choose;
 use function_emr_preview::provider::JobState;
 use function_emr_preview::{Object, Target, World};
-use proptest::bool::weighted;
-use proptest::prelude::{Strategy, any};
-use proptest::sample::Index;
+use proptest::prelude::{Just, Strategy};
 use serde_json::{Value, json};
 
+use crate::draw::Draw;
 use crate::faults::{self, OPTIONAL};
 
 /// An event that makes no sense when its turn comes does nothing, so any can
@@ -111,34 +110,13 @@ fn many_reads() -> Value {
     (0..12).map(|n| format!("s3://lake/{n}/{}/", "deep".repeat(70))).collect()
 }
 
-/// The random numbers behind one event. Which resources there are to pick from depends on the
-/// events before it, so a draw becomes an [`Event`] only when its turn comes.
-#[derive(Clone, Debug)]
-pub struct Draw {
-    event: u8,
-    field: u8,
-    value: Index,
-    resource: Index,
-    targets_composite: bool,
-    /// Whether a restore that is under way goes on, in place of the event.
-    restores: bool,
-}
-
 pub fn draw(jobs: Jobs) -> impl Strategy<Value = Draw> {
     let events: u8 = match jobs {
         Jobs::Contrib => 111,
         Jobs::Emr => 118,
         Jobs::Switching => 128,
     };
-    let parts = (0..events, 0..31_u8, any::<[Index; 2]>(), weighted(1.0 / 3.0), weighted(0.5));
-    parts.prop_map(|(event, field, [value, resource], targets_composite, restores)| Draw {
-        event,
-        field,
-        value,
-        resource,
-        targets_composite,
-        restores,
-    })
+    Draw::among(events, 31, Just(()), 1.0 / 3.0)
 }
 
 fn edit(draw: &Draw) -> Event {

@@ -5,8 +5,9 @@ use function_emr_behaviour::{Function, JobState, json};
 use function_emr_preview::World;
 use function_emr_preview::crossplane::Major;
 
-use super::event::{self, Draw, Event, Jobs, Settings};
+use super::event::{self, Event, Jobs, Settings};
 use super::history::History;
+use crate::draw::Draw;
 use crate::promises::{Verdict, Violation};
 use crate::search::{self, Failure, Milestones, Opening, Played, Seen, open};
 

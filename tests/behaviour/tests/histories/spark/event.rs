@@ -6,8 +6,7 @@ use function_emr_behaviour::{
 };
 use function_emr_preview::SignedDuration;
 use proptest::bool::weighted;
-use proptest::prelude::{Strategy, any};
-use proptest::sample::Index;
+use proptest::prelude::Strategy;
 
 use super::history::History;
 use crate::faults::{self, OPTIONAL};
@@ -169,33 +168,11 @@ impl Settings {
     }
 }
 
-/// The random numbers behind one event. What there is to pick from depends on the events before it,
-/// so a draw becomes an [`Event`] only when its turn comes.
-#[derive(Clone, Debug)]
-pub struct Draw {
-    event: u8,
-    field: u8,
-    value: Index,
-    resource: Index,
-    targets_role: bool,
-    targets_composite: bool,
-    /// Whether a restore that is under way goes on, in place of the event.
-    restores: bool,
-}
+pub type Draw = crate::draw::Draw<Claim>;
 
 pub fn draw() -> impl Strategy<Value = Draw> {
-    let chances = [weighted(0.2), weighted(1.0 / 3.0), weighted(0.5)];
-    (0..150_u8, 0..32_u8, any::<[Index; 2]>(), chances).prop_map(
-        |(event, field, [value, resource], [targets_role, targets_composite, restores])| Draw {
-            event,
-            field,
-            value,
-            resource,
-            targets_role,
-            targets_composite,
-            restores,
-        },
-    )
+    let claim = weighted(0.2).prop_map(|is_role| if is_role { Claim::Role } else { Claim::Job });
+    Draw::among(150, 32, claim, 1.0 / 3.0)
 }
 
 /// Grants that do not fit in one policy, after the folder of [`SCRIPT`].
@@ -253,7 +230,7 @@ pub fn next(draw: &Draw, history: &History) -> Event {
     if let Some((claim, key)) = choose(&unrestored, &draw.resource).filter(|_| draw.restores) {
         return Event::On(*claim, Action::RestoreResource(key.clone()));
     }
-    let claim = if draw.targets_role { Claim::Role } else { Claim::Job };
+    let claim = draw.claim;
     let key = faults::victim(&history.world_of(claim), &draw.resource);
     let target =
         if draw.targets_composite { Target::Composite } else { Target::Resource(key.clone()) };

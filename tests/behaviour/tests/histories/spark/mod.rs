@@ -16,20 +16,17 @@ mod sabotage;
 mod search;
 mod timed;
 
-use function_emr_behaviour::{Function, SHRINKS, call, histories};
+use function_emr_behaviour::{Function, histories};
 use function_emr_preview::crossplane::Major;
 
 use crate::promises::{Promise, Violation};
-use crate::search::assert_seen;
-use search::search;
+use search::SPARK;
 
 /// Each major gets half. `HISTORIES=10000` is the full search.
 const HISTORIES: u32 = 300;
 
 fn the_promises_hold(major: Major) {
-    let count = histories(HISTORIES) / 2;
-    let seen = search(call, major, (count, SHRINKS), |_| true);
-    assert_seen(&seen.unwrap_or_else(|failure| panic!("{failure}")), &milestones::ALL, count);
+    SPARK.assert_promises_hold(major, histories(HISTORIES) / 2, &milestones::ALL);
 }
 
 #[test]
@@ -45,7 +42,7 @@ fn the_promises_hold_on_crossplane_2() {
 /// Fails unless some history breaks the promise with `words` in the message.
 fn is_caught(function: Function, promise: Promise, words: &str) {
     let is_wanted = |it: &Violation| it.promise == promise && it.message.contains(words);
-    let failure = search(function, Major::Two, (2000, 0), is_wanted);
+    let failure = SPARK.search(function, Major::Two, (2000, 0), is_wanted);
     println!("{}", failure.expect_err("no history shows it"));
 }
 

@@ -1,17 +1,18 @@
 //! The histories of a SparkJob and a SparkRole that are searched.
 
-use std::sync::OnceLock;
-
 use function_emr_behaviour::claims::blueprint::FAMILIES;
 use function_emr_behaviour::claims::spark::{HOUR, request_key, time};
-use function_emr_behaviour::{Function, JobState, Target, json};
+use function_emr_behaviour::{JobState, Target, json};
 use function_emr_preview::World;
 use function_emr_preview::crossplane::Major;
+use proptest::strategy::Strategy;
 
 use super::event::{self, Action, Claim, Draw, Event, Identity, Settings};
 use super::history::History;
-use crate::promises::{Verdict, Violation};
-use crate::search::{self, Failure, Milestones, Opening, Played, Seen, open};
+use crate::promises::Verdict;
+use crate::search::{Histories, Milestones, Opening, Played, open};
+
+pub static SPARK: Histories<History> = Histories::new(openings, || event::draw().boxed());
 
 impl Played for History {
     type Draw = Draw;
@@ -106,16 +107,4 @@ fn openings(major: Major) -> Vec<Opening<History>> {
         }
     }
     openings
-}
-
-pub fn search(
-    function: Function,
-    major: Major,
-    effort: (u32, u32),
-    is_wanted: impl Fn(&Violation) -> bool,
-) -> Result<Seen, Box<Failure<History>>> {
-    /// Playing the openings costs as much as a hundred histories, so the tests share them.
-    static OPENINGS: [OnceLock<Vec<Opening<History>>>; 2] = [const { OnceLock::new() }; 2];
-    let openings = OPENINGS[usize::from(major == Major::Two)].get_or_init(|| openings(major));
-    search::search(function, (&openings[..], event::draw(), major as u8), effort, is_wanted)
 }

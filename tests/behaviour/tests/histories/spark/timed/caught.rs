@@ -8,9 +8,9 @@ use function_emr_preview::crossplane::Major;
 use super::event::Event::{self, *};
 use super::event::backfill;
 use super::history::History;
-use super::line::{HOURLY, NIGHTLY};
+use super::line::{DAY, HOURLY, Line, MINUTE, NIGHTLY};
 use super::sabotage;
-use super::search::search;
+use super::search::TIMED;
 use crate::promises::{Verdict, Violation};
 use crate::spark::event::Identity;
 use crate::spark::sabotage as general;
@@ -18,7 +18,7 @@ use crate::spark::sabotage as general;
 /// Fails unless some history breaks a promise with `words` in the message.
 fn is_caught(function: Function, words: &str) {
     let is_wanted = |it: &Violation| it.message.contains(words);
-    let failure = search(function, Major::Two, (2000, 0), is_wanted);
+    let failure = TIMED.search(function, Major::Two, (2000, 0), is_wanted);
     println!("{}", failure.expect_err("no history shows it"));
 }
 
@@ -54,6 +54,13 @@ fn policy(policy: &str) -> Event {
 /// A nightly job that is asked for its last three dates, and then more events.
 fn backfilling(more: &[Event]) -> Vec<Event> {
     [&[schedule(NIGHTLY), Settle, Edit(backfill(1, [-3, -1], new_claim().now()))], more].concat()
+}
+
+/// An hourly job under `Replace` with a deadline of ten minutes, at its first tick, and then more events.
+fn with_deadline(more: &[Event]) -> Vec<Event> {
+    let schedule = json!({"cron": HOURLY, "startingDeadline": "10m"});
+    let spec = json!({"schedule": schedule, "concurrencyPolicy": "Replace"});
+    [&[Edit(spec), Settle, Tick(0)], more].concat()
 }
 
 #[test]
@@ -94,6 +101,58 @@ fn without_the_announced_tick_a_due_one_does_not_run() {
 #[test]
 fn a_high_water_mark_lets_a_wrong_clock_stop_the_schedule() {
     is_caught(sabotage::with_high_water_mark, "does not fire again");
+}
+
+/// The five ticks make one span if they are consecutive, and too many if one is skipped before each.
+#[test]
+fn a_high_water_mark_stops_a_schedule_with_five_runs_after_a_clock_that_was_a_day_ahead() {
+    let run_after = |event| [event, Round, EndJobs(JobState::Completed), Round];
+    for skipped in [0, HOUR] {
+        let mut events = vec![schedule(HOURLY), Settle];
+        events.extend((0..5).flat_map(|_| run_after(Tick(skipped))));
+        events.extend(run_after(Skew(DAY)));
+        events.extend([Skew(0), Calm]);
+        is_caught_in(&events, sabotage::with_high_water_mark, "does not fire again");
+    }
+}
+
+/// Six runs, with a tick skipped before each, leave five gaps. Only the two oldest are closed.
+#[test]
+fn a_clock_that_steps_back_into_a_gap_is_owed_its_tick_unless_the_gap_is_closed() {
+    let run = || [Tick(HOUR), Round, EndJobs(JobState::Completed), Round];
+    let runs = [schedule(HOURLY), Settle].into_iter().chain((0..6).flat_map(|_| run()));
+    let mut events: Vec<_> = runs.collect();
+    events.extend([Jump(-10 * HOUR), Calm]);
+    let in_third_gap = Line::UTC.time(new_claim().now() + 7 * HOUR);
+    let words = format!("does not fire again at {in_third_gap}");
+    is_caught_in(&events, sabotage::with_high_water_mark, &words);
+}
+
+#[test]
+fn a_deadline_that_is_not_heard_lets_a_late_tick_start() {
+    let events = with_deadline(&[Jump(11 * MINUTE), Round]);
+    is_caught_in(&events, sabotage::without_deadline, "what is due is");
+}
+
+#[test]
+fn a_start_that_is_not_seen_lets_the_deadline_cancel_a_job() {
+    let key = format!("tick-{}", new_claim().now() + HOUR);
+    let events = with_deadline(&[Reconcile, LoseReply(key), Jump(11 * MINUTE), Settle]);
+    is_caught_in(&events, sabotage::blind_to_starts, "is cancelled with no reason");
+}
+
+#[test]
+fn a_slow_cancellation_that_counts_against_the_deadline_skips_the_tick() {
+    let events = with_deadline(&[Settle, Tick(0), Round, Jump(11 * MINUTE), Settle]);
+    is_caught_in(&events, sabotage::without_allowance, "is due and does not run");
+}
+
+#[test]
+fn a_slow_cancellation_that_counts_against_the_deadline_withdraws_the_next_run() {
+    let cancelled = [Settle, Tick(0), Round, Jump(9 * MINUTE), EndJobs(JobState::Cancelled)];
+    let made = [Reconcile, Jump(2 * MINUTE), Calm];
+    let events = with_deadline(&[&cancelled[..], &made].concat());
+    is_caught_in(&events, sabotage::without_allowance, "never runs");
 }
 
 #[test]

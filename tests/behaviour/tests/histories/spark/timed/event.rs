@@ -2,12 +2,11 @@
 
 use function_emr_behaviour::claims::spark::HOUR;
 use function_emr_behaviour::{JobState, Object, Target, Value, choose, json};
-use proptest::bool::weighted;
-use proptest::prelude::{Strategy, any};
-use proptest::sample::Index;
+use proptest::prelude::{Just, Strategy};
 
 use super::history::History;
 use super::line::*;
+use crate::draw::Draw;
 use crate::spark::event::{NONSENSE, SCRIPT, Settings};
 
 /// How far ahead a very wrong clock is.
@@ -68,29 +67,8 @@ pub enum Event {
     RestoreRest,
 }
 
-/// The random numbers behind one event.
-#[derive(Clone, Debug)]
-pub struct Draw {
-    event: u8,
-    field: u8,
-    value: Index,
-    resource: Index,
-    targets_composite: bool,
-    /// Whether a restore that is under way goes on, in place of the event.
-    restores: bool,
-}
-
 pub fn draw() -> impl Strategy<Value = Draw> {
-    (0..131_u8, 0..40_u8, any::<[Index; 2]>(), [weighted(0.6), weighted(0.5)]).prop_map(
-        |(event, field, [value, resource], [targets_composite, restores])| Draw {
-            event,
-            field,
-            value,
-            resource,
-            targets_composite,
-            restores,
-        },
-    )
+    Draw::among(131, 40, Just(()), 0.6)
 }
 
 /// The patch for a backfill from and to these numbers of days after `now`.

@@ -17,17 +17,14 @@ mod milestones;
 mod sabotage;
 mod search;
 
-use function_emr_behaviour::{SHRINKS, call, histories};
+use function_emr_behaviour::histories;
 use function_emr_preview::crossplane::Major;
 
 use super::HISTORIES;
-use crate::search::assert_seen;
-use search::search;
+use search::TIMED;
 
 fn the_promises_hold(major: Major) {
-    let count = histories(HISTORIES) / 2;
-    let seen = search(call, major, (count, SHRINKS), |_| true);
-    assert_seen(&seen.unwrap_or_else(|failure| panic!("{failure}")), &milestones::ALL, count);
+    TIMED.assert_promises_hold(major, histories(HISTORIES) / 2, &milestones::ALL);
 }
 
 #[test]

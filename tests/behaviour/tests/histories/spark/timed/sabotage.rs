@@ -76,6 +76,23 @@ pub fn without_spent_ticks(request: Bytes) -> Response {
     })
 }
 
+pub fn without_deadline(request: Bytes) -> Response {
+    misreading(request, &["schedule", "startingDeadline"], &Value::Null)
+}
+
+/// Takes a JobRun that is starting for one that is untried or refused.
+pub fn blind_to_starts(request: Bytes) -> Response {
+    call_seeing(request, |object| object.unset(&["status", "requestFrozen"]))
+}
+
+/// Forgets why it cancelled a run, and so counts the time that this took against the deadline.
+pub fn without_allowance(request: Bytes) -> Response {
+    call_with_composite(request, |composite| {
+        let runs = composite.at_mut(&["status", "runs"]).as_array_mut();
+        runs.into_iter().flatten().for_each(|run| run.unset(&["stateDetails"]));
+    })
+}
+
 pub fn without_pause(request: Bytes) -> Response {
     misreading(request, &["schedule", "paused"], &Value::Null)
 }

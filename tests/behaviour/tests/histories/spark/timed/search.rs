@@ -1,19 +1,21 @@
 //! The histories of schedules, backfills and streams that are searched.
 
-use std::sync::OnceLock;
-
 use function_emr_behaviour::claims::blueprint::FAMILIES;
 use function_emr_behaviour::claims::spark::HOUR;
-use function_emr_behaviour::{Function, JobState, Target, json};
+use function_emr_behaviour::{JobState, Target, json};
 use function_emr_preview::World;
 use function_emr_preview::crossplane::Major;
+use proptest::strategy::Strategy;
 
-use super::event::{self, Draw, Event, YEARS, backfill};
+use super::event::{self, Event, YEARS, backfill};
 use super::history::History;
 use super::line::*;
-use crate::promises::{Verdict, Violation};
-use crate::search::{self, Failure, Milestones, Opening, Played, Seen, open};
+use crate::draw::Draw;
+use crate::promises::Verdict;
+use crate::search::{Histories, Milestones, Opening, Played, open};
 use crate::spark::event::{Identity, NONSENSE};
+
+pub static TIMED: Histories<History> = Histories::new(openings, || event::draw().boxed());
 
 impl Played for History {
     type Draw = Draw;
@@ -117,16 +119,4 @@ fn openings(major: Major) -> Vec<Opening<History>> {
         }
     }
     openings
-}
-
-pub fn search(
-    function: Function,
-    major: Major,
-    effort: (u32, u32),
-    is_wanted: impl Fn(&Violation) -> bool,
-) -> Result<Seen, Box<Failure<History>>> {
-    /// The tests share the openings.
-    static OPENINGS: [OnceLock<Vec<Opening<History>>>; 2] = [const { OnceLock::new() }; 2];
-    let openings = OPENINGS[major as usize].get_or_init(|| openings(major));
-    search::search(function, (&openings[..], event::draw(), major as u8), effort, is_wanted)
 }

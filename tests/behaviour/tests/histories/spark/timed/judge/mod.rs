@@ -3,11 +3,13 @@
 
 mod aws;
 mod backfill;
+mod deadline;
 mod look;
 mod reconcile;
 mod rest;
 mod restarts;
 mod run;
+mod spent;
 mod ticks;
 
 use std::collections::BTreeSet;
@@ -28,7 +30,7 @@ pub struct Judge {
     pub backfill: Option<Backfill>,
     pub milestones: Milestones,
     had_schedule: bool,
-    /// The tick for which `Replace` has cancelled a run. It may start after its deadline.
+    /// The tick for which `Replace` may have cancelled a run. It may start after its deadline.
     replacing: Option<i64>,
     judged_calls: usize,
 }

@@ -3,7 +3,6 @@
 use function_emr_behaviour::Object;
 
 use super::run::{Cause, Run, is_refused};
-use super::ticks::{self, is_late};
 use super::{Judge, Look, backfill, restarts};
 use crate::promises::{Promise, Verdict, Violation, frozen, is_submitted, require};
 use crate::spark::causes::may_start;
@@ -20,7 +19,9 @@ impl Judge {
         self.had_schedule = self.had_schedule && !is_blank || !look.spec["schedule"].is_null();
         self.ticks.note(look);
         backfill::note(&mut self.backfill, look);
+        self.note_ticks(look);
         self.note_runs(look);
+        self.confirm_spent();
         self.reach(look);
         for (key, manifest) in &reconciled.outcome.resources {
             match look.job_run(key) {
@@ -44,7 +45,8 @@ impl Judge {
         self.reach_if(tick.is_some() && look.is_held, HELD);
         self.reach_if(tick.is_some() && !look.is_fresh, STALE);
         let latest = self.ticks.latest(look);
-        self.reach_if(latest.is_some_and(|tick| is_late(look, tick) && self.is_new(tick)), LATE);
+        let is_late = |tick| self.ticks.deadline.has_passed(look, tick) && self.is_new(tick);
+        self.reach_if(latest.is_some_and(is_late), LATE);
         self.reach_if(look.line.is_some() && self.ticks.has_spent_after(look.now), BACK);
     }
 
@@ -54,12 +56,27 @@ impl Judge {
 
     /// The number, request and tick that the function may take to be due.
     pub(super) fn due(&self, look: &Look) -> Vec<Cause> {
-        let is_in_time = |tick: &i64| !is_late(look, *tick) || self.replacing == Some(*tick);
+        let deadline = &self.ticks.deadline;
+        let is_in_time = |tick: &i64| {
+            !deadline.has_passed(look, *tick)
+                || self.replacing == Some(*tick) && deadline.room_made_at(look, *tick).is_none()
+        };
         let tick = self.ticks.latest(look).filter(is_in_time).map(Cause::Tick);
         let is_known =
             |run: &&Run| run.is_recorded() || look.job_run(&run.key).is_some_and(may_start);
         let all = look.by_hand(self.had_schedule).into_iter().chain(tick);
         all.filter(|cause| !self.runs.iter().filter(is_known).any(|it| it.spends(cause))).collect()
+    }
+
+    fn note_ticks(&mut self, look: &Look) {
+        let is_due = |tick: &i64| self.due(look).contains(&Cause::Tick(*tick));
+        let due = self.ticks.latest(look).filter(is_due);
+        self.ticks.deadline.note(look, due);
+    }
+
+    fn confirm_spent(&mut self) {
+        let recorded = || self.runs.iter().filter(|run| run.is_recorded());
+        self.ticks.spent.confirm(|tick| recorded().any(|run| run.spends(&Cause::Tick(tick))));
     }
 
     fn note_runs(&mut self, look: &Look) {
@@ -80,8 +97,11 @@ impl Judge {
                 Cause::Date(..) => is_refused(job_run),
                 _ => true,
             });
-            let lapses = job_run.is_some_and(|it| ticks::lapses(look, &run.causes[0], it));
-            run.is_withdrawn |= look.is_suspended || lapses || gives_way && !due.is_empty();
+            let lapses =
+                job_run.is_some_and(|it| self.ticks.deadline.lapses(look, &run.causes[0], it));
+            // A run's own cause is due again once its JobRun is cancelled, and is no reason for that.
+            let has_rival = due.iter().any(|cause| !run.spends(cause));
+            run.is_withdrawn |= look.is_suspended || lapses || gives_way && has_rival;
             if let (true, Some(Cause::Tick(tick))) = (gives_way && look.replaces(), due.last()) {
                 self.replacing = self.replacing.filter(|_| run.is_seen_ended).or(Some(*tick));
             }

@@ -1,20 +1,12 @@
 //! Which tick may start a run, and which must. They differ where a lost status, a stale read or a clock
 //! that went back lets the function announce a later tick than it had.
 
-use std::collections::BTreeMap;
-
 use function_emr_behaviour::{Object, Value, json};
-use function_emr_preview::SignedDuration;
 
+use super::deadline::Deadline;
 use super::look::Look;
-use super::run::{Cause, is_refused};
-use crate::promises::is_submitted;
-use crate::spark::timed::line::{DAY, Line, MINUTE};
-
-/// The ledger has this many spans of spent ticks. With more, it may close a gap between two.
-const SPANS: usize = 4;
-/// A gap this long was made by a wrong clock, and is never closed.
-const WIDE_GAP: i64 = 300 * DAY;
+use super::spent::Spent;
+use crate::spark::timed::line::{Line, MINUTE};
 
 #[derive(Clone, Default)]
 pub struct Ticks {
@@ -28,8 +20,8 @@ pub struct Ticks {
     previous: i64,
     last: i64,
     furthest: i64,
-    /// The ticks that may have been spent, each with the period of its schedule.
-    spent: BTreeMap<i64, i64>,
+    pub spent: Spent,
+    pub deadline: Deadline,
 }
 
 impl Ticks {
@@ -71,23 +63,26 @@ impl Ticks {
     pub fn owed(&self, look: &Look) -> Option<i64> {
         self.latest(look).filter(|tick| {
             self.sure_after.is_some_and(|time| *tick > time)
-                && !is_late(look, *tick)
-                && !self.may_be_barred(*tick)
-                && self.spent.range(*tick..=look.now).next().is_none()
+                && !self.deadline.has_passed(look, *tick)
+                && !self.spent.any(|it| (*tick..=look.now).contains(&it))
+                && !self.spent.may_bar()(*tick)
         })
     }
 
     /// The first tick after `now` that has to start.
     pub fn next_sure(&self, line: Line, now: i64) -> i64 {
         let mut tick = line.after(self.sure_after.map_or(now, |time| time.max(now)));
-        while self.may_be_barred(tick) {
+        let may_be_barred = self.spent.may_bar();
+        while may_be_barred(tick) {
             tick = line.after(tick);
         }
         tick
     }
 
     pub fn spend(&mut self, look: &Look) {
-        self.spent.extend(self.latest(look).zip(look.line.map(|line| line.period)));
+        if let Some((tick, line)) = self.latest(look).zip(look.line) {
+            self.spent.add(tick, line.period);
+        }
     }
 
     /// Whether a line has had a tick since the reconcile before the last.
@@ -98,33 +93,10 @@ impl Ticks {
     /// Whether the tick before the latest was owed too, and got no run.
     pub fn has_skipped(&self, look: &Look) -> bool {
         let before = self.latest(look).zip(look.line).map(|(tick, line)| tick - line.period);
-        before.is_some_and(|tick| tick > self.shown_at && !self.spent.contains_key(&tick))
+        before.is_some_and(|tick| tick > self.shown_at && !self.spent.any(|it| it == tick))
     }
 
     pub fn has_spent_after(&self, time: i64) -> bool {
-        self.spent.range(time + 1..).next().is_some()
+        self.spent.any(|tick| tick > time)
     }
-
-    /// Whether a tick may lie in a span of spent ticks. Only a clock that went back finds such a one.
-    fn may_be_barred(&self, tick: i64) -> bool {
-        self.spent.range(..=tick).any(|(from, before)| {
-            self.spent.range(tick..).any(|(to, after)| {
-                to - from <= if self.spent.len() > SPANS { WIDE_GAP } else { *before.max(after) }
-            })
-        })
-    }
-}
-
-pub fn is_late(look: &Look, tick: i64) -> bool {
-    let deadline = look.spec.text(&["schedule", "startingDeadline"]).parse::<SignedDuration>();
-    deadline.is_ok_and(|deadline| look.now - tick > deadline.as_secs())
-}
-
-/// Whether a tick's JobRun has lost its reason before it got a job: the deadline has passed, or AWS is
-/// refusing it and the schedule is paused or gone.
-pub fn lapses(look: &Look, cause: &Cause, job_run: &Value) -> bool {
-    let schedule = &look.spec["schedule"];
-    let is_off = schedule.is_null() || schedule["paused"] == true;
-    let is_over = |tick| is_late(look, tick) || is_off && is_refused(job_run);
-    !is_submitted(job_run) && matches!(cause, Cause::Tick(tick) if is_over(*tick))
 }
