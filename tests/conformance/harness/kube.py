@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from collections.abc import Iterator
 from pathlib import Path
 
 import requests
@@ -53,6 +54,14 @@ class Kube:
     def all(self, api_version: str, kind: str, namespace: str | None = None, **query: str) -> list[Object]:
         items = _body(self._send("GET", self._collection(api_version, kind, namespace), **query))["items"]
         return [{"apiVersion": api_version, "kind": kind, **item} for item in items]
+
+    def watch(self, api_version: str, kind: str) -> Iterator[Object]:
+        """Every object of that kind as it is now, and then again at each change, until the server ends the watch."""
+        url = self._server + self._collection(api_version, kind, None)
+        # From the server's cache. Asked for the very latest, it times out on a kind that is at rest.
+        with self._session.get(url, params={"watch": "true", "resourceVersion": "0"}, stream=True) as response:
+            response.raise_for_status()
+            yield from (json.loads(line)["object"] for line in response.iter_lines(chunk_size=None) if line)
 
     def create(self, obj: Object, *, dry_run: bool = False) -> Object:
         path = self.path(obj).rpartition("/")[0]
