@@ -436,7 +436,7 @@ spec:
                         - Always
                         type: string
                       waitMinutes:
-                        description: How long its restart waits. If the run lasts 10 minutes, the wait is a minute at most.
+                        description: How long its restart waits. If the run lasts 10 minutes, the wait is a minute at most. It is 0 for a stream that was suspended.
                         minimum: 0
                         type: integer
                     type: object
@@ -547,7 +547,7 @@ spec:
                           - Always
                           type: string
                         waitMinutes:
-                          description: How long its restart waits. If the run lasts 10 minutes, the wait is a minute at most.
+                          description: How long its restart waits. If the run lasts 10 minutes, the wait is a minute at most. It is 0 for a stream that was suspended.
                           minimum: 0
                           type: integer
                       type: object
