@@ -21,17 +21,13 @@ fn fields_that_would_have_no_effect_are_warned_of() {
 }
 
 #[test]
-fn a_shells_date_blocks_unless_it_is_escaped() {
-    for (argument, status) in [
-        ("$(date +%F)", 1),
-        ("d=$(date-1)", 1),
-        ("$$(date +%F)", 0),
-        ("$(DATE)", 0),
-        ("$(dates)", 0),
-    ] {
-        let (code, plan) = last_plan(&job(&format!("args: ['{argument}']")), &[]);
-        assert_eq!((code, checks(&plan).contains(&"unfilled-variable")), (status, status == 1));
-    }
+fn a_shells_date_is_warned_of_unless_it_is_escaped() {
+    let checks_of = |argument| {
+        let (plan, _) = plan_at(SOON, &job(&format!("args: ['{argument}']")), None);
+        checks(&plan).join(" ")
+    };
+    assert_eq!(["$(date +%F)", "d=$(date-1)"].map(checks_of), ["placeholder"; 2]);
+    assert_eq!(["$$(date +%F)", "$(DATE)", "$(dates)"].map(checks_of), [""; 3]);
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn check_dates(spec: &SparkJobSpec, findings: &mut Findings) {
                  plain `$(`",
                 shown(command)
             );
-            findings.preflight(Check::UNFILLED_VARIABLE, &field, message);
+            findings.add(Check::PLACEHOLDER, &field, message);
         }
         is_dated |= first_variable(text).is_some();
     }

@@ -167,7 +167,7 @@ fn cases() -> Vec<Case> {
         case("ignored-request", "metadata.annotations[emr.crossplane.io/run-requested-at]", ["`tomorrow`", "`date -u +%FT%TZ`"], none()).of_spark_job().after(|rig| {
             rig.world.annotate(spark::REQUESTED_AT, Some("tomorrow"));
         }),
-        case("ignored-backfill", "spec.backfill", ["starts nothing", "set `id` to 2"], json!({"schedule": {"cron": "@daily"}, "backfill": {"id": 1, "from": "2023-12-01", "to": "2023-12-01"}})).of_spark_job().after(|rig| {
+        case("ignored-backfill", "spec.backfill", ["starts nothing", "set `id` to 2"], json!({"args": ["$(date)"], "schedule": {"cron": "@daily"}, "backfill": {"id": 1, "from": "2023-12-01", "to": "2023-12-01"}})).of_spark_job().after(|rig| {
             rig.settle();
             rig.patch(json!({"backfill": {"to": "2023-12-02"}}));
         }),
