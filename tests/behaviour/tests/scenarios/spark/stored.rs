@@ -233,7 +233,8 @@ fn the_same_history_is_still_written_in_that_form() {
 fn a_damaged_or_newer_note_of_a_backfill_or_restart_holds_the_claim_and_is_left_as_it_is() {
     for name in ["backfill", "restart"].map(annotation) {
         let whole = saved(SCHEDULE, |_| {}).resource(LAST_DATE).annotation(&name).to_owned();
-        for text in [&whole.replace(r#""version":1"#, r#""version":2"#), &whole[..20], "[]"] {
+        for text in [&whole.replace(r#""version":1"#, r#""version":2"#), whole.split_at(20).0, "[]"]
+        {
             let mut job = saved(SCHEDULE, |object| {
                 if object.key() == LAST_DATE {
                     object.annotate(&name, text);
