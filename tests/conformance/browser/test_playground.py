@@ -38,8 +38,8 @@ def test_both_modes_show_every_example_as_the_command_plans_it(playground):
         in_the_page[name] = shown(name)
         folder, _, file = name.partition("/")
         claim, settings = EXAMPLES / folder / f"{file or 'claim'}.yaml", EXAMPLES / folder / "settings.yaml"
-        command = [FUNCTION_EMR, "plan", claim, "--settings", settings, "--now", NOON, "-ojson"]
-        printed = subprocess.run(command, capture_output=True)
+        flags = ["--settings", str(settings), "--now", NOON, "-ojson"]
+        printed = subprocess.run([FUNCTION_EMR, "plan", claim, *flags], capture_output=True)
         [plan] = json.loads(printed.stdout)["plans"]
         grants = plan["grants"] + plan.get("needs", [])
         assert playground.texts("#grants td > code") == [grant["resource"] for grant in grants]

@@ -32,7 +32,7 @@ class Pushed:
 def build(repository: str, folder: Path, function: Path = FUNCTION_EMR, provider: Path = PROVIDER_EMR) -> list[str]:
     """Returns the commands that push the packages."""
     script = REPOSITORY / "scripts/package"
-    return output_of("env", "PROVIDER_GZIP=--fast", script, repository, function, provider, folder).splitlines()
+    return output_of("env", "PROVIDER_GZIP=-1", script, repository, function, provider, folder).splitlines()
 
 
 def pushed(organisation: str = ORGANISATION) -> Pushed:
