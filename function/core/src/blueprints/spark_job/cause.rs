@@ -77,6 +77,14 @@ impl Cause {
         if self.restart == 0 { origin } else { format!("restart {} of {origin}", self.restart) }
     }
 
+    /// The tick, if this is a tick's own run and not a restart or a backfill's.
+    pub(super) fn own_tick(self) -> Option<Timestamp> {
+        match self {
+            Self { origin: Origin::Tick(tick), restart: 0 } => Some(tick),
+            _ => None,
+        }
+    }
+
     /// Reads a key, or a cause as status has it. They differ in their separator, words and times.
     fn parse(
         text: &str,

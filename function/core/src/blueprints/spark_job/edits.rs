@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::history::Entry;
 use super::series::SparkSeries;
-use crate::api::{ConcurrencyPolicy, RestartPolicy, RestartTerms};
+use crate::api::{ConcurrencyPolicy, RestartTerms};
 use crate::blueprints::job::{Runs, Stage, short_digest};
 use crate::checks::{Check, Findings};
 use crate::plan::{Composite, ForcedAction, Node, Plan};
@@ -69,8 +69,7 @@ pub fn report(series: &SparkSeries<'_>, runs: &Runs<'_>, findings: &mut Findings
         }
     }
     // Otherwise a job that was made a stream after its start would stay down, with nothing to say why.
-    let matters =
-        |run: &&Entry<'_>| run.end.is_none() || asked.terms.policy == RestartPolicy::Always;
+    let matters = |run: &&Entry<'_>| run.end.is_none() || asked.terms.is_stream();
     let latest = history.runs.get(&number).filter(matters).filter(|_| !asked.suspend);
     if latest.is_some_and(|run| asked.terms.exceed(run.terms)) {
         runs.report_edit("spec.restartPolicy", findings);
@@ -80,13 +79,13 @@ pub fn report(series: &SparkSeries<'_>, runs: &Runs<'_>, findings: &mut Findings
 /// Warns if the job is no longer a stream, and its next run would wait for one that never ends.
 fn report_leftover_stream(series: &SparkSeries<'_>, runs: &Runs<'_>, findings: &mut Findings) {
     let SparkSeries { history, asked, .. } = *series;
-    let is_stream = |terms: RestartTerms| terms.policy == RestartPolicy::Always;
-    if is_stream(asked.terms) || asked.concurrency == ConcurrencyPolicy::Replace || asked.suspend {
+    if asked.terms.is_stream() || asked.concurrency == ConcurrencyPolicy::Replace || asked.suspend {
         return;
     }
     let active = runs.unended().filter(|(_, stage, _)| *stage == Stage::Submitted);
     for (number, ..) in active {
-        if history.runs.get(&number).and_then(|run| run.terms).is_some_and(is_stream) {
+        if history.runs.get(&number).and_then(|run| run.terms).is_some_and(RestartTerms::is_stream)
+        {
             let message = format_args!(
                 "{} was submitted as a stream and may never end, and no other run starts until it \
                  has; set `suspend: true` until it is cancelled",

@@ -206,10 +206,7 @@ impl<'a> History<'a> {
 
     /// The tick of the newest JobRun, if it is a tick's own and has no job yet.
     pub fn unsubmitted_tick(&self) -> Option<Timestamp> {
-        match self.newest_made().filter(|it| it.published.is_none() && it.end.is_none())?.cause {
-            Cause { origin: Origin::Tick(tick), restart: 0 } => Some(tick),
-            _ => None,
-        }
+        self.newest_made().filter(|it| it.published.is_none() && it.end.is_none())?.cause.own_tick()
     }
 
     /// Whether every run has ended.

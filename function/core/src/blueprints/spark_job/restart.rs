@@ -29,7 +29,7 @@ pub struct Restart {
 /// out stays ruled out. `is_overtaken` says that a newer cause is due.
 pub fn narrow_terms(run: &mut Entry<'_>, asked: &Asked, is_overtaken: bool) {
     let Some(terms) = run.terms else { return };
-    let is_stream = [terms, asked.terms].iter().all(|it| it.policy == RestartPolicy::Always);
+    let is_stream = terms.is_stream() && asked.terms.is_stream();
     // Status may know of the end while the run's JobRun is lost.
     let end = run.end.or(run.published.as_ref().map(End::of).filter(|it| it.finished_at.is_some()));
     let is_asked_by = |terms: RestartTerms| end.is_some_and(|end| terms.ask_for(run.cause, end));
@@ -65,6 +65,11 @@ impl RestartTerms {
     /// The terms of a run that is not itself a restart.
     pub(super) fn first(policy: RestartPolicy, backoff_limit: u32) -> Self {
         Self { policy, backoff_limit, wait_minutes: FIRST_WAIT_MINUTES }
+    }
+
+    /// Whether they are those of a run that is not meant to end.
+    pub(super) fn is_stream(self) -> bool {
+        self.policy == RestartPolicy::Always
     }
 
     /// These terms, unless they never restart anything.

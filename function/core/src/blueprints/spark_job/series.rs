@@ -2,11 +2,11 @@
 
 use super::agenda::Agenda;
 use super::asked::{Asked, RUN};
-use super::cause::{Cause, Origin};
+use super::cause::Origin;
 use super::edits;
 use super::history::{End, History};
 use super::record::{self, Record};
-use crate::api::{RUN_REQUESTED_AT, RestartPolicy, RestartTerms};
+use crate::api::{RUN_REQUESTED_AT, RestartTerms};
 use crate::blueprints::job::{Keeper, Runs, Series, SpentRun, Stage};
 use crate::blueprints::shared::ledger::{Ledger, RequestedRun};
 use crate::checks::Findings;
@@ -61,7 +61,7 @@ impl Series for SparkSeries<'_> {
 
     fn sequel(&self, number: u32) -> Option<String> {
         let run = self.history.runs.get(&number)?;
-        let is_stream = run.terms.is_some_and(|it| it.policy == RestartPolicy::Always);
+        let is_stream = run.terms.is_some_and(RestartTerms::is_stream);
         let later = self.history.latest().filter(|later| later.cause != run.cause);
         match (self.agenda?.restart_at, later, run.cause.origin) {
             (Some(time), ..) => Some(format!("It restarts at {time}.")),
@@ -84,9 +84,7 @@ impl Series for SparkSeries<'_> {
 
     fn lapse(&self, number: u32, stage: Stage) -> Option<&'static str> {
         let ticks = &self.agenda?.ticks;
-        let Cause { origin: Origin::Tick(_), restart: 0 } = self.history.cause(number) else {
-            return None;
-        };
+        self.history.cause(number).own_tick()?;
         match stage {
             Stage::Untried | Stage::Refused if ticks.has_lapsed => {
                 Some("its `startingDeadline` passed")
