@@ -24,12 +24,13 @@ fn is_in_the_docs(example: &str, stage: &str) -> bool {
     matches!((example, stage), ("data-access", _) | ("wordcount", "wave-3"))
 }
 
-/// The names of the examples' folders.
+/// The names of the folders whose claims are of a packaged kind. The others have an `xrd.yaml`.
 pub fn names() -> Result<Vec<String>> {
     let mut names = Vec::new();
     for entry in fs::read_dir(repository().join("examples"))? {
         let entry = entry?;
-        names.extend(entry.path().is_dir().then(|| entry.file_name().display().to_string()));
+        let is_packaged = entry.path().is_dir() && !entry.path().join("xrd.yaml").exists();
+        names.extend(is_packaged.then(|| entry.file_name().display().to_string()));
     }
     names.sort();
     Ok(names)

@@ -7,7 +7,7 @@ import subprocess
 import yaml
 from playwright.sync_api import expect
 
-from harness.paths import EXAMPLES, FUNCTION_EMR
+from harness.paths import EXAMPLES, FUNCTION_EMR, PACKAGED_EXAMPLES
 
 NOON = "2026-12-23T12:00:00Z"
 
@@ -22,7 +22,7 @@ AT_THE_START = {
 
 def test_both_modes_show_every_example_as_the_command_plans_it(playground):
     names = playground.texts("#example option")
-    assert {folder.name for folder in EXAMPLES.iterdir() if folder.is_dir()} < set(names)
+    assert set(PACKAGED_EXAMPLES) < set(names)
 
     playground.page.clock.set_fixed_time(NOON)
 

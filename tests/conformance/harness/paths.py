@@ -15,6 +15,10 @@ REPOSITORY = SUITE.parents[1]
 CONFIGURATION = REPOSITORY / "package/configuration"
 PROVIDER_EMR_PACKAGE = REPOSITORY / "package/provider"
 EXAMPLES = REPOSITORY / "examples"
+# The examples whose claims are of a packaged kind. The others have an XRD of their own.
+PACKAGED_EXAMPLES = sorted(
+    each.name for each in EXAMPLES.iterdir() if each.is_dir() and not (each / "xrd.yaml").exists()
+)
 XTASK = REPOSITORY / "dist/xtask"
 
 FUNCTION_EMR = _from_environment("FUNCTION_EMR")

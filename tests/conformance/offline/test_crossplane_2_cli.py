@@ -9,17 +9,16 @@ import pytest
 
 from harness.crank import NOW, Rendered, output_of
 from harness.manifests import merged, packaged, read, read_one, write
-from harness.paths import BIN, EXAMPLES, FUNCTION_EMR
+from harness.paths import BIN, EXAMPLES, FUNCTION_EMR, PACKAGED_EXAMPLES
 from harness.xtask import observed_stages
 
 pytestmark = pytest.mark.full
 
-FOLDERS = sorted(path.name for path in EXAMPLES.iterdir() if path.is_dir())
 # Our names are derived from the uid, and that CLI makes one up for a composite that has none.
 UID = "7d0c4b1e-52a9-4f36-8e17-c3b9a6d2f045"
 
 
-@pytest.mark.parametrize("name", FOLDERS)
+@pytest.mark.parametrize("name", PACKAGED_EXAMPLES)
 def test_both_commands_render_the_same(runner, name, tmp_path):
     folder = EXAMPLES / name
     composition, settings = folder / "composition.yaml", folder / "settings.yaml"

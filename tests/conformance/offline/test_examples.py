@@ -4,13 +4,11 @@ import pytest
 
 from harness.crank import NOW, Rendered, output_of, validate
 from harness.manifests import RESOURCE_KEY, annotation, provider_of, read, read_one, write
-from harness.paths import EXAMPLES, FUNCTION_EMR
+from harness.paths import EXAMPLES, FUNCTION_EMR, PACKAGED_EXAMPLES
 from harness.xtask import observed_stages
 
-FOLDERS = sorted(path.name for path in EXAMPLES.iterdir() if path.is_dir())
 
-
-@pytest.mark.parametrize("name", FOLDERS)
+@pytest.mark.parametrize("name", PACKAGED_EXAMPLES)
 def test_both_commands_render_the_same_and_take_a_job_as_far_as_its_job_run(crank, inputs, name, tmp_path):
     folder = EXAMPLES / name
     composite, composition, settings = (folder / f"{file}.yaml" for file in ("composite", "composition", "settings"))
