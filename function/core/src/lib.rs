@@ -6,6 +6,7 @@
 //! |---|---|
 //! | [`text`], [`yaml`], [`wire`] | Text, YAML and protobuf, in and out |
 //! | [`aws`] | Values that are valid by construction |
+//! | [`step`] | A step's name, and field paths |
 //! | [`api`] | The input, and the composites' specs and statuses |
 //! | [`checks`] | Findings and their levels |
 //! | [`spark`] | Submit lines and EMR configurations |
@@ -29,12 +30,13 @@ mod rbac;
 pub mod schedule;
 mod settings;
 pub mod spark;
+pub mod step;
 pub mod text;
 pub mod wire;
 pub mod yaml;
 
 pub use blueprints::{Cause, Origin};
-pub use compose::is_own_key;
+pub use compose::is_own;
 pub use rbac::cluster_role;
 
 use bytes::Bytes;
@@ -49,9 +51,9 @@ use prost::Message;
 /// Only for damaged protobuf. A mistake in a claim, the settings or the input gets a response that
 /// says what is wrong.
 pub fn run(request: Bytes) -> Result<Vec<u8>, wire::Error> {
-    let request = wire::proto::RunFunctionRequest::decode(request)?;
+    let decoded = wire::proto::RunFunctionRequest::decode(request.clone())?;
     let reader = wire::Reader::default();
-    let response = compose::respond(request, &reader);
+    let response = compose::respond(decoded, &wire::UnknownFields::of(&request), &reader);
     reader.finish()?;
-    Ok(response.encode_to_vec())
+    Ok(response)
 }

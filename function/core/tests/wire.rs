@@ -226,7 +226,7 @@ fn what_is_not_read_may_be_nested_deeper_than_any_stack() {
 }
 
 #[test]
-fn merging_sets_the_fields_and_leaves_all_else() {
+fn merging_sets_the_fields_removes_the_null_ones_and_leaves_all_else() {
     for seed in 0..1000 {
         let random = &mut ChaCha8Rng::seed_from_u64(seed);
         let (base, fields) = (random_object(random, 3), random_object(random, 1));
@@ -240,7 +240,9 @@ fn merging_sets_the_fields_and_leaves_all_else() {
             }
             &mut parent[key]
         });
-        target.as_object_mut().unwrap().extend(fields.clone());
+        let target = target.as_object_mut().unwrap();
+        target.extend(fields.clone());
+        target.retain(|key, _| !fields.get(key).is_some_and(Value::is_null));
 
         let merged = wire::merge(&by_us(&base), &path, fields).unwrap();
         assert_eq!(Struct::decode(merged.clone()).unwrap(), reference(&expected), "seed {seed}");

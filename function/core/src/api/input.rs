@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::{CloudWatchLogs, Level};
+use super::{CloudWatchLogs, Level, ReadyWhen, SpecFrom};
 
 /// Declares the settings once, for the two places where they may stand: in the step's input, and in
 /// an EnvironmentConfig. Serde's `flatten` would accept unknown fields, and lose the paths of errors.
@@ -28,8 +28,22 @@ macro_rules! settings {
             pub metadata: Option<IgnoredAny>,
             /// What to compose. If absent, the step only applies the guardrails to earlier steps' resources.
             pub compose: Option<Compose>,
-            /// An EnvironmentConfig whose `data` holds the settings, in place of the other fields here.
+            /// An EnvironmentConfig whose `data` holds the settings, in place of `providers`, `defaults`, `finishedRuns` and `guardrails` here.
             pub settings_from: Option<String>,
+            /// Gives the step keys, AWS names and conditions of its own, and puts its status under `status.NAME`, so that several fit in one pipeline. Another name makes other resources.
+            pub name: Option<String>,
+            /// Where the spec is, if it is not the composite's own. While it is missing, the step keeps what it has and starts nothing.
+            pub spec_from: Option<SpecFrom>,
+            /// Whether the step does nothing and says nothing while `specFrom` finds no spec and it has made nothing.
+            pub optional: Option<bool>,
+            /// The field that names the namespace, for a composite that has none and belongs to no claim. Its first value is kept.
+            pub namespace_from: Option<String>,
+            /// The keys of resources, of any step, that must be Ready before a run or launch starts.
+            pub wait_for: Option<Vec<String>>,
+            /// The names of earlier jobs. This SparkJob then runs once whenever all of them have succeeded for one cause, with that cause's date, and at no other time.
+            pub after: Option<Vec<String>>,
+            /// What a job must have done before the composite is Ready. If absent, it is enough that it has not failed.
+            pub ready_when: Option<ReadyWhen>,
             $($(#[$doc])* pub $field: Option<$type>,)*
         }
 

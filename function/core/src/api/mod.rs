@@ -16,6 +16,7 @@ mod recurrence;
 mod spark_job;
 mod spark_role;
 mod standalone;
+mod step;
 mod virtual_cluster;
 
 pub use cluster::*;
@@ -30,6 +31,7 @@ pub use recurrence::*;
 pub use spark_job::*;
 pub use spark_role::*;
 pub use standalone::*;
+pub use step::*;
 pub use virtual_cluster::*;
 
 /// What the function's own annotations and context keys begin with.

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{
-    Access, AnnouncedTick, Backfill, BackfillSpec, KubernetesObject, Logs, RestartPolicy,
-    RestartTerms, RunLogs, ScheduleSpec, SpentTicks,
+    Access, AnnouncedTick, Backfill, BackfillDate, BackfillSpec, Following, KubernetesObject, Logs,
+    RestartPolicy, RestartTerms, RunLogs, ScheduleSpec, SpentTicks,
 };
 
 /// The annotation with which a SparkJob is asked to run, at the time that it holds.
@@ -127,10 +127,12 @@ pub struct SparkJobStatus {
     pub spent: SpentCauses,
     /// The first tick that may start a run.
     pub announced: Option<AnnouncedTick>,
-    /// True once the job has had a schedule. From then on `spec.run` is 0 if absent.
+    /// True once the job has had a schedule, or has lost its step's `after`. From then on `spec.run` is 0 if absent.
     pub had_schedule: Option<bool>,
     /// The latest backfill.
     pub backfill: Option<Backfill>,
+    /// Only for a pipeline step with `after`: how far it has followed those steps.
+    pub after: Option<Following>,
 }
 
 /// Where a run has got to.
@@ -226,4 +228,7 @@ pub struct SpentCauses {
     /// The ticks, as a few spans of time.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ticks: Vec<SpentTicks>,
+    /// Only for a pipeline step with `after`: the highest date of a backfill.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub backfill: Option<BackfillDate>,
 }

@@ -20,6 +20,11 @@ impl Release {
         Self("emr-6.4.0-latest".into())
     }
 
+    /// Whether it has a form that we know, such as `emr-7.14.0-latest`.
+    pub fn has_version(&self) -> bool {
+        self.version().is_some()
+    }
+
     /// Whether the label ends at its version, as those of EMR on EC2 do. On EKS, `-latest` or a
     /// date follows.
     pub fn is_for_ec2(&self) -> bool {

@@ -19,6 +19,10 @@ impl Blueprint for BucketBlueprint {
         (key == BUCKET).then_some(Kind::Bucket)
     }
 
+    fn inherits(&self, _: &str) -> bool {
+        true
+    }
+
     fn plan(&self, snapshot: &Snapshot<'_>, findings: &mut Findings) -> Outcome {
         restore::wait_for_all(snapshot, findings);
         let mut outcome = Outcome::default();

@@ -41,6 +41,10 @@ impl Blueprint for Irsa {
         true
     }
 
+    fn inherits(&self, _: &str) -> bool {
+        true
+    }
+
     fn plan(&self, snapshot: &Snapshot<'_>, findings: &mut Findings) -> Outcome {
         restore::wait_for_all(snapshot, findings);
         let mut outcome = Outcome::default();

@@ -4,6 +4,7 @@
 mod bucket;
 mod cluster;
 mod emr_container;
+mod handover;
 mod irsa;
 mod job;
 mod outcome;
@@ -19,6 +20,7 @@ use crate::aws::Mode;
 use crate::checks::Findings;
 use crate::plan::{Composite, Kind};
 use crate::settings::Settings;
+pub use handover::{EarlierSteps, Handover};
 pub use outcome::{Condition, Event, Outcome};
 pub use shared::kubernetes;
 pub use snapshot::{ForeignResource, Snapshot};
@@ -33,6 +35,11 @@ pub trait Blueprint {
     /// that blueprint, and this one would delete its resources.
     fn conflicting_keys(&self) -> &'static [&'static str] {
         &[]
+    }
+
+    /// Whether crossplane-on-eks may have made the resource under `key`, with a name of its own.
+    fn inherits(&self, _key: &str) -> bool {
+        false
     }
 
     /// Whether the attachment under `key` is of a policy that the claim lists.
@@ -50,9 +57,9 @@ pub trait Blueprint {
         false
     }
 
-    /// Whether it has to see the SparkRoles, because the composite names one.
-    fn refers_to_spark_role(&self, _: &Composite<'_>) -> bool {
-        false
+    /// The name of the SparkRole that it has to see, if the spec names one.
+    fn spark_role<'a>(&self, _: &Composite<'a>) -> Option<&'a str> {
+        None
     }
 
     /// Whether a held claim gets its status even while nothing exists, in place of a fatal result.

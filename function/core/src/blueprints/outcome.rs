@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::Handover;
 use crate::api::{BorrowedRole, ExplainedGrant};
 use crate::plan::Plan;
 
@@ -23,6 +24,7 @@ pub struct Outcome {
     pub events: Vec<Event>,
     pub grants: Vec<ExplainedGrant>,
     pub borrowed_role: Option<BorrowedRole>,
+    pub handover: Handover,
     /// When it would answer otherwise, even if nothing else changes.
     pub wake_at: Option<Timestamp>,
 }

@@ -35,6 +35,10 @@ impl Blueprint for S3Policy {
         }
     }
 
+    fn inherits(&self, _: &str) -> bool {
+        true
+    }
+
     fn plan(&self, snapshot: &Snapshot<'_>, findings: &mut Findings) -> Outcome {
         restore::wait_for_all(snapshot, findings);
         let mut outcome = Outcome::default();

@@ -4,14 +4,16 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::EarlierSteps;
 use super::outcome::Outcome;
 use crate::api::{DeletionPolicy, FinishedRuns};
 use crate::aws::{Account, Arn};
 use crate::checks::{Check, Findings};
 use crate::plan::{Capabilities, Composite, Kind, Names, Observation, Observations};
 use crate::settings::{Allowed, Owned, Settings};
+use crate::step::StepName;
 use crate::text::present;
-use crate::wire::{Mismatch, Struct};
+use crate::wire::{Mismatch, Strictness, Struct};
 
 /// The key of the bucket that is made for a claim.
 pub const BUCKET: &str = "s3-bucket";
@@ -20,11 +22,16 @@ pub const BUCKET: &str = "s3-bucket";
 pub struct Snapshot<'a> {
     pub composite: &'a Composite<'a>,
     pub observed: &'a Observations,
-    pub foreign_resources: Vec<ForeignResource<'a>>,
+    pub foreign_resources: &'a [ForeignResource<'a>],
     /// The answer to [`super::Blueprint::looks_up`].
     pub looked_up: Option<Vec<Observation>>,
-    /// The answer to [`super::Blueprint::refers_to_spark_role`]: the composites of all SparkRoles.
+    /// The answer to [`super::Blueprint::spark_role`]: the composites of all SparkRoles.
     pub spark_roles: Option<&'a [Struct<'a>]>,
+    pub earlier_steps: EarlierSteps<'a>,
+    /// The steps whose successes are this job's causes.
+    pub after: &'a [StepName],
+    /// Whether something in `waitFor` is not Ready, so that no run or launch starts.
+    pub is_waiting: bool,
     pub now: Timestamp,
     pub names: Names,
     /// Absent while they are missing or invalid. The claim is held then.
@@ -42,8 +49,10 @@ impl<'a> Snapshot<'a> {
     pub fn allowed(&self, settings: &'a Settings) -> Allowed<'a> {
         let composite = self.composite;
         let namespace = composite.namespace.as_ref().and_then(|name| name.parse().ok());
-        let stated_account = match present(&composite.account) {
+        let stated_account = match present(&composite.stated::<&str>(&["awsAccountID"])) {
             Some(own) => own.parse().ok(),
+            // A missing spec must not revoke what its account was allowed.
+            None if composite.spec.is_none() => self.real_account(),
             None => settings.defaults.account.clone().or(settings.environment.account.clone()),
         };
         let bucket = self.own_bucket().to_owned();
@@ -69,20 +78,25 @@ impl<'a> Snapshot<'a> {
     /// The deletion policy that the claim's resources are to have now. It is read apart from the rest
     /// of the spec, because a `held` claim may still switch to `Orphan`, though not to `Delete`.
     pub fn deletion(&self, held: bool) -> Option<DeletionPolicy> {
-        let said = self.composite.object.get(&["spec", "resourceConfig", "deletionPolicy"]);
+        let said = self.composite.stated(&["resourceConfig", "deletionPolicy"]);
         Some(said.unwrap_or_default()).filter(|it| !held || *it == DeletionPolicy::Orphan)
     }
 
     /// The settings and the spec, if both can be used. The claim is held otherwise.
     pub fn spec<T: DeserializeOwned>(&self, findings: &mut Findings) -> Option<(&'a Settings, T)> {
-        Some((self.settings?, findings.decoded(self.composite.object.validate(&["spec"]))?))
+        let (settings, spec) = (self.settings?, self.composite.spec?);
+        let strictness =
+            if self.composite.has_own_spec { Strictness::Lenient } else { Strictness::Strict };
+        let in_spec = |all: Vec<Mismatch>| all.into_iter().map(|it| it.within("spec"));
+        Some((settings, findings.decoded(spec.validate(&[], strictness).map_err(in_spec))?))
     }
 
     /// The status as it was published. One that cannot be read stops the pipeline, since it may
     /// hold the only copy of a ledger.
     pub fn published<T: Deserialize<'a>>(&self, findings: &mut Findings) -> Option<T> {
-        let report = |it: Mismatch| findings.add_fatal(Check::INVALID_FIELD, it.field, it.problem);
-        self.composite.object.decode(&["status"]).map_err(report).ok()
+        let mut report =
+            |it: Mismatch| findings.add_fatal(Check::INVALID_FIELD, it.field, it.problem);
+        self.composite.status.decode(&[]).map_err(|it| report(it.within("status"))).ok()
     }
 
     /// The composite's generation, once AWS has applied all of `outcome`'s plan. Until then it is
@@ -96,7 +110,7 @@ impl<'a> Snapshot<'a> {
     pub fn has(&self, kind: &str, name: &str) -> bool {
         let mut ours = self.observed.values().map(|seen| &seen.node);
         ours.any(|node| node.name == name && node.kind().name() == kind)
-            || self.foreign_resources.contains(&ForeignResource { kind, name })
+            || self.foreign_resources.iter().any(|it| (it.kind, it.name) == (kind, name))
     }
 
     /// The resource under `key`, if it is Ready.
@@ -106,8 +120,8 @@ impl<'a> Snapshot<'a> {
 }
 
 /// A composed resource that exists and is not one of the blueprint's, such as another step's.
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ForeignResource<'a> {
+    pub key: &'a str,
     pub kind: &'a str,
     pub name: &'a str,
 }

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::handover::StepRole;
 use super::job::{self, InUse, Logging, ROLE_KEYS, RoleSpec};
 use super::outcome::fields;
 use super::shared::claim::Claim;
@@ -56,6 +57,11 @@ impl Blueprint for SparkRole {
         if !findings.is_held() {
             outcome.forget("virtualClusterId");
         }
+        outcome.handover.role = snapshot.composite.step().map(|_| StepRole {
+            namespace: snapshot.composite.namespace.clone(),
+            spec: snapshot.composite.stated(&[]).unwrap_or_default(),
+            ready: !outcome.unfinished,
+        });
         outcome
     }
 }
@@ -94,11 +100,15 @@ fn plan_role(
 }
 
 /// `PREFIX_NAMESPACE_NAME`, or the name that the role has. Providers adopt a role by its name. None of
-/// the three parts can hold a `_`, so no claim can arrive at another's.
+/// the three parts can hold a `_`, so no claim can arrive at another's. A named step's role is not its
+/// composite's only one, so it gets a derived name.
 fn name(claim: &Claim<'_>, findings: &mut Findings) -> Option<String> {
     let Snapshot { composite, observed, .. } = claim.snapshot;
     if let Some(role) = observed.get(ROLE_KEYS.role) {
         return role.role_name();
+    }
+    if composite.step.is_some() {
+        return None;
     }
     let defaults = &claim.settings.job_defaults;
     let Some(prefix) = &defaults.role_prefix else {

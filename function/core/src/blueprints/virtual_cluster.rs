@@ -43,6 +43,10 @@ impl Blueprint for VirtualClusterBlueprint {
         &["job-run", "irsa-role-only", "read-policy-entrypoint", "attachment-policy"]
     }
 
+    fn inherits(&self, _: &str) -> bool {
+        true
+    }
+
     fn plan(&self, snapshot: &Snapshot<'_>, findings: &mut Findings) -> Outcome {
         restore::wait_for_all(snapshot, findings);
         let mut outcome = Outcome::default();
@@ -66,8 +70,8 @@ impl Blueprint for VirtualClusterBlueprint {
 
 /// Whether the spec is an EMRContainer's. A platform's own XRD may have either shape.
 fn is_emr_container(composite: &Composite<'_>) -> bool {
-    composite.object.get(&["kind"]) == Some("XEMRContainer")
-        || composite.object.get::<IgnoredAny>(&["spec", "resourceConfig"]).is_some()
+    (composite.has_own_spec && composite.object.get(&["kind"]) == Some("XEMRContainer"))
+        || composite.stated::<IgnoredAny>(&["resourceConfig"]).is_some()
 }
 
 fn plan(plan: &mut Plan, claim: &Claim<'_>, eks: &Option<String>, findings: &mut Findings) {

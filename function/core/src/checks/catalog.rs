@@ -33,6 +33,8 @@ checks! {
     RESTORE_INCOMPLETE = "restore-incomplete", Block, true;
     SETTINGS = "settings", Block, true;
     KEY_CLASH = "key-clash", Block, true;
+    MISSING_SPEC = "missing-spec", Block, true;
+    LEDGER_LOST = "ledger-lost", Block, true;
     TEMPLATE_INJECTION = "template-injection", Block, true;
     ROLE_NOT_ALLOWED = "role-not-allowed", Block, true;
     SECRET_NOT_ALLOWED = "secret-not-allowed", Block, true;

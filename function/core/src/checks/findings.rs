@@ -121,6 +121,19 @@ impl Findings {
         self.found.iter().skip(count).any(Finding::blocks)
     }
 
+    /// Whether some finding is one of `check`.
+    pub fn has(&self, check: Check) -> bool {
+        self.found.iter().any(|finding| finding.check == check.name)
+    }
+
+    /// Edits the findings after the first `count`, and drops those for which `keep` says no. What they
+    /// held stays held.
+    pub fn revise_since(&mut self, count: usize, keep: impl FnMut(&mut Finding) -> bool) {
+        let mut later = self.found.split_off(count.min(self.found.len()));
+        later.retain_mut(keep);
+        self.found.append(&mut later);
+    }
+
     /// The findings in a fixed order, blocking ones first.
     pub fn into_sorted(mut self) -> Vec<Finding> {
         self.found.sort();

@@ -10,6 +10,7 @@ use super::requirements::{ObjectId, Requirements};
 use crate::api::Deleting;
 use crate::plan::{Composite, Observation};
 use crate::providers;
+use crate::step::split_key;
 use crate::wire::Struct;
 use crate::wire::proto::State;
 
@@ -27,8 +28,7 @@ impl<'a> Deletions<'a> {
         observed: &State,
         requirements: &mut Requirements<'a>,
     ) -> Self {
-        let published: Vec<Deleting> =
-            composite.object.get(&["status", "deleting"]).unwrap_or_default();
+        let published: Vec<Deleting> = composite.status.get(&["deleting"]).unwrap_or_default();
         let mut dropped = BTreeMap::new();
         for entry in published.iter().filter(|it| !observed.resources.contains_key(&it.key)) {
             let Deleting { key, api_version, kind, name, .. } = entry;
@@ -48,15 +48,15 @@ impl<'a> Deletions<'a> {
     /// Whether the published status lists this resource, so that it will still be looked up once it
     /// is left out.
     pub fn lists(&self, key: &str, seen: &Observation) -> bool {
-        self.published.iter().any(|entry| entry.key == key && entry.uid == seen.uid)
+        self.published.iter().any(|entry| split_key(&entry.key).1 == key && entry.uid == seen.uid)
     }
 }
 
 /// The entry of `status.deleting` for a resource.
-pub fn entry(key: &str, seen: &Observation) -> Deleting {
+pub fn entry(key: String, seen: &Observation) -> Deleting {
     let kind = seen.node.kind();
     Deleting {
-        key: key.to_owned(),
+        key,
         api_version: seen.api.api_version.into(),
         kind: kind.name().into(),
         name: seen.node.name.clone(),

@@ -19,6 +19,10 @@ pub struct Gate<'a> {
     pub settings: Option<&'a Settings>,
     /// Whether the claim is held. Then only the plan's forced actions and the guardrails apply.
     pub held: bool,
+    /// Whether something in `waitFor` is not Ready. No one-shot starts then.
+    pub is_waiting: bool,
+    /// The message that `Provisioned` was published with.
+    pub was_awaited: &'a str,
     /// Whether the claim says that its resources are to outlive it.
     pub orphans: bool,
     pub deletions: &'a Deletions<'a>,
@@ -138,14 +142,24 @@ impl Gate<'_> {
         let changing: Vec<_> =
             want.waits_for.iter().filter(is_changing).chain(revoking.iter().copied()).collect();
         if !changing.is_empty() {
-            desired
-                .awaited
-                .push(format!("AWS has not applied the change to {} yet.", quoted(&changing)));
+            desired.awaited.push(self.describe_change(&changing));
         }
-        let is_clear = changing.is_empty() && want.waits_for.iter().all(|key| self.is_ready(key));
+        let is_clear = changing.is_empty()
+            && !self.is_waiting
+            && want.waits_for.iter().all(|key| self.is_ready(key));
         match want.node.filter(|_| is_clear) {
             Some(node) => self.emit_governed(desired, &key, node),
             None => desired.is_complete = false,
+        }
+    }
+
+    /// A change that was asked for before, and that the provider has not even been told of, is being undone.
+    fn describe_change(&self, keys: &[&String]) -> String {
+        let sentence = format!("AWS has not applied the change to {} yet.", quoted(keys));
+        let is_untold = |key: &&String| self.observed.get(*key).is_some_and(|seen| seen.synced);
+        match self.was_awaited.contains(&sentence) && keys.iter().all(is_untold) {
+            true => sentence + " If this lasts, a later step of the pipeline is overwriting it.",
+            false => sentence,
         }
     }
 

@@ -2,20 +2,23 @@
 
 use serde_json::Value;
 
+use super::options::Options;
 use super::requirements::{ObjectId, Requirements};
 use crate::api::{self, AwsProvider, Compose, FinishedRuns, Input, JobProvider};
+use crate::aws::Release;
 use crate::checks::{Check, Findings};
 use crate::plan::{Kind, Observations};
 use crate::providers::{Selection, job_run_crd};
 use crate::settings::Settings;
 use crate::text::{present, scalar, shown};
-use crate::wire::{Mismatch, Struct};
+use crate::wire::{Mismatch, Strictness, Struct};
 
 const ENVIRONMENT: &str = "apiextensions.crossplane.io/environment";
 
 /// What a pipeline step is asked to do.
 pub struct PipelineStep {
     pub compose: Option<Compose>,
+    pub options: Options,
     pub settings: SettingsState,
 }
 
@@ -39,6 +42,7 @@ impl PipelineStep {
     ) -> Option<Self> {
         let input = read_input(input, findings)?;
         let (compose, source) = (input.compose, present(&input.settings_from).map(str::to_owned));
+        let options = Options::read(&input, findings);
         let inline = input.into_settings();
         if source.is_some() && inline != api::Settings::default() {
             let message =
@@ -58,7 +62,9 @@ impl PipelineStep {
                     "settings",
                     ObjectId { api_version, kind, namespace: None, name: &name },
                 ) {
-                    None => return Some(Self { compose, settings: SettingsState::Pending }),
+                    None => {
+                        return Some(Self { compose, options, settings: SettingsState::Pending });
+                    }
                     Some(answer) => ("settings", fetched(&name, answer.first().copied(), findings)),
                 }
             }
@@ -70,7 +76,7 @@ impl PipelineStep {
             Some(settings) => SettingsState::Found(Box::new(settings)),
             None => SettingsState::Unusable(finished_runs),
         };
-        Some(Self { compose, settings })
+        Some(Self { compose, options, settings })
     }
 
     /// The providers of a composite with these resources.
@@ -129,7 +135,8 @@ fn read_input(input: Option<Struct<'_>>, findings: &mut Findings) -> Option<Inpu
         return findings.decoded(Err([Mismatch::absent("input", fix)]));
     };
     let within_input = |all: Vec<Mismatch>| all.into_iter().map(|it| it.within("input"));
-    let input: Input = findings.decoded(input.validate(&[]).map_err(within_input))?;
+    let input: Input =
+        findings.decoded(input.validate(&[], Strictness::Lenient).map_err(within_input))?;
     for (field, found, expected) in
         [("apiVersion", &input.api_version, Input::API_VERSION), ("kind", &input.kind, "Input")]
     {
@@ -155,7 +162,7 @@ fn fetched(
         findings.add(Check::SETTINGS, "input.settingsFrom", message);
         return None;
     };
-    let settings = object.validate(&["data"]);
+    let settings = object.validate(&["data"], Strictness::Lenient);
     for Mismatch { field, problem } in settings.as_ref().err().into_iter().flatten() {
         let field = field.replacen("data", "settings", 1);
         let message = format_args!("{problem} (in the EnvironmentConfig `{name}`)");
@@ -172,7 +179,9 @@ fn environment(context: Struct<'_>) -> api::Defaults {
         eks_oidc: key("eksOIDC"),
         provider_config_name: key("providerConfigName"),
         kubernetes_provider_config_name: key("kubernetesProviderConfigName"),
-        release: key("release"),
+        // Many things have releases, so this key counts only if its value is plainly EMR's.
+        release: key("release")
+            .filter(|it| it.trim().parse().is_ok_and(|it: Release| it.has_version())),
         ..api::Defaults::default()
     }
 }

@@ -4,30 +4,52 @@ mod call;
 mod deleting;
 mod gate;
 mod input;
+mod namespace;
 mod observed;
+mod options;
+mod ownership;
 mod report;
 mod requirements;
 mod response;
+mod view;
+mod wait_for;
 
 use jiff::Timestamp;
+use serde_json::Value;
 
-use crate::api::Explanation;
-use crate::blueprints;
+use crate::api::{Compose, Explanation};
+use crate::blueprints::{self, Blueprint, EarlierSteps};
 use crate::checks::{Check, Findings};
 use crate::guardrails;
-use crate::plan::Composite;
-use crate::wire::proto::{RunFunctionRequest, RunFunctionResponse, State};
-use crate::wire::{Mismatch, Reader};
+use crate::plan::{Composite, PublishedCondition};
+use crate::wire::proto::{RunFunctionRequest, State};
+use crate::wire::{self, Mismatch, Reader, Struct, UnknownFields};
 use call::Call;
 use deleting::Deletions;
 use input::{PipelineStep, SettingsState};
-pub use observed::is_own_key;
+use namespace::GivenNamespace;
+use ownership::Keys;
 use requirements::Requirements;
 use response::Response;
 
+/// Whether a step with this `compose` and `name` takes the `object` under `key` for its own.
+pub fn is_own(compose: Compose, name: Option<&str>, key: &str, object: &Value) -> bool {
+    let keys = Keys { blueprint: blueprints::blueprint(compose), step: name };
+    let (reader, bytes) = (Reader::default(), object.as_object().map(wire::encode));
+    let uid = object.pointer("/metadata/ownerReferences/0/uid").and_then(Value::as_str);
+    let object = reader.object(bytes.as_deref().unwrap_or_default());
+    keys.parse(key).is_some_and(|(key, _)| keys.made(key, object, uid.unwrap_or_default()))
+}
+
 /// Answers a request, whose objects it reads through `reader`.
-pub fn respond(mut request: RunFunctionRequest, reader: &Reader) -> RunFunctionResponse {
-    let mut response = Response::to(&mut request, reader);
+pub fn respond(
+    mut request: RunFunctionRequest,
+    unknown: &UnknownFields<'_>,
+    reader: &Reader,
+) -> Vec<u8> {
+    let context = request.context.clone().unwrap_or_default();
+    let context = reader.object(&context);
+    let mut response = Response::to(&mut request, unknown, reader);
     let mut requirements = Requirements::of(&request, reader);
     let mut findings = Findings::default();
     let nothing = State::default();
@@ -35,19 +57,30 @@ pub fn respond(mut request: RunFunctionRequest, reader: &Reader) -> RunFunctionR
 
     let composite = findings.decoded(read_composite(observed, reader).map_err(Some));
     let input = request.input.as_deref().map(|input| reader.object(input));
-    let step = PipelineStep::read(input, response.context(), &mut requirements, &mut findings);
-    let (Some(composite), Some(mut step)) = (&composite, step) else {
+    let step = PipelineStep::read(input, context, &mut requirements, &mut findings);
+    let (Some(mut composite), Some(mut step)) = (composite, step) else {
         let findings = findings.into_sorted();
         response.fail(&findings);
         return response.finish(requirements, Explanation { findings, ..Default::default() });
     };
+    response.set_step(step.options.name.clone());
 
     let blueprint = step.compose.map(blueprints::blueprint);
-    let kind = blueprint.and_then(|blueprint| blueprint.looks_up(composite, step.settings()));
+    composite.step.clone_from(&step.options.name);
+    let namespace = blueprint.and_then(|_| {
+        view::narrow(&mut composite, &step.options, context, &mut findings);
+        GivenNamespace::apply(&mut composite, &step.options, (observed, reader), &mut findings)
+    });
+    let (composite, earlier_steps) = (&composite, EarlierSteps(context));
+    let keys = blueprint.map(|blueprint| Keys { blueprint, step: composite.step() });
+
+    // Without a spec, nothing new is made, so nothing need be looked up for it.
+    let active = blueprint.filter(|_| composite.spec.is_some());
+    let kind = active.and_then(|blueprint| blueprint.looks_up(composite, step.settings()));
     let looked_up = kind.and_then(|kind| observed::look_up(kind, &step, &mut requirements));
-    let spark_roles = (blueprint.filter(|it| it.refers_to_spark_role(composite)))
-        .and_then(|_| requirements.all("emr.crossplane.io/v1alpha1", "XSparkRole"));
-    let lacks_job_provider = blueprint.is_some_and(|it| it.has_run_to_start(composite))
+    let spark_roles =
+        active.and_then(|it| look_up_roles(it, composite, earlier_steps, &mut requirements));
+    let lacks_job_provider = active.is_some_and(|it| it.has_run_to_start(composite))
         && step.lacks_job_provider(&mut requirements);
     let deletions = blueprint.map(|_| Deletions::look_up(composite, observed, &mut requirements));
     if requirements.is_pending() {
@@ -58,28 +91,36 @@ pub fn respond(mut request: RunFunctionRequest, reader: &Reader) -> RunFunctionR
         findings.hold();
     }
 
-    let (desired, settings) = (response.resources(), step.settings());
-    guardrails::govern_foreign(desired, &observed.resources, settings, reader, &mut findings);
+    let governor = guardrails::Governor {
+        observed: &observed.resources,
+        settings: step.settings(),
+        earlier_steps,
+        composes: blueprint.is_some(),
+        reader,
+    };
+    governor.govern(response.resources(), &mut findings);
     if matches!(step.settings, SettingsState::Unusable(_)) {
         refuse_new_resources(&mut response, observed, &mut findings);
     }
     // Crossplane drops watch events for a composite that it does not call `Responsive`.
     let is_watched = requirements.may_be_watched()
         && !response.had_to_ask()
-        && composite.condition("Responsive").is_none_or(|it| it.status == "True");
+        && PublishedCondition::of(composite.object, "Responsive").is_none_or(|it| it.is_true());
     let call = Call {
         step: &step,
         composite,
+        namespace,
         observed,
+        earlier_steps,
         reader,
         now: request.now.and_then(|it| Timestamp::from_second(it).ok()).unwrap_or_default(),
         is_watched,
         lacks_job_provider,
         spark_roles: spark_roles.as_deref(),
     };
-    let explanation = match blueprint.zip(deletions) {
-        Some((blueprint, deletions)) => {
-            call.compose(blueprint, looked_up, &deletions, &mut response, findings)
+    let explanation = match keys.zip(deletions) {
+        Some((keys, deletions)) => {
+            call.compose(keys, looked_up, &deletions, &mut response, findings)
         }
         None => call.govern_only(&mut response, findings),
     };
@@ -95,6 +136,20 @@ fn read_composite<'a>(observed: &'a State, reader: &'a Reader) -> Result<Composi
         Some(composite) => Composite::read(reader.object(&composite.resource)),
         None => Err(Mismatch::absent("observed.composite", "send the composite to compose")),
     }
+}
+
+/// Requires the composites of all SparkRoles, if the step names one that is not a step of this pipeline.
+/// A platform with its own API may not have that kind, and requiring it would then be an error.
+fn look_up_roles<'a>(
+    blueprint: &dyn Blueprint,
+    composite: &Composite<'_>,
+    earlier_steps: EarlierSteps<'_>,
+    requirements: &mut Requirements<'a>,
+) -> Option<Vec<Struct<'a>>> {
+    let is_step =
+        |name| earlier_steps.role(name).is_some() || earlier_steps.misses_role(name, composite);
+    blueprint.spark_role(composite).filter(|name| !is_step(name.trim()))?;
+    requirements.all("emr.crossplane.io/v1alpha1", "XSparkRole")
 }
 
 /// Without the settings, another step's new resource would be created ungoverned.

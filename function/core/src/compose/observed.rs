@@ -4,86 +4,144 @@ use std::collections::BTreeMap;
 
 use super::deleting::Deletions;
 use super::input::PipelineStep;
+use super::ownership::Keys;
 use super::requirements::Requirements;
-use crate::api::Compose;
-use crate::blueprints::{self, Blueprint, ForeignResource};
+use crate::blueprints::ForeignResource;
 use crate::checks::{Check, Findings};
-use crate::plan::{Kind, Observation, Observations, PAUSED};
+use crate::plan::{Composite, Kind, Observation, Observations, PAUSED, Plan};
 use crate::providers;
+use crate::step::whole_key;
 use crate::wire::proto::{Resource, State};
 use crate::wire::{Mismatch, Reader, Struct};
 
-/// Whether `key` is one under which a step with this `compose` keeps a resource of its own.
-pub fn is_own_key(compose: Compose, key: &str) -> bool {
-    kind_at(blueprints::blueprint(compose), key).is_some()
+const TAKEN: &str = "is a key of this step's, and another step uses it; rename it there, or give \
+                     this step a `name` of its own";
+
+/// The composed resources, as one step sees them.
+pub struct Sorted<'a> {
+    /// By the keys that the blueprint has for them.
+    pub ours: Observations,
+    pub foreign: Vec<ForeignResource<'a>>,
+    /// The keys that the step could use, and that another step does.
+    borrowed: Vec<String>,
 }
 
-fn kind_at(blueprint: &dyn Blueprint, key: &str) -> Option<Kind> {
-    providers::kind_at(key, |key| blueprint.kind_at(key))
-}
-
-/// Reads the resources under the blueprint's keys, and names the rest. `earlier` is what earlier
-/// steps desire.
-///
-/// A resource of ours that cannot be read cannot be emitted again either. It gets a fatal finding,
-/// since Crossplane would delete it after any other response.
-pub fn read<'a>(
-    blueprint: &dyn Blueprint,
-    observed: &'a State,
-    deletions: &Deletions<'_>,
-    earlier: &BTreeMap<String, Resource>,
-    reader: &'a Reader,
-    findings: &mut Findings,
-) -> (Observations, Vec<ForeignResource<'a>>) {
-    for key in earlier.keys().filter(|key| kind_at(blueprint, key).is_some()) {
-        let message = "is a key of this step's, and an earlier step uses it; rename it there";
-        findings.add_fatal(Check::KEY_CLASH, format_args!("resources[{key}]"), message);
-    }
-    let (mut ours, mut foreign_resources) = (Observations::new(), Vec::new());
-    for (key, Resource { resource, .. }) in &observed.resources {
-        let (object, kind) = (reader.object(resource), kind_at(blueprint, key));
-        let mismatch = match kind.map(|kind| providers::observe(kind, object)) {
-            Some(Ok(Some(seen))) => {
-                ours.insert(key.clone(), seen);
-                continue;
+impl<'a> Sorted<'a> {
+    /// Reads the step's own resources, and names the rest. `earlier` is what earlier steps desire.
+    ///
+    /// A resource of ours that cannot be read cannot be emitted again either. It gets a fatal finding,
+    /// since Crossplane would delete it after any other response.
+    pub fn read(
+        keys: Keys<'_>,
+        composite: &Composite<'_>,
+        (observed, reader): (&'a State, &'a Reader),
+        earlier: &BTreeMap<String, Resource>,
+        findings: &mut Findings,
+    ) -> Self {
+        refuse_other_sort(keys, composite, (observed, reader), earlier, findings);
+        let mut sorted = Self { ours: Observations::new(), foreign: vec![], borrowed: vec![] };
+        for (key, Resource { resource, .. }) in &observed.resources {
+            let (object, field) = (reader.object(resource), format_args!("resources[{key}]"));
+            let text = |path| object.get(path).unwrap_or_default();
+            let foreign = || ForeignResource {
+                key,
+                kind: text(&["kind"]),
+                name: text(&["metadata", "name"]),
+            };
+            let is_of_other_composition = match keys.parse(key) {
+                Some((own, kind)) if keys.made(own, object, composite.uid) => {
+                    match providers::observe(kind, object) {
+                        Ok(Some(seen)) => {
+                            sorted.ours.insert(own.to_owned(), seen);
+                            continue;
+                        }
+                        Ok(None) => true,
+                        Err(mismatch) => {
+                            let Mismatch { field, problem } = mismatch.within(&field.to_string());
+                            findings.add_fatal(Check::INVALID_FIELD, field, problem);
+                            false
+                        }
+                    }
+                }
+                Some((own, kind)) if keys.reserves(own) && foreign().kind != kind.name() => true,
+                Some((own, _)) => {
+                    sorted.note_taken(keys, own, findings);
+                    false
+                }
+                None => keys.conflicts_with(key),
+            };
+            if is_of_other_composition && !earlier.contains_key(key) {
+                let message = format_args!(
+                    "is a `{}` that another Composition made, and this one would delete it; \
+                     return to that Composition, or make a new claim",
+                    foreign().kind
+                );
+                findings.add_fatal(Check::KEY_CLASH, field, message);
             }
-            Some(Err(mismatch)) => Some(mismatch),
-            Some(Ok(None)) | None => None,
-        };
-        let (foreign, field) = (identify(object), format!("resources[{key}]"));
-        let conflicts =
-            || blueprint.conflicting_keys().contains(&key.as_str()) && !earlier.contains_key(key);
-        if let Some(Mismatch { field, problem }) = mismatch.map(|it| it.within(&field)) {
-            findings.add_fatal(Check::INVALID_FIELD, field, problem);
-        } else if kind.is_some() || conflicts() {
-            let message = format_args!(
-                "is a `{}` that another Composition made, and this one would delete it; \
-                 return to that Composition, or make a new claim",
-                foreign.kind
-            );
-            findings.add_fatal(Check::KEY_CLASH, field, message);
+            sorted.foreign.push(foreign());
         }
-        foreign_resources.push(foreign);
+        for (own, _) in earlier.keys().filter_map(|key| keys.parse(key)) {
+            sorted.note_taken(keys, own, findings);
+        }
+        sorted
     }
-    for (key, object) in &deletions.dropped {
-        let Some(kind) = kind_at(blueprint, key) else { continue };
-        // A cache may not show the deletion yet.
-        let dropped =
-            |seen| Observation { is_unreferenced: true, deleting: true, ready: false, ..seen };
-        let seen = providers::observe(kind, *object).ok().flatten().map(dropped);
-        ours.extend(seen.map(|seen| (key.clone(), seen)));
+
+    /// Takes note that another step uses one of this step's keys.
+    fn note_taken(&mut self, keys: Keys<'_>, key: &str, findings: &mut Findings) {
+        match keys.reserves(key) || self.ours.contains_key(key) {
+            true => refuse_key(&whole_key(keys.step, key), findings),
+            false => self.borrowed.push(key.to_owned()),
+        }
     }
-    report_providers(&ours, findings);
-    (ours, foreign_resources)
+
+    /// Adds the resources that Crossplane has forgotten and that still exist.
+    pub fn add_dropped(&mut self, keys: Keys<'_>, deletions: &Deletions<'_>) {
+        for (key, object) in &deletions.dropped {
+            let Some((own, kind)) = keys.parse(key) else { continue };
+            // A cache may not show the deletion yet.
+            let dropped =
+                |seen| Observation { is_unreferenced: true, deleting: true, ready: false, ..seen };
+            let seen = providers::observe(kind, *object).ok().flatten().map(dropped);
+            self.ours.extend(seen.map(|seen| (own.to_owned(), seen)));
+        }
+    }
+
+    /// Stops the pipeline if `plan` needs a key that another step uses.
+    pub fn refuse_taken_keys(&self, plan: &Plan, findings: &mut Findings) {
+        let taken = self.borrowed.iter().filter(|key| plan.wanted.contains_key(*key));
+        taken.for_each(|key| refuse_key(key, findings));
+    }
 }
 
-fn identify(object: Struct<'_>) -> ForeignResource<'_> {
-    let text = |path| object.get(path).unwrap_or_default();
-    ForeignResource { kind: text(&["kind"]), name: text(&["metadata", "name"]) }
+fn refuse_key(key: &str, findings: &mut Findings) {
+    findings.add_fatal(Check::KEY_CLASH, format_args!("resources[{key}]"), TAKEN);
+}
+
+/// Named and unnamed steps do not mix, since neither could tell the other from its own former self.
+fn refuse_other_sort(
+    keys: Keys<'_>,
+    composite: &Composite<'_>,
+    (observed, reader): (&State, &Reader),
+    earlier: &BTreeMap<String, Resource>,
+    findings: &mut Findings,
+) {
+    let is_of_other_sort = |(key, it): &(&String, &Resource)| {
+        let object: Struct<'_> = reader.object(&it.resource);
+        keys.is_of_other_sort(key, object, composite, earlier.contains_key(*key))
+    };
+    let Some((key, _)) = observed.resources.iter().chain(earlier).find(is_of_other_sort) else {
+        return;
+    };
+    let (theirs, ours) = if keys.step.is_some() { ("no", "one") } else { ("a", "none") };
+    let message = format_args!(
+        "is of a step with {theirs} `name`, and this step has {ours}; a step cannot gain or lose its \
+         name, so undo that edit, or name every step and make a new composite"
+    );
+    findings.add_fatal(Check::KEY_CLASH, format_args!("resources[{key}]"), message);
 }
 
 /// Reports what keeps providers from acting.
-fn report_providers(observed: &Observations, findings: &mut Findings) {
+pub fn report_providers(observed: &Observations, findings: &mut Findings) {
     for (key, seen) in observed {
         let (kind, name) = (seen.node.kind().name(), &seen.node.name);
         let field = format_args!("resources[{key}]");

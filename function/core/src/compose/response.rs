@@ -11,11 +11,12 @@ use serde_json::{Map, Value};
 use super::gate::Emitted;
 use super::report;
 use super::requirements::Requirements;
-use crate::api::{EXPLAIN, Explanation, Finding};
-use crate::blueprints::{Condition, Event};
+use crate::api::{EXPLAIN, Explanation, Finding, PREFIX};
+use crate::blueprints::{Condition, Event, Handover};
 use crate::providers::{self, Selection};
+use crate::step::{StepName, condition_type, whole_key};
 use crate::wire::proto::{self, Ready, Resource, Severity, Status, Target};
-use crate::wire::{Reader, Struct};
+use crate::wire::{Reader, Struct, UnknownFields};
 
 /// How soon Crossplane is to reconcile the composite again if it sees no change.
 #[derive(Clone, Copy)]
@@ -37,11 +38,18 @@ const MAX_BYTES: usize = 4 << 20;
 
 pub struct Response<'a> {
     message: proto::RunFunctionResponse,
+    /// The step's name, which sets its keys, status and conditions apart.
+    step: Option<StepName>,
+    unknown: &'a UnknownFields<'a>,
     reader: &'a Reader,
 }
 
 impl<'a> Response<'a> {
-    pub fn to(request: &mut proto::RunFunctionRequest, reader: &'a Reader) -> Self {
+    pub fn to(
+        request: &mut proto::RunFunctionRequest,
+        unknown: &'a UnknownFields<'a>,
+        reader: &'a Reader,
+    ) -> Self {
         let tag = request.meta.as_ref().map(|meta| meta.tag.clone()).unwrap_or_default();
         let ttl = Some(prost_types::Duration { seconds: Ttl::Usual as i64, nanos: 0 });
         let message = proto::RunFunctionResponse {
@@ -50,7 +58,15 @@ impl<'a> Response<'a> {
             context: request.context.take(),
             ..Default::default()
         };
-        Self { message, reader }
+        Self { message, step: None, unknown, reader }
+    }
+
+    pub fn set_step(&mut self, step: Option<StepName>) {
+        self.step = step;
+    }
+
+    fn step(&self) -> Option<&str> {
+        self.step.as_ref().map(StepName::as_str)
     }
 
     pub fn set_ttl(&mut self, ttl: Ttl) {
@@ -76,8 +92,7 @@ impl<'a> Response<'a> {
         self.message.context = Some(self.context().merged(&[], &fields));
     }
 
-    /// The pipeline's context.
-    pub fn context(&self) -> Struct<'_> {
+    fn context(&self) -> Struct<'_> {
         self.reader.object(self.message.context.as_deref().unwrap_or_default())
     }
 
@@ -114,18 +129,37 @@ impl<'a> Response<'a> {
         for (key, Emitted { node, ready }) in emitted {
             let resource = providers::manifest(&node, selection.api(&key, node.kind()));
             let ready = if ready { Ready::True } else { Ready::False }.into();
+            let key = whole_key(self.step(), &key);
             self.resources().insert(key, Resource { resource, ready, ..Default::default() });
         }
     }
 
-    /// Sets our fields of the composite's status, beside those of earlier steps.
-    pub fn status(&mut self, fields: Map<String, Value>) {
+    /// What earlier steps want in the composite's status field `name`.
+    pub fn earlier_status(&mut self, name: &str) -> Option<Value> {
+        self.reader.object(&self.composite().resource).get(&["status", name])
+    }
+
+    /// Sets the step's part of the composite's status, beside those of earlier steps. A named step's also
+    /// goes into the context.
+    pub fn status(&mut self, mut fields: Map<String, Value>) {
+        if let Some(name) = self.step().map(str::to_owned) {
+            self.set_context(&[PREFIX, &name].concat(), fields.clone().into());
+            fields = Map::from_iter([(name, fields.into())]);
+        }
         let (reader, composite) = (self.reader, self.composite());
         composite.resource = reader.object(&composite.resource).merged(&["status"], &fields);
     }
 
+    /// Tells later steps of a named one.
+    pub fn hand_over(&mut self, handover: &Handover) {
+        if let Some(key) = self.step().map(Handover::context_key) {
+            self.set_context(&key, serde_json::to_value(handover).unwrap_or_default());
+        }
+    }
+
     pub fn connection_detail(&mut self, name: &str, value: String) {
-        self.composite().connection_details.insert(name.into(), value.into());
+        let name = self.step().map_or(name.into(), |step| format!("{step}.{name}"));
+        self.composite().connection_details.insert(name, value.into());
     }
 
     pub fn condition(&mut self, Condition { name, status, reason, message }: Condition) {
@@ -135,7 +169,7 @@ impl<'a> Response<'a> {
             None => Status::ConditionUnknown,
         };
         self.message.conditions.push(proto::Condition {
-            r#type: name.into(),
+            r#type: condition_type(self.step.as_ref().map(StepName::as_str), name),
             status: status.into(),
             reason: reason.into(),
             message: Some(message).filter(|message| !message.is_empty()),
@@ -165,12 +199,8 @@ impl<'a> Response<'a> {
         });
     }
 
-    /// Adds what the step requires, and the `explanation` if the request's context asks for one.
-    pub fn finish(
-        mut self,
-        requirements: Requirements<'_>,
-        explanation: Explanation,
-    ) -> proto::RunFunctionResponse {
+    /// Encodes it, with what the step requires, and the `explanation` if the request's context asks for one.
+    pub fn finish(mut self, requirements: Requirements<'_>, explanation: Explanation) -> Vec<u8> {
         if requirements.is_pending() && requirements.may_be_watched() {
             self.set_context(ASKED, true.into());
         }
@@ -178,16 +208,18 @@ impl<'a> Response<'a> {
         if self.context_has(EXPLAIN) {
             self.set_context(EXPLAIN, serde_json::to_value(explanation).unwrap_or_default());
         }
-        let size = self.message.encoded_len();
-        if size > MAX_BYTES {
-            self.message =
-                proto::RunFunctionResponse { meta: self.message.meta, ..Default::default() };
-            let message = format!(
-                "The response would have {size} bytes, and Crossplane accepts 4 MiB. Compose fewer \
-                 or smaller resources in this pipeline."
-            );
-            self.result(Severity::Fatal, "ResponseTooLarge", message);
+        let meta = self.message.meta.clone();
+        let encoded = self.unknown.encode(self.message);
+        if encoded.len() <= MAX_BYTES {
+            return encoded;
         }
-        self.message
+        self.message = proto::RunFunctionResponse { meta, ..Default::default() };
+        let message = format!(
+            "The response would have {} bytes, and Crossplane accepts 4 MiB. Compose fewer or \
+             smaller resources in this pipeline.",
+            encoded.len()
+        );
+        self.result(Severity::Fatal, "ResponseTooLarge", message);
+        self.message.encode_to_vec()
     }
 }

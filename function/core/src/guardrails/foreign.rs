@@ -2,42 +2,90 @@
 
 use std::collections::BTreeMap;
 
+use bytes::Bytes;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::kinds::KindInfo;
 use super::tag_fields::TagField;
+use crate::aws::Tags;
+use crate::blueprints::EarlierSteps;
 use crate::checks::{Check, Findings};
 use crate::settings::Settings;
+use crate::step::split_key;
 use crate::wire::{Mismatch, Reader, Struct, proto::Resource};
 
 const BOUNDARY: &str = "permissionsBoundary";
 
-/// Puts the boundary and tags on each of `desired`. Without `settings`, each keeps the boundary and
-/// tags that it was observed with, so that losing the settings removes neither.
-pub fn govern_foreign(
-    desired: &mut BTreeMap<String, Resource>,
-    observed: &BTreeMap<String, Resource>,
-    settings: Option<&Settings>,
-    reader: &Reader,
-    findings: &mut Findings,
-) {
-    if settings.is_some_and(|settings| settings.boundary.is_none() && settings.tags.is_empty()) {
-        return;
-    }
-    let mut known = BTreeMap::new();
-    for (key, resource) in desired {
-        let desired = reader.object(&resource.resource);
-        let observed = observed.get(key).map(|observed| reader.object(&observed.resource));
-        match (Foreign { key, desired, observed, settings, findings }).changes(&mut known) {
-            Ok(changes) if changes.is_empty() => {}
-            Ok(changes) => resource.resource = desired.merged(&["spec", "forProvider"], &changes),
-            Err(mismatch) => {
-                let Mismatch { field, problem } = mismatch.within(&format!("resources[{key}]"));
-                findings.add_fatal(Check::INVALID_FIELD, field, problem);
+/// Applies one step's guardrails to what the steps before it desire.
+pub struct Governor<'a> {
+    pub observed: &'a BTreeMap<String, Resource>,
+    /// Without them, each resource keeps the boundary and tags that it was observed with, so that losing
+    /// the settings removes neither.
+    pub settings: Option<&'a Settings>,
+    pub earlier_steps: EarlierSteps<'a>,
+    /// Whether the step has resources of its own, which a finding would hold.
+    pub composes: bool,
+    pub reader: &'a Reader,
+}
+
+impl Governor<'_> {
+    /// Puts the boundary and tags on each of `desired`.
+    pub fn govern(&self, desired: &mut BTreeMap<String, Resource>, findings: &mut Findings) {
+        let Self { settings, reader, .. } = *self;
+        let has_rules = settings.is_none_or(|it| it.boundary.is_some() || !it.tags.is_empty());
+        let mut known = BTreeMap::new();
+        for (key, Resource { resource, .. }) in desired {
+            drop_blank_boundary(resource, reader);
+            if !has_rules {
+                continue;
+            }
+            let desired = reader.object(resource);
+            let is_ours = split_key(key).0.is_some_and(|step| self.earlier_steps.has(step));
+            let mut foreign = Foreign {
+                key,
+                desired,
+                observed: self.observed.get(key).map(|it| reader.object(&it.resource)),
+                settings,
+                is_ours,
+                reports_standing: !(is_ours && self.composes),
+                findings,
+            };
+            match foreign.changes(&mut known) {
+                Ok(changes) if changes.is_empty() => {}
+                Ok(changes) => *resource = desired.merged(&["spec", "forProvider"], &changes),
+                Err(mismatch) => {
+                    let Mismatch { field, problem } = mismatch.within(&format!("resources[{key}]"));
+                    findings.add_fatal(Check::INVALID_FIELD, field, problem);
+                }
             }
         }
     }
+}
+
+/// A template whose value is unset leaves `permissionsBoundary: ""`, and IAM refuses that.
+fn drop_blank_boundary(resource: &mut Bytes, reader: &Reader) {
+    for part in ["forProvider", "initProvider"] {
+        let object = reader.object(resource);
+        let Some(parameters) = object.get::<Parameters<'_>>(&["spec", part]) else { continue };
+        if parameters.boundary.is_some_and(|it| it.trim().is_empty())
+            && object.get(&["kind"]).is_some_and(|kind: &str| matches!(kind, "Role" | "User"))
+        {
+            let removal = Map::from_iter([(BOUNDARY.to_owned(), Value::Null)]);
+            *resource = object.merged(&["spec", part], &removal);
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct Parameters<'a> {
+    /// Null reads as blank.
+    #[serde(default, borrow, rename = "permissionsBoundary", deserialize_with = "blank_if_null")]
+    boundary: Option<&'a str>,
+}
+
+fn blank_if_null<'a, D: serde::Deserializer<'a>>(from: D) -> Result<Option<&'a str>, D::Error> {
+    Option::deserialize(from).map(|text: Option<&str>| Some(text.unwrap_or_default()))
 }
 
 #[derive(Default, Deserialize)]
@@ -53,6 +101,10 @@ struct Foreign<'a> {
     desired: Struct<'a>,
     observed: Option<Struct<'a>>,
     settings: Option<&'a Settings>,
+    /// Whether a named step of this function makes it, so that all it makes has been governed.
+    is_ours: bool,
+    /// Whether a violation that is in AWS already gets a finding. One step's must not hold the next.
+    reports_standing: bool,
     findings: &'a mut Findings,
 }
 
@@ -66,20 +118,53 @@ impl Foreign<'_> {
         let info = known
             .entry((api_version.to_owned(), kind.to_owned()))
             .or_insert_with(|| KindInfo::of(api_version, kind));
-        if let (Some(why), Some(_)) = (info.blind_spot, self.settings) {
+        if let (Some(why), Some(_)) = (info.blind_spot.filter(|_| !self.is_ours), self.settings) {
             self.name_as_ungoverned(format_args!("`{kind}` of `{api_version}` {why}"));
         }
         let mut changes = Map::new();
-        if info.tags.is_empty() || self.is_only_observed()? {
+        if info.tags.len() + info.part_tags.len() == 0 || self.is_only_observed()? {
             return Ok(changes);
         }
         if info.has_boundary {
             changes.extend(self.boundary()?.map(|arn| (BOUNDARY.into(), arn.into())));
         }
+        let mut own = Tags::default();
         for shape in &info.tags {
-            changes.extend(self.tags(*shape)?.map(|tags| (shape.field.into(), tags)));
+            own.overlay(self.tag(*shape, &Tags::default(), &mut changes)?.iter());
+        }
+        // What an instance is made with gets the instance's tags, so that it has the required ones.
+        if self.settings.is_none_or(|settings| !settings.tags.is_empty()) {
+            for shape in &info.part_tags {
+                if !self.conflicts_with_device_tags(*shape)? {
+                    self.tag(*shape, &own, &mut changes)?;
+                }
+            }
         }
         Ok(changes)
+    }
+
+    /// Terraform refuses `volumeTags` beside a block device's own tags, and adds those only after the launch.
+    fn conflicts_with_device_tags(&mut self, shape: TagField) -> Result<bool, Mismatch> {
+        if shape.field != "volumeTags" {
+            return Ok(false);
+        }
+        for field in ["rootBlockDevice", "ebsBlockDevice"] {
+            let (value, _) = self.parameter(field)?;
+            let devices = value.as_array().map_or(std::slice::from_ref(&value), Vec::as_slice);
+            if devices.iter().any(|it| it["tags"].as_object().is_some_and(|it| !it.is_empty())) {
+                let message = "are added only after the volume is made, and keep `volumeTags` from \
+                               being set; move them there";
+                let is_new = self.observed.is_none();
+                self.violation(
+                    Check::UNGOVERNED_RESOURCE,
+                    &format!("{field}.tags"),
+                    message.into(),
+                    is_new,
+                );
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Whether the provider is told never to create or change it.
@@ -91,7 +176,7 @@ impl Foreign<'_> {
     fn boundary(&mut self) -> Result<Option<String>, Mismatch> {
         let (own, observed) = self.parameter(BOUNDARY)?;
         let Some(settings) = self.settings else {
-            return Ok(observed.as_str().map(str::to_owned));
+            return Ok(observed.as_str().filter(|it| !it.trim().is_empty()).map(str::to_owned));
         };
         let own = own.as_str().map(str::trim).filter(|own| !own.is_empty());
         if let Some(message) = own.and_then(|own| settings.boundary_conflict(own)) {
@@ -100,15 +185,26 @@ impl Foreign<'_> {
         Ok(settings.boundary.as_ref().map(ToString::to_string))
     }
 
-    fn tags(&mut self, shape: TagField) -> Result<Option<Value>, Mismatch> {
+    /// Enters in `changes` the tags of one `shape`, over those that it `inherits`. Returns the step's own.
+    fn tag(
+        &mut self,
+        shape: TagField,
+        inherits: &Tags,
+        changes: &mut Map<String, Value>,
+    ) -> Result<Tags, Mismatch> {
         let (value, observed) = self.parameter(shape.field)?;
+        // One field may hold the tags of several types of resource.
+        let value = changes.get(shape.field).cloned().unwrap_or(value);
         let (Some(own), observed) = (shape.read(&value), shape.read(&observed).unwrap_or_default())
         else {
             let message = "does not have the shape that this kind's CRD gives its tags; mend the step that sets it";
             self.violation(Check::INVALID_FIELD, shape.field, message.into(), true);
-            return Ok(None);
+            return Ok(Tags::default());
         };
         let mut tags = own.clone();
+        let is_missing =
+            |(key, _): &(&str, &str)| self.settings.is_some() && own.like(key).is_none();
+        tags.overlay(inherits.iter().filter(is_missing));
         // The API server refuses any change to a frozen request, and a `cancel` along with it.
         let is_frozen = self.observed.and_then(|it| it.get(&["status", "requestFrozen"]));
         match self.settings.filter(|_| is_frozen != Some(true)).map(|settings| &settings.tags) {
@@ -127,7 +223,10 @@ impl Foreign<'_> {
         if tags != own && shape.is_atomic() {
             tags.overlay(observed.added_by_providers());
         }
-        Ok((tags != own).then(|| shape.write(&value, &tags)))
+        if tags != own {
+            changes.insert(shape.field.into(), shape.write(&value, &tags));
+        }
+        Ok(own)
     }
 
     /// A field of `spec.forProvider`, as desired and as observed.
@@ -156,7 +255,7 @@ impl Foreign<'_> {
     fn report(&mut self, check: Check, field: String, message: String, is_new: bool) {
         if is_new {
             self.findings.add_fatal(check, field, message);
-        } else {
+        } else if self.reports_standing {
             self.findings.add(check, field, message);
         }
     }

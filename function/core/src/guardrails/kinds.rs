@@ -12,6 +12,8 @@ const TABLE: &str = include_str!("kinds.txt");
 pub struct KindInfo {
     /// Where it keeps its tags.
     pub tags: Vec<TagField>,
+    /// Where it keeps the tags of what is made with it or from it, such as an instance's volumes.
+    pub part_tags: Vec<TagField>,
     /// Whether it takes a permissions boundary.
     pub has_boundary: bool,
     /// Why the guardrails may not reach all that it makes.
@@ -45,6 +47,10 @@ impl KindInfo {
         };
         Self {
             tags: shapes.split(',').filter_map(TagField::named).collect(),
+            part_tags: part_shapes(family, service, kind)
+                .split(',')
+                .filter_map(TagField::named)
+                .collect(),
             has_boundary: service == "iam" && matches!(kind, "Role" | "User"),
             blind_spot: (service == "cloudformation")
                 .then_some("holds a template, which may make roles without the boundary"),
@@ -53,6 +59,21 @@ impl KindInfo {
 
     fn blind(why: &'static str) -> Self {
         Self { blind_spot: Some(why), ..Self::default() }
+    }
+}
+
+/// No CRD says that these fields hold tags, so they are not in the table.
+fn part_shapes(family: &str, service: &str, kind: &str) -> &'static str {
+    match (family, service, kind) {
+        ("contrib", "ec2", "Instance") => "specifications:volume",
+        ("contrib", "ec2", "LaunchTemplate" | "LaunchTemplateVersion") => {
+            "template-data:instance,template-data:volume"
+        }
+        ("upjet", "ec2", "Instance" | "SpotInstanceRequest") => "map:volumeTags",
+        ("upjet", "ec2", "LaunchTemplate") => {
+            "map-specifications:instance,map-specifications:volume"
+        }
+        _ => "none",
     }
 }
 

@@ -6,7 +6,7 @@ mod kinds;
 mod revocation;
 mod tag_fields;
 
-pub use foreign::govern_foreign;
+pub use foreign::Governor;
 pub use revocation::Revocation;
 
 use crate::plan::{NestedRole, Node, Resource, Role};

@@ -21,9 +21,13 @@ enum Form {
     Propagating,
     /// A list under `tagSet`.
     TagSet,
-    /// EC2's list of lists, one for each type of resource that the call creates.
-    Specifications(&'static str),
+    /// EC2's list with an entry for each type of resource that the call creates, and the form of its tags.
+    Specifications(&'static str, &'static Form),
+    /// Such a list in a launch template's data, for what is launched from it.
+    TemplateData(&'static str),
 }
+
+const SPECIFICATIONS: &str = "tagSpecifications";
 
 const KEY_VALUE: Form = Form::List("key", "value");
 
@@ -37,7 +41,9 @@ impl TagField {
             ("list", names) => ("tags", names.split_once('/').map(|(k, v)| Form::List(k, v))?),
             ("propagating", field) => (field, Form::Propagating),
             ("tag-set", _) => ("tagging", Form::TagSet),
-            ("specifications", of) => ("tagSpecifications", Form::Specifications(of)),
+            ("specifications", of) => (SPECIFICATIONS, Form::Specifications(of, &KEY_VALUE)),
+            ("map-specifications", of) => (SPECIFICATIONS, Form::Specifications(of, &Form::Map)),
+            ("template-data", of) => ("launchTemplateData", Form::TemplateData(of)),
             _ => return None,
         };
         Some(Self { field, form })
@@ -70,10 +76,12 @@ impl Form {
             }
             Self::Propagating => KEY_VALUE.read(value),
             Self::TagSet => KEY_VALUE.read(value.as_object()?.get("tagSet").unwrap_or_default()),
-            Self::Specifications(of) => {
+            Self::Specifications(of, form) => {
                 let own = list_of(value)?.find(|entry| entry["resourceType"] == of);
-                KEY_VALUE.read(own.map_or(&Value::Null, |entry| &entry["tags"]))
+                form.read(own.map_or(&Value::Null, |entry| &entry["tags"]))
             }
+            Self::TemplateData(of) => Self::Specifications(of, &KEY_VALUE)
+                .read(value.as_object()?.get(SPECIFICATIONS).unwrap_or_default()),
         }
     }
 
@@ -90,10 +98,14 @@ impl Form {
             Self::List(k, v) => list(k, v, Value::Null),
             Self::Propagating => list("key", "value", json!({"propagateAtLaunch": true})),
             Self::TagSet => with(old, [("tagSet", KEY_VALUE.write(&old["tagSet"], tags))]),
-            Self::Specifications(of) => {
+            Self::Specifications(of, form) => {
                 let others = items(old).filter(|entry| entry["resourceType"] != of).cloned();
-                let own = json!({"resourceType": of, "tags": KEY_VALUE.write(&Value::Null, tags)});
+                let own = json!({"resourceType": of, "tags": form.write(&Value::Null, tags)});
                 others.chain([own]).collect()
+            }
+            Self::TemplateData(of) => {
+                let list = Self::Specifications(of, &KEY_VALUE).write(&old[SPECIFICATIONS], tags);
+                with(old, [(SPECIFICATIONS, list)])
             }
         }
     }

@@ -2,10 +2,11 @@
 
 use serde::Deserialize;
 
+use crate::step::{StepName, condition_type};
 use crate::text::{api_group, present};
 use crate::wire::{Mismatch, Struct};
 
-/// A composite's identity and references. Its spec and status stay encoded until a blueprint reads them.
+/// A composite, as one step sees it. Its spec and status stay encoded until a blueprint reads them.
 #[derive(Debug)]
 pub struct Composite<'a> {
     pub name: &'a str,
@@ -17,14 +18,21 @@ pub struct Composite<'a> {
     pub claim_name: &'a str,
     /// The annotation `crossplane.io/external-name`, which Crossplane copies from the claim.
     pub external_name: Option<String>,
-    /// `spec.awsAccountID`, if it is text.
-    pub account: Option<&'a str>,
     /// Whether a job's composite controls it, as in the old layout.
     pub belongs_to_job: bool,
     /// Whether a claim has bound it.
     pub is_claimed: bool,
     /// The composed resources that Crossplane has on record.
     pub references: Vec<Reference<'a>>,
+    /// The step's name, if it has one.
+    pub step: Option<StepName>,
+    /// The step's spec. Absent while `specFrom` finds none, and then nothing may be concluded from a field
+    /// that is not set.
+    pub spec: Option<Struct<'a>>,
+    /// Whether that is the composite's own, which the API server has checked for unknown fields.
+    pub has_own_spec: bool,
+    /// The step's status, as it was published.
+    pub status: Struct<'a>,
     /// The whole composite, still encoded.
     pub object: Struct<'a>,
 }
@@ -61,10 +69,13 @@ impl<'a> Composite<'a> {
             namespace: namespaces.iter().find_map(present).map(str::to_owned),
             claim_name,
             external_name: present(&metadata.annotations.external_name).map(str::to_owned),
-            account: object.get(&["spec", "awsAccountID"]),
             belongs_to_job,
             is_claimed: spec.claim_ref.is_some(),
             references,
+            step: None,
+            spec: Some(object.at_or_empty(&["spec"])),
+            has_own_spec: true,
+            status: object.at_or_empty(&["status"]),
             object,
         })
     }
@@ -74,10 +85,18 @@ impl<'a> Composite<'a> {
         self.belongs_to_job && !self.is_claimed
     }
 
-    /// The condition of type `name`, if the composite has one.
+    pub fn step(&self) -> Option<&str> {
+        self.step.as_ref().map(StepName::as_str)
+    }
+
+    /// The value at `path` in the step's spec, unless it is absent or has the wrong type.
+    pub fn stated<T: Deserialize<'a>>(&self, path: &[&str]) -> Option<T> {
+        self.spec?.get(path)
+    }
+
+    /// The step's own condition `name`, if it has been published.
     pub fn condition(&self, name: &str) -> Option<PublishedCondition<'a>> {
-        let conditions: Vec<PublishedCondition> = self.object.get(&["status", "conditions"])?;
-        conditions.into_iter().find(|condition| condition.r#type == name)
+        PublishedCondition::of(self.object, &condition_type(self.step(), name))
     }
 }
 
@@ -145,11 +164,24 @@ struct Machinery<'a> {
     resource_refs: Vec<Reference<'a>>,
 }
 
-/// A condition that the composite has.
+/// A condition that an object has.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct PublishedCondition<'a> {
     r#type: &'a str,
-    pub status: &'a str,
+    status: &'a str,
+    pub reason: Option<&'a str>,
     pub message: Option<&'a str>,
+}
+
+impl<'a> PublishedCondition<'a> {
+    /// The condition of type `name`, if `object` has one.
+    pub fn of(object: Struct<'a>, name: &str) -> Option<Self> {
+        let conditions: Vec<Self> = object.get(&["status", "conditions"])?;
+        conditions.into_iter().find(|condition| condition.r#type == name)
+    }
+
+    pub fn is_true(&self) -> bool {
+        self.status == "True"
+    }
 }

@@ -2,13 +2,14 @@
 
 use super::{Composite, Observations};
 use crate::aws::BucketName;
+use crate::step::{StepName, split_key};
 use crate::text::digest;
 
 /// With the hash and the longest suffix, this fills the 63 characters of a bucket's name.
 const MAX_STEM: usize = 36;
 const HASH_DIGITS: usize = 12;
 
-/// Makes `STEM-HASH` and `STEM-HASH-SUFFIX`.
+/// Makes `STEM-HASH` and `STEM-HASH-SUFFIX`. A named step's `STEM` ends in that name.
 ///
 /// Providers adopt whatever has the name that they are given. The hash covers the composite's uid,
 /// so no claim can arrive at another's names, and a re-created claim does not inherit a bucket.
@@ -21,14 +22,21 @@ pub struct Names {
 impl Names {
     /// The names that the composite's own uid yields.
     pub fn of(composite: &Composite) -> Self {
+        Self::of_step(composite, composite.step.as_ref())
+    }
+
+    /// The same for any step of the composite.
+    pub fn of_step(composite: &Composite, step: Option<&StepName>) -> Self {
         let name = composite.name.to_ascii_lowercase();
         let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty());
         let mut stem: String = words.flat_map(|word| [word, "-"]).collect();
         if stem.is_empty() || BucketName::has_reserved_start(&stem) {
             stem.insert_str(0, "emr-");
         }
-        stem.truncate(MAX_STEM);
-        let stem = format!("{}-", stem.trim_end_matches('-'));
+        // The cut is the same for every step, so no two steps arrive at one stem.
+        stem.truncate(step.map_or(MAX_STEM, |_| MAX_STEM - StepName::MAX_LENGTH - 1));
+        let mut stem = format!("{}-", stem.trim_end_matches('-'));
+        step.inspect(|step| stem.extend([step.as_str(), "-"]));
         let base = format!("{stem}{}", digest([composite.name, composite.uid], HASH_DIGITS));
         Self { stem, base }
     }
@@ -38,6 +46,30 @@ impl Names {
     pub fn continuing(self, observed: &Observations) -> Self {
         let base = observed.values().find_map(|seen| self.base_of(&seen.node.name));
         Self { base: base.map_or(self.base, str::to_owned), stem: self.stem }
+    }
+
+    /// The names with the hash that another named step's resource has. A step that had made nothing when
+    /// its composite was backed up may have run since, and finds that job only under the same name.
+    pub fn following<'a>(
+        self,
+        composite: &Composite,
+        mut keys_and_names: impl Iterator<Item = (&'a str, &'a str)>,
+    ) -> Self {
+        let hash = keys_and_names.find_map(|(key, name)| {
+            let theirs = Self::of_step(composite, Some(&split_key(key).0?.parse().ok()?));
+            theirs.base_of(name)?.strip_prefix(&theirs.stem)
+        });
+        Self {
+            base: hash.map_or(self.base, |hash| format!("{}{hash}", self.stem)),
+            stem: self.stem,
+        }
+    }
+
+    /// What follows the hash in a name that is derived for any composite. It is empty for `BASE` itself.
+    pub fn suffix_of(name: &str) -> Option<&str> {
+        let rests = name.match_indices('-').filter_map(|(index, _)| name.get(index + 1..));
+        let mut words = rests.map(|rest| rest.split_once('-').unwrap_or((rest, "")));
+        words.find(|(word, _)| is_hash(word)).map(|(_, suffix)| suffix)
     }
 
     /// The name of the one resource of its kind.
@@ -67,7 +99,10 @@ impl Names {
 
     fn base_of<'a>(&self, name: &'a str) -> Option<&'a str> {
         let hash = name.strip_prefix(&self.stem)?.split('-').next()?;
-        let is_hash = hash.len() == HASH_DIGITS && hash.bytes().all(|b| b.is_ascii_hexdigit());
-        name.get(..self.base.len()).filter(|_| is_hash)
+        name.get(..self.base.len()).filter(|_| is_hash(hash))
     }
+}
+
+fn is_hash(word: &str) -> bool {
+    word.len() == HASH_DIGITS && word.bytes().all(|b| b.is_ascii_hexdigit())
 }

@@ -19,6 +19,31 @@ pub fn decode<'a, T: Deserialize<'a>>(object: &'a [u8]) -> Result<T, Error> {
 
 /// Reads the value at `path` in an encoded Struct. What is absent reads as null.
 pub fn decode_at<'a, T: Deserialize<'a>>(object: &'a [u8], path: &[&str]) -> Result<T, Error> {
+    decode_as(object, path, Strictness::Lenient)
+}
+
+/// What becomes of a field that the target type does not name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Strictness {
+    /// It is stepped over.
+    Lenient,
+    /// It is a mismatch, at any depth.
+    Strict,
+}
+
+/// The encoded object at `path`, unless nothing is there.
+pub(super) fn object_at<'a>(object: &'a [u8], path: &[&str]) -> Result<Option<&'a [u8]>, Error> {
+    match value_at(object, path)? {
+        RawValue::Object(Members(bytes)) => Ok(Some(bytes)),
+        RawValue::Null => Ok(None),
+        _ => Err(Error::Mismatch(Mismatch {
+            field: path.join("."),
+            problem: "must be a map".into(),
+        })),
+    }
+}
+
+fn value_at<'a>(object: &'a [u8], path: &[&str]) -> Result<RawValue<'a>, Error> {
     let mut node = RawValue::Object(Members(object));
     for key in path {
         node = match node {
@@ -26,29 +51,47 @@ pub fn decode_at<'a, T: Deserialize<'a>>(object: &'a [u8], path: &[&str]) -> Res
             _ => RawValue::Null,
         };
     }
-    let reader = ValueDeserializer { node, depth: 0, tracks_path: false };
+    Ok(node)
+}
+
+pub(super) fn decode_as<'a, T: Deserialize<'a>>(
+    object: &'a [u8],
+    path: &[&str],
+    strictness: Strictness,
+) -> Result<T, Error> {
+    let node = value_at(object, path)?;
+    let reader = ValueDeserializer { node, depth: 0, tracks_path: false, strictness };
     // Tracking the path allocates at every field, so it is left to a second pass after a failure.
     T::deserialize(reader).or_else(|_| {
-        serde_path_to_error::deserialize(ValueDeserializer { tracks_path: true, ..reader }).map_err(
-            |error| {
-                let inner = error.path().iter().next().map(|_| error.path().to_string());
-                match error.into_inner() {
-                    Error::Mismatch(Mismatch { problem, .. }) => {
-                        let steps = path.iter().copied().chain(inner.as_deref());
-                        let field = steps.collect::<Vec<_>>().join(".").replace(".[", "[");
-                        Error::Mismatch(Mismatch { field, problem })
-                    }
-                    damage => damage,
-                }
-            },
-        )
+        serde_path_to_error::deserialize(ValueDeserializer { tracks_path: true, ..reader })
+            .map_err(|error| placed(error, path))
     })
 }
 
+/// The error, with its place given from the top of the object.
+fn placed(error: serde_path_to_error::Error<Error>, path: &[&str]) -> Error {
+    let inner = error.path().iter().next().map(|_| error.path().to_string());
+    match error.into_inner() {
+        Error::Mismatch(Mismatch { problem, .. }) => {
+            let steps = path.iter().copied().chain(inner.as_deref());
+            let field = steps.collect::<Vec<_>>().join(".").replace(".[", "[");
+            Error::Mismatch(Mismatch { field, problem })
+        }
+        damage => damage,
+    }
+}
+
 /// Where an encoded Struct first fails to be a `T`, and how.
-pub(super) fn first_mismatch<'a, T: Deserialize<'a>>(object: &'a [u8]) -> Option<(Path, String)> {
-    let reader =
-        ValueDeserializer { node: RawValue::Object(Members(object)), depth: 0, tracks_path: true };
+pub(super) fn first_mismatch<'a, T: Deserialize<'a>>(
+    object: &'a [u8],
+    strictness: Strictness,
+) -> Option<(Path, String)> {
+    let reader = ValueDeserializer {
+        node: RawValue::Object(Members(object)),
+        depth: 0,
+        tracks_path: true,
+        strictness,
+    };
     let error = serde_path_to_error::deserialize::<_, T>(reader).err()?;
     Some((error.path().clone(), error.into_inner().to_string()))
 }
@@ -58,15 +101,31 @@ struct ValueDeserializer<'a> {
     node: RawValue<'a>,
     depth: usize,
     tracks_path: bool,
+    strictness: Strictness,
 }
 
 impl<'a> ValueDeserializer<'a> {
+    /// The entries of a map or struct. Serde would also fill a struct from a list, by position.
+    fn entries(self) -> Result<Children<'a>, Error> {
+        let found = match self.node {
+            RawValue::Object(members) => return self.enter(members),
+            RawValue::Null => return self.enter(Members(&[])),
+            RawValue::List(_) => Unexpected::Seq,
+            RawValue::Text(bytes) => Unexpected::Str(text(bytes)?),
+            RawValue::Bool(flag) => Unexpected::Bool(flag),
+            RawValue::Number(n) if n.fract() == 0.0 => Unexpected::Signed(n as i64),
+            RawValue::Number(n) => Unexpected::Float(n),
+        };
+        Err(de::Error::invalid_type(found, &"a map"))
+    }
+
     fn enter(self, members: Members<'a>) -> Result<Children<'a>, Error> {
         if self.depth == MAX_DEPTH {
             let problem = format_args!("is nested more than {MAX_DEPTH} levels deep");
             return Err(de::Error::custom(problem));
         }
-        Ok(Children { members, value: &[], depth: self.depth + 1, tracks_path: self.tracks_path })
+        let Self { depth, tracks_path, strictness, .. } = self;
+        Ok(Children { members, value: &[], known: None, depth: depth + 1, tracks_path, strictness })
     }
 }
 
@@ -103,21 +162,17 @@ impl<'a> de::Deserializer<'a> for ValueDeserializer<'a> {
     }
 
     fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.node {
-            RawValue::Null => visitor.visit_map(self.enter(Members(&[]))?),
-            // Serde would fill a struct from a list by position.
-            RawValue::List(_) => Err(de::Error::invalid_type(Unexpected::Seq, &"a map")),
-            _ => self.deserialize_any(visitor),
-        }
+        visitor.visit_map(self.entries()?)
     }
 
     fn deserialize_struct<V: Visitor<'a>>(
         self,
         _name: &'static str,
-        _fields: &'static [&'static str],
+        fields: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        self.deserialize_map(visitor)
+        let known = Some(fields).filter(|_| self.strictness == Strictness::Strict);
+        visitor.visit_map(Children { known, ..self.entries()? })
     }
 
     fn deserialize_enum<V: Visitor<'a>>(
@@ -156,8 +211,11 @@ struct Children<'a> {
     members: Members<'a>,
     /// The value of the key that was read last.
     value: &'a [u8],
+    /// The only keys that there may be, if others are refused.
+    known: Option<&'static [&'static str]>,
     depth: usize,
     tracks_path: bool,
+    strictness: Strictness,
 }
 
 impl<'a> Children<'a> {
@@ -166,6 +224,7 @@ impl<'a> Children<'a> {
             node: RawValue::read(value)?,
             depth: self.depth,
             tracks_path: self.tracks_path,
+            strictness: self.strictness,
         })
     }
 }
@@ -181,12 +240,23 @@ impl<'a> de::MapAccess<'a> for Children<'a> {
             return Ok(None);
         };
         self.value = value;
-        seed.deserialize(Key { bytes: key, tracks_path: self.tracks_path }).map(Some)
+        // It is read first, so that the path of the error ends in it.
+        let read = seed.deserialize(Key { bytes: key, tracks_path: self.tracks_path })?;
+        match self.known {
+            Some(known) => refuse_unknown(key, known).map(|()| Some(read)),
+            None => Ok(Some(read)),
+        }
     }
 
     fn next_value_seed<V: DeserializeSeed<'a>>(&mut self, seed: V) -> Result<V::Value, Error> {
         self.read(seed, self.value)
     }
+}
+
+#[cold]
+fn refuse_unknown(key: &[u8], known: &'static [&'static str]) -> Result<(), Error> {
+    let key = text(key)?;
+    if known.contains(&key) { Ok(()) } else { Err(de::Error::unknown_field(key, known)) }
 }
 
 impl<'a> de::SeqAccess<'a> for Children<'a> {

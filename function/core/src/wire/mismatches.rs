@@ -7,19 +7,23 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use serde_path_to_error::{Path, Segment};
 
-use super::{Mismatch, de, encode};
+use super::{Mismatch, Strictness, de, encode};
 
 /// Each costs one more reading of the object.
 const MAX_MISMATCHES: usize = 50;
 
 /// Every mismatch that keeps `object` from being a `T`, in the order of the keys. `field` is where
 /// the object stands.
-pub(super) fn all<T: DeserializeOwned>(object: Map<String, Value>, field: &str) -> Vec<Mismatch> {
+pub(super) fn all<T: DeserializeOwned>(
+    object: Map<String, Value>,
+    field: &str,
+    strictness: Strictness,
+) -> Vec<Mismatch> {
     let mut rest = Rest { object: object.into(), removed: BTreeMap::new() };
     let mut all = Vec::new();
     while all.len() < MAX_MISMATCHES
         && let Some(object) = rest.object.as_object()
-        && let Some((place, problem)) = de::first_mismatch::<T>(&encode(object))
+        && let Some((place, problem)) = de::first_mismatch::<T>(&encode(object), strictness)
         && let Some(field) = rest.remove(&place, field.to_owned())
     {
         all.push(Mismatch { field, problem });

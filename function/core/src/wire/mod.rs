@@ -10,11 +10,13 @@ mod draft;
 mod mismatches;
 mod read;
 mod reader;
+mod unknown;
 mod write;
 
-pub use de::{decode, decode_at};
+pub use de::{Strictness, decode, decode_at};
 pub(crate) use draft::{Draft, draft, omit_empty};
 pub use reader::{Reader, Struct};
+pub(crate) use unknown::UnknownFields;
 pub use write::{encode, merge};
 
 /// The messages of Crossplane's function protocol.

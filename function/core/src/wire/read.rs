@@ -129,14 +129,14 @@ fn short_field(bytes: &[u8]) -> Option<(u64, &[u8], &[u8])> {
     (u64::from(tag) & 0x87 == DELIMITED).then_some(((tag >> 3).into(), body, rest))
 }
 
-enum Payload<'a> {
+pub(super) enum Payload<'a> {
     Varint(u64),
     Fixed64([u8; 8]),
     Fixed32,
     Bytes(&'a [u8]),
 }
 
-fn field<'a>(bytes: &mut &'a [u8]) -> Result<(u64, Payload<'a>), Damage> {
+pub(super) fn field<'a>(bytes: &mut &'a [u8]) -> Result<(u64, Payload<'a>), Damage> {
     let tag = varint(bytes)?;
     let payload = match tag & 7 {
         VARINT => Payload::Varint(varint(bytes)?),

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::de::decode_at;
+use super::de::{Strictness, decode_as, decode_at, object_at};
 use super::write::merge;
 use super::{Error, Mismatch, mismatches};
 
@@ -65,15 +65,33 @@ impl<'a> Struct<'a> {
         self.decode::<Option<T>>(path).ok().flatten()
     }
 
-    /// The value at `path`, or else every part of it that has the wrong type.
-    pub fn validate<T: DeserializeOwned>(self, path: &[&str]) -> Result<T, Vec<Mismatch>> {
-        self.decode(path).map_err(|first| {
-            let all = mismatches::all::<T>(self.decode(path).unwrap_or_default(), &path.join("."));
+    /// The object at `path`, unless nothing is there.
+    pub fn at(self, path: &[&str]) -> Result<Option<Self>, Mismatch> {
+        let bytes = object_at(self.bytes, path).map_err(|error| self.reader.record(error))?;
+        Ok(bytes.map(|bytes| self.reader.object(bytes)))
+    }
+
+    /// The object at `path`, which is empty if none is there.
+    pub fn at_or_empty(self, path: &[&str]) -> Self {
+        self.at(path).ok().flatten().unwrap_or(self.reader.object(&[]))
+    }
+
+    /// The value at `path`, or else every part of it that is wrong.
+    pub fn validate<T: DeserializeOwned>(
+        self,
+        path: &[&str],
+        strictness: Strictness,
+    ) -> Result<T, Vec<Mismatch>> {
+        decode_as(self.bytes, path, strictness).map_err(|first| {
+            let (first, object) =
+                (self.reader.record(first), self.decode(path).unwrap_or_default());
+            let all = mismatches::all::<T>(object, &path.join("."), strictness);
             if all.is_empty() { vec![first] } else { all }
         })
     }
 
-    /// The same object with `fields` set in the object at `path`, which is made if it is absent.
+    /// The same object with `fields` set in the object at `path`, which is made if it is absent. Null
+    /// removes a field.
     pub fn merged(self, path: &[&str], fields: &Map<String, Value>) -> Bytes {
         merge(self.bytes, path, fields)
             .map_err(|error| self.reader.record(error))

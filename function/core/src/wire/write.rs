@@ -13,8 +13,8 @@ pub fn encode(object: &Map<String, Value>) -> Bytes {
     out.0.into()
 }
 
-/// Sets `fields` in the object at `path` in an encoded Struct, which is made if it is absent.
-/// Everything else is copied without being decoded.
+/// Sets `fields` in the object at `path` in an encoded Struct, which is made if it is absent. A field
+/// that is given as null is removed. Everything else is copied without being decoded.
 pub fn merge(base: &[u8], path: &[&str], fields: &Map<String, Value>) -> Result<Bytes, Error> {
     let mut out = Writer(Vec::with_capacity(base.len() + 512));
     out.merged(Members(base), path, fields)?;
@@ -48,7 +48,9 @@ impl Writer {
             }
         }
         let Some((key, path)) = path.split_first() else {
-            self.object(fields);
+            for (key, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
+                self.entry(key, |out| out.value(value));
+            }
             return Ok(());
         };
         let inner = match base.get(key)? {

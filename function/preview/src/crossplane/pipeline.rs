@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use function_emr_core::api::{Compose, EXPLAIN, Explanation};
-use function_emr_core::is_own_key;
+use function_emr_core::is_own;
 use function_emr_core::wire::{self, proto};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -153,18 +153,19 @@ pub(super) fn run(
     }
     outcome.desire(request.desired.unwrap_or_default())?;
     if composition.steps().any(|step| !step.is_ours) {
-        let others = observed.iter().filter(|(key, _)| !is_ours(composition, key));
+        let others = observed.iter().filter(|(key, object)| !is_ours(composition, key, object));
         outcome.kept = others.map(|(key, object)| (key.clone(), Arc::clone(object))).collect();
     }
     Ok(outcome)
 }
 
 /// Whether a step that calls this function composes the resource under `key`.
-fn is_ours(composition: &Composition, key: &str) -> bool {
-    let inputs = composition.steps().filter(|step| step.is_ours).map(|step| step.input);
-    let mut blueprints =
-        inputs.filter_map(|input| Compose::deserialize(input.at(&["compose"])).ok());
-    blueprints.any(|compose| is_own_key(compose, key))
+fn is_ours(composition: &Composition, key: &str, object: &Value) -> bool {
+    let mut inputs = composition.steps().filter(|step| step.is_ours).map(|step| step.input);
+    inputs.any(|input| {
+        let name = input.at(&["name"]).as_str();
+        Compose::deserialize(input.at(&["compose"])).is_ok_and(|it| is_own(it, name, key, object))
+    })
 }
 
 pub(super) fn resource(object: &Value) -> proto::Resource {

@@ -158,7 +158,8 @@ impl<'a> Launches<'a> {
             let record = ledger.get(&number).cloned().unwrap_or(record);
             existing.insert(number, Existing { seen, template, record });
         }
-        Self { requested, ledger, existing }
+        let launches = Self { requested, ledger, existing };
+        Self { requested: requested.or_highest(launches.highest()), ..launches }
     }
 
     /// Takes note that EMR has refused a step because the cluster `id` has ended.
@@ -345,7 +346,7 @@ impl<'a> Launches<'a> {
 
     /// Ends what is to end, and writes the ledger. All of this happens on a held claim too.
     pub fn advance(&mut self, plan: &mut Plan, deletion: Option<DeletionPolicy>, held: bool) {
-        let (RequestedRun { number: asked, suspend, .. }, highest) =
+        let (RequestedRun { number: asked, suspend, is_known, .. }, highest) =
             (self.requested, self.highest());
         let serving = self.existing.iter().rev().find(|(_, it)| it.is_up() && it.seen.ready);
         let serving = serving.map_or(0, |(number, _)| *number);
@@ -353,7 +354,9 @@ impl<'a> Launches<'a> {
             let is_retried = launch.record.error.is_some() && *number < asked && !held;
             launch.record.ended = match launch.record.ended {
                 None if launch.seen.deleting => Some(Ending::Deleted),
-                None if launch.is_protected() || spent::is_lost(&launch.record) => None,
+                None if !is_known || launch.is_protected() || spent::is_lost(&launch.record) => {
+                    None
+                }
                 None if suspend => Some(Ending::Suspended),
                 None if (*number < serving && *number != asked) || is_retried => {
                     Some(Ending::Replaced)

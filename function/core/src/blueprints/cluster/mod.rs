@@ -23,7 +23,7 @@ mod template;
 use super::outcome::fields;
 use super::shared::claim::{Claim, ignore_name};
 use super::shared::destination::Destination;
-use super::shared::ledger::{RequestedRun, keep_unknown_fields};
+use super::shared::ledger::{RequestedRun, keep_unknown_fields, report_if_erased};
 use super::shared::restore;
 use super::snapshot::BUCKET;
 use super::{Blueprint, Outcome, Snapshot};
@@ -78,8 +78,11 @@ impl Blueprint for Cluster {
         }
 
         launches.check_lowered(findings);
+        if published.launches.iter().any(|launch| launch.id.is_some()) {
+            report_if_erased::<Launch>(snapshot.observed, LEDGER_KEY, findings);
+        }
         let held = findings.is_held();
-        let protection = snapshot.composite.object.get(&["spec", "terminationProtection"]);
+        let protection = snapshot.composite.stated(&["terminationProtection"]);
         launches.lift_protection(&mut outcome.plan, protection, held, findings);
         launches.advance(&mut outcome.plan, snapshot.deletion(held), held);
         steps.advance(&mut outcome.plan, &launches, &summary, held);

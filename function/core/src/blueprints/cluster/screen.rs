@@ -30,7 +30,8 @@ const LISTS: [&str; 6] =
 /// Returns nothing if the claim is too large to go on with.
 pub fn screen(claim: &Claim<'_>, access: &Access, findings: &mut Findings) -> Option<Documents> {
     let mut documents = Documents::default();
-    let spec = findings.decoded(claim.snapshot.composite.object.decode(&["spec"]).map_err(Some));
+    let spec = claim.snapshot.composite.spec?.decode(&[]);
+    let spec = findings.decoded(spec.map_err(|it| Some(it.within("spec"))));
     let Some(Value::Object(spec)) = spec else { return Some(documents) };
     let mut screen = Screen { claim, access, field: String::new(), findings };
     for (name, value) in spec {

@@ -243,7 +243,7 @@ fn carry_over(ledger: &mut Ledger<SpentStep>, latest: u32, composite: &Composite
     if earlier.is_empty() {
         return;
     }
-    if let Ok(listed) = composite.object.decode::<Vec<ClusterStep>>(&["spec", "steps"]) {
+    if let Some(Ok(listed)) = composite.spec.map(|it| it.decode::<Vec<ClusterStep>>(&["steps"])) {
         let names: BTreeSet<_> = listed.iter().filter_map(|step| present(&step.name)).collect();
         earlier.retain(|step| names.contains(step.status.name.as_str()));
     }

@@ -34,22 +34,26 @@ impl Blueprint for EmrContainer {
             .or_else(|| objects::kind_at(key))
     }
 
+    fn inherits(&self, key: &str) -> bool {
+        // Upjet's settings of a bucket are named after it.
+        key.starts_with(BUCKET) || key == RUNS.key(1) || nested::kind_at(key).is_some()
+    }
+
     fn attaches_listed(&self, key: &str) -> bool {
         ROLE_KEYS.attaches_existing(key)
     }
 
     fn looks_up(&self, composite: &Composite<'_>, settings: Option<&Settings>) -> Option<Kind> {
-        let object = composite.object;
-        let inner: Option<&str> = object.get(&["spec", "jobParams", "virtualClusterId"]);
-        let outer: Option<&str> = object.get(&["spec", "virtualClusterId"]);
+        let inner: Option<&str> = composite.stated(&["jobParams", "virtualClusterId"]);
+        let outer: Option<&str> = composite.stated(&["virtualClusterId"]);
         let named = present(&inner).or(present(&outer));
         let is_new = self.has_run_to_start(composite);
         job::must_search(composite, settings, named, is_new).then_some(Kind::VirtualCluster)
     }
 
     fn has_run_to_start(&self, composite: &Composite<'_>) -> bool {
-        let asked: i64 = composite.object.get(&["spec", "jobParams", "run"]).unwrap_or(1);
-        asked > composite.object.get(&["status", "job", "run"]).unwrap_or(0)
+        let asked: i64 = composite.stated(&["jobParams", "run"]).unwrap_or(1);
+        asked > composite.status.get(&["job", "run"]).unwrap_or(0)
     }
 
     fn plan(&self, snapshot: &Snapshot<'_>, findings: &mut Findings) -> Outcome {
@@ -87,6 +91,7 @@ impl Blueprint for EmrContainer {
         let status = status::of(snapshot, role_key, &runs, report.phase, output, &published);
         outcome.status = fields(&status);
         keep_unknown_fields::<Run>(&mut outcome.status, snapshot.composite, ("runs", "run"));
+        outcome.handover.job = Some(numbered::progress(&runs));
         outcome.unfinished = !report.is_ready();
         let is_news = report.is_news(published.phase, published.job.as_ref());
         outcome.events.extend(is_news.then(|| report.event()));

@@ -1,9 +1,10 @@
 //! An EMRContainer's runs, which the claim numbers.
 
 use crate::api::Run;
-use crate::blueprints::Snapshot;
-use crate::blueprints::job::{Keeper, Runs, Series, SpentRun};
-use crate::blueprints::shared::ledger::{Ledger, RequestedRun};
+use crate::blueprints::handover::{PastRun, Progress};
+use crate::blueprints::job::{COMPLETED, Keeper, Runs, Series, SpentRun, Stage, has_ended};
+use crate::blueprints::shared::ledger::{Ledger, RequestedRun, report_if_erased};
+use crate::blueprints::{Cause, Origin, Snapshot};
 use crate::checks::{Check, Findings};
 use crate::plan::{KeySeries, Node};
 
@@ -21,10 +22,16 @@ pub fn observe<'a>(
     let requested = RequestedRun::read(snapshot.composite, FIELD, findings);
     let published =
         published.iter().map(|run| SpentRun { run: run.clone(), ..SpentRun::default() });
+    let has_got_going = published.clone().any(|run| run.has_got_going());
     let ledger = Ledger::read(snapshot.observed, ledger_key, published, findings);
-    let runs = Runs::new(&Numbered, requested, ledger, RUNS.observed(snapshot.observed), findings);
+    let mut runs =
+        Runs::new(&Numbered, requested, ledger, RUNS.observed(snapshot.observed), findings);
+    runs.requested = requested.or_highest(runs.highest());
+    if has_got_going {
+        report_if_erased::<SpentRun>(snapshot.observed, ledger_key, findings);
+    }
 
-    let (number, highest) = (requested.number, runs.highest());
+    let (number, highest) = (runs.requested.number, runs.highest());
     if number < highest {
         let message = format_args!(
             "`{number}` is below run {highest}, so nothing starts; set it back to {highest}, or \
@@ -34,6 +41,22 @@ pub fn observe<'a>(
         findings.add(Check::RUN_LOWERED, FIELD, message);
     }
     runs
+}
+
+/// What it tells the steps after it.
+pub fn progress(runs: &Runs<'_>) -> Progress {
+    let past = runs.ledger.entries().map(|entry| {
+        let stage = runs.stage(entry.run.run);
+        let has_ended = stage.map_or(has_ended(entry.state()), |it| it == Stage::Ended)
+            || entry.run.run < runs.highest();
+        PastRun {
+            cause: Cause::from(Origin::Number(entry.run.run)).to_string(),
+            time: None,
+            succeeded: has_ended.then(|| entry.state() == Some(COMPLETED)),
+            finished_at: entry.finished_at,
+        }
+    });
+    Progress { runs: past.collect(), backfill: None }
 }
 
 struct Numbered;

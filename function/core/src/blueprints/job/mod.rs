@@ -46,7 +46,7 @@ pub use runs::{Runs, Stage};
 pub use series::{Keeper, Replaces, Series};
 pub use spec::{Application, Field, Job, Output};
 pub use spent::{
-    CANCEL_PENDING, CANCELLED, COMPLETED, FAILED, LOST, REPLACED, SpentRun, TIMED_OUT,
+    CANCEL_PENDING, CANCELLED, COMPLETED, FAILED, LOST, REPLACED, SpentRun, TIMED_OUT, has_ended,
 };
 use submission::Submission;
 

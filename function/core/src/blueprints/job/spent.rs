@@ -75,6 +75,11 @@ impl SpentRun {
         self.run.state.as_deref()
     }
 
+    /// Whether it is past the states in which a run is first seen.
+    pub fn has_got_going(&self) -> bool {
+        self.progress() > 2 && self.run.id.is_some()
+    }
+
     /// How far the run has got. `CANCELLED` ranks below the other endings, because it is written when
     /// cancelling is asked for, and the job may still finish first.
     fn progress(&self) -> u8 {

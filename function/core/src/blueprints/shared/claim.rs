@@ -108,7 +108,9 @@ impl<'a> Claim<'a> {
     /// The namespace, for a blueprint that cannot do without one.
     pub fn namespace(&self, findings: &mut Findings) -> Option<&Namespace> {
         if self.snapshot.composite.namespace.is_none() {
-            findings.invalid("metadata.namespace", "is required; put the claim in a namespace");
+            let message =
+                "is required; put the claim in a namespace, or give the step `namespaceFrom`";
+            findings.invalid("metadata.namespace", message);
         }
         self.namespace.as_ref()
     }

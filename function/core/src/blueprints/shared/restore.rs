@@ -7,7 +7,7 @@
 
 use crate::blueprints::Snapshot;
 use crate::checks::{Check, Findings};
-use crate::plan::{Names, Reference};
+use crate::plan::{Names, PublishedCondition, Reference};
 use crate::text::quoted;
 
 /// Waits for every referenced resource, if the composite has no status or a new uid.
@@ -15,12 +15,10 @@ use crate::text::quoted;
 /// Every reconcile but a fatal one writes the condition `Ready`. Upstream leaves it False on a
 /// composite with references to what it failed to create, and those must not be waited for.
 pub fn wait_for_all(snapshot: &Snapshot<'_>, findings: &mut Findings) {
-    let may_be_restored = match snapshot.composite.condition("Ready") {
+    let may_be_restored = match PublishedCondition::of(snapshot.composite.object, "Ready") {
         None => true,
         Some(_) if !has_new_uid(snapshot) => false,
-        Some(ready) => {
-            ready.status == "True" || snapshot.composite.condition("Provisioned").is_some()
-        }
+        Some(ready) => ready.is_true() || snapshot.composite.condition("Provisioned").is_some(),
     };
     if may_be_restored {
         wait_for(snapshot, |_| true, "to go on without it", findings);

@@ -4,17 +4,22 @@
 //! |---|---|---|
 //! | 1 | A number, a request and a tick | When its time has come, even beside an active run. Together they make one run |
 //! | 2 | A restart | After its wait, unless one of those has come |
-//! | 3 | A backfill's next date | When nothing else is active, due or waiting to restart |
+//! | 3 | A backfill's next date | When nothing else is active, due or waiting to restart, and the steps after this one are finished with the dates before it |
+//!
+//! A job with `after` ranks another step's success as it would rank that cause of its own.
 
 use jiff::Timestamp;
 use jiff::tz::Offset;
 
 use super::asked::Asked;
 use super::cause::Origin;
+use super::following::{self, Follower};
 use super::history::{History, NewRun};
 use super::restart::{self, Restart};
 use super::ticks::Ticks;
-use crate::api::{AnnouncedTick, Backfill, RestartTerms, SparkJobStatus, SpentCauses};
+use crate::api::{
+    AnnouncedTick, Backfill, BackfillDate, Following, RestartTerms, SparkJobStatus, SpentCauses,
+};
 use crate::blueprints::Event;
 use crate::checks::Findings;
 use crate::schedule::RunTime;
@@ -22,6 +27,9 @@ use crate::schedule::RunTime;
 /// What a job is to do, now and later.
 pub struct Agenda {
     pub ticks: Ticks,
+    pub follower: Option<Follower>,
+    /// The later steps for which the backfill's next date waits.
+    pub waits_for_steps: Vec<String>,
     /// When the latest run restarts, if that is still to come.
     pub restart_at: Option<Timestamp>,
     request_at: Option<Timestamp>,
@@ -37,6 +45,15 @@ pub struct Outlook<'a> {
     pub announced: Option<&'a AnnouncedTick>,
     pub events: Vec<Event>,
     pub backfill: Option<&'a Backfill>,
+    pub following: Option<&'a Following>,
+}
+
+impl Outlook<'_> {
+    /// The earliest date of a backfill for which the job may still succeed.
+    pub fn open_date(&self) -> Option<BackfillDate> {
+        let own = self.backfill.and_then(Backfill::origin).and_then(Origin::backfill_date);
+        own.or(self.following.and_then(|it| it.backfill))
+    }
 }
 
 impl Agenda {
@@ -49,7 +66,11 @@ impl Agenda {
     ) -> (Self, Option<NewRun>) {
         let now = history.snapshot.now;
         let ticks = Ticks::read(asked, history, published.announced.as_ref());
-        let fresh = fresh_run(asked, history, ticks.due);
+        let mut follower = Follower::read(asked, history, published, findings);
+        let fresh = match &follower {
+            Some(follower) => follower.fresh_run(asked, history),
+            None => fresh_run(asked, history, ticks.due),
+        };
         // If the latest run is shelved, the one before it will be the latest again.
         for run in history.runs.values_mut().rev().take(2) {
             restart::narrow_terms(run, asked, fresh.is_some());
@@ -61,18 +82,20 @@ impl Agenda {
         }
         let restart = history.latest().and_then(Restart::of).filter(|it| match it.cause.origin {
             _ if asked.suspend || fresh.is_some() => false,
-            date @ Origin::Backfill(..) => {
+            date @ Origin::Backfill(..) if !asked.is_follower => {
                 backfill.as_ref().and_then(Backfill::origin) == Some(date)
             }
             _ => true,
         });
-        if let Some(backfill) = &mut backfill {
-            backfill.settle(history, restart.map(|it| it.cause.origin));
-        }
+        let restarting = restart.map(|it| it.cause.origin);
+        backfill.iter_mut().for_each(|it| it.settle(history, restarting));
+        follower.iter_mut().for_each(|it| it.note_own_dates(history, restarting));
 
         let range = asked.backfill.zip(asked.schedule());
-        let agenda = Self {
+        let mut agenda = Self {
             ticks,
+            follower,
+            waits_for_steps: Vec::new(),
             restart_at: restart.map(|it| it.at).filter(|time| *time > now),
             request_at: asked.request.filter(|time| *time > now),
             new_backfill: range.and_then(|(it, by)| it.begin(backfill.as_ref(), by, now, findings)),
@@ -81,9 +104,35 @@ impl Agenda {
         let run = match restart {
             Some(restart) if restart.at > now => None,
             Some(restart) => Some(restarted_run(restart, asked, history)),
-            None => fresh.or_else(|| backfill_run(agenda.backfill()?, asked, history)),
+            None => fresh.or_else(|| agenda.backfill_run(asked, history, published)),
         };
         (agenda, run)
+    }
+
+    /// The run of a backfill's next date, if its turn has come.
+    fn backfill_run(
+        &mut self,
+        asked: &Asked,
+        history: &History<'_>,
+        published: &SparkJobStatus,
+    ) -> Option<NewRun> {
+        if let Some(follower) = &self.follower {
+            return follower.backfill_run(asked, history);
+        }
+        let (backfill, composite) = (self.backfill()?, history.snapshot.composite);
+        let is_due = |origin: &Origin| history.is_idle() && history.latest_of(*origin).is_none();
+        let (origin, time) = (backfill.origin().filter(is_due)?, backfill.run_time()?);
+        let lagging = following::lagging_followers(composite, origin.backfill_date()?);
+        self.waits_for_steps = lagging.into_iter().map(str::to_owned).collect();
+        // Only status tells of followers, and a restore drops it.
+        let may_have_unseen_followers = composite.step.is_some() && published.phase.is_none();
+        let (cause, spends) = (origin.into(), SpentCauses::default());
+        (self.waits_for_steps.is_empty() && !may_have_unseen_followers).then_some(NewRun {
+            cause,
+            time,
+            spends,
+            terms: asked.terms,
+        })
     }
 
     pub fn backfill(&self) -> Option<&Backfill> {
@@ -100,7 +149,9 @@ impl Agenda {
         let old = self.old_backfill.as_ref();
         events.extend(old.and_then(|it| it.event(published.backfill.as_ref(), is_superseded)));
         let next_run_at = self.earliest([announced.map(|it| it.tick), None]);
-        Outlook { next_run_at, announced, events, backfill }
+        events.extend(self.follower.as_ref().and_then(|it| it.skipped.clone()));
+        let following = self.follower.as_ref().map(|it| &it.status);
+        Outlook { next_run_at, announced, events, backfill, following }
     }
 
     /// When the agenda will be another, even if nothing else changes.
@@ -136,12 +187,6 @@ fn restarted_run(restart: Restart, asked: &Asked, history: &History<'_>) -> NewR
         spends: SpentCauses::default(),
         terms: RestartTerms { wait_minutes: restart.next_wait_minutes, ..asked.terms },
     }
-}
-
-fn backfill_run(backfill: &Backfill, asked: &Asked, history: &History<'_>) -> Option<NewRun> {
-    let is_due = |origin: &Origin| history.is_idle() && history.latest_of(*origin).is_none();
-    let (cause, time) = (backfill.origin().filter(is_due)?.into(), backfill.run_time()?);
-    Some(NewRun { cause, time, spends: SpentCauses::default(), terms: asked.terms })
 }
 
 /// `$(date)` and `$(time)` for the latest run, or else for one that would come now.

@@ -38,6 +38,10 @@ pub struct Asked {
     pub terms: RestartTerms,
     pub suspend: bool,
     pub concurrency: ConcurrencyPolicy,
+    /// Whether its only causes are those of the steps in `after`.
+    pub is_follower: bool,
+    /// False while the step has no spec. What is absent here has then not been taken back.
+    pub is_known: bool,
 }
 
 impl Asked {
@@ -45,32 +49,41 @@ impl Asked {
         composite: &Composite<'_>,
         spent: &SpentCauses,
         had_schedule: bool,
+        is_follower: bool,
         findings: &mut Findings,
     ) -> Self {
-        let object = composite.object;
-        let has = |field| object.get::<IgnoredAny>(&["spec", field]).is_some();
+        let is_known = composite.spec.is_some();
+        let has_own_causes = is_known && !is_follower;
+        if is_follower {
+            refuse_own_causes(composite, findings);
+        } else {
+            report_misspelt_requests(composite, findings);
+        }
+        let has = |field| has_own_causes && composite.stated::<IgnoredAny>(&[field]).is_some();
         let (has_schedule, has_backfill) = (has("schedule"), has("backfill"));
         let had_schedule = had_schedule || has_schedule;
-        let schedule: Option<ScheduleSpec> = object.get(&["spec", "schedule"]);
-        let backfill: Option<BackfillSpec> = object.get(&["spec", "backfill"]);
+        let schedule = composite.stated::<ScheduleSpec>(&["schedule"]).filter(|_| has_schedule);
+        let backfill = composite.stated::<BackfillSpec>(&["backfill"]).filter(|_| has_backfill);
         let terms = read_terms(composite, has_schedule, findings);
         let concurrency = match terms.policy {
             RestartPolicy::Always => ConcurrencyPolicy::Replace,
             RestartPolicy::Never | RestartPolicy::OnFailure => ConcurrencyPolicy::Forbid,
         };
-        report_misspelt_requests(composite, findings);
+        let own = Some(composite).filter(|_| has_own_causes);
         Self {
-            number: read_number(composite, spent, had_schedule, findings),
-            request: read_request(composite, spent, findings),
+            number: own.and_then(|it| read_number(it, spent, had_schedule, findings)),
+            request: own.and_then(|it| read_request(it, spent, findings)),
             timetable: schedule.and_then(|it| Timetable::read(&it, findings)),
             has_schedule,
             had_schedule,
-            is_paused: object.get(&["spec", "schedule", "paused"]).unwrap_or(false),
+            is_paused: composite.stated(&["schedule", "paused"]).unwrap_or(false),
             backfill: backfill.and_then(|it| Range::read(&it, has_schedule, findings)),
             has_backfill,
             terms,
-            suspend: object.get(&["spec", "suspend"]).unwrap_or(false),
-            concurrency: object.get(&["spec", "concurrencyPolicy"]).unwrap_or(concurrency),
+            suspend: composite.stated(&["suspend"]).unwrap_or(false),
+            concurrency: composite.stated(&["concurrencyPolicy"]).unwrap_or(concurrency),
+            is_follower,
+            is_known,
         }
     }
 
@@ -80,13 +93,24 @@ impl Asked {
 
     /// Whether any run may still come.
     pub fn is_anything(&self) -> bool {
-        let recurs = self.has_schedule || self.terms.if_any().is_some();
+        let recurs = self.has_schedule || self.is_follower || self.terms.if_any().is_some();
         recurs || self.number.is_some() || self.request.is_some()
     }
 
     /// Whether the claim no longer asks for `backfill`, nor for a later one.
     pub fn has_removed(&self, backfill: &Backfill) -> bool {
-        !self.has_backfill || self.backfill.is_some_and(|range| !range.keeps(backfill))
+        self.is_known
+            && (!self.has_backfill || self.backfill.is_some_and(|range| !range.keeps(backfill)))
+    }
+}
+
+fn refuse_own_causes(composite: &Composite<'_>, findings: &mut Findings) {
+    for field in ["run", "schedule", "backfill"] {
+        if composite.stated::<IgnoredAny>(&[field]).is_some() {
+            let message = "cannot stand beside the step's `after`, which alone starts this job; set \
+                           it on the earlier job instead";
+            findings.invalid(format_args!("spec.{field}"), message);
+        }
     }
 }
 
@@ -95,13 +119,13 @@ fn read_terms(
     has_schedule: bool,
     findings: &mut Findings,
 ) -> RestartTerms {
-    let policy = composite.object.get(&["spec", "restartPolicy"]).unwrap_or_default();
+    let policy = composite.stated(&["restartPolicy"]).unwrap_or_default();
     if policy == RestartPolicy::Always && has_schedule {
         let message = "`Always` keeps a job running, so it cannot have a `schedule`; use `OnFailure` \
                        to retry a tick's run, or remove the schedule";
         findings.invalid("spec.restartPolicy", message);
     }
-    let limit = composite.object.get(&["spec", "backoffLimit"]);
+    let limit = composite.stated(&["backoffLimit"]);
     let limit = findings.at_least(0, "spec.backoffLimit", limit);
     RestartTerms::first(policy, limit.unwrap_or(DEFAULT_BACKOFF_LIMIT))
 }
@@ -114,7 +138,7 @@ fn read_number(
 ) -> Option<u32> {
     // So neither adding a schedule nor removing it starts a run.
     let default = if had_schedule { 0 } else { 1 };
-    let stated = composite.object.get(&["spec", "run"]).or(Some(default));
+    let stated = composite.stated(&["run"]).or(Some(default));
     let number = findings.at_least(0, RUN, stated).filter(|number| *number > 0)?;
     if let Some(highest) = spent.number.filter(|highest| number < *highest) {
         let message = format_args!(

@@ -1,4 +1,4 @@
-//! A role that the job does not make: a SparkRole of its namespace, or any that the platform lists.
+//! A role that the job does not make: a SparkRole of its pipeline or namespace, or any that the platform lists.
 
 use std::collections::BTreeMap;
 
@@ -6,17 +6,18 @@ use serde::Deserialize;
 
 use crate::api::{BorrowedRole, SparkJobSpec, SparkRoleSpec, SparkRoleStatus};
 use crate::aws::{Arn, Document, MAX_ATTACHMENTS, RoleArn, Scope, Trust};
-use crate::blueprints::Outcome;
 use crate::blueprints::job::{Identity, Job, OwnRole, Rights, Runs, Usage};
 use crate::blueprints::shared::claim::{Claim, ignored};
+use crate::blueprints::{Outcome, Snapshot};
 use crate::checks::{Check, Findings};
-use crate::plan::{Composite, Observations};
+use crate::plan::{Observations, PublishedCondition};
 use crate::settings::{List, ObjectName};
 use crate::spark::{LogPlaces, Monitoring};
-use crate::text::present;
+use crate::text::{present, shown};
 use crate::wire::Struct;
 
 const ROLE_REF: &str = "spec.roleRef";
+const ROLE_NAME: &str = "spec.roleRef.name";
 const ROLE_ARN: &str = "spec.roleArn";
 
 pub enum Borrowed {
@@ -30,7 +31,8 @@ pub enum Borrowed {
 
 /// What a job needs to know of a SparkRole.
 pub struct SparkRole {
-    spec: SparkRoleSpec,
+    /// Absent while it is a step that has none.
+    spec: Option<SparkRoleSpec>,
     logs: Monitoring,
     /// Absent until it has first been Ready.
     arn: Option<String>,
@@ -72,16 +74,13 @@ impl Borrowed {
         findings: &mut Findings,
     ) -> Option<Self> {
         let fix = "name a SparkRole of this namespace";
-        let name: ObjectName = findings.required("spec.roleRef.name", name, fix)?;
+        let name: ObjectName = findings.required(ROLE_NAME, name, fix)?;
         let namespace = claim.namespace(findings)?;
-        let all = claim.snapshot.spark_roles.unwrap_or_default().iter();
-        let named = all.filter(|object| is_claimed_as(**object, namespace.as_str(), name.as_str()));
-        let role = named
-            .filter_map(|object| SparkRole::read(*object))
-            .max_by_key(|it| (it.is_ready, it.arn.clone()));
+        let role = SparkRole::find(claim.snapshot, namespace.as_str(), name.as_str(), findings);
 
         let default = claim.settings.defaults.region.as_ref().map(|region| region.as_str());
-        let theirs = role.as_ref().and_then(|role| present(&role.spec.region).or(default));
+        let theirs =
+            role.as_ref().and_then(|role| present(&role.spec.as_ref()?.region).or(default));
         if let Some((theirs, ours)) =
             theirs.zip(claim.region.as_ref()).filter(|(a, b)| *a != b.as_str())
         {
@@ -110,7 +109,7 @@ impl Borrowed {
         match self {
             Self::Existing(_) => Some(default),
             Self::SparkRole(_, Some(role)) if role.arn.is_some() => {
-                let is_off = role.spec.logs.enabled == Some(false);
+                let is_off = role.spec.as_ref()?.logs.enabled == Some(false);
                 let has_its_own = is_off || !role.logs.places.is_empty();
                 Some(if has_its_own { role.logs.places.clone() } else { default })
             }
@@ -132,20 +131,63 @@ fn is_claimed_as(composite: Struct<'_>, namespace: &str, name: &str) -> bool {
 }
 
 impl SparkRole {
+    /// The earlier step of this `name`, or else the claim of that name in the `namespace`.
+    fn find(
+        snapshot: &Snapshot<'_>,
+        namespace: &str,
+        name: &str,
+        findings: &mut Findings,
+    ) -> Option<Self> {
+        let steps = snapshot.earlier_steps;
+        if let Some(step) = steps.role(name) {
+            let theirs: Option<&str> = step.get(&["namespace"]);
+            if let Some(theirs) = theirs.filter(|theirs| *theirs != namespace) {
+                let message = format_args!(
+                    "the step `{name}` makes a role for {}, and this job is in `{namespace}`; give \
+                     both steps the same `namespaceFrom`",
+                    shown(theirs)
+                );
+                findings.invalid(ROLE_NAME, message);
+            }
+            let is_ready = step.get(&["ready"]) == Some(true);
+            return Some(Self::new(step.get(&["spec"]), steps.status(name), |_| is_ready));
+        }
+        if steps.misses_role(name, snapshot.composite) {
+            let message =
+                format_args!("the step `{name}` does not come before this one; move it up");
+            findings.invalid(ROLE_NAME, message);
+        }
+        let all = snapshot.spark_roles.unwrap_or_default().iter();
+        let named = all.filter(|object| is_claimed_as(**object, namespace, name));
+        named
+            .filter_map(|object| Self::read(*object))
+            .max_by_key(|it| (it.is_ready, it.arn.clone()))
+    }
+
     /// Reads a composite, unless it is being deleted. A mistake in it is reported on its own claim.
     fn read(object: Struct<'_>) -> Option<Self> {
         if object.get::<&str>(&["metadata", "deletionTimestamp"]).is_some() {
             return None;
         }
-        let status: SparkRoleStatus = object.get(&["status"]).unwrap_or_default();
         let generation: Option<i64> = object.get(&["metadata", "generation"]);
-        let is_ready =
-            Composite::read(object).ok()?.condition("Ready").is_some_and(|it| it.status == "True")
-                && generation
-                    .zip(status.applied_generation)
-                    .is_none_or(|(now, applied)| now == applied);
-        Some(Self {
-            spec: object.get(&["spec"]).unwrap_or_default(),
+        let is_ready = |applied: Option<i64>| {
+            PublishedCondition::of(object, "Ready").is_some_and(|it| it.is_true())
+                && generation.zip(applied).is_none_or(|(now, applied)| now == applied)
+        };
+        let spec = object.get(&["spec"]).unwrap_or_default();
+        Some(Self::new(Some(spec), object.at_or_empty(&["status"]), is_ready))
+    }
+
+    /// `is_ready` is given the generation that AWS was last seen to have applied.
+    fn new(
+        spec: Option<SparkRoleSpec>,
+        status: Struct<'_>,
+        is_ready: impl Fn(Option<i64>) -> bool,
+    ) -> Self {
+        let status: SparkRoleStatus = status.get(&[]).unwrap_or_default();
+        let is_ready = is_ready(status.applied_generation);
+        Self {
+            spec,
             logs: Monitoring::read(
                 ROLE_REF,
                 &status.monitoring_configuration,
@@ -153,7 +195,7 @@ impl SparkRole {
             ),
             arn: status.role_arn.filter(|_| is_ready || status.applied_generation.is_some()),
             is_ready,
-        })
+        }
     }
 }
 
@@ -168,11 +210,15 @@ impl Identity for Borrowed {
 
     fn rights(&self) -> Rights<'_> {
         match self {
-            Self::SparkRole(name, Some(role)) if role.arn.is_some() => Rights::Declared {
-                name: name.as_str(),
-                access: role.spec.access.as_ref(),
-                logs: &role.logs,
-            },
+            Self::SparkRole(name, Some(role))
+                if let (Some(_), Some(spec)) = (&role.arn, &role.spec) =>
+            {
+                Rights::Declared {
+                    name: name.as_str(),
+                    access: spec.access.as_ref(),
+                    logs: &role.logs,
+                }
+            }
             _ => Rights::Unknown,
         }
     }
@@ -193,7 +239,7 @@ impl Identity for Borrowed {
                 role.spark_role = Some(name.to_string());
                 outcome.awaited.extend(match found {
                     None => Some(format!(
-                        "The namespace has no SparkRole `{name}`: apply one, or correct `{ROLE_REF}.name`."
+                        "The namespace has no SparkRole `{name}`: apply one, or correct `{ROLE_NAME}`."
                     )),
                     // An edit to the role is nothing to a job that has no run to start.
                     Some(role) if role.is_ready || (role.arn.is_some() && !runs.is_editable()) => None,

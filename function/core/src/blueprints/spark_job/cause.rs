@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use jiff::Timestamp;
 
+use crate::api::BackfillDate;
 use crate::schedule::RunTime;
 use crate::text::{counting_number, digest};
 
@@ -29,6 +30,16 @@ pub enum Origin {
     Tick(Timestamp),
     /// The backfill with this ID has got to this tick.
     Backfill(u32, Timestamp),
+}
+
+impl Origin {
+    /// The date, if it is a backfill's.
+    pub(super) fn backfill_date(self) -> Option<BackfillDate> {
+        match self {
+            Self::Backfill(id, tick) => Some(BackfillDate { id, tick }),
+            Self::Number(_) | Self::Request(_) | Self::Tick(_) => None,
+        }
+    }
 }
 
 /// With its two letters, a digest fills the 13 characters that a name's suffix may have.

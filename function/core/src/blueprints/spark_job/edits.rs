@@ -37,7 +37,7 @@ pub fn note_spec(job_run: &mut Node, composite: &Composite<'_>) {
 
 fn digests(composite: &Composite<'_>) -> [String; FIELDS.len()] {
     FIELDS.map(|field| {
-        let value: Value = composite.object.get(&["spec", field]).unwrap_or_default();
+        let value: Value = composite.stated(&[field]).unwrap_or_default();
         short_digest([value.to_string().as_str()])
     })
 }

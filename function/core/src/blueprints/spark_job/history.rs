@@ -7,10 +7,12 @@ use jiff::Timestamp;
 use super::cause::{Cause, Origin};
 use super::record::{self, Record};
 use super::status;
-use crate::api::{Backfill, Placement, RestartTerms, SparkJobStatus, SparkRun, SpentCauses};
+use crate::api::{
+    Backfill, Following, Placement, RestartTerms, SparkJobStatus, SparkRun, SpentCauses,
+};
 use crate::blueprints::Snapshot;
 use crate::blueprints::job::{COMPLETED, FAILED, LOST, REPLACED, SpentRun, TIMED_OUT};
-use crate::blueprints::shared::ledger::report_unreadable;
+use crate::blueprints::shared::ledger::{ERASED, annotation_field, report_unreadable};
 use crate::checks::{Check, Findings};
 use crate::plan::{Node, Observation};
 use crate::schedule::RunTime;
@@ -23,6 +25,8 @@ pub struct History<'a> {
     /// What the status records as spent.
     published: SpentCauses,
     pub last_success_at: Option<Timestamp>,
+    /// Which steps the job has followed until now.
+    pub following: Option<Following>,
 }
 
 /// One run.
@@ -93,7 +97,7 @@ impl<'a> History<'a> {
         for (key, seen) in snapshot.observed {
             let Some(cause) = Cause::of_key(key) else { continue };
             let record = Record::of(&seen.node).unwrap_or_else(|| {
-                report_unreadable(key, record::LEDGER, findings);
+                report_bad_ledger(key, &seen.node, findings);
                 let known = status.runs.iter().find(|run| run.name == seen.node.name);
                 Record { sequence: known.map_or(0, |run| run.sequence), ..Record::default() }
             });
@@ -103,7 +107,13 @@ impl<'a> History<'a> {
         job_runs.sort_by_key(|(record, ..)| record.sequence);
 
         let (published, last_success_at) = (status.spent.clone(), status.last_success_at);
-        let mut history = Self { snapshot, runs: BTreeMap::new(), published, last_success_at };
+        // A status without `after` says that the job has stopped following, so it wins.
+        let following = match status.phase {
+            Some(_) => status.after.clone(),
+            None => job_runs.last().and_then(|(record, ..)| record.after.clone()),
+        };
+        let mut history =
+            Self { snapshot, runs: BTreeMap::new(), published, last_success_at, following };
         job_runs.into_iter().for_each(|(record, cause, seen)| history.enter(record, cause, seen));
         for (index, run) in status.runs.iter().enumerate().filter(|(_, run)| run.sequence > 0) {
             match run.cause.parse() {
@@ -177,6 +187,11 @@ impl<'a> History<'a> {
         self.runs.insert(self.next_number(), entry);
     }
 
+    /// Spends a cause of another step's without a run.
+    pub fn pass_over(&mut self, origin: Origin) {
+        self.published.add_followed(origin);
+    }
+
     /// The state machine asks only of these runs, and of run 0 while there is none.
     pub fn cause(&self, number: u32) -> Cause {
         self.runs.get(&number).map_or(Origin::Number(0).into(), |entry| entry.cause)
@@ -239,6 +254,15 @@ impl<'a> History<'a> {
         runs.for_each(|(_, entry)| spent.include(&entry.spends));
         spent
     }
+}
+
+fn report_bad_ledger(key: &str, job_run: &Node, findings: &mut Findings) {
+    if job_run.annotation(record::LEDGER).is_some() {
+        return report_unreadable(key, record::LEDGER, findings);
+    }
+    let message =
+        format_args!("is missing, {ERASED}, and then delete this JobRun once its job has ended");
+    findings.add(Check::LEDGER_LOST, annotation_field(key, record::LEDGER), message);
 }
 
 fn placement_of(job_run: &Node) -> Option<Placement> {

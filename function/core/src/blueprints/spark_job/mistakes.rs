@@ -43,7 +43,7 @@ fn refuse_unfilled_variables(composite: &Composite<'_>, findings: &mut Findings)
         ("logs", "name the folder above it; each run logs to a folder of its own"),
         ("access", "name the folder above it"),
     ] {
-        let value: Option<Value> = composite.object.get(&["spec", name]);
+        let value: Option<Value> = composite.stated(&[name]);
         if let Some(variable) = value.and_then(|value| first_variable(&value.to_string())) {
             let message = format_args!(
                 "has `{variable}`, which is filled in only in `args`, `submitParameters` and \

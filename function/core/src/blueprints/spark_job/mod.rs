@@ -10,6 +10,7 @@ mod backfill;
 mod borrowed;
 mod cause;
 mod edits;
+mod following;
 mod history;
 mod mistakes;
 mod record;
@@ -20,8 +21,6 @@ mod spec;
 mod spent;
 mod status;
 mod ticks;
-
-use serde::de::IgnoredAny;
 
 use super::job::{self, Identity, OwnRole, ROLE_KEYS, Replaces, Runs};
 use super::shared::claim::Claim;
@@ -63,7 +62,7 @@ impl Blueprint for SparkJob {
     }
 
     fn looks_up(&self, composite: &Composite<'_>, settings: Option<&Settings>) -> Option<Kind> {
-        let named: Option<&str> = composite.object.get(&["spec", "virtualClusterId"]);
+        let named: Option<&str> = composite.stated(&["virtualClusterId"]);
         let is_new = self.has_run_to_start(composite);
         job::must_search(composite, settings, present(&named), is_new)
             .then_some(Kind::VirtualCluster)
@@ -72,18 +71,25 @@ impl Blueprint for SparkJob {
     /// It also counts if the job has never run, if a JobRun has not been submitted and may still be
     /// mended, or if the latest is to be made again.
     fn has_run_to_start(&self, composite: &Composite<'_>) -> bool {
-        let status: SparkJobStatus = composite.object.get(&["status"]).unwrap_or_default();
+        let status: SparkJobStatus = composite.status.get(&[]).unwrap_or_default();
         let job_runs = composite.references.iter().filter(|it| it.kind == Kind::JobRun.name());
         let job_runs: Vec<_> = job_runs.map(|reference| reference.name).collect();
-        let had_schedule = status.had_schedule.unwrap_or(false);
+        let (had_schedule, is_follower) =
+            (status.had_schedule == Some(true), status.after.is_some());
         status.job.is_none_or(|latest| !job_runs.contains(&latest.name.as_str()))
             || job_runs.iter().any(|name| status.runs.iter().all(|run| run.name != *name))
-            || Asked::read(composite, &status.spent, had_schedule, &mut Findings::default())
-                .is_anything()
+            || Asked::read(
+                composite,
+                &status.spent,
+                had_schedule,
+                is_follower,
+                &mut Findings::default(),
+            )
+            .is_anything()
     }
 
-    fn refers_to_spark_role(&self, composite: &Composite<'_>) -> bool {
-        composite.object.get::<IgnoredAny>(&["spec", "roleRef"]).is_some()
+    fn spark_role<'a>(&self, composite: &Composite<'a>) -> Option<&'a str> {
+        composite.stated(&["roleRef", "name"])
     }
 
     fn always_writes_status(&self) -> bool {
@@ -96,18 +102,22 @@ impl Blueprint for SparkJob {
             return outcome;
         };
         let mut history = History::read(snapshot, &published, findings);
-        let had_schedule =
-            published.had_schedule.unwrap_or(false) || record::shows_schedule(snapshot.observed);
-        let asked = Asked::read(snapshot.composite, &history.spent(), had_schedule, findings);
+        let is_follower = !snapshot.after.is_empty();
+        // Removing `after` must start no run, just as removing a schedule starts none.
+        let had_schedule = published.had_schedule.unwrap_or(false)
+            || record::shows_schedule(snapshot.observed)
+            || (history.following.is_some() && !is_follower);
+        let asked =
+            Asked::read(snapshot.composite, &history.spent(), had_schedule, is_follower, findings);
         series::note_ends(&mut history, &asked);
         let (agenda, due) = Agenda::draw_up(&asked, &mut history, &published, findings);
-        let awaits_tick = history.is_idle() && agenda.ticks.announced.is_some();
+        let awaits_cause = history.is_idle() && (agenda.ticks.announced.is_some() || is_follower);
         due.into_iter().for_each(|run| history.add(run));
 
         let series = SparkSeries { history: &history, asked: &asked, agenda: Some(&agenda) };
         let mut runs = series.runs(findings);
         restore::wait_for_newest_run(snapshot, &published, runs.any_reported_active(), findings);
-        if awaits_tick {
+        if awaits_cause {
             // A mistake that would hold the next tick's run is better met now than at two in the morning.
             findings.set_all_submitted(false);
         }
@@ -120,6 +130,8 @@ impl Blueprint for SparkJob {
         if asked.had_schedule {
             record::note_schedule(&mut outcome.plan, snapshot.observed);
         }
+        let progress = || following::progress(&history, outlook.open_date());
+        outcome.handover.job = snapshot.composite.step().map(|_| progress());
         outcome.wake_at = agenda.changes_at();
         let facts = Facts { is_held: findings.is_held(), ..facts };
         status::write(&mut outcome, &series, &runs, facts, outlook, &published);
@@ -130,11 +142,14 @@ impl Blueprint for SparkJob {
 /// Which run is cancelled if a newer one is due.
 fn replaces(outcome: &Outcome, SparkSeries { history, asked, .. }: &SparkSeries<'_>) -> Replaces {
     // An active run is given up only for one that has all it needs to start.
-    let is_prepared =
-        outcome.awaited.is_empty() && outcome.plan.is_applied(history.snapshot.observed);
+    let is_prepared = outcome.awaited.is_empty()
+        && !history.snapshot.is_waiting
+        && outcome.plan.is_applied(history.snapshot.observed);
     match history.newest_made().map(|entry| entry.cause.origin) {
         _ if asked.concurrency == ConcurrencyPolicy::Replace && is_prepared => Replaces::Active,
-        // No later run makes up for a backfill's date, so one that is about to start may do so.
+        // No later run makes up for another step's success or a backfill's date, so one that is about
+        // to start may do so.
+        _ if asked.is_follower => Replaces::OnlyRefused,
         Some(Origin::Backfill(..)) => Replaces::OnlyRefused,
         _ => Replaces::Unsubmitted,
     }

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::history::{Entry, History};
-use crate::api::{Backfill, RestartTerms, SpentCauses};
+use crate::api::{Backfill, Following, RestartTerms, SpentCauses};
 use crate::plan::{ForcedAction, Node, Observation, Observations, Plan};
 
 /// A JobRun's [`Record`]. It is written when the JobRun is made, and never changes.
@@ -38,6 +38,9 @@ pub struct Record {
     pub earlier: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub last_success_at: Option<Timestamp>,
+    /// The steps that the job follows, and since when.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub after: Option<Following>,
 }
 
 #[derive(Serialize, Deserialize)]

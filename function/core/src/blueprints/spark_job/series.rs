@@ -6,7 +6,7 @@ use super::cause::Origin;
 use super::edits;
 use super::history::{End, History};
 use super::record::{self, Record};
-use crate::api::{RUN_REQUESTED_AT, RestartTerms};
+use crate::api::{Following, RUN_REQUESTED_AT, RestartTerms};
 use crate::blueprints::job::{Keeper, Runs, Series, SpentRun, Stage};
 use crate::blueprints::shared::ledger::{Ledger, RequestedRun};
 use crate::checks::Findings;
@@ -23,7 +23,13 @@ impl SparkSeries<'_> {
     /// The state machine, which is asked for the last of the history's runs.
     pub fn runs(&self, findings: &mut Findings) -> Runs<'_> {
         let (number, suspend) = (self.history.latest_number(), self.asked.suspend);
-        let requested = RequestedRun { field: RUN, number, is_stated: true, suspend };
+        let requested = RequestedRun {
+            field: RUN,
+            number,
+            is_stated: true,
+            suspend,
+            is_known: self.asked.is_known,
+        };
         let entries = &self.history.runs;
         let ledger = Ledger::of_status(entries.values().filter_map(|it| it.published.clone()));
         let existing = entries.iter().filter_map(|(number, it)| Some((*number, it.job_run?)));
@@ -69,7 +75,7 @@ impl Series for SparkSeries<'_> {
                 Some("It restarts now.".into())
             }
             // A number or a request would get the latest tick's date.
-            (.., Origin::Backfill(id, _)) => Some(format!(
+            (.., Origin::Backfill(id, _)) if !self.asked.is_follower => Some(format!(
                 "To run it again once the backfill has ended, raise `spec.backfill.id` above {id}, \
                  with {} among its dates.",
                 run.time?.date()
@@ -78,7 +84,9 @@ impl Series for SparkSeries<'_> {
             _ if is_stream && self.asked.suspend => {
                 Some("It restarts when `suspend` is lifted.".into())
             }
-            _ => None,
+            _ => {
+                Some(format!("The next run starts {}.", self.agenda?.follower.as_ref()?.awaited()))
+            }
         }
     }
 
@@ -96,7 +104,8 @@ impl Series for SparkSeries<'_> {
     }
 
     fn runs_again_by_itself(&self) -> bool {
-        self.agenda.is_some_and(|it| it.ticks.announced.is_some() || it.restart_at.is_some())
+        self.asked.is_follower
+            || self.agenda.is_some_and(|it| it.ticks.announced.is_some() || it.restart_at.is_some())
     }
 
     fn job_run(&self, number: u32, mut node: Node) -> Node {
@@ -122,12 +131,14 @@ impl Series for SparkSeries<'_> {
             return node;
         }
         let earlier = history.runs.values().filter_map(|entry| entry.job_run);
+        let follower = self.agenda.and_then(|it| it.follower.as_ref());
         let record = Record {
             sequence: number,
             spent: history.spent_by(|other| other <= number),
             time: entry.time.map(|time| time.to_string()),
             earlier: earlier.map(|seen| seen.node.name.clone()).collect(),
             last_success_at: history.last_success_at,
+            after: follower.map(|it| Following { next: None, backfill: None, ..it.status.clone() }),
         };
         record.write(&mut node);
         record::write(&mut node, record::RESTART, entry.terms);

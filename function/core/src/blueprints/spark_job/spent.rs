@@ -17,6 +17,7 @@ impl SpentCauses {
     pub(super) fn include(&mut self, other: &Self) {
         self.number = self.number.max(other.number);
         self.request = self.request.max(other.request);
+        self.backfill = self.backfill.max(other.backfill);
         other.ticks.iter().for_each(|span| self.add_span(*span));
     }
 
@@ -35,6 +36,21 @@ impl SpentCauses {
             }
             // A backfill keeps its own progress.
             Origin::Backfill(..) => {}
+        }
+    }
+
+    /// Adds a cause of another step's. A follower has neither that step's schedule nor its backfill.
+    pub(super) fn add_followed(&mut self, origin: Origin) {
+        self.backfill = self.backfill.max(origin.backfill_date());
+        self.add(origin, None);
+    }
+
+    pub(super) fn has(&self, origin: Origin) -> bool {
+        match origin {
+            Origin::Number(number) => Some(number) <= self.number,
+            Origin::Request(time) => Some(time) <= self.request,
+            Origin::Tick(tick) => self.span_of(tick).is_some(),
+            Origin::Backfill(..) => origin.backfill_date() <= self.backfill,
         }
     }
 

@@ -9,6 +9,7 @@ use crate::blueprints::job::{CANCEL_PENDING, CANCELLED, COMPLETED, Report, Runs,
 use crate::blueprints::outcome::fields;
 use crate::blueprints::shared::ledger::keep_unknown_fields;
 use crate::plan::Observation;
+use crate::text::quoted;
 
 /// What status says that the runs do not.
 #[derive(Default)]
@@ -21,7 +22,7 @@ pub struct Facts {
 
 pub fn write(
     outcome: &mut Outcome,
-    SparkSeries { history, asked, .. }: &SparkSeries<'_>,
+    SparkSeries { history, asked, agenda }: &SparkSeries<'_>,
     runs: &Runs<'_>,
     facts: Facts,
     outlook: Outlook<'_>,
@@ -31,6 +32,7 @@ pub fn write(
     let is_active = runs
         .unended()
         .any(|(_, stage, _)| !matches!(stage, Stage::Untried | Stage::Refused | Stage::Shelved));
+    let follower = agenda.and_then(|it| it.follower.as_ref());
     let phase = match outlook.next_run_at {
         _ if facts.is_held && !is_active => {
             report.if_unstarted("Blocked", "No run starts until `Valid` is True.".into());
@@ -39,6 +41,22 @@ pub fn write(
         Some(time) if runs.requested.number == 0 && !runs.requested.suspend => {
             report.if_unstarted("Scheduled", format!("The first run starts at {time}."));
             SparkJobPhase::Scheduled
+        }
+        _ if let Some(follower) = follower.filter(|_| runs.requested.number == 0) => {
+            let (reason, phase, message) = match asked.suspend {
+                true => (
+                    "Suspended",
+                    SparkJobPhase::Suspended,
+                    "No run starts while `suspend` is set.".into(),
+                ),
+                false => (
+                    "Waiting",
+                    SparkJobPhase::Scheduled,
+                    format!("The first run starts {}.", follower.awaited()),
+                ),
+            };
+            report.if_unstarted(reason, message);
+            phase
         }
         _ if runs.requested.number == 0 && asked.has_schedule => {
             let field = if asked.suspend { "suspend" } else { "schedule.paused" };
@@ -64,10 +82,12 @@ pub fn write(
         announced: outlook.announced.cloned(),
         had_schedule: asked.had_schedule.then_some(true),
         backfill: outlook.backfill.cloned(),
+        after: outlook.following.cloned(),
     };
     outcome.status = fields(&status);
     outcome.forget("nextRunAt");
     outcome.forget("announced");
+    outcome.forget("after");
     let composite = history.snapshot.composite;
     keep_unknown_fields::<SparkRun>(&mut outcome.status, composite, ("runs", "sequence"));
 
@@ -81,7 +101,11 @@ pub fn write(
         outcome.events.extend(latest.map(|report| report.event()));
     }
     outcome.events.extend(outlook.events);
-    outcome.conditions.push(report.into_condition());
+    let mut succeeded = report.into_condition();
+    if let Some(steps) = agenda.map(|it| &it.waits_for_steps).filter(|it| !it.is_empty()) {
+        succeeded.message += &format!(" The backfill's next date waits for {}.", quoted(steps));
+    }
+    outcome.conditions.push(succeeded);
 }
 
 fn phase_of(phase: Phase) -> SparkJobPhase {

@@ -18,7 +18,7 @@ use crate::text::{digest, present, shown};
 const MIN_DEADLINE: SignedDuration = SignedDuration::from_secs(10);
 
 /// How far two replicas' clocks may differ before one of them counts as having been put back.
-const SKEW: SignedDuration = SignedDuration::from_mins(1);
+pub const SKEW: SignedDuration = SignedDuration::from_mins(1);
 
 /// `spec.schedule`, checked.
 pub struct Timetable {
@@ -97,6 +97,9 @@ impl Ticks {
         let published = published.filter(|it| it.uid == uid).cloned();
         let stopped = |why| Self { stopped: Some(why), ..Self::default() };
         let timetable = match &asked.timetable {
+            // Its ticks are another step's.
+            _ if asked.is_follower => return Self::default(),
+            _ if !asked.is_known => return Self { published, ..Self::default() },
             _ if !asked.has_schedule => return stopped("the schedule was removed"),
             _ if asked.is_paused => return stopped("the schedule was paused"),
             _ if asked.suspend => return Self::default(),

@@ -15,7 +15,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::api::PREFIX;
-use crate::checks::Findings;
+use crate::checks::{Check, Findings};
 use crate::plan::{ForcedAction, Observations, Plan};
 pub use requested::RequestedRun;
 use stored::Annotation;
@@ -128,10 +128,26 @@ impl<E: Entry> Ledger<E> {
 
 /// Holds the claim, since the ledger in the annotation `name` of the resource under `key` cannot be read.
 pub fn report_unreadable(key: &str, name: &str, findings: &mut Findings) {
-    let field = format_args!("resources[{key}].metadata.annotations[{PREFIX}{name}]");
     let message = "is not a ledger that this release can read; undo the edit, or return to the \
                    release that wrote it";
-    findings.invalid(field, message);
+    findings.invalid(annotation_field(key, name), message);
+}
+
+/// Reports that the resource under `key` lacks the annotation of `E`, if it does. The caller knows from
+/// the published status that the annotation was written long enough ago for any cache to show it.
+pub fn report_if_erased<E: Entry>(observed: &Observations, key: &str, findings: &mut Findings) {
+    if observed.get(key).is_some_and(|it| !it.deleting && it.node.annotation(E::NAME).is_none()) {
+        let message = format_args!("is missing, {ERASED}");
+        findings.preflight(Check::LEDGER_LOST, &annotation_field(key, E::NAME), message);
+    }
+}
+
+/// What a message says after it has named a missing annotation.
+pub const ERASED: &str = "so a restore could start again what has run; if a later step of the \
+                          pipeline replaces this resource's annotations, have it add to them instead";
+
+pub fn annotation_field(key: &str, name: &str) -> String {
+    format!("resources[{key}].metadata.annotations[{PREFIX}{name}]")
 }
 
 /// One copy's entries.

@@ -19,7 +19,7 @@ pub fn keep_unknown_fields<T: Serialize + DeserializeOwned>(
     composite: &Composite<'_>,
     (list, label): (&str, &str),
 ) {
-    let published: Vec<Fields> = composite.object.get(&["status", list]).unwrap_or_default();
+    let published: Vec<Fields> = composite.status.get(&[list]).unwrap_or_default();
     let split = |old: Fields| {
         let (label, known) = (old.get(label)?.to_string(), T::deserialize(&old).ok()?);
         Some((label, unknown_fields(old, &known)?))
