@@ -190,8 +190,11 @@ impl Stored {
     }
 
     pub(crate) fn is_at(&self, path: &str) -> bool {
-        let (within, key) = path.split_once('/').unwrap_or(("", path));
-        self.within() == within && self.object.key() == key
+        let key = match self.within() {
+            "" => Some(path),
+            within => path.strip_prefix(within).and_then(|rest| rest.strip_prefix('/')),
+        };
+        key == Some(self.object.key())
     }
 
     /// Returns whether the object changed.
