@@ -264,6 +264,38 @@ spec:
           status:
             description: How the job is doing. A field appears once its source is Ready.
             properties:
+              after:
+                description: "Only for a pipeline step with `after`: how far it has followed those steps."
+                properties:
+                  backfill:
+                    description: The earliest date of a backfill that it may still have to run, or is running. No later date starts meanwhile.
+                    properties:
+                      id:
+                        description: The backfill's `id`.
+                        minimum: 0
+                        type: integer
+                      tick:
+                        description: The tick.
+                        type: string
+                    required:
+                    - id
+                    - tick
+                    type: object
+                  next:
+                    description: The cause for which those steps have succeeded, and whose run comes next.
+                    type: string
+                  since:
+                    description: When it first had a spec. Earlier successes do not count.
+                    type: string
+                  steps:
+                    description: The steps that it runs after.
+                    items:
+                      type: string
+                    type: array
+                required:
+                - steps
+                - since
+                type: object
               announced:
                 description: The first tick that may start a run.
                 properties:
@@ -369,7 +401,7 @@ spec:
                   type: object
                 type: array
               hadSchedule:
-                description: True once the job has had a schedule. From then on `spec.run` is 0 if absent.
+                description: True once the job has had a schedule, or has lost its step's `after`. From then on `spec.run` is 0 if absent.
                 type: boolean
               job:
                 description: The latest run that was submitted or cancelled.
@@ -572,6 +604,20 @@ spec:
               spent:
                 description: The causes that have had their run. None of them starts a job again.
                 properties:
+                  backfill:
+                    description: "Only for a pipeline step with `after`: the highest date of a backfill."
+                    properties:
+                      id:
+                        description: The backfill's `id`.
+                        minimum: 0
+                        type: integer
+                      tick:
+                        description: The tick.
+                        type: string
+                    required:
+                    - id
+                    - tick
+                    type: object
                   number:
                     description: The highest value of `spec.run`.
                     minimum: 0

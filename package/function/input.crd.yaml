@@ -17,6 +17,11 @@ spec:
       openAPIV3Schema:
         description: The input of a function-emr pipeline step.
         properties:
+          after:
+            description: The names of earlier jobs. This SparkJob then runs once whenever all of them have succeeded for one cause, with that cause's date, and at no other time.
+            items:
+              type: string
+            type: array
           apiVersion:
             description: Always `emr.fn.crossplane.io/v1beta1`.
             type: string
@@ -275,6 +280,15 @@ spec:
             type: string
           metadata:
             type: object
+          name:
+            description: Gives the step keys, AWS names and conditions of its own, and puts its status under `status.NAME`, so that several fit in one pipeline. Another name makes other resources.
+            type: string
+          namespaceFrom:
+            description: The field that names the namespace, for a composite that has none and belongs to no claim. Its first value is kept.
+            type: string
+          optional:
+            description: Whether the step does nothing and says nothing while `specFrom` finds no spec and it has made nothing.
+            type: boolean
           providers:
             description: Which providers make the resources.
             properties:
@@ -291,9 +305,29 @@ spec:
                 - Contrib
                 type: string
             type: object
-          settingsFrom:
-            description: An EnvironmentConfig whose `data` holds the settings, in place of the other fields here.
+          readyWhen:
+            description: "What a job must have done before the composite is Ready. If absent, it is enough that it has not failed. Succeeded: Its latest run has succeeded."
+            enum:
+            - Succeeded
             type: string
+          settingsFrom:
+            description: An EnvironmentConfig whose `data` holds the settings, in place of `providers`, `defaults`, `finishedRuns` and `guardrails` here.
+            type: string
+          specFrom:
+            description: Where the spec is, if it is not the composite's own. While it is missing, the step keeps what it has and starts nothing.
+            properties:
+              contextKey:
+                description: A key of the pipeline's context, which an earlier step sets.
+                type: string
+              fieldPath:
+                description: A field of the observed composite, such as `spec.load`.
+                type: string
+            type: object
+          waitFor:
+            description: The keys of resources, of any step, that must be Ready before a run or launch starts.
+            items:
+              type: string
+            type: array
         required:
         - apiVersion
         - kind

@@ -117,7 +117,7 @@ impl Source<'_> {
             Value::Null => bytes::Bytes::new(),
             _ => return Err(self.refuse(check, "", "must be a map".into())),
         };
-        let read = wire::Reader::default().object(&bytes).validate(&[]);
+        let read = wire::Reader::default().object(&bytes).validate(&[], wire::Strictness::Lenient);
         let finding = |Mismatch { field, problem }| self.finding(check, &field, problem);
         read.map_err(|all| Error::Invalid(all.into_iter().map(finding).collect()))
     }
