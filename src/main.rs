@@ -33,6 +33,7 @@ enum Command {
     Render(offline::render::Command),
     Import(offline::import::Command),
     Rbac(offline::rbac::Command),
+    StatusSchema(offline::status_schema::Command),
     Playground(playground::Command),
     Completions(offline::completions::Command),
 }
@@ -45,6 +46,7 @@ fn main() -> ExitCode {
         Some(Command::Render(render)) => offline::finish(render.run()),
         Some(Command::Import(import)) => offline::finish(import.run()),
         Some(Command::Rbac(rbac)) => offline::finish(rbac.run()),
+        Some(Command::StatusSchema(schema)) => offline::finish(schema.run()),
         Some(Command::Playground(playground)) => playground.run(),
         Some(Command::Completions(shell)) => offline::finish(shell.run(Cli::command())),
     }

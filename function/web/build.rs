@@ -15,6 +15,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
     for path in glob::glob(&format!("{EXAMPLES}/*/*.yaml"))? {
         let path = path?;
+        // An example with an XRD of its own needs other functions, which the page cannot run.
+        if path.with_file_name("xrd.yaml").exists() {
+            continue;
+        }
         // A claim with another name has its plan beside it.
         if path.ends_with("claim.yaml")
             || path.ends_with("settings.yaml")

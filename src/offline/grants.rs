@@ -1,7 +1,6 @@
 //! A plan's grants, for people.
 
-use function_emr_preview::Plan;
-use function_emr_preview::plan::{BorrowedRole, Grant};
+use function_emr_preview::plan::{BorrowedRole, Grant, StepPlan};
 
 use super::style::{FAINT, GOOD, WARNING, heading, paint, plain, widest};
 
@@ -9,12 +8,12 @@ use super::style::{FAINT, GOOD, WARNING, heading, paint, plain, widest};
 const MAX_RESOURCE_COLUMN: usize = 48;
 
 /// What each role has, what each is not granted, and what the job needs of a role that it does not make.
-pub(super) fn sections(plan: &Plan) -> Vec<String> {
-    let lists = [("Grants", &plan.grants), ("Asked for, and not granted", &plan.not_granted)];
+pub(super) fn sections(step: &StepPlan) -> Vec<String> {
+    let lists = [("Grants", &step.grants), ("Asked for, and not granted", &step.not_granted)];
     let sections = lists.into_iter().flat_map(|(title, grants)| {
         grants.chunk_by(|a, b| a.role == b.role).map(|grants| table(title, grants))
     });
-    sections.chain(plan.borrowed_role.iter().flat_map(|role| borrowed(role, &plan.needs))).collect()
+    sections.chain(step.borrowed_role.iter().flat_map(|role| borrowed(role, &step.needs))).collect()
 }
 
 fn borrowed(role: &BorrowedRole, needs: &[Grant]) -> Vec<String> {

@@ -15,6 +15,7 @@ use function_emr_preview::{
     CallError, Clock, Files, Function, Object, Platform, ResolvedClaim, Timestamp, crossplane,
 };
 
+use super::context::ContextFlags;
 use super::progress::Progress;
 use super::{Error, findings, report};
 
@@ -31,6 +32,10 @@ pub struct Inputs {
     #[arg(long, value_name = "FILE")]
     composition: Vec<PathBuf>,
 
+    /// The XRD of your own Composition, whose defaults are applied and whose status fields are checked
+    #[arg(long, value_name = "FILE")]
+    xrd: Vec<PathBuf>,
+
     /// The platform's EnvironmentConfig [default: the observed one, or else unrestricted]
     #[arg(long, value_name = "FILE")]
     settings: Vec<PathBuf>,
@@ -38,6 +43,9 @@ pub struct Inputs {
     /// What the cluster holds, as `kubectl get -o yaml` prints it
     #[arg(long, value_name = "FILE")]
     observed: Vec<PathBuf>,
+
+    #[command(flatten)]
+    context: ContextFlags,
 
     /// The namespace of claims that name none
     #[arg(short, long, value_name = "NAME")]
@@ -58,10 +66,35 @@ impl Inputs {
         &self,
         run: impl Fn(&ResolvedClaim, &mut Function) -> Result<T, crossplane::Error>,
     ) -> Result<Vec<(ResolvedClaim, T)>, Error> {
-        let resolved_claims = self.resolved_claims()?;
+        let all = self.resolved_claims()?;
+        self.run_each(all.iter(), &all, run)
+    }
+
+    /// Runs the one claim that no other depends on, which `flag` needs.
+    pub(super) fn run_one<T>(
+        &self,
+        flag: &str,
+        run: impl Fn(&ResolvedClaim, &mut Function) -> Result<T, crossplane::Error>,
+    ) -> Result<Vec<(ResolvedClaim, T)>, Error> {
+        let all = self.resolved_claims()?;
+        let last = all.iter().filter(|it| !all.iter().any(|other| other.depends_on(it)));
+        match last.clone().count() {
+            1 => self.run_each(last, &all, run),
+            count => Err(Error::Usage(format!(
+                "{flag} takes one claim, with any that it depends on, and {count} are given"
+            ))),
+        }
+    }
+
+    fn run_each<'a, T>(
+        &self,
+        claims: impl Iterator<Item = &'a ResolvedClaim>,
+        all: &[ResolvedClaim],
+        run: impl Fn(&ResolvedClaim, &mut Function) -> Result<T, crossplane::Error>,
+    ) -> Result<Vec<(ResolvedClaim, T)>, Error> {
         let mut function = self.function()?;
-        let mut companions = Companions::among(&resolved_claims);
-        let results = resolved_claims.iter().map(|alone| {
+        let mut companions = Companions::among(all);
+        let results = claims.map(|alone| {
             let failed = |source| Error::Run { claim: alone.composite().name().to_owned(), source };
             let resolved = companions.join(alone, &mut function).map_err(failed)?;
             let result = run(&resolved, &mut function).map_err(failed)?;
@@ -78,11 +111,23 @@ impl Inputs {
         Ok(Platform::new(self.files()?)?)
     }
 
+    /// Every file that is read.
+    pub(super) fn paths(&self) -> Vec<PathBuf> {
+        let all = [&self.claims, &self.composition, &self.xrd, &self.settings, &self.observed];
+        all.into_iter().flatten().cloned().chain(self.context.paths()).collect()
+    }
+
+    /// Whether the function is on a server, and so goes by a time of its own.
+    pub(super) fn calls_a_server(&self) -> bool {
+        self.function.is_some()
+    }
+
     fn files(&self) -> Result<Files, Error> {
-        let all = [&self.claims, &self.composition, &self.settings, &self.observed];
-        stdin_once(all.into_iter().flatten())?;
+        stdin_once(&self.paths())?;
         Ok(Files {
             compositions: read_all(&self.composition, read_some)?,
+            xrds: read_all(&self.xrd, read_some)?,
+            context: self.context.read()?,
             settings: read_all(&self.settings, read_some)?,
             observed: read_all(&self.observed, read_export)?,
             namespace: self.namespace.clone(),
@@ -102,8 +147,10 @@ impl Inputs {
             }
         }
         if resolved_claims.is_empty() {
-            let files: Vec<_> = self.claims.iter().map(|it| format!("`{}`", name(it))).collect();
-            return Err(Error::NoClaim { files: files.join(", "), kinds: platform.kinds() });
+            return Err(Error::NoClaim {
+                files: quoted_names(&self.claims),
+                kinds: platform.kinds(),
+            });
         }
         platform.check_together(&resolved_claims)?;
         if resolved_claims.iter().any(ResolvedClaim::presumes_settings) {
@@ -148,6 +195,10 @@ pub(super) fn stdin_once<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Re
 
 pub(super) fn name(path: &Path) -> String {
     if is_stdin(path) { "<stdin>".to_owned() } else { path.display().to_string() }
+}
+
+pub(super) fn quoted_names(paths: &[PathBuf]) -> String {
+    Vec::from_iter(paths.iter().map(|path| format!("`{}`", name(path)))).join(", ")
 }
 
 type Documents = Result<Vec<Document>, Error>;

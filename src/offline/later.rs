@@ -1,8 +1,11 @@
-//! What a SparkJob does after the end of its plan, for people: its backfill, its ticks and its restarts.
+//! What a SparkJob does after the end of its plan, for people: its backfill, its ticks, its restarts
+//! and its runs after other steps.
 
 use anstyle::Style;
 use function_emr_core::{Cause, spark};
-use function_emr_preview::plan::{Backfill, Change, Prospect, ScheduleState, Stream, Ticks};
+use function_emr_preview::plan::{
+    Backfill, Change, Prospect, ScheduleState, StepPlan, Stream, Ticks,
+};
 use function_emr_preview::{Object, Plan};
 
 use super::plan_text;
@@ -11,24 +14,41 @@ use super::style::{BAD, FAINT, heading, paint, plain, wrap};
 /// How many failed dates are named. A backfill may have a thousand.
 const MAX_FAILED: usize = 10;
 
-pub(super) fn sections(plan: &Plan) -> impl Iterator<Item = String> {
+pub(super) fn sections(plan: &Plan, step: &StepPlan) -> impl Iterator<Item = String> {
     let sections = [
-        plan.backfill.as_ref().map(|it| backfill(plan, it)),
-        plan.stream.as_ref().map(stream),
-        plan.upcoming.as_ref().map(|it| heading(&it.summary()) + &prospect(plan, &it.prospect)),
-        plan.schedule.as_ref().map(|it| schedule(plan, it)),
+        step.backfill.as_ref().map(|it| backfill(step, it)),
+        step.stream.as_ref().map(stream),
+        step.upcoming.as_ref().map(|it| heading(&it.summary()) + &prospect(plan, &it.prospect)),
+        step.schedule.as_ref().map(|it| schedule(plan, it)),
+        step.following.as_ref().map(|it| following(step, it) + &prospect(plan, it)),
     ];
     sections.into_iter().flatten()
 }
 
-/// How many dates of a backfill follow the plan's changes, in words, if any do.
-pub(super) fn to_backfill(plan: &Plan) -> Option<String> {
-    plan.backfill.as_ref().filter(|_| !is_stopped(plan))?.to_follow()
+/// How many dates of each backfill follow the plan's changes, in words, if any do.
+pub(super) fn to_backfill(plan: &Plan) -> impl Iterator<Item = String> {
+    let going = plan.parts().filter(|step| !is_stopped(step));
+    going.filter_map(|step| step.backfill.as_ref()?.to_follow())
 }
 
-fn is_stopped(plan: &Plan) -> bool {
+fn is_stopped(step: &StepPlan) -> bool {
     let stops = |it: &Ticks| it.state == ScheduleState::Suspended || it.prospect.obstacle.is_some();
-    plan.blocked || plan.schedule.as_ref().is_some_and(stops)
+    step.blocked || step.schedule.as_ref().is_some_and(stops)
+}
+
+fn following(step: &StepPlan, next: &Prospect) -> String {
+    let leaders = plan_text::listed(&step.after);
+    let when = match step.after.len() {
+        1 => format!("after each success of {leaders}"),
+        _ => format!("whenever {leaders} have succeeded for the same cause"),
+    };
+    heading(&match next {
+        Prospect { change: Some(_), .. } => format!("A run starts {when}"),
+        Prospect { obstacle: Some(_), .. } => {
+            format!("A run is due {when}, and would not start yet")
+        }
+        _ => format!("A run is due {when}, and none is in sight"),
+    })
 }
 
 fn prospect(plan: &Plan, Prospect { change, obstacle }: &Prospect) -> String {
@@ -59,12 +79,12 @@ fn stream(stream: &Stream) -> String {
     heading(&stream.summary()) + &detail.map(|it| wrap(FAINT, 2, &it)).unwrap_or_default()
 }
 
-fn backfill(plan: &Plan, backfill: &Backfill) -> String {
+fn backfill(step: &StepPlan, backfill: &Backfill) -> String {
     let Backfill { remaining, failed, .. } = backfill;
     let rest = match remaining {
         0 => "No more are to start.".to_owned(),
         _ if backfill.removed => format!("It is removed, which leaves {remaining} without a run."),
-        _ if is_stopped(plan) => format!("{remaining} more will run once the job may run again."),
+        _ if is_stopped(step) => format!("{remaining} more will run once the job may run again."),
         _ => format!("{remaining} more will run, one at a time. A tick goes ahead of them."),
     };
     let mut text = heading(&backfill.summary()) + &wrap(Style::new(), 2, &rest);

@@ -1,16 +1,20 @@
 //! The commands that need no cluster.
 
 pub mod completions;
+mod context;
 mod findings;
 mod grants;
 pub mod import;
 mod inputs;
 mod later;
+mod observed_files;
 pub mod plan;
 mod plan_text;
 mod progress;
 pub mod rbac;
 pub mod render;
+pub mod status_schema;
+mod steps;
 mod style;
 mod whole_cluster;
 
@@ -45,6 +49,10 @@ pub enum Error {
     NoClaim { files: String, kinds: String },
     #[error("found no composite; export them with `kubectl get composite,managed -o yaml`")]
     NoComposite,
+    #[error("found no Composition that calls function-emr in {0}")]
+    NoComposition(String),
+    #[error("{0}")]
+    Usage(String),
     #[error("found no StartJobRun request in `{0}`; one has `jobDriver` and `virtualClusterId`")]
     NoRequest(String),
     #[error(transparent)]
@@ -59,6 +67,8 @@ pub enum Error {
     Run { claim: String, source: crossplane::Error },
     #[error("cannot encode the plan")]
     Encode(#[from] serde_json::Error),
+    #[error("cannot write `{file}`")]
+    WriteFile { file: String, source: io::Error },
     #[error("cannot write the output")]
     Write(#[source] io::Error),
 }
@@ -69,12 +79,16 @@ pub fn finish(result: Result<Verdict, Error>) -> ExitCode {
         Ok(Verdict::Fine) => ExitCode::SUCCESS,
         Ok(Verdict::Blocked) => ExitCode::from(1),
         Err(error) => {
-            let causes = std::iter::successors(error.source(), |cause| (*cause).source());
-            let message = causes.fold(error.to_string(), |text, cause| format!("{text}: {cause}"));
-            report(&format!("{} {}\n", paint(BAD, "error:"), style::plain(&message)));
+            report_error(&error);
             ExitCode::from(2)
         }
     }
+}
+
+fn report_error(error: &Error) {
+    let causes = std::iter::successors(error.source(), |cause| (*cause).source());
+    let message = causes.fold(error.to_string(), |text, cause| format!("{text}: {cause}"));
+    report(&format!("{} {}\n", paint(BAD, "error:"), style::plain(&message)));
 }
 
 /// Writes text that has colours, which are dropped unless a terminal shows them.

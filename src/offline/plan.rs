@@ -35,6 +35,7 @@ const AFTER_HELP: &str = "\
 Examples:
   function-emr plan examples/smallest/claim.yaml --settings examples/smallest/settings.yaml
   function-emr plan role.yaml job.yaml --settings settings.yaml --now 2026-12-24T02:00:00Z
+  function-emr plan claim.yaml --composition composition.yaml --xrd xrd.yaml --context-files acme.io/load=load.json
   kubectl get composite,managed -o yaml | function-emr plan claim.yaml --observed -
   kubectl get composite,managed,environmentconfigs -o yaml | function-emr plan --observed -
 

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anstyle::Style;
-use function_emr_preview::plan::{Action, Change, FieldChange};
+use function_emr_preview::plan::{Action, Change, FieldChange, StepPlan};
 use function_emr_preview::{Object, Plan};
 use serde_json::Value;
 
-use super::style::{BAD, FAINT, GOOD, JOB, STRONG, WARNING, heading, paint, plain, widest, wrap};
-use super::{findings, grants, later};
+use super::style::{BAD, FAINT, GOOD, JOB, STRONG, WARNING, heading, paint, plain, widest};
+use super::{findings, later, steps};
 
 /// Where a change's key starts, and its details under it.
 const DETAIL_INDENT: usize = 12;
@@ -46,10 +46,8 @@ pub(super) fn name(plan: &Plan) -> String {
 pub(super) fn plan(plan: &Plan) -> String {
     let title = format!("{} {}", plan.kind, name(plan));
     let title = format!("{}  {}\n", paint(STRONG, &title), paint(FAINT, &plan.composition));
-    let mut sections = vec![title, waves(plan)];
-    sections.extend(later::sections(plan));
-    sections.extend([withheld(plan), revoked(plan)]);
-    sections.extend(grants::sections(plan));
+    let mut sections = vec![title, steps::overview(plan), waves(plan)];
+    sections.extend(steps::sections(plan));
     sections.extend(plan.findings.iter().map(findings::finding));
     sections.push(plan.notes.iter().map(|note| findings::note(note)).collect());
     sections.push(summary(plan));
@@ -69,7 +67,16 @@ fn waves(plan: &Plan) -> String {
         if awaited.iter().any(|key| stacks.contains(key)) {
             awaited.retain(|key| stacks.contains(key));
         }
+        let submitted = wave.changes.iter().filter(|it| it.action == Action::Submit);
+        let submitters: Vec<_> = submitted.map(|it| plan.step_at(&it.key)).collect();
+        awaited.extend(submitters.iter().flat_map(|it| &it.wait_for).map(String::as_str));
+        awaited.sort_unstable();
+        awaited.dedup();
+        let leaders: BTreeSet<_> = submitters.iter().flat_map(|it| it.after.clone()).collect();
+        let leaders = Vec::from_iter(leaders);
         let when = match awaited.as_slice() {
+            _ if leaders.len() == 1 => format!("  once {} has succeeded", listed(&leaders)),
+            _ if leaders.len() > 1 => format!("  once {} have succeeded", listed(&leaders)),
             _ if wave.after_job_ends => "  once the job has ended".to_owned(),
             [] => String::new(),
             [one] => format!("  once {one} is Ready"),
@@ -86,11 +93,20 @@ fn waves(plan: &Plan) -> String {
     text
 }
 
+/// Names as a sentence lists them.
+pub(super) fn listed(names: &[String]) -> String {
+    match names {
+        [many @ .., last] if !many.is_empty() => format!("{} and {last}", many.join(", ")),
+        one => one.concat(),
+    }
+}
+
 pub(super) fn lines(plan: &Plan, change: &Change, action: &str, key_width: usize) -> String {
     let key = plain(&format!("{:key_width$}", change.key));
     let name = paint(FAINT, &change.name);
     let mut text = format!("  {action} {key}  {} {name}\n", plain(&change.kind));
-    for (style, line) in details(change, plan.schedule.is_some()) {
+    let step = plan.step_at(&change.key);
+    for (style, line) in details(change, step.schedule.is_some() || !step.after.is_empty()) {
         text += &format!("{:DETAIL_INDENT$}  {}\n", "", paint(style, &line));
     }
     text
@@ -207,17 +223,7 @@ fn parts(value: &Value) -> BTreeSet<String> {
     }
 }
 
-fn withheld(plan: &Plan) -> String {
-    let keys: Vec<_> = plan.withheld.iter().map(|node| node.key.as_str()).collect();
-    if keys.is_empty() {
-        return String::new();
-    }
-    let why = plan.condition("Provisioned").text(&["message"]);
-    let why = if why.is_empty() { String::new() } else { wrap(FAINT, 2, why) };
-    heading("Held back") + &wrap(Style::new(), 2, &keys.join(", ")) + &why
-}
-
-fn revoked(plan: &Plan) -> String {
+pub(super) fn revoked(plan: &Plan) -> String {
     if plan.revoked.is_empty() { String::new() } else { heading(REVOKED) + &revoked_lines(plan, 2) }
 }
 
@@ -228,11 +234,19 @@ pub(super) fn revoked_lines(plan: &Plan, indent: usize) -> String {
 
 /// How many resources each action applies to.
 pub(super) fn counts<'a>(plans: impl IntoIterator<Item = &'a Plan>) -> BTreeMap<Action, usize> {
+    counts_where(plans, |_| true)
+}
+
+/// The same, for the keys that `is_counted` picks.
+pub(super) fn counts_where<'a>(
+    plans: impl IntoIterator<Item = &'a Plan>,
+    is_counted: impl Fn(&str) -> bool,
+) -> BTreeMap<Action, usize> {
     let mut counts = BTreeMap::new();
     for plan in plans {
         // A resource that changes in two waves counts once.
         let changes: BTreeSet<_> = plan.changes().map(|it| (it.action, &it.key)).collect();
-        for (action, key) in &changes {
+        for (action, key) in changes.iter().filter(|(_, key)| is_counted(key)) {
             // Retiring a job is part of submitting it, unless it is there already.
             if *action != Action::Retire || !changes.contains(&(Action::Submit, key)) {
                 *counts.entry(*action).or_default() += 1;
@@ -274,21 +288,27 @@ fn summary(plan: &Plan) -> String {
         }
     }
     let verdict = if plan.blocked { paint(BAD, "Blocked:") } else { paint(STRONG, "Plan:") };
-    let goes_on = plan.schedule.is_some() || plan.stream.is_some();
-    let verb = if goes_on || plan.upcoming.as_ref().is_some_and(|it| it.at.is_some()) {
+    let step = &plan.unnamed;
+    let goes_on = step.schedule.is_some() || step.stream.is_some();
+    let verb = if goes_on || step.upcoming.as_ref().is_some_and(|it| it.at.is_some()) {
         "is then"
     } else {
         "ends"
     };
     let ending = match plan.status.text(&["phase"]) {
-        "" => String::new(),
+        // Beside steps with names, a `phase` is another function's.
+        phase if phase.is_empty() || !plan.steps.is_empty() => String::new(),
         phase => format!(" The claim {verb} in the phase {}.", paint(STRONG, phase)),
     };
-    // A message with the reason `Held` would only repeat the findings above.
-    let outcomes = ["Succeeded", "Applied"].map(|kind| plan.condition(kind));
-    let failure = outcomes
-        .into_iter()
-        .find(|it| it.text(&["status"]) == "False" && it.text(&["reason"]) != "Held");
-    let why = failure.map(|it| plain(it.text(&["message"])) + "\n").unwrap_or_default();
+    let why = failure(plan, step).map(|why| plain(why) + "\n").unwrap_or_default();
     format!("{verdict} {}.{ending}\n{why}", counts.join(", "))
+}
+
+/// Why a step has not succeeded, or is not applied, in the end.
+pub(super) fn failure<'a>(plan: &'a Plan, step: &StepPlan) -> Option<&'a str> {
+    // A message with the reason `Held` would only repeat the findings.
+    let outcomes = ["Succeeded", "Applied"].map(|kind| plan.condition_of(step, kind));
+    let is_failure =
+        |it: &&Value| it.text(&["status"]) == "False" && it.text(&["reason"]) != "Held";
+    outcomes.into_iter().find(is_failure).map(|it| it.text(&["message"]))
 }

@@ -2,11 +2,13 @@
 
 use std::fs;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use function_emr_core::yaml;
-use function_emr_preview::plan::presumed_objects;
+use function_emr_preview::plan::{self, Action};
 use function_emr_preview::provider::JobState;
-use function_emr_preview::{Files, Object, Platform, ResolvedClaim, World, input, native};
+use function_emr_preview::{
+    Files, Moment, Object, Platform, Point, ResolvedClaim, World, input, native,
+};
 use serde_json::Value;
 
 use crate::repository;
@@ -28,33 +30,39 @@ pub struct Stage {
 /// The stages of the example in the folder of this name. Wave 1 observes nothing, and is left out.
 pub fn of(example: &str) -> Result<Vec<Stage>> {
     let claim = claim_of(example)?;
-    let mut world = claim.world();
-    world.add_others(presumed_objects(&claim));
-    world.aws.account = "111122223333".to_owned();
+    let mut start = plan::world(&claim);
+    start.aws.account = "111122223333".to_owned();
     let mut stages = Vec::new();
-    for wave in 1.. {
-        let observed = observed(&world);
-        let writes = world.reconcile(&mut native)?.writes.into_iter();
-        let new_keys: Vec<_> = writes.filter(|it| it.before.is_none()).map(|it| it.key).collect();
-        if new_keys.is_empty() {
-            break;
+    for (number, (world, wave)) in (1..).zip(Moment::waves(&claim, &start, &mut native)?) {
+        let new = wave
+            .changes
+            .into_iter()
+            .filter(|it| matches!(it.action, Action::Create | Action::Submit));
+        let new_keys: Vec<_> = new.map(|change| change.key).collect();
+        if number > 1 && !new_keys.is_empty() {
+            stages.push(Stage {
+                name: format!("wave-{number}"),
+                observed: observed(&world),
+                new_keys,
+            });
         }
-        if wave > 1 {
-            stages.push(Stage { name: format!("wave-{wave}"), observed, new_keys });
-        }
-        world.provide_all();
     }
+    let end = Moment::at(&Point::End, &claim, &start, &mut native)?.world;
     let settled = |name: &str, world: &World| Stage {
         name: name.to_owned(),
         observed: observed(world),
         new_keys: Vec::new(),
     };
-    while world.aws.advance_jobs() {}
-    world.settle(&mut native)?;
-    stages.push(settled(if world.aws.jobs.is_empty() { "ready" } else { "running" }, &world));
-    if !world.is_stream() && world.aws.end_jobs(JobState::Completed) {
-        world.provide_all();
-        stages.push(settled("completed", &world));
+    if end.aws.jobs.is_empty() {
+        stages.push(settled("ready", &end));
+        return Ok(stages);
+    }
+    let ending = (!end.is_stream()).then_some(("completed", JobState::Completed));
+    for (name, state) in [("running", JobState::Running)].into_iter().chain(ending) {
+        let Moment { world, shortfall } =
+            Moment::at(&Point::Job(None, state), &claim, &start, &mut native)?;
+        ensure!(shortfall.is_none(), "{example} is never {name}: {shortfall:?}");
+        stages.push(settled(name, &world));
     }
     Ok(stages)
 }

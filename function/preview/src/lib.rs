@@ -4,6 +4,7 @@
 //! - [`input`] reads files, and finds a field's place in them.
 //! - [`Platform`] matches claims with their Composition, settings and observed objects.
 //! - [`Plan`] runs a claim to its end, and [`Render`] reconciles it once.
+//! - [`Moment`] stops at a point on the way.
 //! - [`World`] is the model under both. Tests step it one event at a time.
 
 pub mod crossplane;
@@ -12,22 +13,28 @@ pub mod package;
 pub mod plan;
 pub mod provider;
 pub mod rbac;
+pub mod status_schema;
 
 mod clock;
+mod context;
 mod finding;
 mod function;
+mod moment;
 mod object;
 mod place;
 mod platform;
 mod render;
 mod settings;
+mod step;
 mod store;
 mod world;
 
 pub use clock::Clock;
+pub use context::Context;
 pub use finding::Finding;
 pub use function::{CallError, Function, native};
 pub use jiff::{SignedDuration, Timestamp};
+pub use moment::{Moment, Point};
 pub use object::Object;
 pub use plan::Plan;
 pub use platform::{ExportedComposites, Files, Platform, ResolvedClaim};

@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 use crate::input::{self, Document, Error};
 use crate::object::Object;
 
+pub(crate) const XRD: &str = "CompositeResourceDefinition";
+
 static PACKAGE: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../package/configuration");
 
 /// The packaged XRDs and Compositions.
@@ -30,17 +32,26 @@ pub(crate) struct Definition {
     pub(crate) default_composition: String,
     /// The XRD's schema, with the fields that Kubernetes and Crossplane add.
     pub(crate) schema: Value,
+    /// The schema of `status`, as the XRD has it.
+    pub(crate) status: Value,
+    /// The XRD, and the index of this version in it. `None` if no XRD was given.
+    pub(crate) source: Option<(Document, usize)>,
+    pub(crate) is_packaged: bool,
 }
 
 impl Definition {
-    pub(crate) fn all_in(xrd: &Value) -> impl Iterator<Item = Self> {
+    pub(crate) fn all_in(document: &Document, is_packaged: bool) -> impl Iterator<Item = Self> {
+        let xrd = &*document.object;
         let group = xrd.text(&["spec", "group"]);
-        xrd.list(&["spec", "versions"]).iter().map(move |version| Self {
+        xrd.list(&["spec", "versions"]).iter().enumerate().map(move |(index, version)| Self {
             api_version: format!("{group}/{}", version.text(&["name"])),
             kind: xrd.text(&["spec", "names", "kind"]).to_owned(),
             claim_kind: xrd.text(&["spec", "claimNames", "kind"]).to_owned(),
             default_composition: xrd.text(&["spec", "defaultCompositionRef", "name"]).to_owned(),
             schema: with_machinery(version.at(&["schema", "openAPIV3Schema"]).clone()),
+            status: version.at(&["schema", "openAPIV3Schema", "properties", "status"]).clone(),
+            source: Some((document.clone(), index)),
+            is_packaged,
         })
     }
 
@@ -54,6 +65,9 @@ impl Definition {
             claim_kind: kind.strip_prefix('X').unwrap_or_default().to_owned(),
             default_composition: String::new(),
             schema: with_machinery(json!({"properties": {"spec": spec}})),
+            status: Value::Null,
+            source: None,
+            is_packaged: false,
         }
     }
 

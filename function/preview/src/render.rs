@@ -1,8 +1,10 @@
 //! One reconcile, as `crossplane render` 1.20 shows it.
 
+use std::sync::Arc;
+
 use serde_json::{Value, json};
 
-use crate::crossplane::{Crossplane, Error, claim};
+use crate::crossplane::{Crossplane, Error, Outcome, Resources, claim};
 use crate::finding::Finding;
 use crate::function::Function;
 use crate::object::Object;
@@ -10,8 +12,9 @@ use crate::plan;
 use crate::platform::ResolvedClaim;
 use crate::provider::Aws;
 use crate::store::Store;
+use crate::world::World;
 
-/// What one call of the pipeline desires.
+/// What one call of the pipeline desires, and what it was given.
 #[derive(Clone, Debug, Default)]
 pub struct Render {
     /// The composite's identity and status. `None` after a fatal result, or if
@@ -21,10 +24,16 @@ pub struct Render {
     pub resources: Vec<Value>,
     /// The results, as `Result` objects.
     pub results: Vec<Value>,
-    /// Whether the claim is held, or is refused outright.
+    /// Whether a finding blocks, or the claim is refused outright.
     pub blocked: bool,
     /// What is wrong.
     pub findings: Vec<Finding>,
+    /// The whole composite, as it was observed.
+    pub observed_composite: Value,
+    /// The composed resources that were observed, in the order of their keys.
+    pub observed: Vec<Arc<Value>>,
+    /// The other objects that the steps required and got.
+    pub required: Vec<Arc<Value>>,
 }
 
 impl Render {
@@ -37,7 +46,8 @@ impl Render {
         if resolved.is_claim() {
             claim::mark_created(&mut observed, resolved.clock);
         }
-        let outcome = Crossplane { explain: true, ..Crossplane::default() }.run_pipeline(
+        let context = Arc::clone(&resolved.context.values);
+        let outcome = Crossplane { explain: true, context, ..Crossplane::default() }.run_pipeline(
             &store,
             resolved.clock,
             resolved.composition(),
@@ -45,10 +55,42 @@ impl Render {
             &resolved.observed,
             function,
         )?;
-        let mut render = Self { blocked: resolved.is_blocked_by(&outcome), ..Self::default() };
+        let mut render = Self::new(resolved, &resolved.composite, &resolved.observed, outcome);
+        if !resolved.companions.is_empty() {
+            let objects = render.composite.iter_mut().chain(&mut render.resources);
+            objects.for_each(|object| *object = plan::marked(object, &Aws::default()));
+        }
+        Ok(render)
+    }
+
+    /// Runs it once in a world to which the claim has come, and leaves that world as it is.
+    pub fn in_world(
+        resolved: &ResolvedClaim,
+        world: &World,
+        function: &mut Function,
+    ) -> Result<Self, Error> {
+        let mut world = world.clone();
+        world.crossplane.explain = true;
+        let reconciled = world.reconcile(function)?;
+        Ok(Self::new(resolved, &reconciled.composite, &reconciled.observed, reconciled.outcome))
+    }
+
+    fn new(
+        resolved: &ResolvedClaim,
+        whole: &Value,
+        observed: &Resources,
+        outcome: Outcome,
+    ) -> Self {
+        let mut render = Self {
+            blocked: resolved.is_blocked_by(&outcome) || !resolved.status_gaps.is_empty(),
+            observed_composite: whole.clone(),
+            observed: observed.values().cloned().collect(),
+            required: outcome.required.clone(),
+            ..Self::default()
+        };
         resolved.gather_findings(&outcome, &mut render.findings);
         if outcome.fatal.is_some() || resolved.is_refused() {
-            return Ok(render);
+            return render;
         }
 
         let mut composite = json!({
@@ -65,17 +107,13 @@ impl Render {
         render.composite = Some(composite);
 
         for (key, mut manifest) in outcome.resources {
-            match resolved.observed.get(&key).map(|observed| observed.name()) {
+            match observed.get(&key).map(|observed| observed.name()) {
                 Some("") => manifest.unset(&["metadata", "name"]),
                 Some(name) => manifest.set(&["metadata", "name"], name),
                 None => {}
             }
             claim::adopt(&resolved.composite, &key, &mut manifest);
             render.resources.push(manifest);
-        }
-        if !resolved.companions.is_empty() {
-            let objects = render.composite.iter_mut().chain(&mut render.resources);
-            objects.for_each(|object| *object = plan::marked(object, &Aws::default()));
         }
         for event in outcome.events {
             render.results.push(json!({
@@ -86,6 +124,6 @@ impl Render {
                 "message": event.message,
             }));
         }
-        Ok(render)
+        render
     }
 }

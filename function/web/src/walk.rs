@@ -98,6 +98,10 @@ impl Walk {
             made: BTreeSet::new(),
         };
         walk.world.aws.jobs_are_punctual = false;
+        // What another function is taken to make is not the user's to make.
+        if walk.world.make_presumed() {
+            walk.made.extend(walk.due());
+        }
         walk.settle(function)?;
         Ok(walk)
     }

@@ -55,13 +55,14 @@ fn make(key: &str) -> UserStep {
 }
 
 #[test]
-fn every_folder_of_examples_is_offered() {
+fn every_example_of_a_packaged_kind_is_offered() {
     let names: Vec<_> = examples().into_iter().map(|example| example.name).collect();
     assert_eq!(names[0], "smallest");
     assert!(names.contains(&"guardrails/refused".to_owned()));
     for folder in fs::read_dir("../../examples").unwrap().map(Result::unwrap) {
         let name = folder.file_name().into_string().unwrap();
-        assert_eq!(folder.path().is_dir(), names.contains(&name), "{name}");
+        let is_packaged = folder.path().is_dir() && !folder.path().join("xrd.yaml").exists();
+        assert_eq!(is_packaged, names.contains(&name), "{name}");
     }
 }
 

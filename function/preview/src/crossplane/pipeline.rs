@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use bytes::Bytes;
-use function_emr_core::api::{Compose, EXPLAIN, Explanation};
-use function_emr_core::is_own;
+use function_emr_core::api::{EXPLAIN, Explanation};
 use function_emr_core::wire::{self, proto};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::error::Error;
 use crate::object::{Object, condition};
@@ -49,6 +47,8 @@ pub struct Outcome {
     pub fatal: Option<String>,
     /// What each step explained, by its index, if it was asked to.
     pub explanations: Vec<(usize, Explanation)>,
+    /// The objects that the steps required and got, if they were asked to explain.
+    pub required: Vec<Arc<Value>>,
 }
 
 impl Outcome {
@@ -121,6 +121,7 @@ pub(super) fn run(
     composition: &Composition,
     composite: &Value,
     observed: &Resources,
+    context: &Value,
     explain: bool,
     mut call: impl FnMut(
         usize,
@@ -128,12 +129,16 @@ pub(super) fn run(
     ) -> Result<proto::RunFunctionResponse, Error>,
 ) -> Result<Outcome, Error> {
     let resources = observed.iter().map(|(key, object)| (key.clone(), resource(object)));
+    let mut context = context.clone();
+    if explain {
+        context.set(&[EXPLAIN], true);
+    }
     let mut request = proto::RunFunctionRequest {
         observed: Some(proto::State {
             composite: Some(resource(composite)),
             resources: resources.collect(),
         }),
-        context: explain.then(|| encode(&json!({EXPLAIN: true}))),
+        context: context.is_object().then(|| encode(&context)),
         ..Default::default()
     };
     let mut outcome = Outcome::default();
@@ -152,20 +157,9 @@ pub(super) fn run(
         (request.desired, request.context) = (response.desired, response.context);
     }
     outcome.desire(request.desired.unwrap_or_default())?;
-    if composition.steps().any(|step| !step.is_ours) {
-        let others = observed.iter().filter(|(key, object)| !is_ours(composition, key, object));
-        outcome.kept = others.map(|(key, object)| (key.clone(), Arc::clone(object))).collect();
-    }
+    let others = observed.iter().filter(|(key, object)| composition.is_foreign(key, object));
+    outcome.kept = others.map(|(key, object)| (key.clone(), Arc::clone(object))).collect();
     Ok(outcome)
-}
-
-/// Whether a step that calls this function composes the resource under `key`.
-fn is_ours(composition: &Composition, key: &str, object: &Value) -> bool {
-    let mut inputs = composition.steps().filter(|step| step.is_ours).map(|step| step.input);
-    inputs.any(|input| {
-        let name = input.at(&["name"]).as_str();
-        Compose::deserialize(input.at(&["compose"])).is_ok_and(|it| is_own(it, name, key, object))
-    })
 }
 
 pub(super) fn resource(object: &Value) -> proto::Resource {

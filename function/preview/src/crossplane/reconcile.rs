@@ -66,6 +66,8 @@ pub(crate) struct Crossplane {
     pub(crate) compositions: Arc<[Composition]>,
     /// Whether the function is asked to explain itself, which a real Crossplane never asks.
     pub(crate) explain: bool,
+    /// The context that a claim's pipeline starts with. A real Crossplane's is empty.
+    pub(crate) context: Arc<Value>,
     pub(crate) caller: Caller,
     /// The entries of its cache that lag.
     pub(crate) stale: Stale,
@@ -88,14 +90,26 @@ impl Crossplane {
         function: &mut Function,
     ) -> Result<Outcome, Error> {
         let (id, mut required) = (Id::of(composite), Required::new());
-        let fetch = |selector: &ResourceSelector| fetch(store, &self.stale, selector);
+        let fetch = |selector: &ResourceSelector| {
+            let found = matching(store, &self.stale, selector);
+            proto::Resources { items: found.map(|object| pipeline::resource(object)).collect() }
+        };
         let call = |index, request: &mut proto::RunFunctionRequest| {
             request.now = Some(clock.now().as_second());
             let response = self.caller.call(function, request, (&id, index), &fetch)?;
             required.insert(index, requirements::selectors(&response));
             Ok(response)
         };
-        let outcome = pipeline::run(composition, composite, observed, self.explain, call)?;
+        let is_nested = store.get(&id).is_some_and(|stored| stored.root().is_some());
+        let context = if is_nested { &Value::Null } else { &*self.context };
+        let mut outcome =
+            pipeline::run(composition, composite, observed, context, self.explain, call)?;
+        if self.explain {
+            let selectors = required.values().flat_map(BTreeMap::values);
+            let found = selectors.flat_map(|selector| matching(store, &self.stale, selector));
+            let found: BTreeMap<_, _> = found.map(|object| (Id::of(object), object)).collect();
+            outcome.required = found.into_values().cloned().collect();
+        }
         if outcome.fatal.is_none() {
             self.caller.remember(&id, required);
         }
@@ -196,7 +210,11 @@ fn may_control(composite: &Value, object: &Value) -> bool {
 }
 
 /// The objects that a step requires. The version is ignored, as the API server converts between them.
-fn fetch(store: &Store, stale: &Stale, selector: &ResourceSelector) -> proto::Resources {
+fn matching<'a>(
+    store: &'a Store,
+    stale: &'a Stale,
+    selector: &'a ResourceSelector,
+) -> impl Iterator<Item = &'a Arc<Value>> {
     let (group, kind) = (api_group(&selector.api_version), &selector.kind);
     let namespace = selector.namespace.as_deref().filter(|name| !name.is_empty());
     let (ids, labels) = match &selector.r#match {
@@ -209,12 +227,11 @@ fn fetch(store: &Store, stale: &Stale, selector: &ResourceSelector) -> proto::Re
             (ids, if let Some(Match::MatchLabels(it)) = other { Some(&it.labels) } else { None })
         }
     };
-    let has_labels = |object: &Value| {
+    let has_labels = move |object: &Value| {
         let mut wanted = labels.into_iter().flatten();
         wanted.all(|(key, value)| object.at(&["metadata", "labels", key]) == value)
     };
-    let found = ids.iter().filter_map(|id| read(store, stale, id)).filter(|it| has_labels(it));
-    proto::Resources { items: found.map(|object| pipeline::resource(object)).collect() }
+    ids.into_iter().filter_map(|id| read(store, stale, &id)).filter(move |it| has_labels(it))
 }
 
 /// Returns the writes, and the keys of the manifests that the API server refused: another

@@ -59,7 +59,7 @@ impl Refusals {
                 }
                 return all_stay;
             }
-            Value::Object(_) if !schema.is_null() => self.check_map(value, schema, path, root),
+            Value::Object(_) if schema.is_object() => self.check_map(value, schema, path, root),
             _ => {}
         }
         true
@@ -68,6 +68,15 @@ impl Refusals {
     fn check_map(&mut self, value: &mut Value, schema: &Value, path: &str, root: &Value) {
         let Value::Object(map) = value else { return };
         let is_open = schema.at(&["x-kubernetes-preserve-unknown-fields"]) == true;
+        // Defaults come first, so that a default of `{}` gets those of its own fields.
+        for (key, property) in schema.entries(&["properties"]) {
+            let is_nullable = property.at(&["nullable"]) == true;
+            if let Some(default) = property.get("default")
+                && map.get(key).is_none_or(|value| value.is_null() && !is_nullable)
+            {
+                map.insert(key.clone(), default.clone());
+            }
+        }
         map.retain(|key, value| {
             let field = join(path, key);
             let own = schema.at(&["properties"]).get(key);
@@ -80,11 +89,6 @@ impl Refusals {
                 }
             }
         });
-        for (key, property) in schema.entries(&["properties"]) {
-            if let Some(default) = property.get("default") {
-                map.entry(key).or_insert_with(|| default.clone());
-            }
-        }
         for key in schema.list(&["required"]).iter().filter_map(Value::as_str) {
             let field = join(path, key);
             if !map.contains_key(key) && !self.explain(&field) {

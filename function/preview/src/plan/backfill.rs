@@ -4,8 +4,9 @@ use function_emr_core::{Cause, Origin, api};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Action, Change, Plan};
+use super::{Action, Change};
 use crate::object::Object;
+use crate::step::Step;
 
 /// A backfill, as it stands at the end of the plan.
 #[derive(Clone, Debug, Serialize)]
@@ -28,18 +29,18 @@ pub struct Backfill {
 
 impl Backfill {
     /// There is none if it has no dates, or if it had been removed before this plan.
-    pub(super) fn of(plan: &Plan, observed: &Value) -> Option<Self> {
-        let status = in_status(&plan.status)?;
+    pub(super) fn of(step: Step<'_>, observed: Step<'_>) -> Option<Self> {
+        let status = in_status(step.status())?;
         let (schedule, total) = (status.schedule()?, status.total as usize);
         let ticks = schedule.ticks_of(status.from.parse().ok()?, status.to.parse().ok()?);
         // An observed status may say anything.
         let ticks: Vec<_> = ticks.take(total.min(api::Backfill::MAX_TICKS)).collect();
         let [first, last] = [ticks.first()?, ticks.last()?].map(|it| schedule.run_time(*it));
 
-        let remaining = remaining(&status, &plan.status);
+        let remaining = remaining(&status, step.status());
         let api::Backfill { id, failed, removed, .. } = status;
-        let was_removed = observed.at(&["status", "backfill", "removed"]) == true;
-        let is_asked = !observed.at(&["spec", "backfill"]).is_null();
+        let was_removed = observed.status().at(&["backfill", "removed"]) == true;
+        let is_asked = !observed.spec.at(&["backfill"]).is_null();
         let (first, last) = (first.to_string(), last.to_string());
         (is_asked || (remaining > 0 && !was_removed)).then_some(Self {
             id,
@@ -80,9 +81,9 @@ fn remaining(backfill: &api::Backfill, status: &Value) -> usize {
 }
 
 /// The note on the dates of an `observed` backfill that a higher `id` leaves without a run.
-pub(super) fn superseded(observed: &Value, plan: &Plan) -> Option<String> {
-    let status = observed.at(&["status"]);
-    let (old, new) = (in_status(status).filter(|it| !it.removed)?, in_status(&plan.status)?);
+pub(super) fn superseded(observed: Step<'_>, step: Step<'_>) -> Option<String> {
+    let status = observed.status();
+    let (old, new) = (in_status(status).filter(|it| !it.removed)?, in_status(step.status())?);
     let left = Some(remaining(&old, status)).filter(|left| *left > 0 && new.id > old.id)?;
     Some(format!("backfill {} gives way, which leaves {left} of its dates without a run", old.id))
 }

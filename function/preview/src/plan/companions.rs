@@ -12,6 +12,7 @@ use crate::function::Function;
 use crate::object::Object;
 use crate::platform::{ResolvedClaim, SPARK_ROLE};
 use crate::provider::Aws;
+use crate::step::Step;
 
 /// The ID of a virtual cluster that another claim is yet to make.
 pub(super) const VIRTUAL_CLUSTER_ID: &str = "standin0companion0cluster";
@@ -52,9 +53,9 @@ impl<'a> Companions<'a> {
         function: &mut Function,
     ) -> Result<ResolvedClaim, Error> {
         let mut joined = claim.clone();
-        let role = claim.role_ref().map(|(_, name)| Some(name.to_owned()));
-        for name in role.into_iter().chain([None]) {
-            let place = (claim.namespace().unwrap_or_default().to_owned(), name);
+        let roles = claim.role_refs().into_iter().map(|(namespace, name)| (namespace, Some(name)));
+        for (namespace, name) in roles.chain(claim.namespaces().into_iter().map(|it| (it, None))) {
+            let place = (namespace.to_owned(), name.map(str::to_owned));
             let others = self.by_place.get_mut(&place).into_iter().flatten();
             for other in others.filter(|it| claim.depends_on(it.claim)) {
                 let objects = match &mut other.objects {
@@ -76,15 +77,14 @@ impl<'a> Companions<'a> {
 }
 
 impl ResolvedClaim {
-    /// Whether `other` is the SparkRole that it names, or makes the virtual cluster that it looks for.
+    /// Whether `other` is a SparkRole that it names, or makes the virtual cluster that it looks for.
     pub fn depends_on(&self, other: &Self) -> bool {
         let claim = |field| other.composite.text(&["spec", "claimRef", field]);
         match other.is_spark_role() {
-            true => self.role_ref() == Some((claim("namespace"), claim("name"))),
+            true => self.role_refs().contains(&(claim("namespace"), claim("name"))),
             false => {
-                other.composes("VirtualCluster")
-                    && self.seeks_virtual_cluster()
-                    && self.namespace().is_some_and(|own| other.namespace() == Some(own))
+                let mut sought = self.seekers_of_virtual_cluster().filter_map(Step::namespace);
+                other.composes("VirtualCluster") && sought.any(|it| other.namespace() == Some(it))
             }
         }
     }

@@ -50,7 +50,7 @@ impl Plan {
         });
         self.status = marked(&self.status, aws);
         self.all_grants_mut().for_each(|grant| mark(&mut grant.resource));
-        if let Some(role) = &mut self.borrowed_role {
+        for role in self.borrowed_roles_mut() {
             role.arn.iter_mut().for_each(&mark);
             role.documents_mut().for_each(|document| document.each_text(&mark));
         }

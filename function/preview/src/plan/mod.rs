@@ -14,6 +14,7 @@ mod prospect;
 mod run;
 mod secrets;
 mod stack;
+mod step;
 mod stream;
 mod ticks;
 mod upcoming;
@@ -22,6 +23,7 @@ use std::collections::BTreeSet;
 
 use function_emr_core::api::ExplainedResource;
 use function_emr_core::checks::Check;
+use function_emr_core::step::condition_type;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -32,17 +34,19 @@ use crate::object::Object;
 use crate::object::condition_in;
 use crate::platform::ResolvedClaim;
 use crate::provider::job_id;
+use crate::step::{Step, status_of};
 use crate::world::{World, awaits_migration};
 pub use backfill::{Backfill, is_backfill};
 pub use borrowed::BorrowedRole;
 pub use change::{Action, Change, FieldChange};
 pub use companions::Companions;
 pub use grants::Grant;
-use grants::Roles;
 pub use marks::*;
-pub use presumed::{presumed_objects, world};
+pub use presumed::{presumed_notes, presumed_objects, world};
 pub use prospect::Prospect;
-use run::GrantsSeen;
+use run::Pace;
+use step::Ending;
+pub use step::StepPlan;
 pub use stream::Stream;
 pub use ticks::{ScheduleState, Ticks};
 pub use upcoming::Upcoming;
@@ -62,7 +66,7 @@ pub struct Plan {
     pub composite: String,
     /// The name of its Composition.
     pub composition: String,
-    /// Whether the claim is held, or is refused outright.
+    /// Whether a finding blocks, or the claim is refused outright.
     pub blocked: bool,
     /// Whether crossplane-on-eks never started its job, which now waits for `jobParams.run`.
     pub stuck: bool,
@@ -76,32 +80,17 @@ pub struct Plan {
     pub unmodelled: BTreeSet<String>,
     /// The changes, in the order in which they can be made.
     pub waves: Vec<Wave>,
-    /// The run that does not start yet.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub upcoming: Option<Upcoming>,
-    /// The next ticks of its schedule.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub schedule: Option<Ticks>,
-    /// The dates of its backfill.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub backfill: Option<Backfill>,
-    /// What follows if its stream ends.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub stream: Option<Stream>,
+    /// The grants and later runs of the step without a name, which is all that a packaged
+    /// Composition has.
+    #[serde(flatten)]
+    pub unnamed: StepPlan,
+    /// Those of each step with a name, in the pipeline's order.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub steps: Vec<StepPlan>,
     /// The keys of the observed resources that stay as they are.
     pub unchanged: Vec<String>,
     /// The resources that the claim needs and does not get.
     pub withheld: Vec<ExplainedResource>,
-    /// What the roles' policies allow in the end, or until the running job ends.
-    pub grants: Vec<Grant>,
-    /// What the claim asks for, and the roles do not get.
-    pub not_granted: Vec<Grant>,
-    /// The role that the job runs as, if it makes none.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub borrowed_role: Option<BorrowedRole>,
-    /// What the job needs of that role.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub needs: Vec<Grant>,
     /// What the roles lose because the allow-list no longer covers it.
     pub revoked: Vec<String>,
     /// What is wrong, the blocking findings first.
@@ -140,49 +129,34 @@ impl Plan {
         skips_ahead: bool,
         function: &mut Function,
     ) -> Result<Self, Error> {
-        let mut plan = Self {
-            kind: resolved.document.object.kind().to_owned(),
-            name: resolved.document.object.name().to_owned(),
-            namespace: resolved.namespace().unwrap_or_default().to_owned(),
-            composition: resolved.composition().object().name().to_owned(),
-            composite: resolved.composite.name().to_owned(),
-            missing: resolved.missing_kinds(),
-            notes: resolved.notes(),
-            ..Self::default()
-        };
+        let mut plan = Self::new(resolved);
         let mut world = world(resolved);
         let has_job = world.resources().any(|it| job_id(it).is_some());
-        let GrantsSeen { mut asked, mut running } =
-            plan.run(resolved, &mut world, skips_ahead, function)?;
-        let changes = plan.waves.iter_mut().flat_map(|wave| &mut wave.changes);
-        changes.for_each(|change| change.find_cause(&plan.status));
-        let mut roles = Roles::of(&world);
-        if let Some(after_stream) = plan.look_ahead(resolved, &world, function)? {
-            running = Some(std::mem::replace(&mut roles, after_stream));
-        }
-        if let Some(role) = &plan.borrowed_role {
-            plan.needs = asked.drain(..).map(Grant::from).collect();
-            plan.notes.extend(role.note().into_iter().chain(presumed::spark_role_note(resolved)));
-        }
+        // A chain is skipped by editing the composite's own spec.
+        let is_plain = |step: Step<'_>| step.name.is_none() && step.input.get("specFrom").is_none();
+        let pace = match skips_ahead && resolved.steps().all(is_plain) {
+            true => Pace::SkipsAhead,
+            false => Pace::EachWave,
+        };
+        let running = plan.run(resolved, &mut world, pace, function)?.running;
+        plan.finish_steps(resolved, &world, running.as_ref(), function)?;
         let cluster = ["spec", "forProvider", "virtualClusterId"];
-        let upcoming = plan.prospects().flat_map(|it| &it.change);
+        let upcoming = plan.parts().flat_map(StepPlan::prospects).flat_map(|it| &it.change);
         let ids = plan.changes().chain(upcoming).map(|it| it.manifest.text(&cluster));
-        if Vec::from_iter(ids).contains(&presumed::VIRTUAL_CLUSTER_ID) {
-            let note = "the namespace is taken to have one virtual cluster; to check that, \
-                        give the cluster's VirtualClusters with --observed";
-            plan.notes.push(note.into());
-        }
+        let uses_presumed = Vec::from_iter(ids).contains(&presumed::VIRTUAL_CLUSTER_ID);
+        let borrows = plan.parts().any(|step| step.borrowed_role.is_some());
+        plan.notes.extend(presumed::notes(resolved, borrows, uses_presumed));
         for object in world.unmodelled().filter(|object| !object.is("Ready")) {
             plan.unmodelled.insert(object.kind().to_owned());
             plan.notes.push(obstacles::unmodelled(object));
         }
-        plan.compare_grants(asked, &running.unwrap_or_default(), &roles);
         let changed: BTreeSet<_> = plan.changes().map(|change| &change.key).collect();
         let is_going = |key: &String| resolved.observed.get(key).is_some_and(|it| it.is_deleted());
         plan.unchanged = resolved
             .observed_keys()
             .filter(|key| !changed.contains(key) && !is_going(key))
             .collect();
+        plan.notes.extend(step::former_steps(resolved, &plan));
         plan.notes.extend(obstacles::notes(resolved, &plan.findings));
         let waits = plan.findings.iter().any(|it| it.check == Check::STUCK_CLAIM.name);
         plan.stuck = waits && resolved.composite.at(&["spec", "jobParams", "suspend"]) != true;
@@ -197,11 +171,9 @@ impl Plan {
             plan.notes
                 .push(format!("the observed objects lack its {kinds}, so this plan is wrong"));
         }
-        let brings = |role| !resolved.composite.text(&["spec", "roles", role]).is_empty();
-        if brings("serviceRoleArn") || brings("instanceProfileArn") {
-            let note = "no policy is attached to an existing role; its owner must attach \
-                        `status.policyArns`, so begin with `suspend: true`";
-            plan.notes.push(note.into());
+        if !resolved.status_gaps.is_empty() && !plan.blocked {
+            plan.blocked = true;
+            plan.notes.push("this is what happens once the XRD has the status fields".into());
         }
         let has_uid = !resolved.composite.text(&["metadata", "uid"]).is_empty();
         if !has_uid && plan.changes().any(|change| change.action == Action::Create) {
@@ -211,28 +183,60 @@ impl Plan {
         Ok(plan)
     }
 
-    /// Adds what comes after the `end` of a SparkJob's plan. Returns the roles as they would be once
-    /// its stream had ended, if it has one.
-    fn look_ahead(
+    fn new(resolved: &ResolvedClaim) -> Self {
+        let mut steps = Vec::<StepPlan>::new();
+        for step in resolved.steps().filter(|step| step.name.is_some()) {
+            // Two steps of one name are a fatal clash, and get one entry.
+            if steps.iter().all(|it| it.name.as_deref() != step.name) {
+                steps.push(StepPlan::new(step));
+            }
+        }
+        Self {
+            kind: resolved.document.object.kind().to_owned(),
+            name: resolved.document.object.name().to_owned(),
+            namespace: resolved.namespace().unwrap_or_default().to_owned(),
+            composition: resolved.composition().object().name().to_owned(),
+            composite: resolved.composite.name().to_owned(),
+            missing: resolved.missing_kinds(),
+            notes: resolved.notes(),
+            unnamed: StepPlan::new(resolved.step(None)),
+            steps,
+            ..Self::default()
+        }
+    }
+
+    /// Runs the claim to its end in `world`. Returns each wave with the world in which it was due.
+    pub(crate) fn waves_from(
+        resolved: &ResolvedClaim,
+        world: &mut World,
+        function: &mut Function,
+    ) -> Result<Vec<(World, Wave)>, Error> {
+        let mut plan = Self::new(resolved);
+        let starts = plan.run(resolved, world, Pace::KeepsEachWave, function)?.starts;
+        Ok(starts.into_iter().zip(plan.waves).collect())
+    }
+
+    /// Gives each run its cause, and each step its grants and what it does after the end.
+    fn finish_steps(
         &mut self,
         resolved: &ResolvedClaim,
-        end: &World,
+        world: &World,
+        running: Option<&World>,
         function: &mut Function,
-    ) -> Result<Option<Roles>, Error> {
-        if !resolved.composes("SparkJob") || resolved.is_refused() {
-            return Ok(None);
+    ) -> Result<(), Error> {
+        for change in self.waves.iter_mut().flat_map(|wave| &mut wave.changes) {
+            let step = self.steps.iter().find(|step| step.has_key(&change.key));
+            change.find_cause(status_of(step.and_then(|it| it.name.as_deref()), &self.status));
         }
-        self.schedule = Ticks::of(self, end, function)?;
-        self.backfill = Backfill::of(self, &resolved.composite);
-        self.notes.extend(ticks::withdrawn(&resolved.composite, self, end));
-        self.notes.extend(backfill::superseded(&resolved.composite, self));
-        if self.blocked {
-            return Ok(None);
+        let changes: Vec<_> = self.waves.iter().flat_map(|wave| &wave.changes).collect();
+        let end = Ending { resolved, world, running, changes: &changes };
+        self.unnamed.blocked = self.blocked;
+        // Steps with and without names cannot share a pipeline.
+        let unnamed = self.steps.is_empty().then_some(&mut self.unnamed);
+        for step in unnamed.into_iter().chain(&mut self.steps) {
+            self.notes.extend(step.finish(&end, function)?);
         }
-        self.upcoming = Upcoming::of(self, end, function)?;
-        let (stream, roles) = Stream::of(end, function)?.unzip();
-        self.stream = stream;
-        Ok(roles)
+        Ok(())
     }
 
     /// The plan of a composite from a cluster, under the name of its claim if it has one.
@@ -254,27 +258,47 @@ impl Plan {
         self.waves.iter().flat_map(|wave| &wave.changes)
     }
 
-    /// The runs that would start after the plan's end.
-    fn prospects(&self) -> impl Iterator<Item = &Prospect> {
-        (self.upcoming.iter().map(|it| &it.prospect))
-            .chain(self.schedule.iter().map(|it| &it.prospect))
-            .chain(self.stream.iter().map(|it| &it.prospect))
+    /// The step without a name, and then those with one.
+    pub fn parts(&self) -> impl Iterator<Item = &StepPlan> {
+        [&self.unnamed].into_iter().chain(&self.steps)
+    }
+
+    /// The step that a key is of.
+    pub fn step_at(&self, key: &str) -> &StepPlan {
+        self.steps.iter().find(|step| step.has_key(key)).unwrap_or(&self.unnamed)
+    }
+
+    /// A step's part of the final status.
+    pub fn status_of(&self, step: &StepPlan) -> &Value {
+        status_of(step.name.as_deref(), &self.status)
+    }
+
+    /// A step's condition of a type such as `Valid` in the final status, or null.
+    pub fn condition_of(&self, step: &StepPlan, kind: &str) -> &Value {
+        self.condition(&condition_type(step.name.as_deref(), kind))
+    }
+
+    fn parts_mut(&mut self) -> impl Iterator<Item = &mut StepPlan> {
+        [&mut self.unnamed].into_iter().chain(&mut self.steps)
     }
 
     fn prospects_mut(&mut self) -> impl Iterator<Item = &mut Prospect> {
-        (self.upcoming.iter_mut().map(|it| &mut it.prospect))
-            .chain(self.schedule.iter_mut().map(|it| &mut it.prospect))
-            .chain(self.stream.iter_mut().map(|it| &mut it.prospect))
+        self.parts_mut().flat_map(StepPlan::prospects_mut)
     }
 
-    /// Visits every change, and the submission of each of those runs.
+    fn borrowed_roles_mut(&mut self) -> impl Iterator<Item = &mut BorrowedRole> {
+        self.parts_mut().flat_map(|step| &mut step.borrowed_role)
+    }
+
+    /// Visits every change, and the submission of each run that would start later.
     fn each_change(&mut self, visit: impl Fn(&mut Change)) {
         self.waves.iter_mut().flat_map(|wave| &mut wave.changes).for_each(&visit);
         self.prospects_mut().flat_map(|it| &mut it.change).for_each(visit);
     }
 
-    /// What the roles have, what they are not granted, and what the job needs.
+    /// What the roles have, what they are not granted, and what the jobs need.
     fn all_grants_mut(&mut self) -> impl Iterator<Item = &mut Grant> {
-        self.grants.iter_mut().chain(&mut self.not_granted).chain(&mut self.needs)
+        let lists = self.parts_mut().map(|it| [&mut it.grants, &mut it.not_granted, &mut it.needs]);
+        lists.flatten().flatten()
     }
 }

@@ -1,11 +1,15 @@
 //! What a claim needs that others have made, and that a plan takes to exist.
 
+use std::collections::BTreeSet;
+
 use function_emr_core::checks::Check;
 use serde_json::{Value, json};
 
-use crate::object::Object;
+use crate::object::{KEY, Object, condition};
 use crate::platform::{ResolvedClaim, SPARK_ROLE};
 use crate::provider;
+use crate::step::Step;
+use crate::store::Id;
 use crate::world::World;
 
 /// The ID of the virtual cluster that is taken to exist already.
@@ -17,7 +21,7 @@ pub(super) const ROLE_PREFIX: &str = "standin0presumed0prefix";
 /// The world that a plan starts in: the function explains itself, and what the claim takes for
 /// granted exists.
 pub fn world(resolved: &ResolvedClaim) -> World {
-    let mut world = match spark_role(resolved) {
+    let mut world = match spark_roles(resolved).next() {
         // Both checks go by the role's spec, which is not known.
         Some(_) => resolved.ignoring(&[Check::UNCOVERED_NEED, Check::NO_LOGS]).world(),
         None => resolved.world(),
@@ -26,71 +30,138 @@ pub fn world(resolved: &ResolvedClaim) -> World {
     world.crossplane.caller.answers_ahead = true;
     world.aws.jobs_are_punctual = true;
     world.add_others(presumed_objects(resolved));
-    if let Some(role) = role(resolved) {
+    for role in resolved.steps().filter_map(role) {
         provider::import(&mut world.aws, &role);
+    }
+    for (index, key) in awaited_keys(resolved).into_iter().enumerate() {
+        let observed = resolved.observed.get(key).map(|object| Id::of(object));
+        let stand_in = observed.is_none().then(|| foreign_resource(resolved, key, index));
+        world.frozen.extend(observed.or(stand_in.as_ref().map(Id::of)));
+        world.presumed.extend(stand_in);
     }
     world
 }
 
 /// Stand-ins for the objects that a claim looks up, and of whose kind none was given.
 pub fn presumed_objects(resolved: &ResolvedClaim) -> Vec<Value> {
-    virtual_cluster(resolved).into_iter().chain(spark_role(resolved)).collect()
+    virtual_clusters(resolved).into_iter().chain(spark_roles(resolved)).collect()
 }
 
-/// The note on a SparkRole that is taken to exist.
-pub(super) fn spark_role_note(resolved: &ResolvedClaim) -> Option<String> {
-    let (_, name) = spark_role(resolved).and(resolved.role_ref())?;
-    Some(format!(
-        "the SparkRole `{name}` is taken to exist, and to cover what the job needs; to check that, \
-         give it beside the job or with --observed"
-    ))
+/// A note on each thing that [`world`] takes for granted.
+pub fn presumed_notes(resolved: &ResolvedClaim) -> Vec<String> {
+    notes(resolved, true, !virtual_clusters(resolved).is_empty())
 }
 
-/// A Ready composite for the SparkRole that a job names, unless real ones were given.
-fn spark_role(resolved: &ResolvedClaim) -> Option<Value> {
-    let (namespace, name) = resolved.role_ref().filter(|_| !resolved.knows_spark_roles)?;
-    let prefix = resolved.default("rolePrefix").unwrap_or(ROLE_PREFIX);
-    let role = format!("{prefix}_{namespace}_{name}");
-    let arn = format!("arn:{}:iam::{}:role/{role}", resolved.partition(), resolved.account());
-    Some(json!({
-        "apiVersion": "emr.crossplane.io/v1alpha1",
-        "kind": SPARK_ROLE,
-        "metadata": {"name": "presumed"},
-        "spec": {"claimRef": {"kind": "SparkRole", "namespace": namespace, "name": name}},
-        "status": {
-            "roleArn": arn,
-            "roleName": role,
-            "conditions": [{"type": "Ready", "status": "True"}],
-        },
-    }))
-}
-
-/// A Ready VirtualCluster where a job that names none will look for one, unless real ones were given.
-fn virtual_cluster(resolved: &ResolvedClaim) -> Option<Value> {
-    if !resolved.seeks_virtual_cluster() || resolved.knows_virtual_clusters {
-        return None;
+/// The same, with those on SparkRoles and the virtual cluster only if they are wanted.
+pub(super) fn notes(resolved: &ResolvedClaim, on_roles: bool, on_cluster: bool) -> Vec<String> {
+    let roles = spark_roles(resolved).filter(|_| on_roles).map(|role| {
+        format!(
+            "the SparkRole `{}` is taken to exist, and to cover what the job needs; to check that, \
+             give it beside the job or with --observed",
+            role.text(&["spec", "claimRef", "name"])
+        )
+    });
+    let cluster = on_cluster.then(|| {
+        "the namespace is taken to have one virtual cluster; to check that, give the cluster's \
+         VirtualClusters with --observed"
+            .to_owned()
+    });
+    let keys = awaited_keys(resolved).into_iter().filter_map(|key| {
+        match resolved.observed.get(key) {
+        None => Some(format!(
+            "`{key}` is taken to be made by another function's step, and to turn Ready; to check \
+             that, give it with --observed"
+        )),
+        Some(object) => (!object.is("Ready") || object.is_deleted()).then(|| {
+            format!(
+                "`{key}` of another function's step is not Ready as it is observed, so whatever \
+                 waits for it is left out"
+            )
+        }),
     }
-    Some(json!({
-        "apiVersion": "emrcontainers.aws.crossplane.io/v1alpha1",
-        "kind": "VirtualCluster",
-        "metadata": {"name": "presumed"},
-        "spec": {
-            "providerConfigRef": {"name": resolved.provider_config().unwrap_or("default")},
-            "forProvider": {
-                "region": resolved.region()?,
-                "containerProvider": {"info": {"eksInfo": {"namespace": resolved.namespace()?}}},
-            },
-        },
-        "status": {
-            "atProvider": {"id": VIRTUAL_CLUSTER_ID},
-            "conditions": [{"type": "Ready", "status": "True"}],
-        },
-    }))
+    });
+    roles.chain(cluster).chain(keys).collect()
 }
 
-/// The role that a policy's composite names in `roleName`.
-fn role(resolved: &ResolvedClaim) -> Option<Value> {
-    let named = resolved.composite.text(&["spec", "roleName"]);
+/// The keys in `waitFor` that are left to steps of other functions.
+fn awaited_keys(resolved: &ResolvedClaim) -> BTreeSet<&str> {
+    let keys = resolved.steps().flat_map(Step::wait_for);
+    let object = |key| resolved.observed.get(key).map_or(&Value::Null, |object| object);
+    keys.filter(|key| resolved.composition().is_foreign(key, object(*key))).collect()
+}
+
+/// A Ready resource under another function's key. It has the real kind where that function's input
+/// has a `base` for the key, as function-patch-and-transform's does.
+fn foreign_resource(resolved: &ResolvedClaim, key: &str, index: usize) -> Value {
+    let mut templates = resolved.composition().steps().flat_map(|it| it.input.list(&["resources"]));
+    let template = templates.find(|it| it.text(&["name"]) == key).unwrap_or(&Value::Null);
+    let base = |field, other| template.at(&["base", field]).as_str().unwrap_or(other);
+    json!({
+        "apiVersion": base("apiVersion", "preview.emr.fn.crossplane.io/v1"),
+        "kind": base("kind", "Presumed"),
+        "metadata": {"name": name(index), "annotations": {KEY: key}},
+        "status": {"conditions": [condition("Ready", "True", "Available", "")]},
+    })
+}
+
+/// The name of the stand-in with this index among those of its kind.
+fn name(index: usize) -> String {
+    if index == 0 { "presumed".to_owned() } else { format!("presumed-{}", index + 1) }
+}
+
+/// A Ready composite for each SparkRole that a job names, unless real ones were given.
+fn spark_roles(resolved: &ResolvedClaim) -> impl Iterator<Item = Value> {
+    let named = resolved.role_refs().into_iter().filter(|_| !resolved.knows_spark_roles);
+    named.enumerate().map(|(index, (namespace, claim))| {
+        let prefix = resolved.steps().find_map(|step| resolved.default(step, "rolePrefix"));
+        let role = format!("{}_{namespace}_{claim}", prefix.unwrap_or(ROLE_PREFIX));
+        let arn = format!("arn:{}:iam::{}:role/{role}", resolved.partition(), resolved.account());
+        json!({
+            "apiVersion": "emr.crossplane.io/v1alpha1",
+            "kind": SPARK_ROLE,
+            "metadata": {"name": name(index)},
+            "spec": {"claimRef": {"kind": "SparkRole", "namespace": namespace, "name": claim}},
+            "status": {
+                "roleArn": arn,
+                "roleName": role,
+                "conditions": [{"type": "Ready", "status": "True"}],
+            },
+        })
+    })
+}
+
+/// A Ready VirtualCluster wherever a step that names none will look for one, unless real ones were given.
+fn virtual_clusters(resolved: &ResolvedClaim) -> Vec<Value> {
+    let seekers =
+        resolved.seekers_of_virtual_cluster().filter(|_| !resolved.knows_virtual_clusters);
+    let places = seekers.filter_map(|step| {
+        let config = resolved.provider_config_of(step).unwrap_or("default");
+        Some([step.namespace()?, resolved.region_of(step)?, config])
+    });
+    let cluster = |(index, [namespace, region, config]): (usize, [&str; 3])| {
+        json!({
+            "apiVersion": "emrcontainers.aws.crossplane.io/v1alpha1",
+            "kind": "VirtualCluster",
+            "metadata": {"name": name(index)},
+            "spec": {
+                "providerConfigRef": {"name": config},
+                "forProvider": {
+                    "region": region,
+                    "containerProvider": {"info": {"eksInfo": {"namespace": namespace}}},
+                },
+            },
+            "status": {
+                "atProvider": {"id": VIRTUAL_CLUSTER_ID},
+                "conditions": [{"type": "Ready", "status": "True"}],
+            },
+        })
+    };
+    BTreeSet::from_iter(places).into_iter().enumerate().map(cluster).collect()
+}
+
+/// The role that a policy's spec names in `roleName`.
+fn role(step: Step<'_>) -> Option<Value> {
+    let named = step.spec.text(&["roleName"]);
     let name = named.rsplit('/').next().filter(|name| !name.is_empty())?;
     Some(json!({
         "apiVersion": "iam.aws.crossplane.io/v1beta1",

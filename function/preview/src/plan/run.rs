@@ -3,26 +3,36 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use function_emr_core::api::ExplainedGrant;
 use serde_json::Value;
 
-use super::grants::Roles;
 use super::{Action, Change, Plan, Wave, backfill, chain, obstacles, stack};
 use crate::crossplane::{Error, Outcome, Reconciled, Write};
 use crate::function::Function;
 use crate::object::Object;
 use crate::platform::ResolvedClaim;
 use crate::provider::{Aws, JobState, job_id, stack_id};
+use crate::step::{Step, name_in};
 use crate::world::MAX_ROUNDS;
 use crate::world::World;
 
-/// What a run shows of the grants on its way.
+/// How a run gets through the waves.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pace {
+    /// It takes the waves of a long chain together.
+    SkipsAhead,
+    /// It reconciles for each.
+    EachWave,
+    /// It also keeps the world in which each was due.
+    KeepsEachWave,
+}
+
+/// The worlds that a run keeps on its way.
 #[derive(Default)]
-pub(super) struct GrantsSeen {
-    /// What the claim asks for in the end. Empty for a new claim that gets nothing at all.
-    pub(super) asked: Vec<ExplainedGrant>,
-    /// The roles as the first job ends, if anything was observed.
-    pub(super) running: Option<Roles>,
+pub(super) struct Seen {
+    /// As the first job ends, if anything was observed.
+    pub(super) running: Option<World>,
+    /// Before each wave, under [`Pace::KeepsEachWave`].
+    pub(super) starts: Vec<World>,
 }
 
 impl Plan {
@@ -30,10 +40,10 @@ impl Plan {
         &mut self,
         resolved: &ResolvedClaim,
         world: &mut World,
-        skips_ahead: bool,
+        pace: Pace,
         function: &mut Function,
-    ) -> Result<GrantsSeen, Error> {
-        let mut seen = GrantsSeen::default();
+    ) -> Result<Seen, Error> {
+        let mut seen = Seen::default();
         let mut after_job_ends = false;
         let mut last_inputs = BTreeMap::new();
         let is_submitted = |object: &Value| job_id(object).or(stack_id(object)).is_some();
@@ -42,18 +52,12 @@ impl Plan {
         let mut unsubmitted: BTreeSet<_> = unsubmitted.map(|it| it.name().to_owned()).collect();
         world.aws.refusals.extend(obstacles::refusals(resolved));
         for _ in 0..MAX_ROUNDS {
+            let start = (pace == Pace::KeepsEachWave).then(|| world.clone());
             let reconciled = world.reconcile(function)?;
             resolved.gather_findings(&reconciled.outcome, &mut self.findings);
             self.blocked |= resolved.is_blocked_by(&reconciled.outcome);
             let is_stopped = resolved.is_refused() || reconciled.outcome.fatal.is_some();
-            // A SparkJob that is held from the start is not stopped, and gets nothing all the same.
-            let is_empty = reconciled.outcome.is_held() && reconciled.outcome.resources.is_empty();
-            if !(is_stopped || is_empty) || !resolved.observed.is_empty() {
-                let explanations = || reconciled.outcome.explanations.iter().map(|(_, it)| it);
-                seen.asked = explanations().flat_map(|it| it.grants.iter().cloned()).collect();
-                self.borrowed_role =
-                    explanations().find_map(|it| it.borrowed_role.clone()).map(Into::into);
-            }
+            self.record_steps(resolved, &reconciled.outcome, is_stopped);
             if is_stopped {
                 if resolved.is_refused() {
                     // The model has applied a claim that would never reach the cluster.
@@ -92,7 +96,12 @@ impl Plan {
             if !changes.is_empty() {
                 self.waves.push(Wave { after_job_ends: false, changes });
             }
-            if skips_ahead && let Some([latest]) = self.waves.get(wave_count..) {
+            if let Some(start) = start {
+                seen.starts.resize(self.waves.len(), start);
+            }
+            if pace == Pace::SkipsAhead
+                && let Some([latest]) = self.waves.get(wave_count..)
+            {
                 let (outcome, latest) = (&reconciled.outcome, &latest.changes);
                 let waves = chain::skip_ahead(world, outcome, latest, &self.withheld, function)?;
                 let wave = |changes| Wave { after_job_ends: false, changes };
@@ -102,12 +111,14 @@ impl Plan {
                 continue;
             }
             // Each further date of a backfill would only repeat this one.
-            let stays = world.is_stream()
-                || world.composite().text(&["status", "job", "restart", "policy"]) == "Always"
-                || backfill::is_submitted(world.composite().at(&["status"]), self.changes());
-            after_job_ends = !stays && world.aws.end_jobs(JobState::Completed);
+            let stays = |step: Step<'_>| {
+                step.is_stream()
+                    || step.status().text(&["job", "restart", "policy"]) == "Always"
+                    || backfill::is_submitted(step.status(), self.changes())
+            };
+            after_job_ends = world.end_jobs(JobState::Completed, |step| !stays(step));
             if after_job_ends && !resolved.observed.is_empty() {
-                seen.running.get_or_insert_with(|| Roles::of(world));
+                seen.running.get_or_insert_with(|| world.clone());
             }
             if !after_job_ends && !world.aws.advance_jobs() {
                 self.status = world.composite().at(&["status"]).clone();
@@ -116,6 +127,26 @@ impl Plan {
             world.provide_all();
         }
         Err(Error::NeverSettles)
+    }
+
+    /// Notes which steps are held, what each asks for, and whose role it runs as.
+    fn record_steps(&mut self, resolved: &ResolvedClaim, outcome: &Outcome, is_stopped: bool) {
+        let inputs: Vec<_> = resolved.composition().steps().map(|step| step.input).collect();
+        for step in self.parts_mut() {
+            let is_own =
+                |index: usize| inputs.get(index).and_then(|it| name_in(it)) == step.name.as_deref();
+            let own = outcome.explanations.iter().filter(|(index, _)| is_own(*index));
+            let own: Vec<_> = own.map(|(_, explanation)| explanation).collect();
+            let is_held = own.iter().any(|explanation| explanation.is_held());
+            step.blocked |= is_held || is_stopped;
+            // A step that is held from the start is not stopped, and gets nothing all the same.
+            let is_empty = is_held && !outcome.resources.keys().any(|key| step.has_key(key));
+            if !(is_stopped || is_empty) || resolved.observed.keys().any(|key| step.has_key(key)) {
+                step.asked = own.iter().flat_map(|it| it.grants.iter().cloned()).collect();
+                step.borrowed_role =
+                    own.iter().find_map(|it| it.borrowed_role.clone()).map(Into::into);
+            }
+        }
     }
 
     fn record(&mut self, reconciled: &Reconciled, aws: &Aws) -> Vec<Change> {

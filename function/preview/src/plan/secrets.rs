@@ -23,15 +23,20 @@ impl Plan {
     pub fn without_secrets(mut self, resolved: &ResolvedClaim) -> Self {
         self.each_change(hide_in_change);
         self.all_grants_mut().for_each(|grant| hide_in_text("", &mut grant.resource));
-        let documents = self.borrowed_role.iter_mut().flat_map(BorrowedRole::documents_mut);
+        let documents = self.borrowed_roles_mut().flat_map(BorrowedRole::documents_mut);
         documents.for_each(|document| hide("", document));
         self.revoked.iter_mut().for_each(|loss| hide_in_text("", loss));
 
         // A sentence may repeat a password without the name that gives it away.
-        let spec = resolved.composite.at(&["spec"]);
-        let mut known = spark::secrets_in_object("", spec);
-        for line in [&["jobParams", "sparkSubmitParameters"][..], &["submitParameters"]] {
-            known.extend(spark::secrets(spec.text(line), &[]));
+        let mut specs = vec![resolved.composite.at(&["spec"])];
+        specs.extend(resolved.steps().map(|step| step.spec));
+        specs.dedup();
+        let mut known = Vec::new();
+        for spec in specs {
+            known.extend(spark::secrets_in_object("", spec));
+            for line in [&["jobParams", "sparkSubmitParameters"][..], &["submitParameters"]] {
+                known.extend(spark::secrets(spec.text(line), &[]));
+            }
         }
         let hide_in_sentence = |text: &mut String| {
             if text.contains(' ') {

@@ -27,20 +27,25 @@ pub struct Stream {
 
 impl Stream {
     /// Goes on from the `end` of a plan. Also gives the roles as they are once the run has ended.
-    pub(super) fn of(end: &World, function: &mut Function) -> Result<Option<(Self, Roles)>, Error> {
+    pub(super) fn of(
+        end: &World,
+        name: Option<&str>,
+        function: &mut Function,
+    ) -> Result<Option<(Self, Roles)>, Error> {
         let mut world = end.clone();
-        if !world.is_stream() || !world.aws.end_jobs(JobState::Failed) {
+        if !end.step(name).is_stream() || !world.end_jobs(JobState::Failed, |it| it.name == name) {
             return Ok(None);
         }
         world.provide_all();
-        let mut prospect = Prospect::now(&mut world, function)?;
+        let mut prospect = Prospect::now(&mut world, name, function)?;
         let mut wait_seconds = prospect.change.as_ref().map(|_| 0);
-        if let (None, Some(&(time, _))) = (wait_seconds, world.awaited().first()) {
+        let awaited = world.step(name).awaited(world.clock.now());
+        if let (None, Some(&(time, _))) = (wait_seconds, awaited.first()) {
             wait_seconds = Some(time.duration_since(world.clock.now()).unsigned_abs().as_secs());
-            prospect = Prospect::at(time, &mut world, function)?;
+            prospect = Prospect::at(time, &mut world, name, function)?;
         }
-        let timeout = end.composite().at(&["spec", "timeout"]).as_str().map(str::to_owned);
-        Ok(Some((Self { wait_seconds, timeout, prospect }, Roles::of(&world))))
+        let timeout = end.step(name).spec.at(&["timeout"]).as_str().map(str::to_owned);
+        Ok(Some((Self { wait_seconds, timeout, prospect }, Roles::of(&world, name))))
     }
 
     /// What follows, in two sentences.

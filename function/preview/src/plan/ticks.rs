@@ -3,12 +3,12 @@
 use function_emr_core::api::SpentCauses;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::{Plan, Prospect};
+use super::Prospect;
 use crate::crossplane::Error;
 use crate::function::Function;
 use crate::object::Object;
+use crate::step::Step;
 use crate::world::{Awaited, World, cron_and_zone, time_in};
 
 const SHOWN: usize = 3;
@@ -47,22 +47,24 @@ pub enum ScheduleState {
 impl Ticks {
     /// Goes on from the `end` of a plan, as if the first tick had come.
     pub(super) fn of(
-        plan: &Plan,
+        is_blocked: bool,
         end: &World,
+        name: Option<&str>,
         function: &mut Function,
     ) -> Result<Option<Self>, Error> {
-        let Some(schedule) = end.schedule() else { return Ok(None) };
-        let spec = end.composite().at(&["spec"]);
+        let step = end.step(name);
+        let Some(schedule) = step.schedule() else { return Ok(None) };
+        let spec = step.spec;
         let state = match (spec.at(&["suspend"]) == true, spec.at(&["schedule", "paused"]) == true)
         {
             (true, _) => ScheduleState::Suspended,
             (_, true) => ScheduleState::Paused,
-            _ if plan.blocked => ScheduleState::Blocked,
+            _ if is_blocked => ScheduleState::Blocked,
             _ => ScheduleState::Active,
         };
-        let spent = SpentCauses::deserialize(plan.status.at(&["spent"])).unwrap_or_default();
+        let spent = SpentCauses::deserialize(step.status().at(&["spent"])).unwrap_or_default();
         let after = |time: &Timestamp| spent.next_tick(&schedule, *time);
-        let awaited = end.awaited();
+        let awaited = step.awaited(end.clock.now());
         let announced = awaited.iter().find(|(_, what)| *what == Awaited::Tick);
         let first = announced.map(|(time, _)| *time).or_else(|| after(&end.clock.now()));
         let mut prospect = Prospect::default();
@@ -70,7 +72,7 @@ impl Ticks {
             let mut world = end.clone();
             let earlier = awaited.iter().map(|(time, _)| *time).filter(|time| *time < tick);
             for time in earlier.chain([tick]) {
-                prospect = Prospect::at(time, &mut world, function)?;
+                prospect = Prospect::at(time, &mut world, name, function)?;
             }
         }
         let ticks = std::iter::successors(first, after).take(SHOWN);
@@ -92,12 +94,11 @@ impl Ticks {
     }
 }
 
-/// The note on a tick that the `observed` composite has announced, and that an edit takes back.
-pub(super) fn withdrawn(observed: &Value, plan: &Plan, end: &World) -> Option<String> {
-    let announced = observed.at(&["status", "announced"]);
-    let (tick, now) = (time_in(announced.at(&["tick"]))?, plan.status.at(&["announced"]));
-    let is_kept = plan.blocked
-        || now.at(&["schedule"]) == announced.at(&["schedule"])
-        || end.awaited().contains(&(tick, Awaited::Tick));
+/// The note on a tick that the `observed` step has announced, and that an edit takes back.
+pub(super) fn withdrawn(observed: Step<'_>, step: Step<'_>, end: &World) -> Option<String> {
+    let announced = observed.status().at(&["announced"]);
+    let (tick, now) = (time_in(announced.at(&["tick"]))?, step.status().at(&["announced"]));
+    let is_kept = now.at(&["schedule"]) == announced.at(&["schedule"])
+        || step.awaited(end.clock.now()).contains(&(tick, Awaited::Tick));
     (!is_kept).then(|| format!("the next run was to start at {tick}, and that is taken back"))
 }

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
-use super::{Action, Plan, Prospect};
+use super::Prospect;
 use crate::crossplane::Error;
 use crate::function::Function;
 use crate::object::Object;
+use crate::step::has_key;
 use crate::world::{Awaited, World};
 
 /// A run that is requested for later, a restart that waits, or a run that `run: 0` keeps from starting.
@@ -24,23 +25,27 @@ pub struct Upcoming {
 
 impl Upcoming {
     /// Goes on from the `end` of a plan, as if the time had come or the number had been raised.
+    /// `submits` says whether the plan's waves have a run of the step.
     pub(super) fn of(
-        plan: &Plan,
+        submits: bool,
         end: &World,
+        name: Option<&str>,
         function: &mut Function,
     ) -> Result<Option<Self>, Error> {
-        let (mut world, spec) = (end.clone(), end.composite().at(&["spec"]));
-        let awaited = end.awaited().into_iter().find(|(_, what)| *what != Awaited::Tick);
+        let (mut world, step) = (end.clone(), end.step(name));
+        let (spec, mut jobs) = (step.spec, end.aws.jobs.values());
+        let awaited =
+            step.awaited(end.clock.now()).into_iter().find(|(_, what)| *what != Awaited::Tick);
         let is_idle = spec.at(&["run"]).as_f64() == Some(0.0)
             && spec.at(&["schedule"]).is_null()
-            && !plan.changes().any(|change| change.action == Action::Submit)
-            && !end.aws.has_active_job();
+            && !submits
+            && !jobs.any(|job| !job.state.has_ended() && has_key(name, job.object.key()));
         let prospect = match awaited {
-            Some((time, _)) => Prospect::at(time, &mut world, function)?,
+            Some((time, _)) => Prospect::at(time, &mut world, name, function)?,
             None if is_idle => {
-                let spent = plan.status.at(&["spent", "number"]).as_u64().unwrap_or_default();
-                world.edit_spec(|spec| spec.set(&["run"], spent.saturating_add(1)));
-                Prospect::now(&mut world, function)?
+                let spent = step.status().at(&["spent", "number"]).as_u64().unwrap_or_default();
+                world.set_in_spec(name, "run", spent.saturating_add(1).into());
+                Prospect::now(&mut world, name, function)?
             }
             None => return Ok(None),
         };

@@ -98,16 +98,13 @@ impl<'a> EksNamespace<'a> {
     /// is of another kind, or if its virtual cluster exists already.
     fn wanted_by(resolved: &'a ResolvedClaim) -> Option<Self> {
         let exists = resolved.observed.values().any(|object| exists_in_aws(object));
-        if exists || !resolved.composes("VirtualCluster") {
-            return None;
-        }
-        let spec = resolved.composite.at(&["spec"]);
-        let eks_cluster = spec.text(&["eksClusterName"]).trim().rsplit(":cluster/").next();
+        let step = resolved.steps().find(|step| !exists && step.blueprint() == "VirtualCluster")?;
+        let eks_cluster = step.spec.text(&["eksClusterName"]).trim().rsplit(":cluster/").next();
         Some(Self {
-            provider_config: resolved.provider_config().unwrap_or(DEFAULT_CONFIG),
-            region: resolved.region().unwrap_or_default(),
+            provider_config: resolved.provider_config_of(step).unwrap_or(DEFAULT_CONFIG),
+            region: resolved.region_of(step).unwrap_or_default(),
             eks_cluster: eks_cluster.filter(|name| !name.is_empty())?,
-            namespace: resolved.namespace()?,
+            namespace: step.namespace()?,
         })
     }
 

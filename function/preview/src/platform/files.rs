@@ -4,19 +4,24 @@ use serde_json::json;
 
 use super::duplicates::distinct;
 use crate::clock::Clock;
+use crate::context::Context;
 use crate::input::{Document, Error, of_kind};
 use crate::object::Object;
-use crate::package::{self, Composition, Definition};
+use crate::package::{self, Composition, Definition, XRD};
 use crate::settings;
+use crate::status_schema::Statuses;
 
 const COMPOSITION: &str = "Composition";
-const XRD: &str = "CompositeResourceDefinition";
 
 /// The documents around the claims. Any may be empty.
 #[derive(Debug, Default)]
 pub struct Files {
     /// Compositions to use in place of the packaged ones, and XRDs for them.
     pub compositions: Vec<Document>,
+    /// More XRDs.
+    pub xrds: Vec<Document>,
+    /// The context that each claim's pipeline starts with.
+    pub context: Context,
     /// EnvironmentConfigs. Without any, the settings are `unrestricted`.
     pub settings: Vec<Document>,
     /// What the cluster holds: composed resources, and perhaps their composites.
@@ -35,6 +40,7 @@ pub(super) struct Library {
     pub(super) chosen: usize,
     /// The first that fits is used.
     pub(super) definitions: Vec<Definition>,
+    pub(super) statuses: Statuses,
 }
 
 impl Files {
@@ -51,19 +57,27 @@ impl Files {
 
         let is_composed = |definition| own.iter().any(|it| it.is_for(&definition));
         let beside = claims.extract_if(.., |it| {
-            it.object.kind() == XRD && Definition::all_in(&it.object).any(is_composed)
+            it.object.kind() == XRD && Definition::all_in(it, false).any(is_composed)
         });
-        let xrds = distinct(of_kind(&self.compositions, XRD).cloned().chain(beside))?;
+        let given = expect(&self.xrds, XRD)?;
+        let is_used = |xrd| Definition::all_in(xrd, false).any(is_composed);
+        if let Some(xrd) = given.first().filter(|_| !given.iter().any(is_used)) {
+            let message = "no Composition is given for this XRD; give it with --composition, and \
+                           check its `compositeTypeRef`";
+            return Err(xrd.error("spec.names.kind", message));
+        }
+        let xrds = distinct(of_kind(&self.compositions, XRD).cloned().chain(given).chain(beside))?;
         let packaged = package::documents()?;
-        let definitions = (xrds.iter().chain(of_kind(&packaged, XRD)))
-            .flat_map(|xrd| Definition::all_in(&xrd.object))
+        let definitions = (xrds.iter().flat_map(|xrd| Definition::all_in(xrd, false)))
+            .chain(of_kind(&packaged, XRD).flat_map(|xrd| Definition::all_in(xrd, true)))
             .chain(own.iter().map(Definition::unknown))
             .collect();
 
         let others = of_kind(&packaged, COMPOSITION)
             .filter(|other| own.iter().all(|it| it.object().name() != other.object.name()));
         let compositions = own.iter().cloned().chain(others.cloned().map(Composition)).collect();
-        Ok(Library { compositions, chosen: count, definitions })
+        let statuses = Statuses::in_package(&packaged);
+        Ok(Library { compositions, chosen: count, definitions, statuses })
     }
 
     /// The settings that are given, with those that it takes out of `claims`, or else the observed ones.

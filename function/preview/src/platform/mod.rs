@@ -3,6 +3,7 @@
 mod duplicates;
 mod exported;
 mod files;
+mod lookups;
 mod observed;
 mod resolved;
 
@@ -12,11 +13,14 @@ use function_emr_core::text::{api_group, nearest};
 use serde_json::{Value, json};
 
 use crate::clock::Clock;
+use crate::context::Context;
 use crate::input::schema::{Refusals, quoted};
 use crate::input::{Document, Error};
 use crate::object::Object;
 use crate::package::{Composition, Definition};
 use crate::settings;
+use crate::status_schema::Statuses;
+use crate::step::has_had_step;
 pub(crate) use duplicates::distinct;
 pub use exported::ExportedComposites;
 pub use files::Files;
@@ -30,6 +34,7 @@ pub use resolved::ResolvedClaim;
 #[derive(Debug)]
 pub struct Platform {
     definitions: Vec<Definition>,
+    statuses: Statuses,
     compositions: Vec<Composition>,
     /// Whether the user chose the Compositions, which then need not be selected.
     chosen: bool,
@@ -38,6 +43,7 @@ pub struct Platform {
     library: Arc<[Composition]>,
     exported: Vec<Document>,
     observed: Observed,
+    context: Context,
     namespace: Option<String>,
     clock: Clock,
 }
@@ -52,16 +58,19 @@ impl Platform {
     /// VirtualClusters. Those are removed from `claims` and become part of the platform.
     pub fn extract_from(claims: &mut Vec<Document>, mut files: Files) -> Result<Self, Error> {
         files.observed.extend(claims.extract_if(.., |it| it.object.kind() == "VirtualCluster"));
-        let Library { compositions: library, chosen, definitions } = files.library(claims)?;
+        let Library { compositions: library, chosen, definitions, statuses } =
+            files.library(claims)?;
         let selectable = if chosen > 0 { chosen } else { library.len() };
         Ok(Self {
             definitions,
+            statuses,
             compositions: library.iter().take(selectable).cloned().collect(),
             chosen: chosen > 0,
             settings: files.settings(&library, claims)?,
             library: library.into(),
             observed: Observed::new(&files.observed),
             exported: files.observed,
+            context: files.context,
             namespace: files.namespace,
             clock: files.clock,
         })
@@ -102,6 +111,10 @@ impl Platform {
             document: document.clone(),
             settings: self.settings.clone(),
             refusals,
+            has_xrd: definition.source.is_some(),
+            status_gaps: self.statuses.check(composition, definition),
+            foreign_status: self.foreign_status(composition, &composite),
+            context: self.context.clone(),
             clock: self.clock,
             composite,
             is_unobserved: observed.is_empty() && !self.observed.is_empty(),
@@ -117,12 +130,29 @@ impl Platform {
             companions: Vec::new(),
         };
         // Crossplane would send every VirtualCluster, but the function ignores other namespaces' ones.
-        let clusters = self.observed.virtual_clusters_in(resolved.namespace().unwrap_or_default());
-        resolved.virtual_clusters = clusters.iter().map(|it| Arc::clone(&it.object)).collect();
-        if let Some((namespace, name)) = resolved.role_ref() {
-            resolved.spark_roles = self.observed.spark_roles_named(namespace, name);
-        }
+        let namespaces = resolved.namespaces().into_iter();
+        let clusters = namespaces.flat_map(|it| self.observed.virtual_clusters_in(it));
+        resolved.virtual_clusters = clusters.map(|it| Arc::clone(&it.object)).collect();
+        let roles = resolved.role_refs().into_iter();
+        resolved.spark_roles = roles
+            .flat_map(|(namespace, name)| self.observed.spark_roles_named(namespace, name))
+            .collect();
         Ok(Some(resolved))
+    }
+
+    /// The fields of a composite's status that steps of other functions are taken to have written.
+    fn foreign_status(&self, composition: &Composition, composite: &Value) -> Vec<String> {
+        if !composition.has_foreign_steps() {
+            return Vec::new();
+        }
+        let ours: Vec<_> =
+            composition.composing().map(|it| self.statuses.of_step(it.input)).collect();
+        let is_ours = |field: &str| {
+            ours.iter().any(|schema| schema.at(&["properties"]).get(field).is_some())
+                || has_had_step(composite, field)
+        };
+        let fields = composite.entries(&["status"]).map(|(field, _)| field);
+        fields.filter(|field| !is_ours(field)).cloned().collect()
     }
 
     /// The kinds of claim that can be run, for messages.

@@ -8,8 +8,8 @@ use function_emr_core::checks::Check;
 use serde_json::Value;
 
 use crate::clock::Clock;
+use crate::context::{Context, ENVIRONMENT};
 use crate::crossplane::Resources;
-use crate::crossplane::claim::CLAIM_NAMESPACE;
 use crate::crossplane::{Crossplane, Outcome};
 use crate::finding::Finding;
 use crate::input::schema::Refusals;
@@ -17,6 +17,7 @@ use crate::input::{Document, Place};
 use crate::object::Object;
 use crate::package::Composition;
 use crate::provider::Aws;
+use crate::step::{Step, claim_namespace, spec_source};
 use crate::store::{Id, Store};
 use crate::world::World;
 
@@ -26,6 +27,12 @@ pub struct ResolvedClaim {
     pub(crate) document: Document,
     pub(super) settings: Vec<Document>,
     pub(super) refusals: Refusals,
+    pub(super) has_xrd: bool,
+    /// The findings on status fields that its XRD lacks.
+    pub(crate) status_gaps: Vec<Finding>,
+    /// The fields of its status that steps of other functions have written.
+    pub(super) foreign_status: Vec<String>,
+    pub(crate) context: Context,
     pub(super) is_unobserved: bool,
     /// The time at which it is applied.
     pub(crate) clock: Clock,
@@ -73,6 +80,26 @@ impl ResolvedClaim {
         &self.composition
     }
 
+    /// The same claim, whose composite has a uid. One that has none is given the same each time.
+    #[must_use]
+    pub fn with_uid(mut self) -> Self {
+        if self.composite.text(&["metadata", "uid"]).is_empty() {
+            self.composite.set(&["metadata", "uid"], "00000000-0000-4000-8000-000000000000");
+        }
+        self
+    }
+
+    /// The steps that compose, before any reconcile.
+    pub(crate) fn steps(&self) -> impl Iterator<Item = Step<'_>> {
+        let steps = self.composition.composing();
+        steps.map(|step| Step::new(step.input, &self.composite, &self.context.values))
+    }
+
+    /// The step of a name. Where there is none, it is one that has the whole composite.
+    pub(crate) fn step(&self, name: Option<&str>) -> Step<'_> {
+        self.composition.step(name, &self.composite, &self.context.values)
+    }
+
     /// A cluster that holds the composite and what was observed. The function
     /// is called in it as Crossplane calls it, with no request to explain.
     pub fn world(&self) -> World {
@@ -81,8 +108,8 @@ impl ResolvedClaim {
             partition: self.partition().to_owned(),
             ..Aws::default()
         };
-        let crossplane =
-            Crossplane { compositions: Arc::clone(&self.library), ..Crossplane::default() };
+        let (compositions, context) = (Arc::clone(&self.library), Arc::clone(&self.context.values));
+        let crossplane = Crossplane { compositions, context, ..Crossplane::default() };
         let mut world = World::new(crossplane, aws, self.clock);
         self.import(self.composite.clone(), &mut world);
         world
@@ -102,7 +129,13 @@ impl ResolvedClaim {
 
     fn import(&self, composite: Value, world: &mut World) {
         self.add_surroundings(&mut world.store);
-        world.import(composite, &self.composition, &self.observed, &self.nested);
+        world.import(
+            composite,
+            &self.composition,
+            &self.observed,
+            &self.nested,
+            &self.foreign_status,
+        );
     }
 
     /// Adds the objects that the claim's pipeline may require. provider-emr is taken to be installed.
@@ -159,6 +192,14 @@ impl ResolvedClaim {
                 format!("the step `{}` calls another function, and was left out", step.name)
             })
             .collect();
+        notes.extend(self.steps().filter_map(missing_from_context));
+        if !self.has_xrd {
+            notes.push(format!(
+                "no XRD is given for `{}`, so its defaults are not applied and its status fields \
+                 are not checked; give it with --xrd",
+                self.composite.kind()
+            ));
+        }
         let is_read = |name: &str| {
             let mut steps = self.library.iter().flat_map(Composition::steps);
             steps.any(|step| step.input.text(&["settingsFrom"]).trim() == name)
@@ -178,7 +219,8 @@ impl ResolvedClaim {
         if self.is_unobserved {
             notes.push("none of the observed objects was composed for this claim".to_owned());
         }
-        if self.namespace().is_none() {
+        let names_its_own = |step: Step<'_>| !step.input.at(&["namespaceFrom"]).is_null();
+        if self.namespace().is_none() && !self.steps().any(names_its_own) {
             notes.push(
                 "no namespace is given; set `metadata.namespace`, or pass --namespace".into(),
             );
@@ -188,54 +230,7 @@ impl ResolvedClaim {
 
     /// The namespace of the claim.
     pub(crate) fn namespace(&self) -> Option<&str> {
-        let paths: [&[&str]; 3] = [
-            &["spec", "claimRef", "namespace"],
-            &["metadata", "labels", CLAIM_NAMESPACE],
-            &["metadata", "namespace"],
-        ];
-        paths.into_iter().map(|path| self.composite.text(path)).find(|name| !name.is_empty())
-    }
-
-    /// The AWS provider config that the claim or its settings name.
-    pub(crate) fn provider_config(&self) -> Option<&str> {
-        self.own_or_default("providerConfigName")
-    }
-
-    /// The region that the claim or its settings name.
-    pub(crate) fn region(&self) -> Option<&str> {
-        self.own_or_default("region")
-    }
-
-    /// A field that some kinds have in `spec`, and others in `spec.resourceConfig`.
-    fn own_or_default(&self, field: &str) -> Option<&str> {
-        let spec = self.composite.at(&["spec"]);
-        let own = [spec.text(&[field]), spec.text(&["resourceConfig", field])];
-        own.into_iter().map(str::trim).find(|it| !it.is_empty()).or_else(|| self.default(field))
-    }
-
-    /// A field of the settings' `defaults`.
-    pub(crate) fn default(&self, field: &str) -> Option<&str> {
-        let settings = self.composition().steps().map(|step| {
-            let mut configs = self.environment_configs.iter();
-            let config = configs.find(|config| config.name() == step.input.text(&["settingsFrom"]));
-            config.map_or(step.input, |config| config.at(&["data"]))
-        });
-        settings.map(|it| it.text(&["defaults", field]).trim()).find(|it| !it.is_empty())
-    }
-
-    /// The namespace and name of the SparkRole that it runs as.
-    pub(crate) fn role_ref(&self) -> Option<(&str, &str)> {
-        let name = self.composite.text(&["spec", "roleRef", "name"]).trim();
-        Some((self.namespace()?, name)).filter(|_| !name.is_empty())
-    }
-
-    /// Whether it looks for its namespace's virtual cluster, since it names none.
-    pub(crate) fn seeks_virtual_cluster(&self) -> bool {
-        let spec = self.composite.at(&["spec"]);
-        let named =
-            [spec.text(&["virtualClusterId"]), spec.text(&["jobParams", "virtualClusterId"])];
-        named.iter().all(|id| id.trim().is_empty())
-            && ["JobRun", "SparkJob", "SparkRole"].iter().any(|it| self.composes(it))
+        claim_namespace(&self.composite)
     }
 
     /// The same claim, under settings that ignore these checks.
@@ -266,8 +261,7 @@ impl ResolvedClaim {
 
     /// Whether a step of its Composition has this value of `compose`.
     pub(crate) fn composes(&self, blueprint: &str) -> bool {
-        let mut steps = self.composition().steps();
-        steps.any(|step| step.is_ours && step.input.text(&["compose"]) == blueprint)
+        self.steps().any(|step| step.blueprint() == blueprint)
     }
 
     /// Whether the API server would refuse the claim as it is written.
@@ -276,7 +270,8 @@ impl ResolvedClaim {
     }
 
     pub(crate) fn partition(&self) -> &'static str {
-        match self.region().unwrap_or_default().split('-').collect::<Vec<_>>().as_slice() {
+        let region = self.steps().find_map(|step| self.region_of(step));
+        match region.unwrap_or_default().split('-').collect::<Vec<_>>().as_slice() {
             ["cn", ..] => "aws-cn",
             ["us", "gov", ..] => "aws-us-gov",
             ["eusc", ..] => "aws-eusc",
@@ -290,8 +285,9 @@ impl ResolvedClaim {
         let settings = self.environment_configs.iter().map(|config| config.at(&["data"]));
         let settings = self.composition().steps().map(|step| step.input).chain(settings);
         (arns.filter_map(|arn| arn.split(':').nth(4)))
-            .chain([self.composite.text(&["spec", "awsAccountID"]).trim()])
+            .chain(self.steps().map(|step| step.spec.text(&["awsAccountID"]).trim()))
             .chain(settings.map(|settings| settings.text(&["defaults", "awsAccountID"])))
+            .chain(self.environment("awsAccountID"))
             .find(|account| !account.is_empty())
             .unwrap_or(Self::UNKNOWN_ACCOUNT)
     }
@@ -314,6 +310,7 @@ impl ResolvedClaim {
         if let Some(message) = outcome.fatal.clone().filter(|_| !is_explained) {
             add(0, Finding::blocking("fatal", "", message));
         }
+        findings.extend(self.status_gaps.iter().cloned());
         findings.sort();
         findings.dedup();
     }
@@ -339,6 +336,9 @@ impl ResolvedClaim {
         match root {
             "" | "resources" => None,
             "input" => Some(composition.0.place(&format!("spec.pipeline[{step}].input{rest}"))),
+            // What no file gives is placed where the step asks for it.
+            "context" => self.context.place(rest).or_else(|| self.place(step, "input.specFrom")),
+            "environment" => self.context.place(&format!("[{ENVIRONMENT}]{rest}")),
             "settings" => {
                 let name = composition.steps().nth(step)?.input.text(&["settingsFrom"]);
                 match self.settings.iter().find(|config| config.object.name() == name) {
@@ -349,4 +349,15 @@ impl ResolvedClaim {
             _ => Some(self.document.place(field)),
         }
     }
+}
+
+/// The note on a step whose spec should be in the context, and is not.
+fn missing_from_context(step: Step<'_>) -> Option<String> {
+    let (in_context, path) = spec_source(step.input);
+    let key = path.first().filter(|_| in_context && step.spec.is_null())?;
+    let whose = step.name.map_or(step.blueprint().to_owned(), |name| format!("step `{name}`"));
+    Some(format!(
+        "the context has no spec for the {whose}; give what an earlier step would write with \
+         --context-files {key}=FILE"
+    ))
 }

@@ -147,7 +147,7 @@ impl Aws {
     /// Moves every job that is starting or stopping on by one state. Returns
     /// whether there was one.
     pub fn advance_jobs(&mut self) -> bool {
-        self.move_jobs(|state| match state {
+        self.move_jobs(|job| match job.state {
             JobState::Pending => JobState::Submitted,
             JobState::Submitted => JobState::Running,
             JobState::CancelPending => JobState::Cancelled,
@@ -157,7 +157,13 @@ impl Aws {
 
     /// Ends every job that has not ended. Returns whether there was one.
     pub fn end_jobs(&mut self, outcome: JobState) -> bool {
-        self.move_jobs(|state| match state {
+        self.end_jobs_under(outcome, |_| true)
+    }
+
+    /// The same, for the jobs of the JobRuns whose keys `is_picked` picks.
+    pub fn end_jobs_under(&mut self, outcome: JobState, is_picked: impl Fn(&str) -> bool) -> bool {
+        self.move_jobs(|job| match job.state {
+            other if !is_picked(job.object.key()) => other,
             JobState::CancelPending => JobState::Cancelled,
             ended if ended.has_ended() => ended,
             _ => outcome,
@@ -199,11 +205,12 @@ impl Aws {
         format!("standin0virtualcluster{:03}", nth + 1)
     }
 
-    fn move_jobs(&mut self, next: impl Fn(JobState) -> JobState) -> bool {
+    fn move_jobs(&mut self, next: impl Fn(&Job) -> JobState) -> bool {
         let mut moved = false;
         for job in self.jobs.values_mut() {
-            moved |= next(job.state) != job.state;
-            job.state = next(job.state);
+            let state = next(job);
+            moved |= state != job.state;
+            job.state = state;
         }
         moved
     }

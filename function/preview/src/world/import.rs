@@ -14,13 +14,15 @@ use crate::store::{Id, Origin, Stored, reference};
 
 impl World {
     /// Adds a composite and selects it. AWS gains whatever the `observed` resources, and those of
-    /// the `nested` composites among them, say that it has.
+    /// the `nested` composites among them, say that it has. The pipeline's other functions wrote the
+    /// `foreign` fields of its status.
     pub(crate) fn import(
         &mut self,
         mut composite: Value,
         composition: &Composition,
         observed: &Resources,
         nested: &BTreeMap<String, Resources>,
+        foreign: &[String],
     ) {
         self.selected = Id::of(&composite);
         claim::mark_created(&mut composite, self.clock);
@@ -29,7 +31,9 @@ impl World {
         }
         self.import_resources(&mut composite, "", observed);
         let mut stored = Stored::new(Origin::Claimed(Arc::new(composition.clone())));
-        stored.applied_status = Arc::new(presumed_status(&composite));
+        let mut status = presumed_status(&composite);
+        foreign.iter().for_each(|field| status.unset(&["status", field]));
+        stored.applied_status = Arc::new(status);
         stored.object = Arc::new(composite);
         self.store.insert(self.selected.clone(), stored);
         for (key, resources) in nested {
@@ -74,7 +78,10 @@ impl World {
 /// leaves Resources mode, Crossplane gives up ownership of every field, so a field that the
 /// function leaves out stays as it is.
 pub(crate) fn awaits_migration(composite: &Value) -> bool {
-    !composite.condition("Synced").is_null() && composite.condition("Valid").is_null()
+    // A named step's condition begins with its name.
+    let mut conditions = composite.list(&["status", "conditions"]).iter();
+    !composite.condition("Synced").is_null()
+        && !conditions.any(|it| it.text(&["type"]).ends_with("Valid"))
 }
 
 /// The status that the composite's pipeline is taken to have applied.

@@ -5,10 +5,11 @@ mod import;
 mod providers;
 mod runs;
 mod state;
+mod steps;
 
 pub use faults::{Backup, Target};
 pub(crate) use import::awaits_migration;
 pub use runs::Awaited;
-pub(crate) use runs::{cron_and_zone, time_in};
+pub(crate) use runs::{MAX_WAITS, cron_and_zone, time_in};
 pub(crate) use state::MAX_ROUNDS;
 pub use state::World;

@@ -21,7 +21,7 @@ impl World {
     /// Lets the providers reconcile the resources of every composite until they get no further.
     /// Returns whether anything changed.
     pub fn provide_all(&mut self) -> bool {
-        let mut changed = false;
+        let mut changed = self.make_presumed();
         for _ in 0..MAX_ROUNDS {
             let composed = self.store.iter().filter(|(_, stored)| stored.root().is_some());
             let ids: Vec<_> = composed.map(|(id, _)| id.clone()).collect();
@@ -63,7 +63,9 @@ impl World {
     /// no status, so a new one is never Ready.
     pub fn unmodelled(&self) -> impl Iterator<Item = &Value> {
         self.resources().filter(|object| {
-            provider::controller_of(object).is_none() && !self.crossplane.composes(object)
+            provider::controller_of(object).is_none()
+                && !self.crossplane.composes(object)
+                && !self.frozen.contains(&Id::of(object))
         })
     }
 
@@ -76,6 +78,9 @@ impl World {
     }
 
     fn provide_one(&mut self, id: &Id) -> bool {
+        if self.frozen.contains(id) {
+            return false;
+        }
         let peers = self.peers(id);
         let Some(stored) = self.store.get_mut(id) else { return false };
         let Some(controller) = provider::controller_of(&stored.object) else {

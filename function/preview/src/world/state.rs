@@ -1,6 +1,6 @@
 //! The state of a simulation, and Crossplane's turns in it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde_json::Value;
@@ -30,6 +30,10 @@ pub struct World {
     pub clock: Clock,
     pub(crate) crossplane: Crossplane,
     pub(crate) store: Store,
+    /// Resources of other functions' steps that are yet to appear.
+    pub(crate) presumed: Vec<Value>,
+    /// Those that no provider here acts on, so that they keep their status.
+    pub(crate) frozen: BTreeSet<Id>,
     pub(super) provider_memory: BTreeMap<Id, Memory>,
     pub(super) selected: Id,
 }
@@ -37,8 +41,18 @@ pub struct World {
 impl World {
     /// A cluster with no composite yet.
     pub(crate) fn new(crossplane: Crossplane, aws: Aws, clock: Clock) -> Self {
-        let (kubernetes, store, provider_memory, selected) = Default::default();
-        Self { aws, kubernetes, clock, crossplane, store, provider_memory, selected }
+        let (kubernetes, store, presumed, frozen, provider_memory, selected) = Default::default();
+        Self {
+            aws,
+            kubernetes,
+            clock,
+            crossplane,
+            store,
+            presumed,
+            frozen,
+            provider_memory,
+            selected,
+        }
     }
 
     /// Changes the release of Crossplane in place. A new world has [`Major::One`].
@@ -154,11 +168,7 @@ impl World {
     /// Replaces the data of the EnvironmentConfigs that the selected composite reads, or deletes
     /// them. Every composite that reads them sees the change.
     pub fn set_settings(&mut self, data: Option<&Value>) {
-        let Some(Origin::Claimed(composition)) =
-            self.store.get(&self.selected).map(|it| &it.origin)
-        else {
-            return;
-        };
+        let Some(composition) = self.composition() else { return };
         for config in settings::configs(composition, data.unwrap_or(&Value::Null)) {
             self.store.remove(&Id::cluster_scoped(&config));
             if data.is_some() {

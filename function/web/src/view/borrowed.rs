@@ -17,8 +17,8 @@ pub struct BorrowedRole {
 
 impl BorrowedRole {
     pub fn of(plan: &Plan) -> Option<Self> {
-        let role = plan.borrowed_role.as_ref()?;
+        let role = plan.unnamed.borrowed_role.as_ref()?;
         let documents = role.documents().map(|(title, it)| (title, format!("{it:#}"))).collect();
-        Some(Self { name: role.name(), needs: plan.needs.clone(), documents })
+        Some(Self { name: role.name(), needs: plan.unnamed.needs.clone(), documents })
     }
 }

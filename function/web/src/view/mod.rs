@@ -55,6 +55,11 @@ impl View {
     pub fn of(draft: &Draft, function: &mut Function) -> Result<Self, Fault> {
         let (resolved, mut notes) = draft.resolve(function)?;
         let plan = Plan::of(&resolved, function)?;
+        if !plan.steps.is_empty() {
+            let message = "the playground shows one step, and this Composition has steps with \
+                           names; use `function-emr plan`";
+            return Err(Fault { place: None, message: message.to_owned() });
+        }
         let creates_nothing = plan.blocked && plan.waves.is_empty();
         let mut walk = Walk::start(&resolved, function)?;
         for step in draft.steps.iter().filter(|_| !creates_nothing) {
@@ -83,11 +88,11 @@ impl View {
         // These are about the time at which the claim is applied.
         let has_ended = walk.world.aws.jobs.values().any(|job| job.state.has_ended());
         if !has_ended && !walk.taken.iter().any(UserStep::moves_the_clock) {
-            notes.extend(plan.upcoming.iter().map(Upcoming::summary));
-            notes.extend(plan.stream.iter().map(Stream::summary));
+            notes.extend(plan.unnamed.upcoming.iter().map(Upcoming::summary));
+            notes.extend(plan.unnamed.stream.iter().map(Stream::summary));
         }
-        notes.extend(plan.schedule.iter().map(Ticks::summary));
-        notes.extend(plan.backfill.iter().map(Backfill::summary));
+        notes.extend(plan.unnamed.schedule.iter().map(Ticks::summary));
+        notes.extend(plan.unnamed.backfill.iter().map(Backfill::summary));
         Ok(Self {
             borrowed_role: BorrowedRole::of(&plan),
             claim: Claim::of(&plan, &walk.world, creates_nothing),
@@ -95,8 +100,8 @@ impl View {
             creates_nothing,
             findings: plan.findings,
             notes,
-            grants: plan.grants,
-            not_granted: plan.not_granted,
+            grants: plan.unnamed.grants,
+            not_granted: plan.unnamed.not_granted,
             resources,
             columns,
             next: (!creates_nothing && walk.allows(&next.step)).then_some(next),

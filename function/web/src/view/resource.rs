@@ -53,7 +53,8 @@ impl Resource {
             }
         }
         let starts_none = plan.changes().all(|it| it.action != Action::Submit);
-        let first = plan.schedule.iter().filter(|_| starts_none).flat_map(|it| &it.prospect.change);
+        let first =
+            plan.unnamed.schedule.iter().filter(|_| starts_none).flat_map(|it| &it.prospect.change);
         for change in first.filter(|it| tick_of(&it.key) > Some(walk.world.clock.now())) {
             planned.entry(&change.key).or_insert((plan.waves.len() + 1, change));
         }

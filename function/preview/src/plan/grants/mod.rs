@@ -10,7 +10,7 @@ use function_emr_core::aws::Arn;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Plan;
+use super::StepPlan;
 use crate::object::Object;
 use crate::world::World;
 use role::{Line, Role};
@@ -51,15 +51,15 @@ impl From<ExplainedGrant> for Grant {
     }
 }
 
-/// A claim's roles at one moment, by their labels.
+/// A step's roles at one moment, by their labels.
 #[derive(Debug, Default)]
 pub(super) struct Roles(BTreeMap<Option<&'static str>, Role>);
 
 impl Roles {
     /// Reads the policies and attachments at every level, whether or not the claim could be read.
-    pub(super) fn of(world: &World) -> Self {
+    pub(super) fn of(world: &World, step: Option<&str>) -> Self {
         let labels = [None].into_iter().chain(LABELS.map(Some));
-        Self(labels.map(|label| (label, role(world, label))).collect())
+        Self(labels.map(|label| (label, role(world, step, label))).collect())
     }
 
     fn lines(&self) -> impl Iterator<Item = (Option<&'static str>, &Line)> {
@@ -68,20 +68,22 @@ impl Roles {
 }
 
 fn label_of(object: &Value) -> Option<&'static str> {
-    let first = object.key().trim_start_matches("attachment-").split('-').next();
+    let key = object.key().rsplit('/').next().unwrap_or_default();
+    let first = key.trim_start_matches("attachment-").split('-').next();
     LABELS.into_iter().find(|label| Some(*label) == first)
 }
 
-fn role(world: &World, label: Option<&str>) -> Role {
+fn role(world: &World, step: Option<&str>, label: Option<&str>) -> Role {
     let own = |kind| {
-        let all = world.resources().filter(move |it| it.kind() == kind && label_of(it) == label);
+        let all =
+            world.resources_of(step).filter(move |it| it.kind() == kind && label_of(it) == label);
         all.filter(|it| it.group().starts_with("iam.aws."))
     };
     let attachments = own("RolePolicyAttachment");
     let mut attached: BTreeSet<_> =
         attachments.map(|it| it.text(&["spec", "forProvider", "policyArn"])).collect();
     attached.remove("");
-    let is_for_others = own("Role").next().is_none() && hands_out(world.composite(), label);
+    let is_for_others = own("Role").next().is_none() && hands_out(world.step(step).spec, label);
 
     let (mut documents, mut account) = (Vec::new(), "");
     let mut existing = attached.clone();
@@ -102,8 +104,8 @@ fn role(world: &World, label: Option<&str>) -> Role {
 }
 
 /// Whether the role is someone else's, who is to attach the claim's policies.
-fn hands_out(composite: &Value, label: Option<&str>) -> bool {
-    let has = |path: &[&str]| !composite.at(&["spec"]).text(path).trim().is_empty();
+fn hands_out(spec: &Value, label: Option<&str>) -> bool {
+    let has = |path: &[&str]| !spec.text(path).trim().is_empty();
     match label {
         None => has(&["resourceArn"]) && !has(&["roleName"]),
         Some("service") => has(&["roles", "serviceRoleArn"]),
@@ -111,7 +113,7 @@ fn hands_out(composite: &Value, label: Option<&str>) -> bool {
     }
 }
 
-impl Plan {
+impl StepPlan {
     /// Sorts what is `asked` by whether the roles have it in the `end`, and adds whatever else they
     /// have then, or had while the observed job was `running`.
     pub(super) fn compare_grants(

@@ -1,0 +1,78 @@
+//! What a claim's steps look up in the cluster, and the values by which they find it.
+
+use super::ResolvedClaim;
+use crate::context::ENVIRONMENT;
+use crate::object::Object;
+use crate::step::Step;
+
+impl ResolvedClaim {
+    /// The namespaces of its steps.
+    pub(crate) fn namespaces(&self) -> Vec<&str> {
+        distinct(self.steps().filter_map(Step::namespace))
+    }
+
+    /// The namespace and name of each SparkRole claim that its steps run as.
+    pub(crate) fn role_refs(&self) -> Vec<(&str, &str)> {
+        let is_step =
+            |name| self.steps().any(|it| it.name == Some(name) && it.blueprint() == "SparkRole");
+        distinct(self.steps().filter(|step| step.blueprint() == "SparkJob").filter_map(|step| {
+            let name = step.spec.text(&["roleRef", "name"]).trim();
+            Some((step.namespace()?, name)).filter(|_| !name.is_empty() && !is_step(name))
+        }))
+    }
+
+    /// The steps that look for another claim's virtual cluster, since they name none.
+    pub(crate) fn seekers_of_virtual_cluster(&self) -> impl Iterator<Item = Step<'_>> {
+        self.steps().filter(|step| {
+            let paths: [&[&str]; 2] = [&["virtualClusterId"], &["jobParams", "virtualClusterId"]];
+            (step.is_job() || step.blueprint() == "SparkRole")
+                && paths.iter().all(|path| step.spec.text(path).trim().is_empty())
+                && !self.composes("VirtualCluster")
+        })
+    }
+
+    /// The AWS provider config that a step or its settings name.
+    pub(crate) fn provider_config_of<'a>(&'a self, step: Step<'a>) -> Option<&'a str> {
+        // Here alone the environment wins over the platform's default.
+        let field = "providerConfigName";
+        own(step, field).or_else(|| self.environment(field)).or_else(|| self.default(step, field))
+    }
+
+    /// The region that a step or its settings name.
+    pub(crate) fn region_of<'a>(&'a self, step: Step<'a>) -> Option<&'a str> {
+        let field = "region";
+        own(step, field).or_else(|| self.default(step, field)).or_else(|| self.environment(field))
+    }
+
+    /// A field of the `defaults` in a step's settings.
+    pub(crate) fn default<'a>(&'a self, step: Step<'a>, field: &str) -> Option<&'a str> {
+        let mut configs = self.environment_configs.iter();
+        let config = configs.find(|config| config.name() == step.input.text(&["settingsFrom"]));
+        present(config.map_or(step.input, |config| config.at(&["data"])).text(&["defaults", field]))
+    }
+
+    /// A field of the environment in the context.
+    pub(crate) fn environment(&self, field: &str) -> Option<&str> {
+        present(self.context.values.text(&[ENVIRONMENT, field]))
+    }
+}
+
+/// A field that some kinds have in their spec, and others in its `resourceConfig`.
+fn own<'a>(step: Step<'a>, field: &str) -> Option<&'a str> {
+    present(step.spec.text(&[field])).or(present(step.spec.text(&["resourceConfig", field])))
+}
+
+fn present(text: &str) -> Option<&str> {
+    Some(text.trim()).filter(|text| !text.is_empty())
+}
+
+/// The items in their order, each once.
+fn distinct<T: PartialEq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    let mut all = Vec::new();
+    for item in items {
+        if !all.contains(&item) {
+            all.push(item);
+        }
+    }
+    all
+}
