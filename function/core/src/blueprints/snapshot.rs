@@ -27,7 +27,7 @@ pub struct Snapshot<'a> {
     pub looked_up: Option<Vec<Observation>>,
     /// The answer to [`super::Blueprint::spark_role`]: the composites of all SparkRoles.
     pub spark_roles: Option<&'a [Struct<'a>]>,
-    pub earlier_steps: EarlierSteps<'a>,
+    pub earlier_steps: &'a EarlierSteps<'a>,
     /// The steps whose successes are this job's causes.
     pub after: &'a [StepName],
     /// Whether something in `waitFor` is not Ready, so that no run or launch starts.
@@ -124,4 +124,5 @@ pub struct ForeignResource<'a> {
     pub key: &'a str,
     pub kind: &'a str,
     pub name: &'a str,
+    pub object: Struct<'a>,
 }

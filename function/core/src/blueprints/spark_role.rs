@@ -41,11 +41,12 @@ impl Blueprint for SparkRole {
             ..SparkRoleStatus::default()
         };
         let mut logs = Value::Null;
-        if let Some((settings, spec)) = snapshot.spec::<SparkRoleSpec>(findings) {
-            let SparkRoleSpec { region, provider_config_name, tags, .. } = &spec;
+        let read = snapshot.spec::<SparkRoleSpec>(findings);
+        if let Some((settings, spec)) = &read {
+            let SparkRoleSpec { region, provider_config_name, tags, .. } = spec;
             let claim =
                 Claim::read_flat(snapshot, settings, region, provider_config_name, tags, findings);
-            logs = plan_role(&mut outcome, &claim, &spec, findings).json.into();
+            logs = plan_role(&mut outcome, &claim, spec, findings).json.into();
             status.virtual_cluster_id = job::sole_virtual_cluster(&claim, findings);
         }
         status.applied_generation = snapshot.applied_generation(&mut outcome, findings);
@@ -59,7 +60,7 @@ impl Blueprint for SparkRole {
         }
         outcome.handover.role = snapshot.composite.step().map(|_| StepRole {
             namespace: snapshot.composite.namespace.clone(),
-            spec: snapshot.composite.stated(&[]).unwrap_or_default(),
+            spec: read.and_then(|_| snapshot.composite.stated(&[])),
             ready: !outcome.unfinished,
         });
         outcome

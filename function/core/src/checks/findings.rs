@@ -71,6 +71,11 @@ impl Findings {
         self.add_at(Level::Block, check, field, message);
     }
 
+    /// Reports a problem that is safe to go ahead with, though others of its check are not.
+    pub fn add_warning(&mut self, check: Check, field: impl Display, message: impl Display) {
+        self.add_at(Level::Warn, check, field, message);
+    }
+
     fn add_at(&mut self, level: Level, check: Check, field: impl Display, message: impl Display) {
         let found = (check, field.to_string());
         if level != Level::Ignore && !self.suppressed.contains(&found) {

@@ -1,16 +1,19 @@
 //! One call, from request to response.
 
+mod answer;
 mod call;
 mod deleting;
 mod gate;
 mod input;
 mod namespace;
 mod observed;
+mod optional;
 mod options;
 mod ownership;
 mod report;
 mod requirements;
 mod response;
+mod status;
 mod view;
 mod wait_for;
 
@@ -18,27 +21,27 @@ use jiff::Timestamp;
 use serde_json::Value;
 
 use crate::api::{Compose, Explanation};
-use crate::blueprints::{self, Blueprint, EarlierSteps};
+use crate::blueprints::{Blueprint, EarlierSteps};
 use crate::checks::{Check, Findings};
 use crate::guardrails;
-use crate::plan::{Composite, PublishedCondition};
+use crate::plan::{Composite, PublishedCondition, controller};
 use crate::wire::proto::{RunFunctionRequest, State};
 use crate::wire::{self, Mismatch, Reader, Struct, UnknownFields};
 use call::Call;
 use deleting::Deletions;
 use input::{PipelineStep, SettingsState};
 use namespace::GivenNamespace;
+use observed::Composed;
 use ownership::Keys;
 use requirements::Requirements;
 use response::Response;
 
 /// Whether a step with this `compose` and `name` takes the `object` under `key` for its own.
 pub fn is_own(compose: Compose, name: Option<&str>, key: &str, object: &Value) -> bool {
-    let keys = Keys { blueprint: blueprints::blueprint(compose), step: name };
     let (reader, bytes) = (Reader::default(), object.as_object().map(wire::encode));
-    let uid = object.pointer("/metadata/ownerReferences/0/uid").and_then(Value::as_str);
     let object = reader.object(bytes.as_deref().unwrap_or_default());
-    keys.parse(key).is_some_and(|(key, _)| keys.made(key, object, uid.unwrap_or_default()))
+    let keys = Keys::new(compose, name, controller(object).unwrap_or_default());
+    keys.parse(key).is_some_and(|(key, _)| keys.made(key, object))
 }
 
 /// Answers a request, whose objects it reads through `reader`.
@@ -58,21 +61,21 @@ pub fn respond(
     let composite = findings.decoded(read_composite(observed, reader).map_err(Some));
     let input = request.input.as_deref().map(|input| reader.object(input));
     let step = PipelineStep::read(input, context, &mut requirements, &mut findings);
-    let (Some(mut composite), Some(mut step)) = (composite, step) else {
+    let (Some(composite), Some(mut step)) = (composite, step) else {
         let findings = findings.into_sorted();
         response.fail(&findings);
         return response.finish(requirements, Explanation { findings, ..Default::default() });
     };
     response.set_step(step.options.name.clone());
 
-    let blueprint = step.compose.map(blueprints::blueprint);
-    composite.step.clone_from(&step.options.name);
-    let namespace = blueprint.and_then(|_| {
-        view::narrow(&mut composite, &step.options, context, &mut findings);
-        GivenNamespace::apply(&mut composite, &step.options, (observed, reader), &mut findings)
+    let existing = Composed { resources: &observed.resources, reader };
+    let mut composite = view::narrow(composite, &step.options, context, &mut findings);
+    let namespace = (step.compose).and_then(|_| {
+        GivenNamespace::apply(&mut composite, &step.options, existing, &mut findings)
     });
-    let (composite, earlier_steps) = (&composite, EarlierSteps(context));
-    let keys = blueprint.map(|blueprint| Keys { blueprint, step: composite.step() });
+    let (composite, earlier_steps) = (&composite, &EarlierSteps::of(context));
+    let keys = step.compose.map(|it| Keys::new(it, composite.step(), composite.identity()));
+    let blueprint = keys.as_ref().map(|keys| keys.blueprint);
 
     // Without a spec, nothing new is made, so nothing need be looked up for it.
     let active = blueprint.filter(|_| composite.spec.is_some());
@@ -110,9 +113,8 @@ pub fn respond(
         step: &step,
         composite,
         namespace,
-        observed,
+        existing,
         earlier_steps,
-        reader,
         now: request.now.and_then(|it| Timestamp::from_second(it).ok()).unwrap_or_default(),
         is_watched,
         lacks_job_provider,
@@ -120,7 +122,7 @@ pub fn respond(
     };
     let explanation = match keys.zip(deletions) {
         Some((keys, deletions)) => {
-            call.compose(keys, looked_up, &deletions, &mut response, findings)
+            call.compose(&keys, looked_up, &deletions, &mut response, findings)
         }
         None => call.govern_only(&mut response, findings),
     };
@@ -143,7 +145,7 @@ fn read_composite<'a>(observed: &'a State, reader: &'a Reader) -> Result<Composi
 fn look_up_roles<'a>(
     blueprint: &dyn Blueprint,
     composite: &Composite<'_>,
-    earlier_steps: EarlierSteps<'_>,
+    earlier_steps: &EarlierSteps<'_>,
     requirements: &mut Requirements<'a>,
 ) -> Option<Vec<Struct<'a>>> {
     let is_step =

@@ -4,6 +4,7 @@
 //! one edit would hand a team's role to another. So the first value is kept: in status, and on every
 //! resource, since a restore drops status.
 
+use super::observed::Composed;
 use super::options::Options;
 use crate::api::PREFIX;
 use crate::aws::Namespace;
@@ -12,8 +13,6 @@ use crate::checks::{Check, Findings};
 use crate::plan::{Composite, ForcedAction, Observations};
 use crate::step::split_key;
 use crate::text::{present, shown};
-use crate::wire::Reader;
-use crate::wire::proto::State;
 
 /// The name of the status field, and of the annotation.
 const NAME: &str = "namespace";
@@ -32,7 +31,7 @@ impl GivenNamespace {
     pub fn apply(
         composite: &mut Composite<'_>,
         options: &Options,
-        (observed, reader): (&State, &Reader),
+        existing: Composed<'_>,
         findings: &mut Findings,
     ) -> Option<Self> {
         let has_its_own = composite.namespace.is_some() || composite.is_claimed;
@@ -40,10 +39,9 @@ impl GivenNamespace {
             return None;
         }
         let annotation = [PREFIX, NAME].concat();
-        let own = observed.resources.iter().filter(|(key, _)| split_key(key).0 == options.name());
-        let mut own = own.map(|(_, it)| reader.object(&it.resource));
+        let mut own = existing.iter().filter(|(key, _)| split_key(key).0 == options.name());
         let kept: Option<&str> =
-            own.find_map(|it| it.get(&["metadata", "annotations", &annotation]));
+            own.find_map(|(_, it)| it.get(&["metadata", "annotations", &annotation]));
         // Without `namespaceFrom`, a status field of this name may be the Composition's own.
         let kept =
             kept.or(options.namespace_from.as_ref().and_then(|_| composite.status.get(&[NAME])));

@@ -11,19 +11,36 @@ use crate::checks::{Check, Findings};
 use crate::plan::{Composite, Kind, Observation, Observations, PAUSED, Plan};
 use crate::providers;
 use crate::step::whole_key;
-use crate::wire::proto::{Resource, State};
+use crate::wire::proto::Resource;
 use crate::wire::{Mismatch, Reader, Struct};
 
 const TAKEN: &str = "is a key of this step's, and another step uses it; rename it there, or give \
                      this step a `name` of its own";
 
-/// The composed resources, as one step sees them.
+/// Composed resources by key, whoever made them.
+#[derive(Clone, Copy)]
+pub struct Composed<'a> {
+    pub resources: &'a BTreeMap<String, Resource>,
+    pub reader: &'a Reader,
+}
+
+impl<'a> Composed<'a> {
+    pub fn get(self, key: &str) -> Option<Struct<'a>> {
+        self.resources.get(key).map(|it| self.reader.object(&it.resource))
+    }
+
+    pub fn iter(self) -> impl Iterator<Item = (&'a String, Struct<'a>)> {
+        self.resources.iter().map(|(key, it)| (key, self.reader.object(&it.resource)))
+    }
+}
+
+/// Those resources, as one step sees them.
 pub struct Sorted<'a> {
     /// By the keys that the blueprint has for them.
     pub ours: Observations,
     pub foreign: Vec<ForeignResource<'a>>,
     /// The keys that the step could use, and that another step does.
-    borrowed: Vec<String>,
+    taken: Vec<String>,
 }
 
 impl<'a> Sorted<'a> {
@@ -32,24 +49,25 @@ impl<'a> Sorted<'a> {
     /// A resource of ours that cannot be read cannot be emitted again either. It gets a fatal finding,
     /// since Crossplane would delete it after any other response.
     pub fn read(
-        keys: Keys<'_>,
+        keys: &Keys<'_>,
         composite: &Composite<'_>,
-        (observed, reader): (&'a State, &'a Reader),
+        existing: Composed<'a>,
         earlier: &BTreeMap<String, Resource>,
         findings: &mut Findings,
     ) -> Self {
-        refuse_other_sort(keys, composite, (observed, reader), earlier, findings);
-        let mut sorted = Self { ours: Observations::new(), foreign: vec![], borrowed: vec![] };
-        for (key, Resource { resource, .. }) in &observed.resources {
-            let (object, field) = (reader.object(resource), format_args!("resources[{key}]"));
+        refuse_mixed_steps(keys, composite, existing, earlier, findings);
+        let mut sorted = Self { ours: Observations::new(), foreign: vec![], taken: vec![] };
+        for (key, object) in existing.iter() {
+            let field = format_args!("resources[{key}]");
             let text = |path| object.get(path).unwrap_or_default();
             let foreign = || ForeignResource {
                 key,
                 kind: text(&["kind"]),
                 name: text(&["metadata", "name"]),
+                object,
             };
             let is_of_other_composition = match keys.parse(key) {
-                Some((own, kind)) if keys.made(own, object, composite.uid) => {
+                Some((own, kind)) if keys.made(own, object) => {
                     match providers::observe(kind, object) {
                         Ok(Some(seen)) => {
                             sorted.ours.insert(own.to_owned(), seen);
@@ -73,7 +91,8 @@ impl<'a> Sorted<'a> {
             if is_of_other_composition && !earlier.contains_key(key) {
                 let message = format_args!(
                     "is a `{}` that another Composition made, and this one would delete it; \
-                     return to that Composition, or make a new claim",
+                     return to that Composition, or make a new claim; if a later step makes it, give it \
+                     another key",
                     foreign().kind
                 );
                 findings.add_fatal(Check::KEY_CLASH, field, message);
@@ -87,15 +106,15 @@ impl<'a> Sorted<'a> {
     }
 
     /// Takes note that another step uses one of this step's keys.
-    fn note_taken(&mut self, keys: Keys<'_>, key: &str, findings: &mut Findings) {
+    fn note_taken(&mut self, keys: &Keys<'_>, key: &str, findings: &mut Findings) {
         match keys.reserves(key) || self.ours.contains_key(key) {
             true => refuse_key(&whole_key(keys.step, key), findings),
-            false => self.borrowed.push(key.to_owned()),
+            false => self.taken.push(key.to_owned()),
         }
     }
 
     /// Adds the resources that Crossplane has forgotten and that still exist.
-    pub fn add_dropped(&mut self, keys: Keys<'_>, deletions: &Deletions<'_>) {
+    pub fn add_dropped(&mut self, keys: &Keys<'_>, deletions: &Deletions<'_>) {
         for (key, object) in &deletions.dropped {
             let Some((own, kind)) = keys.parse(key) else { continue };
             // A cache may not show the deletion yet.
@@ -108,7 +127,7 @@ impl<'a> Sorted<'a> {
 
     /// Stops the pipeline if `plan` needs a key that another step uses.
     pub fn refuse_taken_keys(&self, plan: &Plan, findings: &mut Findings) {
-        let taken = self.borrowed.iter().filter(|key| plan.wanted.contains_key(*key));
+        let taken = self.taken.iter().filter(|key| plan.wanted.contains_key(*key));
         taken.for_each(|key| refuse_key(key, findings));
     }
 }
@@ -118,20 +137,18 @@ fn refuse_key(key: &str, findings: &mut Findings) {
 }
 
 /// Named and unnamed steps do not mix, since neither could tell the other from its own former self.
-fn refuse_other_sort(
-    keys: Keys<'_>,
+fn refuse_mixed_steps(
+    keys: &Keys<'_>,
     composite: &Composite<'_>,
-    (observed, reader): (&State, &Reader),
+    existing: Composed<'_>,
     earlier: &BTreeMap<String, Resource>,
     findings: &mut Findings,
 ) {
-    let is_of_other_sort = |(key, it): &(&String, &Resource)| {
-        let object: Struct<'_> = reader.object(&it.resource);
-        keys.is_of_other_sort(key, object, composite, earlier.contains_key(*key))
-    };
-    let Some((key, _)) = observed.resources.iter().chain(earlier).find(is_of_other_sort) else {
-        return;
-    };
+    let desired = Composed { resources: earlier, ..existing };
+    let found = existing.iter().chain(desired.iter()).find(|(key, object)| {
+        keys.differs_in_being_named(key, *object, composite, earlier.contains_key(*key))
+    });
+    let Some((key, _)) = found else { return };
     let (theirs, ours) = if keys.step.is_some() { ("no", "one") } else { ("a", "none") };
     let message = format_args!(
         "is of a step with {theirs} `name`, and this step has {ours}; a step cannot gain or lose its \

@@ -9,11 +9,11 @@ use std::collections::BTreeMap;
 use serde::de::IgnoredAny;
 use sha2::{Digest, Sha256};
 
-use crate::api::PREFIX;
-use crate::blueprints::Blueprint;
+use crate::api::{Compose, PREFIX};
+use crate::blueprints::{Blueprint, blueprint};
 use crate::plan::{Composite, Kind, Names, PublishedCondition};
 use crate::providers;
-use crate::step::{StepName, split_key};
+use crate::step::split_key;
 use crate::wire::Struct;
 
 /// The keys that every other step must leave to an unnamed one. Their resources are called `BASE`, with no
@@ -21,68 +21,84 @@ use crate::wire::Struct;
 const RESERVED: [&str; 4] = ["role", "policy", "s3-bucket", "virtual-cluster"];
 
 /// The keys of one step.
-#[derive(Clone, Copy)]
 pub struct Keys<'a> {
     pub blueprint: &'a dyn Blueprint,
     pub step: Option<&'a str>,
+    /// The composite's uid.
+    uid: &'a str,
+    /// The names that it has, or would have, as an unnamed step.
+    unnamed: Names,
 }
 
-impl Keys<'_> {
+impl<'a> Keys<'a> {
+    /// `composite` is its name and uid.
+    pub fn new(compose: Compose, step: Option<&'a str>, composite: (&str, &'a str)) -> Self {
+        let (blueprint, unnamed) = (blueprint(compose), Names::of_step(composite, None));
+        Self { blueprint, step, uid: composite.1, unnamed }
+    }
+
     /// If the step could use `key`: the key as its blueprint has it, and the kind that belongs there.
-    pub fn parse(self, key: &str) -> Option<(&str, Kind)> {
+    pub fn parse<'k>(&self, key: &'k str) -> Option<(&'k str, Kind)> {
         let (_, own) = Some(split_key(key)).filter(|(step, _)| *step == self.step)?;
-        Some((own, providers::kind_at(own, |key| self.blueprint.kind_at(key))?))
+        Some((own, self.kind_at(own)?))
+    }
+
+    fn kind_at(&self, key: &str) -> Option<Kind> {
+        providers::kind_at(key, |key| self.blueprint.kind_at(key))
     }
 
     /// Whether no other step may use one of its keys, even while this step does not.
-    pub fn reserves(self, key: &str) -> bool {
-        self.step.is_some() || RESERVED.contains(&key) || self.blueprint.inherits(key)
+    pub fn reserves(&self, key: &str) -> bool {
+        self.step.is_some() || self.is_fixed(key)
+    }
+
+    fn is_fixed(&self, key: &str) -> bool {
+        RESERVED.contains(&key) || self.blueprint.inherits(key)
     }
 
     /// Whether a key that the step could not use shows that it had another blueprint before.
-    pub fn conflicts_with(self, key: &str) -> bool {
+    pub fn conflicts_with(&self, key: &str) -> bool {
         match self.step {
             Some(_) => split_key(key).0 == self.step,
             None => self.blueprint.conflicting_keys().contains(&key),
         }
     }
 
-    /// Whether this step made the `object` that is under one of its keys. `uid` is the composite's.
-    pub fn made(self, key: &str, object: Struct<'_>, uid: &str) -> bool {
-        let name = name_of(object);
-        let is_derived = match Names::suffix_of(name) {
-            Some("") => RESERVED.contains(&key) && !is_generated(name, uid, key),
-            suffix => suffix.is_some(),
+    /// Whether this step made the `object` that is under one of its keys.
+    pub fn made(&self, key: &str, object: Struct<'_>) -> bool {
+        let is_derived = |name| match self.unnamed.suffix_of(name) {
+            Some("") if RESERVED.contains(&key) => {
+                self.unnamed.yields(name) || !is_generated(name, self.uid, key)
+            }
+            suffix => suffix.is_some_and(|suffix| !suffix.is_empty()),
         };
-        self.step.is_some() || is_derived || self.blueprint.inherits(key) || is_annotated(object)
+        self.step.is_some()
+            || self.blueprint.inherits(key)
+            || is_derived(name_of(object))
+            || is_annotated(object)
     }
 
     /// Whether `object` is a named step's where this step is unnamed, or the other way round. If the
     /// step has gained or lost its name, going on would delete that object, and run the job again.
-    pub fn is_of_other_sort(
-        self,
+    pub fn differs_in_being_named(
+        &self,
         key: &str,
         object: Struct<'_>,
         composite: &Composite<'_>,
         is_desired: bool,
     ) -> bool {
-        let name = name_of(object);
         match (self.step, split_key(key).0) {
-            (None, Some(step)) => (step.parse::<StepName>().ok())
-                .is_some_and(|step| Names::of_step(composite, Some(&step)).resembles(name)),
-            (Some(_), None) => {
-                let unnamed = Self { step: None, ..self };
-                if unnamed.parse(key).is_none() {
-                    return false;
-                }
-                let names = Names::of_step(composite, None);
-                let has_suffix = Names::suffix_of(name).is_some_and(|it| !it.is_empty());
+            (None, step @ Some(_)) => {
+                Names::of_step(composite.identity(), step).resembles(name_of(object))
+            }
+            (Some(_), None) if self.kind_at(key).is_some() => {
+                let (names, name) = (&self.unnamed, name_of(object));
                 let had_unnamed_step = || PublishedCondition::of(composite.object, "Provisioned");
                 names.yields(name)
-                    || (names.resembles(name) && has_suffix)
-                    || (!is_desired && unnamed.reserves(key) && had_unnamed_step().is_some())
+                    || (names.resembles(name) && names.suffix_of(name) != Some(""))
+                    || (!is_desired && self.is_fixed(key) && had_unnamed_step().is_some())
             }
-            (None, None) | (Some(_), Some(_)) => false,
+            _ => false,
         }
     }
 }

@@ -40,14 +40,6 @@ pub fn provisioned(awaited: &[String], held: bool) -> Condition {
     Condition { name: "Provisioned", status: Some(status), reason, message }
 }
 
-/// The reason of each condition that an optional step had, once it has no spec and no resources.
-pub const NO_SPEC: &str = "NoSpec";
-
-pub fn no_spec(name: &'static str) -> Condition {
-    let message = "The step is optional, and has no spec.".into();
-    Condition { name, status: None, reason: NO_SPEC, message }
-}
-
 pub fn governed(findings: &[Finding], pending: bool) -> Condition {
     let valid = valid(findings, pending);
     Condition { name: "Governed", ..valid }

@@ -144,7 +144,8 @@ impl<'a> Response<'a> {
     pub fn status(&mut self, mut fields: Map<String, Value>) {
         if let Some(name) = self.step().map(str::to_owned) {
             self.set_context(&[PREFIX, &name].concat(), fields.clone().into());
-            fields = Map::from_iter([(name, fields.into())]);
+            let own = Some(fields).filter(|it| !it.is_empty());
+            fields = Map::from_iter(own.map(|own| (name, own.into())));
         }
         let (reader, composite) = (self.reader, self.composite());
         composite.resource = reader.object(&composite.resource).merged(&["status"], &fields);

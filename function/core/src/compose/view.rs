@@ -13,38 +13,30 @@ use crate::step::whole_key;
 use crate::wire::Struct;
 
 /// The fields under `spec` that are Crossplane's, and so stay where they are.
-const MACHINERY: [&str; 2] = ["spec.claimRef", "spec.resourceRefs"];
+const MACHINERY: [&str; 2] = [".claimRef", ".resourceRef"];
 
 /// Narrows `composite` to the step's own spec, status and references.
 pub fn narrow<'a>(
-    composite: &mut Composite<'a>,
+    mut composite: Composite<'a>,
     options: &Options,
     context: Struct<'a>,
     findings: &mut Findings,
-) {
+) -> Composite<'a> {
     if let Some(source) = &options.source {
-        composite.spec = find_spec(source, composite, context, findings);
+        composite.spec = find_spec(source, &composite, context, findings);
         composite.has_own_spec = false;
         // No job has checked this spec.
         composite.belongs_to_job = false;
     }
-    let Some(name) = &options.name else { return };
+    let Some(name) = &options.name else { return composite };
+    composite.step = Some(name.clone());
     composite.belongs_to_job = false;
     // Every bucket of the pipeline would take this one name.
     composite.external_name = None;
-    let names = Names::of(composite);
+    let names = Names::of(&composite);
     composite.references.retain(|reference| names.resembles(reference.name));
-    if composite.status.at(&[name.as_str()]).is_err() {
-        refuse_status_field(name.as_str(), findings);
-    }
     composite.status = composite.status.at_or_empty(&[name.as_str()]);
-}
-
-/// Stops the pipeline, since something else writes the status field of the step `name`.
-pub fn refuse_status_field(name: &str, findings: &mut Findings) {
-    let message = "is written by another step, and this one would overwrite it; give each step a \
-                   `name` that nothing else in status has";
-    findings.add_fatal(Check::KEY_CLASH, format_args!("status.{name}"), message);
+    composite
 }
 
 fn find_spec<'a>(
@@ -74,23 +66,23 @@ fn find_spec<'a>(
     None
 }
 
-/// Rewrites what a blueprint has said: its `outcome`, and the findings after the first `count`.
-pub fn widen(
+/// Runs a blueprint's `plan`, and rewrites the paths in what it says.
+pub fn widened(
     composite: &Composite<'_>,
     options: &Options,
-    outcome: &mut Outcome,
-    (findings, count): (&mut Findings, usize),
-) {
+    findings: &mut Findings,
+    plan: impl FnOnce(&mut Findings) -> Outcome,
+) -> Outcome {
+    let count = findings.count();
+    let mut outcome = plan(findings);
     let source = options.source.as_ref().map(ToString::to_string);
-    let respell = |message: &mut String| {
-        source.as_ref().inspect(|it| *message = message.replace("`spec.", &format!("`{it}.")));
-    };
+    let source = source.as_deref();
     findings.revise_since(count, |Finding { field, message, .. }| {
-        respell(message);
-        let of_spec = field.strip_prefix("spec").filter(|_| !MACHINERY.contains(&field.as_str()));
-        let is_of_missing_spec = of_spec.is_some() && composite.spec.is_none();
-        if let Some((source, rest)) = source.as_ref().zip(of_spec) {
-            *field = format!("{source}{rest}");
+        // Whatever is said of a missing spec is said of its defaults.
+        let is_of_missing_spec = within_spec(field).is_some() && composite.spec.is_none();
+        source.inspect(|source| respell(message, source));
+        if let Some((source, rest)) = source.zip(within_spec(field)) {
+            *field = [source, rest].concat();
         } else if let Some(rest) = field.strip_prefix("resources[") {
             *field = format!("resources[{}", whole_key(options.name(), rest));
         } else if let Some((name, rest)) = options.name().zip(field.strip_prefix("status")) {
@@ -98,11 +90,28 @@ pub fn widen(
         }
         !is_of_missing_spec
     });
-    let conditions = outcome.conditions.iter_mut().map(|it| &mut it.message);
-    let events = outcome.events.iter_mut().map(|it| &mut it.message);
-    conditions.chain(events).chain(&mut outcome.awaited).for_each(respell);
-    let grants = outcome.grants.iter_mut().filter_map(|grant| grant.field.as_mut());
-    for (field, source) in grants.zip(source.iter().cycle()) {
-        *field = field.strip_prefix("spec").map_or(field.clone(), |it| format!("{source}{it}"));
+    if let Some(source) = source {
+        let conditions = outcome.conditions.iter_mut().map(|it| &mut it.message);
+        let events = outcome.events.iter_mut().map(|it| &mut it.message);
+        conditions.chain(events).chain(&mut outcome.awaited).for_each(|it| respell(it, source));
+        for field in outcome.grants.iter_mut().filter_map(|grant| grant.field.as_mut()) {
+            *field = within_spec(field).map_or(field.clone(), |rest| [source, rest].concat());
+        }
     }
+    outcome
+}
+
+/// What follows `spec` in a path that leads into a blueprint's spec.
+fn within_spec(path: &str) -> Option<&str> {
+    let rest = path.strip_prefix("spec").filter(|it| it.is_empty() || it.starts_with('.'))?;
+    (!MACHINERY.iter().any(|own| rest.starts_with(own))).then_some(rest)
+}
+
+/// Rewrites each such path that `message` has in backticks.
+fn respell(message: &mut String, source: &str) {
+    let pieces = message.split('`').map(|piece| match within_spec(piece) {
+        Some(rest) if !rest.is_empty() => [source, rest].concat(),
+        _ => piece.to_owned(),
+    });
+    *message = pieces.collect::<Vec<_>>().join("`");
 }

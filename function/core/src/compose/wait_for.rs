@@ -2,21 +2,19 @@
 
 use std::collections::BTreeMap;
 
+use super::observed::Composed;
 use crate::plan::PublishedCondition;
 use crate::text::shown;
-use crate::wire::Reader;
-use crate::wire::proto::{Ready, Resource, State};
+use crate::wire::proto::{Ready, Resource};
 
 /// A sentence for each of `keys` that is not Ready. `earlier` is what earlier steps desire.
 pub fn unready(
     keys: &[String],
-    observed: &State,
+    existing: Composed<'_>,
     earlier: &BTreeMap<String, Resource>,
-    reader: &Reader,
 ) -> Vec<String> {
     let problem = |key: &String| {
-        let Some(seen) = observed.resources.get(key) else { return Some("does not exist yet") };
-        let object = reader.object(&seen.resource);
+        let Some(object) = existing.get(key) else { return Some("does not exist yet") };
         if object.get::<&str>(&["metadata", "deletionTimestamp"]).is_some() {
             return Some("is being deleted");
         }

@@ -23,7 +23,7 @@ pub struct Governor<'a> {
     /// Without them, each resource keeps the boundary and tags that it was observed with, so that losing
     /// the settings removes neither.
     pub settings: Option<&'a Settings>,
-    pub earlier_steps: EarlierSteps<'a>,
+    pub earlier_steps: &'a EarlierSteps<'a>,
     /// Whether the step has resources of its own, which a finding would hold.
     pub composes: bool,
     pub reader: &'a Reader,

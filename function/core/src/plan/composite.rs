@@ -85,6 +85,11 @@ impl<'a> Composite<'a> {
         self.belongs_to_job && !self.is_claimed
     }
 
+    /// Its name and uid.
+    pub fn identity(&self) -> (&'a str, &'a str) {
+        (self.name, self.uid)
+    }
+
     pub fn step(&self) -> Option<&str> {
         self.step.as_ref().map(StepName::as_str)
     }
@@ -130,7 +135,15 @@ struct Annotations<'a> {
 struct Owner<'a> {
     api_version: &'a str,
     kind: &'a str,
+    name: &'a str,
+    uid: &'a str,
     controller: bool,
+}
+
+/// The name and uid of the composite that has taken `object` as its own.
+pub fn controller(object: Struct<'_>) -> Option<(&str, &str)> {
+    let owners: Vec<Owner<'_>> = object.get(&["metadata", "ownerReferences"])?;
+    owners.into_iter().find(|owner| owner.controller).map(|owner| (owner.name, owner.uid))
 }
 
 #[derive(Default, Deserialize)]

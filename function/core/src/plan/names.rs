@@ -22,12 +22,12 @@ pub struct Names {
 impl Names {
     /// The names that the composite's own uid yields.
     pub fn of(composite: &Composite) -> Self {
-        Self::of_step(composite, composite.step.as_ref())
+        Self::of_step(composite.identity(), composite.step())
     }
 
-    /// The same for any step of the composite.
-    pub fn of_step(composite: &Composite, step: Option<&StepName>) -> Self {
-        let name = composite.name.to_ascii_lowercase();
+    /// The same for any step of the composite with this name and uid.
+    pub fn of_step((composite, uid): (&str, &str), step: Option<&str>) -> Self {
+        let name = composite.to_ascii_lowercase();
         let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|w| !w.is_empty());
         let mut stem: String = words.flat_map(|word| [word, "-"]).collect();
         if stem.is_empty() || BucketName::has_reserved_start(&stem) {
@@ -36,8 +36,8 @@ impl Names {
         // The cut is the same for every step, so no two steps arrive at one stem.
         stem.truncate(step.map_or(MAX_STEM, |_| MAX_STEM - StepName::MAX_LENGTH - 1));
         let mut stem = format!("{}-", stem.trim_end_matches('-'));
-        step.inspect(|step| stem.extend([step.as_str(), "-"]));
-        let base = format!("{stem}{}", digest([composite.name, composite.uid], HASH_DIGITS));
+        step.inspect(|step| stem.extend([step, "-"]));
+        let base = format!("{stem}{}", digest([composite, uid], HASH_DIGITS));
         Self { stem, base }
     }
 
@@ -50,13 +50,13 @@ impl Names {
 
     /// The names with the hash that another named step's resource has. A step that had made nothing when
     /// its composite was backed up may have run since, and finds that job only under the same name.
-    pub fn following<'a>(
+    pub fn continuing_others<'a>(
         self,
         composite: &Composite,
         mut keys_and_names: impl Iterator<Item = (&'a str, &'a str)>,
     ) -> Self {
         let hash = keys_and_names.find_map(|(key, name)| {
-            let theirs = Self::of_step(composite, Some(&split_key(key).0?.parse().ok()?));
+            let theirs = Self::of_step(composite.identity(), Some(split_key(key).0?));
             theirs.base_of(name)?.strip_prefix(&theirs.stem)
         });
         Self {
@@ -65,11 +65,18 @@ impl Names {
         }
     }
 
-    /// What follows the hash in a name that is derived for any composite. It is empty for `BASE` itself.
-    pub fn suffix_of(name: &str) -> Option<&str> {
-        let rests = name.match_indices('-').filter_map(|(index, _)| name.get(index + 1..));
-        let mut words = rests.map(|rest| rest.split_once('-').unwrap_or((rest, "")));
-        words.find(|(word, _)| is_hash(word)).map(|(_, suffix)| suffix)
+    /// What follows the hash in a derived name. It is empty for `BASE` itself.
+    ///
+    /// Resources that were moved here from another composite have that one's stem. Without ours to go by,
+    /// a hash needs a letter, or any name with an account's ID in it would pass.
+    pub fn suffix_of<'a>(&self, name: &'a str) -> Option<&'a str> {
+        let split = |rest: &'a str| rest.split_once('-').unwrap_or((rest, ""));
+        let found = match name.strip_prefix(&self.stem) {
+            Some(rest) => Some(split(rest)).filter(|(word, _)| is_hash(word)),
+            None => (name.match_indices('-').filter_map(|(at, _)| name.get(at + 1..)).map(split))
+                .find(|(word, _)| is_hash(word) && word.contains(char::is_alphabetic)),
+        };
+        found.map(|(_, suffix)| suffix)
     }
 
     /// The name of the one resource of its kind.

@@ -43,6 +43,17 @@ pub(super) fn object_at<'a>(object: &'a [u8], path: &[&str]) -> Result<Option<&'
     }
 }
 
+/// The keys of an encoded object that hold objects, with those.
+pub(super) fn objects_in(object: &[u8]) -> Result<Vec<(&str, &[u8])>, Error> {
+    let (mut members, mut objects) = (Members(object), Vec::new());
+    while let Some((key, value)) = members.next_entry()? {
+        if let RawValue::Object(Members(bytes)) = RawValue::read(value)? {
+            objects.push((text(key)?, bytes));
+        }
+    }
+    Ok(objects)
+}
+
 fn value_at<'a>(object: &'a [u8], path: &[&str]) -> Result<RawValue<'a>, Error> {
     let mut node = RawValue::Object(Members(object));
     for key in path {

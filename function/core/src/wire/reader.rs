@@ -11,7 +11,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use super::de::{Strictness, decode_as, decode_at, object_at};
+use super::de::{Strictness, decode_as, decode_at, object_at, objects_in};
 use super::write::merge;
 use super::{Error, Mismatch, mismatches};
 
@@ -74,6 +74,12 @@ impl<'a> Struct<'a> {
     /// The object at `path`, which is empty if none is there.
     pub fn at_or_empty(self, path: &[&str]) -> Self {
         self.at(path).ok().flatten().unwrap_or(self.reader.object(&[]))
+    }
+
+    /// Each of its fields that holds an object.
+    pub fn objects(self) -> impl Iterator<Item = (&'a str, Self)> {
+        let fields = objects_in(self.bytes).map_err(|error| self.reader.record(error));
+        fields.unwrap_or_default().into_iter().map(|(key, bytes)| (key, self.reader.object(bytes)))
     }
 
     /// The value at `path`, or else every part of it that is wrong.

@@ -346,7 +346,7 @@ impl<'a> Launches<'a> {
 
     /// Ends what is to end, and writes the ledger. All of this happens on a held claim too.
     pub fn advance(&mut self, plan: &mut Plan, deletion: Option<DeletionPolicy>, held: bool) {
-        let (RequestedRun { number: asked, suspend, is_known, .. }, highest) =
+        let (RequestedRun { number: asked, suspend, has_spec, .. }, highest) =
             (self.requested, self.highest());
         let serving = self.existing.iter().rev().find(|(_, it)| it.is_up() && it.seen.ready);
         let serving = serving.map_or(0, |(number, _)| *number);
@@ -354,7 +354,7 @@ impl<'a> Launches<'a> {
             let is_retried = launch.record.error.is_some() && *number < asked && !held;
             launch.record.ended = match launch.record.ended {
                 None if launch.seen.deleting => Some(Ending::Deleted),
-                None if !is_known || launch.is_protected() || spent::is_lost(&launch.record) => {
+                None if !has_spec || launch.is_protected() || spent::is_lost(&launch.record) => {
                     None
                 }
                 None if suspend => Some(Ending::Suspended),

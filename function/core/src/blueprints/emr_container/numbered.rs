@@ -4,7 +4,7 @@ use crate::api::Run;
 use crate::blueprints::handover::{PastRun, Progress};
 use crate::blueprints::job::{COMPLETED, Keeper, Runs, Series, SpentRun, Stage, has_ended};
 use crate::blueprints::shared::ledger::{Ledger, RequestedRun, report_if_erased};
-use crate::blueprints::{Cause, Origin, Snapshot};
+use crate::blueprints::{Origin, Snapshot};
 use crate::checks::{Check, Findings};
 use crate::plan::{KeySeries, Node};
 
@@ -50,7 +50,7 @@ pub fn progress(runs: &Runs<'_>) -> Progress {
         let has_ended = stage.map_or(has_ended(entry.state()), |it| it == Stage::Ended)
             || entry.run.run < runs.highest();
         PastRun {
-            cause: Cause::from(Origin::Number(entry.run.run)).to_string(),
+            cause: Origin::Number(entry.run.run).into(),
             time: None,
             succeeded: has_ended.then(|| entry.state() == Some(COMPLETED)),
             finished_at: entry.finished_at,

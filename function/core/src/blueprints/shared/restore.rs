@@ -7,7 +7,8 @@
 
 use crate::blueprints::Snapshot;
 use crate::checks::{Check, Findings};
-use crate::plan::{Names, PublishedCondition, Reference};
+use crate::plan::{Names, PublishedCondition, Reference, controller};
+use crate::step::split_key;
 use crate::text::quoted;
 
 /// Waits for every referenced resource, if the composite has no status or a new uid.
@@ -44,7 +45,7 @@ pub fn wait_for(
     let references = &snapshot.composite.references;
     // A name that is derived from this uid means that an earlier reconcile got past this check.
     let own = Names::of(snapshot.composite);
-    if references.iter().any(|reference| own.yields(reference.name)) {
+    if references.iter().any(|it| own.yields(it.name)) || has_pipeline_gone_on(snapshot) {
         return;
     }
     let is_missing = |child: &&Reference<'_>| !snapshot.has(child.kind, child.name);
@@ -57,4 +58,13 @@ pub fn wait_for(
         );
         findings.add_fatal(Check::RESTORE_INCOMPLETE, "spec.resourceRefs", message);
     }
+}
+
+/// Whether another named step has been composed under the composite's present uid. Crossplane applies
+/// nothing until every step has got past its check, so this one has too, even if it had made nothing.
+fn has_pipeline_gone_on(Snapshot { composite, foreign_resources, .. }: &Snapshot<'_>) -> bool {
+    let mut named = foreign_resources.iter().filter(|it| split_key(it.key).0.is_some());
+    composite.step.is_some()
+        && PublishedCondition::of(composite.object, "Ready").is_some()
+        && named.any(|it| controller(it.object).is_some_and(|(_, uid)| uid == composite.uid))
 }

@@ -13,8 +13,9 @@ use jiff::tz::Offset;
 
 use super::asked::Asked;
 use super::cause::Origin;
-use super::following::{self, Follower};
+use super::follower::Follower;
 use super::history::{History, NewRun};
+use super::leader;
 use super::restart::{self, Restart};
 use super::ticks::Ticks;
 use crate::api::{
@@ -66,7 +67,7 @@ impl Agenda {
     ) -> (Self, Option<NewRun>) {
         let now = history.snapshot.now;
         let ticks = Ticks::read(asked, history, published.announced.as_ref());
-        let mut follower = Follower::read(asked, history, published, findings);
+        let mut follower = Follower::catch_up(asked, history, published, findings);
         let fresh = match &follower {
             Some(follower) => follower.fresh_run(asked, history),
             None => fresh_run(asked, history, ticks.due),
@@ -122,7 +123,7 @@ impl Agenda {
         let (backfill, composite) = (self.backfill()?, history.snapshot.composite);
         let is_due = |origin: &Origin| history.is_idle() && history.latest_of(*origin).is_none();
         let (origin, time) = (backfill.origin().filter(is_due)?, backfill.run_time()?);
-        let lagging = following::lagging_followers(composite, origin.backfill_date()?);
+        let lagging = leader::lagging_followers(composite, origin.backfill_date()?);
         self.waits_for_steps = lagging.into_iter().map(str::to_owned).collect();
         // Only status tells of followers, and a restore drops it.
         let may_have_unseen_followers = composite.step.is_some() && published.phase.is_none();

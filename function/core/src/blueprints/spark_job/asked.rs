@@ -1,21 +1,19 @@
 //! The runs that a SparkJob asks for. They are read apart from the rest of the spec, so that a mistake
 //! elsewhere cannot stop a user from suspending.
 
-use std::collections::BTreeMap;
-
 use jiff::Timestamp;
 use serde::de::IgnoredAny;
 
 use super::backfill::Range;
+use super::request;
 use super::ticks::Timetable;
 use crate::api::{
-    Backfill, BackfillSpec, ConcurrencyPolicy, RUN_REQUESTED_AT, RestartPolicy, RestartTerms,
-    ScheduleSpec, SpentCauses,
+    Backfill, BackfillSpec, ConcurrencyPolicy, RestartPolicy, RestartTerms, ScheduleSpec,
+    SpentCauses,
 };
 use crate::checks::{Check, Findings};
 use crate::plan::Composite;
 use crate::schedule::Schedule;
-use crate::text::{MAX_SHOWN, nearest, one_line, present, shown};
 
 pub const RUN: &str = "spec.run";
 
@@ -41,7 +39,7 @@ pub struct Asked {
     /// Whether its only causes are those of the steps in `after`.
     pub is_follower: bool,
     /// False while the step has no spec. What is absent here has then not been taken back.
-    pub is_known: bool,
+    pub has_spec: bool,
 }
 
 impl Asked {
@@ -52,12 +50,12 @@ impl Asked {
         is_follower: bool,
         findings: &mut Findings,
     ) -> Self {
-        let is_known = composite.spec.is_some();
-        let has_own_causes = is_known && !is_follower;
+        let has_spec = composite.spec.is_some();
+        let has_own_causes = has_spec && !is_follower;
         if is_follower {
             refuse_own_causes(composite, findings);
         } else {
-            report_misspelt_requests(composite, findings);
+            request::report_misspelt(composite, findings);
         }
         let has = |field| has_own_causes && composite.stated::<IgnoredAny>(&[field]).is_some();
         let (has_schedule, has_backfill) = (has("schedule"), has("backfill"));
@@ -72,7 +70,7 @@ impl Asked {
         let own = Some(composite).filter(|_| has_own_causes);
         Self {
             number: own.and_then(|it| read_number(it, spent, had_schedule, findings)),
-            request: own.and_then(|it| read_request(it, spent, findings)),
+            request: own.and_then(|it| request::read(it, spent, findings)),
             timetable: schedule.and_then(|it| Timetable::read(&it, findings)),
             has_schedule,
             had_schedule,
@@ -83,7 +81,7 @@ impl Asked {
             suspend: composite.stated(&["suspend"]).unwrap_or(false),
             concurrency: composite.stated(&["concurrencyPolicy"]).unwrap_or(concurrency),
             is_follower,
-            is_known,
+            has_spec,
         }
     }
 
@@ -99,7 +97,7 @@ impl Asked {
 
     /// Whether the claim no longer asks for `backfill`, nor for a later one.
     pub fn has_removed(&self, backfill: &Backfill) -> bool {
-        self.is_known
+        self.has_spec
             && (!self.has_backfill || self.backfill.is_some_and(|range| !range.keeps(backfill)))
     }
 }
@@ -149,52 +147,4 @@ fn read_number(
         findings.add(Check::RUN_LOWERED, RUN, message);
     }
     Some(number).filter(|number| Some(*number) > spent.number)
-}
-
-fn read_request(
-    composite: &Composite<'_>,
-    spent: &SpentCauses,
-    findings: &mut Findings,
-) -> Option<Timestamp> {
-    let text: Option<&str> = composite.object.get(&["metadata", "annotations", RUN_REQUESTED_AT]);
-    let text = present(&text)?;
-    let time = text.parse().and_then(|it: Timestamp| Timestamp::from_second(it.as_second()));
-    let made: Option<Timestamp> = composite.object.get(&["metadata", "creationTimestamp"]);
-    let problem = match (time, spent.request, made) {
-        (Ok(time), Some(latest), _) if time == latest => return None,
-        (Ok(time), Some(latest), _) if time < latest => {
-            format!("is before {latest}, which has had its run")
-        }
-        // A request that was committed with the claim must not run again when the claim is made anew.
-        (Ok(time), _, Some(made)) if time < made => {
-            format!("is before {made}, when this job was made")
-        }
-        (Ok(time), ..) => return Some(time),
-        (Err(_), ..) => "is not a time such as `2026-12-24T09:30:00Z`".to_owned(),
-    };
-    let message = format_args!(
-        "{} {problem}, so it starts nothing; remove it, or set it to what `date -u +%FT%TZ` prints",
-        shown(text)
-    );
-    let field = format_args!("metadata.annotations[{RUN_REQUESTED_AT}]");
-    findings.add(Check::IGNORED_REQUEST, field, message);
-    None
-}
-
-/// Kubernetes takes any annotation, so nothing else would say why no run starts.
-fn report_misspelt_requests(composite: &Composite<'_>, findings: &mut Findings) {
-    fn name_of(key: &str) -> &str {
-        key.rsplit('/').next().unwrap_or(key)
-    }
-    let all: BTreeMap<&str, IgnoredAny> =
-        composite.object.get(&["metadata", "annotations"]).unwrap_or_default();
-    let is_near = |key: &&str| {
-        name_of(key).starts_with("run")
-            && nearest(name_of(key), [name_of(RUN_REQUESTED_AT)]).is_some()
-    };
-    for key in all.into_keys().filter(|key| *key != RUN_REQUESTED_AT).filter(is_near) {
-        let field = format_args!("metadata.annotations[{}]", one_line(key, MAX_SHOWN));
-        let message = format_args!("starts nothing; did you mean `{RUN_REQUESTED_AT}`?");
-        findings.add(Check::IGNORED_REQUEST, field, message);
-    }
 }

@@ -140,8 +140,7 @@ impl SparkRole {
     ) -> Option<Self> {
         let steps = snapshot.earlier_steps;
         if let Some(step) = steps.role(name) {
-            let theirs: Option<&str> = step.get(&["namespace"]);
-            if let Some(theirs) = theirs.filter(|theirs| *theirs != namespace) {
+            if let Some(theirs) = step.namespace.as_deref().filter(|theirs| *theirs != namespace) {
                 let message = format_args!(
                     "the step `{name}` makes a role for {}, and this job is in `{namespace}`; give \
                      both steps the same `namespaceFrom`",
@@ -149,8 +148,7 @@ impl SparkRole {
                 );
                 findings.invalid(ROLE_NAME, message);
             }
-            let is_ready = step.get(&["ready"]) == Some(true);
-            return Some(Self::new(step.get(&["spec"]), steps.status(name), |_| is_ready));
+            return Some(Self::new(step.spec, steps.status(name), |_| step.ready));
         }
         if steps.misses_role(name, snapshot.composite) {
             let message =

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 
 use super::cause::{Cause, Origin};
-use super::record::{self, Record};
+use super::record::{self, Followed, Record};
 use super::status;
 use crate::api::{
-    Backfill, Following, Placement, RestartTerms, SparkJobStatus, SparkRun, SpentCauses,
+    Backfill, BackfillDate, Following, Placement, RestartTerms, SparkJobStatus, SparkRun,
+    SpentCauses,
 };
 use crate::blueprints::Snapshot;
 use crate::blueprints::job::{COMPLETED, FAILED, LOST, REPLACED, SpentRun, TIMED_OUT};
@@ -22,7 +23,7 @@ use crate::text::shown;
 pub struct History<'a> {
     pub snapshot: &'a Snapshot<'a>,
     pub runs: BTreeMap<u32, Entry<'a>>,
-    /// What the status records as spent.
+    /// What is spent, with or without a run that is still here.
     published: SpentCauses,
     pub last_success_at: Option<Timestamp>,
     /// Which steps the job has followed until now.
@@ -106,11 +107,14 @@ impl<'a> History<'a> {
         }
         job_runs.sort_by_key(|(record, ..)| record.sequence);
 
-        let (published, last_success_at) = (status.spent.clone(), status.last_success_at);
+        let (mut published, last_success_at) = (status.spent.clone(), status.last_success_at);
+        let followed: Option<Followed> =
+            job_runs.last().and_then(|(.., newest)| record::read(&newest.node, record::AFTER));
+        followed.iter().for_each(|it| published.include(&it.spent));
         // A status without `after` says that the job has stopped following, so it wins.
         let following = match status.phase {
             Some(_) => status.after.clone(),
-            None => job_runs.last().and_then(|(record, ..)| record.after.clone()),
+            None => followed.and_then(Followed::following),
         };
         let mut history =
             Self { snapshot, runs: BTreeMap::new(), published, last_success_at, following };
@@ -187,7 +191,7 @@ impl<'a> History<'a> {
         self.runs.insert(self.next_number(), entry);
     }
 
-    /// Spends a cause of another step's without a run.
+    /// Spends a cause that was another step's, without a run.
     pub fn pass_over(&mut self, origin: Origin) {
         self.published.add_followed(origin);
     }
@@ -217,6 +221,12 @@ impl<'a> History<'a> {
     /// The newest run that has a JobRun.
     pub fn newest_made(&self) -> Option<&Entry<'a>> {
         self.runs.values().rfind(|entry| entry.job_run.is_some())
+    }
+
+    /// The backfills' dates from the oldest run on whose end is not known.
+    pub fn unsettled_dates(&self) -> impl Iterator<Item = BackfillDate> {
+        let unsettled = self.runs.values().skip_while(|entry| entry.end.is_some());
+        unsettled.filter_map(|entry| entry.cause.origin.backfill_date())
     }
 
     /// The tick of the newest JobRun, if it is a tick's own and has no job yet.

@@ -10,10 +10,12 @@ mod backfill;
 mod borrowed;
 mod cause;
 mod edits;
-mod following;
+mod follower;
 mod history;
+mod leader;
 mod mistakes;
 mod record;
+mod request;
 mod restart;
 mod restore;
 mod series;
@@ -107,6 +109,7 @@ impl Blueprint for SparkJob {
         let had_schedule = published.had_schedule.unwrap_or(false)
             || record::shows_schedule(snapshot.observed)
             || (history.following.is_some() && !is_follower);
+        request::pass_over_if_old(&mut history, &published, is_follower);
         let asked =
             Asked::read(snapshot.composite, &history.spent(), had_schedule, is_follower, findings);
         series::note_ends(&mut history, &asked);
@@ -126,11 +129,12 @@ impl Blueprint for SparkJob {
         runs.advance(&mut outcome.plan, snapshot, replaces, findings);
 
         let outlook = agenda.outlook(findings.is_held(), &published);
-        record::update(&mut outcome.plan, &history, outlook.backfill);
+        let followed = series.followed(|number| runs.ledger.get(&number).is_some());
+        record::update(&mut outcome.plan, &history, outlook.backfill, followed.as_ref());
         if asked.had_schedule {
             record::note_schedule(&mut outcome.plan, snapshot.observed);
         }
-        let progress = || following::progress(&history, outlook.open_date());
+        let progress = || leader::progress(&history, outlook.open_date());
         outcome.handover.job = snapshot.composite.step().map(|_| progress());
         outcome.wake_at = agenda.changes_at();
         let facts = Facts { is_held: findings.is_held(), ..facts };

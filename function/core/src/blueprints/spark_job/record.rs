@@ -15,6 +15,8 @@ pub const LEDGER: &str = "ledger";
 pub const RESTART: &str = "restart";
 /// The latest backfill. The newest JobRun's copy is kept up to date.
 pub const BACKFILL: &str = "backfill";
+/// A follower's [`Followed`]. The newest JobRun's copy is kept up to date.
+pub const AFTER: &str = "after";
 /// On every resource of a job that has or had a schedule, since any one may be all that is restored.
 const SCHEDULED: &str = "scheduled";
 
@@ -38,9 +40,26 @@ pub struct Record {
     pub earlier: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub last_success_at: Option<Timestamp>,
-    /// The steps that the job follows, and since when.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub after: Option<Following>,
+}
+
+/// Which steps a job follows, and which of their causes it has spent. Some are spent without a run.
+#[derive(Serialize, Deserialize)]
+pub struct Followed {
+    /// It is empty once the job has stopped following.
+    steps: Vec<String>,
+    since: Timestamp,
+    pub spent: SpentCauses,
+}
+
+impl Followed {
+    pub fn new(following: &Following, spent: SpentCauses) -> Self {
+        Self { steps: following.steps.clone(), since: following.since, spent }
+    }
+
+    pub fn following(self) -> Option<Following> {
+        let Self { steps, since, .. } = self;
+        (!steps.is_empty()).then_some(Following { steps, since, next: None, backfill: None })
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -70,6 +89,7 @@ pub fn read<T: DeserializeOwned>(job_run: &Node, name: &str) -> Option<T> {
 pub fn unreadable(job_run: &Node) -> impl Iterator<Item = &'static str> {
     let readable = [
         (RESTART, read::<RestartTerms>(job_run, RESTART).is_some()),
+        (AFTER, read::<Followed>(job_run, AFTER).is_some()),
         (BACKFILL, read::<Backfill>(job_run, BACKFILL).is_some()),
     ];
     let unread = readable.into_iter().filter(|(_, is_read)| !is_read).map(|(name, _)| name);
@@ -85,7 +105,12 @@ fn text(value: impl Serialize) -> Option<String> {
 }
 
 /// Writes to the JobRuns what has changed since they were made. This happens on a held claim too.
-pub fn update(plan: &mut Plan, history: &History<'_>, backfill: Option<&Backfill>) {
+pub fn update(
+    plan: &mut Plan,
+    history: &History<'_>,
+    backfill: Option<&Backfill>,
+    followed: Option<&Followed>,
+) {
     let newest = history.newest_made().map(|entry| entry.cause);
     for Entry { cause, terms, job_run, .. } in history.runs.values() {
         let Some(Observation { node, .. }) = job_run else { continue };
@@ -99,6 +124,10 @@ pub fn update(plan: &mut Plan, history: &History<'_>, backfill: Option<&Backfill
         }
         if Some(*cause) == newest && read::<Backfill>(node, BACKFILL).as_ref() != backfill {
             annotate(BACKFILL, backfill.and_then(text));
+        }
+        if Some(*cause) == newest {
+            let stopped = || Some(Followed { steps: Vec::new(), ..read(node, AFTER)? });
+            annotate(AFTER, followed.map_or_else(|| text(stopped()?), text));
         }
     }
 }

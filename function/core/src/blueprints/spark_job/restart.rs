@@ -28,7 +28,7 @@ pub struct Restart {
 /// Narrows the terms of `run` by what the claim asks for now, so that a restart which is ruled
 /// out stays ruled out. `is_overtaken` says that a newer cause is due.
 pub fn narrow_terms(run: &mut Entry<'_>, asked: &Asked, is_overtaken: bool) {
-    let Some(terms) = run.terms.filter(|_| asked.is_known) else { return };
+    let Some(terms) = run.terms.filter(|_| asked.has_spec) else { return };
     let is_stream = terms.is_stream() && asked.terms.is_stream();
     // Status may know of the end while the run's JobRun is lost.
     let end = run.end.or(run.published.as_ref().map(End::of).filter(|it| it.finished_at.is_some()));

@@ -5,8 +5,8 @@ use super::asked::{Asked, RUN};
 use super::cause::Origin;
 use super::edits;
 use super::history::{End, History};
-use super::record::{self, Record};
-use crate::api::{Following, RUN_REQUESTED_AT, RestartTerms};
+use super::record::{self, Followed, Record};
+use crate::api::{RUN_REQUESTED_AT, RestartTerms};
 use crate::blueprints::job::{Keeper, Runs, Series, SpentRun, Stage};
 use crate::blueprints::shared::ledger::{Ledger, RequestedRun};
 use crate::checks::Findings;
@@ -20,6 +20,12 @@ pub struct SparkSeries<'a> {
 }
 
 impl SparkSeries<'_> {
+    /// A follower's record, with what the runs that are `counted` have spent.
+    pub fn followed(&self, counted: impl Fn(u32) -> bool) -> Option<Followed> {
+        let follower = self.agenda?.follower.as_ref()?;
+        Some(Followed::new(&follower.status, self.history.spent_by(counted)))
+    }
+
     /// The state machine, which is asked for the last of the history's runs.
     pub fn runs(&self, findings: &mut Findings) -> Runs<'_> {
         let (number, suspend) = (self.history.latest_number(), self.asked.suspend);
@@ -28,7 +34,7 @@ impl SparkSeries<'_> {
             number,
             is_stated: true,
             suspend,
-            is_known: self.asked.is_known,
+            has_spec: self.asked.has_spec,
         };
         let entries = &self.history.runs;
         let ledger = Ledger::of_status(entries.values().filter_map(|it| it.published.clone()));
@@ -131,18 +137,17 @@ impl Series for SparkSeries<'_> {
             return node;
         }
         let earlier = history.runs.values().filter_map(|entry| entry.job_run);
-        let follower = self.agenda.and_then(|it| it.follower.as_ref());
         let record = Record {
             sequence: number,
             spent: history.spent_by(|other| other <= number),
             time: entry.time.map(|time| time.to_string()),
             earlier: earlier.map(|seen| seen.node.name.clone()).collect(),
             last_success_at: history.last_success_at,
-            after: follower.map(|it| Following { next: None, backfill: None, ..it.status.clone() }),
         };
         record.write(&mut node);
         record::write(&mut node, record::RESTART, entry.terms);
         record::write(&mut node, record::BACKFILL, self.agenda.and_then(Agenda::backfill));
+        record::write(&mut node, record::AFTER, self.followed(|other| other < number));
         node
     }
 

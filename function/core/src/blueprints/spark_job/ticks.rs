@@ -99,7 +99,7 @@ impl Ticks {
         let timetable = match &asked.timetable {
             // Its ticks are another step's.
             _ if asked.is_follower => return Self::default(),
-            _ if !asked.is_known => return Self { published, ..Self::default() },
+            _ if !asked.has_spec => return Self { published, ..Self::default() },
             _ if !asked.has_schedule => return stopped("the schedule was removed"),
             _ if asked.is_paused => return stopped("the schedule was paused"),
             _ if asked.suspend => return Self::default(),

@@ -111,7 +111,7 @@ impl Runs<'_> {
             // A JobRun that is being deleted is left out, or Crossplane would create it again.
             Stage::Ended if seen.deleting => NextAction::Retire,
             _ if seen.deleting => NextAction::Delete,
-            Stage::Ended if forgets_safely && !self.requested.is_known => NextAction::Keep,
+            Stage::Ended if forgets_safely && !self.requested.has_spec => NextAction::Keep,
             // Each later JobRun records this one.
             Stage::Ended if self.series.keeper() == Keeper::JobRuns => {
                 let is_among_the_last = ((self.highest() - number) as usize) < SpentRun::LENGTH;

@@ -14,7 +14,7 @@ pub struct RequestedRun {
     pub is_stated: bool,
     pub suspend: bool,
     /// False while the step has no spec. Nothing is then ended or deleted for not being asked for.
-    pub is_known: bool,
+    pub has_spec: bool,
 }
 
 impl RequestedRun {
@@ -30,12 +30,12 @@ impl RequestedRun {
             number: stated.unwrap_or(1),
             is_stated: stated.is_some(),
             suspend,
-            is_known: composite.spec.is_some(),
+            has_spec: composite.spec.is_some(),
         }
     }
 
     /// The same, but a step without a spec is taken to ask for the `highest` number that it has used.
     pub fn or_highest(self, highest: u32) -> Self {
-        if self.is_known { self } else { Self { number: highest.max(1), ..self } }
+        if self.has_spec { self } else { Self { number: highest.max(1), ..self } }
     }
 }

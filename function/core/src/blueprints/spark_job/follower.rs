@@ -4,21 +4,17 @@
 //! succeeded for some cause, the follower gets a run for that same cause, with the same date. Successes
 //! that wait make a queue, so a slow follower misses no date.
 
-use std::collections::BTreeMap;
-
 use jiff::Timestamp;
 use jiff::tz::Offset;
-use serde::de::IgnoredAny;
 
 use super::asked::Asked;
 use super::cause::{Cause, Origin};
-use super::history::{History, NewRun, RunResult};
+use super::history::{Entry, History, NewRun};
 use super::ticks::SKEW;
-use crate::api::{BackfillDate, ConcurrencyPolicy, Following, SparkJobStatus};
+use crate::api::{ConcurrencyPolicy, Following, SparkJobStatus};
 use crate::blueprints::handover::{PastRun, Progress};
 use crate::blueprints::{Event, Snapshot};
-use crate::checks::Findings;
-use crate::plan::Composite;
+use crate::checks::{Check, Findings};
 use crate::schedule::RunTime;
 use crate::text::quoted;
 
@@ -38,7 +34,7 @@ struct Success {
 impl Follower {
     /// Absent unless the step has `after`, and has had a spec. It spends in `history` the successes that
     /// are never to have a run.
-    pub fn read(
+    pub fn catch_up(
         asked: &Asked,
         history: &mut History<'_>,
         published: &SparkJobStatus,
@@ -66,6 +62,7 @@ impl Follower {
             false => Vec::new(),
         };
         let spent = history.spent();
+        leaders.iter().for_each(|leader| report_if_barred(leader, since, history, findings));
         queue.retain(|it| !spent.has(it.origin) && history.latest_of(it.origin).is_none());
         if asked.suspend {
             let ticks = queue.extract_if(.., |it| matches!(it.origin, Origin::Tick(_)));
@@ -100,9 +97,7 @@ impl Follower {
 
     /// Counts the dates of its own runs that are not over. That of the cause which is `restarting` is not.
     pub fn note_own_dates(&mut self, history: &History<'_>, restarting: Option<Origin>) {
-        let active = history.runs.values().filter(|run| run.end.is_none());
-        let own = active.map(|run| run.cause.origin).chain(restarting);
-        let own = own.filter_map(Origin::backfill_date);
+        let own = history.unsettled_dates().chain(restarting.and_then(Origin::backfill_date));
         self.status.backfill = own.chain(self.status.backfill).min();
     }
 
@@ -129,16 +124,11 @@ fn leaders(snapshot: &Snapshot<'_>, findings: &mut Findings) -> Vec<Progress> {
     leaders
 }
 
-/// A restart counts as the cause that it retries.
-fn origin(run: &PastRun) -> Option<Origin> {
-    Some(run.cause.parse::<Cause>().ok()?.origin)
-}
-
 /// A leader's successes, oldest first. After a restore its runs are read in any order, so one counts only
-/// once the ends of all before it are known.
+/// once the ends of all before it are known. A restart counts as the cause that it retries.
 fn successes(leader: &Progress) -> impl Iterator<Item = (Origin, &PastRun)> {
     let ended = leader.runs.iter().take_while(|run| run.succeeded.is_some());
-    ended.filter(|run| run.succeeded == Some(true)).filter_map(|run| Some((origin(run)?, run)))
+    ended.filter(|run| run.succeeded == Some(true)).map(|run| (run.cause.origin, run))
 }
 
 /// The causes for which every leader has succeeded `since` then, with the first leader's times.
@@ -149,12 +139,8 @@ fn common_successes(leaders: &[Progress], since: Timestamp, now: Timestamp) -> V
     };
     let first = leaders.iter().take(1).flat_map(successes);
     let success = |(origin, run): (Origin, &PastRun)| {
-        // An EMRContainer's run has no `$(time)`.
-        let time = run.time.as_ref().and_then(|time| time.parse().ok());
-        Success {
-            origin,
-            time: time.unwrap_or(RunTime::new(run.finished_at.unwrap_or(now), Offset::UTC)),
-        }
+        let end = RunTime::new(run.finished_at.unwrap_or(now), Offset::UTC);
+        Success { origin, time: run.time.unwrap_or(end) }
     };
     first.filter(|(origin, _)| is_common(*origin)).map(success).collect()
 }
@@ -170,9 +156,34 @@ fn run_for<'a>(
     Some(NewRun { cause: newest.origin.into(), time: newest.time, spends, terms: asked.terms })
 }
 
+/// Warns if a leader's latest success has a number or a backfill's `id` that this job has used before, as
+/// when it has come to follow another step.
+fn report_if_barred(
+    leader: &Progress,
+    since: Timestamp,
+    history: &History<'_>,
+    findings: &mut Findings,
+) {
+    let Some((origin, run)) = successes(leader).last() else { return };
+    let is_counted = matches!(origin, Origin::Number(_) | Origin::Backfill(..));
+    let is_new = run.finished_at.is_some_and(|end| end.duration_since(since) > SKEW);
+    let started_at = |own: &Entry<'_>| own.published.as_ref()?.started_at;
+    let is_followed = history
+        .latest_of(origin)
+        .is_some_and(|own| started_at(own).is_none_or(|start| since.duration_since(start) <= SKEW));
+    if is_counted && is_new && !is_followed && history.spent().has(origin) {
+        let message = format_args!(
+            "{} has succeeded, and nothing follows it, since this job has used that number or a \
+             higher one; give the earlier job a higher one",
+            run.cause.label(run.time)
+        );
+        findings.add(Check::RUN_LOWERED, "input.after", message);
+    }
+}
+
 /// Whether some leader has had so many runs since that it no longer lists the one for `cause`.
 fn is_forgotten(cause: Cause, leaders: &[Progress]) -> bool {
-    let lacks = |leader: &Progress| leader.runs.iter().all(|run| origin(run) != Some(cause.origin));
+    let lacks = |leader: &Progress| leader.runs.iter().all(|run| run.cause.origin != cause.origin);
     leaders.iter().any(|leader| !leader.runs.is_empty() && lacks(leader))
 }
 
@@ -183,35 +194,4 @@ fn skipped_event(cause: Cause) -> Event {
         cause.label(None)
     );
     Event { is_warning: true, reason: "SuccessSkipped", message }
-}
-
-/// What a job tells its followers. `backfill` is the earliest date that it is not finished with.
-pub fn progress(history: &History<'_>, backfill: Option<BackfillDate>) -> Progress {
-    let runs = history.runs.values().map(|run| PastRun {
-        cause: run.cause.to_string(),
-        time: run.time.map(|time| time.to_string()),
-        succeeded: run.end.map(|end| end.result == RunResult::Completed),
-        finished_at: run.end.and_then(|end| end.finished_at),
-    });
-    Progress { runs: runs.collect(), backfill }
-}
-
-/// The steps after this one, directly or not, that are not finished with the dates before `date`.
-///
-/// They run later in the pipeline, so only their published status can be seen. That is never too hopeful:
-/// a follower names a date from the moment that its leader begins it.
-pub fn lagging_followers<'a>(composite: &Composite<'a>, date: BackfillDate) -> Vec<&'a str> {
-    let Some(own) = &composite.step else { return Vec::new() };
-    let fields: BTreeMap<&str, IgnoredAny> = composite.object.get(&["status"]).unwrap_or_default();
-    let following = |step| Some((step, composite.object.get(&["status", step, "after"])?));
-    let mut others: Vec<(&str, Following)> = fields.into_keys().filter_map(following).collect();
-    let (mut leaders, mut lagging) = (vec![own.as_str()], Vec::new());
-    while let Some(leader) = leaders.pop() {
-        for (step, its) in others.extract_if(.., |(_, its)| its.steps.iter().any(|it| it == leader))
-        {
-            leaders.push(step);
-            lagging.extend(its.backfill.filter(|open| *open < date).map(|_| step));
-        }
-    }
-    lagging
 }

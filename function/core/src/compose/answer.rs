@@ -1,0 +1,110 @@
+//! From a blueprint's plan, through the gate, to all that the response says.
+
+use super::call::Call;
+use super::deleting::{self, Deletions};
+use super::gate::{Desired, Gate};
+use super::response::{Response, Ttl};
+use super::{report, status};
+use crate::api::{DeletionPolicy, ExplainedResource, Explanation, Finding};
+use crate::blueprints::{Blueprint, Outcome, Snapshot};
+use crate::checks::Findings;
+use crate::guardrails::Revocation;
+use crate::plan::{Observations, Plan};
+use crate::step::whole_key;
+
+/// What a composing step answers by.
+pub struct Answer<'a> {
+    pub call: &'a Call<'a>,
+    pub blueprint: &'a dyn Blueprint,
+    pub snapshot: &'a Snapshot<'a>,
+    pub deletions: &'a Deletions<'a>,
+}
+
+impl Answer<'_> {
+    pub fn write(
+        &self,
+        outcome: Outcome,
+        findings: Findings,
+        response: &mut Response<'_>,
+    ) -> Explanation {
+        let Self { call, blueprint, snapshot, deletions } = *self;
+        let (step, composite, observed) = (call.step, call.composite, snapshot.observed);
+        let Outcome { plan, mut status, grants, borrowed_role, .. } = outcome;
+        let resources = explain(&plan, composite.step());
+
+        let (held, pending, settings) = (findings.is_held(), step.is_pending(), step.settings());
+        // If nothing exists yet, most held claims get a fatal result, so that `crossplane render`
+        // fails. A named step's would stop the other steps too.
+        let has_nothing_to_keep = settings.is_some() && call.existing.resources.is_empty();
+        let goes_on = blueprint.always_writes_status() || composite.step.is_some();
+        let is_fatal = findings.is_fatal() || (held && has_nothing_to_keep && !goes_on);
+        let findings = findings.into_sorted();
+        response.condition(report::valid(&findings, pending));
+        if is_fatal && !pending {
+            response.fail(&findings);
+            return Explanation { resources, grants, borrowed_role, findings, revoked: Vec::new() };
+        }
+
+        let was_awaited = composite.condition("Provisioned").and_then(|it| it.message);
+        let gate = Gate {
+            observed,
+            settings,
+            held,
+            is_waiting: snapshot.is_waiting,
+            was_awaited: was_awaited.unwrap_or_default(),
+            orphans: snapshot.deletion(held) == Some(DeletionPolicy::Orphan),
+            deletions,
+            revocation: Revocation::of(snapshot, blueprint),
+        };
+        let desired = gate.pass(plan);
+        let awaited = [outcome.awaited.as_slice(), &desired.awaited, &desired.queued].concat();
+        response.set_ttl(self.ttl(&desired, observed, held || !awaited.is_empty()));
+        outcome.wake_at.inspect(|time| response.wake_within(time.duration_since(call.now)));
+        let revoked = Vec::from_iter(desired.revoked);
+
+        let deleting = observed.iter().filter(|(key, _)| desired.deleting.contains(*key));
+        let deleting =
+            deleting.map(|(key, seen)| deleting::entry(whole_key(composite.step(), key), seen));
+        // While requirements are unanswered, `status.deleting` stays as it was published.
+        let deleting = if pending { deletions.published.clone() } else { deleting.collect() };
+        status.insert("deleting".into(), serde_json::to_value(deleting).unwrap_or_default());
+
+        response.condition(report::provisioned(&awaited, held));
+        outcome.conditions.into_iter().for_each(|condition| response.condition(condition));
+        let published: Vec<Finding> = composite.status.get(&["findings"]).unwrap_or_default();
+        let new = findings.iter().filter(|finding| !published.contains(finding));
+        let events = new.map(report::event).chain(outcome.events);
+        events.chain(report::revocation(&revoked)).for_each(|event| response.event(event));
+        let shown = if pending { &published } else { &findings };
+        response.status(status::complete(composite, status, shown));
+        let may_be_ready =
+            !outcome.unfinished && !held && !snapshot.is_waiting && desired.is_complete;
+        response.emit(desired.emitted, step.selection(observed), may_be_ready);
+        for (name, value) in outcome.connection_details {
+            response.connection_detail(name, value);
+        }
+        Explanation { resources, grants, borrowed_role, revoked, findings }
+    }
+
+    fn ttl(&self, desired: &Desired, observed: &Observations, is_waiting: bool) -> Ttl {
+        let mut deleting = desired.deleting.iter().filter_map(|key| observed.get(key));
+        // A resource that the API server refuses to create causes no event, so it is not yet watched.
+        let all_exist = desired.emitted.keys().all(|key| observed.contains_key(key));
+        if deleting.any(|seen| seen.blocker().is_none()) {
+            Ttl::Deleting
+        } else if self.call.is_watched && all_exist && !is_waiting {
+            Ttl::Settled
+        } else {
+            Ttl::Usual
+        }
+    }
+}
+
+fn explain(plan: &Plan, step: Option<&str>) -> Vec<ExplainedResource> {
+    let resources = plan.wanted.iter().map(|(key, want)| ExplainedResource {
+        key: whole_key(step, key),
+        kind: want.kind.name().into(),
+        waits_for: want.waits_for.iter().map(|key| whole_key(step, key)).collect(),
+    });
+    resources.collect()
+}
