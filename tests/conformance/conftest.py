@@ -9,12 +9,12 @@ import pytest
 from harness import packages, report
 from harness.crank import NOW, Crank
 from harness.inputs import Inputs, own
-from harness.paths import FUNCTION_EMR, WORK
-from harness.processes import Server, exclusive, new_port
+from harness.paths import WORK
+from harness.processes import exclusive, insecure_function, new_port
 from harness.provider_lab import Lab
 from harness.provider_plane import ProviderPlane
 from harness.scenario import Scenario
-from harness.stack import CROSSPLANES, Stack
+from harness.stack import CROSSPLANES, RUNNER, Stack
 
 PLANE = pytest.StashKey[ProviderPlane]()
 
@@ -22,15 +22,8 @@ PLANE = pytest.StashKey[ProviderPlane]()
 @pytest.fixture(scope="session")
 def runner() -> Iterator[str]:
     """The address of the binary under test, serving without TLS, and with its clock stopped."""
-    port = new_port()
-    address = f"127.0.0.1:{port}"
-    server = Server(
-        [FUNCTION_EMR, "--insecure", f"--address={address}", "--metrics-address=", NOW],
-        WORK / f"runner-{port}.log",
-    )
-    server.wait_for_port(port)
-    yield address
-    server.kill()
+    with insecure_function([*RUNNER, NOW]) as address:
+        yield address
 
 
 @pytest.fixture(scope="session")

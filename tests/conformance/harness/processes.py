@@ -115,3 +115,16 @@ class Server:
     def wait_for_port(self, port: int) -> None:
         self.wait_until(f"port {port} to open", lambda: is_listening(port))
         self.port = port
+
+
+@contextmanager
+def insecure_function(program: Command) -> Iterator[str]:
+    """Runs a function without TLS, as Crossplane's CLI calls one. Gives its address."""
+    port = new_port()
+    address = f"127.0.0.1:{port}"
+    server = Server([*program, "--insecure", f"--address={address}"], WORK / f"runner-{port}.log")
+    try:
+        server.wait_for_port(port)
+        yield address
+    finally:
+        server.kill()

@@ -69,16 +69,21 @@ class Scenario:
             self.kube.apply(provider_emr.provider_config(name, self.aws.url))
 
     def use_settings(
-        self, data: Object, function: str = "function-emr", earlier: Object | None = None, source: Object | None = None
+        self,
+        data: Object,
+        function: str = "function-emr",
+        earlier: Object | None = None,
+        source: Object | None = None,
+        later: Object | None = None,
     ) -> None:
         """Gives later claims a copy of the packaged Composition, with settings that no other test shares.
 
-        `earlier` is a pipeline step to put first, and `source` a Composition to copy in place of the job's.
+        `earlier` and `later` are steps to put around ours, and `source` is a Composition to copy in place of the job's.
         """
         composition = merged(source or job_run_composition(), {"metadata": {"name": self.name, "labels": None}})
         (step,) = composition["spec"]["pipeline"]
         step = merged(step, {"functionRef": {"name": function}, "input": {"settingsFrom": self.name}})
-        composition["spec"]["pipeline"] = [earlier, step] if earlier else [step]
+        composition["spec"]["pipeline"] = [each for each in (earlier, step, later) if each]
         self.replace_settings(data)
         self.stack.install_composition(composition)
         self._composition = self.name

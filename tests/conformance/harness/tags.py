@@ -67,11 +67,11 @@ def misfits(parameters: Object, schema: Object) -> list[str]:
     return [error.message for error in validator.iter_errors(parameters)]
 
 
-def parameter_schemas(folder: Path) -> dict[tuple[str, str, str], Object]:
+def parameter_schemas(folder: Path, files: str = "*") -> dict[tuple[str, str, str], Object]:
     """The schema of `forProvider` for each group, kind and version in a folder of CRDs."""
     return {
         (crd["spec"]["group"], crd["spec"]["names"]["kind"], version["name"]): schema
-        for path in sorted(folder.glob("*.yaml"))
+        for path in sorted(folder.glob(f"{files}.yaml"))
         for crd in yaml.load_all(path.read_text(encoding="utf-8"), yaml.CSafeLoader)
         if crd and crd.get("kind") == "CustomResourceDefinition"
         for version in crd["spec"]["versions"]

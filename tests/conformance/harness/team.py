@@ -28,6 +28,9 @@ class Team:
 
     def allow(self, *folders: str) -> None:
         """Replaces the settings by ones that let the namespace read and write those folders."""
+        self._scenario.replace_settings(self.settings(*folders))
+
+    def settings(self, *folders: str) -> Object:
         name = self._scenario.name
         defaults = {
             "awsAccountID": ACCOUNT,
@@ -46,7 +49,7 @@ class Team:
             "executionRoleArns": [EXISTING_ROLE],
             "virtualClusterIds": [self.virtual_cluster],
         }
-        self._scenario.replace_settings(JOBS_ON_EMR | {"defaults": defaults, "guardrails": {"allow": [entry]}})
+        return JOBS_ON_EMR | {"defaults": defaults, "guardrails": {"allow": [entry]}}
 
     def onboard(self) -> str:
         """Makes the namespace's own virtual cluster, which a claim need not name. Returns its ID."""

@@ -1,10 +1,12 @@
 """The official Python SDK's stubs as the client. Crossplane 1.14 to 1.16 call only v1beta1."""
 
 from importlib import import_module
+from typing import Any
 
 import grpc
 import pytest
 from crossplane.function import resource
+from google.protobuf.unknown_fields import UnknownFieldSet
 
 from harness.manifests import UNRESTRICTED, composite_of, job_run_composition, settings
 from harness.waiting import TIMEOUT_SECONDS
@@ -69,6 +71,37 @@ def test_another_steps_work_passes_through(api, inputs):
     assert response.desired.composite.resource["status"]["theirs"] is True
     assert response.desired.resources["theirs"] == request.desired.resources["theirs"]
     assert "policy" in response.desired.resources
+
+
+def test_fields_of_a_later_protocol_pass_through(api, inputs):
+    fn, call = api
+    request = request_for(fn, composite_of(inputs.job("bare")), {})
+    request.desired.composite.resource.update({"status": {"theirs": True}})
+    request.desired.resources["topic"].resource.update({"apiVersion": "example.org/v1", "kind": "Topic"})
+    # The guardrails rewrite this one, since its boundary is blank.
+    role = {"apiVersion": "iam.aws.crossplane.io/v1beta1", "kind": "Role"}
+    request.desired.resources["notifier"].resource.update(role | {"spec": {"forProvider": {"permissionsBoundary": ""}}})
+
+    def parts(state):
+        return [state, state.composite, state.resources["topic"], state.resources["notifier"]]
+
+    def unknown(message):
+        fields: Any = UnknownFieldSet(message)
+        return [(field.field_number, field.wire_type, field.data) for field in fields]
+
+    for number, part in enumerate(parts(request.desired)):
+        # The fields 100 to 103: a varint, a string, and a number of 32 and of 64 bits.
+        part.MergeFromString(b"\xa0\x06%c\xaa\x06\x03new\xb5\x06four\xb9\x06of eight" % number)
+    sent = list(map(unknown, parts(request.desired)))
+    assert list(map(len, sent)) == [4] * 4
+
+    first = call(request)
+    answer_requirements(request, first)
+    second = call(request)
+
+    assert [list(map(unknown, parts(response.desired))) for response in (first, second)] == [sent, sent]
+    assert "policy" in second.desired.resources
+    assert resource.struct_to_dict(second.desired.resources["notifier"].resource)["spec"] == {"forProvider": {}}
 
 
 def test_an_empty_request_gets_a_fatal_result(api):

@@ -5,7 +5,7 @@ What is expected comes from the provider's CRDs, never from the function's own t
 
 import json
 
-from harness.manifests import manifest
+from harness.manifests import Object, manifest
 from harness.paths import PROVIDER_AWS_CRDS
 from harness.tags import PLATFORM, TABLE, assert_table_is_current, govern, misfits, parameter_schemas, shapes_in
 
@@ -25,6 +25,30 @@ def test_every_kind_with_a_field_for_tags_gets_them_as_its_crd_takes_them(runner
     assert [kind for kind in taggable if not all(json.dumps(key) in json.dumps(added[kind]) for key in PLATFORM)] == []
     role = next(schema for (_, kind, _), schema in schemas.items() if kind == "Role")
     assert misfits({"tags": [{"name": "a", "value": "b"}]}, role) and misfits({"tagging": {}}, role)
+
+
+def test_what_launches_an_instance_has_its_volumes_tagged_at_creation(runner):
+    schemas = parameter_schemas(PROVIDER_AWS_CRDS, "ec2.*")
+    own = {"resourceType": "volume", "tags": [{"key": "Team", "value": "sales"}]}
+    cases: list[tuple[str, str, Object, Object, Object]] = []
+    for (group, kind, version), schema in schemas.items():
+        for theirs in ({}, {"tagSpecifications": [own]}):
+            if kind == "Instance":
+                cases.append((f"{group}/{version}", kind, schema, {"imageId": "ami-1"} | theirs, theirs))
+            elif "launchTemplateData" in schema["properties"]:
+                data = {"launchTemplateData": {"imageID": "ami-1"} | theirs}
+                cases.append((f"{group}/{version}", kind, schema, data, theirs))
+    assert {case[1] for case in cases} == {"Instance", "LaunchTemplate", "LaunchTemplateVersion"}
+
+    governed = govern(runner, [manifest(*case[:2], "theirs", spec={"forProvider": case[3]}) for case in cases])
+
+    for (_, kind, schema, _, theirs), (each, checks) in zip(cases, governed, strict=True):
+        parameters = each["spec"]["forProvider"]
+        assert (misfits(parameters, schema), checks) == ([], []), kind
+        entries = parameters.get("launchTemplateData", parameters)["tagSpecifications"]
+        tags = sorted((it["resourceType"], sorted((tag["key"], tag["value"]) for tag in it["tags"])) for it in entries)
+        on_volumes = PLATFORM | ({"Team": "sales"} if theirs else {})
+        assert tags == [("instance", sorted(PLATFORM.items())), ("volume", sorted(on_volumes.items()))], kind
 
 
 def test_a_kind_that_is_not_known_is_left_alone_and_named(runner):

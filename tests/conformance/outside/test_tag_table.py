@@ -43,6 +43,27 @@ def holding(row, tags) -> Object:
     return {path: entries}
 
 
+def for_volumes(row, parameters, tags):
+    """`parameters`, with `tags` for the volumes that an instance of that kind starts with."""
+    if not row["group"].startswith("ec2."):
+        return parameters
+    nested = dict(each.split("=") for each in row["nested_tag_fields"].split(";") if "=" in each)
+    entries = [{"key": key, "value": value} for key, value in sorted(tags.items())]
+
+    def specifications(given):
+        return [{"resourceType": of, "tags": given} for of in ("instance", "volume")]
+
+    if "volumeTags" in nested:
+        return parameters | {"volumeTags": tags}
+    if "launchTemplateData.tagSpecifications[].tags" in nested:
+        return parameters | {"launchTemplateData": {"tagSpecifications": specifications(entries)}}
+    if (row["provider"], row["kind"]) == ("upjet", "LaunchTemplate"):
+        return parameters | {"tagSpecifications": specifications(tags)}
+    if (row["provider"], row["kind"]) == ("contrib", "Instance"):
+        return parameters | {"tagSpecifications": [*parameters["tagSpecifications"], specifications(entries)[1]]}
+    return parameters
+
+
 def managed(row, parameters):
     return manifest(f"{row['group']}/{row['version']}", row["kind"], "theirs", spec={"forProvider": parameters})
 
@@ -53,7 +74,9 @@ def test_every_kind_is_tagged_in_its_own_shape_or_left_alone(runner, own):
 
     wrong = {}
     for row, found in zip(rows(), governed, strict=True):
-        expected = holding(row, own | PLATFORM)
+        # A kind with no field for tags has none of its own.
+        tags = PLATFORM if row["tags_path"] == "-" else own | PLATFORM
+        expected = for_volumes(row, holding(row, tags), tags)
         if row["boundary_path"] != "-":
             expected[row["boundary_path"]] = BOUNDARY
         is_named = row["group"].startswith("cloudformation.")
