@@ -41,8 +41,8 @@ impl Blueprint for Irsa {
         true
     }
 
-    fn inherits(&self, _: &str) -> bool {
-        true
+    fn inherits(&self, key: &str) -> bool {
+        !KEYS.attaches_existing(key)
     }
 
     fn plan(&self, snapshot: &Snapshot<'_>, findings: &mut Findings) -> Outcome {

@@ -74,7 +74,9 @@ pub fn respond(
         GivenNamespace::apply(&mut composite, &step.options, existing, &mut findings)
     });
     let (composite, earlier_steps) = (&composite, &EarlierSteps::of(context));
-    let keys = step.compose.map(|it| Keys::new(it, composite.step(), composite.identity()));
+    let keys = step
+        .compose
+        .map(|it| Keys::new(it, composite.step(), composite.identity()).seeing(existing));
     let blueprint = keys.as_ref().map(|keys| keys.blueprint);
 
     // Without a spec, nothing new is made, so nothing need be looked up for it.

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use serde::de::IgnoredAny;
 use sha2::{Digest, Sha256};
 
+use super::observed::Composed;
 use crate::api::{Compose, PREFIX};
 use crate::blueprints::{Blueprint, blueprint};
 use crate::plan::{Composite, Kind, Names, PublishedCondition};
@@ -28,13 +29,22 @@ pub struct Keys<'a> {
     uid: &'a str,
     /// The names that it has, or would have, as an unnamed step.
     unnamed: Names,
+    /// The `BASE` of its resources, if they show one. It need not be derived, as when they were named by hand.
+    base: Option<&'a str>,
 }
 
 impl<'a> Keys<'a> {
     /// `composite` is its name and uid.
     pub fn new(compose: Compose, step: Option<&'a str>, composite: (&str, &'a str)) -> Self {
         let (blueprint, unnamed) = (blueprint(compose), Names::of_step(composite, None));
-        Self { blueprint, step, uid: composite.1, unnamed }
+        Self { blueprint, step, uid: composite.1, unnamed, base: None }
+    }
+
+    /// The same, with the `BASE` that a role, its policy and their attachment agree on.
+    pub fn seeing(self, existing: Composed<'a>) -> Self {
+        let name = |key| existing.get(key).map(name_of);
+        let base = name("attachment-policy").and_then(|it| it.strip_suffix("-policy"));
+        Self { base: base.filter(|_| name("role") == base && name("policy") == base), ..self }
     }
 
     /// If the step could use `key`: the key as its blueprint has it, and the kind that belongs there.
@@ -66,6 +76,9 @@ impl<'a> Keys<'a> {
 
     /// Whether this step made the `object` that is under one of its keys.
     pub fn made(&self, key: &str, object: Struct<'_>) -> bool {
+        let has_base = |name: &str, base| {
+            name.strip_prefix(base).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+        };
         let is_derived = |name| match self.unnamed.suffix_of(name) {
             Some("") if RESERVED.contains(&key) => {
                 self.unnamed.yields(name) || !is_generated(name, self.uid, key)
@@ -75,6 +88,7 @@ impl<'a> Keys<'a> {
         self.step.is_some()
             || self.blueprint.inherits(key)
             || is_derived(name_of(object))
+            || self.base.is_some_and(|base| has_base(name_of(object), base))
             || is_annotated(object)
     }
 

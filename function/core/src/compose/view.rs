@@ -12,9 +12,6 @@ use crate::plan::{Composite, Names};
 use crate::step::whole_key;
 use crate::wire::Struct;
 
-/// The fields under `spec` that are Crossplane's, and so stay where they are.
-const MACHINERY: [&str; 2] = [".claimRef", ".resourceRef"];
-
 /// Narrows `composite` to the step's own spec, status and references.
 pub fn narrow<'a>(
     mut composite: Composite<'a>,
@@ -77,7 +74,11 @@ pub fn widened(
     let mut outcome = plan(findings);
     let source = options.source.as_ref().map(ToString::to_string);
     let source = source.as_deref();
-    findings.revise_since(count, |Finding { field, message, .. }| {
+    findings.revise_since(count, |Finding { field, message, check, .. }| {
+        // It is about `spec.resourceRefs`, which is Crossplane's and stays where it is.
+        if check == Check::RESTORE_INCOMPLETE.name {
+            return true;
+        }
         // Whatever is said of a missing spec is said of its defaults.
         let is_of_missing_spec = within_spec(field).is_some() && composite.spec.is_none();
         source.inspect(|source| respell(message, source));
@@ -101,10 +102,9 @@ pub fn widened(
     outcome
 }
 
-/// What follows `spec` in a path that leads into a blueprint's spec.
+/// What follows `spec` in a path that begins with it.
 fn within_spec(path: &str) -> Option<&str> {
-    let rest = path.strip_prefix("spec").filter(|it| it.is_empty() || it.starts_with('.'))?;
-    (!MACHINERY.iter().any(|own| rest.starts_with(own))).then_some(rest)
+    path.strip_prefix("spec").filter(|it| it.is_empty() || it.starts_with('.'))
 }
 
 /// Rewrites each such path that `message` has in backticks.
