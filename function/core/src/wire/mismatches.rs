@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
-use serde_path_to_error::{Path, Segment};
 
+use super::failure::{Failure, Segment};
 use super::{Mismatch, Strictness, de, encode};
 
 /// Each costs one more reading of the object.
@@ -23,10 +23,10 @@ pub(super) fn all<T: DeserializeOwned>(
     let mut all = Vec::new();
     while all.len() < MAX_MISMATCHES
         && let Some(object) = rest.object.as_object()
-        && let Some((place, problem)) = de::first_mismatch::<T>(&encode(object), strictness)
-        && let Some(field) = rest.remove(&place, field.to_owned())
+        && let Some(failure) = de::first_failure::<T>(&encode(object), strictness)
+        && let Some(field) = rest.remove(&failure, field.to_owned())
     {
-        all.push(Mismatch { field, problem });
+        all.push(Mismatch { field, problem: failure.to_string() });
     }
     all
 }
@@ -39,22 +39,22 @@ struct Rest {
 }
 
 impl Rest {
-    /// Removes what is at `place`, and returns the field that it had at first, below `field`.
-    fn remove(&mut self, place: &Path, mut field: String) -> Option<String> {
-        let (mut value, mut segments) = (&mut self.object, place.iter().peekable());
+    /// Removes what is at the place of `failure`, and returns the field that it had at first, below `field`.
+    fn remove(&mut self, failure: &Failure, mut field: String) -> Option<String> {
+        let (mut value, mut segments) = (&mut self.object, failure.path().peekable());
         while let Some(segment) = segments.next() {
             let is_last = segments.peek().is_none();
             value = match (segment, value) {
-                (Segment::Map { key }, Value::Object(map)) => {
-                    field.extend([if field.is_empty() { "" } else { "." }, key]);
+                (Segment::Key(key), Value::Object(map)) => {
+                    segment.append_to(&mut field);
                     if is_last {
                         return map.remove(key).map(|_| field);
                     }
                     map.get_mut(key)?
                 }
-                (Segment::Seq { index }, Value::Array(items)) if *index < items.len() => {
+                (Segment::Index(index), Value::Array(items)) if *index < items.len() => {
                     let removed = self.removed.entry(field.clone()).or_default();
-                    field += &format!("[{}]", index + *removed);
+                    Segment::Index(index + *removed).append_to(&mut field);
                     if is_last {
                         *removed += 1;
                         items.remove(*index);

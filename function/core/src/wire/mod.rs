@@ -7,6 +7,7 @@
 
 mod de;
 mod draft;
+mod failure;
 mod mismatches;
 mod read;
 mod reader;
