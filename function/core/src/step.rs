@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::aws::{Invalid, checked_text, valid_if};
+use crate::plan::Names;
 use crate::text::made_of;
 
 checked_text!(
@@ -37,6 +38,11 @@ pub fn whole_key(step: Option<&str>, key: &str) -> String {
 /// The reverse of [`whole_key`].
 pub fn split_key(key: &str) -> (Option<&str>, &str) {
     key.split_once('/').map_or((None, key), |(step, key)| (Some(step), key))
+}
+
+/// Whether `name` has the form of those that a step of the `composite` gives its resources.
+pub fn is_named_by(composite: &str, step: Option<&str>, name: &str) -> bool {
+    Names::of_step((composite, ""), step).resembles(name)
 }
 
 /// The type of a step's condition: `LoadOrdersValid` for `Valid` of the step `load-orders`.

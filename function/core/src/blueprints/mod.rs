@@ -23,7 +23,7 @@ use crate::settings::Settings;
 pub use handover::{EarlierSteps, Handover};
 pub use outcome::{Condition, Event, Outcome};
 pub use shared::kubernetes;
-pub use snapshot::{ForeignResource, Snapshot};
+pub use snapshot::{BUCKET, ForeignResource, Snapshot};
 pub use spark_job::{Cause, Origin};
 
 /// A way to compose a composite.

@@ -9,7 +9,7 @@ use super::namespace::GivenNamespace;
 use super::observed::{self, Composed, Sorted};
 use super::ownership::Keys;
 use super::response::{Response, Ttl};
-use super::{optional, report, status, view, wait_for};
+use super::{optional, report, shared_bucket, status, view, wait_for};
 use crate::api::Explanation;
 use crate::blueprints::{Blueprint, EarlierSteps, Outcome, Snapshot};
 use crate::checks::Findings;
@@ -69,6 +69,9 @@ impl Call<'_> {
         };
         let mut outcome = self.plan(keys.blueprint, &snapshot, &mut findings);
         sorted.refuse_taken_keys(&outcome.plan, &mut findings);
+        if composite.step.is_some() {
+            shared_bucket::refuse(&outcome.plan, &snapshot, existing, earlier, &mut findings);
+        }
         if !step.is_pending() {
             response.hand_over(&outcome.handover);
         }

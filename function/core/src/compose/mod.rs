@@ -13,12 +13,13 @@ mod ownership;
 mod report;
 mod requirements;
 mod response;
+mod shared_bucket;
 mod status;
 mod view;
 mod wait_for;
 
 use jiff::Timestamp;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::api::{Compose, Explanation};
 use crate::blueprints::{Blueprint, EarlierSteps};
@@ -38,10 +39,13 @@ use response::Response;
 
 /// Whether a step with this `compose` and `name` takes the `object` under `key` for its own.
 pub fn is_own(compose: Compose, name: Option<&str>, key: &str, object: &Value) -> bool {
-    let (reader, bytes) = (Reader::default(), object.as_object().map(wire::encode));
+    let Some((key, _)) = Keys::new(compose, name, Default::default()).parse(key) else {
+        return false;
+    };
+    let (reader, metadata) = (Reader::default(), json!({"metadata": object.get("metadata")}));
+    let bytes = metadata.as_object().map(wire::encode);
     let object = reader.object(bytes.as_deref().unwrap_or_default());
-    let keys = Keys::new(compose, name, controller(object).unwrap_or_default());
-    keys.parse(key).is_some_and(|(key, _)| keys.made(key, object))
+    Keys::new(compose, name, controller(object).unwrap_or_default()).made(key, object)
 }
 
 /// Answers a request, whose objects it reads through `reader`.

@@ -90,8 +90,8 @@ impl<'a> Sorted<'a> {
             };
             if is_of_other_composition && !earlier.contains_key(key) {
                 let message = format_args!(
-                    "is a `{}` that another Composition made, and this one would delete it; \
-                     return to that Composition, or make a new claim; if a later step makes it, give it \
+                    "is a `{}` that another Composition or `compose` made, and this step would delete \
+                     it; return to that one, or make a new claim; if a later step makes it, give it \
                      another key",
                     foreign().kind
                 );

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::observed::Composed;
 use crate::plan::PublishedCondition;
-use crate::text::shown;
+use crate::step::split_key;
+use crate::text::{quoted, shown};
 use crate::wire::proto::{Ready, Resource};
 
 /// A sentence for each of `keys` that is not Ready. `earlier` is what earlier steps desire.
@@ -28,7 +29,22 @@ pub fn unready(
         };
         (!is_ready).then_some("is not Ready yet")
     };
-    let sentence =
-        |key| Some(format!("{} of `waitFor` {}.", shown(String::as_str(key)), problem(key)?));
+    let sentence = |key: &String| {
+        let (problem, advice) = (problem(key)?, advice(key, existing, earlier).unwrap_or_default());
+        Some(format!("{} of `waitFor` {problem}{advice}.", shown(key)))
+    };
     keys.iter().filter_map(sentence).collect()
+}
+
+/// For a `key` that no step has, and that is an earlier step's name or begins with one: that step's keys.
+fn advice(
+    key: &str,
+    existing: Composed<'_>,
+    earlier: &BTreeMap<String, Resource>,
+) -> Option<String> {
+    let step = split_key(key).0.unwrap_or(key);
+    let mut keys = earlier.keys().filter(|it| split_key(it).0 == Some(step)).peekable();
+    let is_unknown = existing.get(key).is_none() && !earlier.contains_key(key);
+    (is_unknown && keys.peek().is_some())
+        .then(|| format!("; the step `{step}` has the keys {}", quoted(keys)))
 }

@@ -136,8 +136,10 @@ impl<'a> Revocation<'a> {
     }
 
     fn was_allowed(&self, right: &Right) -> bool {
+        // No named step is older than the record, so there a missing one was erased by a later step.
+        let erased = self.snapshot.composite.step().map(|_| ALL);
         let recorded_in = |key: &str, node: &Node| {
-            let exceptions: BTreeSet<_> = match node.annotation(ANNOTATION)? {
+            let exceptions: BTreeSet<_> = match node.annotation(ANNOTATION).or(erased)? {
                 ALL => BTreeSet::new(),
                 record => record.strip_prefix(ALL_BUT)?.split(',').collect(),
             };

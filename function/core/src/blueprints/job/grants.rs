@@ -93,7 +93,7 @@ pub fn of_job<'a>(
             let mut declared =
                 declared_grants(claim, allowed, role.account, access, logs, unreported);
             declared.meet(&grants, name, findings);
-            let fix_without_access = Some("add it to `spec.access` of the job's SparkRole");
+            let fix_without_access = Some("add it to `access` of the job's SparkRole");
             Coverage { grants: &declared, access, fix_without_access, ..coverage }.check(findings);
         }
         Rights::Unknown => {}

@@ -88,7 +88,7 @@ impl<'a> Claim<'a> {
         if snapshot.composite.belongs_to_job && snapshot.composite.is_claimed {
             // Its role would come to trust the claim's namespace, with the job's policies still on it.
             let message = "binds a composite that is part of a job; ask the platform team to remove \
-                           it, and then that claim's `spec.resourceRef`";
+                           it, and then the `resourceRef` in that claim's spec";
             findings.add(Check::NOT_ALLOWED, "spec.claimRef", message);
         }
         Self {

@@ -23,6 +23,8 @@ pub struct Follower {
     /// The successes that have had no run, oldest first.
     queue: Vec<Success>,
     pub skipped: Option<Event>,
+    /// The cause of each leader's latest success, in the order of `after`.
+    latest: Vec<(String, Option<Origin>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -51,8 +53,9 @@ impl Follower {
             None if steps.is_empty() || composite.spec.is_none() => return None,
             None => {
                 // AWS's clock dates a success, and may be ahead of ours.
-                let earlier = leaders.iter().flat_map(successes);
-                earlier.for_each(|(origin, _)| history.pass_over(origin));
+                let runs = leaders.iter().flat_map(|leader| &leader.runs);
+                let earlier = runs.filter(|run| run.succeeded == Some(true));
+                earlier.for_each(|run| history.pass_over(run.cause.origin));
                 now
             }
         };
@@ -79,7 +82,9 @@ impl Follower {
             next: queue.first().map(|it| Cause::from(it.origin).to_string()),
             backfill: dates.chain(leaders.iter().filter_map(|it| it.backfill)).min(),
         };
-        Some(Self { status, queue, skipped: skipped.map(skipped_event) })
+        let latest = leaders.iter().map(|it| successes(it).last().map(|(origin, _)| origin));
+        let latest = after.iter().map(ToString::to_string).zip(latest).collect();
+        Some(Self { status, queue, skipped: skipped.map(skipped_event), latest })
     }
 
     /// The run for the oldest success, unless that is a backfill's. Under `Replace` only the newest is
@@ -103,7 +108,15 @@ impl Follower {
 
     /// What its next run waits for, as the end of a sentence.
     pub fn awaited(&self) -> String {
-        format!("after the next success of {}", quoted(&self.status.steps))
+        let steps = quoted(&self.status.steps);
+        if self.latest.len() < 2 {
+            return format!("after the next success of {steps}");
+        }
+        let each = self.latest.iter().map(|(step, origin)| match origin {
+            Some(origin) => format!("`{step}` last did for {}", Cause::from(*origin)),
+            None => format!("`{step}` has not yet"),
+        });
+        format!("once {steps} succeed for the same cause; {}", Vec::from_iter(each).join(", and "))
     }
 }
 

@@ -150,6 +150,8 @@ fn replaces(outcome: &Outcome, SparkSeries { history, asked, .. }: &SparkSeries<
         && !history.snapshot.is_waiting
         && outcome.plan.is_applied(history.snapshot.observed);
     match history.newest_made().map(|entry| entry.cause.origin) {
+        // Its leader has counted the date as done, so nobody would learn that it was given up.
+        Some(Origin::Backfill(..)) if asked.is_follower => Replaces::OnlyRefused,
         _ if asked.concurrency == ConcurrencyPolicy::Replace && is_prepared => Replaces::Active,
         // No later run makes up for another step's success or a backfill's date, so one that is about
         // to start may do so.

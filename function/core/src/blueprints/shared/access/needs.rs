@@ -20,7 +20,7 @@ impl Grants<'_> {
                     (_, Mode::Write) => "access.write",
                 };
                 let message = format_args!(
-                    "the SparkRole `{role}` may not {} {} ({reason}); add it to that role's `spec.{list}`",
+                    "the SparkRole `{role}` may not {} {} ({reason}); add it to that role's `{list}`",
                     grant.verb(),
                     shown(&grant.to_string()),
                 );
