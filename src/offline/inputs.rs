@@ -112,7 +112,7 @@ impl Inputs {
     }
 
     /// Every file that is read.
-    pub(super) fn paths(&self) -> Vec<PathBuf> {
+    fn paths(&self) -> Vec<PathBuf> {
         let all = [&self.claims, &self.composition, &self.xrd, &self.settings, &self.observed];
         all.into_iter().flatten().cloned().chain(self.context.paths()).collect()
     }

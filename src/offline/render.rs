@@ -81,9 +81,11 @@ impl Command {
             report_error(&error);
             return Ok(verdict);
         }
-        if let Some(folder) = self.write_observed.as_ref().filter(|_| render.composite.is_some()) {
-            let note =
-                observed_files::write(folder, &render, moment.world.clock, &self.inputs.paths())?;
+        if let Some(folder) = &self.write_observed {
+            let note = match render.composite {
+                Some(_) => observed_files::write(folder, &render, moment.world.clock)?,
+                None => "the pipeline stops, so --write-observed has changed no file".to_owned(),
+            };
             report(&findings::note(&note));
         }
         self.print(&render).map(|()| verdict)

@@ -4,7 +4,8 @@ use std::process::{Command, Stdio};
 
 use crate::{output, run};
 
-const COMMANDS: [&str; 6] = ["plan", "render", "import", "rbac", "playground", "completions"];
+const COMMANDS: [&str; 7] =
+    ["plan", "render", "import", "rbac", "status-schema", "playground", "completions"];
 
 #[test]
 fn every_command_has_examples_whose_flags_exist() {

@@ -14,6 +14,7 @@ mod invisible;
 mod no_settings;
 mod obstacles;
 mod passwords;
+mod pipeline;
 mod plan;
 mod rbac;
 mod render;

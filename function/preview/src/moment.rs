@@ -75,7 +75,7 @@ impl Moment {
     ) -> Result<Self, Error> {
         let mut world = start.clone();
         let shortfall = match point {
-            Point::End => Plan::waves_from(resolved, &mut world, function).map(|_| None)?,
+            Point::End => Plan::run_to_end(resolved, &mut world, function).map(|()| None)?,
             Point::Wave(number) => {
                 let mut waves = Plan::waves_from(resolved, &mut world, function)?;
                 let count = waves.len();

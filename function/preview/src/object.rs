@@ -83,6 +83,30 @@ pub trait Object {
         self.annotation(KEY)
     }
 
+    /// The path of a composite's field that is Crossplane's own, such as `compositionRef`. A composite
+    /// in the style of Crossplane 2 has these under `spec.crossplane`.
+    fn machinery_path<'a>(&self, field: &'a str) -> Vec<&'a str> {
+        match self.at(&["spec", "crossplane"]).is_object() {
+            true => vec!["spec", "crossplane", field],
+            false => vec!["spec", field],
+        }
+    }
+
+    /// Such a field, or null.
+    fn machinery(&self, field: &str) -> &Value {
+        self.at(&self.machinery_path(field))
+    }
+
+    /// A composite's references to its resources.
+    fn references(&self) -> &[Value] {
+        self.machinery("resourceRefs").list(&[])
+    }
+
+    /// Replaces those references.
+    fn set_references(&mut self, references: Vec<Value>) {
+        self.set(&self.machinery_path("resourceRefs"), references);
+    }
+
     /// The owner reference of the controller.
     fn controller(&self) -> Option<&Value> {
         let owners = self.list(&["metadata", "ownerReferences"]);

@@ -43,12 +43,14 @@ impl Definition {
     pub(crate) fn all_in(document: &Document, is_packaged: bool) -> impl Iterator<Item = Self> {
         let xrd = &*document.object;
         let group = xrd.text(&["spec", "group"]);
+        let is_modern = xrd.text(&["apiVersion"]).ends_with("/v2")
+            && xrd.text(&["spec", "scope"]) != "LegacyCluster";
         xrd.list(&["spec", "versions"]).iter().enumerate().map(move |(index, version)| Self {
             api_version: format!("{group}/{}", version.text(&["name"])),
             kind: xrd.text(&["spec", "names", "kind"]).to_owned(),
             claim_kind: xrd.text(&["spec", "claimNames", "kind"]).to_owned(),
             default_composition: xrd.text(&["spec", "defaultCompositionRef", "name"]).to_owned(),
-            schema: with_machinery(version.at(&["schema", "openAPIV3Schema"]).clone()),
+            schema: with_machinery(version.at(&["schema", "openAPIV3Schema"]).clone(), is_modern),
             status: version.at(&["schema", "openAPIV3Schema", "properties", "status"]).clone(),
             source: Some((document.clone(), index)),
             is_packaged,
@@ -64,7 +66,7 @@ impl Definition {
             kind: kind.to_owned(),
             claim_kind: kind.strip_prefix('X').unwrap_or_default().to_owned(),
             default_composition: String::new(),
-            schema: with_machinery(json!({"properties": {"spec": spec}})),
+            schema: with_machinery(json!({"properties": {"spec": spec}}), true),
             status: Value::Null,
             source: None,
             is_packaged: false,
@@ -77,7 +79,8 @@ impl Definition {
     }
 }
 
-fn with_machinery(mut schema: Value) -> Value {
+/// A modern composite, which only Crossplane 2 has, keeps Crossplane's fields in `spec.crossplane`.
+fn with_machinery(mut schema: Value, is_modern: bool) -> Value {
     let text = json!({"type": "string"});
     let texts = json!({"type": "object", "additionalProperties": text});
     let named = json!({"type": "object", "properties": {"name": text}, "required": ["name"]});
@@ -99,6 +102,9 @@ fn with_machinery(mut schema: Value) -> Value {
     });
     for (field, property) in spec.entries(&[]) {
         schema.set(&["properties", "spec", "properties", field], property.clone());
+    }
+    if is_modern {
+        schema.set(&["properties", "spec", "properties", "crossplane"], any.clone());
     }
     let top = json!({"apiVersion": text, "kind": text, "metadata": metadata, "status": any});
     for (field, property) in top.entries(&[]) {
@@ -154,6 +160,7 @@ impl Composition {
     /// A reference wins over a selector, as in Crossplane.
     pub(crate) fn is_selected_by(&self, spec: &Value) -> bool {
         let labels = self.object().at(&["metadata", "labels"]);
+        let spec = spec.get("crossplane").unwrap_or(spec);
         match spec.text(&["compositionRef", "name"]) {
             "" => (spec.entries(&["compositionSelector", "matchLabels"]))
                 .all(|(key, value)| labels.get(key) == Some(value)),

@@ -82,7 +82,7 @@ impl Render {
         outcome: Outcome,
     ) -> Self {
         let mut render = Self {
-            blocked: resolved.is_blocked_by(&outcome) || !resolved.status_gaps.is_empty(),
+            blocked: resolved.is_blocked_by(&outcome) || !resolved.xrd_gaps.is_empty(),
             observed_composite: whole.clone(),
             observed: observed.values().cloned().collect(),
             required: outcome.required.clone(),

@@ -2,11 +2,11 @@
 
 use function_emr_core::api::Compose;
 use function_emr_core::is_own;
-use function_emr_core::step::{FieldPath, condition_type, split_key};
+use function_emr_core::step::{FieldPath, condition_type, is_named_by, split_key};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::crossplane::claim::CLAIM_NAMESPACE;
+use crate::crossplane::claim::{CLAIM_NAMESPACE, COMPOSITE};
 use crate::object::Object;
 use crate::package::{Composition, PipelineStep};
 
@@ -37,6 +37,22 @@ impl<'a> Step<'a> {
     /// Whether its blueprint submits jobs to EMR on EKS.
     pub(crate) fn is_job(self) -> bool {
         matches!(self.blueprint(), "SparkJob" | "JobRun")
+    }
+
+    pub(crate) fn is_role_named(self, name: &str) -> bool {
+        self.name == Some(name) && self.blueprint() == "SparkRole"
+    }
+
+    /// What findings call its spec, such as `spec.load` or `context[acme.io/jobs].load`.
+    pub(crate) fn spec_field(self) -> String {
+        let (in_context, path) = spec_source(self.input);
+        let start = if in_context { "context" } else { "" };
+        let parts = path.iter().enumerate().map(|(index, key)| match index {
+            _ if key.contains('.') || (index == 0 && in_context) => format!("[{key}]"),
+            0 => key.clone(),
+            _ => format!(".{key}"),
+        });
+        parts.fold(start.to_owned(), |field, part| field + &part)
     }
 
     pub(crate) fn status(self) -> &'a Value {
@@ -106,19 +122,10 @@ impl Composition {
 
     /// The name of the step of ours that made `object`, if no step has that name any more.
     pub(crate) fn former_step<'a>(&self, key: &'a str, object: &Value) -> Option<&'a str> {
-        const HASH_LENGTH: usize = 12;
         let name = split_key(key).0?;
-        // What a named step makes is called `STEM-NAME-HASH`, perhaps with a suffix.
-        let is_hash =
-            |it: &str| it.len() == HASH_LENGTH && it.chars().all(|c| c.is_ascii_hexdigit());
-        let marker = format!("-{name}");
-        let words = object
-            .name()
-            .match_indices('-')
-            .filter_map(|(at, _)| object.name().split_at_checked(at));
-        let is_ours = words
-            .filter(|(before, _)| before.ends_with(&marker))
-            .any(|(_, after)| after.split('-').nth(1).is_some_and(is_hash));
+        let label = object.text(&["metadata", "labels", COMPOSITE]);
+        let composite = object.controller().map_or(label, |owner| owner.text(&["name"]));
+        let is_ours = is_named_by(composite, Some(name), object.name());
         (is_ours && self.composing().all(|step| name_in(step.input) != Some(name))).then_some(name)
     }
 }

@@ -67,6 +67,15 @@ fn every_example_of_a_packaged_kind_is_offered() {
 }
 
 #[test]
+fn a_composition_with_named_steps_is_left_to_the_command() {
+    let read = |name| fs::read_to_string(format!("../../examples/data-pipeline/{name}.yaml"));
+    let claim = ["claim", "composition", "xrd"].map(|name| read(name).unwrap()).join("---\n");
+    let draft = Draft { claim, settings: read("settings").unwrap(), ..Draft::default() };
+    let fault = View::of(&draft, &mut native).unwrap_err();
+    assert!(fault.message.ends_with("use `function-emr plan`"), "{fault:?}");
+}
+
+#[test]
 fn stepping_through_an_example_meets_the_waves_and_the_end_of_its_plan() {
     for example in examples() {
         let mut draft = draft(&example.name, &[]);

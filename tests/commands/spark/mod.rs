@@ -19,7 +19,7 @@ use crate::{File, Output, run};
 /// A run records its time, so two plans are the same only at one time.
 const NOW: [&str; 2] = ["--now", "2026-12-24T02:00:00Z"];
 
-const SETTINGS: &str = "\
+pub(crate) const SETTINGS: &str = "\
 apiVersion: apiextensions.crossplane.io/v1beta1
 kind: EnvironmentConfig
 metadata: {name: function-emr}
@@ -85,7 +85,7 @@ fn checks(plan: &Value) -> Vec<&str> {
 }
 
 #[track_caller]
-fn assert_says(text: &str, parts: &[&str]) {
+pub(crate) fn assert_says(text: &str, parts: &[&str]) {
     for part in parts {
         assert!(text.contains(part), "no `{part}` in:\n{text}");
     }

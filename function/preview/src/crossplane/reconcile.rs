@@ -162,7 +162,7 @@ impl Crossplane {
         let composite = Arc::clone(&store.get(id).ok_or(Error::NoComposite)?.object);
         if composite.is_deleted() {
             store.remove(id);
-            for reference in composite.list(&["spec", "resourceRefs"]) {
+            for reference in composite.references() {
                 store.delete(&Id::referred_to(reference), clock);
             }
             return Ok(None);
@@ -197,7 +197,7 @@ fn read<'a>(store: &'a Store, stale: &'a Stale, id: &Id) -> Option<&'a Arc<Value
 }
 
 fn observe(store: &Store, stale: &Stale, composite: &Value) -> Resources {
-    (composite.list(&["spec", "resourceRefs"]).iter().map(Id::referred_to))
+    (composite.references().iter().map(Id::referred_to))
         .filter_map(|id| read(store, stale, &id))
         .filter(|object| may_control(composite, object))
         .map(|object| (object.key().to_owned(), Arc::clone(object)))
@@ -270,8 +270,8 @@ fn write_resources(
     let Some(stored) = store.get_mut(id) else { return (writes, refused) };
     let kept = outcome.kept.values().map(|object| reference(object));
     let references: Vec<_> = manifests.iter().map(|(_, it)| reference(it)).chain(kept).collect();
-    if stored.object.list(&["spec", "resourceRefs"]) != references {
-        stored.update(|object| object.set(&["spec", "resourceRefs"], references));
+    if stored.object.references() != references {
+        stored.update(|object| object.set_references(references));
     }
     let (root, within) = match stored.root() {
         Some(root) => (root.clone(), Arc::from(stored.object.key())),

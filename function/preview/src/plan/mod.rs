@@ -171,9 +171,9 @@ impl Plan {
             plan.notes
                 .push(format!("the observed objects lack its {kinds}, so this plan is wrong"));
         }
-        if !resolved.status_gaps.is_empty() && !plan.blocked {
+        if !resolved.xrd_gaps.is_empty() && !plan.blocked {
             plan.blocked = true;
-            plan.notes.push("this is what happens once the XRD has the status fields".into());
+            plan.notes.push("this is what happens once the XRD has the fields".into());
         }
         let has_uid = !resolved.composite.text(&["metadata", "uid"]).is_empty();
         if !has_uid && plan.changes().any(|change| change.action == Action::Create) {
@@ -205,7 +205,16 @@ impl Plan {
         }
     }
 
-    /// Runs the claim to its end in `world`. Returns each wave with the world in which it was due.
+    /// Runs the claim to its end in `world`.
+    pub(crate) fn run_to_end(
+        resolved: &ResolvedClaim,
+        world: &mut World,
+        function: &mut Function,
+    ) -> Result<(), Error> {
+        Self::new(resolved).run(resolved, world, Pace::EachWave, function).map(drop)
+    }
+
+    /// The same, and returns each wave with the world in which it was due.
     pub(crate) fn waves_from(
         resolved: &ResolvedClaim,
         world: &mut World,

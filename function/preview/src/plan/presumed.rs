@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use function_emr_core::checks::Check;
+use function_emr_core::step::split_key;
 use serde_json::{Value, json};
 
 use crate::object::{KEY, Object, condition};
@@ -33,12 +34,14 @@ pub fn world(resolved: &ResolvedClaim) -> World {
     for role in resolved.steps().filter_map(role) {
         provider::import(&mut world.aws, &role);
     }
-    for (index, key) in awaited_keys(resolved).into_iter().enumerate() {
-        let observed = resolved.observed.get(key).map(|object| Id::of(object));
-        let stand_in = observed.is_none().then(|| foreign_resource(resolved, key, index));
-        world.frozen.extend(observed.or(stand_in.as_ref().map(Id::of)));
-        world.presumed.extend(stand_in);
-    }
+    let unseen =
+        awaited_keys(resolved).into_iter().filter(|key| !resolved.observed.contains_key(*key));
+    world.presumed.extend(unseen.enumerate().map(|(at, key)| foreign_resource(resolved, key, at)));
+    // Other functions' resources stay as they are, and their jobs are not ours to end.
+    let is_foreign = |object: &Value| resolved.composition().is_foreign(object.key(), object);
+    let foreign = resolved.observed.values().map(|it| &**it).filter(|it| is_foreign(it));
+    world.frozen.extend(foreign.chain(&world.presumed).map(Id::of));
+    world.aws.jobs.retain(|_, job| !world.frozen.contains(&Id::of(&job.object)));
     world
 }
 
@@ -66,28 +69,35 @@ pub(super) fn notes(resolved: &ResolvedClaim, on_roles: bool, on_cluster: bool) 
          VirtualClusters with --observed"
             .to_owned()
     });
-    let keys = awaited_keys(resolved).into_iter().filter_map(|key| {
-        match resolved.observed.get(key) {
+    let keys = awaited_keys(resolved).into_iter().filter_map(|key| awaited_note(resolved, key));
+    roles.chain(cluster).chain(keys).collect()
+}
+
+fn awaited_note(resolved: &ResolvedClaim, key: &str) -> Option<String> {
+    match resolved.observed.get(key) {
         None => Some(format!(
             "`{key}` is taken to be made by another function's step, and to turn Ready; to check \
              that, give it with --observed"
         )),
-        Some(object) => (!object.is("Ready") || object.is_deleted()).then(|| {
-            format!(
-                "`{key}` of another function's step is not Ready as it is observed, so whatever \
-                 waits for it is left out"
-            )
-        }),
+        Some(object) if object.is("Ready") && !object.is_deleted() => None,
+        Some(_) => Some(format!(
+            "`{key}` of another function's step is not Ready as it is observed, so whatever waits \
+             for it is left out"
+        )),
     }
-    });
-    roles.chain(cluster).chain(keys).collect()
 }
 
 /// The keys in `waitFor` that are left to steps of other functions.
 fn awaited_keys(resolved: &ResolvedClaim) -> BTreeSet<&str> {
     let keys = resolved.steps().flat_map(Step::wait_for);
-    let object = |key| resolved.observed.get(key).map_or(&Value::Null, |object| object);
-    keys.filter(|key| resolved.composition().is_foreign(key, object(*key))).collect()
+    let object = |key: &str| resolved.observed.get(key).map_or(&Value::Null, |object| object);
+    // `after` takes steps' names, so one here is more likely a slip than another function's key.
+    let is_of_a_step = |key: &str| {
+        let name = split_key(key).0.unwrap_or(key);
+        object(key).is_null() && resolved.steps().any(|step| step.name == Some(name))
+    };
+    keys.filter(|key| resolved.composition().is_foreign(key, object(key)) && !is_of_a_step(key))
+        .collect()
 }
 
 /// A Ready resource under another function's key. It has the real kind where that function's input

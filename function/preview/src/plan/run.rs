@@ -51,7 +51,8 @@ impl Plan {
         let unsubmitted = runs.filter(|it| !is_submitted(it));
         let mut unsubmitted: BTreeSet<_> = unsubmitted.map(|it| it.name().to_owned()).collect();
         world.aws.refusals.extend(obstacles::refusals(resolved));
-        for _ in 0..MAX_ROUNDS {
+        // Each step may wait for the whole of the one before it.
+        for _ in 0..MAX_ROUNDS * self.steps.len().max(1) {
             let start = (pace == Pace::KeepsEachWave).then(|| world.clone());
             let reconciled = world.reconcile(function)?;
             resolved.gather_findings(&reconciled.outcome, &mut self.findings);
@@ -89,7 +90,7 @@ impl Plan {
                 after_job_ends = false;
             }
             while world.aws.advance_jobs() {}
-            is_quiet &= !world.provide_all();
+            is_quiet &= !world.settle_providers()?;
             let started =
                 world.resources().filter(|it| is_submitted(it) && unsubmitted.remove(it.name()));
             let changes: Vec<_> = started.map(Change::submission).collect();

@@ -179,8 +179,9 @@ pub(super) fn former_steps(resolved: &ResolvedClaim, plan: &Plan) -> Vec<String>
     });
     let note = |name| {
         format!(
-            "no step is named `{name}` any more, so its resources are deleted; renaming a step \
-             makes a new job, which has resources of its own and knows nothing of the old one's runs"
+            "no step is named `{name}` any more, so its resources are deleted, or if they are orphaned, \
+             left in AWS with any cluster still running; renaming a step makes a new job or other \
+             resources, which know nothing of the old ones"
         )
     };
     BTreeSet::from_iter(names).into_iter().map(note).collect()

@@ -26,7 +26,7 @@ impl Platform {
         for document in self.exported.iter().filter(|document| is_composite(&document.object)) {
             let object = &*document.object;
             bound.insert(identity(object.kind(), object.name()));
-            let reason = match object.text(&["spec", "compositionRef", "name"]) {
+            let reason = match object.machinery("compositionRef").text(&["name"]) {
                 _ if object.is_deleted() => "being deleted",
                 _ if self.library.iter().any(|composition| composition.composes(object)) => {
                     exported.composites.push(document.clone());
@@ -70,10 +70,8 @@ impl Platform {
 /// A claim has a namespace, and names its Composition too.
 fn is_composite(object: &Value) -> bool {
     let has = |field| !object.at(&["spec", field]).is_null();
-    object.text(&["metadata", "namespace"]).is_empty()
-        && ["compositionRef", "compositionSelector", "resourceRefs", "claimRef"]
-            .into_iter()
-            .any(has)
+    let legacy_fields = ["compositionRef", "compositionSelector", "resourceRefs", "claimRef"];
+    has("crossplane") || (object.namespace().is_empty() && legacy_fields.into_iter().any(has))
 }
 
 fn identity(kind: &str, name: &str) -> (String, String) {

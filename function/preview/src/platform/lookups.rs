@@ -1,7 +1,10 @@
 //! What a claim's steps look up in the cluster, and the values by which they find it.
 
+use function_emr_core::checks::Check;
+
 use super::ResolvedClaim;
 use crate::context::ENVIRONMENT;
+use crate::finding::Finding;
 use crate::object::Object;
 use crate::step::Step;
 
@@ -13,12 +16,28 @@ impl ResolvedClaim {
 
     /// The namespace and name of each SparkRole claim that its steps run as.
     pub(crate) fn role_refs(&self) -> Vec<(&str, &str)> {
-        let is_step =
-            |name| self.steps().any(|it| it.name == Some(name) && it.blueprint() == "SparkRole");
+        let is_step = |name| self.steps().any(|step| step.is_role_named(name));
         distinct(self.steps().filter(|step| step.blueprint() == "SparkJob").filter_map(|step| {
             let name = step.spec.text(&["roleRef", "name"]).trim();
             Some((step.namespace()?, name)).filter(|_| !name.is_empty() && !is_step(name))
         }))
+    }
+
+    /// A finding on each job that names a role step after it, with the job's index in the pipeline.
+    /// The function words it the same, but cannot see such a step until it has made its role.
+    pub(super) fn misplaced_roles(&self) -> Vec<(usize, Finding)> {
+        let indexes = self.composition().composing().map(|step| step.index);
+        let steps: Vec<_> = indexes.zip(self.steps()).collect();
+        let jobs = steps.iter().filter(|(_, step)| step.blueprint() == "SparkJob");
+        let finding = |&(index, job): &(usize, Step<'_>)| {
+            let name = job.spec.text(&["roleRef", "name"]).trim();
+            let (at, _) = steps.iter().find(|(_, step)| step.is_role_named(name))?;
+            let message = format!("the step `{name}` does not come before this one; move it up");
+            let field = format!("{}.roleRef.name", job.spec_field());
+            (*at > index)
+                .then(|| (index, Finding::blocking(Check::INVALID_FIELD.name, &field, message)))
+        };
+        jobs.filter_map(finding).collect()
     }
 
     /// The steps that look for another claim's virtual cluster, since they name none.

@@ -6,6 +6,7 @@ mod files;
 mod lookups;
 mod observed;
 mod resolved;
+mod sources;
 
 use std::sync::Arc;
 
@@ -112,7 +113,11 @@ impl Platform {
             settings: self.settings.clone(),
             refusals,
             has_xrd: definition.source.is_some(),
-            status_gaps: self.statuses.check(composition, definition),
+            xrd_gaps: [
+                self.statuses.check(composition, definition),
+                sources::undeclared(composition, definition),
+            ]
+            .concat(),
             foreign_status: self.foreign_status(composition, &composite),
             context: self.context.clone(),
             clock: self.clock,

@@ -161,7 +161,8 @@ impl Observed {
                 composite.set(path, value.clone());
             }
         };
-        for path in [&["metadata", "uid"][..], &["spec", "resourceRefs"], &["status"]] {
+        let references = existing.map_or(object, |it| it).machinery_path("resourceRefs");
+        for path in [&["metadata", "uid"][..], &references, &["status"]] {
             inherit(path, existing.map(|existing| existing.at(path)));
         }
         inherit(&["metadata", "uid"], owner.map(|owner| owner.at(&["uid"])));

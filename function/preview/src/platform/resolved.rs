@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use function_emr_core::api;
 use function_emr_core::checks::Check;
+use function_emr_core::step::is_named_by;
 use serde_json::Value;
 
 use crate::clock::Clock;
@@ -28,8 +29,8 @@ pub struct ResolvedClaim {
     pub(super) settings: Vec<Document>,
     pub(super) refusals: Refusals,
     pub(super) has_xrd: bool,
-    /// The findings on status fields that its XRD lacks.
-    pub(crate) status_gaps: Vec<Finding>,
+    /// The findings on fields that its steps use and its XRD lacks.
+    pub(crate) xrd_gaps: Vec<Finding>,
     /// The fields of its status that steps of other functions have written.
     pub(super) foreign_status: Vec<String>,
     pub(crate) context: Context,
@@ -150,9 +151,12 @@ impl ResolvedClaim {
 
     /// Whether a reconcile shows that the claim cannot go ahead. The function decides whether it is
     /// held. The preview adds only what stops it before or outside the function's checks: the API
-    /// server refuses the claim, or the pipeline fails.
+    /// server refuses the claim, the pipeline fails, or its steps are out of order.
     pub(crate) fn is_blocked_by(&self, outcome: &Outcome) -> bool {
-        outcome.is_held() || self.is_refused() || outcome.fatal.is_some()
+        outcome.is_held()
+            || self.is_refused()
+            || outcome.fatal.is_some()
+            || !self.misplaced_roles().is_empty()
     }
 
     /// The keys of all that is observed, at every level.
@@ -168,14 +172,19 @@ impl ResolvedClaim {
     pub(crate) fn missing_kinds(&self) -> Vec<String> {
         let nested =
             self.nested.iter().filter_map(|(key, it)| Some((&**self.observed.get(key)?, it)));
+        // An export need not have the kinds that other functions' steps compose.
+        let is_ours = |name| {
+            !self.composition.has_foreign_steps()
+                || self.steps().any(|step| is_named_by(self.composite.name(), step.name, name))
+        };
         let mut kinds = Vec::new();
         for (composite, resources) in nested.chain([(&self.composite, &self.observed)]) {
-            let references = composite.list(&["spec", "resourceRefs"]).iter();
+            let references = composite.references().iter();
             let present: BTreeSet<_> =
                 resources.values().map(|it| (it.kind(), it.name())).collect();
             let missing = references.filter(|reference| {
                 let named = (reference.kind(), reference.text(&["name"]));
-                composite.is("Ready") && !present.contains(&named)
+                composite.is("Ready") && !present.contains(&named) && is_ours(named.1)
             });
             kinds.extend(missing.map(|reference| reference.kind().to_owned()));
         }
@@ -299,6 +308,7 @@ impl ResolvedClaim {
             findings.push(Finding { place: self.place(step, &finding.field), ..finding });
         };
         self.refusals.findings.iter().for_each(|finding| add(0, finding.clone()));
+        self.misplaced_roles().into_iter().for_each(|(step, finding)| add(step, finding));
         let is_explained = self.is_refused() || outcome.is_held();
         for (step, explanation) in &outcome.explanations {
             for finding in explanation.findings.iter().cloned().map(Finding::from) {
@@ -310,7 +320,7 @@ impl ResolvedClaim {
         if let Some(message) = outcome.fatal.clone().filter(|_| !is_explained) {
             add(0, Finding::blocking("fatal", "", message));
         }
-        findings.extend(self.status_gaps.iter().cloned());
+        findings.extend(self.xrd_gaps.iter().cloned());
         findings.sort();
         findings.dedup();
     }

@@ -46,7 +46,7 @@ impl World {
     }
 
     fn import_resources(&mut self, composite: &mut Value, within: &str, resources: &Resources) {
-        let mut references = composite.list(&["spec", "resourceRefs"]).to_vec();
+        let mut references = composite.references().to_vec();
         let mut known: BTreeSet<_> = references.iter().map(Value::to_string).collect();
         let origin = Origin::Composed { root: self.selected.clone(), within: within.into() };
         for object in resources.values() {
@@ -69,7 +69,7 @@ impl World {
             self.store.insert(Id::of(&stored.object), stored);
         }
         if !references.is_empty() {
-            composite.set(&["spec", "resourceRefs"], references);
+            composite.set_references(references);
         }
     }
 }

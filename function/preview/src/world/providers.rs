@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::state::{MAX_ROUNDS, World};
+use crate::crossplane::Error;
 use crate::object::Object;
 use crate::provider::{self, Context, Memory};
 use crate::store::Id;
@@ -21,6 +22,11 @@ impl World {
     /// Lets the providers reconcile the resources of every composite until they get no further.
     /// Returns whether anything changed.
     pub fn provide_all(&mut self) -> bool {
+        self.settle_providers().unwrap_or(true)
+    }
+
+    /// The same, but it is an error if they never stop, as when two objects undo each other's work.
+    pub(crate) fn settle_providers(&mut self) -> Result<bool, Error> {
         let mut changed = self.make_presumed();
         for _ in 0..MAX_ROUNDS {
             let composed = self.store.iter().filter(|(_, stored)| stored.root().is_some());
@@ -37,11 +43,11 @@ impl World {
                 moved |= wrote && (before.is_none() || before != error(self));
             }
             if !moved {
-                break;
+                return Ok(changed);
             }
             changed = true;
         }
-        changed
+        Err(Error::NeverSettles)
     }
 
     /// Restarts the providers, which forget their background calls and the IDs that they have not

@@ -131,7 +131,7 @@ impl World {
                 self.select(&selected);
                 is_quiet &= turn?.1;
             }
-            if !self.provide_all() && is_quiet {
+            if !self.settle_providers()? && is_quiet {
                 return Ok(reconciled);
             }
         }

@@ -29,9 +29,9 @@ impl World {
         for mut object in presumed {
             let (key, mut composite) = (object.key().to_owned(), self.composite().clone());
             claim::adopt(&composite, &key, &mut object);
-            let mut references = composite.list(&["spec", "resourceRefs"]).to_vec();
+            let mut references = composite.references().to_vec();
             references.push(reference(&object));
-            composite.set(&["spec", "resourceRefs"], references);
+            composite.set_references(references);
             self.store.update(&self.selected, |old| *old = composite);
             let origin = Origin::Composed { root: self.selected.clone(), within: Arc::default() };
             let (id, object) = (Id::of(&object), Arc::new(object));

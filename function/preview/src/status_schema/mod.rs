@@ -1,5 +1,7 @@
 //! The status fields that a Composition's steps write, and that its XRD must therefore declare.
 
+mod check;
+
 use std::collections::BTreeMap;
 
 use function_emr_core::api::Compose;
@@ -7,15 +9,10 @@ use function_emr_core::step::StepName;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::finding::Finding;
-use crate::input::schema::quoted;
 use crate::input::{Document, Error, of_kind};
 use crate::object::Object;
 use crate::package::{self, Composition, Definition, PipelineStep, XRD};
 use crate::step::name_in;
-
-/// How many of a step's missing fields a finding names.
-const MAX_NAMED: usize = 5;
 
 /// The schema of `status` in each packaged XRD, by the composite's kind.
 #[derive(Debug)]
@@ -103,47 +100,6 @@ impl Statuses {
         own.set(&["description"], format!("The status of the {blueprint} step `{name}`."));
         json!({"type": "object", "properties": {name: own}})
     }
-
-    /// A finding for each step that writes what the XRD does not declare. Crossplane could not
-    /// apply the composite's status at all.
-    pub(crate) fn check(&self, composition: &Composition, definition: &Definition) -> Vec<Finding> {
-        let Some((xrd, version)) = &definition.source else { return Vec::new() };
-        // Crossplane copies only the properties of `status`, and not `x-kubernetes-preserve-unknown-fields`.
-        let declared =
-            json!({"type": "object", "properties": definition.status.at(&["properties"])});
-        let finding = |step: PipelineStep<'_>| {
-            let mut gaps = Vec::new();
-            find_gaps(&self.of_step(step.input), &declared, "status", &mut gaps);
-            let field = gaps.first()?.clone();
-            let mut fields = quoted(gaps.iter().take(MAX_NAMED).map(String::as_str));
-            if gaps.len() > MAX_NAMED {
-                fields += &format!(" and {} more", gaps.len() - MAX_NAMED);
-            }
-            let (place, fix) = match definition.is_packaged {
-                true => (
-                    composition.0.place(&format!("spec.pipeline[{}].input", step.index)),
-                    "use an XRD of your own, with",
-                ),
-                false => {
-                    let schema = format!("spec.versions[{version}].schema.openAPIV3Schema");
-                    let path = field.replace('.', ".properties.");
-                    (xrd.place(&format!("{schema}.properties.{path}")), "give the XRD")
-                }
-            };
-            let message = format!(
-                "the step `{}` writes {fields}, which the XRD lacks or gives another type, so \
-                 Crossplane could not write the composite's status; {fix} what \
-                 `function-emr status-schema {}` prints",
-                step.name,
-                composition.0.place("").file,
-            );
-            Some(Finding {
-                place: Some(place),
-                ..Finding::blocking("status-schema", &field, message)
-            })
-        };
-        composition.composing().filter_map(finding).collect()
-    }
 }
 
 /// The packaged kind whose status is the blueprint's.
@@ -158,35 +114,4 @@ fn kind_of(compose: Compose) -> &'static str {
         Compose::Bucket => "XObjectStorage",
         Compose::Cluster => "XEMRCluster",
     }
-}
-
-/// Adds the path of each part of `needed` that `declared` would not accept.
-fn find_gaps(needed: &Value, declared: &Value, path: &str, gaps: &mut Vec<String>) {
-    const OPEN: &[&str] = &["x-kubernetes-preserve-unknown-fields"];
-    if needed.is_null() {
-        return;
-    }
-    let is_open = declared.at(OPEN) == true;
-    let has_type = match (needed.text(&["type"]), declared.text(&["type"])) {
-        (_, "") => is_open,
-        (needed, declared) => needed == declared || (needed, declared) == ("integer", "number"),
-    };
-    let (choices, allowed) = (needed.list(&["enum"]), declared.list(&["enum"]));
-    let has_choices = allowed.is_empty()
-        || (!choices.is_empty() && choices.iter().all(|it| allowed.contains(it)));
-    if !has_type || !has_choices || (needed.at(OPEN) == true && !is_open) {
-        return gaps.push(path.to_owned());
-    }
-    let mut within = |needed, declared: Option<&Value>, path: &str| {
-        if declared.is_some() || !is_open {
-            find_gaps(needed, declared.unwrap_or(&Value::Null), path, gaps);
-        }
-    };
-    let others = declared.get("additionalProperties");
-    for (field, property) in needed.entries(&["properties"]) {
-        let own = declared.at(&["properties"]).get(field);
-        within(property, own.or(others), &format!("{path}.{field}"));
-    }
-    within(needed.at(&["additionalProperties"]), others, path);
-    within(needed.at(&["items"]), declared.get("items"), path);
 }
