@@ -58,7 +58,7 @@ conformance: build xtask provider-debug ## Test against the real Crossplane, Kub
 
 conformance-full: build xtask provider ## The same, with each scenario on both Crossplanes, and every Spark workload
 	$(CONFORMANCE) --full
-	HISTORIES=10000 $(CARGO) test --locked --profile histories -p function-emr-behaviour --test histories -- spark::the_promises timed::the_promises
+	HISTORIES=10000 $(CARGO) test --locked --profile histories -p function-emr-behaviour --test histories -- spark::the_promises timed::the_promises pipeline::the_promises
 	DAYS=366 $(CARGO) test --locked --profile histories -p function-emr-behaviour --test scenarios an_hourly_job
 
 bench: build ## Measure the runner beside a Go function that only echoes

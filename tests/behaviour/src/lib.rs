@@ -14,6 +14,7 @@ mod pipeline;
 mod property;
 mod rig;
 mod status;
+mod step;
 mod values;
 
 pub use function_emr_core::wire::proto::{self, RunFunctionRequest, RunFunctionResponse, Severity};
@@ -26,4 +27,5 @@ pub use function::*;
 pub use pipeline::Pipeline;
 pub use property::*;
 pub use rig::*;
+pub use step::{Step, Turn};
 pub use values::*;

@@ -10,6 +10,7 @@ use prost::Message;
 use serde_json::{Value, json};
 
 use crate::function::{call, decode, encode};
+use crate::step::{Step, take_turn};
 
 /// What is added to each request, and what the function has answered. By default nothing is added.
 #[derive(Clone, Default)]
@@ -18,6 +19,8 @@ pub struct Pipeline {
     pub earlier: BTreeMap<String, Value>,
     /// Stands in for the packaged Composition's input.
     pub input: Option<Value>,
+    /// The steps of [a platform's own Composition](crate::claims::pipeline).
+    pub steps: Vec<Step>,
     /// Changes each observed resource, as a writer that the model lacks would.
     pub alter_observed: Option<fn(&mut Value)>,
     /// Whether the function is asked to explain itself, which fills in the two fields below.
@@ -31,6 +34,15 @@ pub struct Pipeline {
 impl Pipeline {
     pub(crate) fn call(&mut self, request: Bytes) -> Result<Bytes, CallError> {
         let mut request = proto::RunFunctionRequest::decode(request)?;
+        if !self.steps.is_empty() {
+            let place: usize = wire::decode_at(request.input.as_ref().unwrap(), &["place"])?;
+            match self.steps.get(place).cloned().unwrap_or_else(Step::idle) {
+                Step::Ours(input) => request.input = Some(encode(&input)),
+                Step::Other(other) => {
+                    return Ok(take_turn(&*other, request).encode_to_vec().into());
+                }
+            }
+        }
         if self.explain {
             request.context = Some(encode(&json!({EXPLAIN: true})));
         }

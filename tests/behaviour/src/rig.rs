@@ -44,8 +44,12 @@ impl Rig {
             true => PACKAGED.resolve(document),
             false => Platform::new(files).unwrap().resolve(document),
         };
+        Self::in_world(resolved.unwrap().unwrap().world())
+    }
+
+    pub(crate) fn in_world(world: World) -> Self {
         Self {
-            world: resolved.unwrap().unwrap().world(),
+            world,
             history: Vec::new(),
             pipeline: Pipeline::default(),
             base_settings: json!({}),

@@ -4,5 +4,6 @@ pub mod access;
 pub mod blueprint;
 pub mod cluster;
 pub mod job;
+pub mod pipeline;
 pub mod setup;
 pub mod spark;

@@ -1,4 +1,4 @@
-//! The promises, over random histories of each kind of job and of a cluster.
+//! The promises, over random histories of each kind of job, of a pipeline of jobs and of a cluster.
 //!
 //! `HISTORIES=N` tries another number of them. A failure prints the simplest history that proptest
 //! found to show it.
@@ -9,6 +9,7 @@ mod cluster;
 mod draw;
 mod faults;
 mod job;
+mod pipeline;
 mod promises;
 mod search;
 mod spark;

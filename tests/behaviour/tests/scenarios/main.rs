@@ -9,3 +9,4 @@ mod cluster_checks;
 mod job;
 mod onboarding;
 mod spark;
+mod steps;

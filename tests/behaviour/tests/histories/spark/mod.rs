@@ -12,7 +12,7 @@ mod history;
 mod judge;
 mod milestones;
 mod repairs;
-mod sabotage;
+pub mod sabotage;
 mod search;
 mod timed;
 

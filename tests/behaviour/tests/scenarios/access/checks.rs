@@ -201,8 +201,16 @@ fn cases() -> Vec<Case> {
         }),
         case("settings", "input.settingsFrom", ["`function-emr` does not exist", "apply it"], none()).after(|rig| rig.world.set_settings(None)),
         case("settings", "settings.guardrails.alow", ["`alow`", "did you mean `allow`?"], none()).under(json!({"alow": []})),
-        case("key-clash", "resources[role]", ["an earlier step", "rename it"], none()).after(|rig| {
+        case("key-clash", "resources[role]", ["another step", "rename it"], none()).after(|rig| {
             rig.pipeline.earlier.insert("role".into(), json!({"apiVersion": "v1", "kind": "ConfigMap"}));
+        }),
+        case("missing-spec", "spec.load", ["is missing", "remove the step"], none()).after(|rig| {
+            let Step::Ours(input) = Step::named("load", "JobRun").with(json!({"name": null})) else { panic!() };
+            rig.pipeline.input = Some(input);
+        }),
+        case("ledger-lost", "resources[role].metadata.annotations[emr.fn.crossplane.io/runs]", ["is missing", "a later step"], none()).after(|rig| {
+            rig.settle_running().complete_jobs().patch(job(json!({"run": 2})));
+            rig.pipeline.alter_observed = Some(|object| object.unset(&["metadata", "annotations", "emr.fn.crossplane.io/runs"]));
         }),
         case("ungoverned-resource", "resources[nested]", ["`XTeam`", "govern it where it is made"], none()).under(json!({"tags": {"a": "b"}})).after(|rig| {
             rig.pipeline.earlier.insert("nested".into(), json!({"apiVersion": "example.org/v1", "kind": "XTeam"}));

@@ -45,7 +45,7 @@ fn each_shape_gains_the_platforms_tags_and_keeps_the_rest() {
         ("route53.aws.crossplane.io/v1alpha1", "HostedZone", json!({}), json!({"tags": {"ManagedBy": "platform"}})),
         ("kms.aws.crossplane.io/v1alpha1", "Key", json!({}), json!({"tags": [{"tagKey": "ManagedBy", "tagValue": "platform"}]})),
         ("autoscaling.aws.upbound.io/v1beta3", "AutoscalingGroup", json!({"tag": [quiet]}), json!({"tag": [{"key": "ManagedBy", "value": "platform", "propagateAtLaunch": true}, quiet]})),
-        ("ec2.aws.crossplane.io/v1alpha1", "Instance", json!({"tagSpecifications": [disks]}), json!({"tags": [ours], "tagSpecifications": [disks, {"resourceType": "instance", "tags": [ours]}]})),
+        ("ec2.aws.crossplane.io/v1alpha1", "Instance", json!({"tagSpecifications": [disks]}), json!({"tags": [ours], "tagSpecifications": [{"resourceType": "instance", "tags": [ours]}, {"resourceType": "volume", "tags": [ours, own]}]})),
         ("v1", "ConfigMap", json!({}), json!({})),
     ];
     for (api_version, kind, before, after) in table {
