@@ -9,6 +9,7 @@ metadata:
     crossplane.io/composition-resource-name: landing-bucket
     crossplane.io/external-name: sales-orders-landing
 spec:
+  deletionPolicy: Orphan
   forProvider:
     locationConstraint: eu-west-1
 status:

@@ -20,6 +20,7 @@ spec:
           apiVersion: s3.aws.crossplane.io/v1beta1
           kind: Bucket
           spec:
+            # The bucket and its data outlive the claim.
             deletionPolicy: Orphan
             forProvider:
               locationConstraint: eu-west-1
@@ -30,12 +31,13 @@ spec:
                 ignorePublicAcls: true
                 restrictPublicBuckets: true
         patches:
+        # Crossplane gives the composite's name a random end, so no two claims get one bucket.
         - type: CombineFromComposite
           toFieldPath: metadata.annotations[crossplane.io/external-name]
           combine:
             variables:
             - fromFieldPath: spec.claimRef.namespace
-            - fromFieldPath: spec.claimRef.name
+            - fromFieldPath: metadata.name
             strategy: string
             string: {fmt: "%s-%s-landing"}
         - type: ToCompositeFieldPath
@@ -50,7 +52,7 @@ spec:
             - fromFieldPath: spec.scripts
             - fromFieldPath: spec.source
             - fromFieldPath: spec.claimRef.namespace
-            - fromFieldPath: spec.claimRef.name
+            - fromFieldPath: metadata.name
             strategy: string
             string:
               fmt: |
@@ -67,7 +69,7 @@ spec:
             - fromFieldPath: spec.scripts
             - fromFieldPath: spec.source
             - fromFieldPath: spec.claimRef.namespace
-            - fromFieldPath: spec.claimRef.name
+            - fromFieldPath: metadata.name
             strategy: string
             string:
               fmt: |
@@ -82,6 +84,9 @@ spec:
         - type: FromCompositeFieldPath
           fromFieldPath: spec.replay
           toFieldPath: extract.backfill
+        - type: FromCompositeFieldPath
+          fromFieldPath: spec.suspend
+          toFieldPath: extract.suspend
 
         # Without `spec.target` this patch is skipped, so `load` has no spec.
         - type: CombineFromComposite
@@ -90,7 +95,7 @@ spec:
             variables:
             - fromFieldPath: spec.scripts
             - fromFieldPath: spec.claimRef.namespace
-            - fromFieldPath: spec.claimRef.name
+            - fromFieldPath: metadata.name
             - fromFieldPath: spec.target
             strategy: string
             string:

@@ -1,8 +1,9 @@
 //! The generated files of `examples/`, which its README describes.
 
 use std::fs;
+use std::io::Write;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 use function_emr_preview::Object;
@@ -18,6 +19,9 @@ const PLANS: [(&str, &str, i32); 3] =
 
 /// The time of every plan, so that a schedule's ticks are the same on any day.
 const NOW: &str = "--now=2026-12-23T12:00:00Z";
+
+/// The line of an example's XRD after which all is generated.
+const STATUS_MARK: &str = "# The rest is from `function-emr status-schema composition.yaml`. `make generate` renews it.\n";
 
 /// Whether a command in the docs needs this stage as a file. Tests make the others when they run.
 fn is_in_the_docs(example: &str, stage: &str) -> bool {
@@ -48,6 +52,7 @@ pub fn generate(binary: &Path) -> Result<Generated> {
         let in_folder = |(name, text)| (format!("examples/{example}/{name}"), text);
         generated.0.extend(files.into_iter().map(in_folder));
     }
+    generated.0.extend(pipeline(binary)?);
     Ok(generated)
 }
 
@@ -76,7 +81,7 @@ fn render_arguments(example: &str) -> Result<Vec<(String, String)>> {
     Ok(files)
 }
 
-/// What `plan` prints for each claim. An example with a warning or a note is refused.
+/// What `plan` prints for each claim.
 fn plans(binary: &Path, example: &str) -> Result<Vec<(String, String)>> {
     let mut plans = Vec::new();
     for (claim, plan, expected_status) in PLANS {
@@ -85,19 +90,53 @@ fn plans(binary: &Path, example: &str) -> Result<Vec<(String, String)>> {
         if !repository().join(&claim).exists() {
             continue;
         }
-        let output =
-            command(binary).args(["plan", &claim, "--settings", &settings, NOW]).output()?;
-        let (text, errors) = (String::from_utf8(output.stdout)?, String::from_utf8(output.stderr)?);
-        let is_clean = errors.is_empty() && !text.contains("warning[");
-        ensure!(
-            is_clean && output.status.code() == Some(expected_status),
-            "the plan of {claim} must have no warning or note, and end with status \
-             {expected_status}; it had {}:\n{text}{errors}",
-            output.status
-        );
-        plans.push((plan.to_owned(), text));
+        let arguments = ["plan", &claim, "--settings", &settings, NOW];
+        plans.push((plan.to_owned(), printed(binary, &arguments, "", expected_status)?));
     }
     Ok(plans)
+}
+
+/// The plan of the example that has an XRD of its own, and that XRD with its steps' status fields.
+fn pipeline(binary: &Path) -> Result<[(String, String); 2]> {
+    let path = |name: &str| format!("examples/data-pipeline/{name}");
+    let [claim, xrd, composition, settings, bucket] =
+        ["claim", "xrd", "composition", "settings", "bucket"].map(|it| path(&format!("{it}.yaml")));
+
+    let text = fs::read_to_string(repository().join(&xrd))?;
+    let (own, _) = text.split_once(STATUS_MARK).with_context(|| format!("{xrd} lacks its mark"))?;
+    let indent = &own[own.trim_end_matches(' ').len()..];
+    let schema = printed(binary, &["status-schema", &composition], "", 0)?;
+    let mut definition = format!("{own}{STATUS_MARK}");
+    // The lines below `status` and its `properties`.
+    for line in schema.lines().filter_map(|line| line.strip_prefix("    ")) {
+        definition.extend([indent, line, "\n"]);
+    }
+
+    let context = format!("apiextensions.crossplane.io/environment={}", path("environment.json"));
+    let files = ["--composition", &composition, "--settings", &settings, "--observed", &bucket];
+    // The XRD goes to standard input, since its file may be stale.
+    let others = ["plan", &claim, NOW, "--xrd", "-", "--context-files", &context];
+    let plan = printed(binary, &[&others[..], &files[..]].concat(), &definition, 0)?;
+    Ok([(path("plan.txt"), plan), (xrd, definition)])
+}
+
+/// What a command prints. It must have no warning, and nothing on standard error.
+fn printed(binary: &Path, arguments: &[&str], input: &str, expected_status: i32) -> Result<String> {
+    let mut command = command(binary);
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn()?;
+    child.stdin.take().context("a piped input is missing")?.write_all(input.as_bytes())?;
+    let output = child.wait_with_output()?;
+    let (text, errors) = (String::from_utf8(output.stdout)?, String::from_utf8(output.stderr)?);
+    let is_clean = errors.is_empty() && !text.contains("warning[");
+    ensure!(
+        is_clean && output.status.code() == Some(expected_status),
+        "`function-emr {}` must have no warning or note, and end with status {expected_status}; \
+         it had {}:\n{text}{errors}",
+        arguments.join(" "),
+        output.status
+    );
+    Ok(text)
 }
 
 /// The binary as the docs run it: from the repository's root, and without colours.

@@ -11,7 +11,6 @@ from harness.waiting import wait_for
 
 pytestmark = pytest.mark.full
 
-LANDING = "sales-orders-landing"
 FORBIDDEN = "s3://hr-salaries/2024/"
 
 
@@ -38,6 +37,7 @@ class Pipeline:
         # No tick comes but the one that the test asks for.
         changes = {"cron": daily_at(minute_after(12 * 3600)), "target": None}
         self.claim = scenario.submit_claim(merged(example("claim"), {"spec": changes}))
+        self.landing = f"sales-{self.claim.composite()['metadata']['name']}-landing"
         self._expected = []
 
     def deny(self, *actions):
@@ -65,7 +65,7 @@ class Pipeline:
         assert self.status(step, "job", "cause") == cause
         assert [each.id for each in self.aws.jobs() if each.state == "RUNNING"] == [job.id]
         self._expected.append(job.id)
-        (folder,) = [each for each in job.arguments if each.startswith(f"s3://{LANDING}/")]
+        (folder,) = [each for each in job.arguments if each.startswith(f"s3://{self.landing}/")]
         return job.id, folder.split("/")[3]
 
     def ends(self, step, job, phase="Succeeded"):
@@ -97,7 +97,7 @@ def test_the_example_loads_once_after_each_success_of_extract(bare_scenario):
     aws, claim = pipeline.aws, pipeline.claim
     pipeline.starts_nothing()
     status = claim.wait_until_ready()
-    assert status["landingBucketArn"] == f"arn:aws:s3:::{LANDING}"
+    assert status["landingBucketArn"] == f"arn:aws:s3:::{pipeline.landing}"
     assert claim.composite()["status"].keys() - {"conditions", "claimConditionTypes", "connectionDetails"} == {
         "landingBucketArn", "role", "extract", "load"
     }  # fmt: skip
@@ -111,7 +111,7 @@ def test_the_example_loads_once_after_each_success_of_extract(bare_scenario):
     assert ({call.action for call in aws.refused_writes()}, aws.calls("CancelJobRun")) == ({"CreateBucket"}, [])
 
     (block, *_), tagging = aws.calls("PutBucketPublicAccessBlock"), aws.calls("PutBucketTagging")[-1]
-    assert (block.path, block.parameters["body"].count(">true<")) == (f"/{LANDING}", 4)
+    assert (block.path, block.parameters["body"].count(">true<")) == (f"/{pipeline.landing}", 4)
     assert "<Key>ManagedBy</Key><Value>platform</Value>" in tagging.parameters["body"]
 
 

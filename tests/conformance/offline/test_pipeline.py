@@ -130,11 +130,13 @@ def of_our_steps(rendered):
 
 def test_the_examples_environment_is_what_its_first_step_writes_and_the_stand_in_refuses_more(serve):
     given = example("composition")["spec"]["pipeline"][0]["input"]
+    # `plan` and `render` give a composite its claim's name.
+    composite = merged(composite_of(example("claim")), {"metadata": {"name": "orders"}})
 
     def run(given):
         request = fn.RunFunctionRequest()
         request.input.update(given)
-        request.observed.composite.resource.update(composite_of(example("claim")))
+        request.observed.composite.resource.update(composite)
         with grpc.insecure_channel(serve(*STAND_INS["function-patch-and-transform"])) as channel:
             return FunctionRunnerServiceStub(channel).RunFunction(request, timeout=TIMEOUT_SECONDS)
 
