@@ -104,7 +104,7 @@ fn pipeline(binary: &Path) -> Result<[(String, String); 2]> {
 
     let text = fs::read_to_string(repository().join(&xrd))?;
     let (own, _) = text.split_once(STATUS_MARK).with_context(|| format!("{xrd} lacks its mark"))?;
-    let indent = &own[own.trim_end_matches(' ').len()..];
+    let indent = own.rsplit('\n').next().unwrap_or_default();
     let schema = printed(binary, &["status-schema", &composition], "", 0)?;
     let mut definition = format!("{own}{STATUS_MARK}");
     // The lines below `status` and its `properties`.
