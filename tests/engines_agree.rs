@@ -3,6 +3,7 @@
 #![allow(clippy::expect_used, clippy::indexing_slicing, clippy::unwrap_used)]
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 use bytes::Bytes;
 use function_emr::engine::{Engine, EngineKind};
@@ -10,7 +11,7 @@ use function_emr_core::wire::proto::{RunFunctionRequest, RunFunctionResponse};
 use function_emr_core::{wire, yaml};
 use function_emr_preview::provider::{JobState, Refusal};
 use function_emr_preview::{
-    Files, Function, Object, Plan, Platform, SignedDuration, Target, World, input,
+    Files, Function, Moment, Object, Plan, Platform, SignedDuration, Target, World, input, plan,
 };
 use prost::Message;
 use rand::seq::IndexedRandom;
@@ -22,6 +23,10 @@ const EVENTS: usize = 40;
 const ISSUER: &str = "oidc.eks.eu-west-1.amazonaws.com/id/5C1D0E7B9A3F4628B0D4E6F8A1C3957E";
 const SETTINGS: &str = "{apiVersion: apiextensions.crossplane.io/v1beta1, kind: EnvironmentConfig,
     metadata: {name: function-emr}, data: {defaults: {rolePrefix: p}, guardrails: {unrestricted: true}}}";
+
+/// Wasmtime lets a process load the embedded module only once.
+static ENGINES: LazyLock<[Engine; 2]> =
+    LazyLock::new(|| [EngineKind::Wasm, EngineKind::Native].map(|it| Engine::new(it).unwrap()));
 
 /// How to make random claims for one blueprint.
 struct Claims {
@@ -269,7 +274,7 @@ fn composing_blueprint(request: Bytes, response: Bytes) -> Option<String> {
 
 #[test]
 fn over_random_claims_and_orders_of_events() {
-    let [wasm, native] = [EngineKind::Wasm, EngineKind::Native].map(|it| Engine::new(it).unwrap());
+    let [wasm, native] = &*ENGINES;
     let settings = input::read("settings", SETTINGS.as_bytes()).unwrap();
     let platform = Platform::new(Files { settings, ..Files::default() }).unwrap();
     let (mut responses, mut jobs) = (BTreeMap::<String, BTreeSet<Bytes>>::new(), 0);
@@ -304,4 +309,28 @@ fn over_random_claims_and_orders_of_events() {
         assert!(count >= 10, "{blueprint} had {count} responses: add claims that it composes");
     }
     assert!(jobs > 3, "only {jobs} jobs started");
+}
+
+#[test]
+fn over_the_life_of_a_pipeline_of_named_steps() {
+    let [wasm, native] = &*ENGINES;
+    let mut both = |request: Bytes| {
+        let response = wasm.call(request.clone())?;
+        assert!(response == native.call(request)?, "the engines differ");
+        Ok(response)
+    };
+    let bytes = |name: &str| std::fs::read(format!("examples/data-pipeline/{name}")).unwrap();
+    let read = |name: &str| input::read(name, &bytes(name)).unwrap();
+    let mut files = Files {
+        compositions: read("composition.yaml"),
+        xrds: read("xrd.yaml"),
+        settings: read("settings.yaml"),
+        ..Files::default()
+    };
+    let key = "apiextensions.crossplane.io/environment";
+    files.context.read(key, "environment", &bytes("environment.json")).unwrap();
+    let claim = Platform::new(files).unwrap().resolve(&read("claim.yaml")[0]).unwrap().unwrap();
+    let point = "load:failed".parse().unwrap();
+    let moment = Moment::at(&point, &claim, &plan::world(&claim), &mut both).unwrap();
+    assert_eq!((moment.shortfall, moment.world.aws.jobs.len()), (None, 2));
 }

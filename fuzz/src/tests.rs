@@ -38,10 +38,12 @@ fn run() {
 /// A seed that is held, or that waits for a requirement, would leave most of the function unfuzzed.
 #[test]
 fn the_seeds_of_each_provider_get_as_far_as_a_job_run() {
-    for name in ["two-runs", "logs"] {
+    for (name, key) in
+        [("two-runs", "job-run"), ("logs", "job-run"), ("named-step", "load/job-run")]
+    {
         let seed = serde_json::from_slice(&fs::read(format!("seeds/run/{name}.json")).unwrap());
         let observed = crate::run::reconcile(&seed.unwrap()).observed.unwrap().resources;
-        assert!(observed.contains_key("job-run"), "{name}: {:?}", observed.keys());
+        assert!(observed.contains_key(key), "{name}: {:?}", observed.keys());
     }
 }
 
