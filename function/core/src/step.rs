@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::aws::{Invalid, checked_text, valid_if};
 use crate::plan::Names;
-use crate::text::made_of;
+use crate::text::{MAX_SHOWN, made_of, one_line};
 
 checked_text!(
     /// The `name` in a step's input.
@@ -43,6 +43,11 @@ pub fn split_key(key: &str) -> (Option<&str>, &str) {
 /// Whether `name` has the form of those that a step of the `composite` gives its resources.
 pub fn is_named_by(composite: &str, step: Option<&str>, name: &str) -> bool {
     Names::of_step((composite, ""), step).resembles(name)
+}
+
+/// What is said of a job whose `roleRef` names a `step` that stands after it.
+pub fn misplaced_role(step: &str) -> String {
+    format!("the step `{step}` does not come before this one; move it up")
 }
 
 /// The type of a step's condition: `LoadOrdersValid` for `Valid` of the step `load-orders`.
@@ -110,5 +115,24 @@ impl fmt::Display for FieldPath {
             }
         }
         Ok(())
+    }
+}
+
+/// Where a step's spec is.
+#[derive(Debug)]
+pub struct Source {
+    /// Absent if it is in the observed composite.
+    pub context_key: Option<String>,
+    /// Absent if it is the whole value of the context key.
+    pub path: Option<FieldPath>,
+}
+
+/// What a finding calls the spec: `spec.load`, or `context[acme.io/jobs].load`.
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path = self.path.as_ref().map(ToString::to_string).unwrap_or_default();
+        let Some(key) = &self.context_key else { return f.write_str(&path) };
+        let dot = if path.is_empty() || path.starts_with('[') { "" } else { "." };
+        write!(f, "context[{}]{dot}{path}", one_line(key, MAX_SHOWN))
     }
 }

@@ -2,7 +2,7 @@
 
 use function_emr_core::api::Compose;
 use function_emr_core::is_own;
-use function_emr_core::step::{FieldPath, condition_type, is_named_by, split_key};
+use function_emr_core::step::{FieldPath, Source, condition_type, is_named_by, split_key};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -45,14 +45,10 @@ impl<'a> Step<'a> {
 
     /// What findings call its spec, such as `spec.load` or `context[acme.io/jobs].load`.
     pub(crate) fn spec_field(self) -> String {
-        let (in_context, path) = spec_source(self.input);
-        let start = if in_context { "context" } else { "" };
-        let parts = path.iter().enumerate().map(|(index, key)| match index {
-            _ if key.contains('.') || (index == 0 && in_context) => format!("[{key}]"),
-            0 => key.clone(),
-            _ => format!(".{key}"),
-        });
-        parts.fold(start.to_owned(), |field, part| field + &part)
+        let from = self.input.at(&["specFrom"]);
+        let context_key = context_key(from);
+        let path = if from.is_null() { "spec" } else { from.text(&["fieldPath"]) };
+        Source { context_key, path: path.trim().parse().ok() }.to_string()
     }
 
     pub(crate) fn status(self) -> &'a Value {
@@ -155,8 +151,12 @@ pub(crate) fn spec_source(input: &Value) -> (bool, Vec<String>) {
     let Some(from) = input.get("specFrom").filter(|it| !it.is_null()) else {
         return (false, vec!["spec".to_owned()]);
     };
-    let key = Some(from.text(&["contextKey"]).trim().to_owned()).filter(|key| !key.is_empty());
+    let key = context_key(from);
     (key.is_some(), key.into_iter().chain(segments(from.text(&["fieldPath"]))).collect())
+}
+
+fn context_key(spec_from: &Value) -> Option<String> {
+    Some(spec_from.text(&["contextKey"]).trim().to_owned()).filter(|key| !key.is_empty())
 }
 
 /// The namespace of a composite's claim, or its own.

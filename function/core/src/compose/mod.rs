@@ -39,13 +39,11 @@ use response::Response;
 
 /// Whether a step with this `compose` and `name` takes the `object` under `key` for its own.
 pub fn is_own(compose: Compose, name: Option<&str>, key: &str, object: &Value) -> bool {
-    let Some((key, _)) = Keys::new(compose, name, Default::default()).parse(key) else {
-        return false;
-    };
     let (reader, metadata) = (Reader::default(), json!({"metadata": object.get("metadata")}));
     let bytes = metadata.as_object().map(wire::encode);
     let object = reader.object(bytes.as_deref().unwrap_or_default());
-    Keys::new(compose, name, controller(object).unwrap_or_default()).made(key, object)
+    let keys = Keys::new(compose, name, controller(object).unwrap_or_default());
+    keys.parse(key).is_some_and(|(key, _)| keys.made(key, object))
 }
 
 /// Answers a request, whose objects it reads through `reader`.

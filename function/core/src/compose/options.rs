@@ -1,11 +1,9 @@
 //! The fields of the input that fit a step into someone else's Composition, checked.
 
-use std::fmt;
-
 use crate::api::{Compose, Input, ReadyWhen, SpecFrom};
 use crate::checks::Findings;
-use crate::step::{FieldPath, StepName};
-use crate::text::{MAX_SHOWN, one_line, present};
+use crate::step::{FieldPath, Source, StepName};
+use crate::text::present;
 
 const MAX_ENTRIES: usize = 50;
 
@@ -19,13 +17,6 @@ pub struct Options {
     pub wait_for: Vec<String>,
     pub after: Vec<StepName>,
     pub needs_success: bool,
-}
-
-/// Where a step's spec is.
-pub struct Source {
-    /// Absent if it is in the observed composite.
-    pub context_key: Option<String>,
-    pub path: Option<FieldPath>,
 }
 
 impl Options {
@@ -113,15 +104,5 @@ impl Source {
             findings.optional("input.specFrom.fieldPath", &from.field_path);
         let is_own = context_key.is_none() && path.iter().all(|it| it.segments() == ["spec"]);
         (!is_own).then_some(Self { context_key, path })
-    }
-}
-
-/// What a finding calls the spec: `spec.load`, or `context[acme.io/jobs].load`.
-impl fmt::Display for Source {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let path = self.path.as_ref().map(ToString::to_string).unwrap_or_default();
-        let Some(key) = &self.context_key else { return f.write_str(&path) };
-        let dot = if path.is_empty() || path.starts_with('[') { "" } else { "." };
-        write!(f, "context[{}]{dot}{path}", one_line(key, MAX_SHOWN))
     }
 }

@@ -4,12 +4,12 @@
 //! on the way in the composite is narrowed to the step's part, and on the way out each path that the
 //! blueprint names is put back in its real place.
 
-use super::options::{Options, Source};
+use super::options::Options;
 use crate::api::Finding;
 use crate::blueprints::Outcome;
 use crate::checks::{Check, Findings};
 use crate::plan::{Composite, Names};
-use crate::step::whole_key;
+use crate::step::{Source, whole_key};
 use crate::wire::Struct;
 
 /// Narrows `composite` to the step's own spec, status and references.

@@ -1,6 +1,7 @@
 //! What a claim's steps look up in the cluster, and the values by which they find it.
 
 use function_emr_core::checks::Check;
+use function_emr_core::step::misplaced_role;
 
 use super::ResolvedClaim;
 use crate::context::ENVIRONMENT;
@@ -24,7 +25,7 @@ impl ResolvedClaim {
     }
 
     /// A finding on each job that names a role step after it, with the job's index in the pipeline.
-    /// The function words it the same, but cannot see such a step until it has made its role.
+    /// The function cannot see such a step until it has made its role.
     pub(super) fn misplaced_roles(&self) -> Vec<(usize, Finding)> {
         let indexes = self.composition().composing().map(|step| step.index);
         let steps: Vec<_> = indexes.zip(self.steps()).collect();
@@ -32,7 +33,7 @@ impl ResolvedClaim {
         let finding = |&(index, job): &(usize, Step<'_>)| {
             let name = job.spec.text(&["roleRef", "name"]).trim();
             let (at, _) = steps.iter().find(|(_, step)| step.is_role_named(name))?;
-            let message = format!("the step `{name}` does not come before this one; move it up");
+            let message = misplaced_role(name);
             let field = format!("{}.roleRef.name", job.spec_field());
             (*at > index)
                 .then(|| (index, Finding::blocking(Check::INVALID_FIELD.name, &field, message)))

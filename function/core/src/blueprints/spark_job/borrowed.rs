@@ -13,6 +13,7 @@ use crate::checks::{Check, Findings};
 use crate::plan::{Observations, PublishedCondition};
 use crate::settings::{List, ObjectName};
 use crate::spark::{LogPlaces, Monitoring};
+use crate::step::misplaced_role;
 use crate::text::{present, shown};
 use crate::wire::Struct;
 
@@ -151,9 +152,7 @@ impl SparkRole {
             return Some(Self::new(step.spec, steps.status(name), |_| step.ready));
         }
         if steps.misses_role(name, snapshot.composite) {
-            let message =
-                format_args!("the step `{name}` does not come before this one; move it up");
-            findings.invalid(ROLE_NAME, message);
+            findings.invalid(ROLE_NAME, misplaced_role(name));
         }
         let all = snapshot.spark_roles.unwrap_or_default().iter();
         let named = all.filter(|object| is_claimed_as(**object, namespace, name));
