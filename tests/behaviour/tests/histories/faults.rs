@@ -37,6 +37,13 @@ pub fn interrupt(world: &mut World, key: &str, between: fn(&mut World)) -> bool 
     world.aws.jobs.len() > jobs
 }
 
+/// The same two turns, in which a start gets no answer.
+pub fn lose_reply(world: &mut World, key: &str) {
+    world.aws.lost_replies.insert(key.to_owned(), "timeout".into());
+    interrupt(world, key, |_| {});
+    world.aws.lost_replies.clear();
+}
+
 /// Ends all refusals and slowness, and the pauses of the selected composite's resources.
 pub fn clear(world: &mut World) {
     world.aws.refusals.clear();

@@ -126,11 +126,7 @@ impl History {
                     self.world.aws.refusals.insert(key, Refusal::Writes("AccessDenied".into()));
                 }
             }
-            Event::LoseReply(key) => {
-                self.world.aws.lost_replies.insert(key.clone(), "timeout".into());
-                faults::interrupt(&mut self.world, key, |_| {});
-                self.world.aws.lost_replies.clear();
-            }
+            Event::LoseReply(key) => faults::lose_reply(&mut self.world, key),
             Event::Crash(key) => {
                 _ = faults::interrupt(&mut self.world, key, World::restart_provider)
             }
