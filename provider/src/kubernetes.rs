@@ -1,8 +1,14 @@
-//! The clients of Kubernetes.
+//! The clients of Kubernetes, and what every controller reads in their answers.
 
 use std::time::Duration;
 
+use kube::api::DynamicObject;
+use kube::runtime::watcher;
 use kube::{Client, Config};
+use serde_json::Value;
+
+/// The annotation with which the provider is told to leave an object alone.
+pub const PAUSED: &str = "crossplane.io/paused";
 
 /// How long a call may be silent. Runs wait behind one another, so one that hung would stop them all.
 const TIMEOUT: Duration = Duration::from_secs(20);
@@ -34,4 +40,23 @@ pub fn brief(error: &kube::Error) -> String {
         kube::Error::SerdeError(_) => "the answer cannot be parsed".into(),
         other => other.to_string(),
     }
+}
+
+/// The same for an error of a watch.
+pub fn watch_failure(error: &watcher::Error) -> String {
+    use watcher::Error::{InitialListFailed, WatchFailed, WatchStartFailed};
+    match error {
+        InitialListFailed(cause) | WatchStartFailed(cause) | WatchFailed(cause) => brief(cause),
+        other => other.to_string(),
+    }
+}
+
+/// Whether the object has changed or gone since it was read.
+pub fn is_stale(error: &kube::Error) -> bool {
+    matches!(error, kube::Error::Api(status) if status.is_conflict() || status.is_not_found())
+}
+
+/// An object's `spec` or `status`, or null.
+pub fn field<'a>(object: &'a DynamicObject, name: &str) -> &'a Value {
+    object.data.get(name).unwrap_or(&Value::Null)
 }

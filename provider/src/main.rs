@@ -1,12 +1,14 @@
-//! provider-emr: a Crossplane provider that runs a job on Amazon EMR on EKS exactly once.
+//! provider-emr: a Crossplane provider that runs a job on Amazon EMR on EKS exactly once, and reports
+//! on clusters on EC2.
 //!
 //! `provider-emr-core` decides what to do. This crate does it: `job_run` carries out each step,
-//! against Kubernetes and, through `aws`, against EMR.
+//! against Kubernetes and, through `aws`, against EMR. `cluster_watch` only reads.
 //!
 //! Thousands of passes can be waiting at once, and a future is as large as the largest call that it
 //! may ever make. So the calls of the AWS SDK and of kube are boxed where they are made.
 
 mod aws;
+mod cluster_watch;
 mod job_run;
 mod kubernetes;
 mod leader;
@@ -100,13 +102,19 @@ async fn reconcile(
 ) {
     let sessions =
         aws::Sessions::new(kubernetes.calls.clone(), &options.quota, Arc::clone(&metrics));
+    let sessions = Arc::new(sessions);
+    let watches = [Scope::Cluster, Scope::Namespaced].map(|scope| {
+        let poll = options.poll.unsigned_abs();
+        cluster_watch::control(scope, kubernetes.clone(), Arc::clone(&sessions), poll)
+    });
     let shared =
         job_run::Shared::new(kubernetes.clone(), sessions, options.poll, metrics, shutdown);
     let shared = Arc::new(shared);
-    let controllers = futures::future::join3(
+    let controllers = futures::future::join4(
         job_run::control(Scope::Cluster, Arc::clone(&shared)),
         job_run::control(Scope::Namespaced, shared),
         shutdown.unless_asked(provider_config::control(kubernetes, options.poll)),
+        shutdown.unless_asked(futures::future::join_all(watches)),
     );
     let deadline = async {
         shutdown.asked().await;

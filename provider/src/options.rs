@@ -4,12 +4,12 @@ use jiff::SignedDuration;
 
 use crate::aws::Limit;
 
-/// Runs jobs on Amazon EMR on EKS, each exactly once. It uses KUBECONFIG, or else the cluster that it
-/// runs in.
+/// Runs jobs on Amazon EMR on EKS, each exactly once, and reports on clusters on EC2. It uses
+/// KUBECONFIG, or else the cluster that it runs in.
 #[derive(Debug, clap::Parser)]
 #[command(version)]
 pub struct Options {
-    /// How often an active job's state is read
+    /// How often an active job's or cluster's state is read
     #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = interval)]
     pub poll: SignedDuration,
 
@@ -21,8 +21,8 @@ pub struct Options {
     #[arg(long, value_name = "[HOST]:PORT", default_value = ":8080")]
     pub metrics_address: String,
 
-    /// Your quota for a call, or for `All` together, if it is not AWS's default: a burst, and a rate
-    /// a second, as in `StartJobRun=50:2`
+    /// Your quota for a call, or for `All` of EMR on EKS together, if it is not AWS's default: a
+    /// burst, and a rate a second, as in `StartJobRun=50:2`
     #[arg(long, value_name = "CALL=BURST:RATE")]
     pub quota: Vec<Limit>,
 

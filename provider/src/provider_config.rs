@@ -17,10 +17,10 @@ use provider_emr_core::Verdict;
 use provider_emr_core::api::{
     self, AssumeRole, CredentialsSource, ProviderConfigSpec, ProviderConfigStatus, Scope, SecretKey,
 };
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::aws::Failure;
-use crate::kubernetes::{Kubernetes, brief};
+use crate::kubernetes::{Kubernetes, brief, field};
 
 /// The provider config of a JobRun that names none. It needs no object.
 pub const DEFAULT: &str = "default";
@@ -159,10 +159,6 @@ async fn report(client: &Client, config: &DynamicObject) -> kube::Result<()> {
         configs(client).patch_status(&config.name_any(), &PatchParams::default(), &patch).await?;
     }
     Ok(())
-}
-
-fn field<'a>(config: &'a DynamicObject, name: &str) -> &'a Value {
-    config.data.get(name).unwrap_or(&Value::Null)
 }
 
 fn configs(client: &Client) -> Api<DynamicObject> {

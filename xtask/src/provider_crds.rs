@@ -7,10 +7,12 @@ use serde_json::{Value, json};
 use crate::structural::schema;
 
 /// Each CRD, with its path inside `package/`.
-pub fn manifests() -> [(&'static str, Value); 3] {
+pub fn manifests() -> [(&'static str, Value); 5] {
     [
         ("provider/job-run.crd.yaml", job_run(Scope::Cluster)),
         ("provider/job-run-namespaced.crd.yaml", job_run(Scope::Namespaced)),
+        ("provider/cluster-watch.crd.yaml", cluster_watch(Scope::Cluster)),
+        ("provider/cluster-watch-namespaced.crd.yaml", cluster_watch(Scope::Namespaced)),
         ("provider/provider-config.crd.yaml", provider_config()),
     ]
 }
@@ -59,6 +61,17 @@ fn stays_frozen(field: &str) -> Value {
     })
 }
 
+fn cluster_watch(scope: Scope) -> Value {
+    let root = root(schema::<api::ClusterWatchSpec>(), schema::<api::ClusterWatchStatus>());
+    let columns = [
+        condition("Synced"),
+        condition("Ready"),
+        json!({"name": "STATE", "type": "string", "jsonPath": ".status.atProvider.state"}),
+        json!({"name": "CLUSTER-ID", "type": "string", "jsonPath": ".spec.forProvider.clusterId"}),
+    ];
+    crd(scope, "ClusterWatch", "managed", root, &columns)
+}
+
 fn provider_config() -> Value {
     let root = root(schema::<api::ProviderConfigSpec>(), schema::<api::ProviderConfigStatus>());
     crd(Scope::Cluster, "ProviderConfig", "provider", root, &[condition("Ready")])
@@ -80,17 +93,18 @@ fn condition(kind: &str) -> Value {
 
 fn crd(scope: Scope, kind: &str, category: &str, schema: Value, columns: &[Value]) -> Value {
     let singular = kind.to_lowercase();
+    let plural = format!("{singular}{}", if singular.ends_with("ch") { "es" } else { "s" });
     let age = json!({"name": "AGE", "type": "date", "jsonPath": ".metadata.creationTimestamp"});
     json!({
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
-        "metadata": {"name": format!("{singular}s.{}", scope.group())},
+        "metadata": {"name": format!("{plural}.{}", scope.group())},
         "spec": {
             "group": scope.group(),
             "names": {
                 "kind": kind,
                 "listKind": format!("{kind}List"),
-                "plural": format!("{singular}s"),
+                "plural": plural,
                 "singular": singular,
                 "categories": ["crossplane", category],
             },

@@ -1,4 +1,4 @@
-//! Takes a job's arguments out of what AWS says. AWS quotes a value that it refuses, and any argument
+//! Takes a job's or a step's arguments out of what AWS says. AWS quotes a value that it refuses, and any argument
 //! or property may be a password.
 
 use std::collections::BTreeSet;
@@ -18,8 +18,18 @@ const LONGEST: usize = 1024;
 
 /// `text` on one line of bounded length, without the values of `request` or any word of them.
 pub fn redact(text: &str, request: &Request) -> String {
+    redact_values(text, values(request))
+}
+
+/// Whether `value` is an S3 URI and no more. A missing file is the commonest failure, so one may be shown.
+pub fn is_plain_place(value: &str) -> bool {
+    value.starts_with("s3://") && !value.contains(|c: char| c.is_whitespace() || "@?".contains(c))
+}
+
+/// `text` on one line of bounded length, without `values` or any word of them.
+pub fn redact_values<'a>(text: &str, values: impl IntoIterator<Item = &'a str>) -> String {
     let mut patterns = BTreeSet::new();
-    for value in values(request) {
+    for value in values.into_iter().filter(|value| !value.is_empty()) {
         patterns.insert(value);
         let words = value.split(|c: char| c.is_whitespace() || "=,;&'\"".contains(c));
         patterns.extend(words.filter(|word| word.len() >= SHORTEST));
@@ -82,5 +92,5 @@ fn values(request: &Request) -> Vec<&str> {
         values.extend(configuration.properties.iter().flat_map(|it| it.values()));
         unread.extend(configuration.configurations.iter().flatten());
     }
-    values.into_iter().map(String::as_str).filter(|value| !value.is_empty()).collect()
+    values.into_iter().map(String::as_str).collect()
 }

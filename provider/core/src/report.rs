@@ -51,6 +51,15 @@ impl Verdict {
             observed_generation: generation,
         }
     }
+
+    /// Puts its condition among `conditions`, in place of any of the same type.
+    pub fn enter(self, generation: i64, conditions: &mut Vec<Condition>, now: Timestamp) {
+        let condition = self.condition(generation, conditions, now);
+        match conditions.iter_mut().find(|old| old.r#type == condition.r#type) {
+            Some(old) => *old = condition,
+            None => conditions.push(condition),
+        }
+    }
 }
 
 /// `Ready` and `Synced`, for a `run` that is to have this `record`.

@@ -103,7 +103,7 @@ fn answered(status: u16, code: Option<&str>, message: Option<&str>) -> (Kind, St
     match code {
         _ if status == 429 || THROTTLING.contains(&code) => (Kind::Throttled, code.into()),
         "ResourceNotFoundException" => (Kind::NotFound, said),
-        "ValidationException" => (Kind::Invalid, said),
+        "ValidationException" | "InvalidRequestException" => (Kind::Invalid, said),
         "AccessDenied" | "AccessDeniedException" => (Kind::Denied, said),
         // A complaint about a signature quotes the signed headers, and the session token is one.
         _ if status == 401

@@ -1,5 +1,5 @@
-//! Paces calls as EMR does: with a token bucket for each call, and one for all of them, in each
-//! account and region.
+//! Paces calls as EMR does: with a token bucket for each call, and one for all those of EMR on EKS,
+//! in each account and region.
 
 use std::str::FromStr;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -11,6 +11,10 @@ use tokio::time::{Instant, sleep, timeout};
 /// The share of a burst that is used. Calls reach AWS less evenly than they leave here.
 const USED: f64 = 0.8;
 
+/// The share of a quota of EMR on EC2 that is used. CloudFormation needs the same calls to launch a
+/// cluster, and so does whatever else waits for a step.
+const SHARED: f64 = 0.5;
+
 /// The share of a burst that routine calls leave for urgent ones.
 const RESERVED: f64 = 0.25;
 
@@ -18,7 +22,7 @@ const RESERVED: f64 = 0.25;
 const STARTS_AT_ONCE: usize = 16;
 const CALLS_AT_ONCE: usize = 32;
 
-/// An operation of EMR on EKS.
+/// An operation of EMR.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Call {
     StartJobRun,
@@ -26,15 +30,19 @@ pub enum Call {
     DescribeJobRun,
     ListJobRuns,
     DescribeVirtualCluster,
+    DescribeCluster,
+    ListSteps,
 }
 
 impl Call {
-    const ALL: [Self; 5] = [
+    const ALL: [Self; 7] = [
         Self::StartJobRun,
         Self::CancelJobRun,
         Self::DescribeJobRun,
         Self::ListJobRuns,
         Self::DescribeVirtualCluster,
+        Self::DescribeCluster,
+        Self::ListSteps,
     ];
 
     pub fn name(self) -> &'static str {
@@ -44,11 +52,18 @@ impl Call {
             Self::DescribeJobRun => "DescribeJobRun",
             Self::ListJobRuns => "ListJobRuns",
             Self::DescribeVirtualCluster => "DescribeVirtualCluster",
+            Self::DescribeCluster => "DescribeCluster",
+            Self::ListSteps => "ListSteps",
         }
+    }
+
+    /// Whether it is a call of EMR on EC2, which is another service than EMR on EKS.
+    fn is_on_ec2(self) -> bool {
+        matches!(self, Self::DescribeCluster | Self::ListSteps)
     }
 }
 
-/// The quota of one call, or without a `call` that of all together.
+/// The quota of one call, or without a `call` that of all those of EMR on EKS together.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limit {
     call: Option<Call>,
@@ -58,12 +73,15 @@ pub struct Limit {
 }
 
 impl Limit {
-    /// From "Service quotas" in the EMR on EKS Development Guide.
+    /// From "Service quotas" in the EMR on EKS Development Guide, and for EMR on EC2 from the AWS
+    /// General Reference.
     fn default_of(call: Option<Call>) -> Self {
         let (burst, rate) = match call {
             Some(Call::StartJobRun | Call::CancelJobRun) => (25.0, 1.0),
             Some(Call::DescribeJobRun) => (100.0, 20.0),
             Some(Call::ListJobRuns | Call::DescribeVirtualCluster) => (100.0, 5.0),
+            Some(Call::DescribeCluster) => (10.0, 1.0),
+            Some(Call::ListSteps) => (10.0, 0.5),
             None => (200.0, 20.0),
         };
         Self { call, burst, rate }
@@ -125,7 +143,9 @@ impl Quota {
     pub async fn turn(self: &Arc<Self>, call: Call, priority: Priority) -> Turn {
         let slots = if call == Call::StartJobRun { &self.starts } else { &self.calls };
         self.of(call).take(priority).await;
-        self.all.take(priority).await;
+        if !call.is_on_ec2() {
+            self.all.take(priority).await;
+        }
         let slot = Arc::clone(slots).acquire_owned().await.ok();
         Turn { quota: Arc::clone(self), call, is_used: false, _slot: slot }
     }
@@ -172,8 +192,12 @@ struct Level {
 }
 
 impl Bucket {
-    fn new(Limit { burst, rate, .. }: Limit) -> Self {
-        let size = (burst * USED).max(1.0);
+    fn new(Limit { call, burst, rate }: Limit) -> Self {
+        let (size, rate) = match call.is_some_and(Call::is_on_ec2) {
+            true => (burst * SHARED, rate * SHARED),
+            false => (burst * USED, rate),
+        };
+        let size = size.max(1.0);
         let level = Mutex::new(Level { tokens: size, at: Instant::now() });
         Self { size, rate, level, urgent: Queue::default(), routine: Queue::default() }
     }
@@ -275,6 +299,16 @@ mod tests {
         assert_eq!(wait_for(10, &quota, Call::StartJobRun, Priority::Urgent).await, 0);
         quota.throttled(Call::StartJobRun);
         assert_eq!(wait_for(3, &quota, Call::StartJobRun, Priority::Urgent).await, 3);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn watching_clusters_takes_half_of_its_quotas_and_nothing_from_jobs() {
+        let quota = Arc::new(Quota::new(&["All=10:1".parse().unwrap()]));
+        assert_eq!(wait_for(5, &quota, Call::DescribeCluster, Priority::Urgent).await, 0);
+        assert_eq!(wait_for(5, &quota, Call::ListSteps, Priority::Urgent).await, 0);
+        assert_eq!(wait_for(8, &quota, Call::StartJobRun, Priority::Urgent).await, 0);
+        assert_eq!(wait_for(10, &quota, Call::ListSteps, Priority::Urgent).await, 40);
+        assert_eq!(wait_for(15, &quota, Call::DescribeCluster, Priority::Urgent).await, 20);
     }
 
     #[test]

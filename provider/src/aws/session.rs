@@ -62,6 +62,7 @@ pub struct Session {
     access: Access,
     pub account: String,
     pub emr: aws_sdk_emrcontainers::Client,
+    pub emr_on_ec2: aws_sdk_emr::Client,
     pub quota: Arc<Quota>,
     /// By virtual cluster.
     pub states: ByKey<String, States>,
@@ -115,6 +116,7 @@ impl Sessions {
         Ok(Session {
             access,
             emr: aws_sdk_emrcontainers::Client::new(&config),
+            emr_on_ec2: aws_sdk_emr::Client::new(&config),
             quota: self.quotas.get((account.clone(), region.into()), || Quota::new(&self.limits)),
             account,
             states: ByKey::new(),

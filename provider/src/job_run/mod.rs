@@ -20,7 +20,7 @@ use provider_emr_core::api::Scope;
 use tokio::sync::Semaphore;
 
 use crate::aws::Sessions;
-use crate::kubernetes::{Kubernetes, brief};
+use crate::kubernetes::{Kubernetes, watch_failure};
 use crate::metrics::Metrics;
 use crate::shutdown::Shutdown;
 use object::JobRun;
@@ -34,7 +34,7 @@ const DEBOUNCE: Duration = Duration::from_millis(50);
 /// What the passes of both scopes share.
 pub struct Shared {
     kubernetes: Kubernetes,
-    sessions: Sessions,
+    sessions: Arc<Sessions>,
     poll: SignedDuration,
     metrics: Arc<Metrics>,
     shutdown: Shutdown,
@@ -44,7 +44,7 @@ pub struct Shared {
 impl Shared {
     pub fn new(
         kubernetes: Kubernetes,
-        sessions: Sessions,
+        sessions: Arc<Sessions>,
         poll: SignedDuration,
         metrics: Arc<Metrics>,
         shutdown: &Shutdown,
@@ -117,12 +117,4 @@ pub async fn control(scope: Scope, shared: Arc<Shared>) {
             std::future::ready(())
         })
         .await;
-}
-
-fn watch_failure(error: &watcher::Error) -> String {
-    use watcher::Error::{InitialListFailed, WatchFailed, WatchStartFailed};
-    match error {
-        InitialListFailed(cause) | WatchStartFailed(cause) | WatchFailed(cause) => brief(cause),
-        other => other.to_string(),
-    }
 }

@@ -11,6 +11,7 @@ use provider_emr_core::{Permissions, Record, Run, Verdict};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::kubernetes::PAUSED;
 use crate::provider_config;
 
 /// A JobRun of either scope. Reading one never fails, since one error would end the watch of all.
@@ -51,7 +52,7 @@ impl From<Unread> for JobRun {
         let readable = spec.as_ref().ok();
         let reference = readable.and_then(|spec| spec.provider_config_ref.as_ref());
         let provider_config = reference.map_or(provider_config::DEFAULT, |it| &it.name).to_owned();
-        let is_paused = annotations.get("crossplane.io/paused").is_some_and(|it| it == "true")
+        let is_paused = annotations.get(PAUSED).is_some_and(|it| it == "true")
             || readable
                 .is_some_and(|it| it.management_policies.as_ref().is_some_and(Vec::is_empty));
         let record = Record::read(annotations, status.at_provider.as_ref());

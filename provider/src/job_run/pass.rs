@@ -15,7 +15,7 @@ use super::object::JobRun;
 use super::write::Writer;
 use super::{Context, group};
 use crate::aws::{Failure, Priority, Turn, VirtualCluster};
-use crate::kubernetes::brief;
+use crate::kubernetes::{brief, is_stale};
 
 /// The wait after a conflict, which a newer version in the cache nearly always cuts short, and after
 /// throttling.
@@ -295,11 +295,6 @@ impl Pass<'_> {
         *why = self.redacted(why);
         setback
     }
-}
-
-/// Whether the object has changed or gone since it was read.
-fn is_stale(error: &kube::Error) -> bool {
-    matches!(error, kube::Error::Api(status) if status.is_conflict() || status.is_not_found())
 }
 
 impl From<Failure> for Halt {

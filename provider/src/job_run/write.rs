@@ -102,11 +102,7 @@ impl Writer<'_> {
         let (mut status, now) = (self.object.status.clone(), Timestamp::now());
         let generation = self.object.metadata.generation.unwrap_or_default();
         for verdict in verdicts {
-            let condition = verdict.condition(generation, &status.conditions, now);
-            match status.conditions.iter_mut().find(|old| old.r#type == condition.r#type) {
-                Some(old) => *old = condition,
-                None => status.conditions.push(condition),
-            }
+            verdict.enter(generation, &mut status.conditions, now);
         }
         status
     }

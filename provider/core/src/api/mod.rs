@@ -1,6 +1,7 @@
 //! The provider's kinds. `make generate` writes the CRDs from these types, and their doc comments
 //! are what `kubectl explain` prints.
 
+mod cluster_watch;
 mod condition;
 mod job_run;
 mod provider_config;
@@ -9,6 +10,7 @@ mod request;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+pub use cluster_watch::*;
 pub use condition::Condition;
 pub use job_run::*;
 pub use provider_config::*;
@@ -20,7 +22,7 @@ pub const VERSION: &str = "v1alpha1";
 /// The fields of a JobRun's `forProvider` that may change after the job may have started.
 pub const NEVER_FROZEN: [&str; 2] = ["timeout", "cancel"];
 
-/// Whether a JobRun is cluster-scoped or namespaced. Each scope has an API group of its own.
+/// Whether a JobRun or ClusterWatch is cluster-scoped or namespaced. Each scope has an API group of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scope {
     /// The scope of Crossplane 1's managed resources, and of every ProviderConfig.
