@@ -60,6 +60,8 @@ class AllowList:
         if name == "glueDatabases":
             account, _, database = value.rpartition(":")
             return any(fnmatchcase(database, each) for each in self._databases(account or self.account, write))
+        if name == "instanceTypes" and not any(name in it for it in self.entries if applies(it, self.namespace)):
+            return True
         return any(
             fnmatchcase(value, pattern) and (name not in WITH_DERIVED_NAMES or _spells(pattern, value))
             for _, pattern in self._patterns(name, write)

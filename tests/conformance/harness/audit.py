@@ -155,7 +155,8 @@ def unlisted_uses(member: Member, entries: list[Object]) -> list[str]:
     names = [annotation(each, EXTERNAL_NAME) for each in member.of_kind("Bucket")]
     used = [("bucketNames", each) for each in names if each != own]
     text = json.dumps([each["spec"] for each in member.resources.values() if each["kind"] != "Policy"])
-    for name in ("virtualClusterIds", "providerConfigNames", "eksClusterNames", "subnetIds", "securityGroupIds"):
+    of_clusters = ("subnetIds", "securityGroupIds", "instanceTypes", "securityConfigurations")
+    for name in ("virtualClusterIds", "providerConfigNames", "eksClusterNames", *of_clusters):
         used += [(name, each) for each in VALUES[name] if each in text]
     used += [("roleArns", each) for each in VALUES["roleArns"] if each in text and not each.endswith(own)]
     # The provider, and not the role, encrypts with this key.

@@ -10,7 +10,9 @@ data:
     allow:
       - namespaces: [sales]
         subnetIds: [subnet-0a1b2c3d, subnet-4e5f6a7b]
-        securityGroupIds: [sg-0a1b2c3d, sg-1a1b2c3d, sg-2a1b2c3d]
+        securityGroupIds: [sg-0a1b2c3d, sg-1a1b2c3d, sg-2a1b2c3d, sg-3a1b2c3d]
+        instanceTypes: ["m5.*", "r5.*", c5.2xlarge]
+        securityConfigurations: ["sales-*"]
         mode: ReadWrite
         s3: ["s3://sales-*"]
         awsAccountIDs: ["111122223333"]
@@ -57,13 +59,18 @@ spec:
   stepConcurrency: 1
   terminationProtection: true
   unhealthyNodeReplacement: true
-  securityGroups: {primary: sg-0a1b2c3d, core: sg-1a1b2c3d, serviceAccess: sg-2a1b2c3d}
+  securityGroups:
+    primary: sg-0a1b2c3d
+    core: sg-1a1b2c3d
+    serviceAccess: sg-2a1b2c3d
+    additionalPrimary: [sg-3a1b2c3d]
+    additionalCore: [sg-3a1b2c3d]
   primary: {name: leaders, instanceType: m5.xlarge, count: 3}
   core:
     instanceType: r5.xlarge
     count: 4
     ebsOptimized: true
-    volumes: [{sizeGiB: 256, type: io1, count: 2, iops: 3000}]
+    volumes: [{sizeGiB: 256, type: io1, count: 2, iops: 3000}, {sizeGiB: 64, throughput: 250}]
   task:
     - {name: spot, instanceType: r5.2xlarge, count: 2, spot: true, bidPrice: "0.30"}
     - {instanceType: c5.2xlarge, count: 0}
@@ -76,7 +83,7 @@ spec:
         hive.exec.parallel: true
   bootstrapActions:
     - {name: libraries, path: "s3://sales-jobs/install.sh", args: ["s3://sales-jobs/requirements.txt"]}
-    - {name: on the node, path: "file:/bin/true"}
+    - {path: "file:/bin/true"}
   steps:
     - name: first report
       jar: s3://sales-jobs/report.jar
@@ -121,7 +128,8 @@ metadata:
 spec:
   resourceConfig: {region: eu-west-1, providerConfigName: sales}
   release: emr-6.15.0
-  applications: [Spark]
+  osRelease: 2.0.20240223.0
+  securityConfigurationName: sales-encrypted
   subnetIds: [subnet-0a1b2c3d, subnet-4e5f6a7b]
   securityGroups: {primary: sg-0a1b2c3d, core: sg-1a1b2c3d}
   primary:
@@ -132,7 +140,12 @@ spec:
     onDemandCapacity: 4
     spotCapacity: 8
     instanceTypes:
-      - {instanceType: r5.xlarge, weight: 4, bidPercent: 62.5, volumes: [{sizeGiB: 500, type: io1, iops: 4000}]}
+      - instanceType: r5.xlarge
+        weight: 4
+        priority: 0
+        bidPercent: 62.5
+        volumes: [{sizeGiB: 500, type: io1, iops: 4000}, {sizeGiB: 64, throughput: 250}]
+    onDemandOptions: {allocationStrategy: prioritized}
     spotOptions: {allocationStrategy: capacity-optimized, timeoutMinutes: 20, timeoutAction: TERMINATE_CLUSTER}
   task:
     - instanceTypes: [{instanceType: c5.2xlarge}]

@@ -24,6 +24,8 @@ NETWORKS = {
     "subnetIds": ["subnet-0a1b2c3d"],
     "securityGroupIds": ["sg-0a1b2c3d"],
     "eksClusterNames": ["data-platform"],
+    "instanceTypes": ["m6i.*"],
+    "securityConfigurations": ["shared-*"],
 }
 
 IAM = f"arn:aws:iam::{ACCOUNT}:"
@@ -65,6 +67,8 @@ VALUES = {
     "eksClusterNames": ["data-platform", "payments-eks"],
     "subnetIds": ["subnet-0a1b2c3d", "subnet-4e5f6a7b"],
     "securityGroupIds": ["sg-0a1b2c3d", "sg-4e5f6a7b"],
+    "instanceTypes": ["m6i.2xlarge", "m6id.2xlarge", "p5.48xlarge"],
+    "securityConfigurations": ["shared-encryption", "hr-kerberos"],
 }
 # For each list, what entries hold.
 PATTERNS = {
@@ -244,6 +248,11 @@ def _ways() -> Iterator[Way]:
     yield way("cluster", "roles.serviceRoleArn", "roleArns", str)
     yield way("cluster", "subnetIds", "subnetIds", listed)
     yield way("cluster", "securityGroups.core", "securityGroupIds", str)
+    yield way("cluster", "securityGroups.additionalPrimary", "securityGroupIds", listed)
+    yield way("cluster", "securityGroups.additionalCore", "securityGroupIds", listed)
+    yield way("cluster", "securityConfigurationName", "securityConfigurations", str)
+    yield way("cluster", "primary.instanceType", "instanceTypes", str)
+    yield way("cluster", "core.instanceType", "instanceTypes", str)
 
     def arn(place: str) -> str:
         return place.replace("s3://", "arn:aws:s3:::").removesuffix("/")
@@ -306,6 +315,10 @@ def take(member: Member, way: Way, value: str) -> None:
     """Edits a claim to ask for the value in that way."""
     patch = json.dumps(way.patch(value)).replace(_OWN_BUCKET, derived_name(member.composite))
     member.composite = combined(member.composite, json.loads(patch))
+    # A cluster has only one of the two, so the later way wins.
+    if way.field.startswith("securityConfiguration"):
+        other = "securityConfiguration" if way.list == "securityConfigurations" else "securityConfigurationName"
+        member.composite["spec"].pop(other, None)
 
 
 class Tenants:

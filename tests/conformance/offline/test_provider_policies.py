@@ -219,6 +219,27 @@ def test_a_cluster_is_passed_only_the_paths_roles_and_the_listed_ones():
     assert disagreements(printed(no_network, UPJET), [(DENIED, ask("elasticmapreduce:RunJobFlow", "*"))]) == []
 
 
+@pytest.mark.parametrize(
+    ("guardrails", "may_read"),
+    [
+        ({}, ALLOWED),
+        ({"allow": [merged(ENTRY, {"subnetIds": None})]}, DENIED),
+        ({"allow": [merged(ENTRY, {"subnetIds": None})], "unrestricted": True}, ALLOWED),
+    ],
+    ids=["subnets", "no-subnets", "unrestricted"],
+)
+def test_provider_emr_only_reads_clusters_and_only_where_the_settings_have_them(guardrails, may_read):
+    cluster = f"arn:aws:elasticmapreduce:{REGION}:{ACCOUNT}:cluster/j-2AXV9Q3"
+    reads, known = {"DescribeCluster", "ListSteps"}, actions_of("elasticmapreduce").values()
+    on_clusters = {it["name"] for it in known if "cluster" in {each["name"] for each in it["resourceTypes"]}}
+    table = [(may_read if it in reads else DENIED, ask(f"elasticmapreduce:{it}", cluster)) for it in on_clusters]
+    table += [(DENIED, ask(f"elasticmapreduce:{it}", cluster.replace(ACCOUNT, OTHER_ACCOUNT))) for it in reads]
+    table += [(DENIED, ask(f"elasticmapreduce:{it}", "*")) for it in ("ListClusters", "RunJobFlow")]
+
+    assert on_clusters >= reads | {"AddJobFlowSteps", "TerminateJobFlows"}
+    assert disagreements(printed(merged(SETTINGS, {"guardrails": guardrails}), EMR), table) == []
+
+
 def test_upjet_may_do_all_that_cloudformations_handlers_for_emr_declare():
     from cfnlint.schema import PROVIDER_SCHEMA_MANAGER  # Slow to import.
 

@@ -67,9 +67,12 @@ def samples(kind):
     found = [each for _, each in examples()]
     cluster = {"eksClusterName": "data-platform", "compositionRef": {"name": "ours"}}
     policy = {"resourceArn": "arn:aws:s3:::lake", "resourceConfig": {"region": "eu-west-1"}}
+    watched = {"region": "eu-west-1", "clusterId": "j-2AXV9Q3", "stepIds": ["s-1TH7MIS"]}
+    watch = {"providerConfigRef": {"name": "prod"}, "forProvider": watched}
     found += [
         manifest("emr.crossplane.io/v1alpha1", "EMRVirtualCluster", "emr", metadata={"namespace": "a"}, spec=cluster),
         manifest("awsblueprints.io/v1alpha1", "XIAMPolicy", "lake", spec=policy),
+        manifest("containers.emr.crossplane.io/v1alpha1", "ClusterWatch", "orders", spec=watch),
         provider_emr.provider_config("prod", "https://emr.example.com"),
     ]
     inputs = [each for each in found if kind_of(each) == INPUT]
@@ -81,7 +84,7 @@ def samples(kind):
     for each in claims:
         moved = {"compositionRef": None, "crossplane": {"compositionRef": {"name": "ours"}}}
         found.append(merged(each, {"apiVersion": "emr.m.crossplane.io/v1alpha1", "spec": moved}))
-    for each in [it for it in found if it["kind"] == "JobRun"]:
+    for each in [it for it in found if it["kind"] in ("JobRun", "ClusterWatch")]:
         moved = {"deletionPolicy": None}
         found.append(merged(each, {"apiVersion": f"{provider_emr.NAMESPACED_GROUP}/v1alpha1", "spec": moved}))
     # Nobody writes a status, so it need not be strict.

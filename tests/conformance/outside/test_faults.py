@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from harness.clusters import cluster_in
 from harness.iam import Role, verdicts
 from harness.manifests import UNRESTRICTED, merged, read_one, with_jobs_on
 from harness.paths import OUTSIDE
@@ -25,6 +26,9 @@ FINDINGS = {
     "06": ["Warn ungranted-argument spec.steps[0].args[2]", "Warn ungranted-argument spec.steps[0].args[4]"],
     "07": [],
     "08": ["Block unsupported-release spec.jobParams.maxAttempts", "Warn fallback-release spec.jobParams.release"],
+    "09": ["Block step-invalid spec.steps[0].args[0]"],
+    "10": ["Warn dropped-argument spec.steps[0].args[3]", "Warn dropped-argument spec.steps[0].args[5]"],
+    "11": [],
     "12": [],
     "13": [],
     "14": [],
@@ -95,6 +99,26 @@ def test_what_gets_a_warning_gets_no_grant(number, names):
 
     assert "s3:PutObject" in policies
     assert [name for name in names if name in policies] == []
+
+
+def test_a_step_in_one_string_passes_once_each_word_has_its_own_entry():
+    (step,) = claim("09")["spec"]["steps"]
+
+    assert found(claim("09", steps=[step | {"args": step["args"][0].split()}])) == []
+
+
+def test_arguments_that_may_be_dropped_are_passed_on_as_they_are():
+    (step,) = [text for key, text in Plan.of(claim("10"), UNRESTRICTED).templates().items() if key.startswith("step")]
+
+    sent = json.loads(step)["Resources"]["Step"]["Properties"]["HadoopJarStep"]["Args"]
+    assert sent == claim("10")["spec"]["steps"][0]["args"]
+
+
+def test_six_instance_types_give_every_fleet_an_allocation_strategy():
+    instances = cluster_in(Plan.of(claim("11"), UNRESTRICTED).templates()["cluster-1"])["Instances"]
+
+    for fleet in ("MasterInstanceFleet", "CoreInstanceFleet"):
+        assert instances[fleet]["LaunchSpecifications"]["OnDemandSpecification"]["AllocationStrategy"] == "lowest-price"
 
 
 def test_a_key_that_is_not_declared_gets_a_warning():
