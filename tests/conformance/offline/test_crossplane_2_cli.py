@@ -10,7 +10,7 @@ import pytest
 from harness.crank import NOW, Rendered, output_of
 from harness.manifests import merged, packaged, read, read_one, write
 from harness.packages import NAMESPACED
-from harness.paths import BIN, CLAIM_EXAMPLES, EXAMPLES, FUNCTION_EMR, PACKAGED_EXAMPLES
+from harness.paths import BIN, CLAIM_EXAMPLES, EXAMPLES, FUNCTION_EMR, PACKAGED_EXAMPLES, PROVIDER_EMR_PACKAGE
 from harness.xtask import observed_stages
 
 pytestmark = pytest.mark.full
@@ -32,7 +32,9 @@ def test_both_commands_render_the_same(runner, name, tmp_path):
     stages = observed_stages(name, tmp_path / "stages")
     assert stages
     required = list(folder.glob("required.yaml"))
-    extra = write(tmp_path / "extra.yaml", [each for file in (settings, *required) for each in read(file)])
+    # Our command takes provider-emr to be installed, and Crossplane's must be shown that it is.
+    given = [settings, *required, *PROVIDER_EMR_PACKAGE.glob("cluster-watch*.crd.yaml")]
+    extra = write(tmp_path / "extra.yaml", [each for file in given for each in read(file)])
 
     for observed in [None, *stages]:
         theirs = output_of(

@@ -4,8 +4,11 @@ import pytest
 
 from harness.crank import NOW, Rendered, output_of, validate
 from harness.manifests import RESOURCE_KEY, annotation, provider_of, read, read_one, write
-from harness.paths import CLAIM_EXAMPLES, EXAMPLES, FUNCTION_EMR
+from harness.paths import CLAIM_EXAMPLES, EXAMPLES, FUNCTION_EMR, PROVIDER_EMR_PACKAGE
 from harness.xtask import observed_stages
+
+# Our command takes provider-emr to be installed, and Crossplane's must be shown that it is.
+WATCH_CRD = PROVIDER_EMR_PACKAGE / "cluster-watch.crd.yaml"
 
 
 @pytest.mark.parametrize("name", CLAIM_EXAMPLES)
@@ -16,7 +19,7 @@ def test_both_commands_render_the_same_and_take_a_job_as_far_as_its_job_run(cran
     assert waves
     objects, submitted = [], []
     required = list(folder.glob("required.yaml"))
-    extra = write(tmp_path / "extra.yaml", [each for file in (settings, *required) for each in read(file)])
+    extra = write(tmp_path / "extra.yaml", [each for file in (settings, WATCH_CRD, *required) for each in read(file)])
 
     for observed in [None, *waves]:
         theirs = crank.render_files(
@@ -37,4 +40,4 @@ def test_both_commands_render_the_same_and_take_a_job_as_far_as_its_job_run(cran
     spec = read_one(composite)["spec"]
     starts_a_job = bool({"jobParams", "entryPoint"} & spec.keys()) and "schedule" not in spec
     assert list(map(provider_of, submitted)) == ["EMR"] * starts_a_job
-    assert ", 0 failure cases" in validate(inputs.schemas(), objects)
+    assert ", 0 failure cases" in validate([*inputs.schemas(), read_one(WATCH_CRD)], objects)
