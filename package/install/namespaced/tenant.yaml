@@ -11,7 +11,7 @@ rules:
     resources: [events]
     verbs: [get, list, watch]
   - apiGroups: [containers.emr.m.crossplane.io]
-    resources: [jobruns]
+    resources: [clusterwatches, jobruns]
     verbs: [get, list, watch]
   - apiGroups: [cloudformation.aws.m.upbound.io]
     resources: [stacks]

@@ -116,16 +116,34 @@ def call_log(file: Path) -> Log[Call]:
     return Log(file, lambda lines: (Call(**json.loads(line)) for line in lines.splitlines()))
 
 
-class Aws:
+class Controls:
     """`caller` is the access key ID of the scenario's provider config."""
 
-    def __init__(self, url: str, logs: Path, caller: str, region: str) -> None:
+    def __init__(self, url: str, caller: str, region: str) -> None:
         self.url = url
         self.caller = caller
         self.region = region
+        self._clients: dict[tuple[str, str], Any] = {}
+
+    def client(self, service: str) -> Any:
+        """A boto3 client. Its calls are not among the caller's."""
+        if (key := (service, self.region)) not in self._clients:
+            self._clients[key] = client(service, self.url, self.region)
+        return self._clients[key]
+
+    def order(self, what: str, **order: Any) -> Any:
+        """Steers the stand-in. `StandIn._control` has the orders."""
+        order |= {"caller": self.caller, "region": self.region}
+        response = requests.post(f"{self.url}/_test/{what}", json=order, timeout=TIMEOUT_SECONDS)
+        response.raise_for_status()
+        return response.json()
+
+
+class Aws(Controls):
+    def __init__(self, url: str, logs: Path, caller: str, region: str) -> None:
+        super().__init__(url, caller, region)
         self._file = logs / f"{caller}.jsonl"
         self._log = call_log(self._file)
-        self._clients: dict[tuple[str, str], Any] = {}
 
     def calls(self, action: str | None = None) -> list[Call]:
         """The provider's calls so far, oldest first."""
@@ -147,7 +165,7 @@ class Aws:
 
     def jobs(self) -> list[Job]:
         """Those jobs as EMR has them now, forgotten ones too."""
-        return [Job(**job) for job in self._order("jobs")]
+        return [Job(**job) for job in self.order("jobs")]
 
     def note_migrated_claims(self) -> None:
         """Tells call_judge.py that some resources have crossplane-on-eks's names."""
@@ -163,15 +181,15 @@ class Aws:
             print(name, file=names)
 
     def enforce(self, rules: Rules) -> None:
-        self._order("rules", rules=asdict(rules))
+        self.order("rules", rules=asdict(rules))
 
     def inject(self, *faults: Fault) -> None:
         """Faults that fit the same call strike in this order."""
-        self._order("faults", faults=[asdict(fault) for fault in faults])
+        self.order("faults", faults=[asdict(fault) for fault in faults])
 
     def strikes(self) -> dict[str, int]:
         """How many calls each fault has struck, by its ID. One that has struck none is left out."""
-        return dict(self._order("strikes"))
+        return dict(self.order("strikes"))
 
     def wait_until_struck(self, fault: Fault) -> None:
         """A fault that holds its call is then holding it."""
@@ -179,11 +197,11 @@ class Aws:
 
     def release(self, fault: Fault) -> None:
         """Lets the calls that it holds go on. It strikes no more."""
-        self._order("release", id=fault.id)
+        self.order("release", id=fault.id)
 
     def update(self, job: str, **fields: Any) -> None:
         """Sets fields of `Job`."""
-        self._order("job", id=job, fields=fields)
+        self.order("job", id=job, fields=fields)
 
     def begin(self, job: str) -> None:
         self.update(job, state="RUNNING")
@@ -200,12 +218,6 @@ class Aws:
     def forget(self, job: str) -> None:
         """From now on DescribeJobRun answers ResourceNotFoundException, no listing has it, and its token is free."""
         self.update(job, is_forgotten=True)
-
-    def client(self, service: str) -> Any:
-        """A boto3 client. Its calls are not among `calls`."""
-        if (key := (service, self.region)) not in self._clients:
-            self._clients[key] = client(service, self.url, self.region)
-        return self._clients[key]
 
     def policies_of(self, role_arn: str) -> dict[str, Any]:
         """The current document of each policy that IAM has attached to a role, by the policy's ARN."""
@@ -243,10 +255,4 @@ class Aws:
     def create_virtual_cluster(self, namespace: str | None = None, cluster_id: str | None = None) -> str:
         """One that exists outside any claim, in the caller's account. Returns its ID."""
         # moto refuses a claim's virtual cluster in a namespace that has one.
-        return str(self._order("virtual-cluster", namespace=namespace or uuid4().hex, id=cluster_id))
-
-    def _order(self, what: str, **order: Any) -> Any:
-        order |= {"caller": self.caller, "region": self.region}
-        response = requests.post(f"{self.url}/_test/{what}", json=order, timeout=TIMEOUT_SECONDS)
-        response.raise_for_status()
-        return response.json()
+        return str(self.order("virtual-cluster", namespace=namespace or uuid4().hex, id=cluster_id))

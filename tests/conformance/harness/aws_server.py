@@ -26,11 +26,12 @@ from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_ba
 from werkzeug import Request, Response
 from werkzeug.serving import WSGIRequestHandler, make_server
 
-from harness import emr_jobs
+from harness import emr_clusters, emr_jobs
 from harness.aws import Call, Rules
 from harness.emr import Fault
 from harness.emr_quotas import Buckets
 
+EMR_SERVICES = ("emr-containers", emr_clusters.SERVICE)
 EMR_ACTIONS = {
     ("POST", 1): "CreateVirtualCluster",
     ("GET", 1): "ListVirtualClusters",
@@ -48,6 +49,8 @@ class StandIn:
         self._folder = folder
         self._moto = DomainDispatcherApplication(create_backend_app)
         self._emr = emr_jobs.JobRuns()
+        # By account and region.
+        self._clusters: dict[tuple[str, str], emr_clusters.Clusters] = defaultdict(emr_clusters.Clusters)
         self._rules: dict[str, Rules] = defaultdict(Rules)
         self._buckets: dict[tuple[str, str], Buckets] = defaultdict(Buckets)
         # The caller and the role behind each access key that AssumeRole gave.
@@ -81,6 +84,8 @@ class StandIn:
                 cluster = VirtualCluster(order["namespace"], provider, "", *place, virtual_cluster_id=order["id"])
                 backend.virtual_clusters[cluster.id] = cluster
                 return cluster.id
+            case "cluster":
+                self._clusters[self._rules[caller].account, order["region"]].obey(order)
             case "job":
                 self._emr.update(order["id"], order["fields"])
             case "jobs":
@@ -127,7 +132,7 @@ class StandIn:
 
     def _strike(self, caller: str, call: Call) -> Fault | None:
         """The caller's oldest fault that fits the call and is not spent or released."""
-        names = (None, call.parameters.get("name"), call.path.rpartition("/")[2])
+        names = (None, call.parameters.get("name"), call.parameters.get("ClusterId"), call.path.rpartition("/")[2])
         for fault in self._faults[caller]:
             is_armed = self._strikes[fault.id] < fault.times and fault.id not in self._released
             if fault.action == call.action and fault.job in names and is_armed:
@@ -137,13 +142,18 @@ class StandIn:
 
     def _answer(self, request: Request, call: Call, caller: str, region: str) -> Response:
         rules, action = self._rules[caller], call.action
-        if rules.quotas and call.service == "emr-containers" and not self._buckets[caller, region].admit(action):
+        if rules.quotas and call.service in EMR_SERVICES and not self._buckets[caller, region].admit(action):
             return _emr_error("ThrottlingException", "Rate exceeded")
         if reason := rules.objection(call):
             return _access_denied(call.service, f"not authorized to perform {call.service}:{action}: {reason}")
         if action == "CreateVirtualCluster" and rules.emr_is_locked_out:
             namespace = call.parameters["containerProvider"]["info"]["eksInfo"]["namespace"]
             return _emr_error("ValidationException", f"Unauthorized to perform read namespace on {namespace}")
+        if call.service == emr_clusters.SERVICE:
+            try:
+                return _json(self._clusters[call.account, region].answer(action, call.parameters))
+            except emr_jobs.EmrError as error:
+                return _emr_error(error.code, error.message)
         if action in emr_jobs.ACTIONS:
             clusters = emrcontainers_backends[call.account][region].virtual_clusters
             who = emr_jobs.Caller(caller, call.account, region, rules, clusters)
@@ -182,6 +192,8 @@ def _describe(service: str, request: Request) -> tuple[str, dict[str, Any]]:
         action = EMR_ACTIONS.get((request.method, request.path.count("/")), request.method.title())
         query = {key: values if key == "states" else values[0] for key, values in request.args.lists()}
         return action, query | json.loads(body or "{}")
+    if service == emr_clusters.SERVICE:
+        return request.headers["X-Amz-Target"].partition(".")[2], json.loads(body)
     if service == "s3":
         # `PUT /name?ownershipControls` becomes PutBucketOwnershipControls, and so on.
         part = "".join(key[0].upper() + key[1:] for key in request.args if key != "x-id")
@@ -196,11 +208,13 @@ def _json(value: Any) -> Response:
 
 
 def _emr_error(code: str, message: str, status: int = 400) -> Response:
-    return Response(json.dumps({"message": message}), status, {"X-Amzn-ErrorType": code}, mimetype="application/json")
+    """EMR on EKS names the error in the header, and EMR on EC2 in the body."""
+    body = json.dumps({"__type": code, "message": message})
+    return Response(body, status, {"X-Amzn-ErrorType": code}, mimetype="application/json")
 
 
 def _access_denied(service: str, message: str) -> Response:
-    if service == "emr-containers":
+    if service in EMR_SERVICES:
         return _emr_error("AccessDeniedException", message, 403)
     error = f"<Error><Code>AccessDenied</Code><Message>{escape(message)}</Message></Error>"
     body = error if service == "s3" else f"<ErrorResponse>{error}</ErrorResponse>"

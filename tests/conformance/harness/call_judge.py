@@ -21,11 +21,12 @@ from harness.settings_history import Version
 
 # How each User-Agent begins. Spark, Airflow and the tests themselves are not judged.
 _AGENTS = {"aws-sdk-go": CONTRIB, "aws-sdk-rust": EMR, "upjet-stand-in": UPJET, "Boto3": None, "Hadoop": None}
-# A stack without settings has only JobRuns that a test wrote, under roles of its own choice.
-_ANY_ROLE: Object = {"guardrails": {"allow": [{"namespaces": ["*"], "executionRoleArns": ["arn:aws:iam::*:role/*"]}]}}
+# A stack without settings has only the JobRuns and ClusterWatches that a test wrote, with roles of its own choice.
+_ANY_ENTRY = {"namespaces": ["*"], "executionRoleArns": ["arn:aws:iam::*:role/*"], "subnetIds": ["subnet-0a1b2c3d"]}
+_ANY_ROLE: Object = {"guardrails": {"allow": [_ANY_ENTRY]}}
 # What differs between two claims or two jobs: the stem and the digits of a derived name, and EMR's IDs.
 _DERIVED_NAME = re.compile(r"(?<=[/:])[a-z0-9-]+-[0-9a-f]{12}\b")
-_EMR_ID = re.compile(r"(virtualclusters|jobruns)/\w+")
+_EMR_ID = re.compile(r"(virtualclusters|jobruns|:cluster)/[\w-]+")
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,11 @@ def has_ended(job_run: Object) -> bool:
     return dig(job_run, "status", "atProvider", "state") in (*ENDED, "LOST")
 
 
+def is_seen(resource: Object) -> bool:
+    """Whether provider-emr has acted on its present spec."""
+    return bool(condition(resource, "Synced").get("observedGeneration") == resource["metadata"]["generation"])
+
+
 class Claim:
     """Every method and property reads the cluster anew."""
 
@@ -193,6 +198,8 @@ class Claim:
             # A namespaced composite's Kubernetes objects have no provider.
             if "forProvider" not in child.get("spec", {}):
                 return True
+            if child["kind"] == "ClusterWatch":
+                return is_seen(child)
             synced = condition(child, "Synced")
             if child["kind"] != "JobRun" or not is_true(child, "Synced"):
                 return bool(synced)
@@ -200,7 +207,7 @@ class Claim:
                 return polls() > before
             # provider-emr makes no call for a run that has ended, or that waits for another.
             is_at_rest = has_ended(child) or condition(child, "Ready").get("reason") == "Queued"
-            return synced["observedGeneration"] == child["metadata"]["generation"] and (is_at_rest or polls() > before)
+            return is_seen(child) and (is_at_rest or polls() > before)
 
         before = polls()
         wait_for(

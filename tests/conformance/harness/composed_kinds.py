@@ -6,6 +6,7 @@ from functools import cache
 from harness.manifests import Object, manifest, merged, read_one
 from harness.paths import EXAMPLES
 from harness.plans import Plan
+from harness.provider_emr import NAMESPACED_GROUP
 from harness.upjet_crds import ANYTHING
 
 API_VERSION = "emr.m.crossplane.io/v1alpha1"
@@ -24,7 +25,8 @@ class Kind:
     def resource(self) -> str:
         """The name of its CRD."""
         stem = self.name.lower().removesuffix("s")
-        return f"{stem[:-1]}ies.{self.group}" if stem.endswith("y") else f"{stem}s.{self.group}"
+        plural = f"{stem[:-1]}ies" if stem.endswith("y") else f"{stem}es" if stem.endswith("ch") else f"{stem}s"
+        return f"{plural}.{self.group}"
 
     def definition(self, api_version: str, kind: str) -> Object:
         """A CRD or a ManagedResourceDefinition that accepts any field."""
@@ -53,9 +55,9 @@ def composed() -> list[Kind]:
     """A SparkRole composes nothing that a job with a role of its own does not."""
     plans = [Plan.of(*example(kind)) for kind in ("EMRCluster", "EMRVirtualCluster", "SparkJob")]
     resources = [each for plan in plans for each in plan.resources.values()]
-    return sorted(
-        {Kind(each["apiVersion"], each["kind"]) for each in resources if "forProvider" in each.get("spec", {})}
-    )
+    planned = {Kind(each["apiVersion"], each["kind"]) for each in resources if "forProvider" in each.get("spec", {})}
+    # A plan leaves a cluster's watch out.
+    return sorted(planned | {Kind(f"{NAMESPACED_GROUP}/v1alpha1", "ClusterWatch")})
 
 
 def of_upjet() -> list[Kind]:

@@ -40,7 +40,7 @@ class Fault:
     # The log of calls has this in `Call.fault`.
     kind: str
     action: str = "StartJobRun"
-    # Only calls that name this job, by its name or its ID.
+    # Only calls that name this job, by its name or its ID, or this cluster.
     job: str | None = None
     times: int = 1
     takes_effect: bool = True

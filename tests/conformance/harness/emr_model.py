@@ -1,4 +1,4 @@
-"""botocore's model of StartJobRun. botocore's own validator skips maximums, patterns and enums, which AWS enforces."""
+"""botocore's model of EMR's calls. botocore's own validator skips maximums, patterns and enums, which AWS enforces."""
 
 import re
 from collections.abc import Iterator
@@ -6,14 +6,20 @@ from functools import cache
 from typing import Any
 
 TYPES = {"structure": "dict", "map": "dict", "list": "list", "string": "str", "integer": "int"}
+# The model's patterns spell that range of characters as Java does, and Python needs it otherwise.
+BEYOND_16_BITS = (r"\uD800\uDC00-\uDBFF\uDFFF", r"\U00010000-\U0010FFFF")
 
 
 @cache
-def start_job_run() -> Any:
-    """The shape of the request."""
+def operation(service: str, action: str) -> Any:
     import botocore.session  # Slow to import.
 
-    return botocore.session.get_session().get_service_model("emr-containers").operation_model("StartJobRun").input_shape
+    return botocore.session.get_session().get_service_model(service).operation_model(action)
+
+
+def start_job_run() -> Any:
+    """The shape of the request."""
+    return operation("emr-containers", "StartJobRun").input_shape
 
 
 def violations(value: Any, shape: Any, path: str = "") -> Iterator[str]:
@@ -26,7 +32,7 @@ def violations(value: Any, shape: Any, path: str = "") -> Iterator[str]:
     size = value if isinstance(value, int) else len(value)
     if not limits.get("min", size) <= size <= limits.get("max", size):
         yield f"{path} must have a size from {limits.get('min', 0)} to {limits.get('max')}"
-    if "pattern" in limits and not re.fullmatch(limits["pattern"], value, re.DOTALL):
+    if "pattern" in limits and not re.fullmatch(limits["pattern"].replace(*BEYOND_16_BITS), value, re.DOTALL):
         yield f"{path} must match {limits['pattern']}"
     if "enum" in limits and value not in limits["enum"]:
         yield f"{path} must be one of {limits['enum']}"

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from harness.emr_quotas import QUOTAS
+from harness.emr_quotas import EVERY_QUOTA
 from harness.kube import Kube
 from harness.kubernetes import USERS
 from harness.manifests import Object, is_true, manifest, read_one
@@ -15,14 +15,16 @@ GROUP = "containers.emr.crossplane.io"
 NAMESPACED_GROUP = "containers.emr.m.crossplane.io"
 NAMESPACE = "crossplane-system"
 
-NO_QUOTAS = tuple(f"--quota={call}=10000:10000" for call in QUOTAS)
+NO_QUOTAS = tuple(f"--quota={call}=10000:10000" for call in EVERY_QUOTA)
 EAGER = ("--poll=2s", *NO_QUOTAS)
 
 # What Crossplane's RBAC manager gives any provider.
 RIGHTS = [
     {
         "apiGroups": [GROUP, NAMESPACED_GROUP],
-        "resources": ["jobruns", "jobruns/status", "providerconfigs", "providerconfigs/status"],
+        "resources": [
+            plural + part for plural in ("clusterwatches", "jobruns", "providerconfigs") for part in ("", "/status")
+        ],
         "verbs": ["get", "list", "watch", "update", "patch", "create"],
     },
     {"apiGroups": [GROUP, NAMESPACED_GROUP], "resources": ["*/finalizers"], "verbs": ["update"]},
@@ -34,9 +36,10 @@ RIGHTS = [
 ]
 
 
-def crds() -> list[Object]:
-    names = ("job-run", "job-run-namespaced", "provider-config")
-    return [read_one(PROVIDER_EMR_PACKAGE / f"{name}.crd.yaml") for name in names]
+def crds(kind: str | None = None) -> list[Object]:
+    """A kind's cluster-scoped CRD comes before its namespaced one."""
+    every = sorted(map(read_one, PROVIDER_EMR_PACKAGE.glob("*.crd.yaml")), key=lambda crd: crd["metadata"]["name"])
+    return [crd for crd in every if kind in (None, crd["spec"]["names"]["kind"])]
 
 
 def install(kube: Kube) -> None:

@@ -1,10 +1,10 @@
 """One test's use of a `ProviderPlane`: its own providers, namespace, AWS identity and virtual cluster.
 
-The tests of a plane take turns, and each leaves no JobRun behind, so a test may kill its providers.
+The tests of a plane take turns, and each leaves no JobRun or ClusterWatch behind, so a test may kill its providers.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -13,11 +13,13 @@ import yaml
 
 from harness import provider_emr
 from harness.aws import ACCOUNT, Aws
+from harness.emr_on_ec2 import EmrCluster, new_id
 from harness.manifests import Object, manifest, merged
 from harness.processes import Server, last_lines, new_port
 from harness.provider_emr import GROUP, NAMESPACE, NAMESPACED_GROUP, NO_QUOTAS
 from harness.provider_plane import ProviderPlane, Write
 from harness.provider_run import JobRun
+from harness.provider_watch import NAMESPACE_TAG, ClusterWatch
 from harness.scenario import REGION, RELEASE
 from harness.waiting import TIMEOUT_SECONDS, wait_for
 
@@ -92,6 +94,21 @@ class Lab:
     def job_runs(self) -> list[Object]:
         return [run for group in (GROUP, NAMESPACED_GROUP) for run in self.kube.all(f"{group}/v1alpha1", "JobRun")]
 
+    def launch(self, configurations: Iterable[Object] = ()) -> EmrCluster:
+        """A cluster on EC2 that belongs to the lab's namespace."""
+        return EmrCluster(self.aws, new_id("j")).launch({NAMESPACE_TAG: self.name}, configurations)
+
+    def watch(self, cluster: str, steps: Iterable[str] = (), *, namespaced: bool = False) -> ClusterWatch:
+        """Creates a ClusterWatch, which is named after the cluster."""
+        for_provider = {"region": REGION, "clusterId": cluster, "stepIds": [*steps]}
+        spec = {"providerConfigRef": {"name": self.name}, "forProvider": for_provider}
+        group, place = (NAMESPACED_GROUP, {"namespace": self.name}) if namespaced else (GROUP, {})
+        written = manifest(f"{group}/v1alpha1", "ClusterWatch", cluster.lower(), metadata=place, spec=spec)
+        return ClusterWatch(self.kube, written).create()
+
+    def watches(self) -> list[Object]:
+        return [it for group in (GROUP, NAMESPACED_GROUP) for it in self.kube.all(f"{group}/v1alpha1", "ClusterWatch")]
+
     def writes(self) -> list[Write]:
         return self.plane.writes()[self._earlier_writes :]
 
@@ -110,8 +127,8 @@ class Lab:
 
     def report(self) -> Iterator[tuple[str, str]]:
         """The titles and texts that a failed test prints."""
-        runs = [merged(run, {"metadata": {"managedFields": None}}) for run in self.job_runs()[:4]]
-        yield "the first JobRuns", yaml.safe_dump_all(runs)
+        first = [merged(it, {"metadata": {"managedFields": None}}) for it in self.job_runs()[:4] + self.watches()[:4]]
+        yield "the first JobRuns and ClusterWatches", yaml.safe_dump_all(first)
         calls = [f"{call.status} {call.action} {call.fault} {call.answer[:200]}" for call in self.aws.calls()[-15:]]
         yield "the last AWS calls", "\n".join(calls)
         for provider in self.providers:
@@ -124,8 +141,8 @@ class Lab:
             if run["metadata"].get("finalizers"):
                 self.kube.patch(run, {"metadata": {"finalizers": None}})
             self.kube.delete(run)
-        for config in self.kube.all(f"{GROUP}/v1alpha1", "ProviderConfig"):
-            self.kube.delete(config)
+        for each in self.watches() + self.kube.all(f"{GROUP}/v1alpha1", "ProviderConfig"):
+            self.kube.delete(each)
 
 
 def counters(provider: Server, name: str) -> dict[tuple[str, ...], int]:

@@ -14,12 +14,18 @@ MOST_WAVES = 20
 REPEATED = ("path", "tags", "policy", "assumeRolePolicy", "permissionsBoundary", "manifest")
 
 
-def created(resource: Object, account: str) -> tuple[str, Object]:
-    """Its external name and `status.atProvider`, once it exists in that account."""
+def stack_id(resource: Object, account: str, external_name: str) -> str:
+    """Upjet keeps only the last part of a stack's ID as the external name."""
+    given = resource["spec"]["forProvider"]
+    return f"arn:aws:cloudformation:{given['region']}:{account}:stack/{given['name']}/{external_name}"
+
+
+def created(resource: Object, account: str, earlier: int = 0) -> tuple[str, Object]:
+    """Its external name and `status.atProvider`, once it exists in that account. `earlier` ones had other IDs."""
     given, own_name = resource["spec"]["forProvider"], resource["metadata"]["name"]
     name = annotation(resource, EXTERNAL_NAME) or own_name
     iam, path = f"arn:aws:iam::{account}", given.get("path", "/")
-    number = hashlib.sha256(own_name.encode()).hexdigest()[:13]
+    number = hashlib.sha256((own_name + "+" * earlier).encode()).hexdigest()[:13]
     found: Object = {}
     match resource["kind"]:
         case "Bucket":
@@ -37,16 +43,20 @@ def created(resource: Object, account: str) -> tuple[str, Object]:
         case "JobRun":
             name = f"000000{number}"
         case "Stack":
-            name = f"arn:aws:cloudformation:{given['region']}:{account}:stack/{given['name']}/{number}"
+            name = number
             values = {"ClusterId": f"j-{number.upper()}", "StepId": f"s-{number.upper()}", "PrimaryDns": number}
             found = {"outputs": {key: values[key] for key in json.loads(given["templateBody"])["Outputs"]}}
+            found["id"] = stack_id(resource, account, name)
+        case "ClusterWatch":
+            name = given["clusterId"]
+            found = {"state": "WAITING", "steps": [{"id": it, "state": "PENDING"} for it in given.get("stepIds", [])]}
         case "RolePolicyAttachment" | "Object":
             pass
         case "BucketOwnershipControls" | "BucketPublicAccessBlock" | "BucketServerSideEncryptionConfiguration":
             pass
         case kind:
             raise AssertionError(f"no provider makes a {kind}")
-    return name, repeated(resource) | found | {"id": name}
+    return name, repeated(resource) | {"id": name} | found
 
 
 def repeated(resource: Object) -> Object:

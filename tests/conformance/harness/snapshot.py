@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from harness.aws import Aws, Call
 from harness.claim import Claim
-from harness.manifests import EXTERNAL_NAME, Object, annotation, dig, is_true
+from harness.manifests import EXTERNAL_NAME, Object, annotation, dig, is_true, merged
 from harness.upjet import UpjetClaim
 
 LEDGERS = ("runs", "launches", "steps")
@@ -14,6 +14,8 @@ LEDGERS = ("runs", "launches", "steps")
 FACTS = ("phase", "job", "cluster", "roleArn", "bucketName", "outputUri", "logUri", "virtualClusterId", *LEDGERS)
 # Grants may outgrow their policies.
 MAY_BE_ADDED = {"Policy", "RolePolicyAttachment"}
+# A cluster that is up gains one.
+ONLY_READS = {"ClusterWatch"}
 # Changing what these were given could submit or replace something.
 FIXED = {"JobRun", "Stack", "VirtualCluster"}
 # The calls that change something in place, or add such a policy. Any other is reported.
@@ -75,11 +77,14 @@ class Snapshot:
                 if (found := _identity(now[path])[what]) != value:
                     yield f"{path} has another {what}: {found}, where it had {value}"
         for path, each in self.family.items():
-            if path not in old.family and each["kind"] not in MAY_BE_ADDED:
+            if path not in old.family and each["kind"] not in MAY_BE_ADDED | ONLY_READS:
                 yield f"{path} was created"
 
     def _facts(self) -> Object:
         facts = {name: dig(self.claim, "status", name) for name in FACTS}
+        # To learn a cluster's state is to add to its status.
+        if dig(facts, "cluster", "state") == "Unknown":
+            facts["cluster"] = merged(facts["cluster"], {"state": None})
         # Under unusable settings, a status lists steps by name and not in the claim's order.
         return facts | {"steps": {step["name"]: step for step in facts["steps"] or []}}
 

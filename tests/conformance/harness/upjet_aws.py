@@ -3,12 +3,13 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, ClassVar
+from functools import cache
+from typing import Any
 
 from botocore.exceptions import ClientError
 
-from harness import providers
-from harness.aws import ACCOUNT
+from harness.aws import ACCOUNT, Controls
+from harness.cloudformation import CloudFormation
 from harness.manifests import EXTERNAL_NAME, Object, annotation
 
 
@@ -36,7 +37,7 @@ class External(ABC):
             if any(word in error.response["Error"]["Code"] for word in ("NoSuch", "NotFound", "404")):
                 return None
             raise
-        return found and found | {"id": self.name}
+        return found and {"id": self.name} | found
 
     def differences(self, found: Object) -> list[str]:
         """The fields of the spec that AWS reports otherwise."""
@@ -272,25 +273,35 @@ class VirtualCluster(External):
 
 
 class Stack(External):
-    """It exists only here, since moto lacks parts of our templates. Every create succeeds."""
+    """It exists only in this process, since moto lacks parts of our templates. Every create succeeds."""
 
     service, has_tags = "cloudformation", True
     updatable = ("templateBody", "tags")
-    _existing: ClassVar[dict[str, Object]] = {}
+
+    @property
+    def _stacks(self) -> CloudFormation:
+        caller = self.resource["spec"]["providerConfigRef"]["name"]
+        return _cloudformation(self.aws.meta.endpoint_url, caller, self.given["region"])
 
     def _read(self) -> Object | None:
-        return self._existing.get(self.name)
+        stack = self._stacks.find(self.resource)
+        return stack.at_provider if stack else None
 
     def create(self) -> str:
-        name, found = providers.created(self.resource, ACCOUNT)
-        self._existing[name] = found
-        return name
+        stack = self._stacks.create(self.resource)
+        self._stacks.complete(self.resource)
+        return stack.external_name
 
     def update(self, field: str, found: Object) -> None:
-        self._existing[self.name] |= providers.repeated(self.resource)
+        self._stacks.update(self.resource)
 
     def delete(self) -> None:
-        del self._existing[self.name]
+        self._stacks.delete(self.resource)
+
+
+@cache
+def _cloudformation(url: str, caller: str, region: str) -> CloudFormation:
+    return CloudFormation(Controls(url, caller, region))
 
 
 BY_KIND: dict[str, type[External]] = {

@@ -109,7 +109,7 @@ def test_crossplane_applies_every_upjet_manifest(scenario, inputs):
         (compose("bucket", "ObjectStorage", resourceConfig={"name": "sales-lake"}), BUCKET),
     ]
 
-    controllers = {composite["metadata"]["name"]: Upjet(kube) for composite, _ in expected}
+    controllers = {composite["metadata"]["name"]: Upjet(kube, scenario.aws) for composite, _ in expected}
 
     def of_upjet(composite):
         return [child for child in children(kube, composite).values() if ".upbound.io/" in child["apiVersion"]]

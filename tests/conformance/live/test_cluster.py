@@ -5,16 +5,16 @@ import json
 import pytest
 
 from harness import pages, upjet_crds
-from harness.clusters import CASES, cluster_in, least, password_keys
+from harness.clusters import CASES, cluster_in, password_keys
 from harness.manifests import UNRESTRICTED, is_true, manifest, merged, read_one
 from harness.paths import CONFIGURATION, FUNCTION_EMR
-from harness.upjet import UNDER_WAY, Outcome, UpjetClaim
+from harness.upjet import ROLLED_BACK, UNDER_WAY, Outcome
 from harness.waiting import wait_for
+from live.launches import output, play_until_submitted, stack_calls, step_ids, steps, submit, template, wait_for_steps
 
 LOAD = {"name": "load", "args": ["spark-submit", "s3://sales-jobs/load.py"]}
 REPORT = {"name": "report", "args": ["spark-submit", "s3://sales-jobs/report.py"]}
 TABLES = {"name": "tables", "everyLaunch": True, "args": ["spark-submit", "s3://sales-jobs/tables.py"]}
-ROLLED_BACK = Outcome(is_rolled_back=True)
 
 
 @pytest.fixture(autouse=True)
@@ -22,36 +22,8 @@ def upjets_crds(stack, inputs):
     upjet_crds.install(stack, inputs.upjet_crds)
 
 
-def submit(scenario, **spec):
-    """The smallest example, under names of the scenario's own."""
-    claim = least(**merged(spec, {"resourceConfig": {"providerConfigName": scenario.name}}))
-    claim = merged(claim, {"metadata": {"name": scenario.name, "namespace": scenario.name}})
-    return UpjetClaim(scenario.stack, scenario.aws, scenario.submit_claim(claim).applied)
-
-
-def steps(claim):
-    return {step["name"]: step["state"] for step in claim.status.get("steps", [])}
-
-
-def play_until_submitted(claim, *names):
-    expected = dict.fromkeys(names, "Submitted")
-    claim.play_until(f"{names} to be submitted", lambda: steps(claim) == expected and is_true(claim.get(), "Ready"))
-
-
-def stack_calls(claim):
-    return [call for call in claim.upjet.calls if call.split()[1].startswith(("cluster-", "step-"))]
-
-
-def template(stack):
-    return stack["spec"]["forProvider"]["templateBody"]
-
-
 def is_protected(stack):
     return cluster_in(template(stack))["Instances"].get("TerminationProtected", False)
-
-
-def output(stack, name):
-    return stack["status"]["atProvider"]["outputs"][name]
 
 
 def cluster_of_step(stack):
@@ -117,6 +89,9 @@ def test_only_a_higher_launch_replaces_the_cluster_and_suspend_ends_it(scenario)
     claim = submit(scenario, steps=[TABLES, LOAD], terminationProtection=False)
     upjet = claim.upjet
     play_until_submitted(claim, "tables", "load")
+    for step in step_ids(claim).values():
+        claim.in_emr.complete(step)
+    wait_for_steps(claim, tables="Completed", load="Completed")
     old, (_, load) = claim.status["cluster"]["id"], claim.status["steps"]
 
     # Of one edit, the size is applied and the release is not.
@@ -145,8 +120,9 @@ def test_only_a_higher_launch_replaces_the_cluster_and_suspend_ends_it(scenario)
     # Only the step that asks for it is submitted again.
     upjet.outcomes.clear()
     claim.play_until("the old cluster to go", lambda: "delete cluster-1" in upjet.calls)
-    play_until_submitted(claim, "tables", "load")
+    claim.play_until("the step", lambda: steps(claim) == {"tables": "Submitted", "load": "Completed"})
     claim.settle()
+    assert is_true(claim.get(), "Ready")
     children = claim.children()
     new = output(children["cluster-2"], "ClusterId")
     assert sorted(stack_calls(claim)[1:]) == [
@@ -172,7 +148,8 @@ def test_only_a_higher_launch_replaces_the_cluster_and_suspend_ends_it(scenario)
     claim.settle()
     assert sorted(stack_calls(claim)) == ["delete cluster-2", "delete step-2-tables"]
     assert "Set `spec.launch` to 3" in claim.condition("Provisioned")["message"]
-    assert claim.uids() == {key: each["metadata"]["uid"] for key, each in children.items() if each["kind"] != "Stack"}
+    kept = {key: each for key, each in children.items() if each["kind"] not in ("Stack", "ClusterWatch")}
+    assert claim.uids() == {key: each["metadata"]["uid"] for key, each in kept.items()}
 
 
 def test_suspend_ends_a_cluster_that_deletion_would_orphan(scenario):
@@ -242,7 +219,7 @@ def test_the_manual_ends_a_protected_cluster_and_leaves_only_its_bucket(scenario
     assert not claim.get()
     assert upjet.calls[0] == "update cluster-1"
     assert sorted(upjet.calls[1:]) == sorted(
-        f"delete {key}" for key in made if not made[key]["kind"].startswith("Bucket")
+        f"delete {key}" for key in made if not made[key]["kind"].startswith(("Bucket", "ClusterWatch"))
     )
     assert upjet.calls.index("delete cluster-1") < upjet.calls.index("delete service-role")
 
@@ -274,7 +251,7 @@ def test_a_rolled_back_stack_is_failed_and_its_passwords_are_never_shown(scenari
     assert "id" not in claim.status["cluster"]
     # The user's name is a property's value too.
     assert "access denied for [hidden]/[hidden]" in claim.status["cluster"]["error"]
-    assert "`spec.configurations`" in claim.status["cluster"]["error"]
+    assert "`spec.configurations`" in claim.condition("Provisioned")["message"]
     assert len(claim.findings("plain-password")) == len(keys)
     shown += [claim.status, claim.composite()["status"], claim.children()["instance-policy"]["metadata"]]
 

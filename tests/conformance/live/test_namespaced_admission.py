@@ -423,5 +423,8 @@ def managed(tenant, kind):
             "jobDriver": {"sparkSubmitJobDriver": {"entryPoint": ENTRY_POINT}},
         }
         del spec["managementPolicies"]
+    elif kind.name == "ClusterWatch":
+        parameters["clusterId"] = "j-2AXXXXXXGAPLF"
+        del spec["managementPolicies"]
     metadata = {"namespace": tenant.name, "annotations": {PAUSED: "true"}}
     return manifest(kind.api_version, kind.name, "mine", metadata=metadata, spec=spec)

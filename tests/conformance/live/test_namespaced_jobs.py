@@ -2,11 +2,14 @@
 
 import json
 from datetime import datetime
+from functools import partial
 
 import pytest
 
 from harness import rbac
+from harness.cluster_polls import within_two_polls
 from harness.clusters import least
+from harness.emr_on_ec2 import EmrCluster
 from harness.iam import Role, verdicts
 from harness.kube import Refused
 from harness.manifests import is_true, manifest, merged
@@ -14,6 +17,7 @@ from harness.namespaced_plane import CROSSPLANE
 from harness.namespaced_tenant import GROUP
 from harness.team import EKS_CLUSTER, ENTRY_POINT, wait_for_run
 from harness.waiting import wait_for
+from live.launches import step_ids, steps, wait_for_state, wait_for_steps
 
 FIRST = "Number/1"
 
@@ -122,7 +126,7 @@ def test_tightening_the_allow_list_revokes_under_a_running_job(tenant):
 
 
 @pytest.mark.full
-def test_a_cluster_gets_its_roles_its_stack_and_a_step(tenant):
+def test_a_cluster_gets_its_roles_its_stack_a_step_and_a_watch(tenant):
     written = least(resourceConfig={"providerConfigName": tenant.name}, terminationProtection=False)
     network = {
         "subnetIds": written["spec"]["subnetIds"],
@@ -141,3 +145,16 @@ def test_a_cluster_gets_its_roles_its_stack_and_a_step(tenant):
     assert role["RoleName"] == cluster.external_name("instance-role")
     assert answers(tenant, role["Arn"], ("s3:GetObject", "sales-jobs/load.py")) == ["Allowed"]
     assert (tenant.aws.refused_writes(), is_true(cluster.get(), "Synced")) == ([], True)
+
+    # provider-emr reports only a cluster with this namespace's tag, so the template must have given it that.
+    wait_for_state(cluster, "WAITING")
+    in_emr = EmrCluster(tenant.aws, cluster.status["cluster"]["id"])
+    assert in_emr.id in tenant.kubectl("get", "clusterwatches.containers.emr.m.crossplane.io")
+    fail = partial(in_emr.fail, step_ids(cluster)["load"], "Unknown Error.", "No such table", "s3://sales-logs/a.gz")
+    within_two_polls(tenant.aws, in_emr.id, fail, partial(wait_for_steps, cluster, load="Failed"))
+    within_two_polls(tenant.aws, in_emr.id, in_emr.idle_out, partial(wait_for_state, cluster, "TERMINATED"))
+    cluster.wait_for_condition("Ready", "False")
+    cluster.wait_until_dropped("watch-1")
+    cluster.settle()
+    assert (cluster.status["phase"], steps(cluster)) == ("Terminated", {"load": "Failed"})
+    assert cluster.children()["cluster-1"]["spec"]["managementPolicies"] == ["Observe", "Delete"]

@@ -85,6 +85,8 @@ def test_the_providers_package_has_its_crds_and_does_not_declare_safe_start(push
     assert (meta["kind"], meta["metadata"]["name"]) == ("Provider", "provider-emr")
     assert "capabilities" not in meta["spec"]
     assert {each["metadata"]["name"] for each in crds} == {
+        "clusterwatches.containers.emr.crossplane.io",
+        "clusterwatches.containers.emr.m.crossplane.io",
         "jobruns.containers.emr.crossplane.io",
         "jobruns.containers.emr.m.crossplane.io",
         "providerconfigs.containers.emr.crossplane.io",

@@ -11,6 +11,7 @@ import pytest
 from harness import pages, provider_emr
 from harness.aws import ACCOUNT
 from harness.crank import output_of
+from harness.emr_on_ec2 import EmrCluster, new_id
 from harness.kube import Refused
 from harness.manifests import EXTERNAL_NAME, annotation, dig, is_true, manifest, merged, read, read_one, write
 from harness.packages import PACKAGES, PROVIDER, as_pod, crane, files_of
@@ -208,6 +209,13 @@ def test_the_installed_provider_keeps_its_role_and_runs_jobs_with_crossplanes_rb
     pod.wait_until("the JobRun to go", lambda: not kube.get(deleted))
     assert aws.job_states() == {ended: "COMPLETED", cancelled: "CANCELLED"}
 
+    cluster = EmrCluster(aws, new_id("j")).launch()
+    cluster.add_steps([step := new_id("s")])
+    watched = {"region": REGION, "clusterId": cluster.id, "stepIds": [step]}
+    spec = {"providerConfigRef": {"name": "named"}, "forProvider": watched}
+    watch = kube.create(manifest(f"{GROUP}/v1alpha1", "ClusterWatch", "watch", spec=spec))
+    pod.wait_until("the ClusterWatch to be Ready", lambda: is_true(kube.get(watch), "Ready"))
+
     def has_events():
         about = {each["involvedObject"].get("uid") for each in kube.all("v1", "Event")}
         return {run["metadata"]["uid"] for run in (ending, deleted)} <= about
@@ -219,5 +227,6 @@ def test_the_installed_provider_keeps_its_role_and_runs_jobs_with_crossplanes_rb
     pod.wait_until("the lease to be renewed", lambda: kube.get(lease)["spec"]["renewTime"] != taken["renewTime"])
     assert "forbidden" not in pod.log.read_text().lower()
     # So the run's judge sees each call that the provider has.
-    made = {call.action for call in aws.calls() if call.service == "emr-containers"}
-    assert made == {"StartJobRun", "ListJobRuns", "DescribeJobRun", "CancelJobRun", "DescribeVirtualCluster"}
+    made = {call.action for call in aws.calls() if call.service != "sts"}
+    of_jobs = {"StartJobRun", "ListJobRuns", "DescribeJobRun", "CancelJobRun", "DescribeVirtualCluster"}
+    assert made == of_jobs | {"DescribeCluster", "ListSteps"}

@@ -180,6 +180,8 @@ class Platform:
             name: each.standing for name, each in before.items()
         }
         assert [each["name"] for each in after["cluster"].claim["status"]["steps"]] == ["load", "clean"]
+        # Nothing new is made for a held claim, not even a watch.
+        assert [each["cluster"].claim["status"]["cluster"]["state"] for each in (held, after)] == ["Unknown", "WAITING"]
         findings = [(name, each["check"]) for name, claim in self.claims.items() for each in claim.findings()]
         assert [each for each in findings if each[1] in ("job-edited", "cluster-edited", "step-edited")] == []
         return after

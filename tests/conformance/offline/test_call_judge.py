@@ -42,6 +42,17 @@ def test_one_wrong_call_is_one_fault(call, words):
     assert words in fault
 
 
+@pytest.mark.parametrize("action", ["DescribeCluster", "ListSteps"])
+def test_provider_emr_may_read_a_cluster_only_under_settings_that_have_clusters(action):
+    call = Call("elasticmapreduce", action, "/", {"ClusterId": "j-1"}, region="eu-west-1", agent="aws-sdk-rust/1.3")
+    with_clusters = merged(
+        SETTINGS, {"guardrails": {"allow": [{"namespaces": ["*"], "subnetIds": ["subnet-0a1b2c3d"]}]}}
+    )
+    (fault,) = faults([call])
+    assert f"elasticmapreduce:{action}" in fault
+    assert not faults([call], (0, with_clusters))
+
+
 def test_settings_that_were_gone_or_yet_to_come_excuse_nothing():
     assert faults([create()], (0, SETTINGS), (5, ELSEWHERE))
     assert faults([create(), iam("GetRole", time=20)], (0, ELSEWHERE), (15, SETTINGS))

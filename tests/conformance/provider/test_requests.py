@@ -85,7 +85,7 @@ def test_the_crds_and_these_requests_have_every_field_of_the_model():
     expected = {path: types[shape.type_name] for path, shape in model.items()}
     expected[".configurationOverrides.applicationConfiguration[].configurations[]"] = "object"
 
-    for crd in provider_emr.crds()[:2]:
+    for crd in provider_emr.crds("JobRun"):
         fields = fields_of(for_provider(crd))
         assert {path: schema["type"] for path, schema in fields.items() if path not in OURS} == expected
     assert model.keys() - set().union(*map(paths, REQUESTS.values())) == {".virtualClusterId"}
@@ -197,7 +197,7 @@ def admitted(lab, run, edits):
     "namespaced", [pytest.param(False, marks=pytest.mark.full), True], ids=["cluster", "namespaced"]
 )
 def test_the_request_of_a_started_job_is_frozen(lab, namespaced):
-    schema = for_provider(provider_emr.crds()[namespaced])
+    schema = for_provider(provider_emr.crds("JobRun")[namespaced])
     assert {field for edit in EDITS for field in edit} == schema["properties"].keys() - {"timeout", "cancel"}
     removals = [{field: None} for field in (*EVERY_FIELD, "serialGroup")]
     additions = [{"serialGroup": "new"}, {"tags": {"new": "tag"}}, overrides(DEFAULTS)]
