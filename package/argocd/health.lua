@@ -37,6 +37,17 @@ local function of_job_run()
   return health("Progressing", ready.message)
 end
 
+local function of_cluster_watch()
+  local cluster = status.atProvider or {}
+  local why = (cluster.stateChangeReason or {}).message
+  if ready.status == "True" then
+    return health("Healthy", ready.message)
+  elseif ready.status and (cluster.state == "TERMINATED" or cluster.state == "TERMINATED_WITH_ERRORS") then
+    return health("Degraded", (ready.message or "") .. (why and ": " .. why or ""))
+  end
+  return health("Progressing", ready.message)
+end
+
 -- For a claim that has nothing left to do but be provisioned.
 local function at_rest(message)
   if provisioned.status ~= "True" then
@@ -71,7 +82,7 @@ end
 
 local function of_cluster()
   local applied = condition("Applied")
-  if status.phase == "Failed" then
+  if status.phase == "Failed" or status.phase == "Terminated" then
     return health("Degraded", provisioned.message)
   elseif status.phase == "Suspended" then
     return health("Suspended", spec.suspend and "No cluster runs while `suspend` is set." or provisioned.message)
@@ -105,6 +116,8 @@ elseif obj.kind == "ProviderConfig" then
   return of_provider_config()
 elseif obj.kind == "JobRun" then
   return of_job_run()
+elseif obj.kind == "ClusterWatch" then
+  return of_cluster_watch()
 elseif not valid.status and ready.status == "True" then
   -- Another Composition has it, as before a migration from crossplane-on-eks.
   return health("Healthy")

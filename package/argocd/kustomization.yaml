@@ -26,6 +26,8 @@ configMapGenerator:
       - resource.customizations.health.emr.m.crossplane.io_EMRVirtualCluster=health.lua
       - resource.customizations.health.emr.m.crossplane.io_SparkJob=health.lua
       - resource.customizations.health.emr.m.crossplane.io_SparkRole=health.lua
+      - resource.customizations.health.containers.emr.crossplane.io_ClusterWatch=health.lua
       - resource.customizations.health.containers.emr.crossplane.io_JobRun=health.lua
       - resource.customizations.health.containers.emr.crossplane.io_ProviderConfig=health.lua
+      - resource.customizations.health.containers.emr.m.crossplane.io_ClusterWatch=health.lua
       - resource.customizations.health.containers.emr.m.crossplane.io_JobRun=health.lua

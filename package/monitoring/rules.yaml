@@ -33,7 +33,7 @@ groups:
       - alert: EMRClusterFailed
         expr: |
           group by (customresource_group, customresource_kind, namespace, name, claim) (
-            emr_phase{phase="Failed", customresource_kind=~"X?EMRCluster"}
+            emr_phase{phase=~"Failed|Terminated", customresource_kind=~"X?EMRCluster"}
           )
         labels: {severity: warning}
         annotations:

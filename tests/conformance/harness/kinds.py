@@ -17,6 +17,11 @@ class Kind:
     # Empty if its status has no phase.
     phases: tuple[str, ...]
 
+    @property
+    def has_metrics(self) -> bool:
+        """Whether package/monitoring reads it. A claim's composite speaks for it, as a cluster does for its watch."""
+        return not self.is_claim and self.name not in ("ClusterWatch", "ProviderConfig")
+
     def has(self, obj: Object) -> bool:
         return (obj["apiVersion"].partition("/")[0], obj["kind"]) == (self.group, self.name)
 

@@ -63,6 +63,15 @@ STATES = {
     "spent": Expected("Suspended", "Set `spec.launch` to 3"),
     "launch-lost": Expected("Degraded", "lost its Stack", "EMRClusterFailed"),
     "step-unknown": Expected("Degraded", "may have run"),
+    "step-failed": Expected("Healthy"),
+    "ending": Expected("Progressing", "EMR is ending"),
+    "terminated": Expected("Degraded", "Terminated by user request", "EMRClusterFailed"),
+    # Of a ClusterWatch.
+    "watched-starting": Expected("Progressing", "STARTING"),
+    "watched-waiting": Expected("Healthy", "WAITING"),
+    "watched-terminating": Expected("Progressing", "TERMINATING"),
+    "watched-terminated": Expected("Degraded", "Terminated by user request"),
+    "watched-unknown": Expected("Degraded", "knows no cluster"),
     # Of a ProviderConfig.
     "without-its-secret": Expected("Degraded", "Secret"),
 }

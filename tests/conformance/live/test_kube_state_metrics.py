@@ -69,7 +69,7 @@ def start_exporter(stack):
 def test_the_recorded_series_are_what_the_configuration_gives(server):
     def names(objects):
         """An object that has no status yet has no series."""
-        read_kinds = [kind for kind in KINDS if not kind.is_claim and kind.name != "ProviderConfig"]
+        read_kinds = [kind for kind in KINDS if kind.has_metrics]
         is_read = [any(kind.has(it) for kind in read_kinds) or "pkg." in it["apiVersion"] for it in objects]
         return {it["metadata"]["name"] for it, read in zip(objects, is_read, strict=True) if read and "status" in it}
 

@@ -9,10 +9,12 @@ from harness.aws import Rules
 from harness.claim import Claim
 from harness.clock import daily_at, now, stamp
 from harness.clusters import least
+from harness.emr_on_ec2 import EmrCluster, new_id
 from harness.manifests import PAUSED, condition, is_true, manifest, merged, read_one
 from harness.moments import Moment, keep, moment_of, with_composite
 from harness.namespaced_tenant import GROUP as NAMESPACED
 from harness.namespaced_tenant import Composite, Tenant
+from harness.population import step
 from harness.provider_emr import provider_config
 from harness.scenario import Scenario
 from harness.side_by_side import side_by_side
@@ -305,6 +307,17 @@ def a_cluster(scenario):
     until("the launch to fail", lambda: cluster.status["phase"] == "Failed")
     yield moment_of(cluster, "launch-lost", "Failed", Provisioned="lost its Stack")
 
+    cluster.edit(launch=4, steps=[step("report")])
+    until_launched(4)
+    in_emr = EmrCluster(scenario.aws, cluster.status["cluster"]["id"])
+    in_emr.fail(cluster.status["steps"][0]["id"], "Unknown Error.", "No such table", "s3://sales-logs/stderr.gz")
+    until("the step to fail", lambda: cluster.status["steps"][0]["state"] == "Failed")
+    yield moment_of(cluster, "step-failed", "Launched", Ready="True")
+    in_emr.terminate()
+    yield moment_of(cluster, "ending", "Terminating", Provisioned="EMR is ending")
+    in_emr.finish_terminating()
+    yield moment_of(cluster, "terminated", "Terminated", Provisioned="has ended")
+
 
 @pytest.mark.parametrize("scope", ["cluster", "namespace"])
 def test_job_runs(lab, scope):
@@ -364,6 +377,33 @@ def job_runs(lab, namespaced):
     refused = submit("refused")
     refused.wait_for_problem("Not today")
     yield Moment("refused", [refused.get()])
+
+
+@pytest.mark.parametrize("scope", ["cluster", "namespace"])
+def test_cluster_watches(lab, scope):
+    lab.start_provider()
+    judge(f"watches-of-a-{scope}", [*cluster_watches(lab, scope == "namespace")])
+
+
+def cluster_watches(lab, namespaced):
+    def at(state):
+        watch.wait_for_state(state)
+        return Moment(f"watched-{state.lower()}", [watch.get()])
+
+    cluster = lab.launch()
+    cluster.set_state("STARTING")
+    watch = lab.watch(cluster.id, namespaced=namespaced)
+    yield new(lab.kube, watch.manifest)
+    yield at("STARTING")
+    cluster.set_state("WAITING")
+    yield at("WAITING")
+    cluster.terminate()
+    yield at("TERMINATING")
+    cluster.finish_terminating()
+    yield at("TERMINATED")
+    unknown = lab.watch(new_id("j"), namespaced=namespaced)
+    unknown.wait_for_problem()
+    yield Moment("watched-unknown", [unknown.get()])
 
 
 def provider_configs(lab, scope):

@@ -50,7 +50,7 @@ def test_the_series_are_of_todays_configuration_and_recordings():
 
 
 def test_every_composite_and_job_run_is_read_and_no_claim():
-    wanted = [kind for kind in KINDS if not kind.is_claim and kind.name != "ProviderConfig"]
+    wanted = [kind for kind in KINDS if kind.has_metrics]
     configured = [each["groupVersionKind"] for each in read_one(CONFIGURATION)["spec"]["resources"]]
     rules = read(MONITORING / "rbac.yaml")[0]["rules"]
     granted = {(group, plural) for rule in rules for group in rule["apiGroups"] for plural in rule["resources"]}
