@@ -114,7 +114,7 @@ spec:
                           description: Where EMR found the cause of its failure.
                           type: string
                         reason:
-                          description: Why it failed or was cancelled, in EMR's words and without the step's arguments.
+                          description: Why it failed or was cancelled, in EMR's words, without its arguments and the cluster's configurations.
                           type: string
                         state:
                           description: "`PENDING`, `RUNNING` or `CANCEL_PENDING` while it is active. It ends as `COMPLETED`, `FAILED`, `CANCELLED` or `INTERRUPTED`, or as `LOST` if EMR will never say how."

@@ -14,22 +14,31 @@ use super::session::Session;
 const ACTIVE: [types::StepState; 3] =
     [types::StepState::Pending, types::StepState::CancelPending, types::StepState::Running];
 
-/// The cluster `id`, as a session reaches it.
-pub struct Ec2Cluster<'a> {
-    pub session: Arc<Session>,
-    pub id: &'a str,
+/// The priority of every call here. They have quotas of their own, so they keep no job waiting.
+const PRIORITY: Priority = Priority::Urgent;
+
+/// A cluster that a watch may read.
+pub struct Ec2Cluster {
+    session: Arc<Session>,
+    /// As it was just described.
+    pub cluster: Cluster,
+    /// The values of its configurations. Any may be a password, which a failed step may quote.
+    configured: Vec<String>,
 }
 
-impl Ec2Cluster<'_> {
-    /// Its state. For a watch in a `namespace`, the cluster must be that namespace's.
-    pub async fn describe(&self, namespace: Option<&str>) -> Result<Cluster, Failure> {
-        let Self { session, id } = self;
-        let send = || session.emr_on_ec2.describe_cluster().cluster_id(*id).send();
-        let cluster = match session.call(Call::DescribeCluster, Priority::Urgent, send).await {
+impl Ec2Cluster {
+    /// Describes the cluster `id`. For a watch in a `namespace`, it must be that namespace's.
+    pub async fn describe(
+        session: Arc<Session>,
+        id: &str,
+        namespace: Option<&str>,
+    ) -> Result<Self, Failure> {
+        let send = || session.emr_on_ec2.describe_cluster().cluster_id(id).send();
+        let cluster = match session.call(Call::DescribeCluster, PRIORITY, send).await {
             Err(failure) if failure.kind == Kind::Invalid => {
                 return Err(Failure::denied(format!(
-                    "EMR knows no cluster `{id}` in this region of the account {}; check that the \
-                     provider config is for the cluster's account",
+                    "EMR knows no cluster `{id}` in this region of the account {}; it has ended over \
+                     two months ago, or the provider config is for another account",
                     session.account
                 )));
             }
@@ -48,12 +57,14 @@ impl Ec2Cluster<'_> {
         let Some((status, state)) = cluster.status().and_then(|it| Some((it, it.state()?))) else {
             return Err(Failure::unanswered("the answer to DescribeCluster has no state".into()));
         };
-        Ok(Cluster {
-            id: (*id).into(),
+        let configured = values_of(cluster.configurations());
+        let cluster = Cluster {
+            id: id.into(),
             state: state.as_str().into(),
-            state_change_reason: reason(status, cluster.configurations()),
+            state_change_reason: reason(status, &configured),
             steps: Vec::new(),
-        })
+        };
+        Ok(Self { session, cluster, configured })
     }
 
     /// Those of the `wanted` steps that EMR knows.
@@ -61,16 +72,14 @@ impl Ec2Cluster<'_> {
     /// Asking by ID takes a call for every ten, and one unknown ID would fail the others. So this lists
     /// the active steps, and looks through all steps, newest first, only for one that has left that list.
     pub async fn steps(&self, wanted: &BTreeSet<&str>) -> Result<Vec<ClusterStep>, Failure> {
-        let Self { session, id } = self;
+        let Self { session, cluster: Cluster { id, .. }, configured } = self;
         let mut found = BTreeMap::new();
         for states in [Some(ACTIVE.to_vec()), None] {
-            let mut query = session.emr_on_ec2.list_steps().cluster_id(*id).set_step_states(states);
+            let mut query = session.emr_on_ec2.list_steps().cluster_id(id).set_step_states(states);
             while found.len() < wanted.len() {
-                let page = session
-                    .call(Call::ListSteps, Priority::Urgent, || query.clone().send())
-                    .await?;
+                let page = session.call(Call::ListSteps, PRIORITY, || query.clone().send()).await?;
                 let listed = page.steps().iter().filter_map(|it| Some((wanted.get(it.id()?)?, it)));
-                found.extend(listed.map(|(id, summary)| (id, step(id, summary))));
+                found.extend(listed.map(|(id, summary)| (id, step(id, summary, configured))));
                 let Some(marker) = page.marker.filter(|marker| !marker.is_empty()) else { break };
                 query = query.marker(marker);
             }
@@ -79,24 +88,25 @@ impl Ec2Cluster<'_> {
     }
 }
 
-fn reason(
-    status: &ClusterStatus,
-    configurations: &[types::Configuration],
-) -> Option<StateChangeReason> {
+fn values_of(configurations: &[types::Configuration]) -> Vec<String> {
     let (mut values, mut unread) = (Vec::new(), Vec::from_iter(configurations));
     while let Some(configuration) = unread.pop() {
-        values.extend(configuration.properties().into_iter().flat_map(|it| it.values()));
+        values.extend(configuration.properties().into_iter().flat_map(|it| it.values().cloned()));
         unread.extend(configuration.configurations());
     }
+    values
+}
+
+fn reason(status: &ClusterStatus, configured: &[String]) -> Option<StateChangeReason> {
     let reason = status.state_change_reason();
     let details = status.error_details().iter().map(|detail| detail.error_message());
     let parts = [reason.and_then(|it| it.message())].into_iter().chain(details);
     let code = reason.and_then(|it| it.code()).map(|code| code.as_str().to_owned());
-    let message = sentences(parts, values);
+    let message = sentences(parts, configured);
     (code.is_some() || message.is_some()).then_some(StateChangeReason { code, message })
 }
 
-fn step(id: &str, summary: &StepSummary) -> ClusterStep {
+fn step(id: &str, summary: &StepSummary, configured: &[String]) -> ClusterStep {
     let status = summary.status();
     let state = match status.and_then(|it| it.state()) {
         Some(types::StepState::Running) => StepState::Running,
@@ -118,7 +128,7 @@ fn step(id: &str, summary: &StepSummary) -> ClusterStep {
         config.args().iter().chain(config.properties().into_iter().flat_map(|it| it.values()))
     });
     ClusterStep {
-        reason: sentences(parts, values.collect()),
+        reason: sentences(parts, values.chain(configured)),
         log_file: failure.and_then(|it| it.log_file.clone()).filter(|it| !it.is_empty()),
         ..ClusterStep::new(id, state)
     }
@@ -127,7 +137,7 @@ fn step(id: &str, summary: &StepSummary) -> ClusterStep {
 /// The `parts` of what EMR says as one text, without the `values` that it may quote.
 fn sentences<'a>(
     parts: impl IntoIterator<Item = Option<&'a str>>,
-    values: Vec<&String>,
+    values: impl IntoIterator<Item = &'a String>,
 ) -> Option<String> {
     let parts = parts.into_iter().flatten().map(|part| part.trim().trim_end_matches('.'));
     let mut parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();

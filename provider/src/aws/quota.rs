@@ -172,7 +172,7 @@ impl Drop for Turn {
     fn drop(&mut self) {
         if !self.is_used {
             self.quota.of(self.call).level().tokens += 1.0;
-            self.quota.all.level().tokens += 1.0;
+            self.quota.all.level().tokens += f64::from(!self.call.is_on_ec2());
         }
     }
 }

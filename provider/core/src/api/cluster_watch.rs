@@ -87,7 +87,7 @@ pub struct ClusterStep {
     /// `CANCELLED` or `INTERRUPTED`, or as `LOST` if EMR will never say how.
     #[schemars(with = "String")]
     pub state: StepState,
-    /// Why it failed or was cancelled, in EMR's words and without the step's arguments.
+    /// Why it failed or was cancelled, in EMR's words, without its arguments and the cluster's configurations.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// Where EMR found the cause of its failure.
