@@ -140,6 +140,11 @@ spec:
                       items:
                         type: string
                       type: array
+                    instanceTypes:
+                      description: A cluster's instance types, such as `m6i.*`. Any is allowed if no entry for the namespace has this list.
+                      items:
+                        type: string
+                      type: array
                     kinds:
                       description: The kinds that a job may bring in `resources`. Listing one asserts that it is namespaced.
                       items:
@@ -218,6 +223,11 @@ spec:
                       type: array
                     secretArns:
                       description: Secrets in Secrets Manager, for clusters. One for Kerberos needs an entry even under `unrestricted`.
+                      items:
+                        type: string
+                      type: array
+                    securityConfigurations:
+                      description: The names of existing security configurations that a cluster may use.
                       items:
                         type: string
                       type: array

@@ -19,6 +19,9 @@ spec:
     - jsonPath: .status.phase
       name: PHASE
       type: string
+    - jsonPath: .status.cluster.state
+      name: STATE
+      type: string
     - jsonPath: .status.cluster.launch
       name: LAUNCH
       type: integer
@@ -83,7 +86,7 @@ spec:
                     type: array
                 type: object
               applications:
-                description: The applications to install, such as `Spark` and `Hive`.
+                description: The applications to install, such as `Spark` and `Hive`. If absent, only what EMR always installs.
                 items:
                   type: string
                 type: array
@@ -101,13 +104,12 @@ spec:
                         type: string
                       type: array
                     name:
-                      description: Its name in EMR.
+                      description: Its name in EMR. If absent, `bootstrap-1` and so on.
                       type: string
                     path:
                       description: "The script: an S3 URI, or `file:/` for one on the node."
                       type: string
                   required:
-                  - name
                   - path
                   type: object
                 type: array
@@ -130,7 +132,7 @@ spec:
                     description: A group's EC2 instance type.
                     type: string
                   instanceTypes:
-                    description: The instance types that a fleet chooses from.
+                    description: The instance types that a fleet chooses from, up to 30. Where one fleet has over five, every fleet gets an allocation strategy.
                     items:
                       description: An instance type that a fleet may choose.
                       properties:
@@ -140,6 +142,9 @@ spec:
                         instanceType:
                           description: The EC2 instance type.
                           type: string
+                        priority:
+                          description: Its rank under a prioritized allocation strategy. 0 is the first choice.
+                          type: integer
                         volumes:
                           description: The EBS volumes of each instance.
                           items:
@@ -153,6 +158,9 @@ spec:
                                 type: integer
                               sizeGiB:
                                 description: The size of each.
+                                type: integer
+                              throughput:
+                                description: The MiB a second of each, from 125 to 1000. Only for `gp3`.
                                 type: integer
                               type:
                                 description: "`gp3` if absent."
@@ -174,6 +182,13 @@ spec:
                   onDemandCapacity:
                     description: A fleet's units of On-Demand capacity. If absent, 1 where there is no `spotCapacity`. Live.
                     type: integer
+                  onDemandOptions:
+                    description: How a fleet gets its On-Demand Instances.
+                    properties:
+                      allocationStrategy:
+                        description: "EMR's strategy: `lowest-price` or `prioritized`."
+                        type: string
+                    type: object
                   spot:
                     description: Whether a group is made of Spot Instances. If absent, one with a `bidPrice` is.
                     type: boolean
@@ -209,6 +224,9 @@ spec:
                           type: integer
                         sizeGiB:
                           description: The size of each.
+                          type: integer
+                        throughput:
+                          description: The MiB a second of each, from 125 to 1000. Only for `gp3`.
                           type: integer
                         type:
                           description: "`gp3` if absent."
@@ -316,6 +334,9 @@ spec:
               name:
                 description: The cluster's name in EMR. If absent, the composite's.
                 type: string
+              osRelease:
+                description: The release of Amazon Linux, such as `"2023.6.20241031.0"`. If absent, the latest that EMR has validated.
+                type: string
               permissionsBoundaryArn:
                 description: The permissions boundary of both roles. Where the platform sets one, this must be absent or the same.
                 type: string
@@ -335,7 +356,7 @@ spec:
                     description: A group's EC2 instance type.
                     type: string
                   instanceTypes:
-                    description: The instance types that a fleet chooses from.
+                    description: The instance types that a fleet chooses from, up to 30. Where one fleet has over five, every fleet gets an allocation strategy.
                     items:
                       description: An instance type that a fleet may choose.
                       properties:
@@ -345,6 +366,9 @@ spec:
                         instanceType:
                           description: The EC2 instance type.
                           type: string
+                        priority:
+                          description: Its rank under a prioritized allocation strategy. 0 is the first choice.
+                          type: integer
                         volumes:
                           description: The EBS volumes of each instance.
                           items:
@@ -358,6 +382,9 @@ spec:
                                 type: integer
                               sizeGiB:
                                 description: The size of each.
+                                type: integer
+                              throughput:
+                                description: The MiB a second of each, from 125 to 1000. Only for `gp3`.
                                 type: integer
                               type:
                                 description: "`gp3` if absent."
@@ -379,6 +406,13 @@ spec:
                   onDemandCapacity:
                     description: A fleet's units of On-Demand capacity. If absent, 1 where there is no `spotCapacity`. Live.
                     type: integer
+                  onDemandOptions:
+                    description: How a fleet gets its On-Demand Instances.
+                    properties:
+                      allocationStrategy:
+                        description: "EMR's strategy: `lowest-price` or `prioritized`."
+                        type: string
+                    type: object
                   spot:
                     description: Whether a group is made of Spot Instances. If absent, one with a `bidPrice` is.
                     type: boolean
@@ -414,6 +448,9 @@ spec:
                           type: integer
                         sizeGiB:
                           description: The size of each.
+                          type: integer
+                        throughput:
+                          description: The MiB a second of each, from 125 to 1000. Only for `gp3`.
                           type: integer
                         type:
                           description: "`gp3` if absent."
@@ -477,10 +514,10 @@ spec:
                     type: string
                 type: object
               rootVolumeGiB:
-                description: The size of each instance's root volume.
+                description: The size of each instance's root volume, from 15 to 100.
                 type: integer
               scaleDownBehavior:
-                description: "When an instance that is scaled away ends. TERMINATE_AT_INSTANCE_HOUR: At the end of its hour. TERMINATE_AT_TASK_COMPLETION: Once its tasks are done."
+                description: "When an instance that is scaled away ends. TERMINATE_AT_INSTANCE_HOUR: At the end of its hour. Only releases before 5.10 have this. TERMINATE_AT_TASK_COMPLETION: Once its tasks are done."
                 enum:
                 - TERMINATE_AT_INSTANCE_HOUR
                 - TERMINATE_AT_TASK_COMPLETION
@@ -488,9 +525,22 @@ spec:
               securityConfiguration:
                 description: EMR's security configuration, as an object or as JSON text.
                 x-kubernetes-preserve-unknown-fields: true
+              securityConfigurationName:
+                description: The name of an existing security configuration, in place of `securityConfiguration`. The platform must list it. No role is granted the keys that it names.
+                type: string
               securityGroups:
                 description: Existing security groups. They are required unless the platform is `unrestricted`, since EMR's own are open to every cluster in the VPC.
                 properties:
+                  additionalCore:
+                    description: More groups for the core and task nodes. EMR adds no rules to these.
+                    items:
+                      type: string
+                    type: array
+                  additionalPrimary:
+                    description: More groups for the primary nodes. EMR adds no rules to these.
+                    items:
+                      type: string
+                    type: array
                   core:
                     description: For the core and task nodes.
                     type: string
@@ -505,7 +555,7 @@ spec:
                 description: How many steps may run at once, from 1 to 256. Live.
                 type: integer
               steps:
-                description: Up to 256 steps. Each is submitted once for each name and launch, in order. Removing one cancels nothing.
+                description: Up to 256 steps. Each is submitted in order, and once for its name unless it has `everyLaunch`. Removing one cancels nothing.
                 items:
                   description: Work for the cluster.
                   properties:
@@ -537,7 +587,7 @@ spec:
                   type: object
                 type: array
               subnetIds:
-                description: "The subnet to launch in. Fleets may choose from several. Each needs the tag `for-use-with-amazon-emr-managed-policies: \"true\"`."
+                description: "The subnet to launch in, which is required. Fleets may choose from several. Each needs the tag `for-use-with-amazon-emr-managed-policies: \"true\"`."
                 items:
                   type: string
                 type: array
@@ -562,7 +612,7 @@ spec:
                       description: A group's EC2 instance type.
                       type: string
                     instanceTypes:
-                      description: The instance types that a fleet chooses from.
+                      description: The instance types that a fleet chooses from, up to 30. Where one fleet has over five, every fleet gets an allocation strategy.
                       items:
                         description: An instance type that a fleet may choose.
                         properties:
@@ -572,6 +622,9 @@ spec:
                           instanceType:
                             description: The EC2 instance type.
                             type: string
+                          priority:
+                            description: Its rank under a prioritized allocation strategy. 0 is the first choice.
+                            type: integer
                           volumes:
                             description: The EBS volumes of each instance.
                             items:
@@ -585,6 +638,9 @@ spec:
                                   type: integer
                                 sizeGiB:
                                   description: The size of each.
+                                  type: integer
+                                throughput:
+                                  description: The MiB a second of each, from 125 to 1000. Only for `gp3`.
                                   type: integer
                                 type:
                                   description: "`gp3` if absent."
@@ -606,6 +662,13 @@ spec:
                     onDemandCapacity:
                       description: A fleet's units of On-Demand capacity. If absent, 1 where there is no `spotCapacity`. Live.
                       type: integer
+                    onDemandOptions:
+                      description: How a fleet gets its On-Demand Instances.
+                      properties:
+                        allocationStrategy:
+                          description: "EMR's strategy: `lowest-price` or `prioritized`."
+                          type: string
+                      type: object
                     spot:
                       description: Whether a group is made of Spot Instances. If absent, one with a `bidPrice` is.
                       type: boolean
@@ -642,6 +705,9 @@ spec:
                           sizeGiB:
                             description: The size of each.
                             type: integer
+                          throughput:
+                            description: The MiB a second of each, from 125 to 1000. Only for `gp3`.
+                            type: integer
                           type:
                             description: "`gp3` if absent."
                             type: string
@@ -660,12 +726,10 @@ spec:
             required:
             - resourceConfig
             - release
-            - applications
-            - subnetIds
             - primary
             type: object
           status:
-            description: "What has been launched and submitted. Ready means launched: nothing here sees a cluster or a step end."
+            description: What has been launched and submitted, and what EMR says of it. Ready means launched, and not known to have ended.
             properties:
               cluster:
                 description: "The cluster to use: the latest launch, or the one before until that is replaced. Its `error` is always the latest launch's."
@@ -687,11 +751,27 @@ spec:
                     description: The value of `launch` that started it.
                     minimum: 0
                     type: integer
+                  overdue:
+                    description: True while it has no cluster, and the provider has stopped waiting for one. It may still be starting.
+                    type: boolean
                   primaryDns:
                     description: The DNS name of the primary node.
                     type: string
+                  state:
+                    description: EMR's state for the cluster, such as `WAITING` or `TERMINATED`, or `Unknown` while provider-emr cannot tell. An entry of `launches` has only a final one.
+                    type: string
+                  stateChangeReason:
+                    description: Why the cluster is in that state.
+                    properties:
+                      code:
+                        description: The kind of reason, such as `USER_REQUEST` or `BOOTSTRAP_FAILURE`.
+                        type: string
+                      message:
+                        description: EMR's words.
+                        type: string
+                    type: object
                   terminated:
-                    description: True once EMR has refused an edit or a step because the cluster has ended.
+                    description: True once EMR has said that the cluster is ending or has ended.
                     type: boolean
                 type: object
               deleting:
@@ -766,11 +846,27 @@ spec:
                       description: The value of `launch` that started it.
                       minimum: 0
                       type: integer
+                    overdue:
+                      description: True while it has no cluster, and the provider has stopped waiting for one. It may still be starting.
+                      type: boolean
                     primaryDns:
                       description: The DNS name of the primary node.
                       type: string
+                    state:
+                      description: EMR's state for the cluster, such as `WAITING` or `TERMINATED`, or `Unknown` while provider-emr cannot tell. An entry of `launches` has only a final one.
+                      type: string
+                    stateChangeReason:
+                      description: Why the cluster is in that state.
+                      properties:
+                        code:
+                          description: The kind of reason, such as `USER_REQUEST` or `BOOTSTRAP_FAILURE`.
+                          type: string
+                        message:
+                          description: EMR's words.
+                          type: string
+                      type: object
                     terminated:
-                      description: True once EMR has refused an edit or a step because the cluster has ended.
+                      description: True once EMR has said that the cluster is ending or has ended.
                       type: boolean
                   type: object
                 type: array
@@ -778,12 +874,13 @@ spec:
                 description: Where the cluster logs.
                 type: string
               phase:
-                description: "Where the launch that the claim asks for has got to. Provisioning: It has no cluster yet. Launched: It has its cluster. Replacing: It has no cluster yet, and an earlier one is still up. Terminating: `suspend` is ending it, and its cluster may still be up. Suspended: `suspend` holds it back, or has ended it. Failed: AWS refused it or rolled it back, its Stack was deleted, or its cluster has ended unasked."
+                description: "Where the launch that the claim asks for has got to. Provisioning: It has no cluster yet. Launched: It has its cluster. Replacing: It has no cluster yet, and an earlier one is still up. Terminating: `suspend` or EMR is ending it, and its cluster may still be up. Terminated: Its cluster has ended unasked. Only a higher `launch` makes another. Suspended: `suspend` holds it back, or has ended it. Failed: AWS refused it or rolled it back, or its Stack was deleted."
                 enum:
                 - Provisioning
                 - Launched
                 - Replacing
                 - Terminating
+                - Terminated
                 - Suspended
                 - Failed
                 type: string
@@ -805,17 +902,27 @@ spec:
                       minimum: 0
                       type: integer
                     id:
-                      description: EMR's ID for it. Ask EMR how it went.
+                      description: EMR's ID for it.
+                      type: string
+                    logFile:
+                      description: The log in which EMR found the cause of its failure.
                       type: string
                     name:
                       description: Its name in the claim.
                       type: string
+                    reason:
+                      description: Why it failed or was cancelled in EMR, or why its outcome will never be known.
+                      type: string
                     state:
-                      description: "How far it has got. Waiting: It has no ID yet. Unknown: Its Stack failed, so it may have run. It holds back later steps until it is removed. Submitted: EMR has accepted it."
+                      description: "How far it has got. Waiting: It has no ID yet. Unknown: Its Stack failed, so it may have run. It holds back later steps until it is removed. Submitted: EMR has accepted it. It is queued, or no more is known. With a `reason`, no more ever will be. Running: It runs. Cancelled: It was cancelled. Failed: It failed, or was cut off. Completed: It succeeded."
                       enum:
                       - Waiting
                       - Unknown
                       - Submitted
+                      - Running
+                      - Cancelled
+                      - Failed
+                      - Completed
                       type: string
                   type: object
                 type: array

@@ -114,3 +114,40 @@ fn no_password_is_shown() {
     assert_in_order(&text, &["~ change cluster-1", "Cluster.Configurations"]);
     assert!(!text.contains(PASSWORD), "{text}");
 }
+
+#[test]
+fn a_name_from_elsewhere_gets_what_to_write_and_never_a_field_that_means_something_else() {
+    let claim = "
+apiVersion: emr.crossplane.io/v1alpha1
+kind: EMRCluster
+metadata: {name: orders, namespace: sales}
+spec:
+  resourceConfig: {region: eu-west-1}
+  release: emr-7.14.0
+  os_release_label: '2023.6.20241031.0'
+  keep_job_flow_alive_when_no_steps: false
+  logEncryptionKmsKeyId: a
+  securityGroups: {additional_master_security_groups: [a], extraCore: [a], task: a}
+  primary: {instanceTypes: [{instanceType: m6i.xlarge, bidPrice: '1'}]}
+  core: {instanceTypes: [{instanceType: m6i.xlarge}], autoscaling_policy: {}}
+  steps: [{name: a, args: [a], actionOnFailure: TERMINATE_CLUSTER}]
+";
+    let (_, plan) = plan_of(claim, &["--settings", SETTINGS]);
+    for (field, words) in [
+        ("spec.os_release_label", "did you mean `osRelease`?"),
+        ("spec.keep_job_flow_alive_when_no_steps", "write `idleTimeoutSeconds`"),
+        ("spec.logEncryptionKmsKeyId", "the fields here are"),
+        ("spec.securityGroups.additional_master_security_groups", "write `additionalPrimary`"),
+        ("spec.securityGroups.extraCore", "the fields here are"),
+        ("spec.securityGroups.task", "write `core`"),
+        ("spec.primary.instanceTypes[0].bidPrice", "write `bidPercent`"),
+        ("spec.core.autoscaling_policy", "write `spec.managedScaling`"),
+        ("spec.steps[0].actionOnFailure", "would destroy HDFS"),
+        ("spec.subnetIds", "default VPC"),
+    ] {
+        let findings = plan["findings"].as_array().unwrap();
+        let found = findings.iter().find(|finding| finding["field"] == field);
+        let message = found.and_then(|finding| finding["message"].as_str()).unwrap_or_default();
+        assert!(message.contains(words), "{field}: {message}");
+    }
+}

@@ -109,6 +109,7 @@ fn object_storage() -> Value {
 fn emr_cluster() -> Value {
     let columns = [
         column("PHASE", "string", ".status.phase"),
+        column("STATE", "string", ".status.cluster.state"),
         column("LAUNCH", "integer", ".status.cluster.launch"),
         column("CLUSTER-ID", "string", ".status.cluster.id"),
     ];

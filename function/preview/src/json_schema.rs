@@ -9,7 +9,7 @@ use crate::package::{self, Definition, Scope, XRD, metadata_schema};
 use crate::settings;
 
 /// The CRDs, each after its file's name. The first is of the step's input.
-const CRDS: [(&str, &str); 4] = {
+const CRDS: [(&str, &str); 6] = {
     macro_rules! crd {
         ($path:literal) => {
             ($path, include_str!(concat!("../../../package/", $path)))
@@ -19,6 +19,8 @@ const CRDS: [(&str, &str); 4] = {
         crd!("function/input.crd.yaml"),
         crd!("provider/job-run.crd.yaml"),
         crd!("provider/job-run-namespaced.crd.yaml"),
+        crd!("provider/cluster-watch.crd.yaml"),
+        crd!("provider/cluster-watch-namespaced.crd.yaml"),
         crd!("provider/provider-config.crd.yaml"),
     ]
 };

@@ -120,10 +120,10 @@ def test_each_role_is_assumed_by_its_own_service_alone(region):
         return assumed.is_assumed_by(caller, {"aws:SourceAccount": account, "aws:SourceArn": arn}, "sts:AssumeRole")
 
     emr, ec2 = "elasticmapreduce.amazonaws.com", "ec2.amazonaws.com"
-    # The AWS CLI's default roles and Terraform's provider both give EMR another name in China. The evaluator
+    # The AWS CLI's default roles and Terraform's provider both give EMR a second name in China. The evaluator
     # does not take that name for a service's, so it judges the rest of the policy under the usual one.
     (statement,) = service.trust["Statement"]
-    assert statement["Principal"] == {"Service": f"{emr}.cn" if PARTITIONS[region] == "aws-cn" else emr}
+    assert statement["Principal"] == {"Service": [emr, f"{emr}.cn"] if PARTITIONS[region] == "aws-cn" else emr}
     statement["Principal"] = {"Service": emr}
     table = {
         "EMR": (ALLOWED, call(service, emr)),

@@ -10,7 +10,7 @@ use super::{Access, ResourceConfig};
 /// A long-lived EMR cluster on EC2, with its roles, log bucket and steps. Tags, `access`, `steps` and the fields marked live can be edited. The rest take effect with a higher `launch`.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
-#[cfg_attr(feature = "schema", schemars(extend("required" = ["resourceConfig", "release", "applications", "subnetIds", "primary"])))]
+#[cfg_attr(feature = "schema", schemars(extend("required" = ["resourceConfig", "release", "primary"])))]
 #[serde(default, rename_all = "camelCase")]
 pub struct EmrClusterSpec {
     /// The region, provider config, tags and deletion policy of the claim's AWS resources.
@@ -29,9 +29,9 @@ pub struct EmrClusterSpec {
     pub suspend: Option<bool>,
     /// The EMR release, such as `emr-7.14.0`.
     pub release: Option<String>,
-    /// The applications to install, such as `Spark` and `Hive`.
+    /// The applications to install, such as `Spark` and `Hive`. If absent, only what EMR always installs.
     pub applications: Vec<String>,
-    /// The subnet to launch in. Fleets may choose from several. Each needs the tag `for-use-with-amazon-emr-managed-policies: "true"`.
+    /// The subnet to launch in, which is required. Fleets may choose from several. Each needs the tag `for-use-with-amazon-emr-managed-policies: "true"`.
     pub subnet_ids: Vec<String>,
     /// The cluster's name in EMR. If absent, the composite's.
     pub name: Option<String>,
@@ -39,7 +39,9 @@ pub struct EmrClusterSpec {
     pub key_name: Option<String>,
     /// An AMI to use in place of EMR's.
     pub custom_ami_id: Option<String>,
-    /// The size of each instance's root volume.
+    /// The release of Amazon Linux, such as `"2023.6.20241031.0"`. If absent, the latest that EMR has validated.
+    pub os_release: Option<String>,
+    /// The size of each instance's root volume, from 15 to 100.
     #[serde(rename = "rootVolumeGiB")]
     pub root_volume_gib: Option<i64>,
     /// When an instance that is scaled away ends.
@@ -67,11 +69,13 @@ pub struct EmrClusterSpec {
     pub configurations: Value,
     /// Up to 16 scripts that each node runs before its applications start.
     pub bootstrap_actions: Vec<BootstrapAction>,
-    /// Up to 256 steps. Each is submitted once for each name and launch, in order. Removing one cancels nothing.
+    /// Up to 256 steps. Each is submitted in order, and once for its name unless it has `everyLaunch`. Removing one cancels nothing.
     pub steps: Vec<ClusterStep>,
     /// EMR's security configuration, as an object or as JSON text.
     #[cfg_attr(feature = "schema", schemars(schema_with = "super::anything"))]
     pub security_configuration: Value,
+    /// The name of an existing security configuration, in place of `securityConfiguration`. The platform must list it. No role is granted the keys that it names.
+    pub security_configuration_name: Option<String>,
     /// Kerberos attributes. They need a security configuration that turns Kerberos on.
     pub kerberos: Option<Kerberos>,
     /// The S3 URI to log to. If absent, a private bucket is made for it.
@@ -85,7 +89,7 @@ pub struct EmrClusterSpec {
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(rename_all = "SCREAMING_SNAKE_CASE")]
 pub enum ScaleDownBehavior {
-    /// At the end of its hour.
+    /// At the end of its hour. Only releases before 5.10 have this.
     TerminateAtInstanceHour,
     /// Once its tasks are done.
     TerminateAtTaskCompletion,
@@ -102,6 +106,10 @@ pub struct SecurityGroups {
     pub core: Option<String>,
     /// For EMR's way into a private subnet.
     pub service_access: Option<String>,
+    /// More groups for the primary nodes. EMR adds no rules to these.
+    pub additional_primary: Vec<String>,
+    /// More groups for the core and task nodes. EMR adds no rules to these.
+    pub additional_core: Vec<String>,
 }
 
 /// A group, which has `instanceType`, or a fleet, which has `instanceTypes`. A cluster has only one of the two sorts.
@@ -123,12 +131,14 @@ pub struct Instances {
     pub ebs_optimized: Option<bool>,
     /// The EBS volumes of each of a group's instances.
     pub volumes: Vec<Volume>,
-    /// The instance types that a fleet chooses from.
+    /// The instance types that a fleet chooses from, up to 30. Where one fleet has over five, every fleet gets an allocation strategy.
     pub instance_types: Vec<FleetInstanceType>,
     /// A fleet's units of On-Demand capacity. If absent, 1 where there is no `spotCapacity`. Live.
     pub on_demand_capacity: Option<i64>,
     /// A fleet's units of Spot capacity. Live.
     pub spot_capacity: Option<i64>,
+    /// How a fleet gets its On-Demand Instances.
+    pub on_demand_options: Option<OnDemandOptions>,
     /// How a fleet gets its Spot Instances.
     pub spot_options: Option<SpotOptions>,
 }
@@ -147,6 +157,8 @@ pub struct Volume {
     pub count: Option<i64>,
     /// The I/O operations a second of each.
     pub iops: Option<i64>,
+    /// The MiB a second of each, from 125 to 1000. Only for `gp3`.
+    pub throughput: Option<i64>,
 }
 
 /// An instance type that a fleet may choose.
@@ -158,10 +170,21 @@ pub struct FleetInstanceType {
     pub instance_type: Option<String>,
     /// The units of capacity that one instance gives, 1 if absent.
     pub weight: Option<i64>,
+    /// Its rank under a prioritized allocation strategy. 0 is the first choice.
+    pub priority: Option<i64>,
     /// The most to pay for a Spot Instance, in per cent of the On-Demand price. 100 if absent.
     pub bid_percent: Option<Number>,
     /// The EBS volumes of each instance.
     pub volumes: Vec<Volume>,
+}
+
+/// How a fleet gets its On-Demand Instances.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[serde(default, rename_all = "camelCase")]
+pub struct OnDemandOptions {
+    /// EMR's strategy: `lowest-price` or `prioritized`.
+    pub allocation_strategy: Option<String>,
 }
 
 /// How a fleet gets its Spot Instances.
@@ -221,10 +244,10 @@ pub enum ScalingUnit {
 
 /// A script that each node runs before its applications start.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
-#[cfg_attr(feature = "schema", derive(JsonSchema), schemars(extend("required" = ["name", "path"])))]
+#[cfg_attr(feature = "schema", derive(JsonSchema), schemars(extend("required" = ["path"])))]
 #[serde(default)]
 pub struct BootstrapAction {
-    /// Its name in EMR.
+    /// Its name in EMR. If absent, `bootstrap-1` and so on.
     pub name: Option<String>,
     /// The script: an S3 URI, or `file:/` for one on the node.
     pub path: Option<String>,

@@ -4,7 +4,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// What has been launched and submitted. Ready means launched: nothing here sees a cluster or a step end.
+/// What has been launched and submitted, and what EMR says of it. Ready means launched, and not known to have ended.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(default, rename_all = "camelCase")]
@@ -35,11 +35,13 @@ pub enum ClusterPhase {
     Launched,
     /// It has no cluster yet, and an earlier one is still up.
     Replacing,
-    /// `suspend` is ending it, and its cluster may still be up.
+    /// `suspend` or EMR is ending it, and its cluster may still be up.
     Terminating,
+    /// Its cluster has ended unasked. Only a higher `launch` makes another.
+    Terminated,
     /// `suspend` holds it back, or has ended it.
     Suspended,
-    /// AWS refused it or rolled it back, its Stack was deleted, or its cluster has ended unasked.
+    /// AWS refused it or rolled it back, or its Stack was deleted.
     Failed,
     /// A later release's. It is read, and never written.
     #[serde(other)]
@@ -63,7 +65,16 @@ pub struct Launch {
     /// Why it has no cluster.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-    /// True once EMR has refused an edit or a step because the cluster has ended.
+    /// True while it has no cluster, and the provider has stopped waiting for one. It may still be starting.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub overdue: Option<bool>,
+    /// EMR's state for the cluster, such as `WAITING` or `TERMINATED`, or `Unknown` while provider-emr cannot tell. An entry of `launches` has only a final one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<String>,
+    /// Why the cluster is in that state.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state_change_reason: Option<StateChangeReason>,
+    /// True once EMR has said that the cluster is ending or has ended.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub terminated: Option<bool>,
     /// Why its Stack was given up.
@@ -73,6 +84,19 @@ pub struct Launch {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "schema", schemars(skip))]
     pub stack: Option<String>,
+}
+
+/// EMR's reason for a cluster's state.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(JsonSchema))]
+#[serde(default)]
+pub struct StateChangeReason {
+    /// The kind of reason, such as `USER_REQUEST` or `BOOTSTRAP_FAILURE`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+    /// EMR's words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
 }
 
 /// Why a launch's Stack was given up.
@@ -94,7 +118,7 @@ pub enum Ending {
 pub struct StepStatus {
     /// Its name in the claim.
     pub name: String,
-    /// EMR's ID for it. Ask EMR how it went.
+    /// EMR's ID for it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
     /// How far it has got.
@@ -105,10 +129,23 @@ pub struct StepStatus {
     /// Why its Stack failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// Why it failed or was cancelled in EMR, or why its outcome will never be known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The log in which EMR found the cause of its failure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log_file: Option<String>,
+}
+
+impl StepStatus {
+    /// Whether EMR has accepted it, and will never say how it ended.
+    pub fn is_lost(&self) -> bool {
+        self.state == StepState::Submitted && self.reason.is_some()
+    }
 }
 
 /// How far a step has got.
-// A state overrides those above it.
+// The code goes by this order: a state overrides those above it, and those below `Running` are final.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 pub enum StepState {
@@ -117,6 +154,14 @@ pub enum StepState {
     Waiting,
     /// Its Stack failed, so it may have run. It holds back later steps until it is removed.
     Unknown,
-    /// EMR has accepted it.
+    /// EMR has accepted it. It is queued, or no more is known. With a `reason`, no more ever will be.
     Submitted,
+    /// It runs.
+    Running,
+    /// It was cancelled.
+    Cancelled,
+    /// It failed, or was cut off.
+    Failed,
+    /// It succeeded.
+    Completed,
 }

@@ -277,6 +277,10 @@ pub struct Allow {
     pub subnet_ids: Vec<String>,
     /// Security groups that a cluster may use.
     pub security_group_ids: Vec<String>,
+    /// The names of existing security configurations that a cluster may use.
+    pub security_configurations: Vec<String>,
+    /// A cluster's instance types, such as `m6i.*`. Any is allowed if no entry for the namespace has this list.
+    pub instance_types: Vec<String>,
     /// Secrets in Secrets Manager, for clusters. One for Kerberos needs an entry even under `unrestricted`.
     pub secret_arns: Vec<String>,
     /// Existing roles and instance profiles, for clusters. One needs an entry even under `unrestricted`.

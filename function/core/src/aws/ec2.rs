@@ -26,6 +26,16 @@ checked_text!(
 );
 
 checked_text!(
+    /// A release of Amazon Linux.
+    OsRelease,
+    |text| valid_if(
+        made_of(text, 1..=256, ".") && text.starts_with(|c: char| c.is_ascii_digit()),
+        text,
+        "is not a release of Amazon Linux; write one like `\"2023.6.20241031.0\"`",
+    )
+);
+
+checked_text!(
     /// An instance type. Only the shape is checked, so new types need no release.
     InstanceType,
     |text| valid_if(
@@ -36,12 +46,12 @@ checked_text!(
 );
 
 checked_text!(
-    /// A type of EBS volume that EMR attaches.
+    /// A type of EBS volume.
     VolumeType,
     |text| valid_if(
         ["gp3", "gp2", "io1", "io2", "st1", "sc1", "standard"].contains(&text),
         text,
-        "is not a volume type; use `gp3`, `gp2`, `io1`, `io2`, `st1`, `sc1` or `standard`",
+        "is not a volume type; use `gp3`, `gp2`, `io1`, `st1`, `sc1` or `standard`",
     )
 );
 

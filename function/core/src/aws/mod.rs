@@ -12,7 +12,7 @@ mod tags;
 mod trust;
 
 pub use arn::{Arn, KeyArn, PolicyArn, ProfileArn, RoleArn, SecretArn, SecretVersionId};
-pub use ec2::{ImageId, InstanceType, Price, SecurityGroupId, SubnetId, VolumeType};
+pub use ec2::{ImageId, InstanceType, OsRelease, Price, SecurityGroupId, SubnetId, VolumeType};
 pub use grants::{
     ArnType, ArnUse, Database, Grant, LogStreams, Mode, Reach, Scope, Target, Visibility,
     standalone_policy,

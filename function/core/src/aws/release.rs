@@ -28,7 +28,18 @@ impl Release {
     /// Whether the label ends at its version, as those of EMR on EC2 do. On EKS, `-latest` or a
     /// date follows.
     pub fn is_for_ec2(&self) -> bool {
-        self.version().is_some() && !self.unprefixed().contains('-')
+        let is_version = self.unprefixed().bytes().all(|b| b.is_ascii_digit() || b == b'.');
+        self.0.starts_with("emr-") && self.version().is_some() && is_version
+    }
+
+    /// Whether the release is too new to keep an instance that is scaled away until its hour ends.
+    pub fn lacks_hourly_scale_down(&self) -> bool {
+        self.version().is_some_and(|version| version >= (5, 10))
+    }
+
+    /// The size of the smallest root volume that the release's image fits on, in GiB.
+    pub fn least_root_volume(&self) -> u32 {
+        if self.version().is_some_and(|version| version >= (6, 10)) { 15 } else { 10 }
     }
 
     /// Whether the release is too old for a retry policy.
@@ -65,6 +76,7 @@ impl Release {
     /// The label from its version on, as in `emr-7.14.0-latest` and `emr-spark-8.0.0-latest`.
     fn unprefixed(&self) -> &str {
         let rest = self.0.rsplit_once("emr-").map_or("", |(_, rest)| rest);
-        rest.strip_prefix("spark-").unwrap_or(rest)
+        let versioned = rest.trim_start_matches(|c: char| c.is_ascii_lowercase());
+        versioned.strip_prefix('-').filter(|_| !rest.starts_with('-')).unwrap_or(rest)
     }
 }

@@ -78,6 +78,10 @@ pub fn trust_emr(account: &Account, regions: &BTreeSet<Region>) -> String {
     let source = |region: &Region| {
         format!("arn:{}:elasticmapreduce:{region}:{account}:*", region.partition().as_str())
     };
+    // In China the AWS CLI and Terraform give EMR another name, and the CDK its usual one.
+    let is_in_china = regions.iter().any(|region| region.partition() == Partition::CHINA);
+    let emr = "elasticmapreduce.amazonaws.com";
+    let service = if is_in_china { json!([emr, format!("{emr}.cn")]) } else { json!(emr) };
     document(json!({
         "Action": "sts:AssumeRole",
         "Condition": {
@@ -85,7 +89,7 @@ pub fn trust_emr(account: &Account, regions: &BTreeSet<Region>) -> String {
             "StringEquals": {"aws:SourceAccount": account.as_str()},
         },
         "Effect": "Allow",
-        "Principal": {"Service": "elasticmapreduce.amazonaws.com"},
+        "Principal": {"Service": service},
     }))
 }
 

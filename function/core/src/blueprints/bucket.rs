@@ -59,6 +59,14 @@ fn plan(plan: &mut Plan, claim: &Claim<'_>, config: &ResourceConfig, findings: &
         claim.allowed.require(List::BUCKET_NAMES, field, name, findings);
         match existing.map(Node::aws_name) {
             None => {
+                // `NAME-ACCOUNT-REGION-an` may exist in a regional namespace, and is then taken over.
+                let has_account =
+                    name.split('-').any(|it| it.len() == 12 && it.parse::<u64>().is_ok());
+                if name.ends_with("-an") && !has_account {
+                    let message = "ends in `-an`, which S3 keeps for the buckets of an account's \
+                                   regional namespace; choose another ending";
+                    findings.invalid(field, message);
+                }
                 external_name =
                     findings.parse::<BucketName>(field, name).map(|name| name.to_string())
             }

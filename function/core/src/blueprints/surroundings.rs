@@ -9,6 +9,10 @@ pub trait Surroundings {
     /// One object, if it exists.
     fn object(&self, id: ObjectId<'_>) -> Option<Option<Struct<'_>>>;
 
+    /// Whether a `kind` of provider-emr is installed. A resource of one that is not would fail every
+    /// later reconcile before this function is called.
+    fn is_installed(&self, kind: Kind) -> Option<bool>;
+
     /// The resources of a `kind` in the composite's scope: its namespace, or else the cluster.
     fn resources(&self, kind: Kind) -> Option<Vec<Observation>>;
 }

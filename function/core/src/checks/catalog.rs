@@ -54,6 +54,7 @@ checks! {
     INSTANCE_LAYOUT = "instance-layout", Block, false;
     STEP_INVALID = "step-invalid", Block, false;
     CLUSTER_LIMITS = "cluster-limits", Block, false;
+    NON_ASCII_TEXT = "non-ascii-text", Block, false;
     // Blocking on these three would hold back the edit that mends them, or all other edits.
     PROVIDER_ERROR = "provider-error", Warn, true;
     OUTDATED_PROVIDER = "outdated-provider", Warn, true;
@@ -84,5 +85,8 @@ checks! {
     STEP_EDITED = "step-edited", Warn, false;
     CLUSTER_PROTECTED = "cluster-protected", Warn, false;
     LAUNCH_LOWERED = "launch-lowered", Warn, false;
+    UNWATCHED_CLUSTER = "unwatched-cluster", Warn, true;
+    DROPPED_ARGUMENT = "dropped-argument", Warn, false;
+    DOUBTFUL_VALUE = "doubtful-value", Warn, false;
     UNGOVERNED_RESOURCE = "ungoverned-resource", Warn, false;
 }

@@ -60,6 +60,12 @@ pub struct Emitted {
     pub ready: bool,
 }
 
+impl Emitted {
+    fn new(node: Node, ready: bool) -> Self {
+        Self { ready: ready || node.kind().only_observes(), node }
+    }
+}
+
 impl Gate<'_> {
     pub fn pass(&self, plan: Plan) -> Desired {
         let mut desired = Desired { is_complete: true, ..Desired::default() };
@@ -73,7 +79,7 @@ impl Gate<'_> {
                 // A held claim can be deleted too, so this edit is never held back.
                 node.deletion = DeletionPolicy::Orphan;
             }
-            desired.emitted.insert(key.clone(), Emitted { node, ready: seen.ready });
+            desired.emitted.insert(key.clone(), Emitted::new(node, seen.ready));
         }
         if !self.held {
             // A one-shot waits until the others are as they will be emitted, so it comes last.
@@ -120,7 +126,7 @@ impl Gate<'_> {
                 return;
             }
         }
-        if !self.is_ready(&key) {
+        if !self.is_ready(&key) && !want.kind.only_observes() {
             let state = self.observed.get(&key).and_then(Observation::blocker);
             let state = state.as_deref().unwrap_or("is not Ready yet");
             desired.awaited.push(format!("{kind} `{key}` {state}."));
@@ -180,7 +186,7 @@ impl Gate<'_> {
     fn emit(&self, desired: &mut Desired, key: &str, node: Node) {
         match (self.observed.get(key), desired.emitted.get_mut(key)) {
             (Some(seen), Some(emitted)) => emitted.node = seen.changed_to(node),
-            _ => desired.emitted.extend([(key.to_owned(), Emitted { node, ready: false })]),
+            _ => desired.emitted.extend([(key.to_owned(), Emitted::new(node, false))]),
         }
     }
 
@@ -247,7 +253,7 @@ impl Gate<'_> {
                 node.annotations.extend([(name.into(), value)])
             }
             (ForcedAction::SetDeletion(policy), _) => node.deletion = policy,
-            (ForcedAction::Seal, _) => node.is_sealed = true,
+            (ForcedAction::SetSealed(is_sealed), _) => node.is_sealed = is_sealed,
             (ForcedAction::Cancel, Resource::JobRun(job)) => job.cancel = true,
             (ForcedAction::SetTimeout(timeout), Resource::JobRun(job)) => {
                 job.timeout = Some(timeout)

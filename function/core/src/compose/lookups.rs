@@ -4,7 +4,7 @@ use super::input::PipelineStep;
 use super::requirements::Requirements;
 use crate::blueprints::{Blueprint, EarlierSteps, ObjectId, Surroundings};
 use crate::plan::{Composite, Kind, Observation, Observations};
-use crate::providers::{self, job_run_crd};
+use crate::providers;
 use crate::settings::ObjectName;
 use crate::wire::Struct;
 
@@ -68,7 +68,8 @@ impl<'a> Lookups<'a> {
             return false;
         }
         let api = step.selection(composite, &Observations::new()).api_for_new(Kind::JobRun);
-        let answer = requirements.object("job-provider", ObjectId::definition(&job_run_crd(api)));
+        let crd = providers::crd(Kind::JobRun, api);
+        let answer = requirements.object("job-provider", ObjectId::definition(&crd));
         answer.is_some_and(|found| found.is_empty())
     }
 }
@@ -77,6 +78,11 @@ impl Surroundings for Lookups<'_> {
     fn object(&self, id: ObjectId<'_>) -> Option<Option<Struct<'_>>> {
         let purpose = format!("{}/{}/{}", id.api_version, id.kind, id.name);
         Some(self.requirements.object(&purpose, id)?.pop())
+    }
+
+    fn is_installed(&self, kind: Kind) -> Option<bool> {
+        let crd = providers::crd(kind, providers::usual_api(kind, self.composite));
+        Some(self.object(ObjectId::definition(&crd))?.is_some())
     }
 
     fn resources(&self, kind: Kind) -> Option<Vec<Observation>> {

@@ -32,6 +32,11 @@ impl KindInfo {
             {
                 ("emrcontainers", "contrib")
             }
+            Some(("containers", "emr.crossplane.io" | "emr.m.crossplane.io"))
+                if kind == "ClusterWatch" =>
+            {
+                return Self::default();
+            }
             _ if is_inert(group, kind) => return Self::default(),
             _ => return Self::blind("may make roles or other resources out of this step's sight"),
         };

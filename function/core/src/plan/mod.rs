@@ -59,8 +59,8 @@ pub enum ForcedAction {
     SetReady(bool),
     /// Change a stack's template.
     SetTemplate(String),
-    /// Keep the provider from ever creating the resource again.
-    Seal,
+    /// Say whether the provider is kept from changing the resource, and from creating it again.
+    SetSealed(bool),
     /// Have the provider cancel a JobRun's job, and keep the JobRun.
     Cancel,
     /// Change how long a JobRun's job may take.

@@ -108,6 +108,7 @@ resources! {
     JobRun(JobRun) "JobRun" as job_run,
     VirtualCluster(VirtualCluster) "VirtualCluster" as virtual_cluster,
     Stack(Stack) "Stack" as stack,
+    ClusterWatch(ClusterWatch) "ClusterWatch",
     Object(Object) "Object" as object,
     NestedRole(NestedRole) "XIRSA" as nested_role,
     NestedPolicy(NestedPolicy) "XIAMPolicy" as nested_policy,
@@ -222,6 +223,14 @@ pub struct Stack {
     pub template: String,
 }
 
+/// What reports on a cluster on EC2, and on some of its steps.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ClusterWatch {
+    pub region: String,
+    pub cluster_id: String,
+    pub step_ids: Vec<String>,
+}
+
 /// A Kubernetes object in the claim's namespace. A namespaced composite composes it directly, and any
 /// other through provider-kubernetes.
 #[derive(Clone, Debug, PartialEq)]
@@ -284,6 +293,11 @@ impl Kind {
         matches!(self, Self::JobRun | Self::Stack)
     }
 
+    /// Whether one only reports on something else. Nothing waits for it, and losing it loses nothing.
+    pub fn only_observes(self) -> bool {
+        self == Self::ClusterWatch
+    }
+
     /// Whether a blueprint may seal one. On any other kind, management policies are not ours.
     pub fn can_be_sealed(self) -> bool {
         self == Self::Stack
@@ -291,6 +305,6 @@ impl Kind {
 
     pub fn is_tagged(self) -> bool {
         use Kind::*;
-        !matches!(self, Attachment | PublicAccess | Ownership | Encryption | Object)
+        !matches!(self, Attachment | PublicAccess | Ownership | Encryption | ClusterWatch | Object)
     }
 }

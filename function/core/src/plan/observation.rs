@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
+use serde::Deserialize;
 
 use super::node::Kind;
 use super::node::{Node, Resource};
 use super::provider::{Api, Capabilities};
+use crate::api::StateChangeReason;
 
 /// The words with which EMR refuses to change a cluster that has ended.
 pub const CLUSTER_ENDED: &str = "is shutting down, terminated, or finished may not be modified";
@@ -20,8 +22,9 @@ pub type Observations = BTreeMap<String, Observation>;
 
 /// The provider configs of the lasting resources that may exist in AWS.
 pub fn provider_configs(observed: &Observations) -> impl Iterator<Item = &str> {
+    const PASSING: [Kind; 3] = [Kind::JobRun, Kind::ClusterWatch, Kind::Object];
     let placed = observed.values().filter(|seen| seen.may_exist());
-    let lasting = placed.filter(|seen| !matches!(seen.node.kind(), Kind::JobRun | Kind::Object));
+    let lasting = placed.filter(|seen| !PASSING.contains(&seen.node.kind()));
     lasting.map(|seen| seen.node.provider_config.as_str())
 }
 
@@ -61,6 +64,13 @@ pub struct Observation {
     pub job: JobStatus,
     /// What CloudFormation has of a stack, once it has finished creating it or rolling it back.
     pub deployment: Option<Deployment>,
+    /// Whether it is a stack that the provider has stopped waiting for. It may still be created, or
+    /// may have been rolled back since.
+    pub is_overdue: bool,
+    /// What a ClusterWatch says, unless that may be out of date.
+    pub cluster: Option<SeenCluster>,
+    /// When a ClusterWatch was made, if its provider has never answered.
+    pub unanswered_since: Option<Timestamp>,
 }
 
 /// How far the provider has got with creating a resource.
@@ -100,6 +110,42 @@ pub struct Deployment {
     pub outputs: BTreeMap<String, String>,
 }
 
+/// What EMR says of a cluster on EC2.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct SeenCluster {
+    pub id: String,
+    pub state: String,
+    pub state_change_reason: Option<StateChangeReason>,
+    pub steps: Vec<SeenStep>,
+}
+
+impl SeenCluster {
+    /// Whether it is being ended, which nothing can undo.
+    pub fn is_ending(&self) -> bool {
+        self.state == "TERMINATING"
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.state.starts_with("TERMINATED")
+    }
+
+    /// Whether it is ending or has ended.
+    pub fn is_over(&self) -> bool {
+        self.is_ending() || self.has_ended()
+    }
+}
+
+/// What EMR says of a cluster's step.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct SeenStep {
+    pub id: String,
+    pub state: String,
+    pub reason: Option<String>,
+    pub log_file: Option<String>,
+}
+
 impl Observation {
     /// A resource of which nothing has been reported yet.
     pub fn new(node: Node, api: Api) -> Self {
@@ -122,6 +168,9 @@ impl Observation {
             id: None,
             job: JobStatus::default(),
             deployment: None,
+            is_overdue: false,
+            cluster: None,
+            unanswered_since: None,
         }
     }
 

@@ -38,6 +38,9 @@ const CODES: [(Cause, &str); 5] = [
     ),
 ];
 
+/// What Upjet says when it stops waiting for AWS.
+pub const WAIT_IS_OVER: &str = "timeout while waiting for state to become";
+
 /// What Go says of a call that got no answer.
 const NETWORK_ERRORS: [&str; 5] =
     ["deadline exceeded", "timeout", "dial tcp", "connection reset", "EOF"];
@@ -45,6 +48,9 @@ const NETWORK_ERRORS: [&str; 5] =
 impl Cause {
     /// The cause of `error`. Its first error code decides, since AWS goes on to quote the request, which may hold any word.
     pub fn of(error: &str) -> Self {
+        if is_still_at_work(error) {
+            return Outage;
+        }
         let mut words = error.split(|c: char| !c.is_ascii_alphanumeric());
         words.find_map(Self::of_code).unwrap_or_else(|| match http_status(error) {
             Some(429) => Throttling,
@@ -60,6 +66,14 @@ impl Cause {
         let has = |parts: &str| parts.split(' ').any(|part| word.contains(part));
         CODES.iter().find(|(_, parts)| is_code && has(parts)).map(|(cause, _)| *cause)
     }
+}
+
+/// Whether an error says only that CloudFormation has not finished. When the provider stops waiting,
+/// it lists every state that it has waited for, `ROLLBACK_COMPLETE` included. A rollback that is
+/// under way can only be the last state that it saw.
+pub fn is_still_at_work(error: &str) -> bool {
+    let is_wait = error.contains(WAIT_IS_OVER) || error.contains("_IN_PROGRESS state and can not");
+    is_wait && !error.contains("ROLLBACK_IN_PROGRESS")
 }
 
 /// The HTTP status in `error`, in the wording of either version of the AWS SDK for Go.

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::causes::WAIT_IS_OVER;
 use crate::plan::{CLUSTER_ENDED, Kind, Node, Observation, Resource};
 use crate::spark::{self, Secrets};
 use crate::text::{HIDDEN, one_line};
@@ -12,14 +13,22 @@ const MAX_LENGTH: usize = 1024;
 const REQUEST_IDS: [&str; 4] = ["RequestID: ", "request id: ", "HostID: ", "host id: "];
 
 /// The errors that say too little: the kind, some words of the error, and the fix.
-const FIXES: [(Kind, &str, &str); 7] = [
+const FIXES: [(Kind, &str, &str); 11] = [
     (Kind::Object, "is forbidden", NO_RBAC),
     (Kind::Object, "no matches for", NO_CRD),
     (Kind::Object, "could not find the requested resource", NO_CRD),
     (Kind::VirtualCluster, "read namespace", NO_ACCESS),
     (Kind::VirtualCluster, "Unauthorized", NO_ACCESS),
     (Kind::VirtualCluster, "already exists", TAKEN),
+    (Kind::VirtualCluster, "perform: eks:", NO_ACCESS_ENTRY),
     (Kind::Stack, "AlreadyExists", LOST_STACK),
+    (
+        Kind::Stack,
+        WAIT_IS_OVER,
+        "the provider has only stopped waiting, and CloudFormation goes on",
+    ),
+    (Kind::Stack, "service-linked role for EC2 Spot", NO_SPOT_ROLE),
+    (Kind::Stack, "insufficient EC2 permissions", UNTAGGED_NETWORK),
 ];
 const NO_RBAC: &str = "ask the platform team to give provider-kubernetes the ClusterRole that \
     `function-emr rbac` prints, and this recovers by itself";
@@ -30,10 +39,15 @@ const NO_ACCESS: &str = "let EMR into the EKS cluster: set its authentication mo
     `emr-containers` in `aws-auth`, and check that `spec.eksClusterName` is the cluster that has this namespace";
 const TAKEN: &str = "a namespace takes one virtual cluster, so run jobs in that one and delete \
     this claim, which leaves the other untouched";
-
+const NO_ACCESS_ENTRY: &str = "EMR makes its access entry as the provider, so ask the platform team \
+    to give the provider's role the policy that `function-emr iam` prints";
+const NO_SPOT_ROLE: &str = "ask the platform team to run `aws iam create-service-linked-role \
+    --aws-service-name spot.amazonaws.com` in this account";
+const UNTAGGED_NETWORK: &str = "ask the platform team to check that the VPC, the subnets and the \
+    security groups all have the tag `for-use-with-amazon-emr-managed-policies: \"true\"`";
 const LOST_STACK: &str = "the provider was restarted while it made this stack, and has lost track \
     of it, so nothing here can end it; set the Stack's annotation `crossplane.io/external-name` to \
-    the `StackId` that `aws cloudformation describe-stacks` shows";
+    the part after the last `/` of the `StackId` that `aws cloudformation describe-stacks` shows";
 
 /// Whether an error is only a lost race for a Kubernetes object, which the next try wins.
 pub fn is_write_conflict(error: &str) -> bool {

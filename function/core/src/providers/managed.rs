@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 
@@ -16,6 +17,7 @@ use crate::text::present;
 use crate::wire::{Draft, Mismatch, Struct, draft};
 
 const EXTERNAL_NAME: &str = "crossplane.io/external-name";
+const CREATE_PENDING: &str = "crossplane.io/external-create-pending";
 const PAUSED_REASON: &str = "ReconcilePaused";
 
 /// A whole manifest around `spec`.
@@ -163,9 +165,16 @@ impl<'a> Managed<'a> {
         self.condition(kind).map(|it| (it.reason, it.message)).unwrap_or_default()
     }
 
+    /// How long after the last try to create it began it turned Ready.
+    pub fn time_to_ready(&self) -> Option<SignedDuration> {
+        let ready = self.condition("Ready").filter(|it| it.status == "True")?;
+        let ready: Timestamp = ready.last_transition_time?.parse().ok()?;
+        Some(ready.duration_since(self.annotation(CREATE_PENDING)?.parse().ok()?))
+    }
+
     /// The provider annotates each try with its time, to the second, in a format that sorts as text.
     fn creation(&self) -> Creation {
-        let pending = self.annotation("crossplane.io/external-create-pending");
+        let pending = self.annotation(CREATE_PENDING);
         let failed = self.annotation("crossplane.io/external-create-failed");
         let succeeded = self.annotation("crossplane.io/external-create-succeeded");
         if succeeded.is_some() || present(&self.head.status.at_provider.arn).is_some() {
@@ -273,5 +282,6 @@ struct Condition<'a> {
     status: &'a str,
     reason: Option<&'a str>,
     message: Option<&'a str>,
+    last_transition_time: Option<&'a str>,
     observed_generation: Option<i64>,
 }

@@ -56,9 +56,10 @@ pub fn usual_api(kind: Kind, composite: &Composite<'_>) -> Api {
     table::for_new(kind, Provider::Contrib, composite.is_namespaced)
 }
 
-/// The name of the CRD that serves JobRuns in `api`.
-pub fn job_run_crd(api: Api) -> String {
-    format!("jobruns.{}", api_group(api.api_version))
+/// The name of the CRD that serves a `kind` of provider-emr in `api`.
+pub fn crd(kind: Kind, api: Api) -> String {
+    let ending = if kind == Kind::ClusterWatch { "es" } else { "s" };
+    format!("{}{ending}.{}", kind.name().to_ascii_lowercase(), api_group(api.api_version))
 }
 
 /// Whether `api_version` is one in which a `composite` of this scope has its managed resources.

@@ -10,7 +10,7 @@ const TABLE: &[(Provider, &str, &[Kind])] = &[
     (Provider::Contrib, "iam.aws.crossplane.io/v1beta1", &[Role, Policy, Attachment]),
     (Provider::Contrib, "s3.aws.crossplane.io/v1beta1", &[Bucket]),
     (Provider::Contrib, "emrcontainers.aws.crossplane.io/v1alpha1", &[JobRun, VirtualCluster]),
-    (Provider::Emr, "containers.emr.crossplane.io/v1alpha1", &[JobRun]),
+    (Provider::Emr, "containers.emr.crossplane.io/v1alpha1", &[JobRun, ClusterWatch]),
     (Provider::Upjet, "iam.aws.upbound.io/v1beta1", &[Role, Policy, Attachment, InstanceProfile]),
     (Provider::Upjet, "s3.aws.upbound.io/v1beta1", &[PublicAccess]),
     (Provider::Upjet, "s3.aws.upbound.io/v1beta2", &[Bucket, Ownership, Encryption]),
@@ -18,7 +18,7 @@ const TABLE: &[(Provider, &str, &[Kind])] = &[
     (Provider::Kubernetes, "kubernetes.crossplane.io/v1alpha2", &[Object]),
     (Provider::Crossplane, "awsblueprints.io/v1alpha1", &[NestedRole, NestedPolicy]),
     // For namespaced composites.
-    (Provider::Emr, "containers.emr.m.crossplane.io/v1alpha1", &[JobRun]),
+    (Provider::Emr, "containers.emr.m.crossplane.io/v1alpha1", &[JobRun, ClusterWatch]),
     (Provider::Upjet, "iam.aws.m.upbound.io/v1beta1", &[Role, Policy, Attachment, InstanceProfile]),
     (
         Provider::Upjet,

@@ -9,6 +9,16 @@ use crate::checks::{Check, Findings};
 use crate::spark::unfilled_variable;
 use crate::text::{HiddenCharacter, globs_overlap, made_of, shown};
 
+/// The lists in which a comma can only stand between two values.
+const HAVE_NO_COMMAS: [&str; 6] = [
+    "eksClusterNames",
+    "instanceTypes",
+    "releases",
+    "securityConfigurations",
+    "securityGroupIds",
+    "subnetIds",
+];
+
 pub fn check(field: &str, entry: &Allow, findings: &mut Findings) {
     check_namespaces(&format!("{field}.namespaces"), &entry.namespaces, findings);
     let mut with_a_mode = List::ALL.into_iter().filter(|list| list.mode.is_some());
@@ -44,6 +54,8 @@ fn mistake(list: List, pattern: &str) -> Option<String> {
     }
     let (written, pattern) = (pattern, &*sampled(pattern));
     let is_for_buckets = |(buckets, _)| made_of(buckets, 1..=255, "._-*");
+    let is_for_instance_types =
+        globs_overlap(pattern, "*.*") && !pattern.contains(char::is_uppercase);
     let mistake = match pattern {
         "" => "is blank, as an unset template value leaves it; set it or remove it",
         _ if unfilled_variable(pattern).is_some() || pattern.contains("$(") => {
@@ -51,6 +63,12 @@ fn mistake(list: List, pattern: &str) -> Option<String> {
         }
         _ if pattern.matches("://").chain(pattern.matches("arn:")).count() > 1 => {
             "has several values; give each an item of its own"
+        }
+        _ if HAVE_NO_COMMAS.contains(&list.name) && pattern.contains(',') => {
+            "has several values; give each an item of its own"
+        }
+        _ if list.name == "instanceTypes" && !is_for_instance_types => {
+            "matches no instance type; write one like `m6i.*`"
         }
         _ if list.name == "s3" && !s3_parts(pattern).is_some_and(is_for_buckets) => {
             "is not an S3 URI; write `s3://BUCKET/PREFIX/`, with `*` for any text"

@@ -77,6 +77,8 @@ impl List {
     pub const SUBNETS: Self = Self::new("subnetIds", |allow| &allow.subnet_ids);
     pub const SECURITY_GROUPS: Self =
         Self::new("securityGroupIds", |allow| &allow.security_group_ids);
+    pub const SECURITY_CONFIGURATIONS: Self =
+        Self::new("securityConfigurations", |allow| &allow.security_configurations);
     pub const SECRETS: Self = Self {
         check: Check::SECRET_NOT_ALLOWED,
         subject: Subject::Secret,
@@ -90,12 +92,14 @@ impl List {
         ..Self::in_iam("roleArns", |allow| &allow.role_arns)
     };
 
-    /// This list limits only the namespaces that have it, so it does so under `unrestricted` too.
+    /// These two limit only the namespaces that have them, so they do so under `unrestricted` too.
     pub(super) const RELEASES: Self =
         Self { is_closed: true, ..Self::new("releases", |allow| &allow.releases) };
+    pub const INSTANCE_TYPES: Self =
+        Self { is_closed: true, ..Self::new("instanceTypes", |allow| &allow.instance_types) };
 
     /// Every list of patterns, once.
-    pub(super) const ALL: [Self; 19] = [
+    pub(super) const ALL: [Self; 21] = [
         Self::s3(Mode::Read),
         Self::keys(Mode::Read),
         Self::databases(Mode::Read),
@@ -112,9 +116,11 @@ impl List {
         Self::EKS_CLUSTERS,
         Self::SUBNETS,
         Self::SECURITY_GROUPS,
+        Self::SECURITY_CONFIGURATIONS,
         Self::SECRETS,
         Self::ROLES,
         Self::RELEASES,
+        Self::INSTANCE_TYPES,
     ];
 
     /// The list that must cover an ARN for a role to have this use of it.

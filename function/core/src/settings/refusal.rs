@@ -22,11 +22,17 @@ impl Allowed<'_> {
         }
     }
 
+    /// Reports `value` if the namespace has this `list`, and it does not permit the value.
+    pub fn require_if_listed(&self, list: List, field: &str, value: &str, findings: &mut Findings) {
+        if self.patterns(list).next().is_some() {
+            self.require(list, field, value, findings);
+        }
+    }
+
     /// Reports a release other than the platform's default, if the namespace has `releases` that lack it.
     pub fn require_release(&self, field: &str, release: &Release, findings: &mut Findings) {
-        let is_limited = self.patterns(List::RELEASES).next().is_some();
-        if is_limited && self.settings.defaults.release.as_ref() != Some(release) {
-            self.require(List::RELEASES, field, release.as_str(), findings);
+        if self.settings.defaults.release.as_ref() != Some(release) {
+            self.require_if_listed(List::RELEASES, field, release.as_str(), findings);
         }
     }
 

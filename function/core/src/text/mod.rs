@@ -2,6 +2,7 @@
 
 mod characters;
 mod digest;
+mod instead;
 mod messages;
 mod patterns;
 mod secrets;
@@ -10,6 +11,7 @@ mod values;
 pub use characters::visible;
 pub(crate) use characters::{HiddenCharacter, is_invisible};
 pub(crate) use digest::digest;
+pub use instead::instead;
 pub use messages::nearest;
 pub(crate) use messages::{MAX_SHOWN, did_you_mean, one_line, quoted, shown};
 pub(crate) use patterns::{counting_number, folded, made_of};

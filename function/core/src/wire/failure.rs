@@ -9,7 +9,7 @@ use serde::de::{self, Expected, Unexpected};
 
 use super::read::{Damage, text};
 use super::{Error, Mismatch};
-use crate::text::did_you_mean;
+use crate::text::{did_you_mean, instead};
 
 /// It is boxed, since every level of every reader passes it on.
 #[derive(Debug, thiserror::Error)]
@@ -120,12 +120,16 @@ impl de::Error for Failure {
     }
 
     fn unknown_variant(name: &str, known: &'static [&'static str]) -> Self {
-        let fix = did_you_mean(name, known);
+        let fix = fix_for_unknown(name, known);
         Self::custom(format_args!("unknown value `{name}`; {fix}"))
     }
 
     fn unknown_field(name: &str, known: &'static [&'static str]) -> Self {
-        let fix = did_you_mean(name, known);
+        let fix = fix_for_unknown(name, known);
         Self::custom(format_args!("unknown field `{name}`; {fix}"))
     }
+}
+
+fn fix_for_unknown(name: &str, known: &[&str]) -> String {
+    instead(name, known.iter().copied()).map_or_else(|| did_you_mean(name, known), str::to_owned)
 }

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use function_emr_core::spark;
-use function_emr_core::text::nearest;
+use function_emr_core::text::{instead, nearest};
 use serde_json::Value;
 
 use crate::finding::Finding;
@@ -101,12 +101,13 @@ impl Refusals {
         // A field that is right but for its place was most likely indented wrongly.
         let moved = home(key, root, "").filter(|home| home != key).map(|home| (home.clone(), home));
         let near = meant(key, schema).map(|near| (near.to_owned(), join(path, near)));
-        let fix = match near.or(moved) {
-            Some((shown, meant)) => {
+        let fix = match (instead(key, fields(schema)), near.or(moved)) {
+            (Some(fix), _) => fix.to_owned(),
+            (None, Some((shown, meant))) => {
                 self.refused_fields.insert(meant);
                 format!("did you mean `{shown}`?")
             }
-            None => format!("the fields here are {}", quoted(fields(schema))),
+            (None, None) => format!("the fields here are {}", quoted(fields(schema))),
         };
         // A value may have been written as part of the key, as in `password=hunter2`.
         let key = spark::redact(key, &spark::secrets(key, &[]));
@@ -131,7 +132,9 @@ fn meant<'a>(key: &str, schema: &'a Value) -> Option<&'a str> {
     let folded = fold(key);
     let overlapping = fields(schema).filter(|field| {
         let field = fold(field);
-        field.len().min(folded.len()) >= 4 && (field.contains(&folded) || folded.contains(&field))
+        let is_longer =
+            folded.split_once(&field).is_some_and(|(a, b)| is_padding(a) && is_padding(b));
+        field.len().min(folded.len()) >= 4 && (field.contains(&folded) || is_longer)
     });
     // EMR's and EMRContainer's names for a SparkJob's `args` begin like its `entryPoint`.
     let args = fields(schema).find(|field| *field == "args" && folded.contains("entrypointarg"));
@@ -140,6 +143,15 @@ fn meant<'a>(key: &str, schema: &'a Value) -> Option<&'a str> {
     args.or(paused)
         .or(nearest(key, fields(schema)))
         .or(overlapping.min_by_key(|it| it.len().abs_diff(key.len())))
+}
+
+/// Whether `text` is made of words that other APIs add to a name without changing what it means.
+/// Any other word may: `additionalPrimary` is no way to write `primary`.
+fn is_padding(text: &str) -> bool {
+    const WORDS: &str = "arn aws config ebs ec2 emr fleet group id instance job json label level list \
+        name path policy run s s3 size spark spec target uri url";
+    let mut rests = WORDS.split(' ').filter_map(|word| text.strip_prefix(word));
+    text.is_empty() || (text.len() <= 32 && rests.any(is_padding))
 }
 
 fn fields(schema: &Value) -> impl Iterator<Item = &str> {
@@ -199,8 +211,9 @@ fn wrong_type(value: &Value, schema: &Value) -> Option<String> {
 fn wrong_value(value: &Value, schema: &Value) -> Option<String> {
     let choices = schema.list(&["enum"]);
     if !choices.is_empty() && !choices.contains(value) {
-        let choices = quoted(choices.iter().filter_map(Value::as_str));
-        return Some(format!("expected one of {choices}"));
+        let choices = || choices.iter().filter_map(Value::as_str);
+        let fix = instead(value.text(&[]), choices()).map(|fix| format!("; {fix}"));
+        return Some(format!("expected one of {}{}", quoted(choices()), fix.unwrap_or_default()));
     }
     let (size, least, most, unit) = match value {
         Value::Number(number) => (number.as_f64()?, "minimum", "maximum", ""),

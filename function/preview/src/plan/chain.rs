@@ -14,6 +14,7 @@ use super::{Action, Change};
 use crate::crossplane::{Error, Outcome};
 use crate::function::Function;
 use crate::object::Object;
+use crate::provider::is_watch;
 use crate::world::MAX_ROUNDS;
 use crate::world::Target;
 use crate::world::World;
@@ -171,7 +172,7 @@ fn only_the_chain_moves(
     }
     fork.settle(function)?;
     let others = |world: &World| -> Vec<_> {
-        let others = world.resources().filter(|it| !is_link(it.key()));
+        let others = world.resources().filter(|it| !is_link(it.key()) && !is_watch(it));
         others.map(|it| (it.name().to_owned(), it.at(&["spec"]).clone())).collect()
     };
     Ok(others(&fork) == others(world) && fork.resources().count() == world.resources().count())

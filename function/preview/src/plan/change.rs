@@ -10,7 +10,7 @@ use super::stack;
 use crate::crossplane::Write;
 use crate::object::Object;
 use crate::provider::{
-    Aws, EXTERNAL_NAME, Job, content, has_ended, is_stack, job_id, outlives_object,
+    Aws, EXTERNAL_NAME, Job, content, has_ended, is_stack, is_watch, job_id, outlives_object,
 };
 
 /// The field with which provider-emr cancels a job.
@@ -105,14 +105,15 @@ impl Change {
         (self.cause, self.time) = (text("cause"), text("time"));
     }
 
-    /// `None` for a write to metadata alone, such as an entry in the ledger.
+    /// `None` for a write to metadata alone, such as an entry in the ledger, and for one to a
+    /// ClusterWatch, which changes nothing in AWS.
     pub(super) fn of(
         write: &Write,
         node: Option<&ExplainedResource>,
         manifest: Option<&Value>,
         aws: &Aws,
     ) -> Option<Self> {
-        let object = write.after.as_ref().or(write.before.as_ref())?;
+        let object = write.after.as_ref().or(write.before.as_ref()).filter(|it| !is_watch(it))?;
         let (mut fields, mut waits_for) = (Vec::new(), Vec::new());
         let action = match (&write.before, &write.after) {
             (Some(before), Some(after)) if after.is_direct() => {
@@ -127,7 +128,7 @@ impl Change {
                     let field = format!("metadata.annotations[{EXTERNAL_NAME}]");
                     compare(&field, before.at(&name), after.at(&name), &mut fields);
                 }
-                // Sealing a step's Stack is part of submitting it.
+                // Sealing a Stack is part of submitting its step, or of noting its cluster's end.
                 fields.retain(|it| it.field != "spec.managementPolicies" || !is_stack(object));
                 let cancels = fields.extract_if(.., |it| it.field == CANCEL && it.to == true);
                 // On a run that has ended, `cancel` only keeps it from ever starting again.

@@ -40,6 +40,7 @@ fn cluster(cluster: &Value) -> Vec<(String, String)> {
     let names = |list, name| join(cluster.list(&[list]).iter().map(|it| it.text(&[name]).into()));
     let mut lines = vec![
         ("release".into(), cluster.text(&["ReleaseLabel"]).into()),
+        ("OS release".into(), cluster.text(&["OSReleaseLabel"]).into()),
         ("applications".into(), names("Applications", "Name")),
     ];
     for (label, role) in [("primary", "Master"), ("core", "Core")] {
@@ -58,6 +59,7 @@ fn cluster(cluster: &Value) -> Vec<(String, String)> {
         ("termination protection", if is_protected { "on".into() } else { String::new() }),
         ("configurations", names("Configurations", "Classification")),
         ("bootstrap actions", names("BootstrapActions", "Name")),
+        ("security configuration", cluster.text(&["SecurityConfiguration"]).into()),
         ("Kerberos realm", cluster.text(&["KerberosAttributes", "Realm"]).into()),
     ];
     lines.extend(others.map(|(label, text)| (label.into(), text)));
@@ -72,7 +74,13 @@ fn nodes(nodes: &Value) -> String {
     }
     let targets = [("TargetOnDemandCapacity", "On-Demand"), ("TargetSpotCapacity", "Spot")];
     let targets = targets.into_iter().filter_map(|(field, market)| {
-        Some(format!("{} {market}", nodes.at(&[field]).as_u64().filter(|units| *units > 0)?))
+        let units = nodes.at(&[field]).as_u64().filter(|units| *units > 0)?;
+        let own = format!("{}Specification", market.replace('-', ""));
+        let strategy = nodes.at(&["LaunchSpecifications", &own, "AllocationStrategy"]).as_str();
+        Some(format!(
+            "{units} {market}{}",
+            strategy.map(|it| format!(" ({it})")).unwrap_or_default()
+        ))
     });
     let targets = targets.reduce(|first, second| format!("{first} and {second}"));
     let types = nodes.list(&["InstanceTypeConfigs"]).iter().map(|it| {

@@ -176,7 +176,7 @@ impl ResolvedClaim {
             store.add(Id::at_home(object), Arc::clone(object));
         }
         self.brought.iter().for_each(|object| store.add(Id::of(object), Arc::clone(object)));
-        for crd in provider::emr_crds().into_iter().chain(self.allowed_definitions()) {
+        for crd in provider::emr_crds().chain(self.allowed_definitions()) {
             store.add(Id::of(&crd), Arc::new(crd));
         }
     }

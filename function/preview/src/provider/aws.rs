@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use provider_emr_core::api::Cluster;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -43,6 +44,8 @@ pub struct Aws {
     pub jobs_are_punctual: bool,
     /// CloudFormation's stacks, by ID.
     pub stacks: BTreeMap<String, Stack>,
+    /// EMR's clusters on EC2 with their steps, by ID. One stays after its stack is gone.
+    pub clusters: BTreeMap<String, Cluster>,
     /// The serial numbers of the stacks that were made here.
     pub(crate) stack_serials: Range<usize>,
     /// Why a stack is rolled back when it is created, by the key of its Stack.

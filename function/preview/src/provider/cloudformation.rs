@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::aws::{Aws, Stack};
-use super::fields::parameter;
+use super::fields::{may, parameter};
 use crate::object::Object;
 
 /// The properties whose change replaces a cluster, as JSON pointers. Some parts of `/Instances` can
@@ -14,6 +14,7 @@ use crate::object::Object;
 const CREATE_ONLY: &str = include_str!("create-only.txt");
 
 const SIZES: [&str; 3] = ["InstanceCount", "TargetOnDemandCapacity", "TargetSpotCapacity"];
+const CLUSTER_ID: &str = "ClusterId";
 const PROTECTED: &str = "TerminationProtected";
 
 pub(crate) const CLUSTER: &str = "AWS::EMR::Cluster";
@@ -134,7 +135,7 @@ impl Aws {
             outputs: if failure.is_none() { outputs(&template, serial) } else { BTreeMap::new() },
             is_protected: failure.is_none() && is_protected_at_launch(&template),
         };
-        self.stacks.insert(id.clone(), stack);
+        self.add_stack(&id, stack);
         (Some(id), failure.map_or(Ok(()), |why| Err(format!("ROLLBACK_COMPLETE: {why}"))))
     }
 
@@ -156,16 +157,35 @@ impl Aws {
         if let Some(on) = protection(&new).filter(|on| protection(&old) != Some(*on)) {
             stack.is_protected = on;
         }
-        self.stacks.insert(id.to_owned(), Stack { object: Arc::clone(object), ..stack });
+        self.add_stack(id, Stack { object: Arc::clone(object), ..stack });
         Ok(())
     }
 
     pub(super) fn delete_stack(&mut self, id: &str, object: &Arc<Value>) -> Result<(), String> {
-        let protected = self.stacks.get(id).filter(|stack| stack.is_protected);
+        let has_ended = |stack: &Stack| {
+            let cluster = stack.outputs.get(CLUSTER_ID).and_then(|id| self.clusters.get(id));
+            cluster.is_some_and(|cluster| cluster.has_ended())
+        };
+        let protected = self.stacks.get(id).filter(|stack| stack.is_protected && !has_ended(stack));
         let objection = protected.map(|_| "DELETE_FAILED: the cluster is termination protected");
         self.write("DeleteStack", object, objection)?;
-        self.stacks.remove(id);
+        if let Some(cluster) =
+            self.stacks.remove(id).and_then(|mut it| it.outputs.remove(CLUSTER_ID))
+        {
+            self.end_cluster(&cluster, "USER_REQUEST", "Terminated by user request");
+        }
         Ok(())
+    }
+
+    /// Puts a stack in CloudFormation, and its cluster or step in EMR.
+    fn add_stack(&mut self, id: &str, stack: Stack) {
+        if let Some(cluster) = stack.outputs.get(CLUSTER_ID) {
+            self.add_cluster(cluster);
+        }
+        if let Some(step) = stack.outputs.get("StepId") {
+            self.add_step(properties(&template(&stack.object), STEP).text(&["JobFlowId"]), step);
+        }
+        self.stacks.insert(id.to_owned(), stack);
     }
 
     /// Takes in what a Stack from a real cluster says that AWS has.
@@ -177,9 +197,11 @@ impl Aws {
         let outputs = status.entries(&["outputs"]);
         let outputs: BTreeMap<_, _> =
             outputs.map(|(name, value)| (name.clone(), value.text(&[]).to_owned())).collect();
-        let is_protected = !outputs.is_empty() && protection(&template(&deployed)) == Some(true);
-        self.stacks
-            .insert(id.to_owned(), Stack { object: Arc::new(deployed), outputs, is_protected });
+        // The Stack of a cluster is sealed once that has ended.
+        let is_protected = !outputs.is_empty()
+            && may(object, "Update")
+            && protection(&template(&deployed)) == Some(true);
+        self.add_stack(id, Stack { object: Arc::new(deployed), outputs, is_protected });
         // An earlier preview may have made it, so new stacks must not reuse its serial number.
         let serial = id.rsplit_once("/standin").and_then(|(_, serial)| serial.parse::<u32>().ok());
         let last =

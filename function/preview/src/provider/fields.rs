@@ -42,9 +42,9 @@ pub(super) fn upjet_service(object: &Value) -> Option<&str> {
     matches!(family, "aws.upbound.io" | "aws.m.upbound.io").then_some(service)
 }
 
-/// The ID that AWS gave a Stack.
+/// The ID that AWS gave a Stack, or only its end if the object has no status.
 pub(crate) fn stack_id(object: &Value) -> Option<&str> {
-    let places = [object.annotation(EXTERNAL_NAME), object.text(&["status", "atProvider", "id"])];
+    let places = [object.text(&["status", "atProvider", "id"]), object.annotation(EXTERNAL_NAME)];
     places.into_iter().find(|id| !id.is_empty() && *id != object.name() && is_stack(object))
 }
 

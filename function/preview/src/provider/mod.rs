@@ -27,7 +27,7 @@ pub use cloudformation::{create_only, template};
 pub(crate) use controller::{Context, Controller, Memory};
 pub use direct::definition;
 pub(crate) use direct::{content, operate};
-pub(crate) use emr::{crds as emr_crds, has_ended, refusal, serial_group};
+pub(crate) use emr::{crds as emr_crds, has_ended, is_watch, refusal, serial_group};
 pub(crate) use fields::{
     EXTERNAL_NAME, PAUSED, is_stack, job_id, outlives_object, stack_id, virtual_cluster_id,
 };

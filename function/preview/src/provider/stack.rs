@@ -10,7 +10,7 @@ use super::aws::Aws;
 use super::controller::{Context, Memory, Pass};
 use super::fields::{
     EXTERNAL_NAME, FAILED, FINALIZER, SUCCEEDED, is_orphaned, mark_create_pending, may, parameter,
-    set_ready, stack_id,
+    set_ready,
 };
 use crate::object::Object;
 
@@ -65,8 +65,13 @@ pub(super) fn reconcile(
 
 /// Returns the stack's ID, and whether it is up to date. Any stack that exists is Ready.
 fn observe(memory: &Memory, aws: &Aws, object: &mut Value) -> Option<(String, bool)> {
-    let id = memory.id.as_deref().or(stack_id(object))?.to_owned();
-    let stack = aws.stacks.get(&id)?;
+    let known = memory.id.as_deref().or(object.at(&["status", "atProvider", "id"]).as_str());
+    // The provider puts the external name at the end of an ARN, so a whole ID there finds nothing.
+    let end = format!(":stack/{}/{}", parameter(object, "name"), object.annotation(EXTERNAL_NAME));
+    let (id, stack) = match known {
+        Some(id) => aws.stacks.get_key_value(id)?,
+        None => aws.stacks.iter().find(|(id, _)| id.ends_with(&end))?,
+    };
     if parameter(&stack.object, "region") != parameter(object, "region") {
         return None;
     }
@@ -75,10 +80,10 @@ fn observe(memory: &Memory, aws: &Aws, object: &mut Value) -> Option<(String, bo
         status.set(&["outputs", name], value.as_str());
     }
     object.set(&["status", "atProvider"], status);
-    object.annotate(EXTERNAL_NAME, &id);
+    object.annotate(EXTERNAL_NAME, id.rsplit('/').next().unwrap_or(id));
     set_ready(object, "Available");
     let parameters = ["spec", "forProvider"];
-    Some((id, stack.object.at(&parameters) == object.at(&parameters)))
+    Some((id.clone(), stack.object.at(&parameters) == object.at(&parameters)))
 }
 
 fn start(

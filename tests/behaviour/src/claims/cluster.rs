@@ -47,6 +47,7 @@ pub fn allow_list() -> Value {
         "mode": "ReadWrite", "s3": ["s3://sales-*"],
         "subnetIds": ["*"],
         "securityGroupIds": ["*"],
+        "securityConfigurations": ["sales-*"],
         "kmsKeyArns": [KEY],
         "roleArns": [ROLE, PROFILE],
         "secretArns": [SECRET],
@@ -115,6 +116,36 @@ impl Rig {
     pub fn launch(mut self) -> Self {
         self.settle();
         assert_eq!(self.phase(), "Launched", "{:#}", self.status());
+        self
+    }
+
+    /// EMR's ID for the cluster that the claim shows.
+    fn cluster_id(&self) -> String {
+        self.status().text(&["cluster", "id"]).to_owned()
+    }
+
+    /// Gives that cluster a state in EMR. Does not settle, nor do the next two.
+    pub fn set_cluster_state(&mut self, state: &str) -> &mut Self {
+        let id = self.cluster_id();
+        self.world.aws.add_cluster(&id).state = state.into();
+        self
+    }
+
+    /// Ends it for EMR's reason.
+    pub fn end_cluster(&mut self, code: &str, message: &str) -> &mut Self {
+        let id = self.cluster_id();
+        self.world.aws.end_cluster(&id, code, message);
+        self
+    }
+
+    /// Gives its step `name` a `state`, and perhaps a `reason` and a `logFile`.
+    pub fn set_step(&mut self, name: &str, mut fields: Value) -> &mut Self {
+        let listed = self.status().list(&["steps"]).iter().find(|step| step["name"] == name);
+        fields["id"] = listed.unwrap()["id"].clone();
+        let id = self.cluster_id();
+        let steps = &mut self.world.aws.add_cluster(&id).steps;
+        let step = steps.iter_mut().find(|step| fields["id"] == step.id).unwrap();
+        *step = serde_json::from_value(fields).unwrap();
         self
     }
 

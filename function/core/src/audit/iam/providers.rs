@@ -41,7 +41,9 @@ impl Policies<'_> {
             "emr-containers:CancelJobRun DescribeJobRun DescribeVirtualCluster ListJobRuns TagResource",
             [self.arn("emr-containers", "/virtualclusters/*")],
         );
-        Policy::new(self.starting_jobs().into_iter().chain([watch]))
+        let clusters = self.has_clusters().then(|| self.arn("elasticmapreduce", "cluster/*"));
+        let read = allow("WatchClusters", "elasticmapreduce:DescribeCluster ListSteps", clusters);
+        Policy::new(self.starting_jobs().into_iter().chain([watch, read]))
     }
 
     fn common(&self, provider: AwsProvider) -> impl Iterator<Item = Statement> {

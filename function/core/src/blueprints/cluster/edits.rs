@@ -15,11 +15,12 @@ const SCALING: &str = "ManagedScalingPolicy";
 const LIVE_SIZES: [&str; 3] = ["InstanceCount", "TargetOnDemandCapacity", "TargetSpotCapacity"];
 
 /// The others, each under the field that it comes from.
-const FROZEN: [(&str, &[&str]); 19] = [
+const FROZEN: [(&str, &[&str]); 20] = [
     ("spec.name", &["/Name"]),
     ("spec.release", &["/ReleaseLabel"]),
     ("spec.applications", &["/Applications"]),
     ("spec.customAmiId", &["/CustomAmiId"]),
+    ("spec.osRelease", &["/OSReleaseLabel"]),
     ("spec.rootVolumeGiB", &["/EbsRootVolumeSize"]),
     ("spec.scaleDownBehavior", &["/ScaleDownBehavior"]),
     ("spec.configurations", &["/Configurations"]),
@@ -40,6 +41,8 @@ const FROZEN: [(&str, &[&str]); 19] = [
             "/Instances/EmrManagedMasterSecurityGroup",
             "/Instances/EmrManagedSlaveSecurityGroup",
             "/Instances/ServiceAccessSecurityGroup",
+            "/Instances/AdditionalMasterSecurityGroups",
+            "/Instances/AdditionalSlaveSecurityGroups",
         ],
     ),
 ];
@@ -92,7 +95,9 @@ impl Template {
         let changed = FROZEN.iter().filter(|(_, pointers)| pointers.iter().any(differs));
         let security =
             (self.security() != wanted.security()).then_some("spec.securityConfiguration");
-        changed.map(|(field, _)| *field).chain(security).collect()
+        let name = (self.security_name() != wanted.security_name())
+            .then_some("spec.securityConfigurationName");
+        changed.map(|(field, _)| *field).chain(security).chain(name).collect()
     }
 
     /// Whether it says that the cluster is protected from ending, if it says anything.

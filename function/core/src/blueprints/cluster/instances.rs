@@ -7,24 +7,21 @@ use serde_json::{Value, json};
 
 use super::limits::MAX_NAME;
 use super::template::set;
-use super::{ClusterClaim, network};
-use crate::api::{EmrClusterSpec, FleetInstanceType, Instances, ScalingUnit, SpotOptions, Volume};
-use crate::aws::{InstanceType, Price, VolumeType};
+use super::{ClusterClaim, network, strategies, volumes};
+use crate::api::{EmrClusterSpec, FleetInstanceType, Instances, ScalingUnit};
+use crate::aws::{InstanceType, Price};
 use crate::checks::{Check, Findings};
-use crate::text::{did_you_mean, present, quoted, shown};
+use crate::settings::{Allowed, List};
+use crate::text::{present, quoted, shown};
 
-const STRATEGIES: [&str; 5] = [
-    "price-capacity-optimized",
-    "capacity-optimized",
-    "capacity-optimized-prioritized",
-    "lowest-price",
-    "diversified",
-];
+/// How many instance types EMR takes in a fleet.
+const MAX_TYPES: usize = 30;
 
 /// The property `Instances`.
 pub fn instances(cluster: ClusterClaim<'_>, findings: &mut Findings) -> Value {
     let (spec, subnets) = (cluster.spec, network::subnets(cluster, findings));
-    let mut layout = Layout { has_fleets: has_fleets(spec), findings };
+    let mut layout =
+        Layout { has_fleets: has_fleets(spec), allowed: &cluster.claim.allowed, findings };
     let primary = layout.primary(spec.primary.as_ref());
     let core = spec.core.as_ref().map(|core| layout.nodes("spec.core", "core", core));
     let task = layout.task(&spec.task);
@@ -69,6 +66,7 @@ fn size(nodes: &Instances) -> i64 {
 
 struct Layout<'a> {
     has_fleets: bool,
+    allowed: &'a Allowed<'a>,
     findings: &'a mut Findings,
 }
 
@@ -83,7 +81,11 @@ impl Layout<'_> {
             self.findings.invalid(field, "is required; write `{instanceType: m6i.xlarge}`, say");
             return Value::Null;
         };
-        if !matches!(size(primary), 1 | 3) {
+        if primary.on_demand_capacity > Some(0) && primary.spot_capacity > Some(0) {
+            let message = "has both `onDemandCapacity` and `spotCapacity`, and EMR takes only one for \
+                           the primary nodes; keep `onDemandCapacity`, since losing them ends the cluster";
+            self.findings.preflight(Check::INSTANCE_LAYOUT, field, message);
+        } else if !matches!(size(primary), 1 | 3) {
             self.report(field, format_args!("has {} nodes, and EMR takes 1 or 3", size(primary)));
         }
         let mut nodes = self.nodes(field, "primary", primary);
@@ -124,6 +126,7 @@ impl Layout<'_> {
             ("instanceTypes", !nodes.instance_types.is_empty()),
             ("onDemandCapacity", nodes.on_demand_capacity.is_some()),
             ("spotCapacity", nodes.spot_capacity.is_some()),
+            ("onDemandOptions", nodes.on_demand_options.is_some()),
             ("spotOptions", nodes.spot_options.is_some()),
         ];
         let ((theirs, strays), (ours, own)) = match self.has_fleets {
@@ -163,7 +166,7 @@ impl Layout<'_> {
             "BidPrice": bid.as_ref().map(Price::as_str),
             "EbsConfiguration": {
                 "EbsOptimized": group.ebs_optimized,
-                "EbsBlockDeviceConfigs": self.volumes(field, &group.volumes),
+                "EbsBlockDeviceConfigs": volumes::block_devices(field, &group.volumes, self.findings),
             },
         })
     }
@@ -174,6 +177,14 @@ impl Layout<'_> {
                 "is required in a fleet; list one, such as `[{instanceType: m6i.xlarge}]`";
             self.findings.invalid(format_args!("{field}.instanceTypes"), message);
         }
+        if fleet.instance_types.len() > MAX_TYPES {
+            let message = format_args!(
+                "has {} entries, and EMR takes {MAX_TYPES}; remove some",
+                fleet.instance_types.len()
+            );
+            let field = format!("{field}.instanceTypes");
+            self.findings.preflight(Check::CLUSTER_LIMITS, &field, message);
+        }
         let types = fleet.instance_types.iter().enumerate();
         let types: Value = types
             .map(|(index, it)| self.choice(&format!("{field}.instanceTypes[{index}]"), it))
@@ -182,13 +193,11 @@ impl Layout<'_> {
             |name, units| self.findings.at_least(0, format_args!("{field}.{name}"), units);
         let spot = capacity("spotCapacity", fleet.spot_capacity);
         let on_demand = capacity("onDemandCapacity", fleet.on_demand_capacity);
-        let options =
-            fleet.spot_options.as_ref().map(|it| self.spot(&format!("{field}.spotOptions"), it));
         json!({
             "InstanceTypeConfigs": types,
             "TargetOnDemandCapacity": on_demand.unwrap_or(spot.is_none().into()),
             "TargetSpotCapacity": spot.unwrap_or(0),
-            "LaunchSpecifications": {"SpotSpecification": options},
+            "LaunchSpecifications": strategies::launch_specifications(field, fleet, self.findings),
         })
     }
 
@@ -204,55 +213,17 @@ impl Layout<'_> {
         json!({
             "InstanceType": self.instance_type(field, &choice.instance_type),
             "WeightedCapacity": self.findings.at_least(1, format_args!("{field}.weight"), choice.weight),
+            "Priority": self.findings.at_least(0, format_args!("{field}.priority"), choice.priority),
             "BidPriceAsPercentageOfOnDemandPrice": choice.bid_percent,
-            "EbsConfiguration": {"EbsBlockDeviceConfigs": self.volumes(field, &choice.volumes)},
-        })
-    }
-
-    fn spot(&mut self, field: &str, options: &SpotOptions) -> Value {
-        let strategy = present(&options.allocation_strategy);
-        if let Some(unknown) = strategy.filter(|strategy| !STRATEGIES.contains(strategy)) {
-            let message = format_args!(
-                "unknown value {}; {}",
-                shown(unknown),
-                did_you_mean(unknown, &STRATEGIES)
-            );
-            self.findings.invalid(format_args!("{field}.allocationStrategy"), message);
-        }
-        let minutes = self.findings.within(
-            5..=1440,
-            format_args!("{field}.timeoutMinutes"),
-            options.timeout_minutes,
-        );
-        json!({
-            "AllocationStrategy": strategy,
-            "TimeoutDurationMinutes": minutes.unwrap_or(10),
-            "TimeoutAction": options.timeout_action.unwrap_or_default(),
+            "EbsConfiguration": {"EbsBlockDeviceConfigs": volumes::block_devices(field, &choice.volumes, self.findings)},
         })
     }
 
     fn instance_type(&mut self, field: &str, name: &Option<String>) -> Option<String> {
         let (field, fix) = (format!("{field}.instanceType"), "name one, such as `m6i.xlarge`");
-        self.findings.required::<InstanceType>(&field, name, fix).map(|name| name.to_string())
-    }
-
-    fn volumes(&mut self, field: &str, volumes: &[Volume]) -> Value {
-        let read = |(index, volume): (usize, &Volume)| {
-            let at = |name| format!("{field}.volumes[{index}].{name}");
-            if volume.size_gib.is_none() {
-                self.findings.invalid(at("sizeGiB"), "is required; give the size of each volume");
-            }
-            let sort: Option<VolumeType> = self.findings.optional(&at("type"), &volume.r#type);
-            json!({
-                "VolumeSpecification": {
-                    "SizeInGB": self.findings.at_least(1, at("sizeGiB"), volume.size_gib),
-                    "VolumeType": sort.as_ref().map_or("gp3", VolumeType::as_str),
-                    "Iops": self.findings.at_least(1, at("iops"), volume.iops),
-                },
-                "VolumesPerInstance": self.findings.at_least(1, at("count"), volume.count).unwrap_or(1),
-            })
-        };
-        volumes.iter().enumerate().map(read).collect()
+        let name: InstanceType = self.findings.required(&field, name, fix)?;
+        self.allowed.require_if_listed(List::INSTANCE_TYPES, &field, name.as_str(), self.findings);
+        Some(name.to_string())
     }
 }
 

@@ -1,11 +1,14 @@
 //! A launch's life, as one state machine.
 //!
 //! ```text
-//!  (asked for) ──▶ Open ──▶ Starting ──▶ Up ─────────▶ (ended) ──▶ (gone)
-//!                            │     ▲ a late output       ▲
-//!                            ▼     │                     │ suspend, or a higher launch
-//!                            Failed ─────────────────────┘ that is up
+//!  (asked for) ──▶ Open ──▶ Starting ──▶ Up ──────────────▶ (ended) ──▶ (gone)
+//!                            │           ▲ │                  ▲
+//!                            │    a late │ └─▶ Terminated ────┤ suspend, or a higher launch
+//!                            │    output │                    │
+//!                            └───────▶ Failed ────────────────┘
 //! ```
+//!
+//! A launch is *ended* when its claim gives it up, and *terminated* when EMR says that its cluster is over.
 //!
 //! A launch's number is spent once its Stack is observed. A Stack is deleted only after the ledger
 //! safely records its end, and after it is observed with the deletion policy `Delete`.
@@ -13,14 +16,16 @@
 use std::collections::BTreeMap;
 
 use super::roles::LEDGER_KEY;
-use super::spent;
 use super::template::{self, Template, at};
+use super::{spent, watches};
 use crate::api::{DeletionPolicy, EmrClusterStatus, Ending, Launch};
 use crate::aws::Region;
 use crate::blueprints::shared::claim::Claim;
 use crate::blueprints::shared::ledger::{Ledger, RequestedRun};
 use crate::checks::{Check, Findings};
-use crate::plan::{Creation, ForcedAction, Kind, Node, Observation, Observations, Plan, Resource};
+use crate::plan::{
+    Creation, ForcedAction, Kind, Node, Observation, Observations, Plan, Resource, SeenCluster,
+};
 use crate::text::{counting_number, shown};
 
 pub const LAUNCH: &str = "spec.launch";
@@ -40,11 +45,20 @@ pub struct Existing<'a> {
     pub template: Template,
     /// All that is known of it, even once it is too old for the ledger.
     pub record: Launch,
+    /// What its watch says, if that can tell.
+    pub reading: Option<&'a SeenCluster>,
+    /// Whether its stack is overdue, and the claim both ends it and waives its protection. That cannot
+    /// be lifted first, since CloudFormation updates no stack that is not up.
+    is_abandoned: bool,
 }
 
 impl Existing<'_> {
     pub fn is_up(&self) -> bool {
-        self.record.id.is_some() && self.record.ended.is_none()
+        self.record.id.is_some() && self.record.ended.is_none() && !self.is_terminated()
+    }
+
+    fn is_terminated(&self) -> bool {
+        self.record.terminated.is_some()
     }
 
     /// Whether the provider has not tried to create it yet, so that any edit is safe. Lacking an ID is
@@ -59,12 +73,15 @@ impl Existing<'_> {
     fn is_protected(&self) -> bool {
         // A template that says nothing may be from before an update that turns it on.
         let says_off = |deployed: Template| deployed.protection() == Some(false);
-        let is_lifted = || Template::deployed(self.seen).map_or(self.seen.synced, says_off);
+        // Until it has its cluster it gets no update, so AWS has the template that its Stack has.
+        let is_as_written = self.record.id.is_none() || self.seen.synced;
+        let is_lifted = || Template::deployed(self.seen).map_or(is_as_written, says_off);
         let is_unmade = matches!(self.seen.creation, Creation::Untried | Creation::Refused);
         let is_stuck = is_unmade && self.record.id.is_none() && self.seen.error.is_some();
         self.record.error.is_none()
             && !is_stuck
-            && self.record.terminated.is_none()
+            && !self.is_abandoned
+            && !self.is_terminated()
             && self.template.protection().is_some_and(|on| on || !is_lifted())
     }
 
@@ -103,6 +120,8 @@ impl Existing<'_> {
 /// All that is known of a claim's launches.
 pub struct Launches<'a> {
     pub requested: RequestedRun,
+    /// What the claim's `terminationProtection` says. It is read apart from the rest of the spec.
+    protection: Option<bool>,
     pub ledger: Ledger<Launch>,
     pub existing: BTreeMap<u32, Existing<'a>>,
 }
@@ -111,6 +130,7 @@ impl<'a> Launches<'a> {
     pub fn observe(
         observed: &'a Observations,
         requested: RequestedRun,
+        protection: Option<bool>,
         published: &EmrClusterStatus,
         findings: &mut Findings,
     ) -> Self {
@@ -137,28 +157,14 @@ impl<'a> Launches<'a> {
                     message,
                 );
             }
-            let mut record = spent::launch(number, seen, &template);
-            if seen.is_rolled_back() && ledger.get(&number).is_some_and(|it| it.error.is_some()) {
-                // A later error is about what is left of the stack, and would hide the cause.
-                record.error = None;
-            }
-            ledger.enter(record.clone());
-            if seen.is_rolled_back() {
-                ledger.revise(|old| {
-                    // Outputs that are missing from one reading do not end a cluster.
-                    if old.launch == number && (old.id.is_none() || spent::is_made_again(old, seen))
-                    {
-                        (old.id, old.primary_dns) = (None, None);
-                        old.error = record.error.clone().or(old.error.take());
-                        spent::explain_rollback(&mut old.error);
-                    }
-                    true
-                });
-            }
-            let record = ledger.get(&number).cloned().unwrap_or(record);
-            existing.insert(number, Existing { seen, template, record });
+            let mut record = spent::enter_launch(&mut ledger, number, seen);
+            let reading = watches::reading(observed, &record, seen);
+            spent::note_end(&mut record, seen, reading);
+            let is_doomed = requested.suspend || number < requested.number;
+            let is_abandoned = record.overdue.is_some() && is_doomed && protection == Some(false);
+            existing.insert(number, Existing { seen, template, record, reading, is_abandoned });
         }
-        let launches = Self { requested, ledger, existing };
+        let launches = Self { requested, protection, ledger, existing };
         Self { requested: requested.or_highest(launches.highest()), ..launches }
     }
 
@@ -229,13 +235,15 @@ impl<'a> Launches<'a> {
         plan: &mut Plan,
         claim: &Claim<'_>,
         mut wanted: Template,
-        protection: Option<bool>,
         prerequisites: &[String],
         findings: &mut Findings,
     ) -> Vec<String> {
-        let number = self.requested.number;
+        let (number, protection) = (self.requested.number, self.protection);
         let Some(current) = self.current().filter(|current| !current.is_editable()) else {
             let is_known = !at(wanted.cluster(), "/ServiceRole").is_null();
+            if wanted.needs_strategies() {
+                wanted.imply_strategies();
+            }
             let wanted = wanted.at_launch(protection);
             let text = wanted.to_json("spec", findings);
             let region = claim.region.as_ref().map_or("", Region::as_str);
@@ -253,10 +261,16 @@ impl<'a> Launches<'a> {
             return self.report_edits(claim, Vec::new(), findings);
         };
 
+        // The launch decides, so that an edit to one fleet is no edit to the others, and a cluster that
+        // was launched without them has not been edited.
+        if current.template.has_implied_strategies() {
+            wanted.imply_strategies();
+        }
         let is_gaining = current.is_gaining_protection();
         wanted.protect(is_gaining || current.template.wants_protection(protection));
         let edited = current.template.edited(&wanted);
-        // CloudFormation updates no stack that it is still creating, or has rolled back.
+        // CloudFormation updates no stack that it is still creating or has rolled back, and EMR no
+        // cluster that has ended.
         let node = match current.is_up() {
             true => {
                 let Node { name, resource, .. } = current.with(&edited, findings);
@@ -307,17 +321,11 @@ impl<'a> Launches<'a> {
         }
     }
 
-    /// Turns termination protection off on each cluster that the claim would end, if the claim `says`
+    /// Turns termination protection off on each cluster that the claim would end, if the claim says
     /// so. No other edit is applied to such a cluster. Like `suspend`, this works on a held claim.
-    pub fn lift_protection(
-        &self,
-        plan: &mut Plan,
-        says: Option<bool>,
-        held: bool,
-        findings: &mut Findings,
-    ) {
+    pub fn lift_protection(&self, plan: &mut Plan, held: bool, findings: &mut Findings) {
         for (number, old) in self.protected() {
-            if old.template.wants_protection(says) {
+            if old.template.wants_protection(self.protection) {
                 let field = if self.requested.suspend { "suspend" } else { "launch" };
                 let message = format_args!(
                     "launch {number} is protected from ending, which holds `{field}` back, since \
@@ -351,7 +359,8 @@ impl<'a> Launches<'a> {
         let serving = self.existing.iter().rev().find(|(_, it)| it.is_up() && it.seen.ready);
         let serving = serving.map_or(0, |(number, _)| *number);
         for (number, launch) in &mut self.existing {
-            let is_retried = launch.record.error.is_some() && *number < asked && !held;
+            let is_dead = launch.record.error.is_some() || launch.is_terminated();
+            let is_retried = is_dead && *number < asked && !held;
             launch.record.ended = match launch.record.ended {
                 None if launch.seen.deleting => Some(Ending::Deleted),
                 None if !has_spec || launch.is_protected() || spent::is_lost(&launch.record) => {
@@ -366,6 +375,11 @@ impl<'a> Launches<'a> {
             self.ledger.enter(launch.record.clone());
 
             let key = key(*number);
+            // The provider would launch an ended cluster again if its stack were deleted in AWS. If
+            // it has been quicker than the seal, the new cluster must be able to take edits.
+            if launch.is_terminated() || launch.reading.is_some() {
+                plan.force(&key, ForcedAction::SetSealed(launch.is_terminated()));
+            }
             if launch.record.ended.is_some() {
                 let terminates = launch.seen.node.deletion == DeletionPolicy::Delete;
                 // A Stack that is being deleted is left out, or Crossplane would create it again.
@@ -380,9 +394,9 @@ impl<'a> Launches<'a> {
             } else if let Some(policy) = deletion {
                 plan.force(&key, ForcedAction::SetDeletion(policy));
             }
-            if *number < highest {
-                // Only the latest launch decides whether the composite is Ready.
-                plan.force(&key, ForcedAction::SetReady(true));
+            // Only the latest launch decides whether the composite is Ready.
+            if *number < highest || launch.is_terminated() {
+                plan.force(&key, ForcedAction::SetReady(*number < highest));
             }
         }
         plan.outlives_claim |= self.existing.values().any(Existing::is_kept);

@@ -1,9 +1,14 @@
 //! `compose: Cluster`: an EMR cluster on EC2, with its roles, log bucket and steps.
 //!
 //! No provider has such a cluster, so each launch is one CloudFormation stack, and each step another.
+//! provider-emr only reports on them.
 
+mod ascii;
+mod causes;
+mod command;
 mod configurations;
 mod edits;
+mod events;
 mod grants;
 mod instances;
 mod launches;
@@ -18,7 +23,10 @@ mod security;
 mod spent;
 mod status;
 mod steps;
+mod strategies;
 mod template;
+mod volumes;
+mod watches;
 
 use super::outcome::fields;
 use super::shared::claim::{Claim, ignore_name};
@@ -48,6 +56,7 @@ impl Blueprint for Cluster {
             _ if launches::number(key).is_some() || steps::split_key(key).is_some() => {
                 Some(Kind::Stack)
             }
+            _ if watches::number(key).is_some() => Some(Kind::ClusterWatch),
             _ => roles::kind_at(key),
         }
     }
@@ -63,8 +72,10 @@ impl Blueprint for Cluster {
         restore::wait_for_all(snapshot, findings);
 
         let requested = RequestedRun::read(snapshot.composite, LAUNCH, findings);
-        let mut launches = Launches::observe(snapshot.observed, requested, &published, findings);
-        let mut steps = Steps::observe(snapshot, launches.highest(), &published, findings);
+        let protection = snapshot.composite.stated(&["terminationProtection"]);
+        let mut launches =
+            Launches::observe(snapshot.observed, requested, protection, &published, findings);
+        let mut steps = Steps::observe(snapshot, &launches, &published, findings);
         steps.terminated_clusters().for_each(|id| launches.note_terminated(id));
         let mut outcome = Outcome::default();
         let mut summary = SpecSummary::default();
@@ -82,10 +93,10 @@ impl Blueprint for Cluster {
             report_if_erased::<Launch>(snapshot.observed, LEDGER_KEY, findings);
         }
         let held = findings.is_held();
-        let protection = snapshot.composite.stated(&["terminationProtection"]);
-        launches.lift_protection(&mut outcome.plan, protection, held, findings);
+        launches.lift_protection(&mut outcome.plan, held, findings);
         launches.advance(&mut outcome.plan, snapshot.deletion(held), held);
         steps.advance(&mut outcome.plan, &launches, &summary, held);
+        watches::plan(&mut outcome, snapshot, &launches, &steps, findings);
         let report = Report::of(snapshot, &launches, &steps, &summary, &outcome.plan, held);
         outcome.status = fields(&report.status);
         let (status, composite) = (&mut outcome.status, snapshot.composite);
@@ -108,13 +119,13 @@ fn note_submitted(
     steps: &Steps<'_>,
     findings: &mut Findings,
 ) {
-    const AT_LAUNCH: [&str; 4] =
-        ["spec.bootstrapActions", "spec.configurations", "spec.logUri", network::SECURITY_GROUPS];
+    const AT_LAUNCH: &str = "bootstrapActions configurations core kerberos keyName logUri name primary \
+        scaleDownBehavior securityConfiguration securityConfigurationName securityGroups task";
 
     let (is_launched, spent) =
         (!launches.is_editable(), steps.spent(launches.requested.number, spec));
     findings.set_all_submitted(is_launched && spent.len() == spec.steps.len());
-    let launched = AT_LAUNCH.into_iter().filter(|_| is_launched).map(String::from);
+    let launched = AT_LAUNCH.split(' ').filter(|_| is_launched).map(|name| format!("spec.{name}"));
     findings.set_submitted(spent.iter().map(|n| format!("spec.steps[{n}]")).chain(launched));
 }
 
@@ -191,14 +202,7 @@ impl ClusterClaim<'_> {
             template.keep_core_size(&running.template);
         }
         let prerequisites = plan.keys();
-        let mut frozen_edits = launches.request(
-            plan,
-            claim,
-            template,
-            spec.termination_protection,
-            &prerequisites,
-            findings,
-        );
+        let mut frozen_edits = launches.request(plan, claim, template, &prerequisites, findings);
         frozen_edits.extend(steps.request(plan, self, &listed, &prerequisites, findings));
 
         outcome.grants = role_grants.explain();

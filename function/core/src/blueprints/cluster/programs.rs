@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
+use super::command::{self, COMMAND_RUNNER};
 use super::grants::RoleGrants;
-use super::limits::{MAX_NAME, MAX_SPENT};
+use super::limits::{MAX_NAME, MAX_SPENT, MAX_TEXT};
 use super::security::plain_password;
 use super::template::tidy;
 use crate::api::{ActionOnFailure, EmrClusterSpec};
@@ -19,8 +20,8 @@ const MAX_BOOTSTRAP_ACTIONS: usize = 16;
 /// How many steps EMR lets wait at once.
 const MAX_STEPS: usize = 256;
 
-/// EMR's limit on a path or an argument.
-const MAX_TEXT: usize = 10_280;
+/// EMR's limit on all the text of one step together, in characters.
+const MAX_STEP_TEXT: usize = 10_240;
 
 /// The property `BootstrapActions`.
 pub fn bootstrap_actions(
@@ -39,9 +40,16 @@ pub fn bootstrap_actions(
     let mut written = Vec::new();
     for (index, action) in actions.iter().enumerate() {
         let at = |name| format!("spec.bootstrapActions[{index}].{name}");
-        let name = findings.required_text(MAX_NAME, &at("name"), &action.name);
+        let name =
+            present(&action.name).map_or_else(|| format!("bootstrap-{}", index + 1), str::to_owned);
+        findings.fits(MAX_NAME, at("name"), &name);
         let path = findings.required_text(MAX_TEXT, &at("path"), &action.path);
         let path = verbatim::read(&at("path"), path, findings);
+        if path.contains(" -") {
+            let message = "seems to have options in it, and all of it is taken as the script's name; \
+                           put them in `args`";
+            findings.add(Check::DOUBTFUL_VALUE, at("path"), message);
+        }
         role_grants.program(&at("path"), &path, "a bootstrap action's script", findings);
         let words = verbatim::command_line(&at("args"), &action.args, findings);
         if check_arguments(&at("args"), &words, findings) {
@@ -85,7 +93,7 @@ pub fn steps(
         let field = format!("spec.steps[{index}]");
         let at = |name| format!("{field}.{name}");
         let name = findings.required_text(MAX_NAME, &at("name"), &step.name);
-        let jar = present(&step.jar).unwrap_or("command-runner.jar");
+        let jar = present(&step.jar).unwrap_or(COMMAND_RUNNER);
         let main_class = present(&step.main_class);
         findings.fits(MAX_TEXT, at("jar"), jar);
         findings.fits(MAX_TEXT, at("mainClass"), main_class.unwrap_or_default());
@@ -96,6 +104,15 @@ pub fn steps(
             let arguments = Argument::of_step(&jar, &words);
             let (engine, reason) = (Engine::of_step(&words), "a step runs it, or depends on it");
             role_grants.arguments(&at("args"), &arguments, Some(engine), reason, findings);
+            if jar.rsplit('/').next() == Some(COMMAND_RUNNER) {
+                command::check(&field, &words, &arguments, findings);
+            }
+            if engine == Engine::Spark && lacks_spark(spec) {
+                let message = "runs Spark, and `spec.applications` lacks it; list `Spark` there";
+                findings.add(Check::DOUBTFUL_VALUE, at("args"), message);
+            }
+            let texts = [&jar, main_class.unwrap_or_default()].into_iter();
+            check_length(&field, texts.chain(words.iter().map(String::as_str)), findings);
         }
 
         let action = step.action_on_failure.unwrap_or_default();
@@ -124,6 +141,23 @@ pub fn steps(
         }
     }
     listed
+}
+
+/// Whether the cluster is sure to have no Spark. A release such as `emr-spark-8.0.0` may bring it.
+fn lacks_spark(spec: &EmrClusterSpec) -> bool {
+    let is_listed = spec.applications.iter().any(|it| it.trim().eq_ignore_ascii_case("spark"));
+    !is_listed && !present(&spec.release).unwrap_or_default().contains("spark")
+}
+
+fn check_length<'a>(field: &str, texts: impl Iterator<Item = &'a str>, findings: &mut Findings) {
+    let length: usize = texts.map(|text| text.chars().count()).sum();
+    if length > MAX_STEP_TEXT {
+        let message = format_args!(
+            "has {length} characters in its jar, class and arguments together, and EMR takes \
+             {MAX_STEP_TEXT}; move the longest into a file in S3"
+        );
+        findings.preflight(Check::CLUSTER_LIMITS, field, message);
+    }
 }
 
 /// Checks the arguments of a step or bootstrap action. Returns whether all are within EMR's limit.

@@ -6,10 +6,11 @@ use serde_json::Value;
 use super::template::{Template, at};
 use crate::blueprints::shared::claim::Claim;
 use crate::checks::{Check, Findings};
+use crate::plan::Kind;
 use crate::settings::List;
 
 /// Where a cluster's properties name something that needs an entry.
-const LISTED: [(&str, List); 8] = [
+const LISTED: [(&str, List); 11] = [
     ("/ServiceRole", List::ROLES),
     ("/JobFlowRole", List::ROLES),
     ("/AutoScalingRole", List::ROLES),
@@ -18,14 +19,18 @@ const LISTED: [(&str, List); 8] = [
     ("/Instances/EmrManagedMasterSecurityGroup", List::SECURITY_GROUPS),
     ("/Instances/EmrManagedSlaveSecurityGroup", List::SECURITY_GROUPS),
     ("/Instances/ServiceAccessSecurityGroup", List::SECURITY_GROUPS),
+    ("/Instances/AdditionalMasterSecurityGroups", List::SECURITY_GROUPS),
+    ("/Instances/AdditionalSlaveSecurityGroups", List::SECURITY_GROUPS),
+    ("/SecurityConfiguration", List::SECURITY_CONFIGURATIONS),
 ];
 
 /// Blocks the step at `field` if the cluster of `template` uses anything that the allow-list does
 /// not cover.
 pub fn check(claim: &Claim<'_>, template: &Template, field: &str, findings: &mut Findings) {
     let is_own = |role: &str| {
-        let mut made = claim.snapshot.observed.values().filter(|seen| seen.node.stack().is_none());
-        made.any(|seen| role.rsplit('/').next() == Some(seen.node.aws_name()))
+        let nodes = claim.snapshot.observed.values().map(|seen| &seen.node);
+        let mut made = nodes.filter(|it| matches!(it.kind(), Kind::Role | Kind::InstanceProfile));
+        made.any(|node| role.rsplit('/').next() == Some(node.aws_name()))
     };
     for (pointer, list) in LISTED {
         let found = at(template.cluster(), pointer);

@@ -5,6 +5,7 @@
 
 use serde_json::Value;
 
+use super::ascii;
 use super::template::MAX_BYTES;
 use crate::api::Access;
 use crate::aws::Arn;
@@ -24,8 +25,8 @@ pub struct Documents {
 }
 
 /// The other fields that go into a launch's template and hold lists.
-const LISTS: [&str; 6] =
-    ["applications", "bootstrapActions", "core", "primary", "subnetIds", "task"];
+const LISTS: [&str; 7] =
+    ["applications", "bootstrapActions", "core", "primary", "securityGroups", "subnetIds", "task"];
 
 /// Returns nothing if the claim is too large to go on with.
 pub fn screen(claim: &Claim<'_>, access: &Access, findings: &mut Findings) -> Option<Documents> {
@@ -68,7 +69,11 @@ impl Screen<'_> {
         let decoded = match value.as_str().map(yaml::json_or_yaml) {
             None => Ok(value),
             Some(Ok(Value::String(_))) => {
-                Err("it is text, and no JSON; put the file's content here".into())
+                let or = match self.field.ends_with("securityConfiguration") {
+                    true => ", or an existing one's name in `spec.securityConfigurationName`",
+                    false => "",
+                };
+                Err(format!("it is text, and no JSON; put the file's content here{or}"))
             }
             Some(read) => read.map_err(|error| error.to_string()),
         };
@@ -159,6 +164,7 @@ impl Screen<'_> {
     }
 
     fn text(&mut self, text: &str) {
+        ascii::check(&self.field, text, self.findings);
         let resolves = |rest: &str| {
             let word = rest.trim_start_matches(['{', ' ']).get(..8);
             word.is_some_and(|word| word.eq_ignore_ascii_case("resolve:"))

@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::ClusterClaim;
 use super::grants::{RoleGrants, keys_in};
-use super::limits::MAX_NAME;
+use super::limits::{MAX_NAME, MAX_TEXT};
 use super::template::at;
 use crate::api::SecretVersion;
 use crate::aws::{Invalid, SecretArn, SecretVersionId};
@@ -46,6 +46,26 @@ pub fn configuration(
     Some(text)
 }
 
+/// The name of the existing security configuration that the claim names. EMR acts on one as it is, so
+/// it may map roles or use keys that nothing here can see.
+pub fn existing<'a>(
+    cluster: ClusterClaim<'a>,
+    has_own: bool,
+    findings: &mut Findings,
+) -> Option<&'a str> {
+    let field = "spec.securityConfigurationName";
+    let name = present(&cluster.spec.security_configuration_name)?;
+    if has_own {
+        let message = "a cluster has one security configuration, and `spec.securityConfiguration` \
+                       gives another; remove one of the two";
+        findings.invalid(field, message);
+    }
+    if findings.fits(MAX_TEXT, field, name) {
+        cluster.claim.allowed.require(List::SECURITY_CONFIGURATIONS, field, name, findings);
+    }
+    Some(name)
+}
+
 /// The property `KerberosAttributes`.
 pub fn kerberos(
     cluster: ClusterClaim<'_>,
@@ -60,7 +80,8 @@ pub fn kerberos(
         }
         return None;
     };
-    if security.as_object().is_none_or(Map::is_empty) {
+    let has_existing = present(&cluster.spec.security_configuration_name).is_some();
+    if security.as_object().is_none_or(Map::is_empty) && !has_existing {
         let message = "needs a `spec.securityConfiguration` that turns Kerberos on; add one";
         findings.invalid("spec.kerberos", message);
     }

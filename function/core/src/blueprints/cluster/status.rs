@@ -1,15 +1,20 @@
 //! What a cluster's claim shows: its status, its events and the condition `Applied`.
 
-use super::SpecSummary;
+use super::events::{self, describe_step};
 use super::launches::{self, LAUNCH, Launches};
 use super::roles::{INSTANCE, LEDGER_KEY, SERVICE};
-use super::spent;
-use super::steps::Steps;
-use crate::api::{ClusterPhase, EmrClusterStatus, Ending, Launch, StepState, StepStatus};
+use super::steps::{self, Steps};
+use super::{SpecSummary, causes, spent};
+use crate::api::{ClusterPhase, EmrClusterStatus, Ending, Launch, StepState};
 use crate::blueprints::snapshot::BUCKET;
 use crate::blueprints::{Condition, Event, Snapshot};
-use crate::plan::{Kind, Plan, Want};
+use crate::plan::{Kind, Plan, SeenCluster, Want};
 use crate::text::{quoted, shown};
+
+/// What is added to the message of a launch that the provider has stopped waiting for.
+const OVERDUE: &str = " It has taken over 30 minutes, so the provider has stopped waiting, but the \
+    cluster may still be starting. Raise `spec.launch` only if the stack's events in CloudFormation \
+    show a rollback.";
 
 /// Where the launch that the claim asks for has got to.
 pub struct Report<'a> {
@@ -31,8 +36,11 @@ impl<'a> Report<'a> {
         plan: &Plan,
         held: bool,
     ) -> Self {
-        let (phase, message) = describe(launches);
-        let public = |launch| Launch { stack: None, ..launch };
+        let (phase, message) = describe(launches, snapshot.composite.status.get(&["phase"]));
+        let public = |launch: Launch| {
+            let primary_dns = launch.primary_dns.filter(|_| launch.terminated.is_none());
+            Launch { stack: None, primary_dns, ..launch }
+        };
         let has_logs = snapshot
             .ready(if snapshot.observed.contains_key(BUCKET) { BUCKET } else { LEDGER_KEY })
             .is_some();
@@ -50,7 +58,7 @@ impl<'a> Report<'a> {
         Self { status, snapshot, launches, summary, held, phase, message }
     }
 
-    /// Ready means launched.
+    /// Ready means launched, and not known to have ended.
     pub fn is_ready(&self) -> bool {
         self.phase == ClusterPhase::Launched && !self.launches.requested.suspend
     }
@@ -74,45 +82,31 @@ impl<'a> Report<'a> {
         }));
         let listed =
             self.status.steps.iter().take(self.summary.steps.len()).filter(|_| self.is_ready());
-        let next = listed.filter(|step| step.state != StepState::Submitted).take(1);
-        awaited.extend(next.map(describe_step));
+        let next = listed.filter(|step| step.state < StepState::Submitted).take(1);
+        awaited.extend(next.map(|step| {
+            let stack =
+                self.snapshot.observed.get(&steps::key(self.launches.highest(), &step.name));
+            match stack.is_some_and(|it| it.is_overdue) && step.state == StepState::Waiting {
+                true => format!(
+                    "The stack of step {} has taken over 30 minutes, so the step may be running or \
+                     may have failed. Later steps wait until it has its ID, or is removed.",
+                    shown(&step.name)
+                ),
+                false => describe_step(step),
+            }
+        }));
         awaited
     }
 
     /// An event for the launch and for each step that has moved on since the status was published.
     pub fn events(&self, published: &EmrClusterStatus) -> Vec<Event> {
-        let number = |status: &EmrClusterStatus| status.launches.last().map(|it| it.launch);
-        let is_same_launch = number(published) == number(&self.status);
-        let reason = match self.phase {
-            ClusterPhase::Launched => Some("Launched"),
-            ClusterPhase::Failed => Some("Failed"),
-            ClusterPhase::Suspended if !self.status.launches.is_empty() => Some("Suspended"),
-            _ => None,
-        };
-        let reason = reason.filter(|_| published.phase != Some(self.phase) || !is_same_launch);
-        let is_warning = self.phase == ClusterPhase::Failed;
-        let own = reason.map(|reason| Event { is_warning, reason, message: self.message.clone() });
-
-        let is_known = |step: &StepStatus| {
-            is_same_launch
-                && published
-                    .steps
-                    .iter()
-                    .any(|old| (&old.name, old.state) == (&step.name, step.state))
-        };
-        let own_steps = self.status.steps.iter().filter(|step| step.from_launch.is_none());
-        let moved = own_steps.filter(|it| it.state != StepState::Waiting && !is_known(it));
-        let steps = moved.map(|step| {
-            let is_warning = step.state == StepState::Unknown;
-            let reason = if is_warning { "StepUnknown" } else { "StepSubmitted" };
-            Event { is_warning, reason, message: describe_step(step) }
-        });
-        own.into_iter().chain(steps).collect()
+        events::between(published, &self.status, &self.message)
     }
 
     /// Whether AWS has all that the claim says.
     pub fn applied(&self, plan: &Plan) -> Condition {
         let current = self.launches.current().filter(|current| current.is_up());
+        let wanted = plan.wanted.iter().filter(|(_, want)| !want.kind.only_observes());
         let is_pending =
             |(key, want): &(&String, &Want)| match (self.snapshot.observed.get(*key), &want.node) {
                 (Some(seen), Some(node)) if want.kind == Kind::Stack => {
@@ -123,8 +117,7 @@ impl<'a> Report<'a> {
                 (Some(_), None) => false,
                 (None, _) => true,
             };
-        let pending =
-            quoted(plan.wanted.iter().filter(is_pending).map(|(key, _)| key).chain(&plan.unwanted));
+        let pending = quoted(wanted.filter(is_pending).map(|(key, _)| key).chain(&plan.unwanted));
         let first_step = |state| {
             let mut listed = self.status.steps.iter().take(self.summary.steps.len());
             listed.find(|step| step.state == state).map(describe_step).unwrap_or_default()
@@ -160,7 +153,8 @@ impl<'a> Report<'a> {
     }
 }
 
-fn describe(launches: &Launches<'_>) -> (ClusterPhase, String) {
+/// The phase that follows the `published` one, and a message for it.
+fn describe(launches: &Launches<'_>, published: Option<ClusterPhase>) -> (ClusterPhase, String) {
     use ClusterPhase::*;
     let (asked, highest) = (launches.requested.number, launches.highest());
     // While `suspend` is set, a higher number asks for nothing yet.
@@ -168,7 +162,12 @@ fn describe(launches: &Launches<'_>) -> (ClusterPhase, String) {
     let number =
         if launches.requested.suspend && is_winding_down { highest } else { asked.max(highest) };
     let again = format!("Set `{LAUNCH}` to {} to launch again.", u64::from(number) + 1);
-    let has_stack = launches.existing.contains_key(&number);
+    let stack = launches.existing.get(&number);
+    let why = |launch| causes::explain(launch, stack);
+    let overdue = match stack.is_some_and(|it| it.record.overdue.is_some()) {
+        true => OVERDUE,
+        false => "",
+    };
     let suspended = |message| match launches.terminating() {
         Some(launch) => (Terminating, format!("Launch {launch} is being ended.")),
         None => (Suspended, message),
@@ -183,48 +182,52 @@ fn describe(launches: &Launches<'_>) -> (ClusterPhase, String) {
         Some(launch @ Launch { error: Some(error), .. }) if spent::is_lost(launch) => {
             (Failed, format!("Launch {number} failed: {error}."))
         }
-        Some(Launch { error: Some(error), .. }) => {
-            (Failed, format!("Launch {number} failed: {}. {again}", error.trim_end_matches('.')))
+        Some(launch @ Launch { error: Some(error), .. }) => {
+            let (error, why) = (error.trim_end_matches('.'), why(launch));
+            (Failed, format!("Launch {number} failed: {error}.{why} {again}"))
         }
-        Some(launch) if launch.ended.is_some() || !has_stack => {
+        // EMR's refusal of a step can tell of the end before the watch does.
+        Some(Launch { ended: None, state: None, .. })
+            if published != Some(Terminated)
+                && stack.and_then(|it| it.reading).is_some_and(SeenCluster::is_ending) =>
+        {
+            (Terminating, format!("EMR is ending the cluster of launch {number}. {again}"))
+        }
+        Some(launch) if launch.ended.is_some() || stack.is_none() => {
             (Failed, format!("Launch {number} lost its Stack. {again}"))
         }
-        Some(Launch { terminated: Some(true), .. }) => {
-            (Failed, format!("The cluster of launch {number} has ended. {again}"))
+        Some(launch @ Launch { terminated: Some(true), .. }) => {
+            let why = why(launch);
+            (Terminated, format!("The cluster of launch {number} has ended.{why} {again}"))
         }
         Some(Launch { id: Some(id), .. }) => {
             (Launched, format!("Launch {number} is cluster {id}."))
         }
         _ => match launches.up().map(|it| it.record.launch) {
-            Some(old) => {
-                (Replacing, format!("Launch {old} stays until launch {number} has its cluster."))
-            }
-            None => (Provisioning, format!("Launch {number} has no cluster yet.")),
+            Some(old) => (
+                Replacing,
+                format!("Launch {old} stays until launch {number} has its cluster.{overdue}"),
+            ),
+            None => (Provisioning, format!("Launch {number} has no cluster yet.{overdue}")),
         },
     }
 }
 
-fn describe_step(step: &StepStatus) -> String {
-    let name = shown(&step.name);
-    match (&step.id, step.state) {
-        (Some(id), _) => format!("Step {name} was submitted as {id}."),
-        (None, StepState::Unknown) => {
-            let why = step.error.as_deref().unwrap_or("its Stack is gone").trim_end_matches('.');
-            format!(
-                "Step {name} may have run, and holds back later steps until it is removed: {why}."
-            )
-        }
-        (None, _) => format!("Step {name} has not been submitted yet."),
-    }
-}
-
-/// The cluster that is up, or else the latest launch.
+/// The cluster that is up, or else the latest launch, with the state that it has now.
 fn serving(launches: &Launches<'_>) -> Option<Launch> {
     let latest = launches.ledger.entries().next_back()?;
-    Some(match launches.up() {
+    let mut launch = match launches.up() {
         Some(up) => Launch { error: latest.error.clone(), ..up.record.clone() },
         None => Launch { primary_dns: None, ..latest.clone() },
-    })
+    };
+    if let Some(stack) =
+        launches.existing.get(&launch.launch).filter(|_| !spent::has_final_state(&launch))
+    {
+        let unknown = launch.id.as_ref().map(|_| "Unknown".into());
+        launch.state = stack.reading.map(|it| it.state.clone()).or(unknown);
+        launch.state_change_reason = stack.reading.and_then(|it| it.state_change_reason.clone());
+    }
+    Some(launch)
 }
 
 /// Where the cluster that is up logs, which an edit does not change.

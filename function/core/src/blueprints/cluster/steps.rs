@@ -5,7 +5,7 @@
 //! sealed, so that the provider cannot make it again either. A new launch takes over the spent names
 //! that are still in the claim.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::launches::{self, Launches};
 use super::limits::MAX_SPENT;
@@ -23,7 +23,7 @@ use crate::checks::{Check, Findings};
 use crate::plan::{Composite, Creation, ForcedAction, Kind, Node, Observation, Plan};
 use crate::text::{counting_number, digest, present};
 
-fn key(launch: u32, name: &str) -> String {
+pub fn key(launch: u32, name: &str) -> String {
     format!("step-{launch}-{name}")
 }
 
@@ -52,14 +52,14 @@ pub struct Steps<'a> {
 impl<'a> Steps<'a> {
     pub fn observe(
         snapshot: &Snapshot<'a>,
-        latest: u32,
+        launches: &Launches<'_>,
         published: &EmrClusterStatus,
         findings: &mut Findings,
     ) -> Self {
-        let observed = snapshot.observed;
+        let (observed, latest) = (snapshot.observed, launches.highest());
         let launch = published.launches.last().map_or(0, |launch| launch.launch);
         let spent = published.steps.iter().filter(|step| step.state != StepState::Waiting);
-        let spent = spent.map(|step| SpentStep { launch, status: step.clone(), fingerprint: None });
+        let spent = spent.map(|step| SpentStep::published(launch, step));
         let mut ledger = Ledger::read(observed, LEDGER_KEY, spent, findings);
         let mut existing = Vec::new();
         for (key, seen) in observed {
@@ -70,7 +70,12 @@ impl<'a> Steps<'a> {
             existing.push(Existing { key, seen, template, record });
         }
         carry_over(&mut ledger, latest, snapshot.composite);
+        let told = launches.existing.values().filter_map(|it| it.reading).flat_map(|it| &it.steps);
+        let told: BTreeMap<_, _> = told.map(|seen| (&seen.id, seen)).collect();
         ledger.revise(|step| {
+            if let Some(seen) = step.status.id.as_ref().and_then(|id| told.get(id)) {
+                step.note(seen);
+            }
             let (home, status) = (step.submitted_on(), &mut step.status);
             match observed.get(&key(home, &status.name)) {
                 _ if status.id.is_some() => {}
@@ -87,6 +92,20 @@ impl<'a> Steps<'a> {
     pub fn terminated_clusters(&self) -> impl Iterator<Item = &str> {
         let refused = self.existing.iter().filter(|it| it.record.came_too_late());
         refused.filter_map(|it| at(it.template.step(), "/JobFlowId").as_str())
+    }
+
+    fn submitted_on(&self, launch: u32) -> impl Iterator<Item = &SpentStep> {
+        self.ledger.entries().filter(move |step| step.submitted_on() == launch)
+    }
+
+    /// EMR's IDs for the steps of `launch`.
+    pub fn ids(&self, launch: u32) -> Vec<String> {
+        self.submitted_on(launch).filter_map(|step| step.status.id.clone()).collect()
+    }
+
+    /// Whether the ledger's annotation has all that will ever be known of the steps of `launch`.
+    pub fn are_all_recorded(&self, launch: u32) -> bool {
+        self.submitted_on(launch).all(|it| it.is_settled() && self.ledger.is_in_annotation(it))
     }
 
     /// The ledger's entry for a step, if that entry keeps it from being submitted to `launch`.
@@ -139,8 +158,9 @@ impl<'a> Steps<'a> {
             return frozen_edits;
         }
         // A step goes where its cluster is, whatever the claim says by now.
-        let mut target =
-            current.and_then(|it| Some((it.seen.output(CLUSTER_ID)?, it.seen.node.stack()?)));
+        let mut target = current
+            .filter(|it| it.is_up())
+            .and_then(|it| Some((it.seen.output(CLUSTER_ID)?, it.seen.node.stack()?)));
         // Each waits for the one before. The policies count again, since it may name a new file.
         let mut waits_for = [prerequisites, &[launches::key(launch)]].concat();
         let mut spendable =
@@ -158,7 +178,7 @@ impl<'a> Steps<'a> {
                     findings.add(Check::STEP_EDITED, field, message);
                     frozen_edits.push(field.clone());
                 }
-                target = target.filter(|_| spent.status.state == StepState::Submitted);
+                target = target.filter(|_| spent.status.state >= StepState::Submitted);
                 if claim.snapshot.ready(&key).is_some() {
                     waits_for.truncate(prerequisites.len() + 1);
                     waits_for.push(key);
@@ -220,9 +240,9 @@ impl<'a> Steps<'a> {
             if seen.deleting || is_over || is_removed {
                 plan.force(key, ForcedAction::OmitNow);
             } else if seen.creation == Creation::Done {
-                plan.force(key, ForcedAction::Seal);
+                plan.force(key, ForcedAction::SetSealed(true));
             }
-            // A Stack does not report how its step ends, so no step decides the composite's readiness.
+            // A cluster serves however its steps go, so none decides the composite's readiness.
             plan.force(key, ForcedAction::SetReady(true));
         }
         self.ledger.revise(|step| {

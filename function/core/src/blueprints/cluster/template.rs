@@ -3,6 +3,7 @@
 
 use serde_json::{Map, Value, json};
 
+use super::ascii;
 use crate::blueprints::shared::claim::Claim;
 use crate::checks::{Check, Findings};
 use crate::plan::{Node, Observation, Resource, Stack};
@@ -62,7 +63,11 @@ impl Template {
 
     /// The one that AWS has, if the provider says.
     pub fn deployed(seen: &Observation) -> Option<Self> {
-        Some(Self::read(seen.deployment.as_ref()?.template.as_ref()?))
+        let mut deployed = Self::read(seen.deployment.as_ref()?.template.as_ref()?);
+        if seen.node.stack().is_some_and(|stack| !stack.template.is_ascii()) {
+            ascii::restore(&mut deployed.0, Self::of(seen).0);
+        }
+        Some(deployed)
     }
 
     /// The cluster's properties, or null.
@@ -77,6 +82,11 @@ impl Template {
     /// The cluster's security configuration, or null.
     pub fn security(&self) -> Value {
         at(&self.0, SECURITY).as_str().map(Self::read).map_or(Value::Null, |parsed| parsed.0)
+    }
+
+    /// The name of the existing security configuration that the cluster uses instead.
+    pub fn security_name(&self) -> Option<&str> {
+        self.cluster().get("SecurityConfiguration")?.as_str()
     }
 
     /// The step's properties, or null.

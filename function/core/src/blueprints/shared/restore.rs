@@ -7,11 +7,11 @@
 
 use crate::blueprints::Snapshot;
 use crate::checks::{Check, Findings};
-use crate::plan::{Names, PublishedCondition, Reference, controller};
+use crate::plan::{Kind, Names, PublishedCondition, Reference, controller};
 use crate::step::split_key;
 use crate::text::quoted;
 
-/// Waits for every referenced resource, if the composite has no status or a new uid.
+/// Waits for every referenced resource but a watch, if the composite has no status or a new uid.
 ///
 /// Every reconcile but a fatal one writes the condition `Ready`. Upstream leaves it False on a
 /// composite with references to what it failed to create, and those must not be waited for.
@@ -22,7 +22,8 @@ pub fn wait_for_all(snapshot: &Snapshot<'_>, findings: &mut Findings) {
         Some(ready) => ready.is_true() || snapshot.composite.condition("Provisioned").is_some(),
     };
     if may_be_restored {
-        wait_for(snapshot, |_| true, "to go on without it", findings);
+        let matters = |it: &Reference<'_>| it.kind != Kind::ClusterWatch.name();
+        wait_for(snapshot, matters, "to go on without it", findings);
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use jiff::SignedDuration;
 use serde::Deserialize;
 
 use super::operations;
 use crate::plan::{Creation, Deployment, Observation, Resource, Stack};
+use crate::providers::causes;
 use crate::providers::managed::Managed;
 use crate::text::present;
 use crate::wire::{Draft, Mismatch, draft};
@@ -16,6 +18,9 @@ const NEVER_REPLACE: &str = concat!(
     r#"{"Statement":[{"Action":"Update:*","Effect":"Allow","Principal":"*","Resource":"*"},"#,
     r#"{"Action":["Update:Replace","Update:Delete"],"Effect":"Deny","Principal":"*","Resource":"*"}]}"#,
 );
+
+/// How long the provider waits for a stack to be created. CloudFormation allows a cluster over a day.
+const PROVIDER_WAITS: SignedDuration = SignedDuration::from_mins(30);
 
 pub fn parameters<'a>(stack: &'a Stack, tags: Draft<'a>) -> Draft<'a> {
     draft! {
@@ -37,11 +42,16 @@ pub fn observe(object: &Managed<'_>) -> Result<Observation, Mismatch> {
     let AtProvider { id, template_body: template, mut outputs } = object.at_provider()?;
     outputs.retain(|_, value| !value.trim().is_empty());
     let id = present(&id).map(str::to_owned);
-    // The provider reports Ready whenever a stack exists, rolled back or not.
-    let is_settled = !outputs.is_empty() || (seen.ready && id.is_some());
+    // The provider soon forgets that it has stopped waiting, and then only the times show it.
+    let has_stopped_waiting = seen.error.as_deref().is_some_and(causes::is_still_at_work)
+        || object.time_to_ready().is_some_and(|time| time >= PROVIDER_WAITS);
+    seen.is_overdue = outputs.is_empty() && has_stopped_waiting && !seen.is_rejected;
+    // It reports Ready whenever a stack exists: created, rolled back or neither yet.
+    let is_settled = !outputs.is_empty() || (seen.ready && id.is_some() && !seen.is_overdue);
     seen.ready &= !outputs.is_empty();
     seen.deployment = is_settled.then_some(Deployment { template, outputs });
-    seen.id = object.external_name().or(id);
+    // The external name is only the end of the stack's ID. By a whole ID the provider finds nothing.
+    seen.id = object.external_name().filter(|name| !name.contains('/')).or(id);
     if seen.id.is_some() || is_settled {
         seen.creation = Creation::Done;
     } else if seen.is_rejected || seen.creation == Creation::Refused {

@@ -2,6 +2,7 @@
 //! them out on the model's objects and AWS.
 
 mod calls;
+mod cluster_watch;
 mod group;
 mod job_run;
 
@@ -13,6 +14,7 @@ use serde_json::{Value, json};
 use super::aws::Aws;
 use super::controller::{Context, Controller, Pass};
 use crate::object::Object;
+pub(crate) use cluster_watch::is_watch;
 pub(crate) use group::serial_group;
 pub(crate) use job_run::{has_ended, refusal};
 
@@ -24,12 +26,14 @@ pub(super) struct ProviderEmr;
 const SCOPES: [Scope; 2] = [Scope::Cluster, Scope::Namespaced];
 
 /// The CRDs whose presence tells the function that provider-emr is installed.
-pub(crate) fn crds() -> [Value; 2] {
-    SCOPES.map(|scope| {
+pub(crate) fn crds() -> impl Iterator<Item = Value> {
+    let of_scope =
+        |scope: Scope| ["jobruns", "clusterwatches"].map(|plural| (plural, scope.group()));
+    SCOPES.into_iter().flat_map(of_scope).map(|(plural, group)| {
         json!({
             "apiVersion": "apiextensions.k8s.io/v1",
             "kind": "CustomResourceDefinition",
-            "metadata": {"name": format!("jobruns.{}", scope.group())},
+            "metadata": {"name": format!("{plural}.{group}")},
         })
     })
 }
@@ -40,10 +44,13 @@ impl Controller for ProviderEmr {
     }
 
     fn models(&self, object: &Value) -> bool {
-        object.kind() == "JobRun"
+        object.kind() == "JobRun" || is_watch(object)
     }
 
     fn reconcile(&self, context: &mut Context<'_>, object: &mut Value) -> Result<Pass, String> {
+        if is_watch(object) {
+            return cluster_watch::reconcile(context.aws, object).map(|()| Pass::Done);
+        }
         let mut facts = Facts::default();
         // The turn that recorded a try has ended there, and this one makes the call.
         let sent = context.memory.pending_call.take();
@@ -105,7 +112,10 @@ impl Controller for ProviderEmr {
     }
 
     fn import(&self, aws: &mut Aws, object: &Value) {
-        if let Ok(Run { record: Record { job: Some(job), .. }, .. }) = job_run::read(object) {
+        if is_watch(object) {
+            cluster_watch::import(aws, object);
+        } else if let Ok(Run { record: Record { job: Some(job), .. }, .. }) = job_run::read(object)
+        {
             calls::import(aws, object, &job);
         }
     }

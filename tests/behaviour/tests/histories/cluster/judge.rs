@@ -36,7 +36,7 @@ pub struct Judge {
     own_calls: Range<usize>,
     /// The Stacks that were written to while the cache hid that the provider had begun.
     raced: BTreeSet<String>,
-    /// The launches that were seen failed while the claim asked for a higher one.
+    /// The launches that were seen failed or terminated while the claim asked for a higher one.
     given_up: BTreeSet<String>,
     /// The IDs of the stacks that the function has been shown with a cluster.
     seen_up: BTreeSet<String>,
@@ -125,9 +125,47 @@ impl Judge {
         let object = self.claim.world.resource(key);
         let is_sealed = object.is_some_and(|it| !provider_may(it, "Create"));
         if is_sealed || launch_of(key).is_some() {
+            self.end_cluster(key);
             self.claim.delete_in_aws(key);
             *self.lost.entry(key.to_owned()).or_default() += usize::from(!is_sealed);
         }
+    }
+
+    /// EMR's ID for the cluster of the Stack under `key`.
+    fn cluster_id(&self, key: &str) -> Option<String> {
+        self.claim.in_aws(key)?.outputs.get("ClusterId").cloned()
+    }
+
+    fn has_ended(&self, id: &str) -> bool {
+        self.claim.world.aws.clusters.get(id).is_some_and(|it| it.has_ended())
+    }
+
+    pub fn end_cluster(&mut self, key: &str) {
+        let id = self.cluster_id(key).unwrap_or_default();
+        self.claim.world.aws.end_cluster(&id, "USER_REQUEST", "Terminated by user request");
+    }
+
+    pub fn end_steps(&mut self, key: &str) {
+        let Some(id) = self.cluster_id(key) else { return };
+        let steps = self.claim.world.aws.add_cluster(&id).steps.iter_mut();
+        for (step, outcome) in steps.filter(|it| !it.has_ended()).zip(["FAILED", "COMPLETED"]) {
+            step.state = serde_json::from_value(outcome.into()).unwrap();
+        }
+    }
+
+    /// No cluster is shown as terminated, and no step with an outcome, unless EMR has it so.
+    fn truth(&self, status: &Value) -> Verdict {
+        for launch in status.list(&["launches"]).iter().filter(|it| it["terminated"] == true) {
+            ensure!(self.has_ended(launch.text(&["id"])), "2: {launch} is up");
+        }
+        let in_emr = || self.claim.world.aws.clusters.values().flat_map(|it| &it.steps);
+        for step in status.list(&["steps"]) {
+            let state = step.text(&["state"]).to_uppercase();
+            let is_so = in_emr().any(|it| step["id"] == it.id && json!(it.state) == state);
+            let is_outcome = ["COMPLETED", "FAILED", "CANCELLED"].contains(&state.as_str());
+            ensure!(is_so || !is_outcome, "2: {step} is not so in EMR");
+        }
+        Ok(())
     }
 
     pub fn drop_status(&mut self) {
@@ -176,11 +214,16 @@ impl Judge {
         let failed = failed.map(|it| format!("cluster-{}", it["launch"]));
         let was_up =
             |key: &String| observed.get(key).is_some_and(|it| self.seen_up.contains(stack_id(it)));
-        self.given_up.extend(failed.filter(|key| !was_up(key)).collect::<Vec<_>>());
+        // The provider may be making a terminated one anew just then, which cannot be seen yet.
+        let over = outcome.status.list(&["launches"]).iter().filter(|it| it["terminated"] == true);
+        let over = over.filter(|it| it["launch"].as_u64() < asked);
+        let over = Vec::from_iter(over.map(|it| format!("cluster-{}", it["launch"])));
+        self.given_up.extend(failed.filter(|key| !was_up(key)).chain(over).collect::<Vec<_>>());
         for stack in
             before.resources().filter(|it| is_being_deleted(it) && launch_of(it.key()).is_some())
         {
-            let (key, is_up) = (stack.key(), before.aws.stacks.contains_key(stack_id(stack)));
+            let (key, end) = (stack.key(), format!("/{}", stack_id(stack)));
+            let is_up = before.aws.stacks.keys().any(|id| id.ends_with(&end));
             let is_known = !self.forgotten.contains(key) && !self.raced.contains(key);
             let is_ended = outcome.status["phase"] == "Suspended";
             ensure!(!(is_up && is_known && is_ended), "2: `{key}` is shown ended while it is up");
@@ -190,6 +233,7 @@ impl Judge {
         }
         ensure!(!has_blank(&outcome.status), "1: the status has a blank");
         in_scope(&reconciled).map_err(|it| format!("5: {}", it.message))?;
+        self.truth(&outcome.status)?;
         self.steps(&reconciled)?;
         Self::protected_cluster_is_orphaned(&reconciled)?;
         for write in writes {
@@ -229,7 +273,9 @@ impl Judge {
                 .get(key)
                 .is_some_and(|it| has_cluster(it) && is_protected(it) && !is_being_deleted(it));
             let launches = outcome.status.list(&["launches"]).iter();
-            let mut over = launches.filter(|it| it.get("ended").or(it.get("error")).is_some());
+            let mut over = launches.filter(|it| {
+                ["ended", "error", "terminated"].iter().any(|why| it.get(why).is_some())
+            });
             if !is_up
                 || over.any(|it| it["launch"].as_u64() == launch_of(key))
                 || !is_protected(stack)
@@ -322,8 +368,8 @@ impl Judge {
 
     fn deletion(&self, old: &Value) -> Verdict {
         let key = old.key();
-        ensure!(old.kind() == "Stack", "3: `{key}` is dropped");
-        let is_up = self.claim.in_aws(key).is_some_and(|stack| !stack.outputs.is_empty())
+        ensure!(["Stack", "ClusterWatch"].contains(&old.kind()), "3: `{key}` is dropped");
+        let is_up = self.cluster_id(key).is_some_and(|id| !self.has_ended(&id))
             && self.seen_up.contains(stack_id(old));
         if let Some(launch) = launch_of(key).filter(|_| is_up && !self.given_up.contains(key)) {
             ensure!(
@@ -373,6 +419,9 @@ impl Judge {
                 last.outcome.events
             );
         }
+        let shown = &self.claim.status()["cluster"];
+        let is_hidden = self.claim.phase() == "Launched" && self.has_ended(shown.text(&["id"]));
+        ensure!(!is_hidden, "2: {shown} has ended unseen");
         ensure!(one == other, "7: the same request got other bytes");
         for key in
             self.claim.stacks().into_iter().filter(|key| has_cluster(self.claim.resource(key)))

@@ -53,6 +53,9 @@ enum Event {
     Blank(String, &'static str),
     DeleteInAws(String),
     DeleteByHand(String),
+    /// EMR ends the cluster of this Stack, or the steps on it.
+    EndCluster(String),
+    EndSteps(String),
     RestartProvider,
     Restore {
         with_status: bool,
@@ -76,7 +79,7 @@ struct Draw {
 
 fn draw() -> impl Strategy<Value = Draw> {
     let names = Just(["a", "b", "c"]).prop_shuffle();
-    let parts = (0..71_u8, 0..32_u8, 1..4_usize, names, any::<[Index; 4]>(), weighted(0.2));
+    let parts = (0..74_u8, 0..32_u8, 1..4_usize, names, any::<[Index; 4]>(), weighted(0.2));
     parts.prop_map(|(event, edit, n, names, picks, targets_composite)| Draw {
         event,
         edit,
@@ -160,6 +163,8 @@ fn event(draw: &Draw, claim: &Rig) -> Event {
             stack,
             of_values.get::<&str>(&["outputs", "outputs", "id", "templateBody"]),
         ),
+        71 => Event::EndCluster(stack),
+        72 | 73 => Event::EndSteps(stack),
         _ => Event::ClearFaults,
     }
 }
@@ -191,6 +196,8 @@ fn play(judge: &mut Judge, event: &Event) -> Verdict {
         }
         Event::DeleteInAws(key) => judge.delete_in_aws(key),
         Event::DeleteByHand(key) => judge.delete_by_hand(key)?,
+        Event::EndCluster(key) => judge.end_cluster(key),
+        Event::EndSteps(key) => judge.end_steps(key),
         Event::RestartProvider => world.restart_provider(),
         Event::Restore { with_status } => {
             // A backup that lacks a resource, or that was taken during a role's create call, cannot
@@ -367,6 +374,16 @@ fn a_function_that_takes_a_missing_output_for_a_rollback_ends_the_serving_cluste
         }
     }
     is_caught(|request| call_seeing(request, another_stack), "ended unasked");
+}
+
+#[test]
+fn a_function_that_cannot_read_its_watch_shows_an_ended_cluster_as_launched() {
+    fn waiting(object: &mut Value) {
+        if object.kind() == "ClusterWatch" {
+            object.unset(&["status", "atProvider"]);
+        }
+    }
+    is_caught(|request| call_seeing(request, waiting), "has ended unseen");
 }
 
 #[test]

@@ -86,7 +86,8 @@ fn a_step_that_deletes_needs_a_write_and_not_a_read() {
 fn a_role_that_a_configuration_assumes_counts_only_for_the_steps_that_read_it() {
     let provider = json!({"fs.s3a.aws.credentials.provider": "a.AssumedRoleCredentialProvider"});
     let commands = ["spark-submit /a.py", "hive-script", "s3-dist-cp", "aws s3 cp"];
-    let steps = commands.map(|it| json!({"name": it, "args": ["sh", "-c", it, "s3a://lake/in/"]}));
+    let steps = commands
+        .map(|it| json!({"name": it, "args": ["sh", "-c", format!("{it} $0"), "s3a://lake/in/"]}));
     for (classification, warned) in [
         ("core-site", &[3][..]),
         ("spark-defaults", &[1, 2, 3]),

@@ -14,6 +14,7 @@ fn specs() -> [Value; 2] {
     let fleet = json!({
         "name": "a",
         "instanceTypes": [{"instanceType": "m5.xlarge", "volumes": volumes}],
+        "onDemandOptions": {"allocationStrategy": "lowest-price"},
         "spotOptions": {"allocationStrategy": "diversified", "timeoutAction": "TERMINATE_CLUSTER"},
     });
     let nested = json!([{"classification": "b", "properties": {"c": "d"}}]);
@@ -23,7 +24,8 @@ fn specs() -> [Value; 2] {
         "release": "emr-7.5.0", "applications": ["Spark"], "subnetIds": ["subnet-0a1b2c3d"],
         "name": "a", "keyName": "a", "customAmiId": "ami-0a1b2c3d", "logUri": "s3://sales-logs/a/",
         "scaleDownBehavior": "TERMINATE_AT_TASK_COMPLETION",
-        "securityGroups": {"primary": "sg-0000000a", "core": "sg-0000000a", "serviceAccess": "sg-0000000a"},
+        "securityGroups": {"primary": "sg-0000000a", "core": "sg-0000000a", "serviceAccess": "sg-0000000a",
+            "additionalPrimary": ["sg-0000000b"], "additionalCore": ["sg-0000000b"]},
         "primary": group, "core": group, "task": [group],
         "managedScaling": {"unit": "VCPU", "min": 1, "max": 2},
         "configurations": [{"classification": "a", "properties": {"a": "b"}, "configurations": nested}],
@@ -34,7 +36,11 @@ fn specs() -> [Value; 2] {
         "roles": {"serviceRoleArn": ROLE, "instanceProfileArn": PROFILE, "autoScalingRoleArn": ROLE},
         "access": {"read": ["s3://sales-lake/a/"]},
     });
-    [groups, and(fleets(), json!({"primary": fleet, "core": fleet, "task": [fleet]}))]
+    let others = json!({
+        "primary": fleet, "core": fleet, "task": [fleet],
+        "osRelease": "2023.6.20241031.0", "securityConfigurationName": "sales-strict",
+    });
+    [groups, and(fleets(), others)]
 }
 
 /// The JSON pointer of every value.

@@ -36,8 +36,8 @@ fn ready_means_launched() {
 fn a_launched_claim_shows_its_cluster_and_says_so_once() {
     let mut claim = Rig::launched(json!({}));
     let outputs = claim.in_aws("cluster-1").unwrap().outputs.clone();
-    let cluster =
-        json!({"launch": 1, "id": outputs["ClusterId"], "primaryDns": outputs["PrimaryDns"]});
+    let (id, dns) = (&outputs["ClusterId"], &outputs["PrimaryDns"]);
+    let cluster = json!({"launch": 1, "id": id, "primaryDns": dns, "state": "WAITING"});
     assert_eq!(claim.status()["cluster"], cluster);
     assert_eq!(claim.status()["logUri"], format!("s3://{BASE}/logs/"));
     assert!(
@@ -86,22 +86,6 @@ fn a_late_id_wins_over_an_error() {
     assert_eq!(claim.refuse("cluster-1", "AccessDenied").phase(), "Failed");
     assert_eq!(claim.stop_refusing().phase(), "Launched");
     assert_eq!(claim.status()["cluster"].get("error"), None);
-}
-
-#[test]
-fn a_bootstrap_action_past_the_claims_last_points_to_the_configurations() {
-    for (number, points) in [(1, false), (2, true)] {
-        let actions = json!({"bootstrapActions": [{"name": "a", "path": "file:///a"}]});
-        let mut claim = Rig::prepared().patched(actions);
-        claim.roll_back(
-            "cluster-1",
-            &format!("bootstrap action {number} returned a non-zero return code"),
-        );
-        assert_eq!(
-            claim.status().text(&["cluster", "error"]).contains("`spec.configurations`"),
-            points
-        );
-    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod checks;
 mod edits;
+mod fields;
 mod frozen;
 mod grants;
 mod in_use;
@@ -9,6 +10,7 @@ mod injection;
 mod launches;
 mod model;
 mod networks;
+mod overdue;
 mod partial_reads;
 mod protection;
 mod restore;
@@ -17,3 +19,4 @@ mod secrets;
 mod steps;
 mod stored;
 mod template;
+mod watches;

@@ -34,7 +34,9 @@ fn a_stack_is_stamped_at_once_and_named_only_when_its_call_has_ended() {
 
     let stack = claim.end_slow_calls().resource("cluster-1");
     let status = &stack["status"]["atProvider"];
-    assert_eq!(status["id"], stack.annotation("crossplane.io/external-name"));
+    let (arn, end) = status.text(&["id"]).rsplit_once('/').unwrap();
+    assert!(arn.starts_with("arn:aws:cloudformation:"));
+    assert_eq!(end, stack.annotation("crossplane.io/external-name"));
     assert_eq!(status["templateBody"], stack["spec"]["forProvider"]["templateBody"]);
 }
 

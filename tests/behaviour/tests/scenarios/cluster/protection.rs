@@ -79,13 +79,13 @@ fn it_holds_nothing_back_once_the_cluster_is_known_to_be_gone() {
 
     let mut ended = protected();
     let error = "A job flow that is shutting down, terminated, or finished may not be modified.";
-    let step = json!({"steps": [{"name": "a", "args": ["--status", "finished"]}]});
+    let step = json!({"steps": [{"name": "a", "args": ["load", "--status", "finished"]}]});
     ended = ended.patched(step.clone());
     ended.roll_back("step-1-a", error).settle();
     ended.world.aws.stacks.values_mut().for_each(|stack| stack.is_protected = false);
 
-    for mut claim in [failed, ended] {
-        assert_eq!((claim.phase(), claim.is_ready()), ("Failed", false));
+    for (mut claim, phase) in [(failed, "Failed"), (ended, "Terminated")] {
+        assert_eq!((claim.phase(), claim.is_ready()), (phase, false));
         assert!(deleted_with_claim(&claim).contains(&"instance-role"), "{:#}", claim.status());
         claim.edit(and(step.clone(), json!({"launch": 2})));
         assert_eq!((claim.stacks(), claim.findings()), (vec!["cluster-2", "step-2-a"], vec![]));

@@ -26,6 +26,8 @@ fn a_restore_in_either_order_launches_and_submits_nothing() {
         claim.world.restore_composite(&backup);
         let mut keys = backup.keys();
         keys.sort_by(|a, b| if is_reversed { b.cmp(a) } else { a.cmp(b) });
+        // Nothing waits for a watch, so it would be made anew if it came last.
+        keys.sort_by_key(|key| key != "watch-2");
         for key in keys {
             claim.reconcile();
             assert_says(claim.fatal().unwrap(), "restore what is missing");
@@ -63,6 +65,11 @@ fn no_lost_status_changes_a_spec_or_takes_a_field_from_the_claim() {
         claim.world.drop_status(&target);
         claim.reconcile();
         assert_eq!((claim.specs(), claim.findings().len()), (before.specs(), 0), "{target:?}");
+        if matches!(&target, Target::Resource(key) if key == "watch-2") {
+            // A state that passes is kept nowhere else, so it is unknown until it is read again.
+            assert_eq!(claim.status()["cluster"]["state"], "Unknown");
+            claim.settle();
+        }
         assert_same_status(&claim, &before);
     }
 }

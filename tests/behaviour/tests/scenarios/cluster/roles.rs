@@ -127,7 +127,7 @@ fn existing_roles_get_policies_for_their_owner_to_attach() {
     let roles = json!({"serviceRoleArn": ROLE, "instanceProfileArn": PROFILE});
     let claim =
         Rig::launched_with_allow_list(json!({"roles": roles, "logUri": "s3://sales-logs/"}));
-    assert_eq!(claim.keys(), ["cluster-1", "instance-policy", "service-policy"]);
+    assert_eq!(claim.keys(), ["cluster-1", "instance-policy", "service-policy", "watch-1"]);
     assert_eq!(
         claim.status()["policyArns"],
         Value::from_iter(claim.world.aws.policies.keys().cloned())

@@ -1,6 +1,6 @@
 //! The formats that users' clusters hold, which `docs/stored-state.md` describes.
 //!
-//! A failure here means that an upgrade would rename, replace or rerun something. ClearFaults the code:
+//! A failure here means that an upgrade would rename, replace or rerun something. Mend the code:
 //! neither these values nor `stored-v1.yaml` may change. The digests are `sha256sum`'s.
 
 use std::sync::Arc;
@@ -37,13 +37,22 @@ fn launches(claim: &Rig) -> Value {
 fn a_version_1_cluster_opens_whole_and_nothing_is_called() {
     let before = saved(|_| {});
     let mut claim = before.clone();
-    assert_eq!(claim.settle().specs(), before.specs());
-    assert_eq!(names(&claim), names(&before));
+    // It gains a watch, and the state that this reads.
+    let (mut specs, mut status) = (claim.settle().specs(), before.status().clone());
+    assert_eq!(
+        specs.remove("watch-4").unwrap()["forProvider"]["clusterId"],
+        status["cluster"]["id"]
+    );
+    status["cluster"]["state"] = "WAITING".into();
+    // The sample has no Stack for the step `old`, so the model's EMR does not list it.
+    status["steps"][2]["reason"] = "EMR does not say how it ended".into();
+    assert_eq!(specs, before.specs());
+    assert_eq!(names(&claim), [names(&before), vec!["watch-4 BASE-watch4".into()]].concat());
     assert_eq!(
         [launches(&claim), claim.cluster_ledger("steps")],
         [before.cluster_ledger("launches"), before.cluster_ledger("steps")]
     );
-    for (field, value) in before.status().entries(&[]).filter(|(field, _)| *field != "conditions") {
+    for (field, value) in status.entries(&[]).filter(|(field, _)| *field != "conditions") {
         assert_eq!(claim.status()[field], *value, "{field}");
     }
     assert_eq!(claim.steps(), ["load Submitted", "broken Unknown", "old Submitted"]);
@@ -131,6 +140,7 @@ fn keys_names_and_fingerprints_are_these() {
         "service-policy BASE-service",
         "service-role BASE-service",
         "step-1-load BASE-step1-606bae5c1d8c",
+        "watch-1 BASE-watch1",
     ];
     assert_eq!(names(&claim), expected);
     assert_eq!(claim.for_provider("cluster-1")["name"], format!("{BASE}-cluster1"));

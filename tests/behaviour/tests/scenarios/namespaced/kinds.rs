@@ -110,8 +110,12 @@ fn a_protected_cluster_and_all_that_it_uses_outlive_their_objects() {
     let spec = json!({"terminationProtection": true});
     let mut rig = Rig::namespaced(&namespaced::of(cluster::composite())).patched(spec);
     assert!(rig.settings(pipeline::settings()).is_ready(), "{:?}", rig.problems());
-    let expected =
-        ["cloudformation.aws.m.upbound.io", "iam.aws.m.upbound.io", "s3.aws.m.upbound.io"];
+    let expected = [
+        "cloudformation.aws.m.upbound.io",
+        "containers.emr.m.crossplane.io",
+        "iam.aws.m.upbound.io",
+        "s3.aws.m.upbound.io",
+    ];
     assert_eq!(groups(&rig), expected);
     let calls = rig.world.aws.calls.len();
     rig.world.paths().iter().for_each(|key| rig.world.delete_by_hand(key));

@@ -23,7 +23,7 @@ fn roles_are_made_meanwhile_and_nothing_starts_until_the_resource_is_ready() {
     {
         let (mut rig, mut free) = (waiting(compose, json!({})), only(compose, json!({})));
         let mut prepared = free.settle().step("load").keys();
-        prepared.retain(|key| *key != last);
+        prepared.retain(|key| *key != last && *key != "watch-1");
         let load = rig.step("load");
         assert_eq!(
             (load.keys(), load.condition("Provisioned"), load.findings()),

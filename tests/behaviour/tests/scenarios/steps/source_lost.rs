@@ -81,9 +81,11 @@ fn nor_at_any_stage_of_a_protected_clusters() {
     for mut rig in stages(rig) {
         let has_cluster = !lose(&mut rig).stacks().is_empty();
         assert_eq!(rig.step("load").status()["terminationProtection"], has_cluster);
-        // A step's Stack holds nothing that the cluster needs.
+        // A step's Stack and a watch hold nothing that the cluster needs.
         let is_kept = |(key, spec): (&String, &Value)| {
-            key.starts_with("load/step-") || spec["deletionPolicy"] == "Orphan"
+            key.starts_with("load/step-")
+                || key == "load/watch-1"
+                || spec["deletionPolicy"] == "Orphan"
         };
         assert!(rig.specs().iter().all(is_kept));
         assert!(

@@ -182,7 +182,7 @@ fn keys_and_names_are_these() {
             load/instance-role BASE-instance, load/s3-bucket BASE, \
             load/s3-bucket-encryption BASE-encryption, load/s3-bucket-ownership BASE-ownership, \
             load/s3-bucket-public-access BASE-public-access, load/service-policy BASE-service, \
-            load/service-role BASE-service",
+            load/service-role BASE-service, load/watch-1 BASE-watch1",
         ),
     ];
     let found = expected.map(|(compose, _)| {
