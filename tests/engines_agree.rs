@@ -168,7 +168,7 @@ fn clusters() -> Claims {
         "idleTimeoutSeconds": [null, null, 3600, 3600, 10_000_000_000_u64],
         "core.count": [2, 200],
         "core.volumes": [null, [{"sizeGiB": 16_384, "count": 2}]],
-        "configurations": [null, [{"classification": "spark-defaults", "properties": {"spark.é": "数"}}]],
+        "configurations": [null, null, null, [{"classification": "spark-defaults", "properties": {"spark.é": "数"}}]],
         "steps": [null, [step("load")], [step("load"), step("report")]],
         "access.read": [null, ["s3://orders/2026/"], many_folders()],
     });
@@ -181,6 +181,11 @@ fn clusters() -> Claims {
         "core": {"instanceType": "r6i.xlarge"},
     });
     let mut claims = claims(8, "EMRCluster", spec, choices);
+    // Text beyond ASCII holds a cluster, so most claims must do without it.
+    claims.choices["resourceConfig.tags"]
+        .as_array_mut()
+        .unwrap()
+        .extend([Value::Null, Value::Null]);
     claims.base["apiVersion"] = json!("emr.crossplane.io/v1alpha1");
     claims
 }

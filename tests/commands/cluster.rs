@@ -35,7 +35,7 @@ fn it_shows_the_shape_the_steps_and_each_roles_grants() {
         "s3://sales-jobs/tables.hql",
         "Grants to the service role",
         "secret:sales/metastore",
-        "13 to create, 2 to submit.",
+        "14 to create, 2 to submit.",
     ];
     assert_in_order(&text, &parts);
 }
@@ -99,9 +99,11 @@ fn a_replacement_shows_its_order() {
 fn no_password_is_shown() {
     let claim = CLAIM
         .replace("ConnectionUserName: hive", &format!("ConnectionPassword: {PASSWORD}"))
-        .replace("--args,", &format!("--args, {PASSWORD},"))
-        .replace("[hive-script,", &format!("[\"DB={PASSWORD} load\","));
+        .replace("--args,", &format!("--args, {PASSWORD},"));
     assert!(!text(&claim, &[]).contains(PASSWORD));
+    let one_string = claim.replace("[hive-script,", &format!("[\"DB={PASSWORD} load\","));
+    let refused = run(&["plan", "-", "--settings", SETTINGS], &one_string).stdout;
+    assert!(refused.contains("step-invalid") && !refused.contains(PASSWORD), "{refused}");
 
     // A Stack that the provider has not tried yet takes any edit.
     let stage = observed("cluster-hive", "wave-4");

@@ -60,10 +60,12 @@ fn renders(example: &str, Stage { name, observed, new_keys: mut keys }: Stage) {
     let own = ["render", &composite, "--composition", &composition];
     assert_eq!(run(&[&own[..], &shared[..]].concat(), ""), output, "{example} at {name}");
 
+    // Nothing waits for a cluster's watch.
+    let is_ready = !name.starts_with("wave") || keys == ["watch-1"];
     keys.extend(yaml::documents(&observed).unwrap().iter().map(|it| it.key().to_owned()));
     keys.sort();
     let documents = output.documents();
     let rendered: Vec<_> = documents[1..].iter().map(Object::key).collect();
     assert_eq!(rendered, keys, "{example} at {name}");
-    assert_eq!(documents[0].is("Ready"), !name.starts_with("wave"), "{example} at {name}");
+    assert_eq!(documents[0].is("Ready"), is_ready, "{example} at {name}");
 }

@@ -131,8 +131,9 @@ fn a_resource_comes_only_once_all_that_it_waits_for_is_made() {
 #[test]
 fn a_clusters_step_is_shown_to_wait_for_the_one_before() {
     let view = view(&draft("cluster-hive", &[]));
-    let [.., first, second] = view.list(&["resources"]) else { panic!("{view}") };
-    assert!(first.text(&["key"]).starts_with("step-"));
+    let steps =
+        view.list(&["resources"]).iter().filter(|it| it.text(&["key"]).starts_with("step-"));
+    let [first, second] = Vec::from_iter(steps)[..] else { panic!("{view}") };
     assert!(second.list(&["waitsFor"]).contains(&first["key"]));
 }
 
@@ -153,9 +154,10 @@ fn a_refusal_of_any_kind_of_resource_reaches_the_claim_and_can_be_lifted() {
     for example in examples() {
         for (before, wave) in plan(&draft(&example.name, &[])).waves.iter().enumerate() {
             for Change { key, kind, manifest, .. } in &wave.changes {
-                // No provider makes an object that is composed directly, so none is refused.
-                let has_provider = !manifest.is_null() && !manifest.is_direct();
-                if !kinds.insert((manifest.group().to_owned(), kind.clone())) || !has_provider {
+                // No provider makes an object that is composed directly, and none makes a watch in AWS.
+                let is_made =
+                    !manifest.is_null() && !manifest.is_direct() && kind != "ClusterWatch";
+                if !kinds.insert((manifest.group().to_owned(), kind.clone())) || !is_made {
                     continue;
                 }
                 let mut draft = draft(&example.name, &vec![UserStep::Next; before]);

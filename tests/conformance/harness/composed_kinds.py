@@ -6,7 +6,6 @@ from functools import cache
 from harness.manifests import Object, manifest, merged, read_one
 from harness.paths import EXAMPLES
 from harness.plans import Plan
-from harness.provider_emr import NAMESPACED_GROUP
 from harness.upjet_crds import ANYTHING
 
 API_VERSION = "emr.m.crossplane.io/v1alpha1"
@@ -55,9 +54,9 @@ def composed() -> list[Kind]:
     """A SparkRole composes nothing that a job with a role of its own does not."""
     plans = [Plan.of(*example(kind)) for kind in ("EMRCluster", "EMRVirtualCluster", "SparkJob")]
     resources = [each for plan in plans for each in plan.resources.values()]
-    planned = {Kind(each["apiVersion"], each["kind"]) for each in resources if "forProvider" in each.get("spec", {})}
-    # A plan leaves a cluster's watch out.
-    return sorted(planned | {Kind(f"{NAMESPACED_GROUP}/v1alpha1", "ClusterWatch")})
+    return sorted(
+        {Kind(each["apiVersion"], each["kind"]) for each in resources if "forProvider" in each.get("spec", {})}
+    )
 
 
 def of_upjet() -> list[Kind]:

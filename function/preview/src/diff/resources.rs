@@ -17,7 +17,8 @@ pub(super) fn resources(changes: &[&Change], grants_differ: bool) -> Vec<(Verb, 
     for Change { action, key, kind, fields, .. } in changes {
         let is_part = kind.starts_with("Bucket") && kind != "Bucket";
         let is_told = is_part
-            || ["Policy", "RolePolicyAttachment", "JobRun", "Stack"].contains(&kind.as_str());
+            || ["Policy", "RolePolicyAttachment", "JobRun", "Stack", "ClusterWatch"]
+                .contains(&kind.as_str());
         match action {
             Action::Create if !is_told => {
                 effects.push((Verb::Creates, format!("the {kind} `{key}`")))

@@ -106,14 +106,17 @@ impl Change {
     }
 
     /// `None` for a write to metadata alone, such as an entry in the ledger, and for one to a
-    /// ClusterWatch, which changes nothing in AWS.
+    /// ClusterWatch that exists, which only follows its cluster and steps.
     pub(super) fn of(
         write: &Write,
         node: Option<&ExplainedResource>,
         manifest: Option<&Value>,
         aws: &Aws,
     ) -> Option<Self> {
-        let object = write.after.as_ref().or(write.before.as_ref()).filter(|it| !is_watch(it))?;
+        let object = write.after.as_ref().or(write.before.as_ref())?;
+        if write.before.is_some() && is_watch(object) {
+            return None;
+        }
         let (mut fields, mut waits_for) = (Vec::new(), Vec::new());
         let action = match (&write.before, &write.after) {
             (Some(before), Some(after)) if after.is_direct() => {
