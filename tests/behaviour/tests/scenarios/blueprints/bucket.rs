@@ -83,7 +83,7 @@ fn it_takes_the_name_that_is_asked_for_and_keeps_it() {
 
 #[test]
 fn a_name_that_s3_would_refuse_is_refused() {
-    for name in ["Reports", "ab", "10.0.0.1", "xn--reports", "reports-s3alias"] {
+    for name in ["Reports", "ab", "10.0.0.1", "xn--reports", "reports-s3alias", "reports-an"] {
         let mut rig = Rig::blueprint(Bucket, "Contrib");
         rig.patch(json!({"resourceConfig": {"name": name}}));
         rig.assert_refused("invalid-field", "spec.resourceConfig.name");

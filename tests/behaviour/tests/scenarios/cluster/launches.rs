@@ -89,6 +89,22 @@ fn a_late_id_wins_over_an_error() {
 }
 
 #[test]
+fn what_the_account_lacks_is_named() {
+    for (error, fix) in [
+        (
+            "no permission to create the service-linked role for EC2 Spot Instances",
+            "`aws iam create-service-linked-role",
+        ),
+        (
+            "Service role a has insufficient EC2 permissions",
+            "the VPC, the subnets and the security groups",
+        ),
+    ] {
+        assert_says(Rig::prepared().roll_back("cluster-1", error).message("Provisioned"), fix);
+    }
+}
+
+#[test]
 fn a_higher_launch_retries_a_failed_one() {
     let mut claim = Rig::prepared();
     claim.roll_back("cluster-1", "no capacity").settle().edit(json!({"launch": 2}));

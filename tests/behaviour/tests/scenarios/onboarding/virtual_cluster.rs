@@ -103,6 +103,11 @@ fn a_cluster_that_emr_cannot_reach_is_explained_and_can_be_corrected() {
     claim.refuse("virtual-cluster", "ValidationException: Unauthorized to perform read namespace");
     let finding = "Warn provider-error resources[virtual-cluster]";
     assert_only_finding(&claim, finding, "API_AND_CONFIG_MAP");
+    claim.refuse(
+        "virtual-cluster",
+        "AccessDeniedException: not authorized to perform: eks:DescribeAccessEntry",
+    );
+    assert_only_finding(&claim, finding, "`function-emr iam`");
 
     assert!(claim.edit(json!({"eksClusterName": "data"})).stop_refusing().is_ready());
     assert_eq!(claim.for_provider("virtual-cluster")["containerProvider"]["id"], "data");
