@@ -56,8 +56,8 @@ EDITS: dict[str, tuple[str, Object, Object]] = {
     ),
     "core.instanceTypes[0].volumes[0].throughput": (
         "fleets",
-        core_type(priority=1, volumes=[VOLUME | {"throughput": 1000}]),
-        {f"{FLEET}/InstanceTypeConfigs/0/{THROUGHPUT}": 1000},
+        core_type(priority=1, volumes=[VOLUME | {"throughput": 750}]),
+        {f"{FLEET}/InstanceTypeConfigs/0/{THROUGHPUT}": 750},
     ),
     "core.onDemandOptions.allocationStrategy": (
         "fleets",

@@ -123,7 +123,7 @@ def planned(release, inputs):
 
 
 def meaning(status, output):
-    """What must stay. Policies may change in place or gain a part, and warnings may be added."""
+    """What must stay. Policies may change in place or gain a part, and watches and warnings may be added."""
     found: set[tuple[object, ...]] = {("exit status", status)}
     for each in output["plans"]:
         if "missing" in each:
@@ -134,7 +134,8 @@ def meaning(status, output):
         found.add(("ends in", (each.get("status") or {}).get("phase")))
         for change in (change for wave in each["waves"] for change in wave["changes"]):
             is_further_policy = change["action"] == "create" and re.search(r"policy-\d+$", change["key"])
-            if not is_further_policy and (change["action"] != "change" or change["kind"] in ("JobRun", "Stack")):
+            is_added = is_further_policy or (change["action"], change["kind"]) == ("create", "ClusterWatch")
+            if not is_added and (change["action"] != "change" or change["kind"] in ("JobRun", "Stack")):
                 found.add((change["action"], change["key"], change["kind"], change["name"]))
     return found
 
