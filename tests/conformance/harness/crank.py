@@ -106,6 +106,10 @@ def job_run_crd() -> Object:
     return read_one(PROVIDER_EMR_PACKAGE / "job-run.crd.yaml")
 
 
+def watch_crd() -> Object:
+    return read_one(PROVIDER_EMR_PACKAGE / "cluster-watch.crd.yaml")
+
+
 @cache
 def schemas() -> list[Object]:
     """Our own definitions, and provider-aws's of the kinds that we emit. `Inputs.schemas` adds the other providers'."""
@@ -115,7 +119,7 @@ def schemas() -> list[Object]:
         "s3": ["buckets"],
     }
     files = [f"{service}.aws.crossplane.io_{plural}.yaml" for service in kinds for plural in kinds[service]]
-    return [read_one(PROVIDER_AWS_CRDS / file) for file in files] + [job_run_crd(), *packaged("xrd")]
+    return [read_one(PROVIDER_AWS_CRDS / file) for file in files] + [job_run_crd(), watch_crd(), *packaged("xrd")]
 
 
 def validate(definitions: Sequence[Object], objects: Sequence[Object]) -> str:

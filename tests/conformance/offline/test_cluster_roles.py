@@ -148,7 +148,7 @@ def test_a_cluster_is_protected_unless_it_says_not_and_its_roles_stay_with_it(pr
 
     instances = cluster_in(plan.templates()["cluster-1"])["Instances"]
     assert instances.get("TerminationProtected", False) == (protection is not False)
-    needed = [each for key, each in plan.resources.items() if not key.startswith(("s3-bucket", "step-"))]
+    needed = [each for key, each in plan.resources.items() if not key.startswith(("s3-bucket", "step-", "watch-"))]
     assert {each["kind"] for each in needed} == {"Stack", "Role", "InstanceProfile", "Policy", "RolePolicyAttachment"}
     assert {each["spec"].get("deletionPolicy", "Delete") for each in needed} == {policy}
 

@@ -40,4 +40,4 @@ def test_both_commands_render_the_same_and_take_a_job_as_far_as_its_job_run(cran
     spec = read_one(composite)["spec"]
     starts_a_job = bool({"jobParams", "entryPoint"} & spec.keys()) and "schedule" not in spec
     assert list(map(provider_of, submitted)) == ["EMR"] * starts_a_job
-    assert ", 0 failure cases" in validate([*inputs.schemas(), read_one(WATCH_CRD)], objects)
+    assert ", 0 failure cases" in validate(inputs.schemas(), objects)

@@ -19,7 +19,7 @@ def test_the_api_server_accepts_every_manifest_of_a_cluster(kube):
 
     kinds = {kube.create(each, dry_run=True)["kind"] for each in resources}
 
-    assert kinds == {kind for kind, _ in upjet_crds.KINDS.values()}
+    assert kinds == {kind for kind, _ in upjet_crds.KINDS.values()} | {"ClusterWatch"}
 
 
 def test_it_refuses_a_misspelt_field_in_a_create_and_in_an_apply(kube):
