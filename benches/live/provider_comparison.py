@@ -33,7 +33,7 @@ class Usage:
 
     @classmethod
     def of(cls, plane: Plane) -> "Usage":
-        api_server = plane.stack.cpu_seconds()["kube-apiserver"]
+        api_server = plane.stack.programs()["kube-apiserver"].cpu_seconds()
         return cls(plane.controller.cpu_seconds(), api_server, plane.aws.calls(), plane.writes())
 
     def since(self, earlier: "Usage") -> "Usage":

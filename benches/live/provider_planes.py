@@ -1,12 +1,10 @@
 """A controller of JobRuns with an API server and a stand-in for AWS of its own, so that every call is its own."""
 
 import json
-import re
 import subprocess
 import time
 from abc import ABC, abstractmethod
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from threading import Thread
 
 from harness import provider_emr
@@ -22,13 +20,6 @@ from harness.waiting import wait_for
 CONFIG = "bench"
 FINALIZER = "finalizer.managedresource.crossplane.io"
 ROLE = f"arn:aws:iam::{ACCOUNT}:role/report"
-
-
-class Controller(Server):
-    def resident_mib(self) -> float:
-        status = Path(f"/proc/{self._process.pid}/status").read_text()
-        (kib,) = re.findall(r"VmRSS:\s+(\d+) kB", status)
-        return int(kib) / 1024
 
 
 class Plane(ABC):
@@ -98,11 +89,11 @@ class Plane(ABC):
         spec = {"providerConfigRef": {"name": CONFIG}, "forProvider": {"region": REGION, **self.parameters(request)}}
         return manifest(f"{self.group}/v1alpha1", "JobRun", name, metadata=metadata, spec=spec)
 
-    def _start(self, *flags: str) -> Controller:
+    def _start(self, *flags: str) -> Server:
         environment = provider_emr.environment(self.stack.folder / f"{self.user}.kubeconfig", self.aws.url, CONFIG)
         # With a bundle of CAs named, provider-aws would parse it at every reconcile.
         command: Command = ["env", "--unset=AWS_CA_BUNDLE", *self.command, *flags]
-        return Controller(command, self.stack.folder / "controller.log", environment)
+        return Server(command, self.stack.folder / "controller.log", environment)
 
     def _watch(self) -> None:
         path = f"/apis/{self.group}/v1alpha1/jobruns?watch=true"

@@ -42,6 +42,10 @@ class Kube:
         except OSError:
             return False
 
+    def metrics(self) -> str:
+        """The API server's own, as Prometheus reads them."""
+        return self._send("GET", "/metrics").text
+
     def get(self, obj: Object) -> Object | None:
         response = self._send("GET", self.path(obj))
         return None if response.status_code == 404 else _body(response)

@@ -39,10 +39,13 @@ class Stack:
 
     # Only the object that started them has these: Crossplane's core, and provider-emr.
     core: Server
+    core_metrics_port: int
     provider: Server
 
     # Which of `kubernetes.USERS` Crossplane's core runs as.
     crossplane_user = "crossplane"
+    # The API server's audit policy, if not the one that the tests count reconciles by.
+    audit: Object | None = None
 
     def __init__(self, folder: Path, major: int = 1) -> None:
         self.folder = folder
@@ -67,7 +70,7 @@ class Stack:
         Eager providers poll every few seconds, and provider-emr then keeps to no quota.
         Without provider-emr, its CRDs are left out too.
         """
-        self.start_kubernetes_and_aws()
+        self.start_kubernetes_and_aws(self.audit)
         self._install_crds()
         self._start_crossplane()
         self.run(
@@ -119,9 +122,9 @@ class Stack:
         for server in reversed(self._servers):
             server.kill()
 
-    def cpu_seconds(self) -> dict[str, float]:
-        """Of each program that this object started, by name."""
-        return {server.log.stem: server.cpu_seconds() for server in self._servers}
+    def programs(self) -> dict[str, Server]:
+        """Those that this object started, by name."""
+        return {server.log.stem: server for server in self._servers}
 
     def run(self, name: str, command: Command, **environment: str) -> Server:
         server = Server(command, self.folder / f"{name}.log", environment)
@@ -220,19 +223,21 @@ class Stack:
         self.core.kill()
         self._servers.remove(self.core)
 
+    def crossplane_flags(self, *asked: str) -> list[str]:
+        """Its log is for a failed test's report."""
+        return ["--debug", *(asked or [NO_CIRCUIT_BREAKER] * (self.major == 2))]
+
     def _start_crossplane(self, *flags: str) -> None:
-        if self.major == 2:
-            flags = flags or (NO_CIRCUIT_BREAKER,)
-        health_port = new_port()
+        health_port, self.core_metrics_port = new_port(), new_port()
         self.core = self.run(
             "crossplane",
-            [self.crossplane, "core", "start", "--debug", "--package-runtime=External", *flags],
+            [self.crossplane, "core", "start", "--package-runtime=External", *self.crossplane_flags(*flags)],
             KUBECONFIG=str(self.folder / f"{self.crossplane_user}.kubeconfig"),
             TLS_CLIENT_CERTS_DIR=str(self.folder / "tls/client"),
             # As in a pod, the cache of packages does not outlive the process.
             XPKG_CACHE_DIR=mkdtemp(prefix="xpkg-", dir=self.folder),
             ENABLE_WEBHOOKS="false",
-            METRICS_PORT=str(new_port()),
+            METRICS_PORT=str(self.core_metrics_port),
             HEALTH_PROBE_PORT=str(health_port),
         )
         self.core.wait_for_port(health_port)

@@ -1,0 +1,25 @@
+"""A function with no logic: it returns its input's resources at once, under the composite's name, as Ready."""
+
+import json
+
+from crossplane.function import resource
+from crossplane.function.proto.v1 import run_function_pb2 as fn
+
+from harness import sdk
+
+# It stands for the composite's name in the input.
+NAME = "$(name)"
+# As long as the longest of ours.
+TTL_SECONDS = 600
+
+
+def run(request: fn.RunFunctionRequest, answer: fn.RunFunctionResponse) -> None:
+    name = request.observed.composite.resource["metadata"]["name"]
+    for key, manifest in json.loads(request.input["resources"].replace(NAME, name)).items():
+        resource.update(answer.desired.resources[key], manifest)
+        answer.desired.resources[key].ready = fn.READY_TRUE
+    answer.meta.ttl.seconds = TTL_SECONDS
+
+
+if __name__ == "__main__":
+    sdk.serve(run)

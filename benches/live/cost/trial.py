@@ -1,0 +1,90 @@
+"""One workload on a plane of its own: a burst of claims, and then their jobs' end."""
+
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+from meter import Usage
+from plane import Plane
+from workloads import Workload
+
+from harness.manifests import Object, dig
+from harness.paths import WORK
+from harness.waiting import wait_for
+
+CLAIMS_IN_A_NAMESPACE = 10
+# For the writes that follow the last claim's start.
+TAIL_SECONDS = 5
+
+
+@dataclass
+class Burst:
+    usage: Usage
+    # For each job, the seconds from the first claim's creation until AWS took its start.
+    starts: list[float]
+    # By program, once every job was running.
+    resident_mib: dict[str, float]
+
+
+class Trial:
+    def __init__(self, workload: Workload, major: int, claims: int) -> None:
+        self.workload = workload
+        self.claims = claims
+        self.plane = Plane(WORK / f"{type(workload).__name__}-{major}-{claims}", major)
+
+    def prepare(self, teams: int) -> None:
+        """Starts the plane and runs one claim, so that every controller and watch is up."""
+        plane, workload = self.plane, self.workload
+        workload.install(plane, teams)
+        first = workload.claim(plane, min(plane.teams), "first")
+        plane.kube().create(first)
+        (running,) = plane.wait_for_all(first, "running", workload.is_running)
+        workload.warmed_up(plane, running)
+        time.sleep(TAIL_SECONDS)
+
+    def burst(self) -> Burst:
+        plane, aws = self.plane, self.plane.aws
+        namespaces = islice(cycle(plane.teams), self.claims)
+        claims = [self.workload.claim(plane, team, f"job-{number:03}") for number, team in enumerate(namespaces)]
+        jobs, attachments = len(aws.jobs()), self._attachments()
+
+        before, began = Usage.so_far(plane), time.time()
+        with ThreadPoolExecutor(10) as pool:
+            list(pool.map(plane.kube("data-engineer").create, claims))
+        self._watch_until_running(claims)
+        # Upstream's claims and the floor's are Ready before all of this is so.
+        wait_for("every job", lambda: len(aws.started_jobs()) >= jobs + self.claims)
+        attachments += self.claims * self.workload.attachments
+        wait_for("every attachment", lambda: self._attachments() >= attachments)
+        time.sleep(TAIL_SECONDS)
+        usage = Usage.so_far(plane) - before
+
+        started = aws.jobs()[jobs:]
+        assert list(Counter(job.name for job in started).values()) == [1] * self.claims, "a job started twice"
+        resident = {name: plane.programs()[name].resident_mib() for name in usage.cpu}
+        return Burst(usage, sorted(job.created_at - began for job in started), resident)
+
+    def end_jobs(self) -> None:
+        for job in self.plane.aws.jobs():
+            self.plane.aws.complete(job.id)
+
+    def wait_until_ended(self) -> None:
+        for group in ("emrcontainers.aws.crossplane.io", "containers.emr.crossplane.io"):
+            job_run = {"apiVersion": f"{group}/v1alpha1", "kind": "JobRun"}
+            self.plane.wait_for_all(job_run, "ended", lambda it: dig(it, "status", "atProvider", "state") == "COMPLETED")
+
+    def _watch_until_running(self, claims: list[Object]) -> None:
+        """A listing every second would cost the API server more than some of the workloads."""
+        waiting = {each["metadata"]["name"] for each in claims}
+        for changed in self.plane.kube().watch(claims[0]["apiVersion"], claims[0]["kind"]):
+            if self.workload.is_running(changed):
+                waiting.discard(changed["metadata"]["name"])
+            if not waiting:
+                return
+        raise AssertionError(f"{len(waiting)} claims are not running")
+
+    def _attachments(self) -> int:
+        calls = self.plane.aws.calls("AttachRolePolicy")
+        return len({(it.parameters["RoleName"], it.parameters["PolicyArn"]) for it in calls if not it.is_refused})
