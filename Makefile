@@ -70,8 +70,8 @@ bench-soak: build ## Measure the runner's memory over a million calls
 
 ON_THE_LIVE_PLANE := tests/conformance/run --config-file=pyproject.toml -n0 --quiet --capture=no
 
-bench-live: build provider ## Measure 200 claims at once on the real control plane
-	GOGC=100 GOMEMLIMIT=off $(ON_THE_LIVE_PLANE) ../../benches/live/burst.py
+bench-live: build provider ## Measure what a claim costs the real control plane, beside crossplane-on-eks's
+	GOGC=100 GOMEMLIMIT=off $(ON_THE_LIVE_PLANE) ../../benches/live/cost/bench.py
 
 bench-schedules: build provider ## Measure how soon 50 schedules start their jobs, and what they write between ticks
 	GOGC=100 GOMEMLIMIT=off $(ON_THE_LIVE_PLANE) ../../benches/live/schedules.py

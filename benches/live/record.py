@@ -21,13 +21,19 @@ from harness.population import made_by_upstream
 from harness.processes import new_port
 from harness.scenario import Scenario
 from harness.stack import Stack
+from harness.team import Team
 from harness.waiting import wait_for
 
 
 @pytest.fixture
-def stack(tmp_path: Path) -> Iterator[Stack]:
+def major() -> int:
+    return 1
+
+
+@pytest.fixture
+def stack(tmp_path: Path, major: int) -> Iterator[Stack]:
     """Its function-emr saves each request in `tmp_path`. It has no XRD yet."""
-    stack, port = Stack(tmp_path / "stack"), new_port()
+    stack, port = Stack(tmp_path / "stack", major), new_port()
     try:
         stack.start()
         flags = ["--insecure", f"--address=127.0.0.1:{port}", "--metrics-address="]
@@ -44,7 +50,8 @@ def requests_with_settings(folder: Path, claim: Claim) -> list[bytes]:
     name, found = claim.composite()["metadata"]["name"], []
     for path in sorted(folder.glob("*.binpb")):
         request = fn.RunFunctionRequest.FromString(path.read_bytes())
-        if request.extra_resources and struct_to_dict(request.observed.composite.resource)["metadata"]["name"] == name:
+        has_settings = request.extra_resources or request.required_resources
+        if has_settings and struct_to_dict(request.observed.composite.resource)["metadata"]["name"] == name:
             found.append(path.read_bytes())
     return found
 
@@ -108,3 +115,15 @@ def test_record_a_settled_job(stack: Stack, tmp_path: Path) -> None:
 
     *_, last = requests_with_settings(tmp_path, submitted)
     (REPOSITORY / "benches/requests/flat.binpb").write_bytes(last)
+
+
+@pytest.mark.parametrize("major", [1, 2])
+def test_record_a_running_spark_job(stack: Stack, tmp_path: Path, major: int) -> None:
+    stack.install_configuration(packaged("xrd"), packaged("composition"))
+    access = {"read": ["s3://sales-orders/2026/"], "write": ["s3://sales-marts/orders/"]}
+    job = Team(Scenario(stack, "sales")).job(access=access, tags={"CostCenter": "4711"})
+    job.wait_until_running()
+    job.settle()
+
+    *_, last = requests_with_settings(tmp_path, job)
+    (REPOSITORY / f"benches/requests/spark-job-{major}.binpb").write_bytes(last)

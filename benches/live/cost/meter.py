@@ -10,13 +10,14 @@ from plane import Plane
 
 from harness.waiting import TIMEOUT_SECONDS
 
-MOCK = "aws"
+# The mock of AWS, and the function with no logic, whose Python is no part of a floor.
+UNCOUNTED = ("aws", "floor")
 WRITES = ("APPLY", "DELETE", "PATCH", "POST", "PUT")
 
 
 @dataclass
 class Usage:
-    # Seconds, by program. The mock of AWS is not among them.
+    # Seconds, by program.
     cpu: dict[str, float]
     # Requests to the API server, by verb and resource, whether or not they changed anything.
     writes: Counter[str]
@@ -43,7 +44,7 @@ class Usage:
             if labels["controller"].startswith(("composite/", "claim/")):
                 reconciles[labels["controller"]] += count
         calls = sum(count for _, count in _samples(core, r"\w+_run_function_request_total"))
-        cpu = {name: program.cpu_seconds() for name, program in plane.programs().items() if name != MOCK}
+        cpu = {name: program.cpu_seconds() for name, program in plane.programs().items() if name not in UNCOUNTED}
         return cls(cpu, writes, changes, reconciles, calls, Counter(call.action for call in plane.aws.calls()))
 
     def __sub__(self, earlier: "Usage") -> "Usage":

@@ -1,5 +1,6 @@
 """A control plane as the install guide leaves it, with some teams onboarded."""
 
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -34,7 +35,7 @@ SETTINGS = JOBS_ON_EMR | {
 
 
 class Plane(Stack):
-    """Unlike a test's, it keeps no audit log, and Crossplane and the providers run at their own defaults."""
+    """Unlike a test's, it keeps no audit log, Crossplane has no flags, and the providers poll at their defaults."""
 
     audit = {"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "rules": [{"level": "None"}]}
 
@@ -44,7 +45,7 @@ class Plane(Stack):
         self.teams: dict[str, str] = {}
 
     def crossplane_flags(self, *asked: str) -> list[str]:
-        return list(asked)
+        return [*asked, *os.environ.get("CROSSPLANE_FLAGS", "").split()]
 
     def install(self, xrds: list[Object], compositions: list[Object]) -> None:
         """Starts it. `xrds` and `compositions` take the places of the packaged ones that have their names."""

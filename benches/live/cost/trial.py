@@ -1,16 +1,17 @@
 """One workload on a plane of its own: a burst of claims, and then their jobs' end."""
 
+import math
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from itertools import cycle, islice
 
 from meter import Usage
 from plane import Plane
 from workloads import Workload
 
-from harness.manifests import Object, dig
+from harness.claim import has_ended
+from harness.manifests import Object
 from harness.paths import WORK
 from harness.waiting import wait_for
 
@@ -19,32 +20,32 @@ CLAIMS_IN_A_NAMESPACE = 10
 TAIL_SECONDS = 5
 
 
-@dataclass
-class Burst:
-    usage: Usage
+class Trial:
+    # These three are known after `burst`.
+    in_burst: Usage
     # For each job, the seconds from the first claim's creation until AWS took its start.
     starts: list[float]
     # By program, once every job was running.
     resident_mib: dict[str, float]
 
+    at_rest: Usage
 
-class Trial:
     def __init__(self, workload: Workload, major: int, claims: int) -> None:
         self.workload = workload
         self.claims = claims
         self.plane = Plane(WORK / f"{type(workload).__name__}-{major}-{claims}", major)
 
-    def prepare(self, teams: int) -> None:
-        """Starts the plane and runs one claim, so that every controller and watch is up."""
+    def prepare(self, room: int) -> None:
+        """Starts the plane with namespaces for that many claims, and runs one, so that every watch is up."""
         plane, workload = self.plane, self.workload
-        workload.install(plane, teams)
+        workload.install(plane, math.ceil(room / CLAIMS_IN_A_NAMESPACE))
         first = workload.claim(plane, min(plane.teams), "first")
         plane.kube().create(first)
         (running,) = plane.wait_for_all(first, "running", workload.is_running)
         workload.warmed_up(plane, running)
         time.sleep(TAIL_SECONDS)
 
-    def burst(self) -> Burst:
+    def burst(self) -> None:
         plane, aws = self.plane, self.plane.aws
         namespaces = islice(cycle(plane.teams), self.claims)
         claims = [self.workload.claim(plane, team, f"job-{number:03}") for number, team in enumerate(namespaces)]
@@ -59,12 +60,12 @@ class Trial:
         attachments += self.claims * self.workload.attachments
         wait_for("every attachment", lambda: self._attachments() >= attachments)
         time.sleep(TAIL_SECONDS)
-        usage = Usage.so_far(plane) - before
+        self.in_burst = Usage.so_far(plane) - before
 
         started = aws.jobs()[jobs:]
         assert list(Counter(job.name for job in started).values()) == [1] * self.claims, "a job started twice"
-        resident = {name: plane.programs()[name].resident_mib() for name in usage.cpu}
-        return Burst(usage, sorted(job.created_at - began for job in started), resident)
+        self.starts = [job.created_at - began for job in started]
+        self.resident_mib = {name: program.resident_mib() for name, program in plane.programs().items()}
 
     def end_jobs(self) -> None:
         for job in self.plane.aws.jobs():
@@ -73,7 +74,7 @@ class Trial:
     def wait_until_ended(self) -> None:
         for group in ("emrcontainers.aws.crossplane.io", "containers.emr.crossplane.io"):
             job_run = {"apiVersion": f"{group}/v1alpha1", "kind": "JobRun"}
-            self.plane.wait_for_all(job_run, "ended", lambda it: dig(it, "status", "atProvider", "state") == "COMPLETED")
+            self.plane.wait_for_all(job_run, "ended", has_ended)
 
     def _watch_until_running(self, claims: list[Object]) -> None:
         """A listing every second would cost the API server more than some of the workloads."""

@@ -1,7 +1,7 @@
 //! A run's figures, as the Markdown of docs/performance.md.
 
 use crate::measure::{CALLERS, Calls, Figures, Footprint};
-use crate::requests::{JOBS, Request, TENFOLD};
+use crate::requests::{FLOOR, JOBS, RECONCILES, Request, TENFOLD};
 use crate::samples::Samples;
 use crate::server::Contender;
 
@@ -72,9 +72,12 @@ impl Figures {
             println!("| {what} | {ratio:.3} | {most} | {} |", verdict(ratio <= most));
         };
         let cpu = |name, contender| self.of(name, CALLERS, contender).cpu.median();
-        for name in JOBS {
-            let ratio = cpu(name, Contender::Wasm) / cpu(name, Contender::Go);
-            goal(&format!("CPU a call to the Go echo's, `{name}`"), ratio, 0.1);
+        let to_echo = |calls: &[&'static str]| {
+            let ours: f64 = calls.iter().map(|name| cpu(name, Contender::Wasm)).sum();
+            ours / calls.first().map_or(f64::NAN, |name| cpu(name, Contender::Go))
+        };
+        for (what, calls) in RECONCILES {
+            goal(&format!("CPU a reconcile to the Go echo's: {what}"), to_echo(calls), 0.1);
         }
         let (ours, go) = (self.by(Contender::Wasm), self.by(Contender::Go));
         let memory = ours.after_jobs.median() / go.after_jobs.median();
@@ -86,11 +89,7 @@ impl Figures {
         }
 
         let aside = |what: &str, ratio: f64| println!("| {what} | {ratio:.3} | | no goal |");
-        for name in JOBS {
-            let [ours, go] = [Contender::Wasm, Contender::Go]
-                .map(|contender| self.of(name, 1, contender).cpu.median());
-            aside(&format!("CPU a call to the Go echo's, `{name}`, one at a time"), ours / go);
-        }
+        aside(&format!("CPU a call to the Go echo's, with no logic: `{FLOOR}`"), to_echo(&[FLOOR]));
         let memory = ours.after_all.median() / go.after_all.median();
         aside("Resident memory to the Go echo's, under all requests", memory);
     }

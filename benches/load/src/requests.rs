@@ -6,15 +6,27 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use bytes::Bytes;
 use function_emr_core::wire::proto::{
-    Resource, RunFunctionRequest, RunFunctionResponse, Severity, State, Status,
+    Resource, Resources, RunFunctionRequest, RunFunctionResponse, Severity, State, Status,
 };
 use function_emr_core::{run, wire};
 use function_emr_preview::{Files, Object, Platform, input, native};
 use prost::Message;
 use serde_json::{Value, json};
 
-/// The requests that the goal for CPU is about.
-pub const JOBS: [&str; 2] = ["old-layout", "flat"];
+/// The requests of running jobs, under which memory is judged.
+pub const JOBS: [&str; 2] = ["spark-job", "flat"];
+
+/// The calls of a settled reconcile, which the goal for CPU is about. A function that requires
+/// nothing, as the Go echo does, gets only the first.
+pub const RECONCILES: [(&str, &[&str]); 4] = [
+    ("a SparkJob on 2.4", &["spark-job-2.4"]),
+    ("a SparkJob on 1.20", &["spark-job-first", "spark-job"]),
+    ("an EMRContainer on 1.20", &["flat-first", "flat"]),
+    ("the old layout on 1.20", &["old-layout-first", "old-layout"]),
+];
+
+/// A call with a job's bytes and no logic.
+pub const FLOOR: &str = "idle";
 
 /// What grows tenfold, and the requests before and after.
 pub const TENFOLD: [(&str, &str, &str); 3] = [
@@ -33,11 +45,17 @@ pub struct Request {
 /// Reads and makes them all. The working directory is the repository.
 pub fn all() -> Result<Vec<Request>> {
     let flat = recorded("benches/requests/flat.binpb")?;
-    let first = RunFunctionRequest { extra_resources: [].into(), ..flat.clone() };
+    let old_layout = recorded("benches/requests/old-layout.binpb")?;
+    let spark_job = recorded("benches/requests/spark-job-1.binpb")?;
     [
-        ("old-layout", recorded("benches/requests/old-layout.binpb")?, Some("Valid")),
+        ("spark-job", spark_job.clone(), Some("Provisioned")),
+        ("spark-job-first", first(&spark_job), None),
+        ("spark-job-2.4", recorded("benches/requests/spark-job-2.binpb")?, Some("Provisioned")),
+        (FLOOR, idle(&spark_job), Some("Governed")),
+        ("old-layout", old_layout.clone(), Some("Valid")),
+        ("old-layout-first", first(&old_layout), None),
         ("flat", flat.clone(), Some("Provisioned")),
-        ("flat-first", first, None),
+        ("flat-first", first(&flat), None),
         ("flat-padded", with_ten_times_the_bytes(flat)?, Some("Provisioned")),
         ("cluster", settled("cluster", |_| ())?, Some("Provisioned")),
         ("grants-20", grants(20)?, Some("Provisioned")),
@@ -84,6 +102,26 @@ fn read(path: impl AsRef<Path>) -> Result<Vec<u8>> {
 
 fn recorded(path: &str) -> Result<RunFunctionRequest> {
     Ok(RunFunctionRequest::decode(read(path)?.as_slice())?)
+}
+
+/// The call before `request`, in which Crossplane has fetched nothing yet.
+fn first(request: &RunFunctionRequest) -> RunFunctionRequest {
+    RunFunctionRequest { extra_resources: [].into(), ..request.clone() }
+}
+
+/// A step with no settings and nothing to compose or govern. The resources of `request` are in the
+/// message as answers that it never reads.
+fn idle(request: &RunFunctionRequest) -> RunFunctionRequest {
+    let State { composite, resources } = request.observed.clone().unwrap_or_default();
+    let unread = Resources { items: resources.into_values().collect() };
+    RunFunctionRequest {
+        observed: Some(State { composite, ..State::default() }),
+        input: Some(encode(
+            &json!({"apiVersion": "emr.fn.crossplane.io/v1beta1", "kind": "Input"}),
+        )),
+        extra_resources: [("unread".into(), unread)].into(),
+        ..RunFunctionRequest::default()
+    }
 }
 
 fn encode(object: &Value) -> Bytes {

@@ -8,14 +8,26 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use kube::api::{ObjectMeta, PostParams};
 use kube::{Api, Resource};
 use provider_emr_core::Verdict;
-use provider_emr_core::api::{Condition, JobRunStatus, State};
+use provider_emr_core::api::{Condition, Job, JobRunStatus, State};
 
 use super::Context;
 use super::object::JobRun;
 use crate::kubernetes::brief;
 
-/// Tells how the status of `object` differs from what it was `before`.
-pub async fn announce(context: &Context, object: &JobRun, before: &JobRunStatus) {
+const SUBMITTED: &str = "Submitted";
+
+/// Tells how the status of `object` differs from what it was `before`. The job of a pass that
+/// `is_starting` it may have a state from the first.
+pub async fn announce(
+    context: &Context,
+    object: &JobRun,
+    before: &JobRunStatus,
+    is_starting: bool,
+) {
+    let is_first = is_starting && before.at_provider.is_none();
+    if is_first && let Some(Job { id: Some(id), state: Some(_), .. }) = &object.status.at_provider {
+        publish(context, object, false, SUBMITTED, &format!("Job {id} was submitted.")).await;
+    }
     let is_new = |new: &&Condition| {
         !before.conditions.iter().any(|old| old.r#type == new.r#type && old.message == new.message)
     };
@@ -37,7 +49,7 @@ fn news(condition: &Condition, status: &JobRunStatus) -> Option<(bool, &'static 
     };
     Some(match job.state {
         None if condition.reason == Verdict::ADOPTED => (false, Verdict::ADOPTED),
-        None => (false, "Submitted"),
+        None => (false, SUBMITTED),
         Some(State::Pending | State::Submitted) => return None,
         Some(State::Cancelled) if job.timed_out => (true, "TimedOut"),
         Some(State::Running) if job.timed_out => return None,

@@ -8,7 +8,6 @@ mod write;
 
 use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::Duration;
 
 use futures::StreamExt;
 use jiff::SignedDuration;
@@ -27,9 +26,6 @@ use object::JobRun;
 
 /// Each write that is under way takes a connection to the API server.
 const WRITES_AT_ONCE: usize = 16;
-
-/// A pass writes status and then annotations. The next should see both.
-const DEBOUNCE: Duration = Duration::from_millis(50);
 
 /// What the passes of both scopes share.
 pub struct Shared {
@@ -102,7 +98,6 @@ pub async fn control(scope: Scope, shared: Arc<Shared>) {
     };
     Controller::for_stream_with(changes.applied_objects(), cache.clone(), scope)
         .reconcile_on(woken)
-        .with_config(controller::Config::default().debounce(DEBOUNCE))
         .graceful_shutdown_on(shared.shutdown.asked())
         .run(
             reconcile,

@@ -21,6 +21,9 @@ use crate::kubernetes::{brief, is_stale};
 /// throttling.
 const SOON: Duration = Duration::from_secs(2);
 
+/// How long the ID of a new job may go unwritten while its state is read.
+const FIRST_LOOK: Duration = Duration::from_secs(1);
+
 /// The wait after a failure that may pass by itself.
 const AFTER_OUTAGE: Duration = Duration::from_secs(5);
 
@@ -49,7 +52,7 @@ struct Pass<'a> {
 
 /// Makes one pass over `object`.
 pub async fn reconcile(object: Arc<JobRun>, context: &Context) -> Wait {
-    let writer = Writer { context, object, is_urgent: false };
+    let writer = Writer::new(context, object);
     let facts = Facts::default();
     let mut pass = Pass { context, writer, facts, cluster: None, turn: None, rewrites: 0 };
     let result = pass.run().await;
@@ -60,10 +63,13 @@ pub async fn reconcile(object: Arc<JobRun>, context: &Context) -> Wait {
         Err(_) => "error",
     };
     context.shared.metrics.reconciled(outcome);
-    match result {
+    let wait = match result {
         Ok(wait) => wait,
         Err(halt) => Some(Box::pin(pass.recover(halt)).await),
-    }
+    };
+    // The watch may be broken, and the next pass must still come.
+    tokio::time::timeout(SOON, pass.writer.until_cached()).await.unwrap_or_default();
+    wait
 }
 
 impl Pass<'_> {
@@ -135,7 +141,10 @@ impl Pass<'_> {
                 let (turn, token) = (self.turn.take().ok_or(Halt::Abandoned)?, self.token(run));
                 let answer =
                     Box::pin(self.cluster()?.start(turn, object.name(), &token, &object.request));
-                self.facts.answer = Some(answer.await.map_err(|it| self.redacted_setback(it)));
+                self.facts.answer = Some(match answer.await {
+                    Ok(job) => Ok(Box::pin(self.with_first_state(job)).await),
+                    Err(setback) => Err(self.redacted_setback(setback)),
+                });
             }
             Step::Read(max_age) => {
                 let read = Box::pin(self.cluster()?.read(object.uid(), id, max_age.unsigned_abs()));
@@ -182,6 +191,20 @@ impl Pass<'_> {
         let is_own = run.record.intent.as_ref().is_none_or(|it| it.account == session.account);
         let tenant = object.metadata.namespace.as_deref().filter(|_| is_own);
         VirtualCluster::enter(session, id, tenant).await
+    }
+
+    /// A job that has just been started, with its state if EMR tells that at once. Its ID and its state
+    /// then take one write between them, and each write has the JobRun's composite reconciled.
+    async fn with_first_state(&self, job: Job) -> Job {
+        let (Some(cluster), Some(id)) = (&self.cluster, &job.id) else { return job };
+        let read = cluster.read(self.writer.object.uid(), id, Duration::ZERO);
+        match tokio::time::timeout(FIRST_LOOK, read).await {
+            Ok(Ok(Reading::Found(read, _))) => {
+                self.redacted_job(Job { id: job.id, arn: job.arn, ..read })
+            }
+            // The next step reads it again, and reports what is wrong.
+            _ => job,
+        }
     }
 
     fn cluster(&self) -> Result<&VirtualCluster, Halt> {

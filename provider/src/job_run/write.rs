@@ -2,9 +2,11 @@
 //! pass has read.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use jiff::Timestamp;
 use kube::api::{ApiResource, DynamicObject, Patch, PatchParams, PostParams};
+use kube::runtime::reflector::ObjectRef;
 use kube::{Api, ResourceExt};
 use provider_emr_core::api::JobRunStatus;
 use provider_emr_core::{ANNOTATIONS, Obstacle, Record, Run, Verdict, conditions};
@@ -15,16 +17,34 @@ use super::{Context, events, group};
 
 const FINALIZER: &str = "finalizer.managedresource.crossplane.io";
 
+const CACHE_POLL: Duration = Duration::from_millis(20);
+
 /// A JobRun as a pass last read or wrote it.
 pub struct Writer<'a> {
     pub context: &'a Context,
     pub object: Arc<JobRun>,
-    /// Whether its writes skip the queue. Those of a start do, since a try has to be made soon after
-    /// it is recorded, and the quota bounds their number.
-    pub is_urgent: bool,
+    /// Whether this pass has recorded a try. Its writes then skip the queue, since the try has to be
+    /// made soon, and the quota bounds their number.
+    is_starting: bool,
+    /// The versions that its writes have replaced.
+    replaced: Vec<Option<String>>,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
+    pub fn new(context: &'a Context, object: Arc<JobRun>) -> Self {
+        Self { context, object, is_starting: false, replaced: Vec::new() }
+    }
+
+    /// Waits until the cache shows all of its writes. Each of them causes another pass, and one that began
+    /// from an earlier version would ask AWS again, and then have its own write refused.
+    pub async fn until_cached(&self) {
+        let reference = ObjectRef::from_obj_with(&*self.object, self.context.scope);
+        let is_replaced = |cached: Arc<JobRun>| self.replaced.contains(&cached.resource_version());
+        while self.context.cache.get(&reference).is_some_and(is_replaced) {
+            tokio::time::sleep(CACHE_POLL).await;
+        }
+    }
+
     /// Writes `record`, with the status that follows from it.
     pub async fn save(
         &mut self,
@@ -51,7 +71,7 @@ impl Writer<'_> {
     /// Writes a `record` that has a new try. The try is dated after status is written, so that a slow
     /// API server takes less of the time that is left for its call.
     pub async fn save_try(&mut self, run: &Run, mut record: Record) -> kube::Result<()> {
-        self.is_urgent = true;
+        self.is_starting = true;
         self.status(self.status_of(run, &record, None)).await?;
         record.attempt.iter_mut().for_each(|attempt| attempt.at = Timestamp::now());
         self.record(&record).await
@@ -119,7 +139,8 @@ impl Writer<'_> {
         ]);
         let operations = serde_json::from_value(operations).map_err(kube::Error::SerdeError)?;
         self.patch(Some("status"), Patch::Json(operations)).await?;
-        Box::pin(events::announce(self.context, &self.object, &before.status)).await;
+        let news = events::announce(self.context, &self.object, &before.status, self.is_starting);
+        Box::pin(news).await;
         Ok(())
     }
 
@@ -168,7 +189,7 @@ impl Writer<'_> {
 
     async fn patch(&mut self, subresource: Option<&str>, patch: Patch<Value>) -> kube::Result<()> {
         let shared = &self.context.shared;
-        let _slot = if self.is_urgent { None } else { shared.writes.acquire().await.ok() };
+        let _slot = if self.is_starting { None } else { shared.writes.acquire().await.ok() };
         shared.metrics.writes.inc();
         let params =
             PatchParams { field_manager: Some("provider-emr".into()), ..Default::default() };
@@ -179,7 +200,8 @@ impl Writer<'_> {
             }
             None => Box::pin(api.patch(name, &params, &patch)).await?,
         };
-        self.object = Arc::new(written);
+        let before = std::mem::replace(&mut self.object, Arc::new(written)).resource_version();
+        self.replaced.extend(Some(before).filter(|it| *it != self.object.resource_version()));
         Ok(())
     }
 }

@@ -22,6 +22,7 @@ use crate::checks::Findings;
 use crate::plan::{Composite, Kind};
 use crate::settings::Settings;
 pub use handover::{EarlierSteps, Handover};
+pub use job::has_ended;
 pub use outcome::{Condition, Event, Outcome};
 pub use shared::kubernetes;
 pub use snapshot::{BUCKET, ForeignResource, Snapshot};
@@ -49,8 +50,13 @@ pub trait Blueprint {
         false
     }
 
-    /// A kind whose resources it has to see beyond its own, such as virtual clusters.
-    fn looks_up(&self, _: &Composite<'_>, _: Option<&Settings>) -> Option<Kind> {
+    /// A kind of which it has to see the resources that were made for its namespace, such as virtual clusters.
+    fn looks_up(
+        &self,
+        _: &Composite<'_>,
+        _: Option<&Settings>,
+        _has_run_to_start: bool,
+    ) -> Option<Kind> {
         None
     }
 

@@ -28,7 +28,7 @@ impl Blueprint for SparkRole {
         ROLE_KEYS.attaches_existing(key)
     }
 
-    fn looks_up(&self, _: &Composite<'_>, _: Option<&Settings>) -> Option<Kind> {
+    fn looks_up(&self, _: &Composite<'_>, _: Option<&Settings>, _: bool) -> Option<Kind> {
         Some(Kind::VirtualCluster)
     }
 

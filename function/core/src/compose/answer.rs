@@ -2,14 +2,14 @@
 
 use super::call::Call;
 use super::deleting::{self, Deletions};
-use super::gate::{Desired, Gate};
-use super::response::{Response, Ttl};
+use super::gate::Gate;
+use super::response::Response;
 use super::{report, status};
 use crate::api::{DeletionPolicy, ExplainedResource, Explanation, Finding};
 use crate::blueprints::{Blueprint, Outcome, Snapshot};
 use crate::checks::Findings;
 use crate::guardrails::Revocation;
-use crate::plan::{Observations, Plan};
+use crate::plan::Plan;
 use crate::step::whole_key;
 
 /// What a composing step answers by.
@@ -47,6 +47,7 @@ impl Answer<'_> {
 
         let was_awaited = composite.condition("Provisioned").and_then(|it| it.message);
         let gate = Gate {
+            now: call.now,
             observed,
             settings,
             account: snapshot.account(),
@@ -60,7 +61,7 @@ impl Answer<'_> {
         };
         let desired = gate.pass(plan);
         let awaited = [outcome.awaited.as_slice(), &desired.awaited, &desired.queued].concat();
-        response.set_ttl(self.ttl(&desired, observed, held || !awaited.is_empty()));
+        response.set_ttl(call.watched.ttl(snapshot, &desired, held || !awaited.is_empty()));
         outcome.wake_at.inspect(|time| response.wake_within(time.duration_since(call.now)));
         let revoked = Vec::from_iter(desired.revoked);
 
@@ -86,19 +87,6 @@ impl Answer<'_> {
             response.connection_detail(name, value);
         }
         Explanation { resources, grants, borrowed_role, revoked, findings }
-    }
-
-    fn ttl(&self, desired: &Desired, observed: &Observations, is_waiting: bool) -> Ttl {
-        let mut deleting = desired.deleting.iter().filter_map(|key| observed.get(key));
-        // A resource that the API server refuses to create causes no event, so it is not yet watched.
-        let all_exist = desired.emitted.keys().all(|key| observed.contains_key(key));
-        if deleting.any(|seen| seen.blocker().is_none()) {
-            Ttl::Deleting
-        } else if self.call.is_watched && all_exist && !is_waiting {
-            Ttl::Settled
-        } else {
-            Ttl::Usual
-        }
     }
 }
 

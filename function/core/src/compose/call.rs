@@ -9,7 +9,8 @@ use super::lookups::{Found, Lookups};
 use super::namespace::GivenNamespace;
 use super::observed::{self, Composed, Sorted};
 use super::ownership::Keys;
-use super::response::{Response, Ttl};
+use super::response::Response;
+use super::ttl::Watched;
 use super::{optional, report, shared_bucket, status, view, wait_for};
 use crate::api::Explanation;
 use crate::blueprints::{Blueprint, EarlierSteps, Outcome, Snapshot};
@@ -24,8 +25,7 @@ pub struct Call<'a> {
     pub existing: Composed<'a>,
     pub earlier_steps: &'a EarlierSteps<'a>,
     pub now: Timestamp,
-    /// Whether Crossplane reconciles the composite whenever something that it required changes.
-    pub is_watched: bool,
+    pub watched: Watched,
     pub found: &'a Found<'a>,
     pub lookups: Lookups<'a>,
 }
@@ -80,7 +80,7 @@ impl Call<'_> {
         if step.options.is_optional && optional::is_idle(&snapshot, &findings) {
             let withdrawn = optional::withdrawn_conditions(composite, &outcome);
             withdrawn.into_iter().for_each(|condition| response.condition(condition));
-            response.set_ttl(if self.is_watched { Ttl::Settled } else { Ttl::Usual });
+            response.set_ttl(self.watched.ttl_at_rest());
             return Explanation::default();
         }
         outcome.awaited.splice(..0, unready);
@@ -130,8 +130,8 @@ impl Call<'_> {
     /// Runs a step without `compose`. It writes no status, since it may stand in any Composition,
     /// whose XRD has no fields for us.
     pub fn govern_only(&self, response: &mut Response<'_>, findings: Findings) -> Explanation {
-        if self.is_watched && !findings.is_held() {
-            response.set_ttl(Ttl::Settled);
+        if !findings.is_held() {
+            response.set_ttl(self.watched.ttl_at_rest());
         }
         let is_fatal = findings.is_fatal();
         let findings = findings.into_sorted();

@@ -5,6 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jiff::{SignedDuration, Timestamp};
+
 use super::deleting::Deletions;
 use crate::api::DeletionPolicy;
 use crate::aws::Account;
@@ -15,7 +17,15 @@ use crate::plan::{
 use crate::settings::Settings;
 use crate::text::{MAX_SHOWN, one_line, quoted};
 
+/// What is said of IAM resources for [`IAM_PATIENCE`] after each is made. They turn Ready within seconds
+/// of one another, and each new message would have the composite and its claim reconciled again.
+const IAM_IS_AWAITED: &str = "The IAM roles, policies and attachments are being made.";
+
+/// Less than the usual ttl, so that a slow one is named at the next reconcile.
+const IAM_PATIENCE: SignedDuration = SignedDuration::from_secs(45);
+
 pub struct Gate<'a> {
+    pub now: Timestamp,
     pub observed: &'a Observations,
     pub settings: Option<&'a Settings>,
     /// The account of the claim's roles, if it is known.
@@ -52,6 +62,14 @@ pub struct Desired {
     kept_uncovered: BTreeSet<String>,
     /// Whether nothing that is wanted was held back.
     pub is_complete: bool,
+}
+
+impl Desired {
+    fn await_iam(&mut self) {
+        if self.awaited.first().is_none_or(|first| first != IAM_IS_AWAITED) {
+            self.awaited.insert(0, IAM_IS_AWAITED.into());
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -118,6 +136,10 @@ impl Gate<'_> {
             _ if desired.deleting.contains(&key) => return desired.is_complete = false,
             Some(node) if exists || unready.is_empty() => self.emit(desired, &key, node),
             None if exists => {}
+            _ if !unready.is_empty() && self.is_iam_on_time(want.kind) => {
+                desired.await_iam();
+                return desired.is_complete = false;
+            }
             _ => {
                 let cause =
                     if unready.is_empty() { want.missing_input.into() } else { quoted(unready) };
@@ -126,11 +148,23 @@ impl Gate<'_> {
                 return;
             }
         }
-        if !self.is_ready(&key) && !want.kind.only_observes() {
-            let state = self.observed.get(&key).and_then(Observation::blocker);
-            let state = state.as_deref().unwrap_or("is not Ready yet");
-            desired.awaited.push(format!("{kind} `{key}` {state}."));
+        if self.is_ready(&key) || want.kind.only_observes() {
+            return;
         }
+        if self.is_iam_on_time(want.kind) {
+            return desired.await_iam();
+        }
+        let state = self.observed.get(&key).and_then(Observation::blocker);
+        let state = state.as_deref().unwrap_or("is not Ready yet");
+        desired.awaited.push(format!("{kind} `{key}` {state}."));
+    }
+
+    /// Whether `kind` is of IAM, and each such resource is Ready, or is new and has nothing wrong with it.
+    fn is_iam_on_time(&self, kind: Kind) -> bool {
+        let is_new = |made: Timestamp| self.now.duration_since(made) < IAM_PATIENCE;
+        let mut unready = self.observed.values().filter(|it| it.node.kind().is_iam() && !it.ready);
+        kind.is_iam()
+            && unready.all(|it| it.created_at.is_some_and(is_new) && it.blocker().is_none())
     }
 
     /// Emits a one-shot once AWS has applied all that it relies on. An edit to one that AWS refused

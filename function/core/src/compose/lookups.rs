@@ -2,11 +2,20 @@
 
 use super::input::PipelineStep;
 use super::requirements::Requirements;
+use crate::aws::Namespace;
 use crate::blueprints::{Blueprint, EarlierSteps, ObjectId, Surroundings};
 use crate::plan::{Composite, Kind, Observation, Observations};
 use crate::providers;
 use crate::settings::ObjectName;
 use crate::wire::Struct;
+
+/// The labels that Crossplane gives a claim's composite, and all that it composes. They make a listing
+/// short, and prove nothing: whatever is found by them is judged by its spec.
+const CLAIM_NAMESPACE: &str = "crossplane.io/claim-namespace";
+const CLAIM_NAME: &str = "crossplane.io/claim-name";
+
+/// The most characters that a label's value may have.
+const MAX_LABEL: usize = 63;
 
 /// The cluster, as one step may see it. A namespaced composite sees only its own namespace.
 #[derive(Clone, Copy)]
@@ -18,7 +27,7 @@ pub struct Lookups<'a> {
 /// The answers to what a blueprint asks for before it plans.
 #[derive(Default)]
 pub struct Found<'a> {
-    /// The resources of the kind in [`Blueprint::looks_up`].
+    /// The resources of the kind in [`Blueprint::looks_up`] that were made for the composite's namespace.
     pub resources: Option<Vec<Observation>>,
     /// The composites among which is the one that [`Blueprint::spark_role`] names.
     pub spark_roles: Option<Vec<Struct<'a>>>,
@@ -35,29 +44,54 @@ impl<'a> Lookups<'a> {
         earlier_steps: &EarlierSteps<'_>,
     ) -> Found<'a> {
         let composite = self.composite;
-        let kind = blueprint.looks_up(composite, step.settings());
+        let has_run_to_start = blueprint.has_run_to_start(composite);
+        let kind = blueprint.looks_up(composite, step.settings(), has_run_to_start);
         // A platform with its own API may not have the kind SparkRole, and requiring it would be an error.
         let is_step =
             |name| earlier_steps.role(name).is_some() || earlier_steps.misses_role(name, composite);
         let role = blueprint.spark_role(composite).map(str::trim).filter(|name| !is_step(name));
         Found {
-            resources: kind.and_then(|kind| self.resources(kind)),
+            resources: kind.and_then(|kind| self.made_for_namespace(kind)),
             spark_roles: role.and_then(|name| self.spark_roles(name)),
-            lacks_job_provider: blueprint.has_run_to_start(composite)
-                && self.lacks_job_provider(step),
+            lacks_job_provider: has_run_to_start && self.lacks_job_provider(step),
         }
     }
 
-    /// A namespaced SparkRole is required by name. A claim's composite has a random one, so all are required.
+    /// The claim's namespace, unless it has none or is a namespaced composite.
+    fn claim_namespace(self) -> Option<Namespace> {
+        self.composite.namespace.as_ref().filter(|_| !self.composite.is_namespaced)?.parse().ok()
+    }
+
+    fn made_for_namespace(self, kind: Kind) -> Option<Vec<Observation>> {
+        match self.claim_namespace() {
+            Some(namespace) => self.labelled(kind, &[(CLAIM_NAMESPACE, namespace.as_str())]),
+            None => self.resources(kind),
+        }
+    }
+
+    fn labelled(self, kind: Kind, labels: &[(&str, &str)]) -> Option<Vec<Observation>> {
+        let Self { composite, requirements } = self;
+        let api = providers::usual_api(kind, composite);
+        let all =
+            requirements.list(api.api_version, kind.name(), composite.own_namespace(), labels)?;
+        // Someone else's malformed resource is not this claim's problem.
+        let observe = |object| providers::observe(kind, object, composite).ok().flatten();
+        Some(all.into_iter().filter_map(observe).collect())
+    }
+
+    /// A namespaced SparkRole is required by its name. A claim's composite has a random one, so that is
+    /// required by its claim's.
     fn spark_roles(self, name: &str) -> Option<Vec<Struct<'a>>> {
-        let Some(namespace) = self.composite.own_namespace() else {
-            return self.requirements.all("emr.crossplane.io/v1alpha1", "XSparkRole", None);
-        };
-        // Asking for what cannot be a name would fail the reconcile.
+        // Asking for what cannot be a name, or a label's value, would fail the reconcile.
         name.parse::<ObjectName>().ok()?;
-        let (api_version, kind) = ("emr.m.crossplane.io/v1alpha1", "SparkRole");
-        let role = ObjectId { api_version, kind, namespace: Some(namespace), name };
-        self.requirements.object("spark-role", role)
+        if let namespace @ Some(_) = self.composite.own_namespace() {
+            let (api_version, kind) = ("emr.m.crossplane.io/v1alpha1", "SparkRole");
+            let role = ObjectId { api_version, kind, namespace, name };
+            return self.requirements.object("spark-role", role);
+        }
+        let namespace = self.claim_namespace().filter(|_| name.len() <= MAX_LABEL)?;
+        let labels = [(CLAIM_NAMESPACE, namespace.as_str()), (CLAIM_NAME, name)];
+        self.requirements.list("emr.crossplane.io/v1alpha1", "XSparkRole", None, &labels)
     }
 
     /// A JobRun of a kind that is not installed would fail every later reconcile before this function
@@ -86,11 +120,6 @@ impl Surroundings for Lookups<'_> {
     }
 
     fn resources(&self, kind: Kind) -> Option<Vec<Observation>> {
-        let api = providers::usual_api(kind, self.composite);
-        let all =
-            self.requirements.all(api.api_version, kind.name(), self.composite.own_namespace())?;
-        // Someone else's malformed resource is not this claim's problem.
-        let observe = |object| providers::observe(kind, object, self.composite).ok().flatten();
-        Some(all.into_iter().filter_map(observe).collect())
+        self.labelled(kind, &[])
     }
 }

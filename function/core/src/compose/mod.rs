@@ -16,6 +16,7 @@ mod requirements;
 mod response;
 mod shared_bucket;
 mod status;
+mod ttl;
 mod view;
 mod wait_for;
 
@@ -26,7 +27,7 @@ use crate::api::{Compose, Explanation};
 use crate::blueprints::EarlierSteps;
 use crate::checks::{Check, Findings};
 use crate::guardrails;
-use crate::plan::{Composite, CompositeId, PublishedCondition, controller};
+use crate::plan::{Composite, CompositeId, controller};
 use crate::wire::proto::{RunFunctionRequest, State};
 use crate::wire::{self, Mismatch, Reader, UnknownFields};
 use call::Call;
@@ -38,6 +39,7 @@ use observed::Composed;
 use ownership::Keys;
 use requirements::Requirements;
 use response::Response;
+use ttl::Watched;
 
 /// Whether a step with this `compose` and `name` takes the `object` under `key` for its own.
 pub fn is_own(compose: Compose, name: Option<&str>, key: &str, object: &Value) -> bool {
@@ -109,10 +111,7 @@ pub fn respond(
     if matches!(step.settings, SettingsState::Unusable(_)) {
         refuse_new_resources(&mut response, observed, &mut findings);
     }
-    // Crossplane drops watch events for a composite that it does not call `Responsive`.
-    let is_watched = requirements.may_be_watched()
-        && !response.had_to_ask()
-        && PublishedCondition::of(composite.object, "Responsive").is_none_or(|it| it.is_true());
+    let watched = Watched::of(composite, requirements.may_be_watched() && !response.had_to_ask());
     let call = Call {
         step: &step,
         composite,
@@ -120,7 +119,7 @@ pub fn respond(
         existing,
         earlier_steps,
         now: request.now.and_then(|it| Timestamp::from_second(it).ok()).unwrap_or_default(),
-        is_watched,
+        watched,
         found: &found,
         lookups,
     };

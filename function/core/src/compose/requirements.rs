@@ -54,20 +54,25 @@ impl<'a> Requirements<'a> {
         self.require(purpose, name, selector)
     }
 
-    /// Requires every object of a kind, in one `namespace` or in all, and returns them once Crossplane has answered.
-    pub fn all(
+    /// Requires every object of a kind that has all of `labels`, in one `namespace` or in all, and returns
+    /// them once Crossplane has answered. It copies and sends each, in every reconcile.
+    pub fn list(
         &self,
         api_version: &str,
         kind: &str,
         namespace: Option<&str>,
+        labels: &[(&str, &str)],
     ) -> Option<Vec<Struct<'a>>> {
+        let values = labels.iter().map(|(_, value)| *value);
+        let purpose = Vec::from_iter([kind].into_iter().chain(values)).join("/");
+        let labels = labels.iter().map(|&(name, value)| (name.into(), value.into())).collect();
         let selector = ResourceSelector {
             api_version: api_version.into(),
             kind: kind.into(),
-            r#match: Some(Match::MatchLabels(MatchLabels::default())),
+            r#match: Some(Match::MatchLabels(MatchLabels { labels })),
             namespace: namespace.map(Into::into),
         };
-        self.require(kind, api_version, selector)
+        self.require(&purpose, api_version, selector)
     }
 
     /// `variant` is the part of `selector` that may differ from one reconcile to the next.

@@ -11,23 +11,13 @@ use serde_json::{Map, Value};
 use super::gate::Emitted;
 use super::report;
 use super::requirements::Requirements;
+use super::ttl::Ttl;
 use crate::api::{EXPLAIN, Explanation, Finding, PREFIX};
 use crate::blueprints::{Condition, Event, Handover};
 use crate::providers::{self, Selection};
 use crate::step::{StepName, condition_type, whole_key};
 use crate::wire::proto::{self, Ready, Resource, Severity, Status, Target};
 use crate::wire::{Reader, Struct, UnknownFields};
-
-/// How soon Crossplane is to reconcile the composite again if it sees no change.
-#[derive(Clone, Copy)]
-pub enum Ttl {
-    /// The next run waits for a deleted resource to go, which Crossplane does not watch before 2.4.
-    Deleting = 5,
-    /// Before 2.4 Crossplane does not watch the settings, so this is how soon new ones apply.
-    Usual = 60,
-    /// Crossplane watches all that the response depends on, so this only makes up for a lost event.
-    Settled = 600,
-}
 
 /// The context key that tells the next call that its answers had to be asked for. Crossplane 2.2 and
 /// 2.3 have the same capabilities as 2.4, and only this shows that they do not remember requirements.

@@ -7,7 +7,7 @@
 //! format.
 
 use std::cell::OnceCell;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::aws::{ArnType, BucketArn, Document, Mode, Permission, Reach};
 use crate::blueprints::{Blueprint, Snapshot};
@@ -53,6 +53,9 @@ enum Right {
     Nested(Mode, String),
 }
 
+/// Rights, each with what it reaches.
+type Reaches<'a> = Vec<(&'a Right, Reach<'a>)>;
+
 impl<'a> Revocation<'a> {
     /// Nothing is revoked while the settings are unusable. A nested composite is left to its job.
     pub fn of(snapshot: &'a Snapshot<'a>, blueprint: &'a dyn Blueprint) -> Option<Self> {
@@ -65,37 +68,37 @@ impl<'a> Revocation<'a> {
     /// Takes the revoked rights out of `node`, and records the rest. An attachment cannot be emptied,
     /// so the caller has to remove one that loses anything.
     pub fn apply(&self, key: &str, node: &mut Node) -> Uncovered {
-        let mut rights = self.rights(key, node);
-        rights.retain(|right| right.reach().is_some_and(|reach| !self.is_own(&reach)));
+        let all = self.rights(key, node);
+        let mut rights: Reaches<'_> = all.iter().filter_map(|it| Some((it, it.reach()?))).collect();
+        rights.retain(|(_, reach)| !self.is_own(reach));
         if rights.is_empty() && node.annotation(ANNOTATION).is_none() {
             return Uncovered::default();
         }
         self.record_excused(&rights, node);
-        rights.retain(|right| right.reach().is_some_and(|reach| !self.listed.covers(&reach)));
+        rights.retain(|(_, reach)| !self.listed.covers(reach));
         // A new default is not a stricter list. What only a default covers stays off the record, so a
         // run keeps its old jar and its old place for logs until it ends.
-        let (by_default, rights): (Vec<_>, Vec<_>) = (rights.into_iter())
-            .partition(|right| right.reach().is_some_and(|reach| self.allowed.covers(&reach)));
-        let (mut revoked, mut kept_uncovered): (BTreeSet<_>, _) =
-            rights.into_iter().partition(|right| self.was_allowed(right));
+        let (by_default, rights): (Reaches<'_>, Reaches<'_>) =
+            rights.into_iter().partition(|(_, reach)| self.allowed.covers(reach));
+        let (mut revoked, mut kept_uncovered): (BTreeMap<_, _>, _) =
+            rights.into_iter().partition(|(right, _)| self.was_allowed(right));
 
-        let exceptions =
-            Vec::from_iter(kept_uncovered.iter().chain(&by_default).map(Right::digest)).join(",");
-        let record =
-            if exceptions.is_empty() { ALL.into() } else { format!("{ALL_BUT}{exceptions}") };
+        let exceptions = kept_uncovered.keys().chain(by_default.iter().map(|(right, _)| right));
+        let record = match Vec::from_iter(exceptions.map(|right| right.digest())).join(",") {
+            none if none.is_empty() => ALL.into(),
+            digests => format!("{ALL_BUT}{digests}"),
+        };
         node.annotations.insert(ANNOTATION.into(), record);
         // A new clash comes of a line that was written for others, so it is no tightening of this list.
         let withheld = self.allowed.clone().withheld();
-        let is_spared = |right: &Right| {
-            !self.revokes
-                || (right.reach().is_some_and(|it| withheld.covers(&it))
-                    && !self.was_excused(right))
-        };
-        kept_uncovered.extend(revoked.extract_if(.., is_spared));
+        kept_uncovered.extend(revoked.extract_if(.., |right, reach| {
+            !self.revokes || (withheld.covers(reach) && !self.was_excused(right))
+        }));
         match &mut node.resource {
             _ if revoked.is_empty() => {}
             Resource::Policy(policy) => {
-                let is_revoked = |it: &Permission| revoked.contains(&Right::Permission(it.clone()));
+                let is_revoked =
+                    |it: &Permission| revoked.contains_key(&Right::Permission(it.clone()));
                 policy.document = Document::read(&policy.document).without(is_revoked).to_json();
             }
             Resource::NestedPolicy(policy) => {
@@ -107,23 +110,20 @@ impl<'a> Revocation<'a> {
             }
             _ => {}
         }
-        let words = |rights: BTreeSet<Right>| {
-            rights.iter().filter_map(Right::reach).map(|reach| reach.to_string()).collect()
-        };
+        let words =
+            |rights: BTreeMap<_, Reach<'_>>| rights.values().map(Reach::to_string).collect();
         Uncovered { revoked: words(revoked), kept_uncovered: words(kept_uncovered) }
     }
 
     /// Records the rights that an entry gives the namespace although its name clashes. They are revoked
     /// when that entry goes, whichever pattern is then withheld.
-    fn record_excused(&self, rights: &[Right], node: &mut Node) {
+    fn record_excused(&self, rights: &[(&Right, Reach<'_>)], node: &mut Node) {
         let clashing = self.allowed.clone().clashing();
         let rights = if clashing.has_permits() { rights } else { &[] };
-        let excused = rights.iter().filter(|right| {
-            right.reach().is_some_and(|it| {
-                clashing.covers(&it) && (self.listed.covers(&it) || self.was_excused(right))
-            })
+        let excused = rights.iter().filter(|(right, reach)| {
+            clashing.covers(reach) && (self.listed.covers(reach) || self.was_excused(right))
         });
-        match Vec::from_iter(excused.map(Right::digest)).join(",") {
+        match Vec::from_iter(excused.map(|(right, _)| right.digest())).join(",") {
             none if none.is_empty() => node.annotations.remove(EXCUSED),
             digests => node.annotations.insert(EXCUSED.into(), digests),
         };

@@ -298,6 +298,12 @@ impl Kind {
         self == Self::ClusterWatch
     }
 
+    /// Whether one is a role, a policy or a link between such.
+    pub fn is_iam(self) -> bool {
+        use Kind::*;
+        matches!(self, Role | Policy | Attachment | InstanceProfile | NestedRole | NestedPolicy)
+    }
+
     /// Whether a blueprint may seal one. On any other kind, management policies are not ours.
     pub fn can_be_sealed(self) -> bool {
         self == Self::Stack

@@ -39,6 +39,8 @@ pub struct Observation {
     pub capabilities: Capabilities,
     /// Empty if it was read from a file that has none.
     pub uid: String,
+    /// When its object was made. A file may not say.
+    pub created_at: Option<Timestamp>,
     /// The uid of the composite that has taken it as its own.
     pub controller: Option<String>,
     pub ready: bool,
@@ -69,8 +71,8 @@ pub struct Observation {
     pub is_overdue: bool,
     /// What a ClusterWatch says, unless that may be out of date.
     pub cluster: Option<SeenCluster>,
-    /// When a ClusterWatch was made, if its provider has never answered.
-    pub unanswered_since: Option<Timestamp>,
+    /// Whether it is a ClusterWatch that its provider has never answered.
+    pub is_unanswered: bool,
 }
 
 /// How far the provider has got with creating a resource.
@@ -154,6 +156,7 @@ impl Observation {
             api,
             capabilities: Capabilities::default(),
             uid: String::new(),
+            created_at: None,
             controller: None,
             ready: false,
             synced: true,
@@ -170,7 +173,7 @@ impl Observation {
             deployment: None,
             is_overdue: false,
             cluster: None,
-            unanswered_since: None,
+            is_unanswered: false,
         }
     }
 

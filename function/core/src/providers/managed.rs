@@ -106,6 +106,7 @@ impl<'a> Managed<'a> {
         let controller = metadata.owner_references.iter().find(|owner| owner.controller);
         Observation {
             uid: metadata.uid.to_owned(),
+            created_at: metadata.creation_timestamp.and_then(|time| time.parse().ok()),
             controller: controller.map(|owner| owner.uid.to_owned()),
             ready,
             // Without `observedGeneration`, only a spec that has never changed is known to be applied.
@@ -224,6 +225,7 @@ struct Metadata<'a> {
     uid: &'a str,
     /// 0 if it was read from a file that has none.
     generation: i64,
+    creation_timestamp: Option<&'a str>,
     deletion_timestamp: Option<IgnoredAny>,
     owner_references: Vec<Owner<'a>>,
     #[serde(borrow)]

@@ -100,7 +100,8 @@ fn want(
     }
     outcome.plan.want(&key, Kind::ClusterWatch, &[], Some(node));
 
-    let due = seen.filter(|it| !it.paused)?.unanswered_since?.checked_add(PATIENCE).ok()?;
+    let due =
+        seen.filter(|it| it.is_unanswered && !it.paused)?.created_at?.checked_add(PATIENCE).ok()?;
     if due > snapshot.now {
         outcome.wake_at = Some(outcome.wake_at.map_or(due, |other| other.min(due)));
     }

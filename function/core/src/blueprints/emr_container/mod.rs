@@ -43,12 +43,16 @@ impl Blueprint for EmrContainer {
         ROLE_KEYS.attaches_existing(key)
     }
 
-    fn looks_up(&self, composite: &Composite<'_>, settings: Option<&Settings>) -> Option<Kind> {
+    fn looks_up(
+        &self,
+        composite: &Composite<'_>,
+        settings: Option<&Settings>,
+        has_run_to_start: bool,
+    ) -> Option<Kind> {
         let inner: Option<&str> = composite.stated(&["jobParams", "virtualClusterId"]);
         let outer: Option<&str> = composite.stated(&["virtualClusterId"]);
         let named = present(&inner).or(present(&outer));
-        let is_new = self.has_run_to_start(composite);
-        job::must_search(settings, named, is_new).then_some(Kind::VirtualCluster)
+        job::must_search(settings, named, has_run_to_start).then_some(Kind::VirtualCluster)
     }
 
     fn has_run_to_start(&self, composite: &Composite<'_>) -> bool {

@@ -1,10 +1,10 @@
 //! Which virtual cluster a job runs in.
 
 use super::spec::{Field, Job};
-use crate::aws::{Namespace, Region, checked_text, valid_if};
+use crate::aws::{checked_text, valid_if};
 use crate::blueprints::shared::claim::Claim;
 use crate::checks::{Findings, placeholder};
-use crate::plan::Observation;
+use crate::plan::{Kind, Observation};
 use crate::settings::{List, Settings};
 use crate::text::{made_of, quoted};
 
@@ -39,7 +39,7 @@ pub fn virtual_cluster(
     let Field { path: field, value } = job.virtual_cluster;
     let Some(text) = value else { return search(job.claim, field, awaited, findings) };
     let id: ClusterId = findings.parse(field, text)?;
-    if !own_clusters(job.claim, findings).iter().any(|own| own.id.as_deref() == Some(id.as_str())) {
+    if own_clusters(job.claim, Some(&id), findings).is_none_or(|own| own.is_empty()) {
         job.claim.allowed.require(List::VIRTUAL_CLUSTERS, field, id.as_str(), findings);
     }
     Some(id.to_string())
@@ -47,26 +47,40 @@ pub fn virtual_cluster(
 
 /// The ID of the namespace's virtual cluster, if it has exactly one and that is Ready.
 pub fn sole_virtual_cluster(claim: &Claim<'_>, findings: &mut Findings) -> Option<String> {
-    let [one] = own_clusters(claim, findings)[..] else { return None };
-    one.id.clone().filter(|_| one.ready)
+    let [one] = <[_; 1]>::try_from(own_clusters(claim, None, findings)?).ok()?;
+    one.id.filter(|_| one.ready)
 }
 
-/// The virtual clusters for the claim's namespace, region and provider config. That is read from
-/// their specs, since a tenant can set labels.
-fn own_clusters<'a>(claim: &Claim<'a>, findings: &mut Findings) -> Vec<&'a Observation> {
-    let place = (
-        claim.namespace(findings).map(Namespace::as_str),
-        claim.region.as_ref().map(Region::as_str),
-    );
-    let is_own = |seen: &&Observation| {
+/// The virtual clusters for the claim's namespace, region and provider config, or the one of them that
+/// has the `id`. That is read from their specs, since a tenant can set labels. Absent unless they are
+/// looked up.
+///
+/// A claim of the namespace has nearly always made one. Only if none has are all of the control plane's
+/// asked for, since that costs each reconcile in proportion to their number.
+fn own_clusters(
+    claim: &Claim<'_>,
+    id: Option<&ClusterId>,
+    findings: &mut Findings,
+) -> Option<Vec<Observation>> {
+    let place = (claim.namespace(findings)?.as_str(), claim.region.as_ref()?.as_str());
+    let is_own = |seen: &Observation| {
         // A VirtualCluster that has no ID, or is being deleted, does not count.
         let cluster = seen.node.virtual_cluster().filter(|_| seen.id.is_some() && !seen.deleting);
-        cluster.is_some_and(|c| place == (Some(&c.namespace), Some(&c.region)))
+        cluster.is_some_and(|it| place == (&it.namespace, &it.region))
             && seen.node.provider_config == claim.provider_config
+            && id.is_none_or(|id| seen.id.as_deref() == Some(id.as_str()))
     };
-    let mut own: Vec<_> = claim.snapshot.looked_up.into_iter().flatten().filter(is_own).collect();
-    own.sort_by_key(|seen| &seen.id);
-    own
+    let mut own: Vec<_> =
+        claim.snapshot.looked_up?.iter().filter(|it| is_own(it)).cloned().collect();
+    if own.is_empty() {
+        let Some(all) = claim.snapshot.surroundings.resources(Kind::VirtualCluster) else {
+            findings.hold();
+            return None;
+        };
+        own.extend(all.into_iter().filter(is_own));
+    }
+    own.sort_by(|a, b| a.id.cmp(&b.id));
+    Some(own)
 }
 
 fn search(
@@ -75,14 +89,14 @@ fn search(
     awaited: &mut Vec<String>,
     findings: &mut Findings,
 ) -> Option<String> {
-    claim.snapshot.looked_up?;
+    let own = own_clusters(claim, None, findings)?;
     let (namespace, region) = (claim.namespace(findings)?, claim.region.as_ref()?);
     let config = &claim.provider_config;
     let onboarding = match claim.snapshot.composite.is_namespaced {
         true => "an EMRVirtualCluster of `emr.m.crossplane.io`",
         false => "a virtual cluster claim",
     };
-    match own_clusters(claim, findings).as_slice() {
+    match own.as_slice() {
         [one] if one.ready => return one.id.clone(),
         [one] => awaited.push(format!("VirtualCluster `{}` is not Ready yet.", one.node.name)),
         [] => awaited.push(format!(

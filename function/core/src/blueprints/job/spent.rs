@@ -43,7 +43,8 @@ pub struct SpentRun {
 }
 
 impl SpentRun {
-    /// What a JobRun shows. Its fingerprint and logs are only worked out if the `ledger` lacks them.
+    /// What a JobRun shows. Its fingerprint and logs are only worked out if the `ledger` lacks them
+    /// and would keep them.
     pub fn of(number: u32, seen: &Observation, ledger: &Ledger<Self>) -> Self {
         let known = ledger.get(&number);
         let locate = || logs::locate(seen.node.job_run()?, seen.id.as_ref()?);
@@ -64,7 +65,8 @@ impl SpentRun {
         Self {
             run,
             unanswered,
-            fingerprint: known.or_else(|| Fingerprint::of(&seen.node)),
+            fingerprint: known
+                .or_else(|| ledger.has_annotation().then(|| Fingerprint::of(&seen.node))?),
             output_uri,
             started_at: seen.job.started_at,
             finished_at: seen.job.finished_at,

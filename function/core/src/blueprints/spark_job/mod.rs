@@ -63,10 +63,15 @@ impl Blueprint for SparkJob {
         ROLE_KEYS.attaches_existing(key)
     }
 
-    fn looks_up(&self, composite: &Composite<'_>, settings: Option<&Settings>) -> Option<Kind> {
+    fn looks_up(
+        &self,
+        composite: &Composite<'_>,
+        settings: Option<&Settings>,
+        has_run_to_start: bool,
+    ) -> Option<Kind> {
         let named: Option<&str> = composite.stated(&["virtualClusterId"]);
-        let is_new = self.has_run_to_start(composite);
-        job::must_search(settings, present(&named), is_new).then_some(Kind::VirtualCluster)
+        job::must_search(settings, present(&named), has_run_to_start)
+            .then_some(Kind::VirtualCluster)
     }
 
     /// It also counts if the job has never run, if a JobRun has not been submitted and may still be
@@ -173,15 +178,9 @@ fn plan_job(
     let SparkJobSpec { region, provider_config_name, tags, .. } = &spec;
     let claim = Claim::read_flat(snapshot, settings, region, provider_config_name, tags, findings);
     let borrowed = Borrowed::read(&claim, &spec, findings);
-    let (identity, role_arn, account): (&dyn Identity, _, _) = match &borrowed {
-        Some(role) => {
-            let arn = role.role_arn(snapshot.observed);
-            (role, arn.clone(), arn.and_then(|arn| Arn::account_of(&arn)))
-        }
-        None => {
-            let arn = snapshot.ready(ROLE_KEYS.role).and_then(|role| role.arn.clone());
-            (&OwnRole, arn, claim.account(&spec.aws_account_id, findings))
-        }
+    let (identity, account): (&dyn Identity, _) = match &borrowed {
+        Some(role) => (role, role.role_arn(snapshot.observed).and_then(|it| Arn::account_of(&it))),
+        None => (&OwnRole, claim.account(&spec.aws_account_id, findings)),
     };
     let timeout = findings.optional("spec.timeout", &spec.timeout);
     let time = agenda::latest_run_time(asked, history);
@@ -194,5 +193,9 @@ fn plan_job(
     }
     edits::report(series, runs, findings);
     timeout.inspect(|timeout| edits::follow_timeout(&mut outcome.plan, runs, timeout));
+    // A role of the job's own is shown once it has its policies, and so can be used.
+    let mut iam = outcome.plan.wanted.iter().filter(|(_, want)| want.kind.is_iam());
+    let is_usable = iam.all(|(key, _)| snapshot.ready(key).is_some());
+    let role_arn = identity.role_arn(snapshot.observed).filter(|_| is_usable);
     Some(Facts { role_arn, virtual_cluster: planned.virtual_cluster, ..Facts::default() })
 }

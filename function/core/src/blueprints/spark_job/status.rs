@@ -96,7 +96,9 @@ pub fn write(
         .as_ref()
         .is_some_and(|it| matches!(it.phase, Phase::Failed | Phase::Cancelled | Phase::Cancelling));
     outcome.unfinished = has_failed || !outcome.awaited.is_empty();
-    let progress = |run: &SparkRun| (run.sequence, run.state.clone());
+    // EMR has two states for a job that is yet to run, and the event of each would say the same.
+    let is_past_submission = |state: &String| !["PENDING", "SUBMITTED"].contains(&state.as_str());
+    let progress = |run: &SparkRun| (run.sequence, run.state.clone().filter(is_past_submission));
     if status.job.as_ref().map(progress) != published.job.as_ref().map(progress) {
         outcome.events.extend(latest.map(|report| report.event()));
     }

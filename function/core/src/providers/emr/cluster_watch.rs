@@ -31,10 +31,7 @@ pub fn observe(object: &Managed<'_>) -> Result<Observation, Mismatch> {
     let is_current = object.failure("Synced").is_none() && !seen.paused;
     let cluster: Option<SeenCluster> = object.at_provider()?;
     seen.cluster = cluster.filter(|cluster| is_current || cluster.is_over()).map(shortened);
-    if object.reason("Synced").0.is_none() {
-        let made: Option<&str> = object.field(&["metadata", "creationTimestamp"])?;
-        seen.unanswered_since = made.and_then(|time| time.parse().ok());
-    }
+    seen.is_unanswered = object.reason("Synced").0.is_none();
     Ok(seen)
 }
 

@@ -11,6 +11,7 @@ mod edits;
 mod isolation;
 mod logs;
 mod long_life;
+mod plane_cost;
 mod restarts;
 mod restore;
 mod role;

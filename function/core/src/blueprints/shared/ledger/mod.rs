@@ -77,6 +77,11 @@ impl<E: Entry> Ledger<E> {
         Self { merged: Entries::of(published), annotation: None, status_copy: None, ledger_key: "" }
     }
 
+    /// Whether [`Ledger::write`] writes an annotation. Some of an entry is kept nowhere else.
+    pub fn has_annotation(&self) -> bool {
+        self.annotation.is_some()
+    }
+
     pub fn enter(&mut self, entry: E) {
         self.merged.add(entry);
     }

@@ -1,0 +1,76 @@
+"""What a claim costs the whole control plane, in a burst and at rest. `make bench-live` runs it.
+
+Each workload has a plane of its own, since upstream's XRDs have the names of ours. During a burst all other planes
+are frozen. They then rest side by side, beside one for each major that has had no burst.
+
+CLAIMS, CROWD, REST and CROSSPLANE in the environment give a smaller trial. A CROWD or REST of 0 leaves that part out.
+CROSSPLANE_FLAGS are given to Crossplane.
+"""
+
+import os
+import time
+from contextlib import ExitStack
+
+import tables
+from meter import Usage
+from trial import Trial
+from workloads import UPSTREAM_FILES, EmrContainer, Floor, OwnRole, SharedRole, Upstream, Workload
+
+from harness.paths import HAS_OUTSIDE_DATA, OUTSIDE
+
+CLAIMS = int(os.environ.get("CLAIMS", 50))
+CROWD = int(os.environ.get("CROWD", 500))
+# The longest ttl, so that each composite is reconciled in it.
+REST_SECONDS = int(os.environ.get("REST", 600))
+MAJORS = [int(each) for each in os.environ.get("CROSSPLANE", "1 2").split()]
+# For the writes that follow a job's end. provider-aws polls once a minute.
+GRACE_SECONDS = 70
+
+
+def workloads(major: int) -> list[Workload]:
+    ours = [EmrContainer(), OwnRole(), SharedRole(), Floor()]
+    # Crossplane 2 has no Resources mode.
+    if major == 2:
+        return ours
+    lacking = [it for it in UPSTREAM_FILES if not (HAS_OUTSIDE_DATA and any(OUTSIDE.glob(f"{it}/*.yaml")))]
+    if lacking:
+        files = " and ".join(f"{folder}/*.yaml" for folder in lacking)
+        print(f"\nUpstream is left out: FUNCTION_EMR_OUTSIDE_DATA lacks {files}, which docs/testing.md describes.")
+    return ours if lacking else [Upstream(), *ours]
+
+
+def rest(trials: list[Trial]) -> None:
+    for trial in trials:
+        trial.end_jobs()
+    for trial in trials:
+        trial.wait_until_ended()
+    time.sleep(GRACE_SECONDS)
+    before = [Usage.so_far(trial.plane) for trial in trials]
+    time.sleep(REST_SECONDS)
+    for trial, usage in zip(trials, before, strict=True):
+        trial.at_rest = Usage.so_far(trial.plane) - usage
+
+
+def test_every_claim_of_a_burst_starts_its_job_once() -> None:
+    trials = [Trial(workload, major, CLAIMS) for major in MAJORS for workload in workloads(major)]
+    empty = [Trial(OwnRole(), major, 0) for major in MAJORS if REST_SECONDS]
+    with ExitStack() as frozen:
+        for trial in [*trials, *empty]:
+            trial.prepare(CLAIMS)
+            if trial.claims:
+                trial.burst()
+            frozen.enter_context(trial.plane.frozen())
+    tables.print_bursts(trials)
+    if REST_SECONDS:
+        rest([*trials, *empty])
+        tables.print_rest(trials, empty, REST_SECONDS)
+    for trial in [*trials, *empty]:
+        trial.plane.stop()
+
+    crowds = [Trial(OwnRole(), major, CROWD) for major in MAJORS if CROWD]
+    for trial in crowds:
+        trial.prepare(CROWD)
+        trial.burst()
+        trial.plane.stop()
+    tables.print_programs([*trials, *crowds])
+    tables.print_goals(trials, empty, crowds)
