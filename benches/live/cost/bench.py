@@ -4,7 +4,6 @@ Each workload has a plane of its own, since upstream's XRDs have the names of ou
 are frozen. They then rest side by side, beside one for each major that has had no burst.
 
 CLAIMS, CROWD, REST and CROSSPLANE in the environment give a smaller trial. A CROWD or REST of 0 leaves that part out.
-CROSSPLANE_FLAGS are given to Crossplane.
 """
 
 import os
@@ -14,7 +13,7 @@ from contextlib import ExitStack
 import tables
 from meter import Usage
 from trial import Trial
-from workloads import UPSTREAM_FILES, EmrContainer, Floor, OwnRole, SharedRole, Upstream, Workload
+from workloads import UPSTREAM_FILES, EmrContainer, FewWorkers, Floor, OwnRole, Paced, SharedRole, Upstream, Workload
 
 from harness.paths import HAS_OUTSIDE_DATA, OUTSIDE
 
@@ -28,7 +27,7 @@ GRACE_SECONDS = 70
 
 
 def workloads(major: int) -> list[Workload]:
-    ours = [EmrContainer(), OwnRole(), SharedRole(), Floor()]
+    ours = [EmrContainer(), OwnRole(), SharedRole(), Floor(), Paced() if major == 1 else FewWorkers()]
     # Crossplane 2 has no Resources mode.
     if major == 2:
         return ours
@@ -53,18 +52,23 @@ def rest(trials: list[Trial]) -> None:
 
 def test_every_claim_of_a_burst_starts_its_job_once() -> None:
     trials = [Trial(workload, major, CLAIMS) for major in MAJORS for workload in workloads(major)]
+    # A variant differs from its workload only in the burst.
+    resting = [it for it in trials if REST_SECONDS and not isinstance(it.workload, FewWorkers | Paced)]
     empty = [Trial(OwnRole(), major, 0) for major in MAJORS if REST_SECONDS]
     with ExitStack() as frozen:
         for trial in [*trials, *empty]:
             trial.prepare(CLAIMS)
             if trial.claims:
                 trial.burst()
-            frozen.enter_context(trial.plane.frozen())
+            if trial in resting + empty:
+                frozen.enter_context(trial.plane.frozen())
+            else:
+                trial.plane.stop()
     tables.print_bursts(trials)
     if REST_SECONDS:
-        rest([*trials, *empty])
-        tables.print_rest(trials, empty, REST_SECONDS)
-    for trial in [*trials, *empty]:
+        rest(resting + empty)
+        tables.print_rest(resting, empty, REST_SECONDS)
+    for trial in resting + empty:
         trial.plane.stop()
 
     crowds = [Trial(OwnRole(), major, CROWD) for major in MAJORS if CROWD]

@@ -1,6 +1,5 @@
-"""A control plane as the install guide leaves it, with some teams onboarded."""
+"""A control plane with the packaged Compositions and admission policies, and with some teams onboarded."""
 
-import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -35,25 +34,26 @@ SETTINGS = JOBS_ON_EMR | {
 
 
 class Plane(Stack):
-    """Unlike a test's, it keeps no audit log, Crossplane has no flags, and the providers poll at their defaults."""
+    """Unlike a test's, it keeps no audit log, Crossplane has only `flags`, and the providers poll at their defaults."""
 
     audit = {"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "rules": [{"level": "None"}]}
 
-    def __init__(self, folder: Path, major: int) -> None:
+    def __init__(self, folder: Path, major: int, flags: tuple[str, ...], has_quotas: bool) -> None:
         super().__init__(folder, major)
+        self._flags = flags
+        self._quotas = () if has_quotas else provider_emr.NO_QUOTAS
         # The ID of each namespace's virtual cluster.
         self.teams: dict[str, str] = {}
 
     def crossplane_flags(self, *asked: str) -> list[str]:
-        return [*asked, *os.environ.get("CROSSPLANE_FLAGS", "").split()]
+        return [*asked, *self._flags]
 
     def install(self, xrds: list[Object], compositions: list[Object]) -> None:
         """Starts it. `xrds` and `compositions` take the places of the packaged ones that have their names."""
         self.start(eager=False, with_provider_emr=False)
         kube = self.kube()
         provider_emr.install(kube)
-        # At AWS's quota of one start a second, the time to a start would be that quota's.
-        self.run_provider_emr(*provider_emr.NO_QUOTAS)
+        self.run_provider_emr(*self._quotas)
         self.serve_function("function-emr")
         kube.apply(settings("function-emr", SETTINGS))
         self.install_configuration(_replaced(packaged("xrd"), xrds), _replaced(packaged("composition"), compositions))

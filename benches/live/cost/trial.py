@@ -10,6 +10,7 @@ from meter import Usage
 from plane import Plane
 from workloads import Workload
 
+from harness.aws import Rules
 from harness.claim import has_ended
 from harness.manifests import Object
 from harness.paths import WORK
@@ -33,7 +34,8 @@ class Trial:
     def __init__(self, workload: Workload, major: int, claims: int) -> None:
         self.workload = workload
         self.claims = claims
-        self.plane = Plane(WORK / f"{type(workload).__name__}-{major}-{claims}", major)
+        folder = WORK / f"{type(workload).__name__}-{major}-{claims}"
+        self.plane = Plane(folder, major, workload.crossplane_flags, has_quotas=workload.is_paced)
 
     def prepare(self, room: int) -> None:
         """Starts the plane with namespaces for that many claims, and runs one, so that every watch is up."""
@@ -50,13 +52,16 @@ class Trial:
         namespaces = islice(cycle(plane.teams), self.claims)
         claims = [self.workload.claim(plane, team, f"job-{number:03}") for number, team in enumerate(namespaces)]
         jobs, attachments = len(aws.jobs()), self._attachments()
+        aws.enforce(Rules(jobs_stay_submitted=self.workload.is_paced))
 
         before, began = Usage.so_far(plane), time.time()
         with ThreadPoolExecutor(10) as pool:
             list(pool.map(plane.kube("data-engineer").create, claims))
+        self._wait_for_starts(jobs + self.claims)
+        for job in aws.jobs()[jobs:] if self.workload.is_paced else []:
+            aws.begin(job.id)
         self._watch_until_running(claims)
-        # Upstream's claims and the floor's are Ready before all of this is so.
-        wait_for("every job", lambda: len(aws.started_jobs()) >= jobs + self.claims)
+        # Upstream's jobs and the floor's start before their policies are attached.
         attachments += self.claims * self.workload.attachments
         wait_for("every attachment", lambda: self._attachments() >= attachments)
         time.sleep(TAIL_SECONDS)
@@ -75,6 +80,13 @@ class Trial:
         for group in ("emrcontainers.aws.crossplane.io", "containers.emr.crossplane.io"):
             job_run = {"apiVersion": f"{group}/v1alpha1", "kind": "JobRun"}
             self.plane.wait_for_all(job_run, "ended", has_ended)
+
+    def _wait_for_starts(self, count: int) -> None:
+        """It gives up only when the starts stop coming."""
+        started = self.plane.aws.started_jobs
+        while (so_far := len(started())) < count:
+            wait_for(f"a start after the first {so_far}", lambda: len(started()) > so_far)  # noqa: B023
+            time.sleep(1)
 
     def _watch_until_running(self, claims: list[Object]) -> None:
         """A listing every second would cost the API server more than some of the workloads."""

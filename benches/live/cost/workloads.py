@@ -20,6 +20,9 @@ class Workload:
     title: str
     # How many policies each claim attaches to a role.
     attachments: int
+    crossplane_flags: tuple[str, ...] = ()
+    # Whether provider-emr keeps to AWS's default quotas, and no job runs until all have been submitted.
+    is_paced = False
 
     def install(self, plane: Plane, teams: int) -> None:
         plane.install([], [])
@@ -76,6 +79,18 @@ class OwnRole(Workload):
 
     def claim(self, plane: Plane, namespace: str, name: str) -> Object:
         return _spark_job(namespace, name, {"access": _access(namespace)})
+
+
+class FewWorkers(OwnRole):
+    """The same on a Crossplane 2 whose composites queue, so that one reconcile takes in several changes."""
+
+    title = "SparkJob, own role, 10 workers"
+    crossplane_flags = ("--max-concurrent-reconciles=10",)
+
+
+class Paced(OwnRole):
+    title = "SparkJob, own role, paced"
+    is_paced = True
 
 
 class SharedRole(Workload):

@@ -56,8 +56,12 @@ impl<'a> Writer<'a> {
         // Status is what freezes the request, so it does from before the intent until after it.
         // An end is shown only once it would outlast a restore.
         if record.is_frozen() && !record.has_ended() {
-            self.status(status).await?;
-            self.record(record).await?;
+            // No event delays the record, and the two writes may then cost the composite one reconcile.
+            let before = Arc::clone(&self.object);
+            self.write_status(status).await?;
+            let recorded = self.record(record).await;
+            self.announce(&before.status).await;
+            recorded?;
         } else {
             self.record(record).await?;
             self.status(status).await?;
@@ -127,21 +131,29 @@ impl<'a> Writer<'a> {
         status
     }
 
+    /// Writes `status`, and the events that tell what is new in it.
     async fn status(&mut self, status: JobRunStatus) -> kube::Result<()> {
         let before = Arc::clone(&self.object);
-        if status == before.status {
+        self.write_status(status).await?;
+        self.announce(&before.status).await;
+        Ok(())
+    }
+
+    async fn announce(&self, before: &JobRunStatus) {
+        Box::pin(events::announce(self.context, &self.object, before, self.is_starting)).await;
+    }
+
+    async fn write_status(&mut self, status: JobRunStatus) -> kube::Result<()> {
+        if status == self.object.status {
             return Ok(());
         }
         // A merge patch would keep the fields that the new status lacks.
         let operations = json!([
-            {"op": "replace", "path": "/metadata/resourceVersion", "value": before.resource_version()},
+            {"op": "replace", "path": "/metadata/resourceVersion", "value": self.object.resource_version()},
             {"op": "add", "path": "/status", "value": status},
         ]);
         let operations = serde_json::from_value(operations).map_err(kube::Error::SerdeError)?;
-        self.patch(Some("status"), Patch::Json(operations)).await?;
-        let news = events::announce(self.context, &self.object, &before.status, self.is_starting);
-        Box::pin(news).await;
-        Ok(())
+        self.patch(Some("status"), Patch::Json(operations)).await
     }
 
     async fn record(&mut self, record: &Record) -> kube::Result<()> {

@@ -1,6 +1,6 @@
 //! What a blueprint is given.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
@@ -17,6 +17,10 @@ use crate::wire::{Mismatch, Strictness, Struct};
 
 /// The key of the bucket that is made for a claim.
 pub const BUCKET: &str = "s3-bucket";
+
+/// How long IAM may take over a resource before status tells of it. This is less than the usual ttl, so
+/// the next reconcile does.
+const IAM_PATIENCE: SignedDuration = SignedDuration::from_secs(45);
 
 /// The composite, its resources and the settings, as one call sees them.
 pub struct Snapshot<'a> {
@@ -116,6 +120,17 @@ impl<'a> Snapshot<'a> {
     pub fn applied_generation(&self, outcome: &mut Outcome, findings: &Findings) -> Option<i64> {
         outcome.unfinished = findings.is_held() || !outcome.plan.is_applied(self.observed);
         self.composite.object.get(&["metadata", "generation"]).filter(|_| !outcome.unfinished)
+    }
+
+    /// Whether each IAM resource is Ready, or is new and has nothing wrong with it. Status then need not follow
+    /// them one by one. They turn Ready within seconds of each other, and every change to it has the
+    /// composite and its claim reconciled again.
+    pub fn is_iam_on_time(&self) -> bool {
+        let is_new = |made: Timestamp| self.now.duration_since(made) < IAM_PATIENCE;
+        let mut unready = self.observed.values().filter(|it| it.node.kind().is_iam() && !it.ready);
+        unready.all(|it| it.created_at.is_some_and(is_new) && it.blocker().is_none())
+            // One that the API server has refused is on record, and has no object to tell its age by.
+            && self.composite.references.iter().all(|it| self.has(it.kind, it.name))
     }
 
     /// Whether a composed resource exists, ours or another step's.

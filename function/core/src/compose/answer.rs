@@ -47,12 +47,12 @@ impl Answer<'_> {
 
         let was_awaited = composite.condition("Provisioned").and_then(|it| it.message);
         let gate = Gate {
-            now: call.now,
             observed,
             settings,
             account: snapshot.account(),
             held,
             is_waiting: snapshot.is_waiting,
+            is_iam_on_time: snapshot.is_iam_on_time(),
             was_awaited: was_awaited.unwrap_or_default(),
             orphans: snapshot.deletion(held) == Some(DeletionPolicy::Orphan),
             composes_directly: composite.composes_directly(),

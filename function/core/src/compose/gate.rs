@@ -5,8 +5,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jiff::{SignedDuration, Timestamp};
-
 use super::deleting::Deletions;
 use crate::api::DeletionPolicy;
 use crate::aws::Account;
@@ -17,15 +15,10 @@ use crate::plan::{
 use crate::settings::Settings;
 use crate::text::{MAX_SHOWN, one_line, quoted};
 
-/// What is said of IAM resources for [`IAM_PATIENCE`] after each is made. They turn Ready within seconds
-/// of one another, and each new message would have the composite and its claim reconciled again.
+/// All that is said of IAM resources while they are on time.
 const IAM_IS_AWAITED: &str = "The IAM roles, policies and attachments are being made.";
 
-/// Less than the usual ttl, so that a slow one is named at the next reconcile.
-const IAM_PATIENCE: SignedDuration = SignedDuration::from_secs(45);
-
 pub struct Gate<'a> {
-    pub now: Timestamp,
     pub observed: &'a Observations,
     pub settings: Option<&'a Settings>,
     /// The account of the claim's roles, if it is known.
@@ -34,6 +27,8 @@ pub struct Gate<'a> {
     pub held: bool,
     /// Whether something in `waitFor` is not Ready. No one-shot starts then.
     pub is_waiting: bool,
+    /// Whether the IAM resources that are not Ready are too new to be worth naming.
+    pub is_iam_on_time: bool,
     /// The message that `Provisioned` was published with.
     pub was_awaited: &'a str,
     /// Whether the claim says that its resources are to outlive it.
@@ -131,12 +126,12 @@ impl Gate<'_> {
     fn provision(&self, desired: &mut Desired, key: String, want: Want) {
         let unready: Vec<_> = want.waits_for.iter().filter(|key| !self.is_ready(key)).collect();
         let exists = self.observed.contains_key(&key);
-        let kind = want.kind.name();
+        let (kind, goes_unnamed) = (want.kind.name(), want.kind.is_iam() && self.is_iam_on_time);
         match want.node {
             _ if desired.deleting.contains(&key) => return desired.is_complete = false,
             Some(node) if exists || unready.is_empty() => self.emit(desired, &key, node),
             None if exists => {}
-            _ if !unready.is_empty() && self.is_iam_on_time(want.kind) => {
+            _ if goes_unnamed && !unready.is_empty() => {
                 desired.await_iam();
                 return desired.is_complete = false;
             }
@@ -148,23 +143,13 @@ impl Gate<'_> {
                 return;
             }
         }
-        if self.is_ready(&key) || want.kind.only_observes() {
-            return;
+        if !self.is_ready(&key) && goes_unnamed {
+            desired.await_iam();
+        } else if !self.is_ready(&key) && !want.kind.only_observes() {
+            let state = self.observed.get(&key).and_then(Observation::blocker);
+            let state = state.as_deref().unwrap_or("is not Ready yet");
+            desired.awaited.push(format!("{kind} `{key}` {state}."));
         }
-        if self.is_iam_on_time(want.kind) {
-            return desired.await_iam();
-        }
-        let state = self.observed.get(&key).and_then(Observation::blocker);
-        let state = state.as_deref().unwrap_or("is not Ready yet");
-        desired.awaited.push(format!("{kind} `{key}` {state}."));
-    }
-
-    /// Whether `kind` is of IAM, and each such resource is Ready, or is new and has nothing wrong with it.
-    fn is_iam_on_time(&self, kind: Kind) -> bool {
-        let is_new = |made: Timestamp| self.now.duration_since(made) < IAM_PATIENCE;
-        let mut unready = self.observed.values().filter(|it| it.node.kind().is_iam() && !it.ready);
-        kind.is_iam()
-            && unready.all(|it| it.created_at.is_some_and(is_new) && it.blocker().is_none())
     }
 
     /// Emits a one-shot once AWS has applied all that it relies on. An edit to one that AWS refused

@@ -93,7 +93,7 @@ pub fn respond(
     let found = active.map(|it| lookups.find(it, &step, earlier_steps)).unwrap_or_default();
     let deletions = blueprint.map(|_| Deletions::look_up(composite, observed, requirements));
     if requirements.is_pending() {
-        // Nothing is decided on part of the answers.
+        // Nothing is decided on part of the answers. A blueprint that asks for more holds the claim itself.
         step.settings = SettingsState::Pending;
     }
     if step.settings().is_none() {

@@ -4,7 +4,7 @@
 
 use super::gate::Desired;
 use crate::blueprints::{Snapshot, has_ended};
-use crate::plan::{Composite, PublishedCondition};
+use crate::plan::{Composite, Kind, Observation, PublishedCondition};
 
 /// In seconds.
 #[derive(Clone, Copy)]
@@ -22,9 +22,9 @@ pub enum Ttl {
 pub enum Watched {
     /// None that can be relied on. It drops the events of a composite that it does not call `Responsive`.
     Nothing,
-    /// Those of the composite and its resources.
+    /// Those to the composite and its resources.
     Resources,
-    /// Those of what was required too, such as the settings.
+    /// Those to what was required too, such as the settings.
     Everything,
 }
 
@@ -52,7 +52,7 @@ impl Watched {
             Ttl::Deleting
         } else if is_waiting || !all_exist {
             Ttl::Usual
-        } else if self == Self::Resources && has_only_ended_runs(snapshot) {
+        } else if self == Self::Resources && desired.is_complete && has_only_ended_runs(snapshot) {
             Ttl::Settled
         } else {
             self.ttl_at_rest()
@@ -62,6 +62,7 @@ impl Watched {
 
 /// New settings can revoke or mend nothing of such a composite, and its next run reads them afresh.
 fn has_only_ended_runs(snapshot: &Snapshot<'_>) -> bool {
-    snapshot.foreign_resources.is_empty()
-        && snapshot.observed.values().all(|seen| has_ended(seen.job.state.as_deref()))
+    let is_ended_run =
+        |it: &Observation| it.node.kind() == Kind::JobRun && has_ended(it.job.state.as_deref());
+    snapshot.foreign_resources.is_empty() && snapshot.observed.values().all(is_ended_run)
 }

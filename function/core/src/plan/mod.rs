@@ -104,6 +104,11 @@ impl Plan {
         self.unwanted.extend(going.map(|(key, _)| key.clone()));
     }
 
+    /// Whether every wanted resource is Ready.
+    pub fn is_ready(&self, observed: &Observations) -> bool {
+        self.wanted.keys().all(|key| observed.get(key).is_some_and(|seen| seen.ready))
+    }
+
     /// Whether every wanted resource but the one-shots is Ready and up to date, and none is unwanted.
     pub fn is_applied(&self, observed: &Observations) -> bool {
         let is_applied = |(key, want): (&String, &Want)| match (observed.get(key), &want.node) {

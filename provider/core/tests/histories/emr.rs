@@ -37,7 +37,9 @@ impl Emr {
             });
             self.jobs.len() - 1
         });
-        Job { id: Some(id.to_string()), ..Job::default() }
+        // The provider adds the state that it reads at once, if that read succeeds.
+        let state = Some(self.jobs[id].state).filter(|_| now.as_second() % 2 == 0);
+        Job { id: Some(id.to_string()), state, ..Job::default() }
     }
 
     pub fn deliver(&mut self, now: Timestamp) {

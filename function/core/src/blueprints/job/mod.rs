@@ -39,6 +39,7 @@ pub use grants::declared_grants;
 pub use identity::{Identity, Rights, Usage};
 pub use logs::Logging;
 pub use own_role::OwnRole;
+use placement::Search;
 pub use placement::{must_search, sole_virtual_cluster};
 pub use report::Report;
 pub use role::{InUse, ROLE_KEYS, RoleSpec};
@@ -47,6 +48,7 @@ pub use series::{Keeper, Replaces, Series};
 pub use spec::{Application, Field, Job, Output};
 pub use spent::{
     CANCEL_PENDING, CANCELLED, COMPLETED, FAILED, LOST, REPLACED, SpentRun, TIMED_OUT, has_ended,
+    is_yet_to_run,
 };
 use submission::Submission;
 
@@ -91,8 +93,13 @@ pub fn plan(
     identity.plan(outcome, job, usage, runs, findings);
     objects::plan(&mut outcome.plan, claim, job.objects, runs.unended().next().is_some(), findings);
 
-    let cluster = placement::virtual_cluster(job, &mut outcome.awaited, findings);
     let role_arn = identity.role_arn(claim.snapshot.observed);
+    let is_about_to_start = runs.is_next_due()
+        && role_arn.is_some()
+        && !(findings.is_held() || claim.snapshot.is_waiting)
+        && outcome.plan.is_ready(claim.snapshot.observed);
+    let search = if is_about_to_start { Search::Everywhere } else { Search::Claimed };
+    let cluster = placement::virtual_cluster(job, search, &mut outcome.awaited, findings);
     // Only now, so that no grant and no finding depends on the date.
     let command = variables::fill(command, &job.application, findings);
     let submission =

@@ -6,13 +6,23 @@ use super::in_use;
 use super::role::{InUse, ROLE_KEYS};
 use super::runs::Runs;
 use super::spec::Job;
-use crate::blueprints::Outcome;
+use crate::blueprints::{Outcome, Snapshot};
 use crate::checks::Findings;
 use crate::plan::{Kind, Observations, Plan};
 
 pub struct OwnRole;
 
 impl OwnRole {
+    /// The ARN for status, once the role is Ready. While its attachments are on their way it waits for
+    /// them, so that status changes once for both, unless a later step may be waiting for it.
+    pub fn shown_arn(plan: &Plan, snapshot: &Snapshot<'_>) -> Option<String> {
+        let mut attachments = plan.wanted.iter().filter(|(_, it)| it.kind == Kind::Attachment);
+        let waits = attachments.any(|(key, _)| snapshot.ready(key).is_none())
+            && snapshot.composite.step.is_none()
+            && snapshot.is_iam_on_time();
+        snapshot.ready(ROLE_KEYS.role).filter(|_| !waits)?.arn.clone()
+    }
+
     /// Gives up the role of a job that has come to run as another, once no run is using it. IAM deletes
     /// no role or policy that is still attached.
     pub fn give_up(plan: &mut Plan, observed: &Observations, runs: &Runs<'_>) {

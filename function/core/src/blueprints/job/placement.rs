@@ -30,16 +30,31 @@ pub fn must_search(
     settings.is_some_and(|it| !it.allowed().permits(List::VIRTUAL_CLUSTERS, id))
 }
 
+/// Where virtual clusters are looked for. A listing of all of them costs a reconcile in proportion to
+/// their number, so a job that waits does without.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Search {
+    /// Among those that claims of the namespace have made, and among all only if none of those fits.
+    Claimed,
+    /// Among all. This is for a run that is about to start, since one made otherwise may be a rival.
+    Everywhere,
+}
+
 /// The ID of the virtual cluster that the claim names, or else of its namespace's own.
 pub fn virtual_cluster(
     job: &Job<'_>,
+    search: Search,
     awaited: &mut Vec<String>,
     findings: &mut Findings,
 ) -> Option<String> {
     let Field { path: field, value } = job.virtual_cluster;
-    let Some(text) = value else { return search(job.claim, field, awaited, findings) };
+    let Some(text) = value else {
+        let own = look_for_own(job.claim, None, search, findings)?;
+        return choose(job.claim, &own, field, awaited, findings);
+    };
     let id: ClusterId = findings.parse(field, text)?;
-    if own_clusters(job.claim, Some(&id), findings).is_none_or(|own| own.is_empty()) {
+    let own = look_for_own(job.claim, Some(&id), Search::Claimed, findings);
+    if own.is_none_or(|own| own.is_empty()) {
         job.claim.allowed.require(List::VIRTUAL_CLUSTERS, field, id.as_str(), findings);
     }
     Some(id.to_string())
@@ -47,19 +62,19 @@ pub fn virtual_cluster(
 
 /// The ID of the namespace's virtual cluster, if it has exactly one and that is Ready.
 pub fn sole_virtual_cluster(claim: &Claim<'_>, findings: &mut Findings) -> Option<String> {
-    let [one] = <[_; 1]>::try_from(own_clusters(claim, None, findings)?).ok()?;
+    let [one] = <[_; 1]>::try_from(look_for_own(claim, None, Search::Claimed, findings)?).ok()?;
     one.id.filter(|_| one.ready)
 }
 
 /// The virtual clusters for the claim's namespace, region and provider config, or the one of them that
-/// has the `id`. That is read from their specs, since a tenant can set labels. Absent unless they are
-/// looked up.
+/// has the `id`. That is read from their specs, since a tenant can set labels.
 ///
-/// A claim of the namespace has nearly always made one. Only if none has are all of the control plane's
-/// asked for, since that costs each reconcile in proportion to their number.
-fn own_clusters(
+/// Absent if the claim needs none or cannot say which. It is also absent, and the claim held, in a call
+/// that has to ask Crossplane for more.
+fn look_for_own(
     claim: &Claim<'_>,
     id: Option<&ClusterId>,
+    search: Search,
     findings: &mut Findings,
 ) -> Option<Vec<Observation>> {
     let place = (claim.namespace(findings)?.as_str(), claim.region.as_ref()?.as_str());
@@ -70,33 +85,33 @@ fn own_clusters(
             && seen.node.provider_config == claim.provider_config
             && id.is_none_or(|id| seen.id.as_deref() == Some(id.as_str()))
     };
-    let mut own: Vec<_> =
-        claim.snapshot.looked_up?.iter().filter(|it| is_own(it)).cloned().collect();
-    if own.is_empty() {
+    let mut own = Vec::from_iter(claim.snapshot.looked_up?.iter().filter(|it| is_own(it)).cloned());
+    if own.is_empty() || search == Search::Everywhere {
         let Some(all) = claim.snapshot.surroundings.resources(Kind::VirtualCluster) else {
             findings.hold();
             return None;
         };
-        own.extend(all.into_iter().filter(is_own));
+        own = all.into_iter().filter(is_own).collect();
     }
     own.sort_by(|a, b| a.id.cmp(&b.id));
     Some(own)
 }
 
-fn search(
+/// The ID of the one among the namespace's `own` that a job runs in.
+fn choose(
     claim: &Claim<'_>,
+    own: &[Observation],
     field: &str,
     awaited: &mut Vec<String>,
     findings: &mut Findings,
 ) -> Option<String> {
-    let own = own_clusters(claim, None, findings)?;
     let (namespace, region) = (claim.namespace(findings)?, claim.region.as_ref()?);
     let config = &claim.provider_config;
     let onboarding = match claim.snapshot.composite.is_namespaced {
         true => "an EMRVirtualCluster of `emr.m.crossplane.io`",
         false => "a virtual cluster claim",
     };
-    match own.as_slice() {
+    match own {
         [one] if one.ready => return one.id.clone(),
         [one] => awaited.push(format!("VirtualCluster `{}` is not Ready yet.", one.node.name)),
         [] => awaited.push(format!(

@@ -66,7 +66,7 @@ impl SpentRun {
             run,
             unanswered,
             fingerprint: known
-                .or_else(|| ledger.has_annotation().then(|| Fingerprint::of(&seen.node))?),
+                .or_else(|| ledger.writes_annotation().then(|| Fingerprint::of(&seen.node))?),
             output_uri,
             started_at: seen.job.started_at,
             finished_at: seen.job.finished_at,
@@ -129,6 +129,11 @@ impl Entry for SpentRun {
     fn covers(&self, other: &Self) -> bool {
         self.state() == other.state()
     }
+}
+
+/// Whether this is one of EMR's two states for a job that it has accepted and not begun.
+pub fn is_yet_to_run(state: &str) -> bool {
+    matches!(state, "PENDING" | "SUBMITTED")
 }
 
 pub fn has_ended(state: Option<&str>) -> bool {

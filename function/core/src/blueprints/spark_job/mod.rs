@@ -193,9 +193,9 @@ fn plan_job(
     }
     edits::report(series, runs, findings);
     timeout.inspect(|timeout| edits::follow_timeout(&mut outcome.plan, runs, timeout));
-    // A role of the job's own is shown once it has its policies, and so can be used.
-    let mut iam = outcome.plan.wanted.iter().filter(|(_, want)| want.kind.is_iam());
-    let is_usable = iam.all(|(key, _)| snapshot.ready(key).is_some());
-    let role_arn = identity.role_arn(snapshot.observed).filter(|_| is_usable);
+    let role_arn = match borrowed {
+        Some(role) => role.role_arn(snapshot.observed),
+        None => OwnRole::shown_arn(&outcome.plan, snapshot),
+    };
     Some(Facts { role_arn, virtual_cluster: planned.virtual_cluster, ..Facts::default() })
 }

@@ -5,7 +5,9 @@ use super::history::History;
 use super::series::SparkSeries;
 use crate::api::{Phase, Run, SparkJobPhase, SparkJobStatus, SparkRun};
 use crate::blueprints::Outcome;
-use crate::blueprints::job::{CANCEL_PENDING, CANCELLED, COMPLETED, Report, Runs, SpentRun, Stage};
+use crate::blueprints::job::{
+    CANCEL_PENDING, CANCELLED, COMPLETED, Report, Runs, SpentRun, Stage, is_yet_to_run,
+};
 use crate::blueprints::outcome::fields;
 use crate::blueprints::shared::ledger::keep_unknown_fields;
 use crate::plan::Observation;
@@ -96,9 +98,9 @@ pub fn write(
         .as_ref()
         .is_some_and(|it| matches!(it.phase, Phase::Failed | Phase::Cancelled | Phase::Cancelling));
     outcome.unfinished = has_failed || !outcome.awaited.is_empty();
-    // EMR has two states for a job that is yet to run, and the event of each would say the same.
-    let is_past_submission = |state: &String| !["PENDING", "SUBMITTED"].contains(&state.as_str());
-    let progress = |run: &SparkRun| (run.sequence, run.state.clone().filter(is_past_submission));
+    // Until a job runs, the event of each state would say the same.
+    let progress =
+        |run: &SparkRun| (run.sequence, run.state.clone().filter(|it| !is_yet_to_run(it)));
     if status.job.as_ref().map(progress) != published.job.as_ref().map(progress) {
         outcome.events.extend(latest.map(|report| report.event()));
     }

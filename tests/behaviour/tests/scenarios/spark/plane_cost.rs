@@ -56,7 +56,6 @@ fn a_cluster_that_no_claim_made_is_found_where_no_claim_has_made_one_that_fits()
     let cases = [
         (and(claimed_cluster("sales", "claimed"), elsewhere), json!({}), "manual"),
         (claimed_cluster("sales", "claimed"), json!({"virtualClusterId": "manual"}), "manual"),
-        (claimed_cluster("sales", "claimed"), json!({}), "claimed"),
     ];
     for major in [Major::One, Major::Two] {
         for (claimed, spec, expected) in cases.clone() {
@@ -66,6 +65,20 @@ fn a_cluster_that_no_claim_made_is_found_where_no_claim_has_made_one_that_fits()
             assert_eq!(sent(job.start())["virtualClusterId"], expected);
             assert_eq!(job.problems(), NOTHING);
         }
+    }
+}
+
+#[test]
+fn a_rival_that_no_claim_made_holds_a_run_before_it_starts() {
+    for (major, role) in [(Major::One, json!({})), (Major::Two, as_existing())] {
+        let mut job = hourly(role);
+        job.world.set_major(major);
+        job.world.set_others([claimed_cluster("sales", "new"), cluster_by_hand("sales", "old")]);
+        assert_eq!((job.at_time(HOUR).starts(), job.condition("Valid")), (0, "False"));
+        assert_says(job.message("Valid"), "name one of `new`, `old`");
+
+        job.world.set_others([claimed_cluster("sales", "new")]);
+        assert_eq!(sent(job.settle())["virtualClusterId"], "new");
     }
 }
 
@@ -119,7 +132,19 @@ fn a_slow_resource_is_named_by_the_next_ttl_and_a_refused_one_at_once() {
     let (mut slow, soonest) = (job.clone(), ttl(&job) * 9 / 10);
     set_clock(&mut slow, soonest).reconcile();
     assert_says(slow.message("Provisioned"), "Policy `policy` is not Ready yet");
+    assert_says(slow.status_text("roleArn"), ":role/orders-x7k2p-");
     assert_says(job.refuse("policy", "AccessDenied").message("Provisioned"), "`policy` failed");
+}
+
+#[test]
+fn a_resource_that_the_api_server_refuses_is_named() {
+    let mut job = Rig::spark_job(json!({"logs": {"s3": "s3://sales-logs/"}}));
+    reconcile_stamping(&mut job);
+    let mut request = job.request();
+    request.observed.as_mut().unwrap().resources.remove("policy");
+    let conditions = respond(&request).conditions;
+    let provisioned = conditions.iter().find(|it| it.r#type == "Provisioned").unwrap();
+    assert_says(provisioned.message(), "Policy `policy` is not Ready yet");
 }
 
 #[test]

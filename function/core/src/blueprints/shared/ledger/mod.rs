@@ -78,7 +78,7 @@ impl<E: Entry> Ledger<E> {
     }
 
     /// Whether [`Ledger::write`] writes an annotation. Some of an entry is kept nowhere else.
-    pub fn has_annotation(&self) -> bool {
+    pub fn writes_annotation(&self) -> bool {
         self.annotation.is_some()
     }
 
