@@ -1,11 +1,13 @@
 """A function with no logic: it returns its input's resources at once, under the composite's name, as Ready."""
 
 import json
+from typing import cast
 
 from crossplane.function import resource
 from crossplane.function.proto.v1 import run_function_pb2 as fn
 
 from harness import sdk
+from harness.manifests import Object
 
 # It stands for the composite's name in the input.
 NAME = "$(name)"
@@ -14,8 +16,9 @@ TTL_SECONDS = 600
 
 
 def run(request: fn.RunFunctionRequest, answer: fn.RunFunctionResponse) -> None:
-    name = request.observed.composite.resource["metadata"]["name"]
-    for key, manifest in json.loads(request.input["resources"].replace(NAME, name)).items():
+    composite = cast(Object, request.observed.composite.resource)
+    manifests = str(request.input["resources"]).replace(NAME, composite["metadata"]["name"])
+    for key, manifest in json.loads(manifests).items():
         resource.update(answer.desired.resources[key], manifest)
         answer.desired.resources[key].ready = fn.READY_TRUE
     answer.meta.ttl.seconds = TTL_SECONDS

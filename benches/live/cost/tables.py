@@ -88,6 +88,8 @@ def _empty_for(trial: Trial, empty: list[Trial]) -> Trial:
 
 
 def _verdict(ratio: float, most: float) -> tuple[str, str]:
+    if ratio <= 0:
+        return str(most), "lost in noise"
     return str(most), "met" if ratio <= most else "**missed**"
 
 
