@@ -13,7 +13,18 @@ from contextlib import ExitStack
 import tables
 from meter import Usage
 from trial import Trial
-from workloads import UPSTREAM_FILES, EmrContainer, FewWorkers, Floor, OwnRole, Paced, SharedRole, Upstream, Workload
+from workloads import (
+    UPSTREAM_FILES,
+    EmrContainer,
+    FewWorkers,
+    Floor,
+    FloorInWaves,
+    OwnRole,
+    Paced,
+    SharedRole,
+    Upstream,
+    Workload,
+)
 
 from harness.paths import HAS_OUTSIDE_DATA, OUTSIDE
 
@@ -27,7 +38,7 @@ GRACE_SECONDS = 70
 
 
 def workloads(major: int) -> list[Workload]:
-    ours = [EmrContainer(), OwnRole(), SharedRole(), Floor(), Paced() if major == 1 else FewWorkers()]
+    ours = [EmrContainer(), OwnRole(), Paced() if major == 1 else FewWorkers(), SharedRole(), Floor(), FloorInWaves()]
     # Crossplane 2 has no Resources mode.
     if major == 2:
         return ours
@@ -52,8 +63,7 @@ def rest(trials: list[Trial]) -> None:
 
 def test_every_claim_of_a_burst_starts_its_job_once() -> None:
     trials = [Trial(workload, major, CLAIMS) for major in MAJORS for workload in workloads(major)]
-    # A variant differs from its workload only in the burst.
-    resting = [it for it in trials if REST_SECONDS and not isinstance(it.workload, FewWorkers | Paced)]
+    resting = [trial for trial in trials if REST_SECONDS and trial.workload.rests]
     empty = [Trial(OwnRole(), major, 0) for major in MAJORS if REST_SECONDS]
     with ExitStack() as frozen:
         for trial in [*trials, *empty]:

@@ -23,6 +23,8 @@ class Workload:
     crossplane_flags: tuple[str, ...] = ()
     # Whether provider-emr keeps to AWS's default quotas, and no job runs until all have been submitted.
     is_paced = False
+    # False for one that differs from another only in the burst.
+    rests = True
 
     def install(self, plane: Plane, teams: int) -> None:
         plane.install([], [])
@@ -86,11 +88,13 @@ class FewWorkers(OwnRole):
 
     title = "SparkJob, own role, 10 workers"
     crossplane_flags = ("--max-concurrent-reconciles=10",)
+    rests = False
 
 
 class Paced(OwnRole):
     title = "SparkJob, own role, paced"
     is_paced = True
+    rests = False
 
 
 class SharedRole(Workload):
@@ -111,6 +115,7 @@ class Floor(OwnRole):
     """The resources of a SparkJob with its own role, from a function that returns them at once and writes no status."""
 
     title = "Floor"
+    waits_for: dict[str, list[str]] = {}
     _composition: Object | None = None
 
     def warmed_up(self, plane: Plane, first: Object) -> None:
@@ -121,7 +126,7 @@ class Floor(OwnRole):
         manifests = {annotation(each, RESOURCE_KEY): _as_desired(each) for each in composed}
         (base,) = (each["metadata"]["name"] for each in composed if each["kind"] == "Role")
         script = {"apiVersion": "v1", "kind": "Input", "resources": json.dumps(manifests).replace(base, floor.NAME)}
-        step = {"step": "floor", "functionRef": {"name": "floor"}, "input": script}
+        step = {"step": "floor", "functionRef": {"name": "floor"}, "input": script | {"waitsFor": self.waits_for}}
         plane.serve_function("floor", ["env", f"PYTHONPATH={SUITE}", sys.executable, floor.__file__])
         ours = composition_of(composite)
         plane.install_composition(merged(ours, {"metadata": {"name": "floor"}, "spec": {"pipeline": [step]}}))
@@ -132,6 +137,14 @@ class Floor(OwnRole):
 
     def is_running(self, claim: Object) -> bool:
         return is_true(claim, "Ready") if self._composition else super().is_running(claim)
+
+
+class FloorInWaves(Floor):
+    """The same, but no resource comes before those that it needs, as the second promise demands."""
+
+    title = "Floor, in waves"
+    waits_for = {"attachment-policy": ["role", "policy"], "run-1": ["attachment-policy"]}
+    rests = False
 
 
 def _access(namespace: str) -> Object:

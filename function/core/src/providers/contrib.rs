@@ -97,6 +97,21 @@ impl Codec for Contrib {
     }
 }
 
+/// Has the provider look again at a bucket that it has just set up. It makes a bucket in one reconcile,
+/// applies its settings in the next, and calls it Ready only in a third. That one would wait for its poll,
+/// a minute by default, unless an annotation changes.
+pub fn hasten_buckets(plan: &mut Plan, observed: &Observations) {
+    let is_set_up = |seen: &Observation| {
+        (seen.node.kind(), seen.api.provider) == (Kind::Bucket, Provider::Contrib)
+            && seen.arn.is_some()
+            && seen.synced
+            && !(seen.ready || seen.deleting)
+    };
+    for (key, _) in observed.iter().filter(|(_, seen)| is_set_up(seen)) {
+        plan.force(key, ForcedAction::Annotate("set-up", true.to_string()));
+    }
+}
+
 fn role(object: &Managed<'_>) -> Result<Observation, Mismatch> {
     #[derive(Default, Deserialize)]
     #[serde(default, rename_all = "camelCase")]

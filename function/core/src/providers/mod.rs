@@ -92,8 +92,9 @@ pub fn observe(
     Ok(seen.map(|seen| errors::sanitized(Observation { capabilities, ..seen })))
 }
 
-/// Adds the resources that a provider needs besides those that the blueprint asked for.
+/// Adds what a provider needs besides what the blueprint asked for.
 pub fn complete(plan: &mut Plan, selection: Selection<'_>, observed: &Observations) {
+    contrib::hasten_buckets(plan, observed);
     let buckets = plan.wanted.iter().filter(|(key, want)| {
         want.kind == Kind::Bucket && selection.api(key, want.kind).provider == Provider::Upjet
     });

@@ -6,6 +6,7 @@ use function_emr_core::checks::Check;
 use function_emr_core::step::split_key;
 use serde_json::{Value, json};
 
+use crate::crossplane::claim::{CLAIM_NAME, CLAIM_NAMESPACE};
 use crate::object::{KEY, Object, condition};
 use crate::platform::ResolvedClaim;
 use crate::provider;
@@ -137,7 +138,10 @@ fn spark_roles(resolved: &ResolvedClaim) -> impl Iterator<Item = Value> {
             false => json!({
                 "apiVersion": "emr.crossplane.io/v1alpha1",
                 "kind": "XSparkRole",
-                "metadata": {"name": name(index)},
+                "metadata": {
+                    "name": name(index),
+                    "labels": {CLAIM_NAMESPACE: namespace, CLAIM_NAME: claim},
+                },
                 "spec": {"claimRef": {"kind": "SparkRole", "namespace": namespace, "name": claim}},
             }),
         };

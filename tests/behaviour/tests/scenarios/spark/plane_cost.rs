@@ -185,3 +185,27 @@ fn a_job_that_rests_for_long_reads_the_settings_before_its_next_run() {
     job.configure(allowing(json!({})));
     assert_eq!((job.edit(json!({"run": 2})).starts(), job.condition("Valid")), (1, "False"));
 }
+
+#[test]
+fn a_bucket_is_annotated_once_when_only_its_providers_next_poll_is_missing() {
+    let mut job = Rig::spark_job(json!({}));
+    job.settle();
+    let arn = job.resource("s3-bucket").at(&["status", "atProvider", "arn"]).clone();
+    let status = |arn: &Value, ready: &str, synced: &str| {
+        let conditions = [("Ready", ready), ("Synced", synced)]
+            .map(|(kind, status)| json!({"type": kind, "status": status, "observedGeneration": 1}));
+        json!({"status": {"atProvider": {"arn": arn}, "conditions": conditions}})
+    };
+    let marked = json!({"metadata": {"annotations": {"emr.fn.crossplane.io/set-up": "true"}}});
+    for (change, is_marked) in [
+        (status(&json!(""), "False", "True"), false),
+        (status(&arn, "False", "False"), false),
+        (status(&arn, "False", "True"), true),
+        (status(&arn, "True", "True"), false),
+        (and(status(&arn, "True", "True"), marked), true),
+    ] {
+        let response = job.respond_seeing("s3-bucket", change.clone());
+        let annotations = desired(&response)["s3-bucket"]["metadata"]["annotations"].clone();
+        assert_eq!(annotations.get("emr.fn.crossplane.io/set-up").is_some(), is_marked, "{change}");
+    }
+}
