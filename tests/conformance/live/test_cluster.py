@@ -46,8 +46,9 @@ def test_the_cluster_waits_for_its_roles_and_a_later_step_leaves_it_alone(scenar
     claim.play_until("the roles", lambda: all(f"create {key}" in upjet.calls for key in lacking))
     for key in lacking:
         claim.settle()
+        # An IAM resource is named once it is slow. Nothing but the ttl asks for that reconcile.
+        wait_for(f"`{key}` to be named", lambda key=key: key in claim.condition("Provisioned")["message"])
         assert (claim.status["phase"], stack_calls(claim)) == ("Provisioning", [])
-        assert key in claim.condition("Provisioned")["message"]
         del upjet.outcomes[key]
 
     # The step waits for the cluster's ID, which comes at the end of the create.
