@@ -1,6 +1,7 @@
 """A cluster's life on real Crossplane, with the test playing Upjet's part."""
 
 import json
+from functools import partial
 
 import pytest
 
@@ -30,6 +31,10 @@ def cluster_of_step(stack):
     return json.loads(template(stack))["Resources"]["Step"]["Properties"]["JobFlowId"]
 
 
+def is_awaited(claim, key):
+    return key in claim.condition("Provisioned")["message"]
+
+
 def test_the_api_server_accepts_every_claim(scenario):
     scenario.kube.apply(manifest("v1", "Namespace", scenario.name))
     for claim, _ in CASES.values():
@@ -47,7 +52,7 @@ def test_the_cluster_waits_for_its_roles_and_a_later_step_leaves_it_alone(scenar
     for key in lacking:
         claim.settle()
         # An IAM resource is named once it is slow. Nothing but the ttl asks for that reconcile.
-        wait_for(f"`{key}` to be named", lambda key=key: key in claim.condition("Provisioned")["message"])
+        wait_for(f"`{key}` to be named", partial(is_awaited, claim, key))
         assert (claim.status["phase"], stack_calls(claim)) == ("Provisioning", [])
         del upjet.outcomes[key]
 
