@@ -71,6 +71,8 @@ pub struct Observation {
     pub is_overdue: bool,
     /// What a ClusterWatch says, unless that may be out of date.
     pub cluster: Option<SeenCluster>,
+    /// Whether it is a new bucket that provider-aws has set up, and has yet to call Ready.
+    pub is_set_up: bool,
     /// Whether it is a ClusterWatch that its provider has never answered.
     pub is_unanswered: bool,
 }
@@ -173,6 +175,7 @@ impl Observation {
             deployment: None,
             is_overdue: false,
             cluster: None,
+            is_set_up: false,
             is_unanswered: false,
         }
     }

@@ -101,13 +101,7 @@ impl Codec for Contrib {
 /// applies its settings in the next, and calls it Ready only in a third. That one would wait for its poll,
 /// a minute by default, unless an annotation changes.
 pub fn hasten_buckets(plan: &mut Plan, observed: &Observations) {
-    let is_set_up = |seen: &Observation| {
-        (seen.node.kind(), seen.api.provider) == (Kind::Bucket, Provider::Contrib)
-            && seen.arn.is_some()
-            && seen.synced
-            && !(seen.ready || seen.deleting)
-    };
-    for (key, _) in observed.iter().filter(|(_, seen)| is_set_up(seen)) {
+    for (key, _) in observed.iter().filter(|(_, seen)| seen.is_set_up) {
         plan.force(key, ForcedAction::Annotate("set-up", true.to_string()));
     }
 }
@@ -179,6 +173,8 @@ fn bucket(object: &Managed<'_>) -> Result<Observation, Mismatch> {
     let bucket = Bucket { region: read.location_constraint, has_acls };
     let mut seen =
         object.observation(Resource::Bucket(bucket), from_tag_list(read.tagging.tag_set));
+    seen.is_set_up =
+        object.reason("Ready").0 == Some("Creating") && seen.arn.is_some() && seen.synced;
     seen.node.external_name = object.external_name();
     Ok(seen)
 }

@@ -192,17 +192,21 @@ fn a_bucket_is_annotated_once_when_only_its_providers_next_poll_is_missing() {
     job.settle();
     let arn = job.resource("s3-bucket").at(&["status", "atProvider", "arn"]).clone();
     let status = |arn: &Value, ready: &str, synced: &str| {
-        let conditions = [("Ready", ready), ("Synced", synced)]
-            .map(|(kind, status)| json!({"type": kind, "status": status, "observedGeneration": 1}));
+        let is_ready = if ready == "Available" { "True" } else { "False" };
+        let conditions = json!([
+            {"type": "Ready", "status": is_ready, "reason": ready},
+            {"type": "Synced", "status": synced, "observedGeneration": 1},
+        ]);
         json!({"status": {"atProvider": {"arn": arn}, "conditions": conditions}})
     };
     let marked = json!({"metadata": {"annotations": {"emr.fn.crossplane.io/set-up": "true"}}});
     for (change, is_marked) in [
-        (status(&json!(""), "False", "True"), false),
-        (status(&arn, "False", "False"), false),
-        (status(&arn, "False", "True"), true),
-        (status(&arn, "True", "True"), false),
-        (and(status(&arn, "True", "True"), marked), true),
+        (status(&json!(""), "Creating", "True"), false),
+        (status(&arn, "Creating", "False"), false),
+        (status(&arn, "Creating", "True"), true),
+        (status(&arn, "Unavailable", "True"), false),
+        (status(&arn, "Available", "True"), false),
+        (and(status(&arn, "Available", "True"), marked), true),
     ] {
         let response = job.respond_seeing("s3-bucket", change.clone());
         let annotations = desired(&response)["s3-bucket"]["metadata"]["annotations"].clone();
