@@ -1,5 +1,7 @@
 //! What a blueprint is given.
 
+use std::collections::BTreeSet;
+
 use jiff::{SignedDuration, Timestamp};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -9,7 +11,7 @@ use super::{EarlierSteps, Surroundings};
 use crate::api::{DeletionPolicy, FinishedRuns};
 use crate::aws::{Account, Arn};
 use crate::checks::{Check, Findings};
-use crate::plan::{Capabilities, Composite, Kind, Names, Observation, Observations};
+use crate::plan::{Capabilities, Composite, Kind, Names, Observation, Observations, Reference};
 use crate::settings::{Allowed, Owned, Settings};
 use crate::step::StepName;
 use crate::text::present;
@@ -130,13 +132,15 @@ impl<'a> Snapshot<'a> {
         let mut unready = self.observed.values().filter(|it| it.node.kind().is_iam() && !it.ready);
         unready.all(|it| it.created_at.is_some_and(is_new) && it.blocker().is_none())
             // One that the API server has refused is on record, and has no object to tell its age by.
-            && self.composite.references.iter().all(|it| self.has(it.kind, it.name))
+            && self.missing().next().is_none()
     }
 
-    /// Whether a composed resource exists, ours or another step's.
-    pub fn has(&self, kind: &str, name: &str) -> bool {
-        self.observed.values().any(|seen| seen.node.name == name && seen.type_names().1 == kind)
-            || self.foreign_resources.iter().any(|it| (it.kind, it.name) == (kind, name))
+    /// The composite's references to resources that do not exist, as ours or as another step's.
+    pub fn missing(&self) -> impl Iterator<Item = &Reference<'a>> {
+        let ours = self.observed.values().map(|seen| (seen.type_names().1, &*seen.node.name));
+        let foreign = self.foreign_resources.iter().map(|it| (it.kind, it.name));
+        let existing: BTreeSet<_> = ours.chain(foreign).collect();
+        self.composite.references.iter().filter(move |it| !existing.contains(&(it.kind, it.name)))
     }
 
     /// The resource under `key`, if it is Ready.

@@ -57,14 +57,8 @@ pub struct Desired {
     kept_uncovered: BTreeSet<String>,
     /// Whether nothing that is wanted was held back.
     pub is_complete: bool,
-}
-
-impl Desired {
-    fn await_iam(&mut self) {
-        if self.awaited.first().is_none_or(|first| first != IAM_IS_AWAITED) {
-            self.awaited.insert(0, IAM_IS_AWAITED.into());
-        }
-    }
+    /// Whether some IAM resource is awaited, and goes unnamed.
+    awaits_iam: bool,
 }
 
 #[derive(Debug)]
@@ -118,7 +112,8 @@ impl Gate<'_> {
             let state = seen.blocker().unwrap_or_else(|| "is being deleted".into());
             format!("{} `{key}` {state}.", seen.type_names().1)
         });
-        desired.awaited.splice(..0, deleting.collect::<Vec<_>>());
+        let iam = desired.awaits_iam.then(|| IAM_IS_AWAITED.into());
+        desired.awaited.splice(..0, deleting.chain(iam).collect::<Vec<_>>());
         desired
     }
 
@@ -132,7 +127,7 @@ impl Gate<'_> {
             Some(node) if exists || unready.is_empty() => self.emit(desired, &key, node),
             None if exists => {}
             _ if goes_unnamed && !unready.is_empty() => {
-                desired.await_iam();
+                desired.awaits_iam = true;
                 return desired.is_complete = false;
             }
             _ => {
@@ -144,7 +139,7 @@ impl Gate<'_> {
             }
         }
         if !self.is_ready(&key) && goes_unnamed {
-            desired.await_iam();
+            desired.awaits_iam = true;
         } else if !self.is_ready(&key) && !want.kind.only_observes() {
             let state = self.observed.get(&key).and_then(Observation::blocker);
             let state = state.as_deref().unwrap_or("is not Ready yet");

@@ -85,14 +85,15 @@ fn look_for_own(
             && seen.node.provider_config == claim.provider_config
             && id.is_none_or(|id| seen.id.as_deref() == Some(id.as_str()))
     };
-    let mut own = Vec::from_iter(claim.snapshot.looked_up?.iter().filter(|it| is_own(it)).cloned());
-    if own.is_empty() || search == Search::Everywhere {
-        let Some(all) = claim.snapshot.surroundings.resources(Kind::VirtualCluster) else {
-            findings.hold();
-            return None;
-        };
-        own = all.into_iter().filter(is_own).collect();
-    }
+    let claimed = claim.snapshot.looked_up?;
+    let mut own: Vec<_> = if search == Search::Claimed && claimed.iter().any(is_own) {
+        claimed.iter().filter(|it| is_own(it)).cloned().collect()
+    } else if let Some(all) = claim.snapshot.surroundings.resources(Kind::VirtualCluster) {
+        all.into_iter().filter(is_own).collect()
+    } else {
+        findings.hold();
+        return None;
+    };
     own.sort_by(|a, b| a.id.cmp(&b.id));
     Some(own)
 }

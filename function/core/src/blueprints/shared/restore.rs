@@ -50,8 +50,7 @@ pub fn wait_for(
     if references.iter().any(|it| own.yields(it.name)) || has_pipeline_gone_on(snapshot) {
         return;
     }
-    let is_missing = |child: &&Reference<'_>| !snapshot.has(child.kind, child.name);
-    let missing = references.iter().filter(|child| matters(child)).filter(is_missing);
+    let missing = snapshot.missing().filter(|child| matters(child));
     let missing = quoted(missing.map(|child| format!("{}/{}", child.kind, child.name)));
     if !missing.is_empty() {
         let message = format_args!(

@@ -160,13 +160,6 @@ impl<'a> Runs<'a> {
         number > self.highest() || self.stage(number) == Some(Stage::Refused)
     }
 
-    /// Whether the requested run would be submitted, or tried again, if all that it needs were there.
-    pub fn is_next_due(&self) -> bool {
-        self.is_editable()
-            && !(self.requested.suspend || self.awaits_number)
-            && self.unended().all(|(number, ..)| number == self.requested.number)
-    }
-
     /// Whether a run's JobRun could go with nothing spent. It must have no job, and must not be all that
     /// records the runs before it, as it may be after a restore.
     fn may_shelve(&self, number: u32, seen: &Observation) -> bool {

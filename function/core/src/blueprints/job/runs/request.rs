@@ -17,6 +17,17 @@ impl Runs<'_> {
         (is_lost && self.series.keeper() == Keeper::JobRuns).then_some(number)
     }
 
+    /// Whether the requested run is still to be submitted or mended, now or after those before it.
+    fn is_asked_for(&self) -> bool {
+        self.is_editable() && !self.requested.suspend && !self.awaits_number
+    }
+
+    /// Whether the requested run would be submitted, or tried again, if all that it needs were there.
+    pub fn is_next_due(&self) -> bool {
+        let is_mendable = self.stage(self.requested.number) == Some(Stage::Refused);
+        self.is_asked_for() && (is_mendable || self.unended().next().is_none())
+    }
+
     /// Wants the requested run, if it is new or can still be mended.
     pub fn request(
         &self,
@@ -25,7 +36,7 @@ impl Runs<'_> {
         snapshot: &Snapshot<'_>,
         findings: &mut Findings,
     ) {
-        let RequestedRun { field, number, suspend, .. } = self.requested;
+        let RequestedRun { field, number, .. } = self.requested;
         let is_mendable = self.stage(number) == Some(Stage::Refused);
         if number == self.highest() && !findings.is_held() {
             self.report_edits(number, &wanted, is_mendable, findings);
@@ -33,7 +44,7 @@ impl Runs<'_> {
         // A lost JobRun comes back cancelled, so it starts nothing, and shows when its job has ended.
         let (number, is_lost) = match self.lost() {
             Some(lost) => (lost, true),
-            None if !suspend && !self.awaits_number && self.is_editable() => (number, false),
+            None if self.is_asked_for() => (number, false),
             None => return,
         };
         if snapshot.lacks_job_provider && !is_mendable {
@@ -45,8 +56,7 @@ impl Runs<'_> {
             );
             findings.add(Check::MISSING_PROVIDER, field, message);
         }
-        let is_its_turn = is_lost || is_mendable || self.unended().next().is_none();
-        let node = wanted.into_node(is_lost).filter(|_| is_its_turn);
+        let node = wanted.into_node(is_lost).filter(|_| is_lost || self.is_next_due());
         let node = node.map(|node| self.series.job_run(number, node));
         plan.want(&self.series.key(number), Kind::JobRun, &plan.keys(), node);
     }
