@@ -49,11 +49,16 @@ def workloads(major: int) -> list[Workload]:
     return ours if lacking else [Upstream(), *ours]
 
 
-def rest(trials: list[Trial]) -> None:
+def crowded(major: int) -> list[Workload]:
+    return [Floor() if major == 1 else FewWorkers(), OwnRole()]
+
+
+def rest(frozen: dict[Trial, ExitStack]) -> None:
+    """The planes thaw one by one, Crossplane 2's first, since it loops for as long as the cores are busy."""
+    trials = sorted(frozen, key=lambda trial: -trial.plane.major)
     for trial in trials:
+        frozen[trial].close()
         trial.end_jobs()
-    for trial in trials:
-        trial.wait_until_ended()
     time.sleep(GRACE_SECONDS)
     before = [Usage.so_far(trial.plane) for trial in trials]
     time.sleep(REST_SECONDS)
@@ -61,30 +66,36 @@ def rest(trials: list[Trial]) -> None:
         trial.at_rest = Usage.so_far(trial.plane) - usage
 
 
+def alone(trial: Trial) -> Trial:
+    trial.prepare(trial.claims)
+    trial.burst()
+    trial.plane.stop()
+    return trial
+
+
 def test_every_claim_of_a_burst_starts_its_job_once() -> None:
     trials = [Trial(workload, major, CLAIMS) for major in MAJORS for workload in workloads(major)]
     resting = [trial for trial in trials if REST_SECONDS and trial.workload.rests]
     empty = [Trial(OwnRole(), major, 0) for major in MAJORS if REST_SECONDS]
-    with ExitStack() as frozen:
-        for trial in [*trials, *empty]:
-            trial.prepare(CLAIMS)
-            if trial.claims:
-                trial.burst()
-            if trial in resting + empty:
-                frozen.enter_context(trial.plane.frozen())
-            else:
-                trial.plane.stop()
+    frozen = {trial: ExitStack() for trial in resting + empty}
+    for trial in [*trials, *empty]:
+        trial.prepare(CLAIMS)
+        if trial.claims:
+            trial.burst()
+        if trial in frozen:
+            frozen[trial].enter_context(trial.plane.frozen())
+        else:
+            trial.plane.stop()
     tables.print_bursts(trials)
     if REST_SECONDS:
-        rest(resting + empty)
+        rest(frozen)
         tables.print_rest(resting, empty, REST_SECONDS)
-    for trial in resting + empty:
+    for trial in frozen:
         trial.plane.stop()
+    tables.print_programs(trials)
+    if any(isinstance(trial.workload, Upstream) for trial in trials):
+        tables.print_goals(trials, empty)
 
-    crowds = [Trial(OwnRole(), major, CROWD) for major in MAJORS if CROWD]
-    for trial in crowds:
-        trial.prepare(CROWD)
-        trial.burst()
-        trial.plane.stop()
-    tables.print_programs([*trials, *crowds])
-    tables.print_goals(trials, empty, crowds)
+    crowds = [Trial(workload, major, CROWD) for major in MAJORS if CROWD for workload in crowded(major)]
+    if crowds:
+        tables.print_crowds(map(alone, crowds), trials)

@@ -1,5 +1,6 @@
 """A control plane with the packaged Compositions and admission policies, and with some teams onboarded."""
 
+import json
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from harness import provider_emr
 from harness.aws import ACCOUNT
+from harness.logs import Log
 from harness.manifests import JOBS_ON_EMR, Object, is_true, manifest, packaged, read, settings
 from harness.paths import REPOSITORY
 from harness.scenario import ISSUER, REGION, RELEASE, Scenario
@@ -37,6 +39,7 @@ class Plane(Stack):
     """Unlike a test's, it keeps no audit log, Crossplane has only `flags`, and the providers poll at their defaults."""
 
     audit = {"apiVersion": "audit.k8s.io/v1", "kind": "Policy", "rules": [{"level": "None"}]}
+    has_fairness = True
 
     def __init__(self, folder: Path, major: int, flags: tuple[str, ...], has_quotas: bool) -> None:
         super().__init__(folder, major)
@@ -44,6 +47,7 @@ class Plane(Stack):
         self._quotas = () if has_quotas else provider_emr.NO_QUOTAS
         # The ID of each namespace's virtual cluster.
         self.teams: dict[str, str] = {}
+        self._given_up = Log(folder / "provider-aws.log", _given_up)
 
     def crossplane_flags(self, *asked: str) -> list[str]:
         return [*asked, *self._flags]
@@ -87,6 +91,13 @@ class Plane(Stack):
             time.sleep(1)
         return found
 
+    def given_up(self) -> set[str]:
+        """The names of the resources whose creation provider-aws could not record, and which now wait for a person.
+
+        That happens when its cache lags behind an overloaded API server.
+        """
+        return set(self._given_up.entries())
+
     @contextmanager
     def frozen(self) -> Iterator[None]:
         """It takes no CPU meanwhile, so that another plane has the machine to itself."""
@@ -98,6 +109,11 @@ class Plane(Stack):
 
 def claim(namespace: str, kind: str, name: str, spec: Object, api_version: str = GROUP) -> Object:
     return manifest(api_version, kind, name, metadata={"namespace": namespace}, spec=spec)
+
+
+def _given_up(log: str) -> list[str]:
+    lines = (line for line in log.splitlines() if "cannot update managed resource annotations" in line)
+    return [entry["request"]["name"] for entry in map(json.loads, lines)]
 
 
 def _replaced(ours: list[Object], others: list[Object]) -> list[Object]:

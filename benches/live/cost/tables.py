@@ -1,6 +1,6 @@
 """The figures, as the Markdown of docs/performance.md."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from statistics import median
 
 from trial import Trial
@@ -18,6 +18,9 @@ def print_bursts(trials: list[Trial]) -> None:
         counts = [used.reconciles.total(), used.function_calls, used.writes.total(), used.aws_calls.total()]
         cells = [f"{count / trial.claims:.0f}" for count in counts]
         _row(*_name(trial), *cells, f"{_cpu(trial):.2f}", f"{_start(trial):.1f}", f"{max(trial.starts):.1f}")
+    for trial in trials:
+        if trial.stuck:
+            print(f"\n{', '.join(_name(trial))}: {len(trial.stuck)} claims were stuck.")
 
 
 def print_rest(trials: list[Trial], empty: list[Trial], seconds: int) -> None:
@@ -44,7 +47,7 @@ def print_programs(trials: list[Trial]) -> None:
         _row(RELEASES[trial.plane.major], str(trial.claims), *cells)
 
 
-def print_goals(trials: list[Trial], empty: list[Trial], crowds: list[Trial]) -> None:
+def print_goals(trials: list[Trial], empty: list[Trial]) -> None:
     def at_rest(trial: Trial) -> float:
         return (trial.at_rest - _empty_for(trial, empty).at_rest).cpu_seconds
 
@@ -64,11 +67,19 @@ def print_goals(trials: list[Trial], empty: list[Trial], crowds: list[Trial]) ->
             if (upstream := of(Upstream, 1)) and (ours := of(OwnRole, major)) and (floor := of(Floor, major)):
                 ratio, least = (figure(each) / figure(upstream) for each in (ours, floor))
                 _row(f"{what}, to upstream's", release, f"{ratio:.2f}", f"{least:.2f}", *_verdict(ratio, most))
-    for what, figure in (("CPU", _cpu), ("API writes", _writes)):
-        for crowd in crowds:
-            if few := of(OwnRole, crowd.plane.major):
-                ratio, label = figure(crowd) / figure(few), f"{what} among {crowd.claims}, to those among {few.claims}"
-                _row(label, RELEASES[crowd.plane.major], f"{ratio:.2f}", "", *_verdict(ratio, 1.2))
+
+
+def print_crowds(crowds: Iterable[Trial], trials: list[Trial]) -> None:
+    """Each row is printed as soon as `crowds` yields it."""
+    columns = ["CPU, s", "Ratio", "API writes", "Ratio", "Median start, s", "Last start, s", "Stuck", "Resident, MiB"]
+    _heading(f"A crowd, for each claim, and to one among {trials[0].claims}", "Crossplane", "Claim", columns)
+    for crowd in crowds:
+        (few,) = (each for each in trials if _name(each) == _name(crowd))
+        cpu = f"{_cpu(crowd):.2f}", f"{_cpu(crowd) / _cpu(few):.2f}"
+        writes = f"{_writes(crowd):.0f}", f"{_writes(crowd) / _writes(few):.2f}"
+        starts = f"{_start(crowd):.0f}", f"{max(crowd.starts):.0f}"
+        memory = ", ".join(f"{name} {crowd.resident_mib[name]:.0f}" for name in PROGRAMS)
+        _row(*_name(crowd), *cpu, *writes, *starts, str(len(crowd.stuck)), memory)
 
 
 def _cpu(trial: Trial) -> float:

@@ -1,8 +1,8 @@
 """One workload on a plane of its own: a burst of claims, and then their jobs' end."""
 
 import math
+import sys
 import time
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
 
@@ -22,12 +22,14 @@ TAIL_SECONDS = 5
 
 
 class Trial:
-    # These three are known after `burst`.
+    # These four are known after `burst`.
     in_burst: Usage
     # For each job, the seconds from the first claim's creation until AWS took its start.
     starts: list[float]
     # By program, once every job was running.
     resident_mib: dict[str, float]
+    # The claims that cannot start, since provider-aws has given up one of their resources.
+    stuck: set[str]
 
     at_rest: Usage
 
@@ -40,6 +42,7 @@ class Trial:
     def prepare(self, room: int) -> None:
         """Starts the plane with namespaces for that many claims, and runs one, so that every watch is up."""
         plane, workload = self.plane, self.workload
+        print(f"Crossplane {plane.major}, {self.claims} claims: {workload.title}", file=sys.stderr, flush=True)
         workload.install(plane, math.ceil(room / CLAIMS_IN_A_NAMESPACE))
         first = workload.claim(plane, min(plane.teams), "first")
         plane.kube().create(first)
@@ -57,35 +60,40 @@ class Trial:
         before, began = Usage.so_far(plane), time.time()
         with ThreadPoolExecutor(10) as pool:
             list(pool.map(plane.kube("data-engineer").create, claims))
-        self._wait_for_starts(jobs + self.claims)
+        self._wait_for_starts(claims, jobs)
+        claims = [each for each in claims if each["metadata"]["name"] not in self.stuck]
         for job in aws.jobs()[jobs:] if self.workload.is_paced else []:
             aws.begin(job.id)
         self._watch_until_running(claims)
         # Upstream's jobs and the floor's start before their policies are attached.
-        attachments += self.claims * self.workload.attachments
+        attachments += len(claims) * self.workload.attachments
         wait_for("every attachment", lambda: self._attachments() >= attachments)
         time.sleep(TAIL_SECONDS)
         self.in_burst = Usage.so_far(plane) - before
 
         started = aws.jobs()[jobs:]
-        assert list(Counter(job.name for job in started).values()) == [1] * self.claims, "a job started twice"
+        assert len(started) == len({job.name for job in started}) >= len(claims), "a job started twice"
         self.starts = [job.created_at - began for job in started]
         self.resident_mib = {name: program.resident_mib() for name, program in plane.programs().items()}
 
     def end_jobs(self) -> None:
+        """Returns once every JobRun shows it."""
         for job in self.plane.aws.jobs():
             self.plane.aws.complete(job.id)
-
-    def wait_until_ended(self) -> None:
         for group in ("emrcontainers.aws.crossplane.io", "containers.emr.crossplane.io"):
             job_run = {"apiVersion": f"{group}/v1alpha1", "kind": "JobRun"}
             self.plane.wait_for_all(job_run, "ended", has_ended)
 
-    def _wait_for_starts(self, count: int) -> None:
-        """It gives up only when the starts stop coming."""
-        started = self.plane.aws.started_jobs
-        while (so_far := len(started())) < count:
-            wait_for(f"a start after the first {so_far}", lambda: len(started()) > so_far)  # noqa: B023
+    def _wait_for_starts(self, claims: list[Object], earlier: int) -> None:
+        """Waits until each claim has started its job or is stuck. It fails only when neither happens any more."""
+        names = [each["metadata"]["name"] for each in claims]
+
+        def settled() -> int:
+            self.stuck = {name for lost in self.plane.given_up() for name in names if lost.startswith(f"{name}-")}
+            return len(self.plane.aws.started_jobs()) - earlier + len(self.stuck)
+
+        while (so_far := settled()) < len(claims):
+            wait_for(f"a start after the first {so_far}", lambda: settled() > so_far)  # noqa: B023
             time.sleep(1)
 
     def _watch_until_running(self, claims: list[Object]) -> None:

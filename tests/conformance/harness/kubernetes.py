@@ -21,10 +21,11 @@ USERS = {
 }
 
 
-def start(folder: Path, signing_key: Path, audit: Object | None = None) -> list[Server]:
+def start(folder: Path, signing_key: Path, audit: Object | None, has_fairness: bool) -> list[Server]:
     """Leaves `audit.jsonl`, and a `<user>.kubeconfig` for each of USERS, in `folder`.
 
     `audit` is the audit policy, if not the one that records Crossplane's reconciles and each version of the settings.
+    Without fairness, an API server that is overloaded refuses requests where it would queue them.
     """
     etcd_port, peer_port, port = new_port(), new_port(), new_port()
     etcd_url = f"http://127.0.0.1:{etcd_port}"
@@ -58,7 +59,7 @@ def start(folder: Path, signing_key: Path, audit: Object | None = None) -> list[
             f"--cert-dir={folder / 'apiserver'}",
             f"--token-auth-file={tokens}",
             "--authorization-mode=RBAC",
-            "--enable-priority-and-fairness=false",
+            f"--enable-priority-and-fairness={has_fairness}",
             "--endpoint-reconciler-type=none",
             "--service-account-issuer=https://kubernetes.default.svc",
             f"--service-account-key-file={signing_key}",

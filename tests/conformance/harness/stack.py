@@ -46,6 +46,8 @@ class Stack:
     crossplane_user = "crossplane"
     # The API server's audit policy, if not the one that the tests count reconciles by.
     audit: Object | None = None
+    # Whether the API server has its priority and fairness, which no test's load needs.
+    has_fairness = False
 
     def __init__(self, folder: Path, major: int = 1) -> None:
         self.folder = folder
@@ -93,7 +95,7 @@ class Stack:
         aws = self.run("aws", command, **moto)
 
         certificates.issue(self.folder / "tls")
-        self._servers += kubernetes.start(self.folder, self.server_certificates / "tls.key", audit)
+        self._servers += kubernetes.start(self.folder, self.server_certificates / "tls.key", audit, self.has_fairness)
         self.kube().apply(manifest("v1", "Namespace", "crossplane-system"))
         aws.wait_for_port(aws_port)
 
