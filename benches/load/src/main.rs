@@ -50,7 +50,7 @@ async fn main() -> Result<()> {
         Command::Requests { folder } => {
             fs::create_dir_all(&folder)?;
             for request in requests {
-                fs::write(folder.join(request.name).with_extension("binpb"), request.bytes)?;
+                fs::write(folder.join(format!("{}.binpb", request.name)), request.bytes)?;
             }
         }
     }

@@ -45,7 +45,7 @@ pub struct Request {
 /// Reads and makes them all. The working directory is the repository.
 pub fn all() -> Result<Vec<Request>> {
     let flat = recorded("benches/requests/flat.binpb")?;
-    let old_layout = recorded("benches/requests/old-layout.binpb")?;
+    let old_layout = with_its_status(recorded("benches/requests/old-layout.binpb")?)?;
     let spark_job = recorded("benches/requests/spark-job-1.binpb")?;
     [
         ("spark-job", spark_job.clone(), Some("Provisioned")),
@@ -102,6 +102,24 @@ fn read(path: impl AsRef<Path>) -> Result<Vec<u8>> {
 
 fn recorded(path: &str) -> Result<RunFunctionRequest> {
     Ok(RunFunctionRequest::decode(read(path)?.as_slice())?)
+}
+
+/// The old layout's request is the first after a migration. A settled one has the status that this
+/// causes, and so no longer asks whether provider-emr is installed.
+fn with_its_status(mut request: RunFunctionRequest) -> Result<RunFunctionRequest> {
+    let mut fetched = request.clone();
+    fetched.extra_resources.insert("job-provider".into(), Resources::default());
+    let answer = RunFunctionResponse::decode(run(fetched.encode_to_vec().into())?.as_slice())?;
+    let desired = answer.desired.and_then(|it| it.composite).context("there is no status")?;
+    let desired: Value = wire::decode(&desired.resource)?;
+
+    let observed = request.observed.get_or_insert_default().composite.get_or_insert_default();
+    let mut composite: Value = wire::decode(&observed.resource)?;
+    for (field, value) in desired.at(&["status"]).as_object().into_iter().flatten() {
+        composite.set(&["status", field], value.clone());
+    }
+    observed.resource = encode(&composite);
+    Ok(request)
 }
 
 /// The call before `request`, in which Crossplane has fetched nothing yet.
@@ -227,4 +245,19 @@ fn guardrails(count: usize) -> Result<RunFunctionRequest> {
         input: Some(encode(&input)),
         ..RunFunctionRequest::default()
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A recording goes stale when the function comes to require something more.
+    #[test]
+    fn each_reconcile_that_is_measured_is_settled() {
+        std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../..")).unwrap();
+        let requests = all().unwrap();
+        for name in RECONCILES.iter().flat_map(|(_, calls)| *calls) {
+            assert!(requests.iter().any(|it| it.name == *name), "there is no request {name}");
+        }
+    }
 }
