@@ -1,9 +1,10 @@
 """What a claim costs the whole control plane, in a burst and at rest. `make bench-live` runs it.
 
 Each workload has a plane of its own, since upstream's XRDs have the names of ours. During a burst all other planes
-are frozen. They then rest side by side, beside one for each major that has had no burst.
+are frozen. They then rest side by side, beside one for each major that has had no burst. Planes whose Crossplane has
+flags take a turn of their own, since those without can keep the cores busy.
 
-CLAIMS, CROWD, REST and CROSSPLANE in the environment give a smaller trial. A CROWD or REST of 0 leaves that part out.
+docs/performance.md lists the variables that give a smaller trial.
 """
 
 import os
@@ -22,6 +23,7 @@ from workloads import (
     OwnRole,
     Paced,
     SharedRole,
+    SharedRoleFewWorkers,
     Upstream,
     Workload,
 )
@@ -33,12 +35,16 @@ CROWD = int(os.environ.get("CROWD", 500))
 # The longest ttl, so that each composite is reconciled in it.
 REST_SECONDS = int(os.environ.get("REST", 600))
 MAJORS = [int(each) for each in os.environ.get("CROSSPLANE", "1 2").split()]
+FLAGS = os.environ.get("FLAGS", "without with").split()
 # For the writes that follow a job's end. provider-aws polls once a minute.
 GRACE_SECONDS = 70
+# The workloads and majors that also get a burst of CROWD claims.
+CROWDS = [(OwnRole, 1), (Floor, 1), (FewWorkers, 2)]
 
 
 def workloads(major: int) -> list[Workload]:
-    ours = [EmrContainer(), OwnRole(), Paced() if major == 1 else FewWorkers(), SharedRole(), Floor(), FloorInWaves()]
+    """Those on a Crossplane with no flags."""
+    ours = [EmrContainer(), OwnRole(), *([Paced()] if major == 1 else []), SharedRole(), Floor(), FloorInWaves()]
     # Crossplane 2 has no Resources mode.
     if major == 2:
         return ours
@@ -47,10 +53,6 @@ def workloads(major: int) -> list[Workload]:
         files = " and ".join(f"{folder}/*.yaml" for folder in lacking)
         print(f"\nUpstream is left out: FUNCTION_EMR_OUTSIDE_DATA lacks {files}, which docs/testing.md describes.")
     return ours if lacking else [Upstream(), *ours]
-
-
-def crowded(major: int) -> list[Workload]:
-    return [Floor() if major == 1 else FewWorkers(), OwnRole()]
 
 
 def rest(frozen: dict[Trial, ExitStack]) -> None:
@@ -73,10 +75,10 @@ def alone(trial: Trial) -> Trial:
     return trial
 
 
-def test_every_claim_of_a_burst_starts_its_job_once() -> None:
-    trials = [Trial(workload, major, CLAIMS) for major in MAJORS for workload in workloads(major)]
+def compare(trials: list[Trial]) -> None:
+    """Measures and prints their bursts, their rest, and their crowds."""
     resting = [trial for trial in trials if REST_SECONDS and trial.workload.rests]
-    empty = [Trial(OwnRole(), major, 0) for major in MAJORS if REST_SECONDS]
+    empty = [Trial(OwnRole(), major, 0) for major in sorted({trial.plane.major for trial in resting})]
     frozen = {trial: ExitStack() for trial in resting + empty}
     for trial in [*trials, *empty]:
         trial.prepare(CLAIMS)
@@ -87,7 +89,7 @@ def test_every_claim_of_a_burst_starts_its_job_once() -> None:
         else:
             trial.plane.stop()
     tables.print_bursts(trials)
-    if REST_SECONDS:
+    if resting:
         rest(frozen)
         tables.print_rest(resting, empty, REST_SECONDS)
     for trial in frozen:
@@ -96,6 +98,13 @@ def test_every_claim_of_a_burst_starts_its_job_once() -> None:
     if any(isinstance(trial.workload, Upstream) for trial in trials):
         tables.print_goals(trials, empty)
 
-    crowds = [Trial(workload, major, CROWD) for major in MAJORS if CROWD for workload in crowded(major)]
-    if crowds:
-        tables.print_crowds(map(alone, crowds), trials)
+    crowded = [each for each in trials if CROWD and (type(each.workload), each.plane.major) in CROWDS]
+    if crowded:
+        tables.print_crowds((few, alone(Trial(type(few.workload)(), few.plane.major, CROWD))) for few in crowded)
+
+
+def test_every_claim_of_a_burst_starts_its_job_once() -> None:
+    if "without" in FLAGS:
+        compare([Trial(workload, major, CLAIMS) for major in MAJORS for workload in workloads(major)])
+    if "with" in FLAGS and 2 in MAJORS:
+        compare([Trial(workload, 2, CLAIMS) for workload in (FewWorkers(), SharedRoleFewWorkers())])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from statistics import median
 
 from trial import Trial
-from workloads import Floor, OwnRole, Upstream
+from workloads import FewWorkers, Floor, OwnRole, Upstream
 
 RELEASES = {1: "1.20", 2: "2.4"}
 PROGRAMS = ["kube-apiserver", "etcd", "crossplane", "provider-aws", "provider-emr", "function-emr"]
@@ -41,7 +41,7 @@ def print_rest(trials: list[Trial], empty: list[Trial], seconds: int) -> None:
 
 def print_programs(trials: list[Trial]) -> None:
     _heading("CPU for each claim in ms, and resident MiB after the burst", "Crossplane", "Claims", PROGRAMS)
-    for trial in (each for each in trials if type(each.workload) is OwnRole):
+    for trial in (each for each in trials if type(each.workload) in (OwnRole, FewWorkers)):
         cpu, memory = trial.in_burst.cpu, trial.resident_mib
         cells = [f"{1000 * cpu[name] / trial.claims:.0f}, {memory[name]:.0f}" for name in PROGRAMS]
         _row(RELEASES[trial.plane.major], str(trial.claims), *cells)
@@ -69,12 +69,11 @@ def print_goals(trials: list[Trial], empty: list[Trial]) -> None:
                 _row(f"{what}, to upstream's", release, f"{ratio:.2f}", f"{least:.2f}", *_verdict(ratio, most))
 
 
-def print_crowds(crowds: Iterable[Trial], trials: list[Trial]) -> None:
-    """Each row is printed as soon as `crowds` yields it."""
+def print_crowds(pairs: Iterable[tuple[Trial, Trial]]) -> None:
+    """A pair is a usual burst and a crowd's. Each row is printed as soon as its pair is yielded."""
     columns = ["CPU, s", "Ratio", "API writes", "Ratio", "Median start, s", "Last start, s", "Stuck", "Resident, MiB"]
-    _heading(f"A crowd, for each claim, and to one among {trials[0].claims}", "Crossplane", "Claim", columns)
-    for crowd in crowds:
-        (few,) = (each for each in trials if _name(each) == _name(crowd))
+    _heading("A crowd, for each claim, and as a ratio to the usual burst", "Crossplane", "Claim", columns)
+    for few, crowd in pairs:
         cpu = f"{_cpu(crowd):.2f}", f"{_cpu(crowd) / _cpu(few):.2f}"
         writes = f"{_writes(crowd):.0f}", f"{_writes(crowd) / _writes(few):.2f}"
         starts = f"{_start(crowd):.0f}", f"{max(crowd.starts):.0f}"

@@ -4,7 +4,7 @@ import math
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from itertools import cycle, islice
+from itertools import count, cycle, islice
 
 from meter import Usage
 from plane import Plane
@@ -19,6 +19,7 @@ from harness.waiting import wait_for
 CLAIMS_IN_A_NAMESPACE = 10
 # For the writes that follow the last claim's start.
 TAIL_SECONDS = 5
+_NUMBERS = count(1)
 
 
 class Trial:
@@ -36,7 +37,7 @@ class Trial:
     def __init__(self, workload: Workload, major: int, claims: int) -> None:
         self.workload = workload
         self.claims = claims
-        folder = WORK / f"{type(workload).__name__}-{major}-{claims}"
+        folder = WORK / f"{next(_NUMBERS)}-{type(workload).__name__}-{major}-{claims}"
         self.plane = Plane(folder, major, workload.crossplane_flags, has_quotas=workload.is_paced)
 
     def prepare(self, room: int) -> None:
@@ -99,12 +100,17 @@ class Trial:
     def _watch_until_running(self, claims: list[Object]) -> None:
         """A listing every second would cost the API server more than some of the workloads."""
         waiting = {each["metadata"]["name"] for each in claims}
-        for changed in self.plane.kube().watch(claims[0]["apiVersion"], claims[0]["kind"]):
-            if self.workload.is_running(changed):
-                waiting.discard(changed["metadata"]["name"])
-            if not waiting:
-                return
-        raise AssertionError(f"{len(waiting)} claims are not running")
+
+        def all_run_before_the_watch_ends() -> bool:
+            for changed in self.plane.kube().watch(claims[0]["apiVersion"], claims[0]["kind"]):
+                if self.workload.is_running(changed):
+                    waiting.discard(changed["metadata"]["name"])
+                if not waiting:
+                    return True
+            return False
+
+        # An overloaded API server ends a watch that has fallen behind.
+        wait_for("every claim to be running", all_run_before_the_watch_ends)
 
     def _attachments(self) -> int:
         calls = self.plane.aws.calls("AttachRolePolicy")

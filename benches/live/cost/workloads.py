@@ -13,6 +13,8 @@ from harness.scenario import ISSUER, REGION, RELEASE
 
 ENTRY_POINT = "s3://acme-code/jobs/report.py"
 TAGS = {"env": "test", "team": "data"}
+# On Crossplane 2, composites then queue, and one reconcile takes in several changes.
+FEW_WORKERS = ("--max-concurrent-reconciles=10",)
 UPSTREAM_FILES = ["upstream-xrds", "upstream-compositions"]
 
 
@@ -84,11 +86,7 @@ class OwnRole(Workload):
 
 
 class FewWorkers(OwnRole):
-    """The same on a Crossplane 2 whose composites queue, so that one reconcile takes in several changes."""
-
-    title = "SparkJob, own role, 10 workers"
-    crossplane_flags = ("--max-concurrent-reconciles=10",)
-    rests = False
+    title, crossplane_flags = "SparkJob, own role, 10 workers", FEW_WORKERS
 
 
 class Paced(OwnRole):
@@ -109,6 +107,10 @@ class SharedRole(Workload):
 
     def claim(self, plane: Plane, namespace: str, name: str) -> Object:
         return _spark_job(namespace, name, {"roleRef": {"name": "etl"}})
+
+
+class SharedRoleFewWorkers(SharedRole):
+    title, crossplane_flags = "SparkJob, `roleRef`, 10 workers", FEW_WORKERS
 
 
 class Floor(OwnRole):
