@@ -73,7 +73,9 @@ class Trial:
         self.in_burst = Usage.so_far(plane) - before
 
         started = aws.jobs()[jobs:]
-        assert len(started) == len({job.name for job in started}) >= len(claims), "a job started twice"
+        assert len(started) == len({job.name for job in started}), "a job started twice"
+        # A stuck claim of the floor's may have started its job.
+        assert len(claims) <= len(started) <= self.claims, f"{self.claims} claims started {len(started)} jobs"
         self.starts = [job.created_at - began for job in started]
         self.resident_mib = {name: program.resident_mib() for name, program in plane.programs().items()}
 
