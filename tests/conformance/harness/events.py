@@ -6,7 +6,7 @@ and drops what follows the first 25 events of an object.
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,6 +17,9 @@ CROSSPLANE_EVENT = re.compile(
     r'Event\(v1.ObjectReference\{Kind:"(?P<kind>\w+)", Namespace:"[^"]*", Name:"(?P<name>[^"]*)", UID:"(?P<uid>[^"]*)"'
     r".*?\): type: '(?P<type>\w+)' reason: '(?P<reason>\w+)' (?P<message>.*)"
 )
+
+# What provider-aws says of a resource whose creation it began, and finds no result of.
+UNRECORDED = "cannot determine creation result"
 
 
 @dataclass
@@ -37,8 +40,11 @@ def recorded(folder: Path) -> list[Event]:
 
 @cache
 def _logs(folder: Path) -> dict[Path, Log[Event]]:
-    parsers = {"crossplane.log": _of_crossplane, "provider-aws.log": _of_provider_aws}
-    parsers |= {"provider-emr.log": _of_provider_emr}
+    parsers: dict[str, Callable[[str], Iterator[Event]]] = {
+        "crossplane.log": _of_crossplane,
+        "provider-aws.log": _OfProviderAws(),
+        "provider-emr.log": _of_provider_emr,
+    }
     return {folder / name: Log(folder / name, parse) for name, parse in parsers.items()}
 
 
@@ -46,12 +52,24 @@ def _of_crossplane(lines: str) -> Iterator[Event]:
     return (Event(**match.groupdict()) for match in CROSSPLANE_EVENT.finditer(lines))
 
 
-def _of_provider_aws(lines: str) -> Iterator[Event]:
-    for line in lines.split("\n"):
-        if '"logger":"events"' in line:
-            entry = json.loads(line)
+class _OfProviderAws:
+    """Leaves out one false alarm.
+
+    Just after provider-aws has recorded a creation, its cache may still have the version before, so it warns that
+    the result is unknown. The API server refuses its write to that version, and its next reconcile is right.
+    """
+
+    def __init__(self) -> None:
+        self._created_in_version: dict[str, int] = {}
+
+    def __call__(self, lines: str) -> Iterator[Event]:
+        for entry in (json.loads(line) for line in lines.split("\n") if '"logger":"events"' in line):
             about = entry["object"]
-            yield Event(about["kind"], about["name"], about["uid"], entry["type"], entry["reason"], entry["msg"])
+            uid, version = about["uid"], int(about["resourceVersion"])
+            if entry["reason"] == "CreatedExternalResource":
+                self._created_in_version[uid] = version
+            if not (entry["msg"].startswith(UNRECORDED) and version < self._created_in_version.get(uid, 0)):
+                yield Event(about["kind"], about["name"], uid, entry["type"], entry["reason"], entry["msg"])
 
 
 def _of_provider_emr(lines: str) -> Iterator[Event]:
