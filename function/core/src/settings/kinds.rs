@@ -13,9 +13,10 @@ const BUILT_IN_GROUPS: &str = "admissionregistration apiextensions apiregistrati
     networking node rbac.authorization resource scheduling storage storagemigration";
 
 /// The built-in kinds that the platform may let Crossplane apply for a job. The others are cluster-scoped, redirect other
-/// namespaces' traffic, or run pods, which can use any Secret and ServiceAccount of their namespace.
+/// namespaces' traffic, or run pods, which can use any Secret and ServiceAccount of their namespace. A ResourceQuota
+/// could forbid the ProviderConfigUsage that Upjet must write before it takes a grant away.
 const LISTABLE_BUILT_IN_KINDS: [(&str, &[&str]); 5] = [
-    ("", &["ConfigMap", "LimitRange", "PersistentVolumeClaim", "ResourceQuota", "Service"]),
+    ("", &["ConfigMap", "LimitRange", "PersistentVolumeClaim", "Service"]),
     ("autoscaling", &["HorizontalPodAutoscaler"]),
     ("coordination.k8s.io", &["Lease"]),
     ("networking.k8s.io", &["Ingress", "NetworkPolicy"]),

@@ -1,5 +1,6 @@
 //! What Upjet needs beyond the other provider, in both scopes.
 
+use function_emr_behaviour::claims::{cluster, namespaced, pipeline};
 use function_emr_behaviour::*;
 
 /// A SparkJob claim on Upjet, and a namespaced one.
@@ -34,10 +35,11 @@ fn a_bucket_that_exists_without_the_field_gets_what_s3_reports() {
     ] {
         let rule = |types: &Value| json!({"rule": [{"blockedEncryptionTypes": types}]});
         let live = json!({"spec": {"forProvider": rule(in_spec)}, "status": {"atProvider": rule(reported)}});
-        let [mut rig, _] = on_upjet(&json!({}));
-        let response = rig.settle().respond_seeing(key, live);
-        let rule = &desired(&response)[key]["spec"]["forProvider"]["rule"][0];
-        assert_eq!(rule["blockedEncryptionTypes"], *expected, "{in_spec} {reported}");
+        for mut rig in on_upjet(&json!({})) {
+            let response = rig.settle().respond_seeing(key, live.clone());
+            let rule = &desired(&response)[key]["spec"]["forProvider"]["rule"][0];
+            assert_eq!(rule["blockedEncryptionTypes"], *expected, "{in_spec} {reported}");
+        }
     }
 }
 
@@ -64,5 +66,19 @@ fn a_cluster_leaves_one_more_to_emr() {
             "{fatal}"
         );
         assert_says(&fatal, words);
+    }
+}
+
+#[test]
+fn a_namespaced_cluster_leaves_another_to_its_namespaces_tag() {
+    for (count, problems) in [(45, 0), (46, 1)] {
+        let tags =
+            Vec::from_iter((0..count).map(|it| json!({"key": format!("k{it}"), "value": "v"})));
+        let mut rig = Rig::namespaced(&namespaced::of(cluster::composite()))
+            .patched(json!({"resourceConfig": {"tags": tags}}))
+            .under(&pipeline::settings());
+        let fatal = rig.reconcile().outcome.fatal.unwrap_or_default();
+        assert_eq!(fatal.matches("spec.resourceConfig.tags").count(), problems, "{fatal}");
+        assert_eq!(fatal.is_empty(), problems == 0, "{fatal}");
     }
 }

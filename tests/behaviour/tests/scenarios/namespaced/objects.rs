@@ -137,6 +137,19 @@ fn another_jobs_object_is_not_taken_over_but_its_own_is_when_the_reference_was_l
 }
 
 #[test]
+fn an_object_with_no_controller_is_taken_over_only_by_the_job_that_its_label_names() {
+    let mut orphan = with_rules().start().resource(RULES).clone();
+    orphan.unset(&["metadata", "ownerReferences"]);
+    for (job, problems) in [("orders", &[][..]), ("other", &["object-exists spec.resources[0]"])] {
+        orphan.set(&["metadata", "labels", "crossplane.io/composite"], job);
+        let mut rig = with_rules();
+        rig.world.add_others([orphan.clone()]);
+        rig.reconcile();
+        assert_eq!(rig.problems(), problems, "{job}");
+    }
+}
+
+#[test]
 fn a_kind_is_neither_required_nor_emitted_before_its_crd_is_there() {
     let mut rig = with_topic();
     for request in rig.requests() {
@@ -218,6 +231,7 @@ fn kinds_that_would_lend_crossplanes_rights_are_refused_even_when_listed() {
         ("v1", "Pod"),
         ("v1", "Namespace"),
         ("v1", "Endpoints"),
+        ("v1", "ResourceQuota"),
         ("apps/v1", "Deployment"),
         ("batch/v1", "CronJob"),
         ("rbac.authorization.k8s.io/v1", "RoleBinding"),

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::blueprints::ObjectId;
 use crate::blueprints::shared::claim::Claim;
 use crate::checks::{Check, Findings};
-use crate::plan::{Object, controller};
+use crate::plan::{Composite, Object, controller};
 use crate::settings::kinds;
 use crate::step::whole_key;
 use crate::wire::Struct;
@@ -35,19 +35,25 @@ pub fn check(claim: &Claim<'_>, key: &str, field: &str, object: &Object, finding
     else {
         return findings.hold();
     };
-    // One whose reference was lost is still the composite's own.
-    let is_own = |existing: &Struct<'_>| {
-        let path = ["metadata", "annotations", "crossplane.io/composition-resource-name"];
-        existing.get(&path) == Some(whole_key(snapshot.composite.step(), key))
-            && controller(*existing).is_none_or(|(_, uid)| uid == snapshot.composite.uid)
-    };
-    if !found.iter().all(is_own) {
+    if !found.iter().all(|existing| is_own(*existing, snapshot.composite, key)) {
         let message = format_args!(
             "the namespace has a {kind} `{name}` already, which this would overwrite and later \
              delete; give this one another name, or delete that one"
         );
         findings.add(Check::OBJECT_EXISTS, field, message);
     }
+}
+
+/// Whether an object whose reference was lost is the one that `composite` has under `key`. A restore
+/// drops its controller too, and then its label tells.
+fn is_own(existing: Struct<'_>, composite: &Composite<'_>, key: &str) -> bool {
+    let label = ["metadata", "labels", "crossplane.io/composite"];
+    let annotation = ["metadata", "annotations", "crossplane.io/composition-resource-name"];
+    let belongs = match controller(existing) {
+        Some((_, uid)) => uid == composite.uid,
+        None => existing.get(&label) == composite.object.get(&label).or(Some(composite.name)),
+    };
+    belongs && existing.get(&annotation) == Some(whole_key(composite.step(), key))
 }
 
 /// Whether the CRD of the object's kind is installed, and is of a kind that a job may bring.
