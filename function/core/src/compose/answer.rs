@@ -46,13 +46,15 @@ impl Answer<'_> {
         }
 
         let was_awaited = composite.condition("Provisioned").and_then(|it| it.message);
+        let awaits_iam =
+            plan.wanted.iter().any(|(key, it)| it.kind.is_iam() && snapshot.ready(key).is_none());
         let gate = Gate {
             observed,
             settings,
             account: snapshot.account(),
             held,
             is_waiting: snapshot.is_waiting,
-            is_iam_on_time: snapshot.is_iam_on_time(),
+            is_iam_on_time: awaits_iam && snapshot.is_iam_on_time(),
             was_awaited: was_awaited.unwrap_or_default(),
             orphans: snapshot.deletion(held) == Some(DeletionPolicy::Orphan),
             composes_directly: composite.composes_directly(),

@@ -156,8 +156,12 @@ impl<'a> Runs<'a> {
 
     /// Whether the requested run would still be submitted as the claim has it now.
     pub fn is_editable(&self) -> bool {
-        let number = self.requested.number;
-        number > self.highest() || self.stage(number) == Some(Stage::Refused)
+        self.requested.number > self.highest() || self.is_mendable()
+    }
+
+    /// Whether AWS has refused the requested run, so that an edit may still mend it.
+    fn is_mendable(&self) -> bool {
+        self.stage(self.requested.number) == Some(Stage::Refused)
     }
 
     /// Whether a run's JobRun could go with nothing spent. It must have no job, and must not be all that

@@ -1,6 +1,6 @@
 //! Asking for a JobRun: a new one, a mended one, or one in place of the latest if that is lost.
 
-use super::{Runs, Stage};
+use super::Runs;
 use crate::blueprints::Snapshot;
 use crate::blueprints::job::fingerprint::Fingerprint;
 use crate::blueprints::job::series::Keeper;
@@ -24,8 +24,7 @@ impl Runs<'_> {
 
     /// Whether the requested run would be submitted, or tried again, if all that it needs were there.
     pub fn is_next_due(&self) -> bool {
-        let is_mendable = self.stage(self.requested.number) == Some(Stage::Refused);
-        self.is_asked_for() && (is_mendable || self.unended().next().is_none())
+        self.is_asked_for() && (self.is_mendable() || self.unended().next().is_none())
     }
 
     /// Wants the requested run, if it is new or can still be mended.
@@ -37,9 +36,8 @@ impl Runs<'_> {
         findings: &mut Findings,
     ) {
         let RequestedRun { field, number, .. } = self.requested;
-        let is_mendable = self.stage(number) == Some(Stage::Refused);
         if number == self.highest() && !findings.is_held() {
-            self.report_edits(number, &wanted, is_mendable, findings);
+            self.report_edits(number, &wanted, findings);
         }
         // A lost JobRun comes back cancelled, so it starts nothing, and shows when its job has ended.
         let (number, is_lost) = match self.lost() {
@@ -47,7 +45,7 @@ impl Runs<'_> {
             None if self.is_asked_for() => (number, false),
             None => return,
         };
-        if snapshot.lacks_job_provider && !is_mendable {
+        if snapshot.lacks_job_provider && !self.is_mendable() {
             let or_else = self.series.other_provider();
             let message = format_args!(
                 "{} cannot start, since provider-emr is not installed; ask the platform team to \
@@ -61,20 +59,15 @@ impl Runs<'_> {
         plan.want(&self.series.key(number), Kind::JobRun, &plan.keys(), node);
     }
 
-    fn report_edits(
-        &self,
-        number: u32,
-        wanted: &Submission,
-        mendable: bool,
-        findings: &mut Findings,
-    ) {
+    fn report_edits(&self, number: u32, wanted: &Submission, findings: &mut Findings) {
         let frozen = match self.existing.get(&number) {
             Some(seen) if wanted.is_same_as(&seen.node) => return,
             Some(seen) => Fingerprint::of(&seen.node),
             None => self.ledger.get(&number).and_then(|entry| entry.fingerprint.clone()),
         };
         let Some(frozen) = frozen else { return };
-        wanted.differences(&frozen, mendable).iter().for_each(|it| self.report_edit(it, findings));
+        let edited = wanted.differences(&frozen, self.is_mendable());
+        edited.iter().for_each(|field| self.report_edit(field, findings));
     }
 
     /// Warns that `field` has changed since the latest run was made.
