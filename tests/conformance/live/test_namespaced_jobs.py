@@ -12,7 +12,7 @@ from harness.clusters import least
 from harness.emr_on_ec2 import EmrCluster
 from harness.iam import Role, verdicts
 from harness.kube import Refused
-from harness.manifests import is_true, manifest, merged
+from harness.manifests import dig, manifest, merged
 from harness.namespaced_plane import CROSSPLANE
 from harness.namespaced_tenant import GROUP
 from harness.team import EKS_CLUSTER, ENTRY_POINT, wait_for_run
@@ -40,7 +40,8 @@ def test_a_tenant_onboards_runs_a_job_and_reads_why_it_failed(tenant):
     cluster = tenant.onboard()
     (created,) = aws.calls("CreateVirtualCluster")
     assert created.parameters["containerProvider"]["info"]["eksInfo"]["namespace"] == tenant.name
-    assert [rbac.may(kube, "emr-containers", "create", "pods", it) for it in (tenant.name, "default")] == [True, False]
+    wait_for("EMR's rights", lambda: rbac.may(kube, "emr-containers", "create", "pods", tenant.name))
+    assert not rbac.may(kube, "emr-containers", "create", "pods", "default")
 
     tables = manifest("v1", "ConfigMap", "tables", data={"version": "3.4", "blank": ""})
     job = tenant.job(resources=[{"name": "tables", "manifest": tables}])
@@ -126,6 +127,37 @@ def test_tightening_the_allow_list_revokes_under_a_running_job(tenant):
 
 
 @pytest.mark.full
+def test_a_dependent_that_blocks_a_revocation_holds_the_job_until_the_finalizer_is_removed(tenant):
+    kube, extra = tenant.kube, tenant.aws.create_policy(f"extra-{tenant.name}", "s3:ListAllMyBuckets")
+    tenant.allow(policyArns=[extra])
+    tenant.onboard()
+    job = tenant.job(access={"policyArns": [extra]})
+    started, role_arn = job.wait_until_running(), job.status["roleArn"]
+    children = job.children().values()
+    (attachment,) = [each for each in children if dig(each, "spec", "forProvider", "policyArn") == extra]
+    owner = {key: attachment[key] for key in ("apiVersion", "kind")} | {"blockOwnerDeletion": True}
+    owner |= {key: attachment["metadata"][key] for key in ("name", "uid")}
+    metadata = {"ownerReferences": [owner], "finalizers": ["acme.example/stay"]}
+    dependent = kube.create(tenant.placed(manifest("v1", "ConfigMap", "dependent", metadata=metadata)))
+
+    tenant.allow()
+    wait_for("the garbage collector", lambda: dig(kube.get(dependent), "metadata", "deletionTimestamp"))
+    tenant.aws.complete(started)
+    job.edit(access=None, run=2)
+    wait_for("the job to say so", lambda: "is being deleted" in job.condition("Provisioned").get("message", ""))
+    job.settle()
+    assert extra in tenant.aws.policies_of(role_arn)
+    assert tenant.aws.started_jobs() == [started]
+
+    finalizers = kube.get(attachment)["metadata"]["finalizers"]
+    finalizers.remove("foregroundDeletion")
+    kube.patch(attachment, {"metadata": {"finalizers": finalizers}})
+    wait_for_run(job, "Number/2", "Running")
+    assert extra not in tenant.aws.policies_of(role_arn)
+    kube.patch(dependent, {"metadata": {"finalizers": None}})
+
+
+@pytest.mark.full
 def test_a_cluster_gets_its_roles_its_stack_a_step_and_a_watch(tenant):
     written = least(resourceConfig={"providerConfigName": tenant.name}, terminationProtection=False)
     network = {
@@ -144,7 +176,8 @@ def test_a_cluster_gets_its_roles_its_stack_a_step_and_a_watch(tenant):
     (role,) = profile["InstanceProfile"]["Roles"]
     assert role["RoleName"] == cluster.external_name("instance-role")
     assert answers(tenant, role["Arn"], ("s3:GetObject", "sales-jobs/load.py")) == ["Allowed"]
-    assert (tenant.aws.refused_writes(), is_true(cluster.get(), "Synced")) == ([], True)
+    cluster.wait_for_condition("Synced", "True")
+    assert tenant.aws.refused_writes() == []
 
     # provider-emr reports only a cluster with this namespace's tag, so the template must have given it that.
     wait_for_state(cluster, "WAITING")
