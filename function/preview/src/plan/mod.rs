@@ -182,8 +182,10 @@ impl Plan {
             && (only_held || plan.changes().any(|change| change.action == Action::Submit));
         if !plan.missing.is_empty() {
             let kinds = plan.missing.join(", ");
-            plan.notes
-                .push(format!("the observed objects lack its {kinds}, so this plan is wrong"));
+            plan.notes.push(format!(
+                "the observed objects lack its {kinds}, so this plan is wrong; add each such kind \
+                 to the `kubectl get` that exports them"
+            ));
         }
         if !resolved.xrd_gaps.is_empty() && !plan.blocked {
             plan.blocked = true;
