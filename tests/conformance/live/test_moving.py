@@ -87,13 +87,13 @@ def test_the_page_moves_a_namespace_and_runs_no_job_again(bare_scenario, inputs,
 
     (find_cluster,) = blocks("## Before you begin")
     old_cluster = sales.run(find_cluster).strip()
-    assert old_cluster == cluster.status["virtualClusterId"]
+    assert old_cluster == cluster.wait_until_ready()["virtualClusterId"]
     sales.allow(virtualClusterIds=[old_cluster])
 
     move_role, delete_role = blocks("## A SparkRole")
     sales.run(move_role)
     new_role = sales.moved(role).status
-    assert (role.status["roleName"], new_role["roleName"]) == ("test_sales_etl", "test_sales_etl_m")
+    assert (role.wait_until_ready()["roleName"], new_role["roleName"]) == ("test_sales_etl", "test_sales_etl_m")
 
     steps = [block for heading in STEPS for block in blocks(f"### {heading}")]
     for shell in [sales.start(find_cluster, *steps, job=claim.name) for claim in claims]:

@@ -167,9 +167,16 @@ def test_a_job_may_be_deleted_in_the_foreground_and_not_orphan_its_resources(ten
             kube.kubectl(f"--as={tenant.name}", "delete", orphaning)
         kube.kubectl("delete", orphaning)
 
+    def resources():
+        found = (kube.follow(each, job) for each in job["spec"]["crossplane"]["resourceRefs"])
+        return {each["metadata"]["uid"] for each in found if each}
+
+    before = resources()
     kube.kubectl(f"--as={tenant.name}", "delete", f"--raw={kube.path(job)}?propagationPolicy=Foreground")
     wait_for("the job to go", lambda: not kube.get(job))
-    assert not any(kube.follow(each, job) for each in job["spec"]["crossplane"]["resourceRefs"])
+    assert before and before.isdisjoint(resources())
+    # A reconcile that was under way may make one anew, which the garbage collector then removes.
+    wait_for("every resource to go", lambda: not resources())
 
 
 def test_what_the_platform_has_set_can_stay_and_be_taken_back(tenant):
@@ -295,7 +302,9 @@ def test_the_manuals_commands_exempt_a_team_in_one_namespace(tenant, owner, tmp_
 
     role = managed(tenant, ROLE)
     wait_for("the exemption", lambda: not refusal(owner.create, role))
-    assert NOT_THE_PLATFORM in refusal(owner.create, merged(role, with_metadata(namespace="default")))
+    elsewhere = merged(role, with_metadata(namespace="default"))
+    wait_for("the rights in the other namespace", lambda: "cannot create" not in refusal(owner.create, elsewhere))
+    assert NOT_THE_PLATFORM in refusal(owner.create, elsewhere)
     assert "to Manual" in refusal(owner.create, merged(composite(tenant), MANUAL))
 
 

@@ -76,7 +76,7 @@ def an_orphaned_role(tenant, theirs):
 
 def a_config_map(tenant, theirs):
     """One that is named as the neighbour's role is, and that claims the key of an entry of `resources`."""
-    metadata = {"annotations": {RESOURCE_KEY: "resource-tables"}}
+    metadata = {"annotations": {RESOURCE_KEY: "resource-tables", "emr.fn.crossplane.io/applied": "forged"}}
     return tenant.kube.create(
         tenant.placed(manifest("v1", "ConfigMap", theirs.external_name("role"), metadata=metadata))
     )
