@@ -31,3 +31,7 @@ pub(super) fn warning(text: &str) -> String {
 pub(super) fn note(text: &str) -> String {
     format!("{} {}\n", paint(STRONG, "note:"), plain(text))
 }
+
+pub(super) fn notes(texts: &[String]) -> String {
+    texts.iter().map(|text| note(text)).collect()
+}

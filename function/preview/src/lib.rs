@@ -6,14 +6,17 @@
 //! - [`Plan`] runs a claim to its end, and [`Render`] reconciles it once.
 //! - [`Moment`] stops at a point on the way.
 //! - [`diff`] compares two trees of claims, and [`who_can`] audits a cluster's roles.
-//! - [`World`] is the model under both. Tests step it one event at a time.
+//! - [`import`] turns StartJobRun requests into claims.
+//! - [`World`] is the model under a plan. Tests step it one event at a time.
 
 pub mod crossplane;
 pub mod diff;
+pub mod import;
 pub mod input;
 pub mod json_schema;
 pub mod package;
 pub mod plan;
+pub mod prose;
 pub mod provider;
 pub mod rbac;
 pub mod settings;

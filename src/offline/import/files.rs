@@ -4,23 +4,22 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use function_emr_core::yaml;
+use function_emr_preview::import::{Requests, has_marks};
 
-use super::found::{Found, has_marks, skipped, unwrap};
-use super::parse;
-use crate::offline::Error;
 use crate::offline::files::{name, read, stdin_once};
+use crate::offline::{Error, findings, report};
 
 /// Every request, in the order of the files. Each of `paths` must hold one.
-pub(super) fn requests(paths: &[PathBuf]) -> Result<Vec<Found>, Error> {
+pub(super) fn requests(paths: &[PathBuf]) -> Result<Requests, Error> {
     stdin_once(paths)?;
-    let mut found = Vec::new();
+    let mut found = Requests::default();
     for path in paths {
-        let before = found.len();
+        let before = found.count();
         match path != Path::new("-") && path.is_dir() {
             true => in_folder(path, &mut found)?,
             false => in_file(path, &read(path, yaml::MAX_BYTES)?, &mut found)?,
         }
-        if found.len() == before {
+        if found.count() == before {
             return Err(Error::NoRequest(name(path)));
         }
     }
@@ -28,7 +27,7 @@ pub(super) fn requests(paths: &[PathBuf]) -> Result<Vec<Found>, Error> {
 }
 
 /// Hidden files are passed over, and a link to a folder is not followed, since it may lead in a circle.
-fn in_folder(folder: &Path, found: &mut Vec<Found>) -> Result<(), Error> {
+fn in_folder(folder: &Path, found: &mut Requests) -> Result<(), Error> {
     let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
     let mut entries = entries.map_err(|source| Error::Read { file: name(folder), source })?;
     entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
@@ -44,23 +43,25 @@ fn in_folder(folder: &Path, found: &mut Vec<Found>) -> Result<(), Error> {
                 bytes => bytes?,
             };
             if bytes.is_empty() {
-                skipped(name(&path), "this, which is empty");
+                skipped(&path, "this, which is empty");
             } else if let Err(error) = in_file(&path, &bytes, found) {
                 if has_marks(&bytes) {
                     return Err(error);
                 }
-                skipped(name(&path), "this, which cannot be parsed and has no field of a request");
+                skipped(&path, "this, which cannot be parsed and has no field of a request");
             }
         } else {
-            skipped(name(&path), "this, which is no `.json`, `.jsonl`, `.yaml` or `.yml` file");
+            skipped(&path, "this, which is no `.json`, `.jsonl`, `.yaml` or `.yml` file");
         }
     }
     Ok(())
 }
 
-fn in_file(path: &Path, bytes: &[u8], found: &mut Vec<Found>) -> Result<(), Error> {
-    for (document, value) in parse::documents(&name(path), bytes)? {
-        unwrap(&document, String::new(), value, found);
-    }
+fn in_file(path: &Path, bytes: &[u8], found: &mut Requests) -> Result<(), Error> {
+    report(&findings::notes(&found.read(&name(path), bytes)?));
     Ok(())
+}
+
+fn skipped(path: &Path, what: &str) {
+    report(&findings::note(&format!("{}: skipped {what}", name(path))));
 }

@@ -1,34 +1,13 @@
 //! `function-emr import`.
-//!
-//! `files` finds the requests, `request` reads each one without its passwords, and `claim` writes it
-//! as a SparkJob.
 
-mod access;
-mod allow;
-mod claim;
 mod files;
-mod found;
-mod names;
-mod notes;
-mod page;
-mod parse;
-mod passwords;
-mod reader;
-mod request;
-mod shape;
-mod submit_line;
-mod uses;
-mod variables;
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use function_emr_core::aws::Namespace;
+use function_emr_preview::import::{Import, Options};
 
-use super::{Error, Verdict, emit, report};
-use allow::Allow;
-use names::Names;
-use request::Request;
+use super::{Error, Verdict, emit, findings, report};
 
 /// Turn StartJobRun requests into SparkJobs
 ///
@@ -71,28 +50,12 @@ Exit status: 0 the claims are written, 2 unreadable input or usage.";
 impl Command {
     /// Writes no claim unless all the input can be read.
     pub fn run(&self) -> Result<Verdict, Error> {
-        let found = files::requests(&self.files)?;
-        let requests = found.iter().map(|found| Request::read(found, self.keep_role));
-        let requests = requests.collect::<Result<Vec<_>, _>>()?;
-        let (mut names, mut allow) = (Names::default(), Allow::default());
-        let (mut claims, mut runs) = (Vec::new(), BTreeMap::new());
-        for (mut request, found) in requests.into_iter().zip(&found) {
-            if found.has_run() {
-                let job =
-                    (request.fields.to_string(), request.region.as_ref().map(ToString::to_string));
-                if let Some(first) = runs.get(&job) {
-                    let what = format!("this run, which gives the same claim as {first}");
-                    found::skipped(found.place(""), &what);
-                    continue;
-                }
-                runs.insert(job, found.place(""));
-            }
-            let name = names.give(&mut request);
-            claims.push(claim::write(&mut request, &name, self, &mut allow));
-            report(&request.notes.for_terminal());
-        }
-        emit(&claims.join("---\n"))?;
-        report(&allow.for_terminal(&self.namespace));
+        let Self { namespaced, keep_role, start, .. } = *self;
+        let options = Options { namespace: self.namespace.clone(), namespaced, keep_role, start };
+        let Import { claims, notes, needs } = Import::of(&files::requests(&self.files)?, &options)?;
+        report(&findings::notes(&notes));
+        emit(&claims)?;
+        report(&(findings::notes(&needs.notes) + &needs.entries));
         Ok(Verdict::Fine)
     }
 }

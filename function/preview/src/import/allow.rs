@@ -3,13 +3,21 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use function_emr_core::aws::{Namespace, S3Uri};
-use function_emr_preview::Object;
 use serde_json::json;
 
 use super::access::{Access, Entries};
 use super::page::Page;
 use super::request::Request;
-use crate::offline::findings;
+use crate::object::Object;
+
+/// What the claims need of the platform's settings.
+#[derive(Debug)]
+pub struct Needs {
+    /// The last of them introduces the entries, if there are any.
+    pub notes: Vec<String>,
+    /// Items for `guardrails.allow`, as YAML.
+    pub entries: String,
+}
 
 /// The values of each list, by its name.
 type Lists = BTreeMap<&'static str, BTreeSet<String>>;
@@ -55,7 +63,7 @@ impl Allow {
         add(&mut self.other, "assumeRoleArns", keys(&access.roles));
     }
 
-    pub fn for_terminal(&self, namespace: &Namespace) -> String {
+    pub fn needs(&self, namespace: &Namespace) -> Needs {
         let mut page = Page::default();
         let entries = [("ReadOnly", &self.read), ("ReadWrite", &self.write), ("", &self.other)];
         for (mode, lists) in entries.into_iter().filter(|(_, lists)| !lists.is_empty()) {
@@ -65,15 +73,15 @@ impl Allow {
             page.field(2, "listSiblings", &lists.contains_key("s3").then_some(true).into());
             lists.iter().for_each(|(name, values)| page.field(2, name, &json!(outermost(values))));
         }
-        let mut text = String::new();
+        let mut notes = Vec::new();
         if !self.defaults.is_empty() {
             let defaults = Vec::from_iter(self.defaults.iter().copied()).join(" and ");
-            text += &findings::note(&format!("the claims need {defaults} in the settings"));
+            notes.push(format!("the claims need {defaults} in the settings"));
         }
         if !page.0.is_empty() {
-            text += &findings::note("the claims need entries like these in `guardrails.allow`:");
+            notes.push("the claims need entries like these in `guardrails.allow`:".to_owned());
         }
-        text + &page.0
+        Needs { notes, entries: page.0 }
     }
 }
 

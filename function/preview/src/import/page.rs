@@ -1,10 +1,9 @@
 //! YAML in a chosen order, with comments. Every value is spelt by core's writer.
 
-use anstyle::Style;
 use function_emr_core::yaml;
 use serde_json::{Value, json};
 
-use crate::offline::style::{plain, wrap};
+use crate::prose::{plain, wrapped};
 
 /// The text so far. A `depth` is a number of levels of indentation.
 #[derive(Default)]
@@ -13,8 +12,9 @@ pub(super) struct Page(pub String);
 impl Page {
     /// Prose, which is wrapped.
     pub fn comment(&mut self, depth: usize, text: &str) {
-        let lines = wrap(Style::new(), 2 * depth + "# ".len(), text);
-        lines.lines().for_each(|line| self.commented_out(depth, line.trim_start()));
+        for line in wrapped(2 * depth + "# ".len(), text) {
+            self.commented_out(depth, plain(&line).trim_start());
+        }
     }
 
     /// One line of a comment. No text can end it, and so become part of the claim.

@@ -1,10 +1,10 @@
 //! A file's text as documents: YAML, or JSON as people keep it, with bare variables in it.
 
 use function_emr_core::yaml;
-use function_emr_preview::input::{self, Document, Error, Place};
 use serde_json::Value;
 
-use super::found::without_times;
+use super::marks::without_times;
+use crate::input::{self, Document, Error, Place};
 
 /// Characters for private use, which stand for a variable's braces while a text is parsed.
 const MASKS: [char; 2] = ['\u{e000}', '\u{e001}'];

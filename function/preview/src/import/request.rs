@@ -2,14 +2,14 @@
 
 use function_emr_core::aws::{Arn, Region, Tag};
 use function_emr_core::spark::unfilled_variable;
-use function_emr_preview::Object;
-use function_emr_preview::input::Error;
 use serde_json::Value;
 
 use super::found::Found;
 use super::notes::{Notes, path_of};
 use super::reader::Reader;
 use super::shape::REQUEST;
+use crate::input::Error;
+use crate::object::Object;
 
 pub(super) struct Request<'a> {
     /// As the API spells them. `executionRoleArn` is there only if the job keeps it.

@@ -3,9 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use function_emr_preview::Object;
-
 use super::request::Request;
+use crate::object::Object;
 
 /// Crossplane adds six characters to name the composite, and puts that name in a label.
 const MAX_LENGTH: usize = 57;

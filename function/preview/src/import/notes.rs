@@ -1,14 +1,13 @@
-//! What a user is told of one request. Each note goes to standard error, and heads the claim.
+//! What a user is told of one request. Each note is reported, and also heads the claim.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use function_emr_core::text::key_only;
-use function_emr_preview::input::{self, Place};
 
 use super::found::Found;
 use super::page::Page;
-use crate::offline::findings;
+use crate::input::{self, Place};
 
 pub(super) struct Notes<'a> {
     source: &'a Found,
@@ -45,9 +44,9 @@ impl<'a> Notes<'a> {
         input::Error { place: self.source.place(field), message: format!("`{field}` {problem}") }
     }
 
-    pub fn for_terminal(&self) -> String {
-        let note = |(place, text): &(Place, String)| findings::note(&format!("{place}: {text}"));
-        self.all.iter().map(note).collect()
+    /// Each note, after its place.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        self.all.iter().map(|(place, text)| format!("{place}: {text}"))
     }
 
     /// Only the first line has the file's whole path.

@@ -6,10 +6,10 @@ use function_emr_core::aws::{Release, S3Uri};
 use function_emr_core::spark::{
     self, Argument, Clients, Place, Property, Service, Use, suggests_writing,
 };
-use function_emr_preview::Object;
 use serde_json::Value;
 
 use super::request::Request;
+use crate::object::Object;
 
 /// A place in S3.
 pub(super) struct UsedPlace {

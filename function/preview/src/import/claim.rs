@@ -2,42 +2,42 @@
 //! rights, and where it logs.
 
 use function_emr_core::schedule;
-use function_emr_preview::Object;
 use serde_json::{Value, json};
 
-use super::Command;
 use super::access::Access;
 use super::allow::Allow;
+use super::options::Options;
 use super::page::{Page, is_empty};
 use super::request::Request;
+use crate::object::Object;
 
 /// Also adds what the claim needs to `allow`.
 pub(super) fn write(
     request: &mut Request<'_>,
     name: &str,
-    command: &Command,
+    options: &Options,
     allow: &mut Allow,
 ) -> String {
     let role = request.fields.at(&["executionRoleArn"]).clone();
     let access = role.is_null().then(|| Access::of(request));
     allow.add(request, access.as_ref());
     let Request { fields, driver, line, region, has_template, notes } = request;
-    if command.start && notes.is_incomplete {
+    if options.start && notes.is_incomplete {
         notes
             .add("", "kept `run: 0` in spite of `--start`, since the claim lacks what the job had");
     }
 
     let mut page = Page::default();
     notes.write(&mut page);
-    let group = if command.namespaced { "emr.m.crossplane.io" } else { "emr.crossplane.io" };
+    let group = if options.namespaced { "emr.m.crossplane.io" } else { "emr.crossplane.io" };
     page.field(0, "apiVersion", &format!("{group}/v1alpha1").into());
     page.field(0, "kind", &"SparkJob".into());
-    page.field(0, "metadata", &json!({"name": name, "namespace": command.namespace.as_str()}));
+    page.field(0, "metadata", &json!({"name": name, "namespace": options.namespace.as_str()}));
     page.open(0, "spec");
     if notes.is_incomplete {
         page.comment(1, "Make up for what is left out, as noted above. Then set this to 1.");
         page.field(1, "run", &0.into());
-    } else if !command.start {
+    } else if !options.start {
         page.comment(1, "Set this to 1 to start the job.");
         page.field(1, "run", &0.into());
     }

@@ -3,7 +3,6 @@
 
 use function_emr_core::spark::{self, names_a_secret};
 use function_emr_core::text::{key_only, nearest, scalar};
-use function_emr_preview::input::Error;
 use serde_json::{Map, Value};
 
 use super::found::Found;
@@ -12,6 +11,7 @@ use super::page::is_empty;
 use super::passwords::{Gap, Passwords, is_access_key};
 use super::shape::{CLASSIFICATION, REQUEST, Shape};
 use super::{submit_line, variables};
+use crate::input::Error;
 
 const FROM_A_SECRET: &str = "TODO: put each password in a Secret in the job's namespace, have the job \
                              read it from its environment, and add this to `sparkConf`:";

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use function_emr_core::aws::{Database, KeyArn, S3Uri};
 use function_emr_core::schedule::first_variable;
 use function_emr_core::spark::{Service, Use, suggests_writing, unfilled_variable};
-use function_emr_preview::Object;
 
 use super::page::Page;
 use super::request::Request;
 use super::uses::{UsedPlace, Uses};
+use crate::object::Object;
 
 /// The entries of a list, each with its comment, which may be empty.
 pub(super) type Entries = BTreeMap<String, String>;
