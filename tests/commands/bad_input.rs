@@ -18,10 +18,10 @@ fn unreadable_input_exits_with_2_and_prints_nothing_else() {
         laughs += &format!("l{level}: &l{level} [*l{0}, *l{0}, *l{0}]\n", level - 1);
     }
     for (input, message) in [
-        (edited("eu-west-1\n", "eu: west\n"), "<stdin>:8:15: mapping values are not allowed"),
+        (edited("eu-west-1\n", "eu: west\n"), "<stdin>:8:15: a colon inside a value"),
         (edited("    region", "\tregion"), "indent with spaces, not tabs"),
         (format!("{CLAIM}  eksOIDC: again"), "<stdin>:14:3: the key `eksOIDC` is repeated"),
-        (format!("{CLAIM}---\n{{"), "<stdin>:16:1: did not find expected node"),
+        (format!("{CLAIM}---\n{{"), "<stdin>:15:1: this `{` is not closed"),
         (
             edited("EMRContainer", "EmrContainer"),
             "<stdin>:2:1: unknown kind `EmrContainer`; did you mean `EMRContainer`?",

@@ -24,6 +24,7 @@ mod rbac;
 mod render;
 mod revoked;
 mod saved_files;
+mod slips;
 mod spark;
 mod tree;
 mod who_can;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use function_emr_core::audit::Auditor;
 use function_emr_core::checks::Check;
+use function_emr_core::text::nearest;
 use function_emr_core::wire::{self, Mismatch};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -36,6 +37,26 @@ pub(crate) fn configs(composition: &Composition, data: &Value) -> Vec<Arc<Value>
 pub(crate) fn is_read(compositions: &[Composition], name: &str) -> bool {
     let mut steps = compositions.iter().flat_map(Composition::steps);
     steps.any(|step| step.input.text(&["settingsFrom"]).trim() == name)
+}
+
+/// A finding on the EnvironmentConfig that was probably meant to be `name`, if none of those `given` is.
+pub(crate) fn misnamed(
+    given: &[Document],
+    name: &str,
+    compositions: &[Composition],
+) -> Option<Finding> {
+    if given.iter().any(|it| it.object.name() == name) {
+        return None;
+    }
+    let unread = || given.iter().filter(|it| !is_read(compositions, it.object.name()));
+    let near = nearest(name, unread().map(|it| it.object.name()));
+    let document = unread().find(|it| near.is_none_or(|near| it.object.name() == near))?;
+    let message = format!(
+        "the EnvironmentConfig `{name}` does not exist, and nothing reads this one; write \
+         `name: {name}` here if these are the function's settings"
+    );
+    let finding = Finding::blocking(Check::SETTINGS.name, "metadata.name", message);
+    Some(Finding { place: Some(document.place(&finding.field)), ..finding })
 }
 
 /// Refuses settings that are written beside `data`, where the API server would drop them silently.

@@ -85,14 +85,14 @@ items:
 fn unreadable_input_is_refused_with_its_place_and_cause() {
     let cases: [(&[u8], &str, &str); 12] = [
         (b"```yaml\na: 1\n```", "f:1:1", "remove the Markdown fences"),
-        (b"a:\xc2\xa01\nb: 2", "f:2:2", "has a no-break space"),
+        (b"a:\xc2\xa01\nb: 2", "f:1:3", "has a no-break space"),
         (b"a: 1\nb: caf\xe9", "f:2:7", "save the file as UTF-8"),
         (b"\xff\xfea\0:", "f:1:2", "save the file as UTF-8"),
         // UTF-16 without a byte order mark, and UTF-32.
         (b"a\0:\0", "f:1:2", "save the file as UTF-8"),
         (b"\xff\xfe\0\0a\0\0\0", "f:1:1", "save the file as UTF-8"),
         (b"a:\n\tb: 1", "f:2:1", "indent with spaces, not tabs"),
-        (b"a: [1\nb: 2", "f:2:2", "did not find expected ',' or ']'"),
+        (b"a: [1\nb: 2", "f:1:4", "this `[` is not closed"),
         (b"# title\njust words", "f:2:1", "not a Kubernetes object"),
         (b"apiVersion: v1\nKind: A", "f:2:1", "`Kind` should be `kind`"),
         (b"kind: A", "f:1:1", "needs `apiVersion`"),

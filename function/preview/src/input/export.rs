@@ -41,7 +41,7 @@ pub fn read_export(
     let is_small =
         text.len() <= yaml::MAX_BYTES && check_entries(name, &text, MAX_MILLIONS).is_ok();
     let values = match fault {
-        _ if is_small => parse(name, &text)?,
+        _ if is_small => parse(name, &text, 0)?,
         _ if text.trim_start().starts_with('{') => {
             let values = serde_json::Deserializer::from_str(&text).into_iter();
             let at = |error: serde_json::Error| {
@@ -62,14 +62,10 @@ fn in_pieces(
     let mut all = Vec::new();
     let (mut itemised, mut lists) = (0, 0);
     for piece in pieces(text) {
-        let shifted = |mut error: Error| {
-            error.place.line += piece.lines_before;
-            error
-        };
-        let values = parse(name, piece.text).map_err(shifted)?;
+        let values = parse(name, piece.text, piece.lines_before)?;
         // The limit on aliases is for a file, and must not be had once for each piece.
         if values.iter().map(weight).sum::<usize>() > 2 * piece.text.len() {
-            return Err(shifted(Error::new(name, (1, 1), yaml::Problem::TooLarge)));
+            return Err(Error::new(name, (piece.lines_before + 1, 1), yaml::Problem::TooLarge));
         }
         if piece.is_envelope {
             itemised += values.iter().filter(|it| it.get("items").is_some()).count();

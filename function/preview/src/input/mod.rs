@@ -5,6 +5,7 @@ mod export;
 mod outline;
 pub(crate) mod schema;
 mod size;
+mod slip;
 
 use std::sync::{Arc, OnceLock};
 
@@ -15,6 +16,7 @@ use crate::object::Object;
 pub use crate::place::Place;
 pub use export::{MAX_EXPORT_BYTES, read_export};
 use outline::Outline;
+use slip::Slip;
 
 /// Input that cannot be used at all.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -57,10 +59,19 @@ pub struct Document {
 impl Document {
     /// The place of a field, or else of the nearest field around it.
     pub fn place(&self, field: &str) -> Place {
+        self.place_by(field, Outline::start)
+    }
+
+    /// The same, but of the field's value if that starts on a line below its key.
+    pub(crate) fn place_of_value(&self, field: &str) -> Place {
+        self.place_by(field, Outline::start_of_value)
+    }
+
+    fn place_by(&self, field: &str, start: fn(&Outline) -> (usize, usize)) -> Place {
         let source = &self.source;
         let outlines = source.outlines.get_or_init(|| Outline::of(&source.text));
         let path = format!("{}.{field}", self.prefix);
-        let (line, column) = outlines.get(self.index).map_or((1, 1), |root| root.find(&path));
+        let (line, column) = outlines.get(self.index).map_or((1, 1), |it| start(it.find(&path)));
         let file = source.name.clone();
         Place { file, line: source.lines_before + line, column }
     }
@@ -89,7 +100,7 @@ impl Document {
 /// Reads the objects in a file of YAML or JSON. A `List` stands for its items.
 pub fn read(name: &str, bytes: &[u8]) -> Result<Vec<Document>, Error> {
     let text = text(name, bytes)?;
-    let values = parse(name, &text)?;
+    let values = parse(name, &text, 0)?;
     documents(name, text, 0, values)
 }
 
@@ -97,7 +108,7 @@ pub fn read(name: &str, bytes: &[u8]) -> Result<Vec<Document>, Error> {
 /// nothing of a Kubernetes object is left out.
 pub fn read_found(name: &str, bytes: &[u8]) -> Result<Vec<Document>, Error> {
     let text = text(name, bytes)?;
-    let mut values = parse(name, &text)?;
+    let mut values = parse(name, &text, 0)?;
     let is_object = |it: &Value| {
         ["apiVersion", "kind", "metadata", "spec"].iter().filter_map(|field| it.get(field)).count()
             > 1
@@ -121,10 +132,7 @@ pub fn text(name: &str, bytes: &[u8]) -> Result<String, Error> {
 
 /// Reads documents of any shape from a `text` that has `lines_before` it in its file.
 pub fn values(name: &str, text: &str, lines_before: usize) -> Result<Vec<Document>, Error> {
-    let values = parse(name, text).map_err(|mut error| {
-        error.place.line += lines_before;
-        error
-    })?;
+    let values = parse(name, text, lines_before)?;
     let (name, text) = (name.to_owned(), text.to_owned());
     let source = Arc::new(Source { name, text, lines_before, outlines: OnceLock::new() });
     let document = |(index, value)| Document {
@@ -155,8 +163,12 @@ fn documents(
     Ok(documents)
 }
 
-fn parse(name: &str, text: &str) -> Result<Vec<Value>, Error> {
-    size::check_entries(name, text, size::MAX_MILLIONS)?;
+/// The values in a `text` that has `lines_before` it in its file.
+fn parse(name: &str, text: &str, lines_before: usize) -> Result<Vec<Value>, Error> {
+    size::check_entries(name, text, size::MAX_MILLIONS).map_err(|mut error| {
+        error.place.line += lines_before;
+        error
+    })?;
     yaml::documents(text).or_else(|error| {
         // JSON is YAML, but for surrogate pairs and for objects that follow
         // one another, as jq prints them.
@@ -165,29 +177,11 @@ fn parse(name: &str, text: &str) -> Result<Vec<Value>, Error> {
         match is_syntax.then(json) {
             Some(Ok(values)) => Ok(values),
             _ => {
-                let message = format!("{}{}", error.problem, hint(text, error.line));
-                Err(Error::new(name, (error.line, error.column), message))
+                let Slip { line, column, message } = Slip::behind(&error, text, lines_before);
+                Err(Error::new(name, (line, column), message))
             }
         }
     })
-}
-
-/// Names the causes that come of pasting, which are hard to see in an editor. The parser may
-/// stumble only on the line after one.
-fn hint(text: &str, line: usize) -> &'static str {
-    let lines = text.lines().take(line).skip(line.saturating_sub(2));
-    let hints = lines.filter_map(|line| {
-        if line.starts_with("```") {
-            Some("; remove the Markdown fences")
-        } else if line.trim_start_matches(' ').starts_with('\t') {
-            Some("; indent with spaces, not tabs")
-        } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
-            Some("; this line or the one before has a no-break space, so retype its spaces")
-        } else {
-            None
-        }
-    });
-    hints.last().unwrap_or_default()
 }
 
 /// Hands each object in `value` to `take`, with its path, until one is refused.

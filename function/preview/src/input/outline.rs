@@ -7,6 +7,8 @@ use saphyr_parser::{Event, Parser, ScalarStyle};
 #[derive(Debug)]
 pub(super) struct Outline {
     start: (usize, usize),
+    /// Where it starts without its key.
+    value: (usize, usize),
     /// Its key in its map, or its index in its list.
     name: String,
     /// Sorted, since there may be very many, and a finding for each.
@@ -27,11 +29,8 @@ impl Outline {
         let mut documents = Vec::new();
         let mut open: Vec<Open> = Vec::new();
         for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
-            let leaf = |name| Self {
-                start: (span.start.line(), span.start.col() + 1),
-                name,
-                children: Vec::new(),
-            };
+            let start = (span.start.line(), span.start.col() + 1);
+            let leaf = |name| Self { start, value: start, name, children: Vec::new() };
             let finished = match event {
                 Event::MappingStart(..) | Event::SequenceStart(..) => {
                     open.push(Open {
@@ -61,14 +60,23 @@ impl Outline {
 
     /// Follows a path such as `a.b[2].c` as far as it leads. A key may hold
     /// dots, so the longest one that fits is taken.
-    pub(super) fn find(&self, path: &str) -> (usize, usize) {
+    pub(super) fn find(&self, path: &str) -> &Self {
         let path = path.trim_start_matches(['.', '[', ']', '"']);
         let ends = path.match_indices(['.', '[', ']', '"']).map(|(end, _)| end);
         let step = ends.chain([path.len()]).rev().find_map(|end| {
             let (name, rest) = path.split_at_checked(end)?;
             Some((self.child(name)?, rest))
         });
-        step.map_or(self.start, |(child, rest)| child.find(rest))
+        step.map_or(self, |(child, rest)| child.find(rest))
+    }
+
+    pub(super) fn start(&self) -> (usize, usize) {
+        self.start
+    }
+
+    /// The same, unless its value starts on a line below its key.
+    pub(super) fn start_of_value(&self) -> (usize, usize) {
+        if self.value.0 > self.start.0 { self.value } else { self.start }
     }
 
     fn child(&self, name: &str) -> Option<&Self> {
@@ -94,8 +102,7 @@ impl Open {
             let name = siblings.len().to_string();
             siblings.push(Outline { name, ..child });
         } else if let Some(key) = self.key.take() {
-            let children = child.children;
-            siblings.push(Outline { children, ..key });
+            siblings.push(Outline { start: key.start, name: key.name, ..child });
         } else {
             self.key = Some(child);
         }

@@ -18,6 +18,8 @@ pub(crate) struct Refusals {
     pub(crate) findings: Vec<Finding>,
     /// The fields that are absent only because of those findings.
     refused_fields: BTreeSet<String>,
+    /// The maps and lists that are written as something else.
+    misshapen: BTreeSet<String>,
 }
 
 impl Refusals {
@@ -35,6 +37,11 @@ impl Refusals {
         around.chain([field]).any(|it| self.refused_fields.contains(it))
     }
 
+    /// Whether the slip is in how this field's value is written, which may be below its key.
+    pub(crate) fn is_misshapen(&self, field: &str) -> bool {
+        self.misshapen.contains(field)
+    }
+
     pub(crate) fn refuse(&mut self, check: &str, field: &str, message: String) {
         self.findings.push(Finding::blocking(check, field, message));
         self.refused_fields.insert(field.to_owned());
@@ -42,7 +49,11 @@ impl Refusals {
 
     /// Returns whether the value may stay.
     fn check(&mut self, value: &mut Value, schema: &Value, path: &str, root: &Value) -> bool {
-        if let Some(message) = wrong_type(value, schema).or_else(|| wrong_value(value, schema)) {
+        let mistyped = wrong_type(value, schema);
+        if mistyped.is_some() && ["array", "object"].contains(&schema.text(&["type"])) {
+            self.misshapen.insert(path.to_owned());
+        }
+        if let Some(message) = mistyped.or_else(|| wrong_value(value, schema)) {
             self.refuse("invalid-field", path, message);
             return false;
         }
@@ -98,16 +109,27 @@ impl Refusals {
     }
 
     fn refuse_unknown(&mut self, key: &str, schema: &Value, path: &str, root: &Value) {
+        if !path.is_empty() && key == "spec" && fields(root).any(|field| field == key) {
+            self.refused_fields.insert(key.to_owned());
+            let message = "`spec` belongs at the top of the object; remove the spaces before it";
+            return self.refuse("unknown-field", &join(path, key), message.to_owned());
+        }
         // A field that is right but for its place was most likely indented wrongly.
         let moved = home(key, root, "").filter(|home| home != key).map(|home| (home.clone(), home));
         let near = meant(key, schema).map(|near| (near.to_owned(), join(path, near)));
-        let fix = match (instead(key, fields(schema)), near.or(moved)) {
-            (Some(fix), _) => fix.to_owned(),
-            (None, Some((shown, meant))) => {
+        // Two plain words, such as `release label`, are more likely a name that is misspelt.
+        let run_on = run_on(key, schema).filter(|_| key.contains([':', '{', '[']));
+        let fix = match (instead(key, fields(schema)), run_on, near.or(moved)) {
+            (Some(fix), ..) => fix.to_owned(),
+            (None, Some(field), _) => {
+                self.refused_fields.insert(join(path, field));
+                format!("put a colon and a space after `{field}`")
+            }
+            (None, None, Some((shown, meant))) => {
                 self.refused_fields.insert(meant);
                 format!("did you mean `{shown}`?")
             }
-            (None, None) => format!("the fields here are {}", quoted(fields(schema))),
+            (None, None, None) => format!("the fields here are {}", quoted(fields(schema))),
         };
         // A value may have been written as part of the key, as in `password=hunter2`.
         let key = spark::redact(key, &spark::secrets(key, &[]));
@@ -123,6 +145,12 @@ fn join(path: &str, key: &str) -> String {
 pub(crate) fn quoted<'a>(words: impl Iterator<Item = &'a str>) -> String {
     let words: Vec<_> = words.map(|word| format!("`{word}`")).collect();
     words.join(", ")
+}
+
+/// The field that `text` starts with, if what follows shows that `: ` was meant to.
+fn run_on<'a>(text: &str, schema: &'a Value) -> Option<&'a str> {
+    let (start, _) = text.split_once([' ', ':'])?;
+    fields(schema).find(|field| *field == start)
 }
 
 /// The field that was probably meant: one with a similar spelling, or else a longer or
@@ -194,6 +222,12 @@ fn wrong_type(value: &Value, schema: &Value) -> Option<String> {
     let fix = match (wanted, value) {
         ("text", Value::Bool(_) | Value::Number(_)) => "; put it in quotes",
         ("a list", Value::String(_)) => "; start each entry with `- `",
+        ("a list", Value::Object(_)) if schema.text(&["items", "type"]) == "object" => {
+            "; start each entry with `- `"
+        }
+        ("a map", Value::String(text)) if run_on(text, schema).is_some() => {
+            "; put a colon and a space after each key"
+        }
         (_, Value::String(text)) if text.parse::<f64>().is_ok() || text.parse::<bool>().is_ok() => {
             "; remove the quotes"
         }

@@ -12,6 +12,7 @@ use crate::context::ENVIRONMENT;
 use crate::finding::Finding;
 use crate::object::{Object, present};
 use crate::provider;
+use crate::settings;
 use crate::step::Step;
 
 impl ResolvedClaim {
@@ -112,6 +113,16 @@ impl ResolvedClaim {
         let mut configs = self.environment_configs.iter();
         let config = configs.find(|config| config.name() == step.input.text(&["settingsFrom"]));
         config.map_or(step.input, |config| config.at(&["data"]))
+    }
+
+    /// What to say in place of a step's `finding` that its settings do not exist, if some were given
+    /// that nothing reads. The function cannot see those.
+    pub(super) fn misnamed_settings(&self, step: usize, finding: &Finding) -> Option<Finding> {
+        if finding.check != Check::SETTINGS.name || finding.field != "input.settingsFrom" {
+            return None;
+        }
+        let name = present(self.composition().steps().nth(step)?.input.text(&["settingsFrom"]))?;
+        settings::misnamed(&self.settings, name, &self.library)
     }
 
     /// A field of the environment in the context.

@@ -347,7 +347,9 @@ impl ResolvedClaim {
     /// blocking ones first.
     pub(crate) fn gather_findings(&self, outcome: &Outcome, findings: &mut Vec<Finding>) {
         let mut add = |step, finding: Finding| {
-            findings.push(Finding { place: self.place(step, &finding.field), ..finding });
+            let misnamed = self.misnamed_settings(step, &finding);
+            let placed = || Finding { place: self.place(step, &finding.field), ..finding };
+            findings.push(misnamed.unwrap_or_else(placed));
         };
         self.refusals.findings.iter().for_each(|finding| add(0, finding.clone()));
         self.misplaced_roles().into_iter().for_each(|(step, finding)| add(step, finding));
@@ -398,6 +400,7 @@ impl ResolvedClaim {
                     None => Some(self.settings.first()?.place("metadata.name")),
                 }
             }
+            _ if self.refusals.is_misshapen(field) => Some(self.document.place_of_value(field)),
             _ => Some(self.document.place(field)),
         }
     }
