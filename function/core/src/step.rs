@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::aws::{Invalid, checked_text, valid_if};
 use crate::plan::{CompositeId, Names};
-use crate::text::{MAX_SHOWN, made_of, one_line};
+use crate::text::{MAX_SHOWN, counting_number, made_of, one_line};
 
 checked_text!(
     /// The `name` in a step's input.
@@ -13,6 +13,9 @@ checked_text!(
     |text| match text {
         // Crossplane has status fields of the first two names, and we have context keys of the others.
         "conditions" | "crossplane" | "explain" | "asked" => Err("is reserved; choose another name"),
+        _ if split_cluster_step_key(text).is_some() => {
+            Err("begins as the keys of an EMRCluster's steps do; choose another name")
+        }
         _ => valid_if(
             made_of(text, 1..=StepName::MAX_LENGTH, "-")
                 && !text.contains(char::is_uppercase)
@@ -37,7 +40,17 @@ pub fn whole_key(step: Option<&str>, key: &str) -> String {
 
 /// The reverse of [`whole_key`].
 pub fn split_key(key: &str) -> (Option<&str>, &str) {
-    key.split_once('/').map_or((None, key), |(step, key)| (Some(step), key))
+    match key.split_once('/') {
+        Some((step, own)) if split_cluster_step_key(step).is_none() => (Some(step), own),
+        _ => (None, key),
+    }
+}
+
+/// The launch and the name in the key of a step on an EMR cluster, as in `step-1-etl/load`. No other
+/// key of a blueprint can have a `/`, so no [`StepName`] may have this form.
+pub(crate) fn split_cluster_step_key(key: &str) -> Option<(u32, &str)> {
+    let (launch, name) = key.strip_prefix("step-")?.split_once('-')?;
+    Some((counting_number(launch)?, name))
 }
 
 /// Whether `name` has the form of those that a step of the `composite` gives its resources.

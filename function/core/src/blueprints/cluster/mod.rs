@@ -39,6 +39,7 @@ use crate::api::{EmrClusterSpec, EmrClusterStatus, Launch, StepStatus};
 use crate::aws::{Account, Arn};
 use crate::checks::Findings;
 use crate::plan::Kind;
+use crate::step::split_cluster_step_key;
 use crate::text::present;
 use grants::RoleGrants;
 use launches::{LAUNCH, Launches};
@@ -53,7 +54,7 @@ impl Blueprint for Cluster {
     fn kind_at(&self, key: &str) -> Option<Kind> {
         match key {
             BUCKET => Some(Kind::Bucket),
-            _ if launches::number(key).is_some() || steps::split_key(key).is_some() => {
+            _ if launches::number(key).is_some() || split_cluster_step_key(key).is_some() => {
                 Some(Kind::Stack)
             }
             _ if watches::number(key).is_some() => Some(Kind::ClusterWatch),

@@ -21,16 +21,12 @@ use crate::blueprints::Snapshot;
 use crate::blueprints::shared::ledger::Ledger;
 use crate::checks::{Check, Findings};
 use crate::plan::{Composite, Creation, ForcedAction, Kind, Node, Observation, Plan};
-use crate::text::{counting_number, digest, present};
+use crate::step::split_cluster_step_key;
+use crate::text::{digest, present};
 
+/// The reverse of [`split_cluster_step_key`].
 pub fn key(launch: u32, name: &str) -> String {
     format!("step-{launch}-{name}")
-}
-
-/// The launch and the name that a key is of.
-pub fn split_key(key: &str) -> Option<(u32, &str)> {
-    let (launch, name) = key.strip_prefix("step-")?.split_once('-')?;
-    Some((counting_number(launch)?, name))
 }
 
 /// A step whose Stack exists.
@@ -63,7 +59,7 @@ impl<'a> Steps<'a> {
         let mut ledger = Ledger::read(observed, LEDGER_KEY, spent, findings);
         let mut existing = Vec::new();
         for (key, seen) in observed {
-            let Some((launch, name)) = split_key(key) else { continue };
+            let Some((launch, name)) = split_cluster_step_key(key) else { continue };
             let template = Template::of(seen);
             let record = SpentStep::of(launch, name, seen, &template);
             ledger.enter(record.clone());

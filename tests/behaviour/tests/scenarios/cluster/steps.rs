@@ -35,6 +35,20 @@ fn they_are_submitted_in_the_claims_order_after_the_cluster_has_its_id() {
 }
 
 #[test]
+fn a_name_may_look_like_a_part_of_another_key() {
+    for name in ["etl/load", "/", "a/b/role", "step-2-a", "a-encryption", "a]. b"] {
+        let steps = [name, "next"].map(|name| json!({"name": name, "args": ["true"]}));
+        let claim = Rig::prepared().patched(json!({"steps": steps})).launch();
+        assert_eq!(
+            claim.calls(),
+            ["Create cluster-1", &format!("Create step-1-{name}"), "Create step-1-next"]
+        );
+        assert_eq!(claim.steps(), [&format!("{name} Submitted"), "next Submitted"]);
+        assert!(claim.is_ready(), "{name}");
+    }
+}
+
+#[test]
 fn a_later_step_waits_for_its_grant_and_leaves_the_cluster_alone() {
     let mut claim = listing(&["a"]).launch();
     let before = claim.resource("cluster-1").clone();

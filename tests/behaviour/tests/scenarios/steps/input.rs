@@ -30,7 +30,7 @@ fn mistakes() -> Vec<(&'static str, Value, &'static str)> {
     ];
     let mut all = Vec::from_iter(of_job.map(|(change, field)| ("SparkJob", change, field)));
     let too_long = "n".repeat(21);
-    for name in ["Load", "load_1", "1load", "-load", "load-", "a--a", "a/b", "a.b", "größe", &too_long, "conditions", "crossplane", "explain", "asked"] {
+    for name in ["Load", "load_1", "1load", "-load", "load-", "a--a", "a/b", "a.b", "größe", &too_long, "conditions", "crossplane", "explain", "asked", "step-1-load"] {
         all.push(("SparkJob", json!({"name": name}), "input.name"));
     }
     for path in ["spec.", ".spec", "spec..load", "spec.jobs[0]", "spec[load", "spec.load]", "spec[]"] {
