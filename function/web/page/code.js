@@ -4,7 +4,7 @@ import { element } from "./dom.js";
 
 const COMMENT = /^(\s*)(#.*)$/;
 const KEY = /^([ -]*)("[^"]*"|[\w./@<][\w./@<-]*)(:(?: .*)?)$/s;
-/** A line; or else a policy or template, however it is folded, which is laid out below its manifest. */
+/** A line; or else a policy or template, however it is folded, which can be seen laid out on its own. */
 const ROW = /^(?<json>(?<indent> *)\w+: (?:'|>-\n *)\{".*(?:\n\k<indent> .*)*)|^[^\n]*/gm;
 
 /** @param {string} line */

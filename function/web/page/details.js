@@ -1,8 +1,17 @@
-// The panels under the graph: a manifest, the grants, and the claim's status.
+// The panels under the graph: a manifest, the grants, the claim's status, and an import's notes.
 
-/** @import { BorrowedRole, Claim, Grant, Resource } from "./view" */
+/** @import { BorrowedRole, Claim, Conversion, Grant, Resource } from "./view" */
 import { listing } from "./code.js";
-import { byId, element, prose } from "./dom.js";
+import { button, byId, element, prose, sentence, tabs } from "./dom.js";
+
+/** How much of a panel must be in sight, in pixels, for a reader to see more than its heading. */
+const GLIMPSE = 240;
+
+const showDetail = tabs(byId("details"));
+byId("details").addEventListener("click", reveal);
+
+/** The resource that is shown, and the field of it that is laid out in place of its YAML. */
+let chosen = { key: "", field: "" };
 
 /**
  * @param {Resource | undefined} resource
@@ -10,16 +19,58 @@ import { byId, element, prose } from "./dom.js";
  */
 export function drawManifest(resource, all) {
   if (!resource) return byId("manifest").replaceChildren(empty("There is no resource to show."));
+  if (chosen.key !== resource.key) chosen = { key: resource.key, field: "" };
   const awaited = all.filter(({ key }) => resource.waitsFor.includes(key));
   const chips = awaited.map(({ key, state }) => element("span", { class: "pill", "data-state": state, title: state }, key));
   byId("manifest").replaceChildren(
     element("h3", {}, element("code", {}, resource.key), " ", element("small", {}, resource.caption)),
     chips.length ? element("p", { class: "awaited" }, "Waits for", ...chips) : "",
-    resource.manifest && listing(resource.manifest),
-    ...resource.documents.flatMap(({ field, text }) => [
-      element("h3", {}, element("code", {}, field), " ", element("small", {}, "The JSON above, laid out.")),
-      listing(text),
-    ]),
+    ...(resource.manifest ? parts(resource) : []),
+  );
+}
+
+/**
+ * The manifest and each policy or template in it, one at a time, since any of them may be long.
+ * @param {Resource} resource
+ */
+function parts({ manifest, documents }) {
+  if (!documents.length) return [listing(manifest)];
+  const all = [{ field: "", text: manifest }, ...documents].map(({ field, text }) => ({
+    field,
+    pre: listing(text),
+    switcher: button({}, () => show(field), ...(field ? prose(`\`${field}\`, laid out`) : ["Whole manifest"])),
+  }));
+  const show = (/** @type {string} */ wanted) => {
+    chosen.field = all.some(({ field }) => field === wanted) ? wanted : "";
+    for (const { field, pre, switcher } of all) {
+      pre.hidden = field !== chosen.field;
+      switcher.setAttribute("aria-pressed", String(!pre.hidden));
+    }
+  };
+  show(chosen.field);
+  const group = { class: "parts", role: "group", "aria-label": "Part of the manifest" };
+  return [element("div", group, ...all.map(({ switcher }) => switcher)), ...all.map(({ pre }) => pre)];
+}
+
+export function revealManifest() {
+  showDetail("manifest");
+  reveal();
+}
+
+/** Under a tall graph, or in one column, the panel may be far below. */
+function reveal() {
+  const tabBar = byId("details");
+  if (tabBar.getBoundingClientRect().bottom + GLIMPSE > innerHeight) tabBar.scrollIntoView({ block: "center" });
+}
+
+/** @param {Conversion | undefined} conversion is the one that the claim came from */
+export function drawImport(conversion) {
+  if (conversion) showDetail("import");
+  else if (!byId("import").hidden) showDetail("manifest");
+  byId("import-tab").hidden = !conversion;
+  byId("import").replaceChildren(
+    element("ul", {}, ...(conversion?.notes ?? []).map((note) => element("li", {}, ...sentence(note)))),
+    conversion?.allow ? listing(conversion.allow) : "",
   );
 }
 

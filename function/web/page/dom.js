@@ -57,6 +57,14 @@ export function prose(message) {
 }
 
 /**
+ * A note, with a capital and a full stop.
+ * @param {string} note
+ */
+export function sentence(note) {
+  return prose(note.charAt(0).toUpperCase() + note.slice(1) + (note.endsWith(":") ? "" : "."));
+}
+
+/**
  * Fills a live region, unless it says that already: a screen reader would repeat it.
  * @param {HTMLElement} region
  * @param {string} message
@@ -82,14 +90,16 @@ export function tabs(list) {
       byId(panelOf(tab)).hidden = !isSelected;
     }
   };
-  for (const [index, tab] of all.entries()) {
+  for (const tab of all) {
     tab.addEventListener("click", () => select(panelOf(tab)));
     tab.addEventListener("keydown", (event) => {
+      const shown = all.filter(({ hidden }) => !hidden);
+      const index = shown.indexOf(tab);
       const to = { ArrowLeft: index - 1, ArrowRight: index + 1, Home: 0, End: -1 }[event.key];
       if (to === undefined) return;
       event.preventDefault();
-      all.at(to % all.length)?.focus();
-      all.at(to % all.length)?.click();
+      shown.at(to % shown.length)?.focus();
+      shown.at(to % shown.length)?.click();
     });
   }
   select(panelOf(all[0]));

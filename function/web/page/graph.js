@@ -53,6 +53,11 @@ export function drawGraph(view, selected, select, take) {
   }
 }
 
+export function rewindGraph() {
+  front = "";
+  graph.parentElement?.scrollTo(0, 0);
+}
+
 /**
  * @param {Resource} resource
  * @param {boolean} isSelected

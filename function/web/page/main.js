@@ -1,63 +1,69 @@
-// Holds the draft, sends it to the module on each change, and draws the view that comes back.
+// Holds the steps, sends them and the texts to the module on each change, and draws what comes back.
 
-/** @import { Example, Finding, Outcome, Place, UserStep, View } from "./view" */
-import { drawClock, listenToClock } from "./clock.js";
-import { drawGrants, drawManifest, drawStatus } from "./details.js";
-import { announce, byId, element, enable, onPress, tabs } from "./dom.js";
-import { Editor } from "./editor.js";
+/** @import { Example, Finding, Outcome, UserStep, View } from "./view" */
+import { listenToClock } from "./clock.js";
+import { byId, element, onPress } from "./dom.js";
 import { abandon, evaluate, examples, hasRunner } from "./engine.js";
 import { drawFindings } from "./findings.js";
-import { drawGraph } from "./graph.js";
+import { drawResult, rewindResult } from "./result.js";
+import { drawSource, goTo, listenToSource, openSource, texts } from "./source.js";
 
 const chooser = /** @type {HTMLSelectElement} */ (byId("example"));
 const onRunner = /** @type {HTMLInputElement} */ (byId("on-runner"));
-const editors = {
-  claim: new Editor(byId("claim"), "Claim", edit),
-  settings: new Editor(byId("settings"), "Settings", edit),
-};
-const showFile = tabs(byId("files"));
-const showDetail = tabs(byId("details"));
 
-/** Each example as it was left, so that looking at another loses no edit. @type {Map<string, Example>} */
-const edited = new Map();
 /** @type {Example[]} */
 let offered = [];
-/** @type {Example | undefined} */
-let example;
 /** @type {UserStep[]} */
 let steps = [];
-/** The last one that could be made. @type {View | undefined} */
+/** The last one that could be made of the claim in the editor. @type {View | undefined} */
 let view;
-/** The key of the resource whose manifest is shown. @type {string | undefined} */
-let selected;
 /** When the claim is applied. It follows the browser's clock until a step is taken. */
 let now = "";
 let isRunning = false;
+/** Whether the draft has changed since the module was sent it. */
 let isOutdated = false;
+/** Whether its texts have even been replaced, so that the module's answer is of no use. */
+let isReplaced = false;
 
 /**
  * Changes that come while the module runs are sent together, when it has finished.
  * @returns {Promise<void>}
  */
 async function update() {
-  const texts = { claim: editors.claim.text, settings: editors.settings.text };
-  if (example) edited.set(example.name, { ...example, ...texts });
-  byId("revert").hidden = texts.claim === example?.claim && texts.settings === example.settings;
   isOutdated = isRunning;
   if (isRunning) return abandon();
 
   isRunning = true;
+  isReplaced = false;
   byId("main").setAttribute("aria-busy", "true");
   if (!steps.length) now = new Date().toISOString();
-  const outcome = await evaluate({ ...texts, steps, now }, onRunner.checked);
+  const draft = { ...texts(), steps, now };
+  const outcome = await evaluate(draft, onRunner.checked);
   isRunning = false;
-  // The steps were taken with another claim.
-  if (outcome.view?.taken.length && view && outcome.view.claim.name !== view.claim.name) return walk([]);
-  if (outcome.view || !isOutdated) draw(outcome);
+  if (isReplaced || (isOutdated && !outcome.view)) return update();
+  if (view && !isOfClaim(view, outcome, draft.claim)) {
+    view = undefined;
+    if (steps.length) return walk([]);
+  }
+  draw(outcome);
   if (isOutdated) return update();
   // A claim that is blocked in the middle of a word keeps its place in the waves.
   if (outcome.view && !outcome.view.createsNothing) steps = outcome.view.taken;
   byId("main").setAttribute("aria-busy", "false");
+}
+
+/**
+ * Whether an outcome is of the same claim as an earlier view. Text that cannot be read is taken to
+ * be, for as long as it has the claim's name.
+ * @param {View} earlier
+ * @param {Outcome} outcome
+ * @param {string} text
+ */
+function isOfClaim({ claim }, { view, fault }, text) {
+  if (!fault) return view?.claim.kind === claim.kind && view.claim.name === claim.name;
+  const words = text.split(/[^\w.-]+/);
+  const name = claim.name.split("/").at(-1);
+  return words.some((word, index) => word === "name" && words[index + 1] === name);
 }
 
 /** @param {Outcome} outcome */
@@ -66,57 +72,10 @@ function draw(outcome) {
   const findings = outcome.fault
     ? [{ ...outcome.fault, level: "Block", check: "", field: "" }]
     : (outcome.view?.findings ?? []);
-  drawFindings(findings, outcome.view?.notes ?? [], goTo);
-  for (const [file, editor] of Object.entries(editors)) {
-    const own = findings.filter(({ place }) => place?.file === file);
-    editor.mark(own);
-    const count = byId(`${file}-count`);
-    count.textContent = own.length ? String(own.length) : "";
-    count.dataset.level = own[0]?.level;
-  }
-
   view = outcome.view ?? view;
-  byId("stale").hidden = !outcome.fault;
-  enable("next", outcome.view?.next);
-  enable("end", outcome.view?.next);
-  enable("back", outcome.view?.taken.length);
-  enable("restart", outcome.view?.taken.length);
-  byId("clock").inert = !outcome.view;
-  if (outcome.view) {
-    const { claim, clock, grants, notGranted, borrowedRole, next } = outcome.view;
-    byId("subject").replaceChildren(element("span", {}, claim.kind), " ", claim.name);
-    byId("phase").textContent = byId("phase").dataset.state = claim.phase;
-    byId("next").textContent = next?.label ?? "Next wave";
-    announce(byId("headline"), claim.headline);
-    drawClock(clock);
-    drawGrants(grants, notGranted, borrowedRole);
-    drawStatus(claim);
-  }
-  drawResources();
-}
-
-function drawResources() {
-  if (!view) return;
-  const isStale = !byId("stale").hidden;
-  const resources = isStale ? view.resources.map((resource) => ({ ...resource, offers: [] })) : view.resources;
-  const shown = resources.find(({ key }) => key === selected) ?? resources[0];
-  drawGraph({ ...view, resources }, shown?.key, select, (step) => walk([...steps, step]));
-  drawManifest(shown, resources);
-}
-
-/** @param {string} key */
-function select(key) {
-  selected = key;
-  showDetail("manifest");
-  drawResources();
-  // In one column, the manifest may be far below.
-  if (byId("details").getBoundingClientRect().bottom > innerHeight) byId("details").scrollIntoView({ block: "center" });
-}
-
-/** @param {Place} place */
-function goTo(place) {
-  showFile(place.file);
-  editors[place.file === "settings" ? "settings" : "claim"].goTo(place);
+  drawSource(findings, outcome.conversion);
+  drawFindings(findings, outcome.view, goTo, take);
+  drawResult(view, outcome, take);
 }
 
 /** @param {UserStep[]} taken */
@@ -125,36 +84,44 @@ function walk(taken) {
   update();
 }
 
+/** @param {UserStep} step */
+function take(step) {
+  walk([...steps, step]);
+}
+
 /** An edit takes back a failure, so that raising `run` shows the next run running. */
-function edit() {
+function edited() {
   walk(steps.filter((step) => step !== "fail"));
+}
+
+function replaced() {
+  view = undefined;
+  isReplaced = true;
+  rewindResult();
+  byId("findings").scrollTo(0, 0);
+  walk([]);
 }
 
 /** Opens the example that the address names after `#`, or else the first. */
 function open() {
-  example = offered.find(({ name }) => `#${name}` === location.hash) ?? offered[0];
+  const example = offered.find(({ name }) => `#${name}` === location.hash) ?? offered[0];
   if (!example) return;
   chooser.value = example.name;
-  const { claim, settings } = edited.get(example.name) ?? example;
-  editors.claim.text = claim;
-  editors.settings.text = settings;
-  walk([]);
+  openSource(example);
+  scrollTo(0, 0);
 }
 
 /** @type {Record<string, () => void>} */
 const buttons = {
-  next: () => walk([...steps, "next"]),
-  end: () => walk([...steps, "end"]),
-  back: () => walk(steps.slice(0, -1)),
+  next: () => take("next"),
+  end: () => take("end"),
+  // While the module runs, the view does not know the latest step yet.
+  back: () => walk(isRunning ? steps.slice(0, -1) : (view?.back ?? [])),
   restart: () => walk([]),
-  revert: () => {
-    edited.delete(chooser.value);
-    open();
-    chooser.focus();
-  },
 };
 for (const [id, press] of Object.entries(buttons)) onPress(id, press);
-listenToClock((step) => walk([...steps, step]));
+listenToClock(take);
+listenToSource({ edited, replaced });
 byId("engine").addEventListener("change", update);
 chooser.addEventListener("change", () => {
   history.replaceState(null, "", `#${chooser.value}`);

@@ -50,6 +50,23 @@ export type Column = { wave: number, slots: Array<Slot>, };
 
 export type Condition = { name: string, status: string, reason: string, message: string, };
 
+/**
+ * What `function-emr import` makes of the requests in the claim's editor.
+ */
+export type Conversion = {
+/**
+ * A SparkJob for each request, as YAML.
+ */
+claim: string,
+/**
+ * What is left out or changed, and what the settings must have.
+ */
+notes: Array<string>,
+/**
+ * The entries of `guardrails.allow` that the last note introduces, as YAML.
+ */
+allow: string, };
+
 export type Document = { field: string, text: string, };
 
 /**
@@ -57,7 +74,7 @@ export type Document = { field: string, text: string, };
  */
 export type Draft = {
 /**
- * YAML or JSON that holds a claim or a composite.
+ * YAML or JSON that holds a claim, a composite or a StartJobRun request.
  */
 claim: string,
 /**
@@ -172,9 +189,9 @@ export type Level = "Block" | "Warn" | "Ignore";
 export type Offer = { label: string, step: UserStep, };
 
 /**
- * The result of evaluating a draft. It has exactly one of its two fields.
+ * The result of evaluating a draft. It has exactly one of its fields.
  */
-export type Outcome = { view?: View, fault?: Fault, };
+export type Outcome = { view?: View, conversion?: Conversion, fault?: Fault, };
 
 /**
  * A position in a file.
@@ -211,6 +228,16 @@ manifest: string,
  */
 documents: Array<Document>, };
 
+export type Setback = { key: string,
+/**
+ * `Refused` or `Failed`.
+ */
+state: State, message: string,
+/**
+ * The step that ends it.
+ */
+remedy: Offer | null, };
+
 /**
  * A resource, or the lane in which its wire crosses a later column.
  */
@@ -241,7 +268,7 @@ clock: Clock | null,
 /**
  * Whether the plan is blocked before its first wave, so that there is nothing to step through.
  */
-createsNothing: boolean, findings: Array<Finding>, notes: Array<string>, grants: Array<Grant>, notGranted: Array<Grant>,
+createsNothing: boolean, findings: Array<Finding>, setbacks: Array<Setback>, notes: Array<string>, grants: Array<Grant>, notGranted: Array<Grant>,
 /**
  * The role of a job that makes none.
  */
@@ -254,6 +281,10 @@ resources: Array<Resource>, columns: Array<Column>,
  * The draft's steps, but for those that could not be taken.
  */
 taken: Array<UserStep>,
+/**
+ * The steps that lead to the moment before this one.
+ */
+back: Array<UserStep> | null,
 /**
  * What happens next if all goes well.
  */

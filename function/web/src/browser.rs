@@ -17,16 +17,16 @@ pub fn examples() -> Result<String, JsError> {
     Ok(serde_json::to_string(&crate::examples())?)
 }
 
-/// `{"view": …}` or `{"fault": …}` for a [`Draft`]. With the origin of a `runner`, the function is
-/// called there over gRPC-Web.
+/// The [`crate::Outcome`] of a [`Draft`]. With the origin of a `runner`, the function is called there
+/// over gRPC-Web.
 #[wasm_bindgen]
 pub async fn evaluate(draft: String, runner: Option<String>) -> Result<String, JsError> {
     let draft: Draft = serde_json::from_str(&draft)?;
-    let view = match runner {
+    let view = async || match runner {
         Some(origin) => relayed(&draft, async |request| send(&origin, request).await).await,
         None => View::of(&draft, &mut native),
     };
-    Ok(answer(view).to_string())
+    Ok(answer(&draft, view).await.to_string())
 }
 
 async fn send(origin: &str, request: Bytes) -> Result<Bytes, CallError> {

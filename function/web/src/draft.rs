@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::UserStep;
 
 /// The names that places give to the two editors.
-const CLAIM: &str = "claim";
+pub(crate) const CLAIM: &str = "claim";
 const SETTINGS: &str = "settings";
 
 /// The most in one editor: Kubernetes' limit on the annotation in which `kubectl apply` keeps a claim.
@@ -18,7 +18,7 @@ const MAX_BYTES: usize = 256 << 10;
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 pub struct Draft {
-    /// YAML or JSON that holds a claim or a composite.
+    /// YAML or JSON that holds a claim, a composite or a StartJobRun request.
     pub claim: String,
     /// The platform's EnvironmentConfig. Empty stands for an unrestricted one.
     pub settings: String,
@@ -88,6 +88,11 @@ impl Draft {
 }
 
 fn read(file: &str, text: &str) -> Result<Vec<Document>, Fault> {
+    check_size(file, text)?;
+    Ok(input::read(file, text.as_bytes())?)
+}
+
+pub(crate) fn check_size(file: &str, text: &str) -> Result<(), Fault> {
     if text.len() > MAX_BYTES {
         let message = format!(
             "this is over the playground's {} KB; use `function-emr plan`",
@@ -95,7 +100,7 @@ fn read(file: &str, text: &str) -> Result<Vec<Document>, Fault> {
         );
         return Err(Fault::of_file(file, message));
     }
-    Ok(input::read(file, text.as_bytes())?)
+    Ok(())
 }
 
 impl Fault {

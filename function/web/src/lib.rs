@@ -6,6 +6,7 @@
 mod answer;
 #[cfg(feature = "browser")]
 mod browser;
+mod conversion;
 mod draft;
 mod examples;
 mod graph;
@@ -14,6 +15,7 @@ mod view;
 mod walk;
 
 pub use answer::{Outcome, answer};
+pub use conversion::Conversion;
 pub use draft::{Draft, Fault};
 pub use examples::{Example, examples};
 pub use relay::relayed;

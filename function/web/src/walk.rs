@@ -29,7 +29,8 @@ pub enum UserStep {
     Succeed,
     /// The running job fails.
     Fail,
-    /// All that is being created is made. If nothing is, a job that is no stream completes.
+    /// All that is being created is made, but for what is refused. If nothing is, a job that is no
+    /// stream completes.
     Next,
     /// [`Self::Next`], until nothing is left to do or a date of a backfill is running.
     End,
@@ -73,6 +74,8 @@ pub struct Walk {
     pub world: World,
     /// The steps that could be taken. After an edit, some may name what is no longer there.
     pub taken: Vec<UserStep>,
+    /// How many times the latest [`UserStep::End`] took [`UserStep::Next`].
+    stride: usize,
     /// Every resource that the function has named, as it first explained it.
     pub explained: BTreeMap<String, ExplainedResource>,
     /// Every resource that the function has emitted, as it last did.
@@ -91,6 +94,7 @@ impl Walk {
         let mut walk = Self {
             world: plan::world(resolved),
             taken: Vec::new(),
+            stride: 0,
             explained: BTreeMap::new(),
             manifests: BTreeMap::new(),
             runs: Vec::new(),
@@ -119,7 +123,9 @@ impl Walk {
             UserStep::Next => self.next(),
             // The claim has a plan, so this ends.
             UserStep::End => {
+                self.stride = 0;
                 while self.allows(step) {
+                    self.stride += 1;
                     self.next();
                     self.settle(function)?;
                     let cause = self.world.composite().text(&["status", "job", "cause"]);
@@ -136,12 +142,20 @@ impl Walk {
         self.settle(function)
     }
 
+    /// The steps that lead to the moment before this one. Of a jump to the end, only the last wave
+    /// is taken back.
+    pub fn back(&self) -> Option<Vec<UserStep>> {
+        let (last, earlier) = self.taken.split_last()?;
+        let waves = if *last == UserStep::End { self.stride.saturating_sub(1) } else { 0 };
+        Some([earlier, &vec![UserStep::Next; waves]].concat())
+    }
+
     pub fn allows(&self, step: &UserStep) -> bool {
         match step {
-            UserStep::Make(key) => self.is_due(key),
+            UserStep::Make(key) => self.is_unmade(key),
             // Tried on a fork, since not every stand-in can refuse.
             UserStep::Refuse(key) => {
-                self.is_due(key) && !is_refused(&self.world, key) && {
+                self.is_unmade(key) && !is_refused(&self.world, key) && {
                     let mut fork = self.world.clone();
                     refuse(&mut fork, key);
                     is_refused(&fork, key)
@@ -171,10 +185,11 @@ impl Walk {
         Some(Clock::at(time))
     }
 
-    /// The keys of the resources that are emitted and yet to be made.
+    /// The keys of the resources that are emitted and yet to be made, but for those that are refused.
     pub fn due(&self) -> Vec<String> {
         let keys = self.world.resources().map(Object::key);
-        keys.filter(|key| !self.made.contains(*key)).map(str::to_owned).collect()
+        let is_due = |key: &&str| !self.made.contains(*key) && !is_refused(&self.world, key);
+        keys.filter(is_due).map(str::to_owned).collect()
     }
 
     pub fn state(&self, key: &str) -> State {
@@ -193,7 +208,7 @@ impl Walk {
         }
     }
 
-    fn is_due(&self, key: &str) -> bool {
+    fn is_unmade(&self, key: &str) -> bool {
         !self.made.contains(key) && self.world.resource(key).is_some()
     }
 

@@ -43,8 +43,15 @@ class Playground:
     def replace(self, old: str, new: str, file: str = "Claim") -> None:
         editor = self.editor(file)
         assert old in editor.input_value()
-        editor.fill(editor.input_value().replace(old, new, 1))
+        self.paste(editor.input_value().replace(old, new, 1), file)
+
+    def paste(self, text: str, file: str = "Claim") -> None:
+        self.editor(file).fill(text)
         self.settle()
+
+    def sources(self) -> tuple[str, str]:
+        """The claim and the settings."""
+        return self.page.locator("#claim textarea").input_value(), self.page.locator("#settings textarea").input_value()
 
     def text(self, selector: str) -> str:
         return self.page.locator(selector).text_content() or ""

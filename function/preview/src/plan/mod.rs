@@ -119,6 +119,12 @@ pub struct Wave {
 }
 
 impl Plan {
+    /// The note that the names in the manifests are not final.
+    pub const NO_UID: &str = "new names will end differently, once the composite has a uid";
+
+    /// The note that a virtual cluster is presumed.
+    pub const PRESUMED_CLUSTER: &str = presumed::CLUSTER_NOTE;
+
     /// Runs a claim against the stand-in provider until nothing is left to do.
     pub fn of(resolved: &ResolvedClaim, function: &mut Function) -> Result<Self, Error> {
         Ok(Self::make(resolved, true, function)?.0)
@@ -193,7 +199,7 @@ impl Plan {
         }
         let has_uid = !resolved.composite.text(&["metadata", "uid"]).is_empty();
         if !has_uid && plan.changes().any(|change| change.action == Action::Create) {
-            plan.notes.push("new names will end differently, once the composite has a uid".into());
+            plan.notes.push(Self::NO_UID.into());
         }
         plan.mark_unknown_values(&world.aws);
         Ok((plan, world))

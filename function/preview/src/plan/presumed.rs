@@ -51,6 +51,9 @@ pub fn presumed_objects(resolved: &ResolvedClaim) -> Vec<Value> {
     virtual_clusters(resolved).into_iter().chain(spark_roles(resolved)).collect()
 }
 
+pub(super) const CLUSTER_NOTE: &str = "the namespace is taken to have one virtual cluster; to check \
+                                       that, give the cluster's VirtualClusters with --observed";
+
 /// A note on each thing that [`world`] takes for granted.
 pub fn presumed_notes(resolved: &ResolvedClaim) -> Vec<String> {
     notes(resolved, true, !virtual_clusters(resolved).is_empty())
@@ -65,11 +68,7 @@ pub(super) fn notes(resolved: &ResolvedClaim, on_roles: bool, on_cluster: bool) 
             claim_name(&role)
         )
     });
-    let cluster = on_cluster.then(|| {
-        "the namespace is taken to have one virtual cluster; to check that, give the cluster's \
-         VirtualClusters with --observed"
-            .to_owned()
-    });
+    let cluster = on_cluster.then(|| CLUSTER_NOTE.to_owned());
     let keys = awaited_keys(resolved).into_iter().filter_map(|key| awaited_note(resolved, key));
     roles.chain(cluster).chain(keys).collect()
 }

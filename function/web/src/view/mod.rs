@@ -3,9 +3,11 @@
 mod borrowed;
 mod claim;
 mod clock;
+mod notes;
 mod resource;
+mod setback;
 
-use function_emr_preview::plan::{Backfill, Grant, Stream, Ticks, Upcoming};
+use function_emr_preview::plan::Grant;
 use function_emr_preview::{Finding, Function, Plan};
 use serde::Serialize;
 
@@ -13,6 +15,7 @@ use self::borrowed::BorrowedRole;
 use self::claim::Claim;
 use self::clock::Clock;
 use self::resource::Resource;
+use self::setback::Setback;
 use crate::graph::{self, Column, Node};
 use crate::walk::Walk;
 use crate::{Draft, Fault, UserStep};
@@ -28,6 +31,7 @@ pub struct View {
     /// Whether the plan is blocked before its first wave, so that there is nothing to step through.
     creates_nothing: bool,
     findings: Vec<Finding>,
+    setbacks: Vec<Setback>,
     notes: Vec<String>,
     grants: Vec<Grant>,
     not_granted: Vec<Grant>,
@@ -38,6 +42,8 @@ pub struct View {
     columns: Vec<Column>,
     /// The draft's steps, but for those that could not be taken.
     taken: Vec<UserStep>,
+    /// The steps that lead to the moment before this one.
+    back: Option<Vec<UserStep>>,
     /// What happens next if all goes well.
     next: Option<Offer>,
 }
@@ -84,36 +90,22 @@ impl View {
 
         let label = if walk.due().is_empty() { "Finish the job" } else { "Next wave" };
         let next = Offer { label, step: UserStep::Next };
-        notes.extend(plan.notes.iter().map(|note| without_flags(note).to_owned()));
-        // These are about the time at which the claim is applied.
-        let has_ended = walk.world.aws.jobs.values().any(|job| job.state.has_ended());
-        if !has_ended && !walk.taken.iter().any(UserStep::moves_the_clock) {
-            notes.extend(plan.unnamed.upcoming.iter().map(Upcoming::summary));
-            notes.extend(plan.unnamed.stream.iter().map(Stream::summary));
-        }
-        notes.extend(plan.unnamed.schedule.iter().map(Ticks::summary));
-        notes.extend(plan.unnamed.backfill.iter().map(Backfill::summary));
+        notes.extend(notes::of(&plan, &walk));
         Ok(Self {
             borrowed_role: BorrowedRole::of(&plan),
             claim: Claim::of(&plan, &walk.world, creates_nothing),
             clock: has_clock.then(|| Clock::of(&walk, &draft.steps)),
             creates_nothing,
             findings: plan.findings,
+            setbacks: Setback::all(&walk),
             notes,
             grants: plan.unnamed.grants,
             not_granted: plan.unnamed.not_granted,
             resources,
             columns,
             next: (!creates_nothing && walk.allows(&next.step)).then_some(next),
+            back: walk.back(),
             taken: walk.taken,
         })
-    }
-}
-
-/// Cuts off advice that is for the command line.
-fn without_flags(note: &str) -> &str {
-    match note.split_once("; ") {
-        Some((fact, advice)) if advice.contains(" --") => fact,
-        _ => note,
     }
 }
