@@ -16,6 +16,11 @@ CONFORMANCE := $(if $(FUNCTION_EMR_OUTSIDE_DATA),,@echo "No FUNCTION_EMR_OUTSIDE
 # Only the last step differs, so `cargo build --release` and this share every dependency.
 STATIC := $(if $(filter Linux,$(shell uname -s)),-C target-feature=+crt-static)
 
+NOTICES := $(CARGO) run --locked --quiet --package xtask-notices --
+
+# The site without its notices. The binary embeds it, and has notices of its own.
+PAGE := $(CARGO_TARGET_DIR)/page
+
 .PHONY: help setup demo test site build provider provider-debug package conformance conformance-full
 .PHONY: bench bench-soak bench-live bench-provider bench-schedules record lint xtask generate fuzz
 
@@ -34,22 +39,32 @@ test: ## Run the Rust tests
 	$(CARGO) test --locked --profile histories -p function-emr-behaviour
 
 site: ## Build the playground in dist/site, as static files for any host
-	$(CARGO) run --locked --package xtask-site --features cli -- dist/site
+	$(CARGO) run --locked --package xtask-site --features cli -- "$(PAGE)"
+	rm -rf dist/site
+	mkdir -p dist/site
+	cp "$(PAGE)"/* LICENSE dist/site
+	$(NOTICES) playground dist/site/THIRD-PARTY-NOTICES.txt
 
-build: site ## Build dist/function-emr, which holds the playground and is static on Linux
-	FUNCTION_EMR_SITE=dist/site $(CARGO) rustc --locked --release --bin function-emr -- $(STATIC)
+build: site dist/LICENSE ## Build dist/function-emr, which holds the playground and is static on Linux
+	FUNCTION_EMR_SITE="$(PAGE)" $(CARGO) rustc --locked --release --bin function-emr -- $(STATIC)
 	install -m 755 "$(CARGO_TARGET_DIR)/release/function-emr" dist/function-emr
+	$(NOTICES) function-emr dist/function-emr.notices.txt
 
-provider: ## Build dist/provider-emr, which is static on Linux
+provider: dist/LICENSE ## Build dist/provider-emr, which is static on Linux
 	$(CARGO) rustc --locked --release -p provider-emr --bin provider-emr -- $(STATIC)
-	mkdir -p dist
 	install -m 755 "$(CARGO_TARGET_DIR)/release/provider-emr" dist/provider-emr
+	$(NOTICES) provider-emr dist/provider-emr.notices.txt
+
+dist/LICENSE: LICENSE
+	mkdir -p dist
+	cp LICENSE dist
 
 # A release build is too slow for CI. This one shares its crates with `make test`, as xtask does.
 provider-debug: ## Build dist/provider-emr quickly, for tests only
 	$(CARGO) build --locked --workspace --bin provider-emr
 	mkdir -p dist
 	install -s -m 755 "$(CARGO_TARGET_DIR)/debug/provider-emr" dist/provider-emr
+	$(NOTICES) provider-emr dist/provider-emr.notices.txt
 
 package: build provider ## Build the four xpkgs, the two install files and settings.yaml in dist/, for REPOSITORY
 	scripts/package "$(REPOSITORY)" dist/function-emr dist/provider-emr dist

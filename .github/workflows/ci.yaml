@@ -89,6 +89,7 @@ jobs:
         with:
           name: ${{ matrix.architecture }}
           path: |
+            dist/*.notices.txt
             dist/*.xpkg
             dist/*.yaml
 
@@ -125,9 +126,10 @@ jobs:
           for name in configuration-emr configuration-emr-namespaced; do
             "$crank" xpkg push --package-files="dist/amd64/$name.xpkg" "$repository/$name:$GITHUB_REF_NAME"
           done
-      - name: Publish the files that install them
+      - name: Publish the files that install them, and their third-party notices
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
           gh release create "$GITHUB_REF_NAME" --verify-tag --notes "CHANGELOG.md has the upgrade steps." \
-            dist/amd64/install.yaml dist/amd64/install-namespaced.yaml dist/amd64/settings.yaml
+            dist/amd64/install.yaml dist/amd64/install-namespaced.yaml dist/amd64/settings.yaml \
+            dist/amd64/*.notices.txt

@@ -35,6 +35,7 @@ from harness.waiting import wait_for
 
 XPKGS = ("function-emr", "provider-emr", "configuration-emr", "configuration-emr-namespaced")
 FILES = (*(f"{name}.xpkg" for name in XPKGS), "install.yaml", "install-namespaced.yaml", "settings.yaml")
+LICENCES = {"licenses": (0, 0o755), "licenses/LICENSE": (0, 0o644), "licenses/THIRD-PARTY-NOTICES.txt": (0, 0o644)}
 
 
 def test_the_same_inputs_give_the_same_bytes(tmp_path):
@@ -42,6 +43,10 @@ def test_the_same_inputs_give_the_same_bytes(tmp_path):
     for copy in copies:
         copy.chmod(0o700)
         os.utime(copy, (1, 1))
+    with pytest.raises(Failed, match=r"notices\.txt` is missing"):
+        build("registry.example.com/platform", tmp_path / "bare", *copies)
+    for binary, copy in zip((FUNCTION_EMR, PROVIDER_EMR), copies, strict=True):
+        shutil.copyfile(f"{binary}.notices.txt", f"{copy}.notices.txt")
     build("registry.example.com/platform", tmp_path / "first")
     build("registry.example.com/platform/", tmp_path / "second", *copies)
     for name in FILES:
@@ -77,7 +82,7 @@ def test_the_image_is_one_binary_for_uid_2000_under_12_mb(pushed):
     config = json.loads(crane("config", pushed.function))["config"]
     assert (config["Entrypoint"], config["User"], config.get("Cmd")) == (["/function-emr"], "2000:2000", None)
     files = {file.name: (file.uid, file.mode) for file in files_of(pushed.function)}
-    assert files == {"function-emr": (0, 0o755), "package.yaml": (0, 0o644)}
+    assert files == {"function-emr": (0, 0o755), "package.yaml": (0, 0o644)} | LICENCES
 
 
 def test_the_providers_package_has_its_crds_and_does_not_declare_safe_start(pushed):
@@ -99,7 +104,8 @@ def test_the_providers_image_is_one_binary_and_the_pinned_ca_certificates_for_ui
     image, bundle = files_of(pushed.provider), "etc/ssl/certs/ca-certificates.crt"
     folders = dict.fromkeys(["etc", "etc/ssl", "etc/ssl/certs"], (0, 0o755))
     files = {"provider-emr": (0, 0o755), bundle: (0, 0o644), "package.yaml": (0, 0o644)}
-    assert {file.name: (file.uid, file.mode) for file in image} == folders | files
+    licences = LICENCES | {"licenses/ca-certificates.txt": (0, 0o644)}
+    assert {file.name: (file.uid, file.mode) for file in image} == folders | files | licences
 
     stream = image.extractfile(bundle)
     assert stream
