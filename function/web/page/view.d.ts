@@ -63,7 +63,8 @@ claim: string,
  */
 notes: Array<string>,
 /**
- * The entries of `guardrails.allow` that the last note introduces, as YAML.
+ * The entries of `guardrails.allow` that the last note introduces. They are indented for
+ * the settings of the first example, so that they can be pasted there.
  */
 allow: string, };
 
