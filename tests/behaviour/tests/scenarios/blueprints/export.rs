@@ -55,7 +55,11 @@ fn an_export_may_be_larger_than_another_file_and_a_fault_in_it_has_its_line() {
     assert_eq!(read(&text).unwrap().len(), 33);
 
     let broken = text.replacen("  kind: Note\n", "  kind: Note\n  kind: Note\n", 1);
-    assert_eq!(read(&broken).unwrap_err().to_string(), "export:5:3: the key `kind` is repeated");
+    assert_eq!(
+        read(&broken).unwrap_err().to_string(),
+        "export:5:3: the key `kind` is repeated from line 4; remove one, or correct the indentation \
+         if they belong to different fields"
+    );
 }
 
 #[test]
