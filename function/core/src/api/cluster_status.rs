@@ -4,24 +4,46 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// What has been launched and submitted, and what EMR says of it. Ready means launched, and not known to have ended.
+/// What has been launched and submitted, and what EMR says of it. Ready means launched, and not
+/// known to have ended.
+///
+/// The condition `Applied` is False while an edit is `Pending`, `Refused` by AWS, or `Frozen` out
+/// until the next launch.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(default, rename_all = "camelCase")]
 pub struct EmrClusterStatus {
     /// Where the launch that the claim asks for has got to.
+    ///
+    /// A pause, throttling, an outage or expired credentials give a warning, and leave the phase as
+    /// it is.
     pub phase: Option<ClusterPhase>,
-    /// The cluster to use: the latest launch, or the one before until that is replaced. Its `error` is always the latest launch's.
+    /// The cluster to use: the latest launch, or the one before until that is replaced. Its `error`
+    /// is always the latest launch's.
+    ///
+    /// - A cluster that has ended has no `primaryDns`, and gets no more edits or steps.
+    /// - If provider-emr stops answering, the last `state` stays. A held claim makes no new watch,
+    ///   so its `state` can be `Unknown`.
+    /// - If a stack is deleted in AWS and made anew before its end is seen, the new `id` comes with
+    ///   the event `Relaunched`. That cluster has neither the old HDFS nor the old steps.
+    /// - A Stack whose object is deleted in Kubernetes is not made again.
+    /// - An `error` is kept after the provider forgets it, but an ID that arrives late still wins.
+    /// - `AlreadyExists` means that the provider was restarted while it made a Stack. The cluster
+    ///   or step is there all the same. Set the Stack's `crossplane.io/external-name` as the
+    ///   message says. Deleting a step's stack in AWS would submit it again.
     pub cluster: Option<Launch>,
-    /// The last five launches and any earlier one that still has its Stack, oldest first. No number up to the highest is ever launched again.
+    /// The last five launches and any earlier one that still has its Stack, oldest first. No number
+    /// up to the highest is ever launched again.
     pub launches: Vec<Launch>,
     /// The claim's steps, and then those that were removed after the latest launch got them.
     pub steps: Vec<StepStatus>,
-    /// Whether a cluster is protected from ending, or is about to be, so that deleting the claim would leave it and its roles in AWS.
+    /// Whether a cluster is protected from ending, or is about to be, so that deleting the claim
+    /// would leave it and its roles in AWS.
     pub termination_protection: Option<bool>,
     /// Where the cluster logs.
     pub log_uri: Option<String>,
-    /// The policies of the instance role, and then those of the service role. Attach them to any existing role that the claim names.
+    /// The policies of the instance role, and then those of the service role. Attach them to any
+    /// existing role that the claim names.
     pub policy_arns: Option<Vec<String>>,
 }
 
@@ -65,10 +87,12 @@ pub struct Launch {
     /// Why it has no cluster.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-    /// True while it has no cluster, and the provider has stopped waiting for one. It may still be starting.
+    /// True once the provider has stopped waiting for the cluster, after 30 minutes.
+    /// CloudFormation's events say whether it is still starting or was rolled back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub overdue: Option<bool>,
-    /// EMR's state for the cluster, such as `WAITING` or `TERMINATED`, or `Unknown` while provider-emr cannot tell. An entry of `launches` has only a final one.
+    /// EMR's state for the cluster, such as `WAITING` or `TERMINATED`, or `Unknown` while
+    /// provider-emr cannot tell. An entry of `launches` has only a final one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<String>,
     /// Why the cluster is in that state.
@@ -149,18 +173,20 @@ impl StepStatus {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 pub enum StepState {
-    /// It has no ID yet.
+    /// It has no ID yet. The claim is not Ready while another step waits behind it.
     #[default]
     Waiting,
-    /// Its Stack failed, so it may have run. It holds back later steps until it is removed.
+    /// Its Stack failed, so it may have run. Later steps wait until it is removed, on a new launch
+    /// too.
     Unknown,
-    /// EMR has accepted it. It is queued, or no more is known. With a `reason`, no more ever will be.
+    /// EMR has accepted it. It is queued, or no more is known. With a `reason`, no more ever will
+    /// be.
     Submitted,
     /// It runs.
     Running,
     /// It was cancelled.
     Cancelled,
-    /// It failed, or was cut off.
+    /// It failed, or was cut off. The claim stays Ready, and later steps are still submitted.
     Failed,
     /// It succeeded.
     Completed,

@@ -29,7 +29,8 @@ impl DeletionPolicy {
 #[cfg_attr(feature = "schema", derive(JsonSchema), schemars(extend("required" = ["region"])))]
 #[serde(default, rename_all = "camelCase")]
 pub struct ResourceConfig {
-    /// Whether deleting the claim deletes its AWS resources. Delete if absent. The bucket of a job or cluster always stays.
+    /// Whether deleting the claim deletes its AWS resources. Delete if absent. The bucket of a job
+    /// or cluster always stays.
     pub deletion_policy: Option<DeletionPolicy>,
     /// The bucket's name, on an ObjectStorage claim. It has no effect on other kinds.
     pub name: Option<String>,
@@ -57,19 +58,30 @@ pub struct KeyValue {
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Access {
-    /// S3 URIs to read and list, each with all that lies below it. `*` is not a wildcard.
+    /// S3 URIs to read and list, each with all that lies below it.
+    ///
+    /// - `s3://`, `s3a://` and `s3n://` mean the same.
+    /// - `s3://lake/orders` is a folder, and does not reach `orders-private/`.
+    /// - `*` and `?` are plain text. A path with `//`, `.` or `..` as a segment is refused.
     pub read: Vec<String>,
-    /// S3 URIs to read, list, write and delete in.
+    /// S3 URIs to read, list, write and delete in. Only `s3://lake/orders`, without a last slash,
+    /// also allows writing an object named `orders`.
     pub write: Vec<String>,
-    /// ARNs of the KMS keys that the data is encrypted with.
+    /// ARNs, not aliases, of KMS keys to decrypt with.
+    ///
+    /// A key also encrypts if the job writes to S3 outside its own bucket, or a property writes
+    /// with that key. One that the platform allows as `ReadOnly` never does.
     pub kms_key_arns: Vec<String>,
-    /// Databases in a Glue catalog of the claim's region. Their data needs its own S3 entry.
+    /// Glue databases in the claim's region: `orders`, or `444455556666:orders` in another account.
+    /// Their files need an S3 entry too. The database `default` must exist in each catalog.
     pub glue: GlueAccess,
     /// Whole ARNs of the secrets in Secrets Manager to read.
     pub secret_arns: Vec<String>,
-    /// ARNs of the roles to assume. The platform must list each one.
+    /// ARNs of the roles to assume. That leaves the permissions boundary behind, so the platform
+    /// must list each one, even under `unrestricted`.
     pub assume_role_arns: Vec<String>,
-    /// ARNs of existing managed policies to attach.
+    /// ARNs of existing managed policies to attach, for any other service. One that you remove is
+    /// detached, even under `Orphan`.
     pub policy_arns: Vec<String>,
 }
 
@@ -78,7 +90,11 @@ pub struct Access {
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(default)]
 pub struct GlueAccess {
-    /// Databases whose tables and partitions may be read.
+    /// Databases whose tables, partitions and functions may be read.
+    ///
+    /// Spark's own lookups need no entry: `default`, `global_temp`, and the formats `avro`,
+    /// `binaryfile`, `csv`, `delta`, `json`, `orc`, `parquet` and `text`. List any other format
+    /// that a query on a path uses.
     pub read: Vec<String>,
     /// Databases whose tables and partitions may also be created, changed and dropped.
     pub write: Vec<String>,
@@ -102,7 +118,8 @@ pub struct Logs {
 #[cfg_attr(feature = "schema", derive(JsonSchema), schemars(extend("required" = ["group"])))]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct CloudWatchLogs {
-    /// The log group's name, such as `/emr/sales`. EMR makes it if it does not exist.
+    /// The log group's name, such as `/emr/sales`. If it is missing, EMR makes it, with no tags and
+    /// no expiry.
     pub group: Option<String>,
     /// What the names of the streams begin with.
     pub stream_prefix: Option<String>,

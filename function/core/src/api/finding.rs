@@ -4,13 +4,15 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// A problem with the claim, the settings or a composed resource.
+/// A problem with the claim, the settings or a composed resource. Status has the first 100, and the
+/// condition `Valid` the first 20.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 pub struct Finding {
     /// Whether it holds the claim.
     pub level: Level,
-    /// The path of the field that causes it.
+    /// The path of the field that causes it. Outside the claim, it begins with `settings.`,
+    /// `environment.`, `input.`, `context[KEY]` or `resources[KEY]`.
     pub field: String,
     /// The name of the check that found it.
     pub check: String,

@@ -11,7 +11,8 @@ use serde_json::Value;
 use super::{CloudWatchLogs, Level, ReadyWhen, SpecFrom};
 
 /// Declares the settings once, for the two places where they may stand: in the step's input, and in
-/// an EnvironmentConfig. Serde's `flatten` would accept unknown fields, and lose the paths of errors.
+/// an EnvironmentConfig. Serde's `flatten` would accept unknown fields, and lose the paths of
+/// errors.
 macro_rules! settings {
     ($($(#[$doc:meta])* $field:ident: $type:ty,)*) => {
         /// The input of a function-emr pipeline step.
@@ -26,28 +27,107 @@ macro_rules! settings {
             /// Not used.
             #[cfg_attr(feature = "schema", schemars(skip))]
             pub metadata: Option<IgnoredAny>,
-            /// What to compose. If absent, the step only applies the guardrails to earlier steps' resources.
+            /// What to compose. If absent, the step only governs earlier steps' resources, and
+            /// reports through the condition `Governed`.
+            ///
+            /// Every step puts the platform's tags and boundary on what earlier steps desire, so
+            /// put one last:
+            ///
+            /// - A kind of provider-aws or provider-upjet-aws gets the tags, if it takes any. An
+            ///   IAM Role or User gets the boundary.
+            /// - The volumes of an EC2 instance, and what a launch template launches, get the tags
+            ///   at creation. What other kinds make in turn does not.
+            /// - A JobRun of provider-emr gets the tags until its request is frozen.
+            /// - A resource with `managementPolicies: [Observe]` is left alone.
+            /// - Another boundary or a missing required tag is fatal, unless the resource is in
+            ///   that state already. The platform's boundary then replaces the other.
+            /// - A new resource is fatal while the settings are unusable.
+            ///
+            /// Later steps may add tags, labels and annotations to this step's resources. If one
+            /// changes a trust policy or a policy's document, no run starts.
             pub compose: Option<Compose>,
-            /// An EnvironmentConfig whose `data` holds the settings, in place of `providers`, `defaults`, `targets`, `finishedRuns` and `guardrails` here.
+            /// An EnvironmentConfig whose `data` holds the settings, in place of `providers`,
+            /// `defaults`, `targets`, `finishedRuns` and `guardrails` here.
+            ///
+            /// The EnvironmentConfig must exist, and an unknown field in it is an error. An edit
+            /// reaches each claim at its next reconcile. While the settings are missing or have a
+            /// mistake, every claim is held and nothing is revoked.
+            ///
+            /// Settings that stand in the input itself stay with the Composition's revision, so an
+            /// old revision keeps its old rules.
             pub settings_from: Option<String>,
-            /// Gives the step keys, AWS names and conditions of its own, and puts its status under `status.NAME`, so that several fit in one pipeline. Another name makes other resources.
+            /// Sets the step apart, so that several fit in one pipeline. Up to 20 lower-case
+            /// letters, digits and hyphens. With `name: load`:
+            ///
+            /// - Resource keys begin with `load/`, and names in AWS have `-load-` in them.
+            /// - Status is under `status.load`, and in the context under
+            ///   `emr.fn.crossplane.io/load`.
+            /// - Conditions are `LoadValid` and so on. Connection details begin with `load.`.
+            /// - A blocking finding holds only this step.
+            /// - `roleRef.name: load` finds this step, if it is an earlier SparkRole, before it
+            ///   looks for a claim.
+            ///
+            /// Renaming or removing a step deletes its resources and cancels its run. A renamed
+            /// step runs as a new job.
             pub name: Option<String>,
-            /// Where the spec is, if it is not the composite's own. While it is missing, the step keeps what it has and starts nothing.
+            /// Where the spec is, if it is not the composite's own. It has the fields of the
+            /// blueprint's claim, and an unknown one blocks.
+            ///
+            /// While the spec is missing, the step is held. It starts and deletes nothing, and a
+            /// running job goes on.
             pub spec_from: Option<SpecFrom>,
-            /// Whether the step does nothing and says nothing while `specFrom` finds no spec and it has made nothing.
+            /// Whether the step does nothing and says nothing while `specFrom` finds no spec and it
+            /// has made nothing.
             pub optional: Option<bool>,
-            /// The field that names the namespace, for a composite that has none and belongs to no claim. Its first value is kept.
+            /// The field that names the namespace, such as `spec.team`. It is only for a composite
+            /// that has no namespace and no claim. Whoever may create such a composite can act as
+            /// any namespace.
+            ///
+            /// The first accepted value is kept. If the field later differs or is missing, the step
+            /// is held and keeps its grants.
             pub namespace_from: Option<String>,
-            /// The keys of resources, of any step, that must be Ready before a run or launch starts.
+            /// Up to 50 keys of resources, such as `lake/s3-bucket`, that must be Ready before a
+            /// run, launch or cluster step starts. It is for `SparkJob`, `JobRun` and `Cluster`.
+            /// Roles and policies are made meanwhile, and a started run is left alone.
+            ///
+            /// A resource is Ready if an earlier step marks it so. If none marks it either way, its
+            /// `Ready` condition decides. So an earlier step must mark a ConfigMap.
             pub wait_for: Option<Vec<String>>,
-            /// The names of earlier jobs. This SparkJob then runs once whenever all of them have succeeded for one cause, with that cause's date, and at no other time.
+            /// The names of up to 50 earlier jobs whose successes start this one. It is for a
+            /// `SparkJob` step with a `name`, and without `run`, `schedule` or `backfill`.
+            ///
+            /// With `after: [extract]`, this job runs once whenever `extract` succeeds, for the
+            /// same cause and `$(date)`. With several names, all must succeed for that cause.
+            ///
+            /// - A successful restart of `extract` counts as the cause that it retried.
+            /// - If this job fails, its `restartPolicy` applies until a newer success is due. To
+            ///   run it again, run `extract` again.
+            /// - Only successes since this list was set or changed count. No cause runs twice, so a
+            ///   renamed `extract` needs a higher `run` or a new tick.
+            /// - Successes queue while this job is busy or held. One is dropped, with the event
+            ///   `SuccessSkipped`, once `extract` has run five more times.
+            /// - Under `Replace`, the newest success cancels the active run and stands for all that
+            ///   wait. A backfill's date is never replaced.
+            /// - While this job is suspended, the successes of ticks pass unused. Others wait.
+            /// - Each date of a backfill of `extract` waits until the later jobs have finished the
+            ///   date before. A tick does not wait.
+            /// - If `extract` is `optional` and has no spec, this job waits.
+            /// - Removing this field starts nothing.
+            ///
+            /// An earlier job may also be a `JobRun` step. This job is held if a step between them
+            /// drops the pipeline's context.
+            ///
+            /// A queued success is lost in a restore that lacks its JobRun, or that drops status
+            /// before this job has ever run.
             pub after: Option<Vec<String>>,
-            /// What a job must have done before the composite is Ready. If absent, it is enough that it has not failed.
+            /// What a `SparkJob` or `JobRun` must have done before the composite is Ready. If
+            /// absent, it is enough that it has not failed.
             pub ready_when: Option<ReadyWhen>,
             $($(#[$doc])* pub $field: Option<$type>,)*
         }
 
-        /// The `data` of the EnvironmentConfig that `settingsFrom` names. The fields are [`Input`]'s.
+        /// The `data` of the EnvironmentConfig that `settingsFrom` names. The fields are
+        /// [`Input`]'s.
         #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
         #[cfg_attr(feature = "schema", derive(JsonSchema))]
         #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
@@ -70,11 +150,30 @@ macro_rules! settings {
 settings! {
     /// Which providers make the resources.
     providers: Providers,
-    /// Values for claims that give none.
+    /// Values for claims that give none. Every namespace may use them without an entry in
+    /// `guardrails.allow`. They win over the same keys in Crossplane's environment, which do need
+    /// an entry.
+    ///
+    /// In `logs` and the values of `sparkConf`, `$(namespace)` stands for the claim's namespace.
+    /// Unless `unrestricted`, each place that is written to must contain it. Each place counts as
+    /// an entry for that namespace alone, unless its name clashes.
+    ///
+    /// Changing a default revokes nothing. A SparkJob's own role keeps the old places until its run
+    /// ends. A SparkRole moves at once.
     defaults: Defaults,
-    /// Defaults for the claims that use one provider config, such as another account's. Each needs `providerConfigName`, and takes what it lacks from `defaults`, but for the account.
+    /// Up to 100 sets of defaults, each for the claims that use one provider config, such as
+    /// another account's. Each needs `providerConfigName`.
+    ///
+    /// - What a target leaves out comes from `defaults`, each place for logs and each Spark
+    ///   property separately. `awsAccountID` does not: it is learnt from the claim's first policy.
+    /// - A namespace needs the target's name in `providerConfigNames`. The target's account, issuer
+    ///   and places then need no entry, for claims that use it.
+    /// - A claim that changes target is held and keeps its grants. Make a new claim.
     targets: Vec<Defaults>,
-    /// What becomes of an EMRContainer's JobRun once its job has ended.
+    /// What becomes of an EMRContainer's JobRun once its job has ended. If absent, `Retire`.
+    ///
+    /// Ended JobRuns are deleted even while a mistake in the settings holds the claim. That stops
+    /// if the settings are missing, or have an unknown or mistyped field.
     finished_runs: FinishedRuns,
     /// Rules that a claim cannot loosen.
     guardrails: Guardrails,
@@ -113,9 +212,23 @@ pub enum Compose {
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub struct Providers {
-    /// The provider of new IAM and S3 resources. A cluster's are always Upjet's.
+    /// The provider of new IAM and S3 resources. If absent, `Contrib`. A cluster and the namespaced
+    /// kinds always use Upjet.
     pub aws: Option<AwsProvider>,
-    /// The provider of an EMRContainer's new job runs. A SparkJob's are always provider-emr's. If absent, provider-emr, once its CRD is seen to be installed.
+    /// The provider of an EMRContainer's new runs. An existing JobRun keeps its provider, and a
+    /// SparkJob always uses provider-emr.
+    ///
+    /// If absent, provider-emr, and new runs are held until it is installed. `EMR` skips that
+    /// check, so set it only once the provider is there.
+    ///
+    /// provider-aws differs from provider-emr in these ways:
+    ///
+    /// - It sends no `configurationOverrides`, so `spark-defaults` are passed as `--conf`.
+    /// - It cancels a job only when its JobRun is deleted. A job that finishes just then may show
+    ///   as `Cancelled`.
+    /// - It submits a job again if AWS's reply is lost, or if the JobRun is still there when AWS
+    ///   forgets the job. That can follow a long outage or a restore.
+    /// - A JobRun that is deleted by hand can run twice, so never delete one.
     pub jobs: Option<JobProvider>,
 }
 
@@ -127,7 +240,8 @@ pub enum JobProvider {
     #[default]
     #[serde(rename = "EMR")]
     Emr,
-    /// crossplane-contrib/provider-aws. It cannot send log settings or run SQL, and can run a job twice.
+    /// crossplane-contrib/provider-aws. It cannot send log settings or run SQL, and can run a job
+    /// twice.
     Contrib,
 }
 
@@ -146,14 +260,16 @@ pub enum AwsProvider {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 pub enum FinishedRuns {
-    /// It is deleted, once its outcome is in the ledger. Under provider-emr the latest stays. This is the default.
+    /// It is deleted, once its outcome is in the ledger. Under provider-emr the latest stays.
     #[default]
     Retire,
-    /// It stays, so that a migrated claim can be rolled back. provider-aws submits it again when AWS forgets the job.
+    /// It stays, so that a migrated claim can be rolled back. provider-aws submits it again when
+    /// AWS forgets the job.
     Keep,
 }
 
-/// Values for claims that give none. They need no entry in `guardrails.allow`, and win over the environment's keys of the same names, which do.
+/// Values for claims that give none. They need no entry in `guardrails.allow`, and win over the
+/// environment's keys of the same names, which do.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
@@ -166,24 +282,30 @@ pub struct Defaults {
     pub eks_oidc: Option<String>,
     /// The AWS ProviderConfig.
     pub provider_config_name: Option<String>,
-    /// provider-kubernetes's ProviderConfig.
+    /// provider-kubernetes's ProviderConfig. If absent, `default`. Another name from the
+    /// environment needs an entry in `providerConfigNames`.
     pub kubernetes_provider_config_name: Option<String>,
-    /// The EMR release label.
+    /// The EMR release label. The environment's key `release` counts only if it is such a label, as
+    /// `emr-7.14.0-latest` is.
     pub release: Option<String>,
     /// The AWS region of a SparkJob, SparkRole or EMRVirtualCluster.
     pub region: Option<String>,
-    /// What the IAM names of SparkRoles begin with, such as `prod`. A SparkRole needs it, and two control planes on one account must not share it.
+    /// What the IAM names of SparkRoles begin with, such as `prod`: up to 32 letters, digits and
+    /// hyphens, and not `emr`. A SparkRole needs it. Two control planes on one account must not
+    /// share it. An existing role keeps its name.
     pub role_prefix: Option<String>,
     /// How long a SparkJob's run may take, such as `6h`.
     pub timeout: Option<String>,
     /// Where a SparkJob or SparkRole logs.
     pub logs: DefaultLogs,
-    /// Spark properties for every SparkJob, under its own. In a value, `$(namespace)` stands for its namespace.
+    /// Spark properties for every SparkJob, under its own. In a value, `$(namespace)` stands for
+    /// its namespace.
     #[cfg_attr(feature = "schema", schemars(schema_with = "super::scalars"))]
     pub spark_conf: BTreeMap<String, Value>,
 }
 
-/// Places for logs, in which `$(namespace)` stands for the claim's namespace. Unless `unrestricted`, the folder and the group must contain it.
+/// Places for logs, in which `$(namespace)` stands for the claim's namespace. Unless
+/// `unrestricted`, the folder and the group must contain it.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
@@ -199,20 +321,88 @@ pub struct DefaultLogs {
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Guardrails {
-    /// The permissions boundary of every IAM role and user. `$(account)` stands for the role's account.
+    /// The permissions boundary of every IAM role and user, existing ones included. A claim or an
+    /// earlier step may name only the same one.
+    ///
+    /// `$(account)` stands for the role's account. For an earlier step's role, that needs
+    /// `awsAccountID` in its target or in `defaults`.
     #[serde(deserialize_with = "blank_if_null")]
     pub permissions_boundary_arn: Option<String>,
-    /// The IAM path of new roles, such as `/data/`.
+    /// The IAM path of new roles, such as `/data/`. Earlier steps' roles keep their own.
     pub role_path: Option<String>,
-    /// Tags for every resource that takes them. They win over a claim's and a resource's own.
+    /// Tags for every resource that takes them. They win over a claim's and a resource's own,
+    /// whatever the key's case.
+    ///
+    /// A new tag reaches existing resources, even of a held claim. A submitted JobRun or step, and
+    /// a held cluster, do not get it.
+    ///
+    /// provider-aws tags a bucket just after creating it. Where a policy forbids untagged buckets,
+    /// name an existing place instead.
     pub tags: BTreeMap<String, String>,
-    /// Tags that every such resource must have.
+    /// Tags that every such resource must have. The platform's own tags count.
     pub required_tags: Vec<RequiredTag>,
-    /// For a control plane with one team: claims need no entry in `allow`, except for `kinds`, `roleArns`, `executionRoleArns`, `assumeRoleArns` and Kerberos secrets.
+    /// Lets any claim use whatever it names, `AdministratorAccess` included. It is for a control
+    /// plane with one team.
+    ///
+    /// `kinds`, `roleArns`, `executionRoleArns`, `assumeRoleArns` and Kerberos secrets still need
+    /// an entry in `allow`. `instanceTypes` and `releases` still apply.
+    ///
+    /// Its grants count as allowed, and so can be revoked. Write every team's entries in the same
+    /// edit that removes this field.
     pub unrestricted: bool,
-    /// What the claims of each namespace may use, beyond their own bucket, AWS's samples, their namespace's virtual cluster and the defaults. A grant that it no longer covers is revoked.
+    /// The allow-list: what the claims of each namespace may use. All entries that match a
+    /// namespace add up, and an absent list allows nothing. A claim may also use the defaults, its
+    /// own bucket, its namespace's virtual cluster and AWS's samples. An entry is a limit, not a
+    /// grant.
+    ///
+    /// In every list but `kinds`, a value is a pattern:
+    ///
+    /// - `*` matches any run of characters.
+    /// - `$(namespace)` stands for the claim's namespace, in up to 500 patterns. A composite
+    ///   without a namespace gets none of them.
+    /// - `$(account)` stands for `awsAccountID` of the claim's target, or else of `defaults`. Each
+    ///   of those must then have one.
+    /// - `acme-$(namespace)-*` is refused, since `sales` would reach the names of `sales-eu`.
+    ///   `$(namespace)_*` is fine, as no namespace has `_`, `/` or `.` in its name.
+    /// - A derived name ends in a hyphen and 12 hex digits. In the lists of places, buckets,
+    ///   policies and roles, a pattern matches one only by spelling out those digits. An account ID
+    ///   that the settings or the claim name is exempt.
+    /// - `role/prod_*` matches only the namespace's own SparkRoles, under the present `rolePrefix`.
+    ///   Another's must be spelt out, as in `role/prod_hr_*`.
+    ///
+    /// Under `s3://acme-$(namespace)/`, a namespace called `logs` would own `acme-logs`. If the
+    /// settings name that bucket elsewhere, this is a clash. The pattern then yields nothing for
+    /// that namespace: its claim is held, and nothing is revoked.
+    ///
+    /// - An overlap with the defaults, a target, the boundary or another entry clashes, unless
+    ///   every namespace has it. So do a derived name and the Glue database `default`.
+    /// - Listing the namespace by name in the pattern's entry ends such a clash. So does listing it
+    ///   in the other entry, unless `ReadOnly` would become writable.
+    /// - If two patterns yield one name, the one with more fixed text around `$(namespace)` wins.
+    /// - An entry that spells the place out always gives it. That is the only remedy for a default
+    ///   place.
+    ///
+    /// Narrowing the list holds each claim that asks for what is gone, and revokes at its next
+    /// reconcile, even under a running job:
+    ///
+    /// - A permission is removed whole, even if a folder below it is still allowed. A cluster loses
+    ///   the key of its disks once that is `ReadOnly`.
+    /// - An attached policy is detached.
+    /// - Anything else that exists stays, such as a role's trust or a subnet. A cluster with such a
+    ///   network or role takes no new step.
+    /// - A grant that was never on record as allowed, such as a migrated claim's, stays. No new
+    ///   run, launch or step starts while the role has it.
+    /// - A paused composite, one pinned to a revision without this function, and a role that
+    ///   outlived its claim lose nothing.
+    ///
+    /// Removing `allow` revokes nothing. To revoke everything, write `allow: []`.
+    ///
+    /// Each revocation has the event `Revoked`. Put the entry back, and the grants return. A claim
+    /// only gets a warning, and is not held, if all that it loses is a grant that Spark's
+    /// properties imply, or a file in a submitted step's arguments.
     pub allow: Option<Vec<Allow>>,
-    /// The level of each named check, in place of its default.
+    /// The level of each named check, in place of its default, as in `{plain-password: Block}`. A
+    /// fixed level cannot be changed.
     pub checks: BTreeMap<String, Level>,
 }
 
@@ -232,64 +422,104 @@ pub struct RequiredTag {
     pub allowed_values: Vec<String>,
 }
 
-/// What the claims of some namespaces may use. In every list but `kinds`, `*` matches any run of characters, but never a name that is derived for a claim. `$(namespace)` stands for the claim's namespace, and `$(account)` for its target's account.
+/// An entry: what the claims of some namespaces may use.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 pub struct Allow {
-    /// The namespaces that this entry is for.
+    /// The namespaces that this entry is for, as names or patterns with `*`. It is required. A
+    /// composite without a namespace has only the entries for `*`.
     pub namespaces: Vec<String>,
-    /// Whether `s3`, `glueDatabases` and `kmsKeyArns` may also be written. It is required with any of them.
+    /// Whether `s3`, `glueDatabases` and `kmsKeyArns` may also be written. It is required with any
+    /// of them.
     pub mode: Option<AllowMode>,
-    /// S3 URIs, each with all that lies below it.
+    /// S3 URIs, each with all that lies below it. They limit every place that a claim names or
+    /// implies.
+    ///
+    /// Bucket and key are matched apart. So `s3://*-data/` covers `s3://hr-data/`, and not
+    /// `s3://secrets/my-data/`.
+    ///
+    /// To open a folder, Spark needs a listing that also shows the names beside it. For a grant on
+    /// `s3://lake/raw/orders/`:
+    ///
+    /// - With `s3://lake/` here, Spark opens the folder, and a writer may list the bucket's
+    ///   unfinished uploads.
+    /// - With `s3://lake/raw/`, Spark opens the folder. S3A's committers do without that list.
+    /// - With `s3://lake/raw/orders/`, Spark opens only what is below the folder, unless the entry
+    ///   has `listSiblings`.
     pub s3: Vec<String>,
-    /// Whether a role that is granted a folder under `s3` may see the names of keys beside it. Spark needs that to open a folder that `s3` names exactly.
+    /// Whether a role that is granted a folder under `s3` may see the names of keys beside it.
+    /// Spark needs that to open a folder that `s3` names exactly.
+    ///
+    /// A writer then also sees the names of the whole bucket's unfinished uploads.
     pub list_siblings: bool,
-    /// KMS keys.
+    /// KMS keys. Those of a job's logs and of a cluster's security configuration need `ReadWrite`.
     pub kms_key_arns: Vec<String>,
-    /// Glue databases: `NAME` in the claim's own account, or `ACCOUNT:NAME`.
+    /// Glue databases. `orders` or `*` matches only in the claim's own account, and
+    /// `444455556666:orders` in that one.
     pub glue_databases: Vec<String>,
-    /// Log groups in CloudWatch Logs, by name, that a job may write its logs to.
+    /// Log groups in CloudWatch Logs, by name, that a job may write its logs to. They need no
+    /// `mode`.
     pub log_groups: Vec<String>,
     /// Secrets in Secrets Manager, for `access.secretArns`.
     pub read_secret_arns: Vec<String>,
     /// Roles, for `access.assumeRoleArns`. One needs an entry even under `unrestricted`.
     pub assume_role_arns: Vec<String>,
-    /// Existing roles that a SparkJob may run as, with `roleArn`. One needs an entry even under `unrestricted`.
+    /// Existing roles that a SparkJob may run as, with `roleArn`. Such a job has all that the role
+    /// has, whatever the other lists say.
     pub execution_role_arns: Vec<String>,
-    /// Existing managed policies.
+    /// Existing managed policies. They are attached unread, so only the boundary limits them.
     pub policy_arns: Vec<String>,
-    /// Names that a claim may give a bucket.
+    /// Names that an ObjectStorage may give its bucket. A provider takes over any existing bucket
+    /// of that name.
     pub bucket_names: Vec<String>,
-    /// AWS ProviderConfigs.
+    /// ProviderConfigs that a claim may name. `default` is allowed while no entry lists any and the
+    /// platform has no default.
     pub provider_config_names: Vec<String>,
-    /// AWS accounts.
+    /// AWS accounts that a role may trust.
     #[serde(rename = "awsAccountIDs")]
     pub aws_account_ids: Vec<String>,
-    /// OIDC issuers.
+    /// OIDC issuers that a role may trust.
     #[serde(rename = "eksOIDCs")]
     pub eks_oidcs: Vec<String>,
-    /// Virtual clusters.
+    /// Virtual clusters that a job may run in. The namespace's own needs no entry, even when the
+    /// claim names it.
     pub virtual_cluster_ids: Vec<String>,
     /// EKS clusters that the namespace may make its virtual cluster on.
     pub eks_cluster_names: Vec<String>,
     /// Subnets that a cluster may launch in.
     pub subnet_ids: Vec<String>,
-    /// Security groups that a cluster may use.
+    /// Security groups that a cluster may use, its additional ones included.
     pub security_group_ids: Vec<String>,
     /// The names of existing security configurations that a cluster may use.
+    ///
+    /// One can map roles and use keys, so list only those that suit the team.
     pub security_configurations: Vec<String>,
-    /// A cluster's instance types, such as `m6i.*`. Any is allowed if no entry for the namespace has this list.
+    /// A cluster's instance types, such as `m6i.*`. Any is allowed if no entry for the namespace
+    /// lists one. Narrowing this holds a cluster that runs on another type.
     pub instance_types: Vec<String>,
-    /// Secrets in Secrets Manager, for clusters. One for Kerberos needs an entry even under `unrestricted`.
+    /// Secrets that a cluster may name, in any field. A step or configuration may also name one
+    /// that the cluster's `access` declares.
     pub secret_arns: Vec<String>,
-    /// Existing roles and instance profiles, for clusters. One needs an entry even under `unrestricted`.
+    /// Existing roles and instance profiles, for clusters. One needs an entry even under
+    /// `unrestricted`.
     pub role_arns: Vec<String>,
-    /// EMR release labels, such as `emr-7.*`. Any is allowed if no entry for the namespace has this list.
+    /// EMR release labels, such as `emr-7.*`. Any is allowed if no entry for the namespace lists
+    /// one. The default release needs no entry.
     pub releases: Vec<String>,
-    /// Tags for all that these namespaces make. They win over a claim's own, and no other namespace may use them. In a value, `$(namespace)` stands for the claim's namespace.
+    /// Tags for all that these namespaces make. They win over a claim's own, and no other namespace
+    /// may use them. In a value, `$(namespace)` stands for the claim's namespace.
+    ///
+    /// If two entries give a namespace one key, the one that lists it by name wins, and then the
+    /// longer pattern. A tie with two values is a mistake, and so is a key that `guardrails.tags`
+    /// has too.
     pub tags: BTreeMap<String, String>,
-    /// The kinds that a job may bring in `resources`. Listing one asserts that it is namespaced.
+    /// The kinds that a job may bring in `resources`, matched exactly. Listing one asserts that it
+    /// is namespaced. Unlisting one holds the claim, and its objects stay. The check `not-allowed`
+    /// has the kinds that are refused even when listed.
+    ///
+    /// List only kinds of which the team may change every object in its namespace. Mind what a kind
+    /// can do: a Pod can use any ServiceAccount and Secret there.
     pub kinds: Vec<AllowedKind>,
 }
 
@@ -312,7 +542,8 @@ pub struct AllowedKind {
     pub api_version: String,
     /// The kind, such as `KafkaTopic`.
     pub kind: String,
-    /// The type of the condition that must be True before the job starts. `Exists` if absent.
+    /// The type of the condition that must be True before the job starts. If absent, `Exists`,
+    /// which waits for none.
     pub ready: Option<String>,
     /// The resource's name in RBAC, where it is not the kind's regular plural.
     pub plural: Option<String>,

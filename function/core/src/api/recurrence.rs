@@ -12,13 +12,26 @@ use crate::text::present;
 #[cfg_attr(feature = "schema", derive(JsonSchema), schemars(extend("required" = ["cron"])))]
 #[serde(default, rename_all = "camelCase")]
 pub struct ScheduleSpec {
-    /// The minute, hour, day of the month, month and day of the week, as in a CronJob. `0 2 * * *` is every day at 02:00.
+    /// The minute, hour, day of the month, month and day of the week, as in a CronJob. `0 2 * * *`
+    /// is every day at 02:00.
+    ///
+    /// - `@hourly`, `@daily`, `@weekly`, `@monthly` and `@yearly` work too.
+    /// - Sunday is 0. A line that restricts both kinds of day fires on either.
+    /// - `@every`, `TZ=` and a line that never fires are refused.
     pub cron: Option<String>,
-    /// The zone whose clocks `cron` goes by, such as `Europe/Dublin`. UTC if absent.
+    /// The IANA zone that `cron` goes by, such as `Europe/Dublin`. If absent, UTC.
+    ///
+    /// When the clocks change, a skipped local time runs once, at the change. A repeated one runs
+    /// only the first time. So an hourly job has one two-hour wait a year.
     pub time_zone: Option<String>,
-    /// How late a tick may start, such as `30m`. If absent, the latest tick starts however late it is.
+    /// How late a tick may start, such as `30m`. At least `10s`. If absent, there is no limit.
+    ///
+    /// - A later tick is skipped. The time that `Replace` takes to cancel a run does not count.
+    /// - A run that AWS has not been seen to accept by then is cancelled, even if it has just
+    ///   begun.
+    /// - Without Crossplane's realtime compositions, keep it above `--poll-interval`.
     pub starting_deadline: Option<String>,
-    /// Let ticks pass unused. An active run goes on.
+    /// Lets ticks pass unused. An active run, its restarts and a backfill go on. If absent, false.
     pub paused: Option<bool>,
 }
 
@@ -35,7 +48,8 @@ impl ScheduleSpec {
 #[cfg_attr(feature = "schema", schemars(extend("required" = ["id", "from", "to"])))]
 #[serde(default)]
 pub struct BackfillSpec {
-    /// A backfill begins when this is higher than ever before.
+    /// A backfill begins when this is higher than ever before, and replaces what remains of the
+    /// last. Its ticks are fixed then, so later edits do not change them.
     #[cfg_attr(feature = "schema", schemars(range(min = 1, max = 2147483647)))]
     pub id: Option<i64>,
     /// The first date, in the schedule's zone, such as `2026-12-01`.
@@ -53,7 +67,8 @@ pub enum RestartPolicy {
     Never,
     /// If it failed or timed out, up to `backoffLimit` times.
     OnFailure,
-    /// However it ended. This is for streams.
+    /// However it ended, even if cancelled in EMR's console. This is for streams, and is refused
+    /// beside `schedule`.
     Always,
 }
 
@@ -66,11 +81,13 @@ pub struct RestartTerms {
     pub policy: RestartPolicy,
     /// The `backoffLimit` that it was submitted with.
     pub backoff_limit: u32,
-    /// How long its restart waits. If the run lasts 10 minutes, the wait is a minute at most. It is 0 for a stream that was suspended.
+    /// How long its restart waits. If the run lasts 10 minutes, the wait is a minute at most. It is
+    /// 0 for a stream that was suspended.
     pub wait_minutes: u32,
 }
 
-/// The first tick that may start a run. It counts only for the composite and the schedule that it names.
+/// The first tick that may start a run. It counts only for the composite and the schedule that it
+/// names.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 pub struct AnnouncedTick {
@@ -116,7 +133,8 @@ pub struct Backfill {
     pub total: u32,
     /// How many of them have succeeded.
     pub succeeded: u32,
-    /// The dates that failed or were cancelled. If a day has several ticks, each is given with its time.
+    /// The dates that failed or were cancelled. If a day has several ticks, each is given with its
+    /// time.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub failed: Vec<String>,
     /// The tick that it is running, or runs next. Absent once it has ended.

@@ -17,14 +17,19 @@ pub struct IrsaSpec {
     /// The AWS account. If absent, the platform's default.
     #[serde(rename = "awsAccountID")]
     pub aws_account_id: Option<String>,
-    /// The EKS cluster's OIDC issuer: bare, as a URL, or as the IAM provider's ARN. If absent, the platform's default.
+    /// The EKS cluster's OIDC issuer: bare, as a URL, or as the IAM provider's ARN. If absent, the
+    /// platform's default.
     #[serde(rename = "eksOIDC")]
     pub eks_oidc: Option<String>,
-    /// The role's permissions boundary. Where the platform sets one, this must be absent or the same.
+    /// The role's permissions boundary. Where the platform sets one, this must be absent or the
+    /// same.
     pub permissions_boundary_arn: Option<String>,
-    /// ARNs of existing managed policies to attach. The role-only Composition attaches none.
+    /// ARNs of existing managed policies to attach. One that you remove is detached, even under
+    /// `Orphan`. The role-only Composition attaches none, but keeps an attached one while it is
+    /// listed.
     pub policy_arns: Vec<String>,
-    /// The service account. With the role-only Composition it may end in `*`.
+    /// The service account that may assume the role. It is made once every policy is attached. The
+    /// role-only Composition makes none, and there the name may end in `*`.
     pub service_account_name: Option<String>,
 }
 
@@ -42,6 +47,9 @@ pub struct IrsaStatus {
 }
 
 /// A managed policy for one resource, attached to a role. The Composition decides what it allows.
+///
+/// It has no claim kind, so it gets only the allow-list's entries for `*`. To give it a team's,
+/// label it `crossplane.io/claim-namespace: sales`.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema))]
 #[cfg_attr(feature = "schema", schemars(extend("required" = ["resourceArn", "resourceConfig"])))]
@@ -49,7 +57,13 @@ pub struct IrsaStatus {
 pub struct IamPolicySpec {
     /// The region, provider config, tags and deletion policy of the policy.
     pub resource_config: ResourceConfig,
-    /// The resource. For the S3 Compositions, the ARN of a bucket or of a folder in one.
+    /// The resource. For the S3 Compositions, the ARN of a bucket or of a folder in one, without
+    /// wildcards.
+    ///
+    /// - The read policy lists and gets objects and their versions, and reads the bucket's location
+    ///   and lifecycle rules.
+    /// - The write policy puts and deletes objects, and manages multipart uploads. It does not
+    ///   read.
     pub resource_arn: Option<String>,
     /// The role to attach the policy to. If absent, it is attached to none.
     pub role_name: Option<String>,
@@ -66,12 +80,17 @@ pub struct IamPolicyStatus {
     pub applied_generation: Option<i64>,
 }
 
-/// A private, encrypted S3 bucket.
+/// A private S3 bucket. It blocks public access, has ACLs off, and encrypts with SSE-S3. Its
+/// connection details are `bucket-name`, `bucketName` and `region`.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema), schemars(extend("required" = ["resourceConfig"])))]
 #[serde(default, rename_all = "camelCase")]
 pub struct ObjectStorageSpec {
     /// The bucket's name, region, provider config, tags and deletion policy.
+    ///
+    /// The name is `name`, else the annotation `crossplane.io/external-name`, else derived. A name
+    /// that you give must be in the allow-list's `bucketNames`. Name and region are fixed once the
+    /// bucket exists.
     pub resource_config: ResourceConfig,
 }
 

@@ -12,7 +12,8 @@ use serde::{Deserialize, Serialize};
 pub struct SpecFrom {
     /// A key of the pipeline's context, which an earlier step sets.
     pub context_key: Option<String>,
-    /// A field of the observed composite, such as `spec.load`.
+    /// A field of the observed composite, such as `spec.load`. Beside `contextKey`, a field of that
+    /// key's value.
     pub field_path: Option<String>,
 }
 
@@ -36,7 +37,8 @@ pub struct Following {
     /// The cause for which those steps have succeeded, and whose run comes next.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub next: Option<String>,
-    /// The earliest date of a backfill that it may still have to run, or is running. No later date starts meanwhile.
+    /// The earliest date of a backfill that it may still have to run, or is running. No later date
+    /// starts meanwhile.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub backfill: Option<BackfillDate>,
 }
