@@ -8,8 +8,8 @@ use super::{Condition, Reference};
 /// The tag with which a cluster admits the ClusterWatches of the namespace that is its value.
 pub const NAMESPACE_TAG: &str = "emr.crossplane.io/namespace";
 
-/// Reports on one EMR cluster on EC2 and on some of its steps. It changes nothing in AWS, and neither
-/// does deleting it.
+/// Reports on one EMR cluster on EC2 and on some of its steps. It changes nothing in AWS, and
+/// neither does deleting it.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ClusterWatchSpec {
@@ -41,6 +41,9 @@ pub struct Watched {
 #[serde(default, rename_all = "camelCase")]
 pub struct ClusterWatchStatus {
     /// What EMR said when it was last asked. It may be out of date while `Synced` is False.
+    ///
+    /// It is read every 30 seconds by default, until all has ended. That slows beyond 15 clusters
+    /// in an account and region, or 7 with active steps, and while AWS refuses the call.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at_provider: Option<Cluster>,
     /// `Ready` says whether the cluster takes work, and `Synced` whether the provider can read it.
@@ -54,8 +57,8 @@ pub struct ClusterWatchStatus {
 pub struct Cluster {
     /// Its ID.
     pub id: String,
-    /// `STARTING`, `BOOTSTRAPPING`, `RUNNING`, `WAITING` or `TERMINATING`. It ends as `TERMINATED` or
-    /// `TERMINATED_WITH_ERRORS`.
+    /// `STARTING`, `BOOTSTRAPPING`, `RUNNING`, `WAITING` or `TERMINATING`. It ends as `TERMINATED`
+    /// or `TERMINATED_WITH_ERRORS`.
     pub state: String,
     /// Why it is in that state.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -83,11 +86,12 @@ pub struct StateChangeReason {
 pub struct ClusterStep {
     /// Its ID.
     pub id: String,
-    /// `PENDING`, `RUNNING` or `CANCEL_PENDING` while it is active. It ends as `COMPLETED`, `FAILED`,
-    /// `CANCELLED` or `INTERRUPTED`, or as `LOST` if EMR will never say how.
+    /// `PENDING`, `RUNNING` or `CANCEL_PENDING` while it is active. It ends as `COMPLETED`,
+    /// `FAILED`, `CANCELLED` or `INTERRUPTED`, or as `LOST` if EMR will never say how.
     #[schemars(with = "String")]
     pub state: StepState,
-    /// Why it failed or was cancelled, in EMR's words, without its arguments and the cluster's configurations.
+    /// Why it failed or was cancelled, in EMR's words, without its arguments and the cluster's
+    /// configurations.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// Where EMR found the cause of its failure.
@@ -113,8 +117,8 @@ pub enum StepState {
     Cancelled,
     /// It was cut off while it ran.
     Interrupted,
-    /// EMR does not list it, or still calls it active after its cluster has ended. This state is ours,
-    /// and the others are EMR's.
+    /// EMR does not list it, or still calls it active after its cluster has ended. This state is
+    /// ours, and the others are EMR's.
     Lost,
 }
 

@@ -22,7 +22,8 @@ pub const VERSION: &str = "v1alpha1";
 /// The fields of a JobRun's `forProvider` that may change after the job may have started.
 pub const NEVER_FROZEN: [&str; 2] = ["timeout", "cancel"];
 
-/// Whether a JobRun or ClusterWatch is cluster-scoped or namespaced. Each scope has an API group of its own.
+/// Whether a JobRun or ClusterWatch is cluster-scoped or namespaced. Each scope has an API group of
+/// its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scope {
     /// The scope of Crossplane 1's managed resources, and of every ProviderConfig.

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::Condition;
 
 /// How to call AWS. Where none is named `default`, that name means the AWS SDK's own credentials.
+///
+/// An edit applies to the next start at once, and to running jobs within one poll. If you delete
+/// one that is in use, its JobRuns wait until it is back.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ProviderConfigSpec {
@@ -13,7 +16,7 @@ pub struct ProviderConfigSpec {
     pub credentials: Option<Credentials>,
     /// A role to assume with those credentials.
     pub assume_role: Option<AssumeRole>,
-    /// The URL to call in place of AWS's own for EMR on EKS and for STS.
+    /// The URL to call in place of AWS's own, for both EMR and STS.
     pub endpoint: Option<String>,
 }
 
@@ -23,7 +26,8 @@ pub struct ProviderConfigSpec {
 pub struct Credentials {
     /// Which source it is.
     pub source: CredentialsSource,
-    /// For the source `Secret`, the key that holds a credentials file with the profile `default`.
+    /// For the source `Secret`, the key that holds a credentials file with the profile `default`
+    /// and no `role_arn`.
     pub secret_ref: Option<SecretKey>,
 }
 
