@@ -14,10 +14,11 @@ use super::{Error, Verdict, emit, emit_json, findings, report, settings, show, t
 /// Show what merging a change to claims or settings would do, with no cluster
 ///
 /// Names the grants that roles gain and lose, the jobs that start or are cancelled, and the claims
-/// that are deleted, renamed or held. The old tree is taken to have been applied, and its jobs to have
-/// succeeded.
+/// that are deleted, renamed or held. The old tree is taken to have been applied, and its jobs to
+/// have succeeded.
 #[derive(Debug, clap::Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(verbatim_doc_comment)]
+#[command(after_help = AFTER_HELP, after_long_help = [AFTER_HELP, DETAILS].join("\n\n"))]
 pub struct Command {
     /// The files or folders after the change, which may hold the settings too; `-` is standard input
     #[arg(value_name = "NEW", required = true)]
@@ -38,6 +39,9 @@ pub struct Command {
     #[arg(short, long, value_enum, value_name = "FORMAT", default_value = "text")]
     output: Format,
 }
+
+/// What `--help` adds to `-h`. clap does not wrap it.
+const DETAILS: &str = include_str!("help/diff.txt");
 
 const AFTER_HELP: &str = "\
 Examples:

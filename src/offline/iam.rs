@@ -15,7 +15,8 @@ use super::{Error, FailOn, Verdict, emit_json, findings, report, settings};
 /// It can create roles only with the boundary and under the path, and start jobs only as roles that
 /// the settings cover. Print and apply it again when the settings change.
 #[derive(Debug, clap::Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(verbatim_doc_comment)]
+#[command(after_help = AFTER_HELP, after_long_help = [AFTER_HELP, DETAILS].join("\n\n"))]
 pub struct Command {
     /// The provider [default: all, in one object by their names]
     #[arg(value_enum)]
@@ -40,6 +41,9 @@ pub struct Command {
     #[command(flatten)]
     fail_on: FailOn,
 }
+
+/// What `--help` adds to `-h`. clap does not wrap it.
+const DETAILS: &str = include_str!("help/iam.txt");
 
 const AFTER_HELP: &str = "\
 Examples:

@@ -12,11 +12,13 @@ use super::{Error, Verdict, emit, emit_json, findings, plan_text, settings, show
 /// Show what a claim would create, in which order, and what its job may reach
 ///
 /// Runs the claim to its end against a stand-in for Crossplane and AWS. A schedule is shown by its
-/// next three ticks, and a stream is left running. With --observed, shows what
-/// would be created, changed, deleted, submitted or revoked in that cluster. With --observed and no
-/// claim, does so for every claim in that cluster. With settings alone, checks them. Passwords are shown as `[hidden]`.
+/// next three ticks, and a stream is left running. With --observed, shows what would be created,
+/// changed, deleted, submitted or revoked in that cluster. With --observed and no claim, does so
+/// for every claim in that cluster. With settings alone, checks them. Passwords are shown as
+/// `[hidden]`.
 #[derive(Debug, clap::Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(verbatim_doc_comment)]
+#[command(after_help = AFTER_HELP, after_long_help = [AFTER_HELP, DETAILS].join("\n\n"))]
 #[command(mut_arg("claims", |claims| claims.required(false).required_unless_present_any(["observed", "settings"])))]
 pub struct Command {
     #[command(flatten)]
@@ -30,6 +32,9 @@ pub struct Command {
     #[arg(long)]
     details: bool,
 }
+
+/// What `--help` adds to `-h`. clap does not wrap it.
+const DETAILS: &str = include_str!("help/plan.txt");
 
 const AFTER_HELP: &str = "\
 Examples:

@@ -14,6 +14,7 @@ use super::{Error, Verdict, emit, findings, report};
 /// kinds it is Crossplane's own, which needs no binding, and EMR's. Print and apply them again when
 /// the allowed kinds change.
 #[derive(Debug, clap::Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = AFTER_HELP)]
 pub struct Command {
     /// Compositions, or the settings alone for all packaged Compositions; `-` is standard input

@@ -12,7 +12,8 @@ use super::{Error, Verdict, emit, findings, observed_files, report, report_error
 ///
 /// Needs no Docker and no cluster. Findings go to standard error.
 #[derive(Debug, clap::Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(verbatim_doc_comment)]
+#[command(after_help = AFTER_HELP, after_long_help = [AFTER_HELP, DETAILS].join("\n\n"))]
 pub struct Command {
     #[command(flatten)]
     inputs: Inputs,
@@ -33,6 +34,9 @@ pub struct Command {
     #[arg(long, value_name = "DIR", requires = "until")]
     write_observed: Option<PathBuf>,
 }
+
+/// What `--help` adds to `-h`. clap does not wrap it.
+const DETAILS: &str = include_str!("help/render.txt");
 
 const AFTER_HELP: &str = "\
 Examples:

@@ -12,8 +12,10 @@ use super::{Error, Verdict, emit_json};
 
 /// Print a strict JSON Schema of a kind or of the settings, for editors and kubeconform
 ///
-/// It refuses unknown fields and wrong types. The function's own checks need `plan`.
+/// It refuses unknown fields and wrong types. The function's own checks need `plan`. kubeconform
+/// applies the settings' schema to every EnvironmentConfig, so keep other functions' ones apart.
 #[derive(Debug, clap::Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = AFTER_HELP)]
 pub struct Command {
     /// A kind such as SparkJob, or Settings

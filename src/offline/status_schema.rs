@@ -10,9 +10,10 @@ use super::{Error, Verdict, emit, findings, report};
 
 /// Print the status schema that your XRD needs for a Composition's function-emr steps
 ///
-/// Paste it beside `spec`, under `openAPIV3Schema.properties`, or add its properties to the `status`
-/// that you have. Print it again when you add or rename a step, or upgrade the function.
+/// Paste it beside `spec`, under `openAPIV3Schema.properties`, or add its properties to the
+/// `status` that you have. Print it again when you add or rename a step, or upgrade the function.
 #[derive(Debug, clap::Args)]
+#[command(verbatim_doc_comment)]
 #[command(after_help = AFTER_HELP)]
 pub struct Command {
     /// The Compositions of one XRD; `-` is standard input

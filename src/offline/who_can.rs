@@ -15,9 +15,11 @@ use super::{Error, Verdict, emit_json, findings, report, settings, show};
 /// Show who can read or write an S3 URI, a key, a secret or a Glue database
 ///
 /// With --observed, it goes by the policies in that cluster. Otherwise it runs the claims that are
-/// given, and goes by the policies that they end with. The settings add the namespaces that could ask.
+/// given, and goes by the policies that they end with. The settings add the namespaces that could
+/// ask.
 #[derive(Debug, clap::Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(verbatim_doc_comment)]
+#[command(after_help = AFTER_HELP, after_long_help = [AFTER_HELP, DETAILS].join("\n\n"))]
 #[command(group = clap::ArgGroup::new("input").args(["claims", "observed", "settings"]).required(true).multiple(true))]
 pub struct Command {
     /// For a key, reading is decrypting and writing is encrypting
@@ -43,6 +45,9 @@ pub struct Command {
     #[arg(short, long, value_enum, value_name = "FORMAT", default_value = "text")]
     output: Format,
 }
+
+/// What `--help` adds to `-h`. clap does not wrap it.
+const DETAILS: &str = include_str!("help/who-can.txt");
 
 const AFTER_HELP: &str = "\
 Examples:

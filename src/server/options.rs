@@ -21,6 +21,8 @@ pub struct Options {
     pub insecure: bool,
 
     /// The folder with tls.crt, tls.key and the ca.crt that signs clients
+    ///
+    /// The files are read again for each new connection. Open connections are not checked again.
     #[arg(long, value_name = "DIR", env = "TLS_SERVER_CERTS_DIR")]
     pub tls_certs_dir: Option<PathBuf>,
 
@@ -45,6 +47,8 @@ pub struct Options {
     pub engine: EngineKind,
 
     /// Tell the function this time in every call, as in 2026-12-24T02:00:00Z; for tests only
+    ///
+    /// In a cluster, no later tick or request to run would ever come due.
     #[arg(long, value_name = "TIME", value_parser = time::parse)]
     pub now: Option<Timestamp>,
 }
