@@ -1,4 +1,21 @@
 //! The WebAssembly host. `function/guest` describes the three exports that it calls.
+//!
+//! # What a call costs
+//!
+//! The sandbox adds about two fifths to the cost of a job's call, and doubles that of a claim with
+//! many grants. These savings are left out on purpose:
+//!
+//! - No instance is reused, and no response is cached. A call could then see another's memory, or
+//!   get a stale answer.
+//! - The guest checks its deadline in every function and loop. That is about a fifth of its
+//!   instructions, but nothing else can stop a loop.
+//! - The guest is not compiled for AVX2 or BMI. That saves under 1% of its instructions, and the
+//!   binary would not run everywhere.
+//! - The guest keeps the standard library's allocator and `memcmp`. Faster ones would be `unsafe`
+//!   code of our own.
+//!
+//! Before Linux 6.7, wasmtime cannot tell which pages a call wrote, so wiping a slot costs more.
+//! That was not measured.
 
 use std::thread;
 use std::time::Duration;

@@ -2,6 +2,10 @@
 //!
 //! One thread does all I/O, and answers the calls that are quick. A large or slow call gets a thread
 //! of its own, so it holds up the others for 100 ms at most.
+//!
+//! Answering there wakes no thread, and keeps one sandbox warm in place of eight. The price is that
+//! small calls use one core. A call that is still running at the sandbox's next tick starts again
+//! on a thread of its own. The native engine cannot be stopped, so it always takes a thread.
 
 mod connection;
 mod function;

@@ -1,4 +1,11 @@
 //! Mutual TLS, from a folder whose files may change.
+//!
+//! A client must show a certificate that `ca.crt` signed. TLS 1.2 and 1.3 are offered through
+//! rustls and ring, so there is no post-quantum key exchange and no FIPS mode.
+//!
+//! The three files are read again for each new connection, so a changed Secret needs no restart. If
+//! the new files are unusable, the previous ones stay in use. An open connection is never checked
+//! again, so the pods must be restarted after an authority is withdrawn.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

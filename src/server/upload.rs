@@ -2,6 +2,17 @@
 //!
 //! A request that fits a stream's window is read at once, since HTTP/2 would buffer as much anyway.
 //! A larger one stays with its caller until there is room for it, so a burst cannot fill our memory.
+//!
+//! One connection has room for `--max-recv-message-size` bytes of large requests that have no turn
+//! yet. It may also have only `--max-concurrent-calls` large requests, counting those that run. All
+//! connections together have room for twice those bytes. An unfinished request gives up its room
+//! after [`READ_TIMEOUT`].
+//!
+//! So one frozen caller delays no other connection, and no number of them delays a small request.
+//! Several delay large requests only while they fill the common room. With the defaults, that takes
+//! about 80 connections that are stuck in requests of 100 KB, or two that are stuck in the largest.
+//!
+//! A larger read buffer would gain little, since reading the socket is about 1% of a call.
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -1,5 +1,17 @@
 //! What the provider remembers of a run. It is kept in annotations, which a restore brings back
-//! where it drops status. `docs/stored-state.md` has their formats.
+//! where it drops status.
+//!
+//! - `crossplane.io/external-name` is the job's ID. An ID in status wins over it.
+//! - `containers.emr.crossplane.io/intent` is an [`Intent`].
+//! - `containers.emr.crossplane.io/attempt` is an [`Attempt`].
+//! - `containers.emr.crossplane.io/end` is a copy of `status.atProvider`, once the run has ended.
+//!
+//! The last three are each one line of JSON, with the names of the fields in camel case. A
+//! [`Setback`] is an object with one key, as in `{"refused": "MESSAGE"}`. `tests/stored.rs` pins
+//! these formats.
+//!
+//! A JobRun has Crossplane's finalizer from when its request is frozen until it has ended. So an
+//! ended JobRun can be deleted while the provider is down.
 
 use std::collections::BTreeMap;
 

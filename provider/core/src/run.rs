@@ -72,6 +72,9 @@ impl Run {
 
 /// The client token of a run. It leaves out the uid, so that a JobRun which is restored, or deleted
 /// and made again, finds its first job.
+///
+/// It is the first 40 hex digits of the SHA-256 of `GROUP/NAMESPACE/NAME/VIRTUAL-CLUSTER`, where
+/// `GROUP` is the API group. The namespace is empty for the cluster-scoped kind.
 pub fn client_token(scope: Scope, namespace: &str, name: &str, virtual_cluster: &str) -> String {
     digest(&[scope.group(), namespace, name, virtual_cluster].join("/"))
 }

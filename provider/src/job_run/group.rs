@@ -14,6 +14,7 @@ use provider_emr_core::{Member, digest};
 use super::object::JobRun;
 
 /// Holds a digest of the group on a run that may be active, so that the API server can select by it.
+/// That is the first 40 hex digits of the SHA-256 of the group's name.
 pub const LABEL: &str = "containers.emr.crossplane.io/serial-group";
 
 fn group(object: &JobRun) -> Option<&str> {

@@ -1,5 +1,18 @@
 //! One blueprint for each value of `compose`: a spec and observations in, a plan and a status out.
 //! No module here knows which provider makes a resource.
+//!
+//! A blueprint asks `plan::Capabilities` what a provider can do, such as cancelling a job in place.
+//!
+//! Each change to a composite has Crossplane reconcile it and its claim again. So a blueprint
+//! compares with the published status, and sends an event only for a change.
+//!
+//! # Adding a blueprint
+//!
+//! 1. Implement `Blueprint` in a module here.
+//! 2. Add its `Compose` variant. The compiler then names the two matches that need it.
+//! 3. Add its types to `api`, its XRD to `xtask/src/definitions.rs`, and a Composition to
+//!    `package/configuration`. Then run `make generate`.
+//! 4. Add claims of it to `tests/engines_agree.rs`.
 
 mod bucket;
 mod cluster;

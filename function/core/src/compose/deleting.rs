@@ -3,6 +3,14 @@
 //! Crossplane deletes the object of a resource that a response leaves out, and forgets it at once.
 //! Its provider may take minutes to cancel the job or detach the policy, and may never succeed. So a
 //! resource is listed in `status.deleting` before it is left out, and is then required by name.
+//!
+//! An entry has the resource's `key`, `apiVersion`, `kind`, `name` and `uid`. It is removed when
+//! that object is gone. An ended JobRun, a step's Stack and a ClusterWatch are listed only if they
+//! are paused, since deleting them ends nothing.
+//!
+//! The list has no second copy. If the status is lost while it has entries, those resources are
+//! taken for gone. So is a JobRun or Stack that someone else deletes, if the one reconcile that
+//! sees this fails before it has written the status.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,7 @@
 //! Looking up what a blueprint needs to see and does not compose.
+//!
+//! Crossplane sends all that a listing matches in each reconcile, so a listing is narrowed by
+//! Crossplane's labels where it can be. What it finds is still judged by its spec.
 
 use super::input::PipelineStep;
 use super::requirements::Requirements;

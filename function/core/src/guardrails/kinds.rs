@@ -1,10 +1,25 @@
 //! What we know of each kind that another step may desire.
+//!
+//! # Updating the table
+//!
+//! `kinds.txt` covers provider-aws 0.58.0 and provider-upjet-aws 2.6.0. A *shape* is a way in which
+//! a kind keeps its tags, and `tag_fields.rs` defines each. To add a provider's release, run this
+//! on its CRDs, and rebuild:
+//!
+//! ```sh
+//! make xtask
+//! dist/xtask tag-table function/core/src/guardrails/kinds.txt PATH/TO/package/crds
+//! ```
+//!
+//! The command adds new kinds. It names what a schema cannot settle, leaves that to you, and exits
+//! with 1. One such case is a known kind whose shape has changed, since the supported release would
+//! refuse the new shape. Another is EC2's `tagSpecifications`, whose shape is `specifications:`
+//! followed by EC2's name for the resource type.
 
 use super::tag_fields::TagField;
 use crate::text::api_group;
 
 /// One line for each provider family, service and way of keeping tags, followed by its kinds.
-/// `docs/guardrails.md` says how to update it.
 const TABLE: &str = include_str!("kinds.txt");
 
 /// What the guardrails can do for a kind.

@@ -3,8 +3,32 @@
 //! This looks at the resources and not at the claim, so neither an active run nor a mistake in the
 //! spec can keep a right. Only one that was once allowed is revoked. Any other is from before there
 //! was a list, and the first entry that a platform adds must not cut off all of its other teams.
-//! So each resource records which of its rights have been allowed: `docs/stored-state.md` has the
-//! format.
+//! So each resource records which of its rights have been allowed.
+//!
+//! # The record
+//!
+//! A *right* is one permission in a policy, one attached policy, or one nested policy of the old
+//! layout. The record is the annotation `emr.fn.crossplane.io/allowed`:
+//!
+//! - `all` says that every right in this resource has been allowed, by `allow` or under
+//!   `unrestricted`.
+//! - `all but 3f9a1c07,b2e4d680` says the same, except for the rights with these digests. Those
+//!   were never allowed, or only by one of the platform's defaults.
+//! - Any other text, or no annotation, puts nothing on record. For a named step, though, a missing
+//!   annotation means `all`, since only a later step can have erased it.
+//!
+//! A right is written as eight digits of a digest (`text/digest.rs`). A permission's digest has two
+//! parts. The first is its actions, joined by spaces. The second is its resource's ARN, which for a
+//! listing is followed by `/` and the prefix. An attachment's digest is of the policy's ARN, and a
+//! nested policy's is of the bucket's ARN.
+//!
+//! The annotation is written under any valid settings, on a held claim too. A resource does not get
+//! one if its rights need no entry, as those on the claim's own bucket do not.
+//!
+//! A namespace's name *clashes* if filling it into a pattern spells somebody else's place. That
+//! pattern is then withheld from the namespace. If another entry gives it the place all the same,
+//! `emr.fn.crossplane.io/allowed-despite-clash` has the digests of those rights, joined by commas.
+//! They are revoked when that entry goes. Any other right that a withheld pattern covers is kept.
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};

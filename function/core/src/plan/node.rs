@@ -1,4 +1,14 @@
 //! Resources, described by just the fields that we write.
+//!
+//! # Adding a kind of resource
+//!
+//! 1. Add a line to `resources!`, and see whether the methods of `Kind` are right for it.
+//! 2. Add a row to `providers/table.rs`, and write and read the kind in its provider's `Codec`.
+//! 3. Give it a key in a blueprint's `kind_at`. Users' clusters store keys, so it can never change.
+//! 4. Put what cannot change on it in `plan/immutable.rs`, and what a run must wait for in
+//!    `plan/applied.rs`.
+//! 5. Model it in the preview's controller for that provider. Until then it never turns Ready in a
+//!    test.
 
 use std::collections::BTreeMap;
 

@@ -3,6 +3,10 @@
 //! No wrapper holds the manifest that was applied, and the live object also has defaults and other
 //! controllers' fields. So the manifest's digest goes in an annotation, and the object is kept by
 //! applying again just the fields that Crossplane owns.
+//!
+//! That annotation is `emr.fn.crossplane.io/applied`. It has 16 digits of the digest of the
+//! manifest, as compact JSON with sorted keys. A run waits until it is the digest of the present
+//! manifest.
 
 use std::collections::BTreeMap;
 

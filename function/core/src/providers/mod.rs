@@ -1,4 +1,24 @@
 //! Nodes to manifests, and observed objects back to nodes. No module here knows a blueprint.
+//!
+//! An observed resource gets its provider from its API group, and stays with that provider.
+//! Emitting another provider's JobRun under the same key would submit a running job again.
+//!
+//! # Adding a provider
+//!
+//! 1. Add its variant to `plan/provider.rs`.
+//! 2. Add its API groups to `providers/table.rs`. A group with the label `m` gets the namespaced
+//!    envelope.
+//! 3. Implement `Codec` in a module here, with the provider's capabilities, and name it in this
+//!    file. If it needs resources that no blueprint asks for, as Upjet's buckets do, add them in
+//!    `complete`.
+//! 4. Have `providers/selection.rs` choose it for new resources. A new choice under `providers` in
+//!    the settings goes from `api/input.rs` through `settings/mod.rs` and `compose/input.rs`. Then
+//!    run `make generate`.
+//! 5. Add its API groups to `guardrails/kinds.rs` and to `xtask/src/tag_table/crds.rs`. Add its
+//!    kinds to the table, as `guardrails/kinds.rs` describes. Otherwise an earlier step's resources
+//!    of this provider are not governed.
+//! 6. Implement the preview's `Controller` for it, and add that to `CONTROLLERS` in
+//!    `function/preview/src/provider/mod.rs`. Until then its resources never turn Ready in a test.
 
 mod causes;
 mod codec;

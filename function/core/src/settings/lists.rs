@@ -187,7 +187,7 @@ impl List {
     }
 }
 
-/// The `HASH` of a name of the form `STEM-HASH`, which `docs/stored-state.md` defines.
+/// The `HASH` of a name of the form `STEM-HASH`, which `plan/names.rs` defines.
 pub(super) fn derived_hash(name: &str) -> Option<&str> {
     hash_in_any_case(name).filter(|_| !name.contains(char::is_uppercase))
 }

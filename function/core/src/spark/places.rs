@@ -1,4 +1,7 @@
 //! The places in S3 that a property or an argument names, and what is done with each.
+//!
+//! To teach it another property that names a place, add that to `Use::under` and to
+//! `docs/reference/access.md`. A property that names a service belongs in `services.rs`.
 
 use super::Property;
 use super::secrets::{is_plain_file, names_a_secret};

@@ -1,4 +1,11 @@
 //! The digest that derived names and stored records are made from.
+//!
+//! It is the SHA-256, in hex, of some parts with a zero byte after each:
+//!
+//! ```text
+//! $ printf '%s\0' orders-x7k2p 6f1c2a9e-3b7d-4e58-9a40-d2c5b8e17f03 | sha256sum | cut -c1-12
+//! b77a064776aa
+//! ```
 
 use sha2::{Digest, Sha256};
 

@@ -4,6 +4,10 @@
 //! `google.protobuf.Struct` stays a slice of the request. [`decode`] reads the fields that a type
 //! names and steps over the rest, and [`merge`] changes an object without decoding what it leaves
 //! alone. The function itself reads through a [`Reader`], which keeps damage out of its signatures.
+//!
+//! For speed, a field is stepped over inline, keys are matched as bytes, each observed object is
+//! walked once, and manifests are written from borrowed text. Together these halve the guest's
+//! instructions for the benchmark's request `old-layout`.
 
 mod de;
 mod draft;

@@ -14,7 +14,7 @@ use crate::settings::variables::{ACCOUNT, NAMESPACE};
 use crate::settings::{List, Rulebook, Target};
 use crate::text::{did_you_mean, shown};
 
-/// A name that is derived for a claim, as `docs/stored-state.md` defines it.
+/// A name that is derived for a claim, as `plan/names.rs` defines it.
 const DERIVED: &str = "*-????????????";
 
 /// A name that crossplane-on-eks gave. It matches many others, so it is allowed only when asked for.

@@ -1,5 +1,25 @@
 //! What a role may do, and the IAM permissions that Spark and EMR need to do it. Each AWS
 //! service has a file.
+//!
+//! # Adding a grant
+//!
+//! These steps are for a resource that an ARN names, such as a queue.
+//!
+//! 1. Give its ARN a checked type in `aws/arn.rs`, and export that from `aws/mod.rs`.
+//! 2. Declare its `ArnUse`, with its actions, in a file here for its service. Add its `ArnType` to
+//!    `arn_use.rs`, its `Grant` variant to this file, and its service to `reach.rs`.
+//! 3. Add its list to `Allow` in `api/input.rs`, and to `settings/lists.rs`. The test there needs
+//!    an arm for the new grant. Put it in the chain, and the test checks that the grant can be read
+//!    back from a policy, which revocation needs.
+//! 4. Add its field to `Access` in `api/common.rs`. Count and read it in
+//!    `blueprints/shared/access/declared.rs`.
+//! 5. Name one of its actions in `marked_grant`, in `function/preview/src/plan/grants/role.rs`.
+//!    Otherwise `plan` lists its actions and not the grant.
+//! 6. Add it to `audit/iam/boundary.rs`. Otherwise the boundary that `iam` prints denies it.
+//! 7. In `tests/conformance/harness`, add the field to `every_field.yaml`. Add it to `tenants.py`,
+//!    `allow_list.py` and `audit.py` too, so that iam-simulate judges it against the allow-list.
+//! 8. Run `make generate`, which also writes the reference of fields. Add its permissions to
+//!    `docs/reference/access.md`.
 
 mod arn_use;
 pub(crate) mod glue;

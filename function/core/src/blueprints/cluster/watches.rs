@@ -1,5 +1,8 @@
 //! The ClusterWatch of each launch. A Stack sees neither its cluster end nor how a step goes, so
 //! provider-emr reads those. A claim works without it, and then only says that it cannot tell.
+//!
+//! A watch only observes, so nothing waits for it. The ledger takes in only what is final, and the
+//! watch is then dropped.
 
 use jiff::SignedDuration;
 

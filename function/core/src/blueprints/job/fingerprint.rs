@@ -1,4 +1,21 @@
 //! A short record of what a run was, to tell an edit by after its JobRun is gone.
+//!
+//! A fingerprint looks like `84cc.bb9a.db3c.1ec8.02ae.1249.6e34.e4f6`. Each group is four digits of
+//! the digest (`text/digest.rs`) of one thing in the JobRun:
+//!
+//! 1. The region.
+//! 2. The provider config.
+//! 3. The virtual cluster.
+//! 4. The release.
+//! 5. The entry point.
+//! 6. The arguments. Each is one part of the digest.
+//! 7. The submit parameters. If overrides are sent, they are a second part, as compact JSON with
+//!    sorted keys.
+//! 8. `maxAttempts` in decimal, or `0` if it is absent.
+//!
+//! One run can have been recorded in several spellings, and each counts as the same run. Its submit
+//! parameters may have the claim's line breaks, or spaces in their place. Its `spark-defaults` may
+//! be among the parameters, or in the overrides.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,31 @@
 //! A run as the ledger has it.
+//!
+//! An EMRContainer's ledger has its last five runs, oldest first. No number up to the highest is
+//! ever started again. One copy is `status.runs`. The other is the annotation
+//! `emr.fn.crossplane.io/runs` on the Role, or on the XIRSA in the old layout:
+//!
+//! ```json
+//! {"version": 1, "runs": [{"run": 1, "id": "00000003standin0001", "state": "COMPLETED"}]}
+//! ```
+//!
+//! An entry has these fields, of which only `run` is always there:
+//!
+//! - `run` is the value of `jobParams.run`.
+//! - `id` is EMR's ID for the job. A run that was withdrawn before EMR accepted it has none.
+//! - `state` is EMR's state as last seen. It is `CANCELLED` from when cancelling was asked for, and
+//!   `LOST` if AWS forgot an active job.
+//! - `failureReason` and `stateDetails` are EMR's own, without the job's secrets. For a cancelled
+//!   run, `stateDetails` says why it was cancelled.
+//! - `logs` says where the run's logs are.
+//! - `fingerprint` says what the run was given. `fingerprint.rs` has its format.
+//! - `unanswered` is the name of any job that a try without an answer has started.
+//! - `outputUri` is where the run was told to write.
+//!
+//! The last three are only in the annotation.
+//!
+//! Where two copies differ on a run, the state that is further on wins. The order is: no state,
+//! `PENDING`, `SUBMITTED` or an unknown state, `RUNNING`, `CANCEL_PENDING`, `CANCELLED`, `LOST`,
+//! and last `COMPLETED` or `FAILED`.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};

@@ -1,5 +1,13 @@
 //! Why a run starts. A run's key and name follow from its cause, so a cause that is emitted twice
 //! finds its first job.
+//!
+//! # Adding a cause
+//!
+//! 1. Add its variant here, with its key and name.
+//! 2. Add what is spent of it to `api::SpentCauses` and to `spent.rs`.
+//! 3. Read it from the claim in `asked.rs`.
+//! 4. Rank it among the other causes in `agenda.rs`.
+//! 5. Put what its runs must remember in `record.rs`.
 
 use std::fmt;
 use std::str::FromStr;

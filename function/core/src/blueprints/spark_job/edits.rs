@@ -2,6 +2,10 @@
 //!
 //! A JobRun has a digest of each field that it was made from. Comparing those, and not what would be
 //! submitted now, keeps a new default of the platform's from looking like an edit.
+//!
+//! The annotation is `emr.fn.crossplane.io/spec`. For each of [`FIELDS`] it has four digits of the
+//! digest of that field's value, as compact JSON with sorted keys. An absent field counts as
+//! `null`. Dots join the ten digests.
 
 use serde_json::Value;
 

@@ -1,5 +1,56 @@
 //! The ledger's second copy, which outlasts a restore: our annotations on a SparkJob's resources.
-//! `docs/stored-state.md` has their formats.
+//!
+//! A SparkJob may have no role, so its JobRuns carry this copy. The first copy is `status.spent`
+//! and `status.runs`. Each annotation's name follows the prefix `emr.fn.crossplane.io/`.
+//! `scheduled` holds `true`, and is the second copy of `status.hadSchedule`. Each of the others is
+//! one line of JSON with `"version": 1`. One that cannot be read holds the claim, and is left as it
+//! is.
+//!
+//! # `ledger`
+//!
+//! ```json
+//! {"version": 1, "sequence": 3, "number": 2, "request": "2026-12-24T09:30:00Z",
+//!  "ticks": [{"from": "2026-12-23T02:00:00Z", "to": "2026-12-24T02:00:00Z"}],
+//!  "time": "2026-12-24T02:00:00Z", "earlier": ["BASE-run1", "BASE-run2"],
+//!  "lastSuccessAt": "2026-12-23T02:14:09Z"}
+//! ```
+//!
+//! Only `version` and `sequence` are always there. [`Record`] describes `sequence`, `time` and
+//! `earlier`, and `lastSuccessAt` is as in status. The rest say what this run and the earlier ones
+//! have spent:
+//!
+//! - `number` and `request` are the highest cause of each sort. None up to it starts a job again.
+//! - `ticks` has up to four spans of time, in which no tick starts a job again. `spent.rs` says how
+//!   they are made.
+//! - `backfill` has the `id` and `tick` of the highest date that is spent. Only a step with `after`
+//!   has it.
+//!
+//! All that either copy has spent is spent. A `cause` in status that this release does not know is
+//! a fatal finding, so that a rollback deletes no JobRun.
+//!
+//! # `restart`
+//!
+//! It has `policy`, `backoffLimit` and `waitMinutes`, as the run's `restart` in status does. Where
+//! the copies differ, the shorter wait counts. A run is never restarted if either copy is absent or
+//! says `Never`.
+//!
+//! # `backfill`
+//!
+//! It has `id`, `from`, `to`, `cron`, `timeZone`, `total`, `succeeded`, `failed`, `next` and
+//! `removed`, as `status.backfill` does. The copy with the higher `id` counts. Of two with the same
+//! `id`, the one that has got further counts.
+//!
+//! # `after`
+//!
+//! It has `steps` and `since` from `status.after`, and `status.spent` as `spent`. All that either
+//! copy has spent is spent. `steps` and `since` count only if the status is lost.
+//!
+//! # What has no second copy
+//!
+//! `status.announced` has the first `tick` that may start a run, and the composite's `uid`. Its
+//! `schedule` is 12 digits of the digest of three parts: the normalized cron line, the zone's name,
+//! and the deadline in seconds or `0`. It counts only while `uid` and `schedule` both match. It has
+//! no second copy on purpose: without it, the next run is at the first tick after now.
 
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;

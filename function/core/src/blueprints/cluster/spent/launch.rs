@@ -1,4 +1,21 @@
 //! A launch in the ledger, which takes in only what stays true.
+//!
+//! ```json
+//! {"version": 1, "launches": [{"launch": 1, "id": "j-2AXV9Q3LK7M1T", "primaryDns": "ip-10-0-0-7",
+//!                              "ended": "Replaced", "stack": "7c1e5a90-…"}]}
+//! ```
+//!
+//! The list has the last five launches, and any earlier one that still has its Stack.
+//!
+//! - `ended` is `Suspended`, `Replaced` or `Deleted`.
+//! - `terminated` is `true` once EMR has said that the cluster is ending or has ended. Otherwise it
+//!   is absent.
+//! - `state` and `stateChangeReason` are there only once they are final. They and `terminated` go
+//!   if the `id` changes.
+//! - `overdue` is `true` from when the provider stops waiting for the stack, until there is an `id`
+//!   or an `error`.
+//! - `stack` is the last part of the ID of the stack that had the cluster. It is not in status. An
+//!   `id` is erased only when another stack has taken that one's place and has rolled back.
 
 use super::{explain_rollback, says_terminated};
 use crate::api::Launch;

@@ -1,4 +1,9 @@
 //! Launches and steps as the ledger has them.
+//!
+//! A cluster's ledger is two lists. One copy is `status.launches` and `status.steps`. The other is
+//! the annotations `emr.fn.crossplane.io/launches` and `emr.fn.crossplane.io/steps`, on the
+//! resource `instance-policy`. A launch's number or a step's name is spent once its Stack is seen.
+//! An entry of either list may have an `error`, which an `id` overrides.
 
 mod launch;
 mod step;

@@ -1,4 +1,22 @@
 //! A step in the ledger.
+//!
+//! ```json
+//! {"version": 1, "steps": [{"launch": 2, "name": "load", "id": "s-1H8KW4N2C6P0D",
+//!                           "state": "Submitted", "outcome": "Completed", "fingerprint": "5e1c"}]}
+//! ```
+//!
+//! The list has every step of the latest launch. A new launch takes over the steps whose names are
+//! still in the claim. Each then gets the new `launch`, and `fromLaunch` has the number of the
+//! launch that it was submitted on.
+//!
+//! In the annotation, `state` goes no further than `Submitted`. A step that has ended also has an
+//! `outcome`, which is `Completed`, `Failed` or `Cancelled`.
+//!
+//! `fingerprint` is four digits of the digest of two parts: the step's `HadoopJarStep` and its
+//! `ActionOnFailure`. Each is written as compact JSON with sorted keys.
+//!
+//! Of two copies, the one that was submitted on the later launch counts. On the same launch, the
+//! state that is further on counts.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -1,10 +1,19 @@
 //! The ledger: a record of the run numbers, launch numbers and step names that are *spent*, which
 //! means that they have been used and never start anything again. It is stored in users' clusters,
-//! and `docs/stored-state.md` has the format.
+//! so every release must read what earlier ones wrote.
 //!
 //! There are two copies. One is in the composite's status. A restore drops status, so the other is an
 //! annotation on one long-lived resource, such as the job's role. A JobRun or Stack is deleted only
 //! after that annotation is seen to record its end, so losing any one object loses no entry.
+//!
+//! Either copy may be stale. So each reconcile unites the two with what the JobRuns or Stacks show,
+//! and [`Entry::merged`] decides where they differ. Removing the annotation is safe while the
+//! status is there. It is written again, without the fields that only it had, such as the
+//! fingerprints of retired runs.
+//!
+//! `stored.rs` has the format of the annotation. The entries are described in `job/spent.rs` and
+//! `cluster/spent/`. A SparkJob keeps its second copy in another way, which `spark_job/record.rs`
+//! describes.
 
 mod requested;
 mod stored;

@@ -1,5 +1,19 @@
 //! The ledger as it is stored. A later release may add fields, and each copy keeps those that it has,
 //! so that a rollback loses none.
+//!
+//! The annotation is one line of JSON. It has the version, and a list with the annotation's own
+//! name:
+//!
+//! ```json
+//! {"version": 1, "runs": [{"run": 1}]}
+//! ```
+//!
+//! An annotation that is damaged, or has another version, is left as it is. It holds the claim with
+//! the finding `invalid-field`. So a rollback can neither erase a newer ledger nor start a run that
+//! it records.
+//!
+//! A new field needs no new version, whether it is in an entry or beside the list. A new value of a
+//! launch's `ended`, or of a step's `state` or `outcome`, does need one.
 
 use std::collections::BTreeMap;
 
