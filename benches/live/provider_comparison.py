@@ -1,6 +1,20 @@
 """provider-emr beside provider-aws's JobRun controller, each with 2,000 active runs. `make bench-provider` runs it.
 
 RUNS, CLUSTERS and WINDOW in the environment give a smaller trial.
+
+- provider-emr is the release binary, with no flags.
+- provider-aws is its JobRun controller alone, with the real provider's defaults: a poll of one minute and a
+  reconcile rate of 10. The whole provider would take more memory. The mock never throttles it.
+- Each has an API server and a mock of AWS to itself, and imports jobs that are already running in 50 virtual
+  clusters. Both are then started anew, and have 35 s to warm up.
+- CPU is user and system time. Memory is the median of `VmRSS`, which is read every second. Calls to the mock have no
+  TLS.
+- Calls are counted in the mock's log, and writes in the API server's audit log.
+- An end is timed from the job's end in the mock until a watch shows it on the JobRun. The mock enforces AWS's
+  default quotas on provider-emr.
+
+The mock lists 50 runs a page, so a virtual cluster's 40 take one call. AWS does not document its page size. With 20
+a page, provider-emr would make twice the calls.
 """
 
 import os

@@ -1,6 +1,21 @@
 """50 schedules: how soon each tick reaches AWS, and what is written between ticks. `make bench-schedules` runs it.
 
 SCHEDULES and MINUTES in the environment give a smaller trial, and CROSSPLANE=2 the other major version.
+
+Each SparkJob has a role and a policy of its own, and one daily tick. The ticks come ten to a minute, and nothing but
+the function's ttl wakes a claim for its own. The goals are that 95% of the starts reach AWS within 10 s of their
+tick, and that no claim, composite or composed resource changes between ticks.
+
+- The plane is that of the live tests. Both providers poll at their defaults, and provider-emr keeps to AWS's default
+  quotas.
+- Provisioning ends before the ticks are announced. Its last write comes up to a minute after the claim is Ready,
+  when provider-aws next polls the Policy and sets its `attachmentCount`.
+- A delay lasts from the tick until the mock of AWS has taken the StartJobRun. The run fails unless each claim starts
+  one job, with its own `$(time)`, and none starts early.
+- A claim rests from 15 s after the last announcement until its tick. It rests again from 15 s after its run is put
+  away. Each span is at least 75 s, and so holds a poll of provider-aws.
+- A change is any event of a watch on that kind. The run fails if a watch ends, or misses a claim. Kubernetes' Events
+  have no goal, since Crossplane's recorder drops most repeats.
 """
 
 import math

@@ -4,7 +4,33 @@ Each workload has a plane of its own, since upstream's XRDs have the names of ou
 are frozen. They then rest side by side, beside one for each major that has had no burst. Planes whose Crossplane has
 flags take a turn of their own, since those without can keep the cores busy.
 
-docs/performance.md lists the variables that give a smaller trial.
+A whole run takes about 80 minutes and 12 GB of memory. This is a smaller trial:
+
+    CLAIMS=10 CROWD=0 REST=0 CROSSPLANE=1 make bench-live
+
+CLAIMS and CROWD are the sizes of the two bursts, and REST is in seconds. A 0 leaves that part out. FLAGS=with runs
+only the rows whose Crossplane has 10 workers, and FLAGS=without only the others.
+
+The method:
+
+- A plane is that of the live tests, with the admission policies and the API server's priority and fairness, and with
+  no audit log. Both providers poll at their defaults. Five namespaces each have a virtual cluster's claim, or 50 for
+  500 claims. One claim is run first, and is not counted.
+- A burst lasts from the first claim's creation until 5 s after every claim is running and every policy is attached.
+  A start is timed from that creation until the mock of AWS takes it.
+- A claim is stuck if provider-aws made one of its resources and could not record that. The run fails unless each
+  other claim starts one job.
+- Rest begins 70 s after the last job's end was seen. It lasts 600 s, which is the longest ttl. The SparkRoles count
+  towards their jobs.
+
+A real plane differs in these ways:
+
+- The mock of AWS answers at once. Only in the paced row does provider-emr keep to AWS's quotas, and is a job seen as
+  submitted before it runs.
+- etcd does not sync to disk here, and Crossplane and provider-aws are built without inlining.
+- provider-aws has only the controllers that we use, with four workers each. Its limit is 100 reconciles a second,
+  where the real default is 10.
+- Upjet's providers and the namespaced kinds are not measured.
 """
 
 import os
@@ -51,7 +77,7 @@ def workloads(major: int) -> list[Workload]:
     lacking = [it for it in UPSTREAM_FILES if not (HAS_OUTSIDE_DATA and any(OUTSIDE.glob(f"{it}/*.yaml")))]
     if lacking:
         files = " and ".join(f"{folder}/*.yaml" for folder in lacking)
-        print(f"\nUpstream is left out: FUNCTION_EMR_OUTSIDE_DATA lacks {files}, which docs/testing.md describes.")
+        print(f"\nUpstream is left out: FUNCTION_EMR_OUTSIDE_DATA lacks {files}, which outside/conftest.py describes.")
     return ours if lacking else [Upstream(), *ours]
 
 

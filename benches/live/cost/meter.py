@@ -1,4 +1,12 @@
-"""What a plane has used, by the counters of its own programs."""
+"""What a plane has used, by the counters of its own programs.
+
+- Reconciles and function calls are Crossplane's counts. Reconciles are of composites and claims, and not of the
+  providers' resources.
+- A write is any request to the API server to write, whether or not it changes anything. A change is a write that
+  reaches etcd. The API server's own lease is left out.
+- CPU is the user and system time of etcd, the API server, the controller manager, Crossplane, the providers and the
+  function. It leaves out the mock of AWS, and the function in floor.py.
+"""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The figures, as the Markdown of docs/performance.md."""
+"""The figures, as tables in Markdown."""
 
 from collections.abc import Callable, Iterable
 from statistics import median

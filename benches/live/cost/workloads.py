@@ -1,4 +1,13 @@
-"""The ways to run one job that are compared. Each job reads its entry point, and reads and writes some data."""
+"""The ways to run one job that are compared. Each job reads its entry point, and reads and writes some data.
+
+- Upstream is an EMRContainer under crossplane-on-eks's own XRDs and Compositions. It has a role, three policies, a
+  bucket and provider-aws's JobRun.
+- The same claim under ours has a role, one policy, a bucket and provider-emr's JobRun.
+- A SparkJob with its own role has a role, one policy and a JobRun. It logs to the platform's bucket.
+- A SparkJob with `roleRef` has only a JobRun. Ten share a SparkRole, which is Ready beforehand.
+- The floor has the resources of a SparkJob with its own role, from the function in floor.py. It shows what any
+  function would cost. Its job may start before its role exists, unless it is run in waves.
+"""
 
 import json
 import sys

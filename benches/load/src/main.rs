@@ -1,5 +1,22 @@
 //! Measures the runner beside a Go function that only echoes and a bare HTTP/2 server.
 //! `benches/run` builds them all and runs this.
+//!
+//! Four servers are measured: the release binary with each engine, the Go function and the bare
+//! server. The goals are ratios within one run, since times vary with the machine.
+//!
+//! - Calls go over one loopback connection without TLS, eight at a time unless a row says
+//!   otherwise. The load generator shares the cores with the server.
+//! - There are seven rounds, each with new processes. `--rounds N` gives another number. In a round
+//!   the servers take turns at each request, for about 0.4 s each.
+//! - A figure is the median of the rounds, ± half of the distance between their quartiles. p99 is
+//!   over the calls of all rounds.
+//! - CPU is the server's user and system time. Memory is its `VmHWM`.
+//! - Every answer of ours must equal core's, byte for byte. Core's must keep every resource and
+//!   refuse nothing. A wrong answer ends the run.
+//!
+//! The Go function decodes the whole request and composes nothing. So it gains on us where the
+//! objects are small and the work is large, as with many grants. Much of that work is revocation,
+//! which reads each policy back and checks it against the allow-list.
 
 mod caller;
 mod measure;

@@ -1,4 +1,4 @@
-//! A run's figures, as the Markdown of docs/performance.md.
+//! A run's figures, as tables in Markdown.
 
 use crate::measure::{CALLERS, Calls, Figures, Footprint};
 use crate::requests::{FLOOR, JOBS, RECONCILES, Request, TENFOLD};

@@ -1,4 +1,21 @@
 //! The requests that are measured, and the function's answer to each.
+//!
+//! Four were recorded from Crossplane, with the settings fetched. `make record` renews them.
+//!
+//! - `spark-job` and `spark-job-2.4` are a running SparkJob with its own role, on Crossplane 1.20
+//!   and on 2.4.
+//! - `flat` is a running EMRContainer under guardrails.
+//! - `old-layout` is a running job that our stand-ins for crossplane-on-eks's Compositions made.
+//!
+//! The rest are made here:
+//!
+//! - A name that ends in `-first` is the same call before the settings are fetched. Before
+//!   Crossplane 2.4, each reconcile makes this call too.
+//! - `idle` has the bytes of `spark-job`, for a step that has nothing to do. It shows the least
+//!   that a call costs in the sandbox.
+//! - `flat-padded` is `flat` with its managed fields repeated, to ten times the observed bytes.
+//! - `cluster` is the example cluster, and `grants-N` is a job that reads N prefixes.
+//! - `guardrails-N` is a step that only governs N roles, policies and buckets of an earlier step.
 
 use std::fs;
 use std::path::Path;

@@ -1,4 +1,7 @@
 //! Whether the runner's memory stays flat over a million calls.
+//!
+//! Two job requests take turns on one process. The run fails if the resident memory grows by more
+//! than 0.5 MiB after the first 100,000 calls.
 
 use anyhow::{Context, Result, ensure};
 

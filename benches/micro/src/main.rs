@@ -2,6 +2,15 @@
 //!
 //! `micro FILE...` prints a table for those requests. `micro --repeat N FILE` only answers one N
 //! times, for a profiler.
+//!
+//! This counts core's instructions on one request, which a busy machine does not disturb:
+//!
+//! ```sh
+//! benches/run requests /tmp/requests
+//! scripts/cargo rustc --release -p function-emr-micro --target-dir target -- -C strip=none
+//! valgrind --tool=callgrind --toggle-collect=micro::repeat \
+//!   target/release/micro --repeat 100 /tmp/requests/flat.binpb
+//! ```
 
 use std::error::Error;
 use std::hint::black_box;

@@ -1,1 +1,1 @@
-"""What the conformance tests stand on. docs/testing.md gives the overview."""
+"""What the conformance tests stand on. docs/reference/testing.md gives the overview."""

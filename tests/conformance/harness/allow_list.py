@@ -1,4 +1,4 @@
-"""What an allow-list lets a claim reach, as docs/guardrails.md and docs/access.md put it.
+"""What an allow-list lets a claim reach, as the manual puts it.
 
 It shares no code with the function, and knows nothing of policies: it answers for one request at a time.
 """

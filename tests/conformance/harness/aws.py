@@ -18,7 +18,7 @@ ACCOUNT = "123456789012"
 # boto3's clients are safe to share between threads, but the session that makes them is not.
 _DEFAULT_SESSION = Lock()
 # provider-aws makes one of these calls whenever it observes a bucket, without reading the setting first: the
-# put if the spec has `objectOwnership`, and otherwise the delete. docs/providers.md tells users of it, and
+# put if the spec has `objectOwnership`, and otherwise the delete. docs/reference/providers.md tells users of it, and
 # live/test_polls.py shows that it is the only write at rest and that it changes nothing.
 WRITES_AT_EVERY_POLL = {"PutBucketOwnershipControls", "DeleteBucketOwnershipControls"}
 

@@ -1,6 +1,19 @@
 """Judges the calls that the providers made by the policies that `function-emr iam` prints for their settings.
 
 conftest.py does this once, when a run has ended, for every stack of that run.
+
+A call that is denied, or that has no known action and resource, fails the run. A test names another function's
+resources with `note_foreign`, and says that it has migrated claims with `note_migrated_claims`. Calls on those
+foreign resources are left out. So are `sts:AssumeRole`, and the calls for an earlier release before an upgrade. The
+tests of provider-emr alone have no settings, so they are judged as if any role, and a subnet, were listed.
+
+Three things rest on documents alone:
+
+- Upjet's calls are those of our stand-in. The other actions in its policy come from what Terraform's AWS provider
+  calls, and from CloudFormation's schemas for EMR.
+- What EMR does with the caller's rights comes from AWS's Service Authorization Reference. `eks:CreateAccessEntry` is
+  not listed there, and is inferred.
+- That IAM judges a look at a missing role without its path is modelled, and was not seen on AWS.
 """
 
 import json

@@ -1,4 +1,11 @@
-"""Counting and holding provider-emr's polls of a cluster. Each poll begins with one DescribeCluster."""
+"""Counting and holding provider-emr's polls of a cluster. Each poll begins with one DescribeCluster.
+
+    cluster = claim.in_emr
+    within_two_polls(scenario.aws, cluster.id, cluster.idle_out, lambda: wait_for_state(claim, "TERMINATED"))
+
+That makes the change, lets two polls through, and holds the third until the claim has reported. So a slow machine
+cannot raise the count.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

@@ -20,7 +20,7 @@ ACCOUNT = "111122223333"
 
 
 def derived_name(composite: Object) -> str:
-    """`BASE`, as docs/stored-state.md defines it, for a short name."""
+    """`BASE`, as docs/reference/stored-state.md defines it, for a short name."""
     name, uid = composite["metadata"]["name"], composite["metadata"].get("uid", "")
     return f"{name}-{_digest(name, uid)[:12]}"
 

@@ -1,6 +1,12 @@
 """The clusters and steps of EMR on EC2. moto's steps never end, and it gives no reasons.
 
 Each request and answer must fit botocore's model. Nothing moves until a test orders it.
+
+It serves DescribeCluster, ListSteps and TerminateJobFlows. It lists 50 steps a page, and can enforce AWS's quotas.
+
+botocore's model does not give EMR's messages. Those for an idle cluster and for an unknown ID follow users' reports,
+and the others are assumed. It is also assumed that a cluster which idles out has the code `USER_REQUEST`, and that a
+filtered listing has the newest step first.
 """
 
 from dataclasses import dataclass, field

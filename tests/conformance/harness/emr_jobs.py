@@ -2,6 +2,10 @@
 
 Where AWS documents nothing, this takes the reading that is hardest on a client: the filter `name` matches any
 part of a name, and a listing leaves out every field that AWS's published one lacks.
+
+Each request must fit botocore's model. The mock has tokens that expire, lost and held replies, AWS's quotas, a full
+queue, paging, `CANCEL_PENDING`, and jobs that AWS forgets. The size of a page, the life of a token and the words for
+a full queue are assumed.
 """
 
 import re

@@ -2,6 +2,8 @@
 
 A test takes them from the fixture `inputs`. That gives our own, except under outside/, where the
 same test gets other projects' real files.
+
+Our own are in inputs/, and `make record` renews the recordings of the old layout there.
 """
 
 from dataclasses import dataclass

@@ -1,4 +1,11 @@
-"""Objects as the real controllers left them in each state, and the file that keeps them."""
+"""Objects as the real controllers left them in each state, and the file that keeps them.
+
+The health checks and the alerts are judged on these recordings. A test fails when an XRD gains a kind or a phase
+that they lack, or when the series are older than kube-state-metrics' configuration. To record them anew:
+
+    RECORD=1 tests/conformance/run --full live/test_states.py live/test_package_health.py
+    RECORD=1 tests/conformance/run --full live/test_kube_state_metrics.py
+"""
 
 import json
 import os

@@ -1,4 +1,17 @@
-"""The control plane of the namespaced kinds. It has no provider-aws and no provider-kubernetes."""
+"""The control plane of the namespaced kinds. It has no provider-aws and no provider-kubernetes.
+
+- Crossplane 2 is real, and its package manager installs install-namespaced.yaml. It has only the rights from its
+  Helm chart, its RBAC manager, an installed Upjet and `function-emr rbac --namespaced`. The harness writes the
+  chart's and Upjet's roles itself.
+- provider-emr is real, and has the role that the RBAC manager makes for it.
+- The API server, the garbage collector and the namespace controller are real. Each controller has its own
+  ServiceAccount.
+- Upjet's CRDs are real only under outside/, and otherwise accept any field. That of ProviderConfigUsage always does.
+  Each managed kind starts inactive, so our package must activate it.
+- Upjet's controllers are the stand-in in upjet_controllers.py.
+- moto holds the roles, policies, instance profiles, buckets and virtual clusters. A Stack exists only in the
+  stand-in, which puts its cluster or step in the mock of emr_clusters.py.
+"""
 
 import sys
 from pathlib import Path

@@ -1,6 +1,8 @@
 """One test's use of a `ProviderPlane`: its own providers, namespace, AWS identity and virtual cluster.
 
 The tests of a plane take turns, and each leaves no JobRun or ClusterWatch behind, so a test may kill its providers.
+
+A test takes it as the fixture `lab`. Call `lab.settle()` before you assert that nothing happened.
 """
 
 import re

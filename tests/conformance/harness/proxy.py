@@ -1,6 +1,13 @@
 """A proxy before moto, which passes an S3 or Glue request on only if iam-simulate finds that a role may make it.
 
 It does not check signatures: whoever calls has the role that the test chose.
+
+A call that it does not know fails the test. Two things are modelled, and were not seen on AWS:
+
+- A missing key is a 404 only if the role may call `s3:ListBucket` with that key as `s3:prefix`, and otherwise a 403.
+  AWS documents the 403 for a caller without `s3:ListBucket`, but not how a condition on the prefix counts. The grant
+  of a folder's bare name rests on this rule, as does the warning where it is withheld.
+- Only the role's own policies are judged. No bucket policy or boundary denies, and another account's catalog allows.
 """
 
 import json

@@ -1,4 +1,11 @@
-"""The released versions, as `install` built them from the commits in released.txt."""
+"""The released versions, as `install` built them from the commits in released.txt.
+
+The tests of upgrades run once for each. To add a release, add its line to scripts/programs/released.txt. When an
+upgrade step in CHANGELOG.md applies to one of their claims, the test must take that step too.
+
+A release's build is unoptimised and has no sandbox, so it runs with `--engine native`. A shallow clone fetches the
+commit from its `origin`.
+"""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,4 +1,34 @@
-"""One test's share of the live stack: a namespace, an AWS identity and its claims."""
+"""One test's share of the live stack: a namespace, an AWS identity and its claims.
+
+To write a scenario, take the fixture `scenario`:
+
+    def test_suspend_cancels(scenario):
+        claim = scenario.submit()
+        job = claim.wait_until_running()
+
+        claim.edit(jobParams={"suspend": True})
+        claim.wait_for_phase("Cancelled")
+        claim.settle()
+
+        assert scenario.aws.started_jobs() == [job]
+
+Never sleep. Wait for a condition, and call `claim.settle()` before you assert that something did not happen. It
+returns once Crossplane and the provider have each had a turn and changed nothing.
+
+Scenarios run in parallel, on one control plane for each Crossplane. Its settings are `unrestricted`.
+
+- `scenario.use_settings(...)` gives a scenario its own Composition and settings.
+- `Team(scenario)` submits SparkJobs and SparkRoles, under `defaults` and an allow-list.
+- The fixture `bare_scenario` has a control plane with nothing of ours installed.
+- The fixture `tenant` is for the namespaced kinds. Also import such a test in outside/test_namespaced.py.
+
+A scenario runs on Crossplane 1, and under `--full` on 2 as well. `@pytest.mark.crossplane(2, 1)` swaps the two, and
+`@pytest.mark.crossplane(2)` names the only one. Its jobs go to provider-emr, and `@on_both_providers()` adds
+provider-aws under `--full`.
+
+A failed scenario prints its claim, composite, resources, events and writes to AWS. The logs of every program stay in
+the folder that the run's last line names.
+"""
 
 from typing import Any
 

@@ -1,4 +1,9 @@
-"""The live stack: Kubernetes, Crossplane, the providers' controllers and a stand-in for AWS."""
+"""The live stack: Kubernetes, Crossplane, the providers' controllers and a stand-in for AWS.
+
+On Crossplane 1, our XRDs, Compositions and Function are applied from their sources. On Crossplane 2 the package
+manager installs them, and the circuit breaker is off unless a scenario is about it. There is no kubelet: functions
+and providers are plain processes, and Crossplane is told where a function listens.
+"""
 
 import sys
 from functools import partial

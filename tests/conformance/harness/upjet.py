@@ -3,6 +3,8 @@
 A create runs in the background: its stamps come at once, and the external name and `atProvider`
 at the end. Whatever exists is Ready, and finding it clears the error. So is a stack that was rolled
 back, or that is still being created after the provider has stopped waiting for it.
+
+A Stack's external name is the last part of its stack's ID.
 """
 
 from collections.abc import Callable

@@ -1,6 +1,9 @@
 """A stand-in for Upjet's namespaced controllers, which acts on moto. Its steps are in the order of theirs.
 
 A provider config's name is taken as the access key. It never polls, and late-initialises no field.
+It reads no ClusterProviderConfig, and creates in the foreground. It does model adoption by external name, the three
+tags that Upjet adds, management policies, finalizers, conditions, and a ProviderConfigUsage before every call.
+
 Usage: python -m harness.upjet_controllers KUBECONFIG AWS-URL
 """
 

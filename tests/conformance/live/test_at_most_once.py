@@ -110,7 +110,7 @@ def test_deleting_the_job_run_by_hand(scenario, provider):
 @pytest.mark.xfail(
     strict=True,
     raises=AssertionError,
-    reason="a known limit (docs/jobs.md): a function cannot make Crossplane's apply depend on the object existing",
+    reason="a known limit: a function cannot make Crossplane's apply depend on the object existing",
 )
 @pytest.mark.full
 @pytest.mark.crossplane(1)

@@ -1,4 +1,9 @@
-"""Single fields of a cluster, judged by CloudFormation's schema in cfn-lint and by botocore's model of EMR."""
+"""Single fields of a cluster, judged by CloudFormation's schema in cfn-lint and by botocore's model of EMR.
+
+An edit must wait for a launch just where the schema marks its property create-only. The schema marks all of
+`Instances` as conditionally so, without saying when. There the function changes only sizes, protection and node
+replacement.
+"""
 
 from functools import cache
 

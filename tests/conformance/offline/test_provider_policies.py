@@ -252,7 +252,7 @@ def test_upjet_may_do_all_that_cloudformations_handlers_for_emr_declare():
         for action in handler["permissions"]
         if verb != "list"
     }
-    # The test above has IAM's. docs/iam.md leaves a key to the platform team.
+    # The test above has IAM's. `iam --help` leaves a key to the platform team.
     others = {"iam:CreateServiceLinkedRole", "iam:PassRole", "kms:Decrypt", "kms:GenerateDataKey"}
     known, cluster = actions_of("elasticmapreduce"), f"arn:aws:elasticmapreduce:{REGION}:{ACCOUNT}:cluster/j-2AXV9Q3"
     table = [

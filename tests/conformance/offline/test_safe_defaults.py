@@ -1,6 +1,10 @@
 """Generated claims of every kind reach no more than their namespace's entries, in iam-simulate's judgement.
 
 `run offline/test_safe_defaults.py -rP` prints how many claims, roles and requests each test had.
+
+The roles are judged with only `defaults` and the network lists, under generated lists, and after those are
+tightened. Under `unrestricted` the judge must find each way to data open. The old layout, Kerberos and existing
+instance profiles are not generated.
 """
 
 from random import Random

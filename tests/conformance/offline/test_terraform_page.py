@@ -1,4 +1,4 @@
-"""docs/terraform.md has every argument of Terraform's `aws_emr_cluster`, and names only fields that exist."""
+"""The page on Terraform has every argument of Terraform's `aws_emr_cluster`, and names only fields that exist."""
 
 import re
 from pathlib import Path

@@ -4,6 +4,10 @@ We differ from it on purpose in two ways. A local time that the clocks skip tick
 the library leaves it out. One that they repeat ticks the first time only, where the library ticks twice. So the ticks
 that are expected come from two programs: the library says which local times a line names, when it is asked in UTC, and
 Python's zoneinfo says when each of those is. The library's own ticks in the zone are then compared too.
+
+Where the clocks skip midnight or change off the hour, the library drops or adds a tick, and we keep the line's. We
+refuse some lines that it accepts: `@every`, a line that never fires, an empty entry in a list, `*-5`, `+5`, and a
+number of five digits. We accept a zone's name in another case, which it refuses.
 """
 
 import json

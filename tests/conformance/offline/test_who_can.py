@@ -1,6 +1,8 @@
 """`who-can` names the roles that iam-simulate allows, and the namespaces whose claims `plan` accepts.
 
 `run offline/test_who_can.py -rP` prints how many roles and questions each test had.
+
+`Deny`, conditions and boundaries are not generated.
 """
 
 import json

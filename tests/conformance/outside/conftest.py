@@ -1,4 +1,32 @@
-"""Gives this folder's tests other projects' files as their `inputs`. Without those files, it has no tests."""
+"""Gives this folder's tests other projects' files as their `inputs`. Without those files, it has no tests.
+
+    make conformance FUNCTION_EMR_OUTSIDE_DATA=/path/to/data    # the default is ../shared/data, if it exists
+    make conformance FUNCTION_EMR_OUTSIDE_DATA=                 # as in a plain clone
+
+Only these tests check manifests against Upjet's schemas, and our XRDs against those of crossplane-on-eks. A folder
+that lacks any of these files fails the suite:
+
+- crds/upjet/ is package/crds/ of crossplane-contrib/provider-upjet-aws v2.6.0, commit
+  857b535dd0eb9b8242ad9d7c4e54aaa3e4616d60.
+- crds/kubernetes/ is package/crds/ of crossplane-contrib/provider-kubernetes v1.2.1, commit
+  0ea671a4dab090ff3b14877d35086f1950fa35e3.
+- upstream-xrds/ has the four XRDs of awslabs/crossplane-on-eks at c56d066 that ours replace, as emr-on-eks.yaml,
+  iam-policy.yaml, irsa.yaml and s3.yaml.
+- upstream-compositions/ has their seven provider-aws Compositions, from the same commit.
+- claims/upstream-{job-run,virtual-cluster,bucket}.yaml are that project's example claims.
+- claims/reported-job-run.yaml is the claim in that project's issue 107.
+- claims/reported-emr-configurations.json has the configurations in issue 31660 of hashicorp/terraform-provider-aws,
+  with the passwords `not-a-real-password-1` and `not-a-real-password-2`.
+- claims/reported-kafka.yaml has a Strimzi Kafka and KafkaTopic, with the values of those that a Che workspace
+  dropped.
+
+These are in no public repository:
+
+- recorded/old-layout-{running,completed,stuck}.yaml are what crossplane-on-eks's Compositions made on Crossplane
+  1.20.11 against moto. recorded/old-layout-request.binpb is a request that Crossplane sent for them.
+- tag-fields.tsv says where each kind of both AWS providers keeps its tags. It is derived from their CRDs.
+- faults/ has made-up claims that once went wrong, and requests/ has made-up StartJobRun requests.
+"""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,7 +38,7 @@ from harness.inputs import Inputs
 from harness.manifests import Object, read, read_one
 from harness.paths import HAS_OUTSIDE_DATA, OUTSIDE
 
-# The least number of files that each pattern must match. docs/testing.md says where they come from.
+# The least number of files that each pattern must match.
 REQUIRED = {
     "crds/upjet/*.aws.upbound.io_*.yaml": 16,
     "crds/upjet/*.aws.m.upbound.io_*.yaml": 16,

@@ -1,4 +1,8 @@
-"""The databases that Spark looks up by itself in a Hive catalog, which on EMR is Glue."""
+"""The databases that Spark looks up by itself in a Hive catalog, which on EMR is Glue.
+
+programs/GlueGuardedStore.java stands in for Glue. It keeps the tables in Derby, and refuses a database unless the
+role may call `glue:GetDatabase` on it. No other call of a Hive client is judged.
+"""
 
 from pathlib import Path
 

@@ -1,4 +1,8 @@
 //! Random histories of the decision: a storm of faults, and then calm.
+//!
+//! Two replicas work on two runs of one serial group. Calls are lost or arrive late, listings and
+//! caches lag, replicas die between two writes, and records are lost. In two thirds of the
+//! histories, EMR remembers no client token.
 
 #![cfg(test)]
 

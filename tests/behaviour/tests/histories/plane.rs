@@ -1,4 +1,8 @@
 //! The control planes that histories are played on.
+//!
+//! Claims are played on each major of Crossplane, and namespaced composites on Crossplane 2, under
+//! the same judges. Every managed resource must be of its composite's scope and namespace. A
+//! SparkRole of the same name in another namespace must never be used.
 
 use function_emr_behaviour::claims::{namespaced, spark};
 use function_emr_behaviour::{Rig, Value};

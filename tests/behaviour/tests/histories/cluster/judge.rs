@@ -1,4 +1,8 @@
 //! What must hold in every history of a cluster's claim. The numbers are the seven promises'.
+//!
+//! No edit but a higher `launch` may change a create-only property. No step may be submitted twice.
+//! No role or grant may go while a cluster uses it. All that a protected cluster needs must be
+//! orphaned.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;

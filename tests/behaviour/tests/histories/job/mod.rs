@@ -12,6 +12,10 @@
 //!
 //! A resource that is being deleted may be taken for gone only if the composite's status was lost.
 //! No history loses both copies of the ledger at once, or restores an old backup.
+//!
+//! The histories have edits, lost replies, tightened settings, refusals, slow deletions, pauses,
+//! stale and partial readings, and restores with and without status. They are played on both majors
+//! of Crossplane, under both AWS providers, and in the old layout.
 
 mod event;
 mod history;

@@ -5,6 +5,10 @@
 //! that the judge lets pass. No history loses both copies of the ledger at once, or restores an old
 //! backup. A namespaced job also brings a ConfigMap. [`timed`] has the histories of schedules,
 //! backfills and restarts.
+//!
+//! Besides the faults of any job, the histories have requests, timeouts, both concurrency policies,
+//! changed defaults and a clock that jumps. The judge leaves the promise "nothing silent" to the
+//! scenarios.
 
 mod causes;
 mod event;

@@ -1,4 +1,4 @@
-//! The formats that users' clusters hold, which `docs/stored-state.md` describes.
+//! The formats that users' clusters hold of an EMRContainer.
 //!
 //! A failure here means that an upgrade would rename, delete or rerun something. Fix the code:
 //! neither these values nor `stored-v1.yaml` may change. The digests are `sha256sum`'s.

@@ -1,4 +1,8 @@
 //! Finished runs do not pile up. `DAYS=366` in the environment plays a year.
+//!
+//! An hourly job runs for 31 days. After each day, three things must equal the first day's: the
+//! number of objects, the bytes of the status, and the bytes of each JobRun's annotations. Only the
+//! digits of `sequence`, which counts the runs, are left out.
 
 use super::*;
 

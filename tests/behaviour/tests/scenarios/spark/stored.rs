@@ -1,4 +1,4 @@
-//! What clusters hold of the three claims, which `docs/stored-state.md` describes.
+//! What clusters hold of the three claims.
 //!
 //! A failure here means that an upgrade would rename, delete or rerun something. Fix the code: neither
 //! these values nor the YAML files may change.

@@ -1,4 +1,4 @@
-//! What clusters hold of named steps, which `docs/stored-state.md` describes.
+//! What clusters hold of named steps.
 //!
 //! A failure here means that an upgrade would rename, delete or rerun something. Fix the code: neither
 //! these values nor the YAML file may change.

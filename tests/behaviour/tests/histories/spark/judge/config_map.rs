@@ -1,4 +1,7 @@
 //! What must hold of the ConfigMap that a namespaced job brings, and that Crossplane composes directly.
+//!
+//! The ConfigMap is edited and removed. No run may be made before its present content is applied.
+//! It may not go while a job is active, and a held job may not change it.
 
 use std::collections::BTreeSet;
 

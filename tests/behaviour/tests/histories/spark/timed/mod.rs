@@ -6,6 +6,9 @@
 //! history loses both copies of the ledger at once. After the restore of an old backup no tick may be
 //! repeated, but another cause may be if AWS has forgotten its job, and a job that the backup does not
 //! know may be active beside the next.
+//!
+//! One more thing is excused. A JobRun that is deleted before its job was seen may start again,
+//! once AWS has forgotten that job.
 
 mod calm;
 mod caught;
