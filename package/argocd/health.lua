@@ -1,5 +1,15 @@
--- The health of every kind of function-emr and provider-emr. docs/gitops.md has the table that it follows.
--- Argo CD opens no string library for it, and gives it the object as `obj`.
+-- Argo CD's health for every kind of function-emr and provider-emr. The first line that fits decides.
+-- - Being deleted: Progressing. Paused: Suspended. Edited and not yet seen: Progressing.
+-- - Held by a finding, or not reconciled: Degraded.
+-- - A job is Degraded if its run failed, was refused, or was cancelled while not suspended. It is Progressing
+--   while it is provisioned or a run is active, but a running schedule or stream is Healthy. It is Suspended
+--   if it is suspended, paused or stuck, and otherwise Healthy.
+-- - A cluster is Degraded if it has failed or ended, or a step's fate is unknown. It is Suspended if it was
+--   suspended, Progressing while it changes, and otherwise Healthy, even if a step failed.
+-- - A JobRun is Healthy once completed, Suspended if stopped by `cancel`, and Degraded by any other end.
+-- - A ClusterWatch is Degraded once its cluster has ended, and a ProviderConfig if it is unusable.
+-- - Anything else is Healthy once it is Ready, and Progressing until then.
+-- Argo CD opens no string library for this script, and gives it the object as `obj`.
 
 local spec, status = obj.spec or {}, obj.status or {}
 

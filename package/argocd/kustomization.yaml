@@ -1,4 +1,4 @@
-# Argo CD's health checks, as keys to merge into argocd-cm. docs/gitops.md says how.
+# Argo CD's health checks, as keys to merge into argocd-cm. docs/tasks/gitops.md says how.
 # Each kind has a key of its own: Argo CD prefers that to any wildcard, and picks among wildcards by chance.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization

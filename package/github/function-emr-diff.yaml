@@ -1,5 +1,20 @@
-# Shows on each pull request what merging it would do. Copy it to .github/workflows/ in the repository
-# of your claims, and set the three values under `env`. docs/gitops.md has the rest.
+# Shows on each pull request what merging it would do. Copy it to .github/workflows/ in the
+# repository of your claims, and set the three values under `env`. If the image's registry is
+# private, add a step that logs in. If your claims are Helm templates or Kustomize overlays, render
+# both trees first.
+#
+# It runs `function-emr diff` from the base branch to the result of the merge, each with its own
+# settings.
+#
+# - If claims or settings change, it comments with the report. Later pushes edit that one comment.
+# - If a finding blocks, it comments too, and the check fails.
+# - If a file cannot be read, the comment says to read the log, and the check fails.
+# - If nothing changes, it makes no comment. An earlier comment then says "No changes."
+# - On a pull request from a fork it cannot comment. The report is in the run's summary.
+#
+# It may read the repository and write to pull requests. Only the step that comments is given the
+# token. It needs no cluster and no AWS credentials, and runs no file of the pull request. A pull
+# request can edit this file and the settings, so have the platform team own both in CODEOWNERS.
 name: function-emr diff
 
 on: pull_request

@@ -1,6 +1,25 @@
-# Guardrails bind only the Compositions that run them, and Crossplane lets a claim name any
-# Composition or revision. This policy keeps claims on ours. Each rule judges a change, so a claim
-# that is elsewhere already can still be edited.
+# Keeps claims on the packaged Compositions and their latest revisions. Guardrails bind only the
+# Compositions that run them, and Crossplane lets a claim name any Composition or revision.
+#
+# The owner of a claim is limited in these fields of its spec:
+#
+# - compositionRef must name a packaged Composition for the claim's kind. A new claim may also name
+#   one on which its owner has the RBAC verb `use`.
+# - compositionSelector must have exactly the labels of a packaged Composition. Those for the kinds
+#   of emr.crossplane.io have no labels, and are chosen by default.
+# - A claim may move only to a packaged Composition. An EMRContainer keeps the one that it has.
+# - compositionRevisionRef and compositionRevisionSelector may be kept or removed, but not set. The
+#   selector must go before the Composition or the update policy changes.
+# - compositionUpdatePolicy must be Automatic, unless it is Manual already.
+# - resourceRef must be kept. So apply or patch a claim, since `kubectl replace` would drop it.
+# - A SparkRole's compositeDeletePolicy must be Foreground, unless it is Background already.
+#
+# Only a change is judged. A claim that is already pinned, or on another Composition, stays there
+# and can still be edited.
+#
+# Whoever may update the kind's composites across the cluster is exempt, since they could make the
+# same change there. That covers Crossplane, cluster administrators, and a GitOps controller that is
+# one. A RoleBinding exempts nobody.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:

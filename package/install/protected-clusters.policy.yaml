@@ -1,5 +1,8 @@
-# A protected cluster outlives its EMRCluster, whether that is a claim or namespaced. This policy
-# tells whoever deletes one, and refuses nothing.
+# Warns whoever deletes an EMRCluster with termination protection that its cluster goes on running.
+# It covers the claim and the namespaced kind. It refuses nothing, and nobody is exempt.
+#
+# `kubectl delete --dry-run=server` shows the warning beforehand. A GitOps controller that prunes
+# the claim may show it to nobody.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:

@@ -1,6 +1,11 @@
-# Crossplane picks at random among the Compositions that a selector matches. This policy is run
-# once for each Composition that could be among them, and refuses a selector that matches another
-# than ours.
+# Refuses a claim whose compositionSelector also matches a Composition that is not a packaged one.
+# Crossplane picks at random among those that match, and the other may have no guardrails. So do not
+# give a Composition of your own all the labels of a packaged one.
+#
+# Whoever may update the kind's composites across the cluster is exempt. A RoleBinding exempts
+# nobody.
+#
+# The API server runs this policy once for each Composition that could be among the matches.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:

@@ -1,5 +1,5 @@
 # The starting settings of function-emr. Create them once, and keep your own copy from then on.
-# As they stand, they grant nothing. docs/guardrails.md has every field.
+# As they stand, they grant nothing. docs/tasks/guardrails.md says what to add.
 apiVersion: apiextensions.crossplane.io/v1beta1
 kind: EnvironmentConfig
 metadata:

@@ -1,6 +1,15 @@
+# Keeps a job that crossplane-on-eks never ran from starting unasked.
+#
 # crossplane-on-eks never ran a job claim without tags, because its nested XRDs require them. Ours
-# do not, so a claim that is pinned to its revision would start, however old, without the function
-# being asked. This policy refuses what those XRDs refused.
+# do not. So a claim that is pinned to its old revision would start its job at the install, without
+# the function being asked.
+#
+# This policy refuses a new XIRSA or XIAMPolicy that an XEMRContainer controls and that has no
+# spec.resourceConfig.tags. Those that the function composes pass. Nobody is exempt, so a
+# Composition of your own that nests those kinds in a job must give them tags.
+#
+# Such a claim stays stuck, and its composite has an event that says why. To run its job, set
+# `compositionUpdatePolicy: Automatic` and jobParams.run on the claim.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:

@@ -1,5 +1,22 @@
-# A configuration for kube-state-metrics' custom resource metrics. docs/alerts.md says how to install it.
-# It reads composites and no claims, so that each job has one series. A kind that is not installed is passed over.
+# A configuration for kube-state-metrics' custom resource metrics. Pass it with
+# --custom-resource-state-config-file, or under customResourceState.config in the Helm chart. Scrape
+# with `honor_labels: true`, or every series has kube-state-metrics' own namespace.
+#
+# It gives these series:
+#
+#   emr_condition                    1, with the labels type, status and reason
+#   emr_phase                        1, with the label phase
+#   emr_next_run_timestamp_seconds   status.nextRunAt
+#   emr_run_end_timestamp_seconds    When each of a SparkJob's last five runs ended, with the labels
+#                                    sequence, state and reason
+#   emr_job_run                      1, with the labels state, timed_out, owner and reason
+#   emr_package_healthy              1 or 0, for each Function and Provider
+#
+# Each also has the labels customresource_group, customresource_kind, customresource_version and
+# name. It has namespace and claim where there is one.
+#
+# It reads composites and no claims, so that each job has one series. A kind that is not installed
+# is passed over. For a composite of your own XRD, add its kind here and in rbac.yaml.
 kind: CustomResourceStateMetrics
 spec:
   resources:

@@ -1,4 +1,7 @@
 # What kube-state-metrics needs to read for kube-state-metrics.yaml. Put its own service account in `subjects`.
+#
+# The account can then read every composite and JobRun, with their arguments. No series has more of
+# them than names, states and times.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

@@ -1,5 +1,26 @@
-# Prometheus rules on the series that kube-state-metrics.yaml gives. docs/alerts.md says what to do about each.
-# Each groups by object, so that two replicas of kube-state-metrics raise one alert.
+# Prometheus rules on the series that kube-state-metrics.yaml gives. Add this file to rule_files, or
+# make it the spec of a PrometheusRule. If one Prometheus has several clusters, add your label for
+# the cluster to each `by` and `on`. Each rule groups by object, so that two replicas of
+# kube-state-metrics raise one alert.
+#
+# An alert's `name` is the composite's, and its `claim` is the claim's. Route by `namespace` to
+# reach the team. A package is known by the end of its name, such as `-function-emr`. A JobRun that
+# you wrote yourself raises EMRRunFailed or EMRRunRefused until it is deleted.
+#
+# The alerts miss these things:
+#
+# - A Deployment that is scaled to zero, or whose pod hangs, still counts as available. If it is the
+#   function's, schedules turn overdue.
+# - A tick that is skipped for its startingDeadline is overdue only until then. Watch for the event
+#   TicksSkipped.
+# - A job that stays in Provisioning because AWS refuses its role raises nothing. Nor does a
+#   cancelled run. Rules of your own can use emr_phase.
+# - A cluster's step that fails raises nothing. Watch for the event StepFailed.
+# - A cluster that provider-emr cannot watch stays Launched when it ends. Its claim has a warning.
+# - A composite of your own XRD is not read until you add it to kube-state-metrics.yaml.
+#
+# In crossplane-on-eks's layout, a nested composite that is held raises its own alert, with no
+# `namespace`.
 groups:
   - name: function-emr
     rules:

@@ -1,6 +1,27 @@
-# A team writes a namespaced composite itself, and with it the fields that steer Crossplane. This
-# policy keeps each composite on our Composition, with its own resources, and reconciled, so that
-# tightened guardrails reach it. Each rule judges a change, so what the platform has set can stay.
+# Keeps each namespaced composite on our Composition, with its own resources, and reconciled, so
+# that tightened guardrails reach it. A team writes such a composite itself, and with it the fields
+# that steer Crossplane.
+#
+# It refuses:
+#
+# - Any change to spec.crossplane.resourceRefs. Leave them out of manifests, and apply or patch,
+#   since `kubectl replace` would drop them.
+# - A compositionRef to any but the packaged Composition. A new object may name another if the team
+#   has the RBAC verb `use` on it. The verb `*` in a RoleBinding does not count.
+# - Setting compositionSelector, compositionRevisionRef or compositionRevisionSelector, or setting
+#   compositionUpdatePolicy to Manual.
+# - Setting the annotation crossplane.io/paused or crossplane.io/poll-interval, or adding a
+#   finalizer. Each would keep a grant from being revoked. `--cascade=foreground` still works.
+# - Setting the label crossplane.io/claim-name or crossplane.io/claim-namespace, or setting
+#   crossplane.io/composite to anything but the object's own name.
+# - Any write to the status.
+#
+# Only a change is judged, so what the platform has set can stay. A team may remove any of it but
+# the references.
+#
+# Whoever may update the kind's status across the cluster is exempt. That covers Crossplane,
+# Kubernetes' own controllers, cluster administrators, and a GitOps controller that is one. A
+# RoleBinding exempts nobody, and nor does the role emr-tenant under any binding.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:

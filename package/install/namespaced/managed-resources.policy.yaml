@@ -1,5 +1,23 @@
-# A namespaced managed resource acts in AWS with the platform's credentials, and no guardrail judges
-# one that a team writes. So a right on these groups counts only if it is held across the cluster.
+# Keeps teams from writing managed resources. A namespaced one can act in AWS with the platform's
+# credentials, and no guardrail judges one that a team writes.
+#
+# It refuses writes to these, and to their subresources, in every namespace of the cluster:
+#
+# - Every kind of iam, s3, cloudformation and emrcontainers under aws.m.upbound.io.
+# - Every kind of containers.emr.m.crossplane.io.
+# - The ProviderConfigs and ProviderConfigUsages of aws.m.upbound.io.
+# - A Crossplane Usage of any of those, which would block its deletion.
+#
+# It does not cover Upjet's other services, so give teams no rights on those.
+#
+# Whoever may make the same write across the cluster is exempt, as Crossplane and the providers are.
+# A RoleBinding exempts nobody.
+#
+# To exempt a team in one namespace, give it this rule through a ClusterRoleBinding. It still needs
+# its ordinary rights there, and the guardrails no longer confine it.
+#
+#   {apiGroups: [emr.m.crossplane.io], resources: [managedresources], verbs: [write],
+#    resourceNames: [sales]}
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:

@@ -1,6 +1,16 @@
-# Crossplane stops reconciling a composite when one of its objects loses the annotation with its key,
-# and then no grant can be revoked. A team, or its job's own pods, may well have the right to write a
-# ConfigMap. So the marks on an object that we have composed stay, and only its job takes it away.
+# Protects the Kubernetes objects that a namespaced composite composes: a job's objects, and a
+# virtual cluster's RoleBinding. It refuses to delete one, or to take off the label and annotations
+# that tie it to its composite.
+#
+# Crossplane stops reconciling a composite when one of its objects loses the annotation with its
+# key, and then no grant can be revoked. A team, or its job's own pods, may well have the right to
+# write a ConfigMap.
+#
+# Whoever may make the same write across the cluster is exempt. A RoleBinding exempts nobody.
+#
+# It protects only an object that exists. A team that may create such objects can list one that the
+# API server refuses, and then make one of that name itself. Its job then keeps the grants that it
+# has. So after you tighten the guardrails, look for composites with Synced=False.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:

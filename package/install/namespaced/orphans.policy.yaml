@@ -1,4 +1,9 @@
-# A resource that outlives its composite keeps its grants, and no guardrail reaches it any more.
+# Refuses `kubectl delete --cascade=orphan` on a namespaced composite. A resource that outlives its
+# composite keeps its grants, and no guardrail reaches it any more.
+#
+# Whoever may update the kind's status across the cluster is exempt. That covers Crossplane,
+# Kubernetes' own controllers, cluster administrators, and a GitOps controller that is one. A
+# RoleBinding exempts nobody, and nor does the role emr-tenant under any binding.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:

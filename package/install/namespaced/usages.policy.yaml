@@ -1,7 +1,13 @@
-# Upjet calls AWS for a resource, even to delete it, only while the resource has a ProviderConfigUsage.
-# Nothing can be created in a namespace that is being deleted, so if the namespace controller took the
-# usage first, the resource and the namespace would stay for ever. This policy leaves each usage to
-# the garbage collector, which deletes it after its resource.
+# Lets the deletion of a namespace end. It refuses only Kubernetes' namespace controller, when that
+# deletes the ProviderConfigUsage of an Upjet kind that we compose.
+#
+# Upjet calls AWS for a resource, even to delete it, only while the resource has such a usage.
+# Nothing can be created in a namespace that is being deleted. So if the usage went first, the
+# resource and the namespace would stay for ever. With this policy the garbage collector deletes
+# each usage after its resource. Until then the namespace's conditions quote the refusal.
+#
+# A deletion in the foreground removes a usage before its resource. Let any such deletion end before
+# you delete the namespace.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
