@@ -77,7 +77,7 @@ impl Agenda {
             restart::narrow_terms(run, asked, fresh.is_some());
         }
 
-        let mut backfill = history.backfill(published.backfill.clone());
+        let mut backfill = Backfill::latest(published.backfill.clone(), history);
         if let Some(backfill) = backfill.as_mut().filter(|it| it.next.is_some()) {
             backfill.removed |= asked.has_removed(backfill);
         }

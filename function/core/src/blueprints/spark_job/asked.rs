@@ -6,7 +6,7 @@ use serde::de::IgnoredAny;
 
 use super::backfill::Range;
 use super::request;
-use super::ticks::Timetable;
+use super::timetable::Timetable;
 use crate::api::{
     Backfill, BackfillSpec, ConcurrencyPolicy, RestartPolicy, RestartTerms, ScheduleSpec,
     SpentCauses,

@@ -8,6 +8,7 @@ use jiff::civil::Date;
 
 use super::cause::Origin;
 use super::history::{History, RunResult};
+use super::record;
 use crate::api::{Backfill, BackfillSpec};
 use crate::blueprints::Event;
 use crate::checks::{Check, Findings};
@@ -125,8 +126,15 @@ impl Backfill {
     /// The most ticks that one may have.
     pub const MAX_TICKS: usize = 1000;
 
+    /// The latest backfill, from the `published` copy and those on the JobRuns.
+    pub(super) fn latest(published: Option<Self>, history: &History<'_>) -> Option<Self> {
+        let job_runs = history.runs.values().filter_map(|entry| entry.job_run);
+        let copies = job_runs.filter_map(|seen| record::read(&seen.node, record::BACKFILL));
+        published.into_iter().chain(copies).reduce(Self::furthest)
+    }
+
     /// The copy that has got further. Either may be stale.
-    pub(super) fn furthest(self, other: Self) -> Self {
+    fn furthest(self, other: Self) -> Self {
         let removed = self.id == other.id && (self.removed || other.removed);
         let progress = |it: &Self| (it.id, it.settled(), it.next.is_none());
         let ahead = if progress(&other) > progress(&self) { other } else { self };

@@ -9,8 +9,8 @@
 
 use serde_json::Value;
 
-use super::history::Entry;
-use super::series::SparkSeries;
+use super::asked::Asked;
+use super::history::{Entry, History};
 use crate::api::{ConcurrencyPolicy, RestartTerms};
 use crate::blueprints::job::{Runs, Stage, short_digest};
 use crate::checks::{Check, Findings};
@@ -58,9 +58,8 @@ pub fn follow_timeout(plan: &mut Plan, runs: &Runs<'_>, timeout: &Timeout) {
 }
 
 /// Warns of each edit that the latest run cannot take, unless a newer run is due.
-pub fn report(series: &SparkSeries<'_>, runs: &Runs<'_>, findings: &mut Findings) {
-    let SparkSeries { history, asked, .. } = *series;
-    report_leftover_stream(series, runs, findings);
+pub fn report(asked: &Asked, history: &History<'_>, runs: &Runs<'_>, findings: &mut Findings) {
+    report_leftover_stream(asked, history, runs, findings);
     let number = runs.requested.number;
     let is_fixed = !matches!(runs.stage(number), Some(Stage::Refused | Stage::Withdrawing));
     let seen = runs.existing.get(&number).filter(|_| is_fixed);
@@ -81,8 +80,12 @@ pub fn report(series: &SparkSeries<'_>, runs: &Runs<'_>, findings: &mut Findings
 }
 
 /// Warns if the job is no longer a stream, and its next run would wait for one that never ends.
-fn report_leftover_stream(series: &SparkSeries<'_>, runs: &Runs<'_>, findings: &mut Findings) {
-    let SparkSeries { history, asked, .. } = *series;
+fn report_leftover_stream(
+    asked: &Asked,
+    history: &History<'_>,
+    runs: &Runs<'_>,
+    findings: &mut Findings,
+) {
     if asked.terms.is_stream() || asked.concurrency == ConcurrencyPolicy::Replace || asked.suspend {
         return;
     }

@@ -9,8 +9,8 @@ use jiff::tz::Offset;
 
 use super::asked::Asked;
 use super::cause::{Cause, Origin};
+use super::clock::SKEW;
 use super::history::{Entry, History, NewRun};
-use super::ticks::SKEW;
 use crate::api::{ConcurrencyPolicy, Following, SparkJobStatus};
 use crate::blueprints::handover::{PastRun, Progress};
 use crate::blueprints::{Event, Snapshot};

@@ -6,16 +6,17 @@ use jiff::Timestamp;
 
 use super::cause::{Cause, Origin};
 use super::record::{self, Followed, Record};
-use super::status;
 use crate::api::{
-    Backfill, BackfillDate, Following, Placement, RestartTerms, SparkJobStatus, SparkRun,
+    Backfill, BackfillDate, Following, Placement, RestartTerms, Run, SparkJobStatus, SparkRun,
     SpentCauses,
 };
 use crate::blueprints::Snapshot;
-use crate::blueprints::job::{COMPLETED, FAILED, LOST, REPLACED, SpentRun, TIMED_OUT};
+use crate::blueprints::job::{
+    CANCEL_PENDING, CANCELLED, COMPLETED, FAILED, LOST, REPLACED, SpentRun, TIMED_OUT,
+};
 use crate::blueprints::shared::ledger::{ERASED, annotation_field, report_unreadable};
 use crate::checks::{Check, Findings};
-use crate::plan::{Node, Observation};
+use crate::plan::{Node, Observation, Plan};
 use crate::schedule::RunTime;
 use crate::text::shown;
 
@@ -171,7 +172,7 @@ impl<'a> History<'a> {
             let terms =
                 if entry.job_run.is_some_and(is_damaged) { run.restart } else { entry.terms };
             entry.terms = RestartTerms::narrowest(terms, run.restart);
-            entry.published = Some(status::read_run(run, entry.job_run));
+            entry.published = Some(read_run(run, entry.job_run));
         }
     }
 
@@ -246,13 +247,6 @@ impl<'a> History<'a> {
         latest.end.map_or(Some(self.snapshot.now), |end| end.finished_at)
     }
 
-    /// The latest backfill, from the `published` copy and those on the JobRuns.
-    pub fn backfill(&self, published: Option<Backfill>) -> Option<Backfill> {
-        let job_runs = self.runs.values().filter_map(|entry| entry.job_run);
-        let copies = job_runs.filter_map(|seen| record::read(&seen.node, record::BACKFILL));
-        published.into_iter().chain(copies).reduce(Backfill::furthest)
-    }
-
     pub fn spent(&self) -> SpentCauses {
         self.spent_by(|_| true)
     }
@@ -263,6 +257,42 @@ impl<'a> History<'a> {
         let runs = self.runs.iter().filter(|(number, _)| counted(**number));
         runs.for_each(|(_, entry)| spent.include(&entry.spends));
         spent
+    }
+
+    /// Writes to the JobRuns what has changed since they were made. This happens on a held claim too.
+    pub fn update_records(
+        &self,
+        plan: &mut Plan,
+        backfill: Option<&Backfill>,
+        followed: Option<&Followed>,
+    ) {
+        let newest = self.newest_made().map(|entry| entry.cause);
+        for Entry { cause, terms, job_run, .. } in self.runs.values() {
+            let Some(Observation { node, .. }) = job_run else { continue };
+            record::update_terms(plan, &cause.key(), node, *terms);
+            if Some(*cause) == newest {
+                record::update_newest(plan, &cause.key(), node, backfill, followed);
+            }
+        }
+    }
+}
+
+/// A run in status as the ledger has it, which is the reverse of `status::show_run`. EMR has the state
+/// CANCEL_PENDING after a timeout too, and after a cancellation from its console, so the `job_run` says
+/// whether it was we who asked.
+fn read_run(run: &SparkRun, job_run: Option<&Observation>) -> SpentRun {
+    let SparkRun { sequence, id, state, failure_reason, state_details, logs, .. } = run.clone();
+    let was_told =
+        |seen: &Observation| seen.deleting || seen.node.job_run().is_some_and(|job| job.cancel);
+    // EMR says nothing of a run that has no job, whatever a stale reading of its JobRun shows.
+    let is_ours = id.is_none() || job_run.is_none_or(was_told);
+    let is_withdrawn = state.as_deref() == Some(CANCEL_PENDING) && is_ours;
+    let state = if is_withdrawn { Some(CANCELLED.into()) } else { state };
+    SpentRun {
+        run: Run { run: sequence, id, state, failure_reason, state_details, logs },
+        started_at: run.started_at,
+        finished_at: run.finished_at,
+        ..SpentRun::default()
     }
 }
 

@@ -9,6 +9,7 @@ mod asked;
 mod backfill;
 mod borrowed;
 mod cause;
+mod clock;
 mod edits;
 mod follower;
 mod history;
@@ -22,7 +23,9 @@ mod series;
 mod spec;
 mod spent;
 mod status;
+mod terms;
 mod ticks;
+mod timetable;
 
 use super::job::{self, Identity, OwnRole, ROLE_KEYS, Replaces, Runs};
 use super::shared::claim::Claim;
@@ -134,7 +137,7 @@ impl Blueprint for SparkJob {
 
         let outlook = agenda.outlook(findings.is_held(), &published);
         let followed = series.followed(|number| runs.ledger.get(&number).is_some());
-        record::update(&mut outcome.plan, &history, outlook.backfill, followed.as_ref());
+        history.update_records(&mut outcome.plan, outlook.backfill, followed.as_ref());
         if asked.had_schedule {
             record::note_schedule(&mut outcome.plan, snapshot.observed);
         }
@@ -191,7 +194,7 @@ fn plan_job(
     if findings.is_held() {
         return None;
     }
-    edits::report(series, runs, findings);
+    edits::report(asked, history, runs, findings);
     timeout.inspect(|timeout| edits::follow_timeout(&mut outcome.plan, runs, timeout));
     let role_arn = match borrowed {
         Some(role) => role.role_arn(snapshot.observed),

@@ -56,9 +56,8 @@ use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::history::{Entry, History};
 use crate::api::{Backfill, Following, RestartTerms, SpentCauses};
-use crate::plan::{ForcedAction, Node, Observation, Observations, Plan};
+use crate::plan::{ForcedAction, Node, Observations, Plan};
 
 /// A JobRun's [`Record`]. It is written when the JobRun is made, and never changes.
 pub const LEDGER: &str = "ledger";
@@ -155,31 +154,32 @@ fn text(value: impl Serialize) -> Option<String> {
     serde_json::to_string(&Versioned { version: VERSION, value }).ok()
 }
 
-/// Writes to the JobRuns what has changed since they were made. This happens on a held claim too.
-pub fn update(
+/// Has the JobRun at `key` record these `terms`, unless it does.
+pub fn update_terms(plan: &mut Plan, key: &str, job_run: &Node, terms: Option<RestartTerms>) {
+    if read(job_run, RESTART).and_then(RestartTerms::if_any) != terms {
+        annotate(plan, key, job_run, RESTART, text(terms.unwrap_or_default()));
+    }
+}
+
+/// Brings up to date the copies that only the newest JobRun keeps so.
+pub fn update_newest(
     plan: &mut Plan,
-    history: &History<'_>,
+    key: &str,
+    job_run: &Node,
     backfill: Option<&Backfill>,
     followed: Option<&Followed>,
 ) {
-    let newest = history.newest_made().map(|entry| entry.cause);
-    for Entry { cause, terms, job_run, .. } in history.runs.values() {
-        let Some(Observation { node, .. }) = job_run else { continue };
-        let mut annotate = |name, text: Option<String>| {
-            let text = text.filter(|_| unreadable(node).all(|other| other != name));
-            text.into_iter()
-                .for_each(|it| plan.force(&cause.key(), ForcedAction::Annotate(name, it)));
-        };
-        if read(node, RESTART).and_then(RestartTerms::if_any) != *terms {
-            annotate(RESTART, text(terms.unwrap_or_default()));
-        }
-        if Some(*cause) == newest && read::<Backfill>(node, BACKFILL).as_ref() != backfill {
-            annotate(BACKFILL, backfill.and_then(text));
-        }
-        if Some(*cause) == newest {
-            let stopped = || Some(Followed { steps: Vec::new(), ..read(node, AFTER)? });
-            annotate(AFTER, followed.map_or_else(|| text(stopped()?), text));
-        }
+    if read::<Backfill>(job_run, BACKFILL).as_ref() != backfill {
+        annotate(plan, key, job_run, BACKFILL, backfill.and_then(text));
+    }
+    let stopped = || Some(Followed { steps: Vec::new(), ..read(job_run, AFTER)? });
+    annotate(plan, key, job_run, AFTER, followed.map_or_else(|| text(stopped()?), text));
+}
+
+/// An annotation that cannot be read is left as it is.
+fn annotate(plan: &mut Plan, key: &str, job_run: &Node, name: &'static str, text: Option<String>) {
+    if let Some(text) = text.filter(|_| unreadable(job_run).all(|other| other != name)) {
+        plan.force(key, ForcedAction::Annotate(name, text));
     }
 }
 

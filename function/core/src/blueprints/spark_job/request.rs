@@ -6,8 +6,8 @@ use jiff::{SignedDuration, Timestamp};
 use serde::de::IgnoredAny;
 
 use super::cause::Origin;
+use super::clock::SKEW;
 use super::history::History;
-use super::ticks::SKEW;
 use crate::api::{RUN_REQUESTED_AT, SparkJobStatus, SpentCauses};
 use crate::blueprints::Snapshot;
 use crate::checks::{Check, Findings};

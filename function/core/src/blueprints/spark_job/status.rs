@@ -6,11 +6,10 @@ use super::series::SparkSeries;
 use crate::api::{Phase, Run, SparkJobPhase, SparkJobStatus, SparkRun};
 use crate::blueprints::Outcome;
 use crate::blueprints::job::{
-    CANCEL_PENDING, CANCELLED, COMPLETED, Report, Runs, SpentRun, Stage, is_yet_to_run,
+    CANCEL_PENDING, COMPLETED, Report, Runs, SpentRun, Stage, is_yet_to_run,
 };
 use crate::blueprints::outcome::fields;
 use crate::blueprints::shared::ledger::keep_unknown_fields;
-use crate::plan::Observation;
 use crate::text::quoted;
 
 /// What status says that the runs do not.
@@ -145,23 +144,5 @@ fn show_run(entry: &SpentRun, history: &History<'_>, runs: &Runs<'_>) -> SparkRu
         started_at: entry.started_at,
         finished_at: entry.finished_at,
         logs,
-    }
-}
-
-/// The reverse of `show_run`. EMR has the state CANCEL_PENDING after a timeout too, and after a cancellation
-/// from its console, so the `job_run` says whether it was we who asked.
-pub fn read_run(run: &SparkRun, job_run: Option<&Observation>) -> SpentRun {
-    let SparkRun { sequence, id, state, failure_reason, state_details, logs, .. } = run.clone();
-    let was_told =
-        |seen: &Observation| seen.deleting || seen.node.job_run().is_some_and(|job| job.cancel);
-    // EMR says nothing of a run that has no job, whatever a stale reading of its JobRun shows.
-    let is_ours = id.is_none() || job_run.is_none_or(was_told);
-    let is_withdrawn = state.as_deref() == Some(CANCEL_PENDING) && is_ours;
-    let state = if is_withdrawn { Some(CANCELLED.into()) } else { state };
-    SpentRun {
-        run: Run { run: sequence, id, state, failure_reason, state_details, logs },
-        started_at: run.started_at,
-        finished_at: run.finished_at,
-        ..SpentRun::default()
     }
 }

@@ -3,73 +3,15 @@
 //! Status *announces* the next tick, and only ticks from that one on can start a run. A schedule that is
 //! new, edited, restored or resumed announces its first tick after now, so none of those starts a job.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use super::asked::Asked;
+use super::clock::SKEW;
 use super::history::History;
-use crate::api::{AnnouncedTick, ScheduleSpec, SpentCauses};
+use super::timetable::Timetable;
+use crate::api::{AnnouncedTick, SpentCauses};
 use crate::blueprints::Event;
-use crate::checks::{Check, Findings};
-use crate::schedule::{Cron, Schedule, time_zone};
-use crate::settings::Timeout;
-use crate::text::{digest, present, shown};
-
-/// Under this, a tick could be too old by the time that Crossplane calls.
-const MIN_DEADLINE: SignedDuration = SignedDuration::from_secs(10);
-
-/// How far two replicas' clocks may differ before one of them counts as having been put back.
-pub const SKEW: SignedDuration = SignedDuration::from_mins(1);
-
-/// `spec.schedule`, checked.
-pub struct Timetable {
-    pub schedule: Schedule,
-    deadline: Option<SignedDuration>,
-}
-
-impl Timetable {
-    pub fn read(spec: &ScheduleSpec, findings: &mut Findings) -> Option<Self> {
-        let cron = match present(&spec.cron) {
-            Some(line) => line.parse::<Cron>(),
-            None => Err("is required; `0 2 * * *` is every day at 02:00".into()),
-        };
-        let cron = cron.map_err(|problem| findings.invalid("spec.schedule.cron", problem));
-        if let Some((step, name)) = cron.as_ref().ok().and_then(Cron::overlong_step) {
-            let message = format_args!(
-                "the step `/{step}` has no effect, since the {name} starts over before that; list \
-                 the times, as `0 2,14 * * *` does"
-            );
-            findings.add(Check::IGNORED_FIELD, "spec.schedule.cron", message);
-        }
-        let zone = time_zone(spec.zone_name());
-        let zone = zone.map_err(|problem| findings.invalid("spec.schedule.timeZone", problem));
-        let deadline = present(&spec.starting_deadline).map(|it| read_deadline(it, findings));
-        let deadline = deadline.map_or(Some(None), |read| read.map(Some))?;
-        Some(Self { schedule: Schedule { cron: cron.ok()?, zone: zone.ok()? }, deadline })
-    }
-
-    /// The first second at which `tick` may no longer start.
-    fn too_late(&self, tick: Timestamp, history: &History<'_>) -> Option<Timestamp> {
-        // A run that was cancelled to make room must not have been cancelled for nothing.
-        let since = tick.max(history.made_room_at().unwrap_or(tick));
-        since.checked_add(self.deadline? + SignedDuration::from_secs(1)).ok()
-    }
-
-    fn digest(&self) -> String {
-        let Schedule { cron, zone } = &self.schedule;
-        let deadline = self.deadline.unwrap_or_default().as_secs().to_string();
-        digest([cron.normalized(), zone.iana_name().unwrap_or_default(), &deadline], 12)
-    }
-}
-
-fn read_deadline(text: &str, findings: &mut Findings) -> Option<SignedDuration> {
-    const FIELD: &str = "spec.schedule.startingDeadline";
-    let deadline = findings.parse::<Timeout>(FIELD, text)?.length()?;
-    if deadline < MIN_DEADLINE {
-        let problem = "is so short that the schedule might never fire; use `10s` or more";
-        findings.invalid(FIELD, format_args!("{} {problem}", shown(text)));
-    }
-    Some(deadline).filter(|deadline| *deadline >= MIN_DEADLINE)
-}
+use crate::schedule::Schedule;
 
 /// Where the schedule stands.
 #[derive(Default)]
@@ -108,7 +50,9 @@ impl Ticks {
             Some(timetable) => timetable,
         };
         let (schedule, spent) = (timetable.digest(), history.spent());
-        let deadline = history.unsubmitted_tick().and_then(|it| timetable.too_late(it, history));
+        let deadline = history
+            .unsubmitted_tick()
+            .and_then(|it| timetable.too_late(it, history.made_room_at()));
         let mut ticks = Self {
             published: published.filter(|it| it.schedule == schedule),
             after_now: spent.next_tick(&timetable.schedule, now),
@@ -156,7 +100,7 @@ impl Ticks {
     ) -> Option<Timestamp> {
         let now = history.snapshot.now;
         let latest = timetable.schedule.at_or_before(now)?;
-        if timetable.too_late(latest, history).is_some_and(|time| time <= now) {
+        if timetable.too_late(latest, history.made_room_at()).is_some_and(|time| time <= now) {
             self.skip(first, latest, "no run could start within `startingDeadline`");
             return self.after_now;
         }
