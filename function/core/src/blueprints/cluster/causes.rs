@@ -2,7 +2,7 @@
 
 use super::launches::Existing;
 use super::template::at;
-use super::watches;
+use super::watched;
 use crate::api::Launch;
 
 /// The sentences that follow a message's first, each after a space. The hint needs the launch's `stack`.
@@ -37,7 +37,7 @@ fn hint(reason: &str, Existing { seen, template, record, .. }: &Existing<'_>) ->
             "Check that `spec.bootstrapActions[{index}].path` names a file that exists"
         ));
     }
-    let logs = at(template.cluster(), "/LogUri").as_str().zip(watches::cluster_id(record, seen));
+    let logs = at(template.cluster(), "/LogUri").as_str().zip(watched::cluster_id(record, seen));
     let instance = reason.split(['(', ')']).find(|part| part.starts_with("i-"));
     let output = logs.zip(instance).map(|((logs, cluster), instance)| {
         let logs = logs.trim_end_matches('/');

@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 
 use super::roles::LEDGER_KEY;
 use super::template::{self, Template, at};
-use super::{spent, watches};
+use super::{spent, watched};
 use crate::api::{DeletionPolicy, EmrClusterStatus, Ending, Launch};
 use crate::aws::Region;
 use crate::blueprints::shared::claim::Claim;
@@ -158,7 +158,7 @@ impl<'a> Launches<'a> {
                 );
             }
             let mut record = spent::enter_launch(&mut ledger, number, seen);
-            let reading = watches::reading(observed, &record, seen);
+            let reading = watched::reading(observed, &record, seen);
             spent::note_end(&mut record, seen, reading);
             let is_doomed = requested.suspend || number < requested.number;
             let is_abandoned = record.overdue.is_some() && is_doomed && protection == Some(false);

@@ -26,6 +26,7 @@ mod steps;
 mod strategies;
 mod template;
 mod volumes;
+mod watched;
 mod watches;
 
 use super::outcome::fields;
@@ -57,7 +58,7 @@ impl Blueprint for Cluster {
             _ if launches::number(key).is_some() || split_cluster_step_key(key).is_some() => {
                 Some(Kind::Stack)
             }
-            _ if watches::number(key).is_some() => Some(Kind::ClusterWatch),
+            _ if watched::number(key).is_some() => Some(Kind::ClusterWatch),
             _ => roles::kind_at(key),
         }
     }

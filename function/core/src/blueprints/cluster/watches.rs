@@ -9,13 +9,10 @@ use jiff::SignedDuration;
 use super::launches::{Existing, Launches};
 use super::spent::has_final_state;
 use super::steps::Steps;
-use crate::api::Launch;
+use super::watched::{self, cluster_id, key};
 use crate::blueprints::{Outcome, Snapshot};
 use crate::checks::{Check, Findings};
-use crate::plan::{
-    ClusterWatch, ForcedAction, Kind, Node, Observation, Observations, Resource, SeenCluster,
-};
-use crate::text::{counting_number, made_of};
+use crate::plan::{ClusterWatch, ForcedAction, Kind, Node, Resource};
 
 /// How long a new watch may go unanswered before the provider is taken not to be running.
 const PATIENCE: SignedDuration = SignedDuration::from_mins(2);
@@ -23,36 +20,6 @@ const PATIENCE: SignedDuration = SignedDuration::from_mins(2);
 const NOT_INSTALLED: &str =
     "is not installed; ask the platform team to install it, as `install.yaml` does";
 const SILENT: &str = "has not answered; ask the platform team to check that it is running";
-
-fn key(launch: u32) -> String {
-    format!("watch-{launch}")
-}
-
-/// The launch that a key is of.
-pub fn number(key: &str) -> Option<u32> {
-    counting_number(key.strip_prefix("watch-")?)
-}
-
-/// The ID of the cluster of a launch with this `stack`. One that failed to start is named only in
-/// CloudFormation's error. That may quote the claim, so an ID that the template has could be any team's.
-pub fn cluster_id<'a>(launch: &'a Launch, stack: &Observation) -> Option<&'a str> {
-    launch.id.as_deref().or_else(|| {
-        let (_, rest) = launch.error.as_deref()?.split_once("Cluster with Id ")?;
-        let (id, _) = rest.split_once(',')?;
-        let is_id = made_of(id.strip_prefix("j-")?, 1..=32, "");
-        (is_id && !stack.node.stack()?.template.contains(id)).then_some(id)
-    })
-}
-
-/// What the watch of a launch with this `stack` says of its cluster, if it can tell.
-pub fn reading<'a>(
-    observed: &'a Observations,
-    launch: &Launch,
-    stack: &Observation,
-) -> Option<&'a SeenCluster> {
-    let seen = observed.get(&key(launch.launch))?.cluster.as_ref();
-    seen.filter(|seen| Some(seen.id.as_str()) == cluster_id(launch, stack))
-}
 
 /// Wants a watch for each cluster of which there is more to learn, and drops the others.
 pub fn plan(
@@ -67,7 +34,9 @@ pub fn plan(
             && launches.ledger.is_in_annotation(record)
             && steps.are_all_recorded(record.launch)
     };
-    for (key, launch) in snapshot.observed.keys().filter_map(|key| Some((key, number(key)?))) {
+    for (key, launch) in
+        snapshot.observed.keys().filter_map(|key| Some((key, watched::number(key)?)))
+    {
         if launches.existing.get(&launch).is_none_or(is_recorded) {
             outcome.plan.force(key, ForcedAction::OmitNow);
         }
