@@ -2,8 +2,9 @@
 
 use super::grants::{whole_bucket, write};
 use super::overrides::JobOverrides;
-use super::runs::{Runs, Stage};
+use super::runs::Runs;
 use super::spec::Job;
+use super::stage::Stage;
 use super::{annotations, logs};
 use crate::aws::{Grant, S3Uri};
 use crate::plan::{ForcedAction, Node, Plan};

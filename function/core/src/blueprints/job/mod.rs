@@ -25,6 +25,7 @@ mod runs;
 mod series;
 mod spec;
 mod spent;
+mod stage;
 mod submission;
 mod variables;
 
@@ -43,13 +44,14 @@ use placement::Search;
 pub use placement::{must_search, sole_virtual_cluster};
 pub use report::Report;
 pub use role::{InUse, ROLE_KEYS, RoleSpec};
-pub use runs::{Runs, Stage};
+pub use runs::Runs;
 pub use series::{Keeper, Replaces, Series};
 pub use spec::{Application, Field, Job, Output};
 pub use spent::{
     CANCEL_PENDING, CANCELLED, COMPLETED, FAILED, LOST, REPLACED, SpentRun, TIMED_OUT, has_ended,
     is_yet_to_run,
 };
+pub use stage::Stage;
 use submission::Submission;
 
 /// What a new run would be given.

@@ -1,10 +1,11 @@
 //! How a job is doing: its phase, its events and the condition `Succeeded`.
 
 use super::logs;
-use super::runs::{Runs, Stage};
+use super::runs::Runs;
 use super::spent::{
     CANCEL_PENDING, CANCELLED, COMPLETED, FAILED, LOST, RUNNING, TIMED_OUT, is_unanswered,
 };
+use super::stage::Stage;
 use crate::api::{Phase, Run};
 use crate::blueprints::{Condition, Event};
 use crate::plan::Observation;

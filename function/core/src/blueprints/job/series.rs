@@ -3,7 +3,7 @@
 //! The state machine knows a run only by a number that is higher than those before it. For an
 //! EMRContainer the user chooses that number. For a SparkJob it counts the runs, whatever their causes.
 
-use super::runs::Stage;
+use super::stage::Stage;
 use crate::plan::Node;
 
 /// How the runs of one claim are called and kept.

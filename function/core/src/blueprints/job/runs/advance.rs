@@ -1,6 +1,6 @@
 //! Moving on the JobRuns that exist: cancelling, deleting, and entering them in the ledger.
 
-use super::{Runs, Stage};
+use super::Runs;
 use crate::api::{DeletionPolicy, FinishedRuns};
 use crate::blueprints::Snapshot;
 use crate::blueprints::job::annotations;
@@ -8,6 +8,7 @@ use crate::blueprints::job::series::{Keeper, Replaces};
 use crate::blueprints::job::spent::{
     CANCELLED, COMPLETED, REPLACED, SpentRun, has_ended, is_unanswered,
 };
+use crate::blueprints::job::stage::Stage;
 use crate::blueprints::shared::ledger::Entry;
 use crate::checks::{Check, Findings};
 use crate::plan::{Capabilities, Creation, ForcedAction, Observation, Plan};

@@ -25,30 +25,12 @@ use std::collections::BTreeMap;
 use super::annotations;
 use super::series::{Keeper, Series};
 use super::spent::{CANCELLED, SpentRun, has_ended, is_unanswered};
+use super::stage::Stage;
 use crate::api::Run;
 use crate::blueprints::Snapshot;
 use crate::blueprints::shared::ledger::{Ledger, RequestedRun};
 use crate::checks::Findings;
 use crate::plan::{Capabilities, Creation, Observation};
-
-/// Where a JobRun that exists is in its life.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stage {
-    /// The provider has not tried to submit it. It may be about to.
-    Untried,
-    /// AWS refused every try. Only now is it safe to edit.
-    Refused,
-    /// A try is under way, or got no answer, so a job may exist.
-    Starting,
-    /// It has a job that has not ended.
-    Submitted,
-    /// Its number is spent, and its job is being cancelled.
-    Withdrawing,
-    /// It was stopped before it had a job, and its number is not spent.
-    Shelved,
-    /// Its job has ended.
-    Ended,
-}
 
 /// All that is known of a claim's runs.
 pub struct Runs<'a> {
