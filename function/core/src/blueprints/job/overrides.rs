@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
 
-use super::logs::Logging;
+use super::logging::Logging;
 use super::spec::Field;
 use crate::blueprints::shared::verbatim;
 use crate::checks::{Check, Findings};

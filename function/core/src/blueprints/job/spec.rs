@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use super::fingerprint::FingerprintFields;
-use super::logs::Logging;
+use super::logging::Logging;
 use super::role::RoleSpec;
 use crate::api::{Access, KubernetesObject};
 use crate::blueprints::shared::claim::Claim;
