@@ -16,8 +16,8 @@ use crate::text::{embedded_secrets, shown};
 
 // EMR's limits, in characters.
 const MAX_ENTRY_POINT: usize = 256;
-pub const MAX_ARGUMENT: usize = 10_280;
-pub const MAX_PARAMETERS: usize = 102_400;
+const MAX_ARGUMENT: usize = 10_280;
+const MAX_PARAMETERS: usize = 102_400;
 /// Our own limit. It bounds the work that one claim can cause.
 const MAX_ARGUMENTS: usize = 1000;
 
@@ -71,6 +71,23 @@ impl Command {
             check_for_secret(field, property, findings);
         }
         command
+    }
+
+    /// The command as it is submitted, with its variables filled in. A time is longer than its
+    /// variable, so EMR's limits are checked again.
+    pub fn filled(mut self, application: &Application<'_>, findings: &mut Findings) -> Self {
+        let Some(time) = application.run_time else { return self };
+        let mut fill = |text: &mut String, limit: usize, field: &dyn std::fmt::Display| {
+            if text.contains("$(") && text.chars().count() <= limit {
+                *text = time.fill(text);
+                findings.fits(limit, field, text);
+            }
+        };
+        for (index, argument) in self.arguments.iter_mut().enumerate() {
+            fill(argument, MAX_ARGUMENT, &format_args!("{}[{index}]", application.arguments.path));
+        }
+        fill(&mut self.spelling.parameters, MAX_PARAMETERS, &application.parameters.path);
+        self
     }
 
     /// The properties without those that a later one of the same name replaces, last first.

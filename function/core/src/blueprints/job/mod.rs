@@ -104,7 +104,7 @@ pub fn plan(
     let search = if is_about_to_start { Search::Everywhere } else { Search::Claimed };
     let cluster = placement::virtual_cluster(job, search, &mut outcome.awaited, findings);
     // Only now, so that no grant and no finding depends on the date.
-    let command = variables::fill(command, &job.application, findings);
+    let command = command.filled(&job.application, findings);
     let submission =
         Submission::new(job, command, output, &release, cluster.clone(), role_arn, capabilities);
     runs.request(&mut outcome.plan, submission, claim.snapshot, findings);

@@ -1,7 +1,5 @@
-//! `$(date)` and `$(time)` in a job's command. They never change what the job is granted.
+//! Keeps `$(date)` and `$(time)` in a job's properties from changing what the job is granted.
 
-use super::command::{Command, MAX_ARGUMENT, MAX_PARAMETERS};
-use super::spec::Application;
 use crate::checks::{Check, Findings};
 use crate::schedule::{first_variable, unescape};
 use crate::spark::{Property, Use};
@@ -24,24 +22,4 @@ pub fn check_property(field: &str, property: &mut Property, findings: &mut Findi
         }
     }
     property.value = unescape(&property.value);
-}
-
-/// `command` as it is submitted. A time is longer than its variable, so EMR's limits are checked again.
-pub fn fill(
-    mut command: Command,
-    application: &Application<'_>,
-    findings: &mut Findings,
-) -> Command {
-    let Some(time) = application.run_time else { return command };
-    let mut fill = |text: &mut String, limit: usize, field: &dyn std::fmt::Display| {
-        if text.contains("$(") && text.chars().count() <= limit {
-            *text = time.fill(text);
-            findings.fits(limit, field, text);
-        }
-    };
-    for (index, argument) in command.arguments.iter_mut().enumerate() {
-        fill(argument, MAX_ARGUMENT, &format_args!("{}[{index}]", application.arguments.path));
-    }
-    fill(&mut command.spelling.parameters, MAX_PARAMETERS, &application.parameters.path);
-    command
 }
