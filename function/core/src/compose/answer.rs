@@ -1,9 +1,11 @@
 //! From a blueprint's plan, through the gate, to all that the response says.
 
-use super::call::Call;
 use super::deleting::{self, Deletions};
 use super::gate::Gate;
+use super::input::PipelineStep;
+use super::observed::Composed;
 use super::response::Response;
+use super::ttl::Watched;
 use super::{report, status};
 use crate::api::{DeletionPolicy, ExplainedResource, Explanation, Finding};
 use crate::blueprints::{Blueprint, Outcome, Snapshot};
@@ -14,7 +16,9 @@ use crate::step::whole_key;
 
 /// What a composing step answers by.
 pub struct Answer<'a> {
-    pub call: &'a Call<'a>,
+    pub step: &'a PipelineStep,
+    pub existing: Composed<'a>,
+    pub watched: &'a Watched,
     pub blueprint: &'a dyn Blueprint,
     pub snapshot: &'a Snapshot<'a>,
     pub deletions: &'a Deletions<'a>,
@@ -27,15 +31,15 @@ impl Answer<'_> {
         findings: Findings,
         response: &mut Response<'_>,
     ) -> Explanation {
-        let Self { call, blueprint, snapshot, deletions } = *self;
-        let (step, composite, observed) = (call.step, call.composite, snapshot.observed);
+        let Self { step, existing, watched, blueprint, snapshot, deletions } = *self;
+        let Snapshot { composite, observed, now, .. } = *snapshot;
         let Outcome { plan, mut status, grants, borrowed_role, .. } = outcome;
         let resources = explain(&plan, composite.step());
 
         let (held, pending, settings) = (findings.is_held(), step.is_pending(), step.settings());
         // If nothing exists yet, most held claims get a fatal result, so that `crossplane render`
         // fails. A named step's would stop the other steps too.
-        let has_nothing_to_keep = settings.is_some() && call.existing.resources.is_empty();
+        let has_nothing_to_keep = settings.is_some() && existing.resources.is_empty();
         let goes_on = blueprint.always_writes_status() || composite.step.is_some();
         let is_fatal = findings.is_fatal() || (held && has_nothing_to_keep && !goes_on);
         let findings = findings.into_sorted();
@@ -63,8 +67,8 @@ impl Answer<'_> {
         };
         let desired = gate.pass(plan);
         let awaited = [outcome.awaited.as_slice(), &desired.awaited, &desired.queued].concat();
-        response.set_ttl(call.watched.ttl(snapshot, &desired, held || !awaited.is_empty()));
-        outcome.wake_at.inspect(|time| response.wake_within(time.duration_since(call.now)));
+        response.set_ttl(watched.ttl(snapshot, &desired, held || !awaited.is_empty()));
+        outcome.wake_at.inspect(|time| response.wake_within(time.duration_since(now)));
         let revoked = Vec::from_iter(desired.revoked);
 
         let deleting = observed.iter().filter(|(key, _)| desired.deleting.contains(*key));

@@ -84,8 +84,8 @@ impl Call<'_> {
             return Explanation::default();
         }
         outcome.awaited.splice(..0, unready);
-        let answer =
-            Answer { call: self, blueprint: keys.blueprint, snapshot: &snapshot, deletions };
+        let (watched, blueprint) = (&self.watched, keys.blueprint);
+        let answer = Answer { step, existing, watched, blueprint, snapshot: &snapshot, deletions };
         answer.write(outcome, findings, response)
     }
 
