@@ -1,9 +1,9 @@
 //! From a blueprint's plan, through the gate, to all that the response says.
 
+use super::composed::Composed;
 use super::deleting::{self, Deletions};
 use super::gate::Gate;
 use super::input::PipelineStep;
-use super::observed::Composed;
 use super::response::Response;
 use super::ttl::Watched;
 use super::{report, status};

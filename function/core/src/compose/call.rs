@@ -3,11 +3,12 @@
 use jiff::Timestamp;
 
 use super::answer::Answer;
+use super::composed::Composed;
 use super::deleting::Deletions;
 use super::input::PipelineStep;
 use super::lookups::{Found, Lookups};
 use super::namespace::GivenNamespace;
-use super::observed::{self, Composed, Sorted};
+use super::observed::{self, Sorted};
 use super::ownership::Keys;
 use super::response::Response;
 use super::ttl::Watched;

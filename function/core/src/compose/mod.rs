@@ -2,6 +2,7 @@
 
 mod answer;
 mod call;
+mod composed;
 mod deleting;
 mod gate;
 mod input;
@@ -31,11 +32,11 @@ use crate::plan::{Composite, CompositeId, controller};
 use crate::wire::proto::{RunFunctionRequest, State};
 use crate::wire::{self, Mismatch, Reader, UnknownFields};
 use call::Call;
+use composed::Composed;
 use deleting::Deletions;
 use input::{PipelineStep, SettingsState};
 use lookups::Lookups;
 use namespace::GivenNamespace;
-use observed::Composed;
 use ownership::Keys;
 use requirements::Requirements;
 use response::Response;

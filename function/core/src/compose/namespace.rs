@@ -4,7 +4,7 @@
 //! one edit would hand a team's role to another. So the first value is kept: in status, and on every
 //! resource, since a restore drops status.
 
-use super::observed::Composed;
+use super::composed::Composed;
 use super::options::Options;
 use crate::api::PREFIX;
 use crate::aws::Namespace;

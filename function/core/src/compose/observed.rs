@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::composed::Composed;
 use super::deleting::Deletions;
 use super::ownership::Keys;
 use crate::blueprints::ForeignResource;
@@ -9,30 +10,13 @@ use crate::checks::{Check, Findings};
 use crate::plan::{Composite, Observation, Observations, PAUSED, Plan};
 use crate::providers;
 use crate::step::whole_key;
+use crate::wire::Mismatch;
 use crate::wire::proto::Resource;
-use crate::wire::{Mismatch, Reader, Struct};
 
 const TAKEN: &str = "is a key of this step's, and another step uses it; rename it there, or give \
                      this step a `name` of its own";
 
-/// Composed resources by key, whoever made them.
-#[derive(Clone, Copy)]
-pub struct Composed<'a> {
-    pub resources: &'a BTreeMap<String, Resource>,
-    pub reader: &'a Reader,
-}
-
-impl<'a> Composed<'a> {
-    pub fn get(self, key: &str) -> Option<Struct<'a>> {
-        self.resources.get(key).map(|it| self.reader.object(&it.resource))
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = (&'a String, Struct<'a>)> {
-        self.resources.iter().map(|(key, it)| (key, self.reader.object(&it.resource)))
-    }
-}
-
-/// Those resources, as one step sees them.
+/// The composed resources, as one step sees them.
 pub struct Sorted<'a> {
     /// By the keys that the blueprint has for them.
     pub ours: Observations,

@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use serde::de::IgnoredAny;
 use sha2::{Digest, Sha256};
 
-use super::observed::Composed;
+use super::composed::Composed;
 use crate::api::{Compose, PREFIX};
 use crate::blueprints::{Blueprint, blueprint};
 use crate::plan::{Composite, CompositeId, Kind, Names, PublishedCondition};

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::observed::Composed;
+use super::composed::Composed;
 use crate::api::DeletionPolicy;
 use crate::blueprints::{BUCKET, Snapshot};
 use crate::checks::{Check, Findings};

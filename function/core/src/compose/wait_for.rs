@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::observed::Composed;
+use super::composed::Composed;
 use crate::plan::PublishedCondition;
 use crate::step::split_key;
 use crate::text::{quoted, shown};
