@@ -3,7 +3,7 @@
 use super::Settings;
 use super::clash::Clash;
 use super::lists::{List, as_folder, derived_hash, paths_overlap, s3_covers, s3_parts};
-use super::patterns::Permit;
+use super::permits::Permit;
 use crate::api::AllowedKind;
 use crate::aws::{Account, Arn, ArnType, Mode, Namespace, Reach, S3Uri, Visibility};
 use crate::text::glob;

@@ -1,13 +1,7 @@
-//! All that the settings name, as one flat list of patterns, and the part of it that one namespace gets.
+//! All that the settings name, as one flat list of patterns.
 
-use std::cell::LazyCell;
-use std::collections::BTreeMap;
-
-use super::clash::{Clash, Neighbours};
 use super::lists::{List, Subject};
-use super::rulebook::Rulebook;
-use super::target::Target;
-use super::variables::{ACCOUNT, NAMESPACE};
+use super::variables::NAMESPACE;
 use crate::api::{Allow, AllowMode};
 use crate::aws::S3Uri;
 use crate::text::glob;
@@ -60,6 +54,11 @@ impl<'a> Pattern<'a> {
         self.entry().is_some()
     }
 
+    /// Whether its entry has `listSiblings`.
+    pub fn lists_siblings(&self) -> bool {
+        self.entry().is_some_and(|entry| entry.list_siblings)
+    }
+
     pub fn is_read_only(&self) -> bool {
         self.list.mode.is_some() && !self.is_writable
     }
@@ -94,64 +93,5 @@ impl<'a> Pattern<'a> {
             // Glue and IAM ignore a name's case.
             _ => text.rsplit(':').next().unwrap_or_default().to_ascii_lowercase(),
         }
-    }
-}
-
-/// A pattern as it applies to one namespace, with its variables filled in.
-#[derive(Debug)]
-pub struct Permit {
-    pub pattern: String,
-    pub is_writable: bool,
-    pub lists_siblings: bool,
-    /// Whether it stands in `allow`, and not in the defaults.
-    pub is_listed: bool,
-    pub clash: Clash,
-}
-
-impl Permit {
-    /// Why it is withheld, if it is.
-    pub fn why_withheld(&self) -> Option<&str> {
-        match &self.clash {
-            Clash::Withheld(reason) => Some(reason),
-            Clash::None | Clash::Excused => None,
-        }
-    }
-}
-
-/// A namespace's permits, by the name of their list.
-#[derive(Debug, Default)]
-pub struct Permits(BTreeMap<&'static str, Vec<Permit>>);
-
-impl Permits {
-    /// Those of `namespace` under `target`. Without a namespace there are only the entries for `*`, less
-    /// their patterns with `$(namespace)`.
-    pub fn of(rulebook: &Rulebook, target: &Target, namespace: Option<&str>) -> Self {
-        let account = target.account().unwrap_or_default();
-        let listed = rulebook.entries_for(namespace.unwrap_or_default()).flat_map(Pattern::all_in);
-        let mut own: Vec<_> = listed.collect();
-        match namespace {
-            Some(_) => own.extend(target.jobs.places()),
-            None => own.retain(|it| !it.text.contains(NAMESPACE)),
-        }
-
-        let neighbours = LazyCell::new(|| Neighbours::of(rulebook));
-        let (namespace, mut permits) = (namespace.unwrap_or_default(), Self::default());
-        for pattern in &own {
-            permits.0.entry(pattern.list.name).or_default().push(Permit {
-                pattern: pattern.text.replace(NAMESPACE, namespace).replace(ACCOUNT, account),
-                is_writable: pattern.is_writable,
-                lists_siblings: pattern.entry().is_some_and(|entry| entry.list_siblings),
-                is_listed: pattern.is_listed(),
-                clash: match pattern.text.contains(NAMESPACE) {
-                    true => neighbours.judge(pattern, namespace, account),
-                    false => Clash::None,
-                },
-            });
-        }
-        permits
-    }
-
-    pub fn within(&self, list: List) -> &[Permit] {
-        self.0.get(list.name).map_or(&[], Vec::as_slice)
     }
 }

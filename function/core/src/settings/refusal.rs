@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde_json::Value;
 
 use super::lists::s3_parts;
-use super::patterns::Permit;
+use super::permits::Permit;
 use super::{Allowed, List};
 use crate::aws::{Mode, Release};
 use crate::checks::Findings;
