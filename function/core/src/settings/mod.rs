@@ -13,6 +13,7 @@ mod permits;
 mod refusal;
 mod rulebook;
 mod stamps;
+mod tag;
 mod tags;
 mod target;
 pub mod variables;

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::tags::{TagRules, add_tag};
+use super::tag::add_tag;
 use super::variables::NAMESPACE;
 use crate::api::Allow;
 use crate::aws::Tags;
@@ -36,11 +36,12 @@ impl Stamp {
 pub struct Stamps(BTreeMap<String, Vec<Stamp>>);
 
 impl Stamps {
-    /// Checks the tags of `entries`, which stand under the path `root`.
+    /// Checks the tags of `entries`, which stand under the path `root`. `mistake_in` says why the
+    /// platform's other rules forbid a key and a value, if they do.
     pub(super) fn check(
         root: &str,
         entries: &[Allow],
-        rules: &TagRules,
+        mistake_in: impl Fn(&str, &str) -> Option<String>,
         findings: &mut Findings,
     ) -> Self {
         let field =
@@ -57,7 +58,7 @@ impl Stamps {
                 let (field, longest) =
                     (field(entry, key), value.replace(NAMESPACE, &"x".repeat(63)));
                 add_tag(&mut checked, (&field, key), (&field, &longest), findings);
-                if let Some(mistake) = rules.mistake_in_stamp(key, value) {
+                if let Some(mistake) = mistake_in(key, value) {
                     findings.invalid(&field, mistake);
                 }
                 let stamps =

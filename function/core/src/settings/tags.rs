@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::stamps::Stamps;
+use super::tag::add_tag;
 use super::variables::NAMESPACE;
 use crate::api::{Guardrails, KeyValue, RequiredTag};
 use crate::aws::{Tag, Tags};
@@ -59,12 +60,13 @@ impl TagRules {
         let rules =
             Self { platform, required: guardrails.required_tags.clone(), ..Self::default() };
         let entries = guardrails.allow.as_deref().unwrap_or_default();
-        let stamps = Stamps::check(&format!("{field}.allow"), entries, &rules, findings);
+        let mistake_in = |key: &str, value: &str| rules.mistake_in_stamp(key, value);
+        let stamps = Stamps::check(&format!("{field}.allow"), entries, mistake_in, findings);
         Self { stamps: Rc::new(stamps), ..rules }
     }
 
     /// Why an entry of `allow` cannot have this tag, and the fix.
-    pub(super) fn mistake_in_stamp(&self, key: &str, value: &str) -> Option<String> {
+    fn mistake_in_stamp(&self, key: &str, value: &str) -> Option<String> {
         if let Some((key, _)) = self.platform.like(key) {
             return Some(format!(
                 "`guardrails.tags` sets `{key}` on everything; to have it differ by team, move that \
@@ -196,26 +198,4 @@ fn read<'a>(
         findings.add(Check::REQUIRED_TAG, field, violation);
     }
     tags
-}
-
-pub(super) fn add_tag(
-    tags: &mut Tags,
-    (key_field, key): (&str, &str),
-    (value_field, value): (&str, &str),
-    findings: &mut Findings,
-) {
-    if let Err(why) = Tag::check_key(key) {
-        findings.invalid(key_field, format_args!("{} {why}", shown(key)));
-    } else if let Some((other, _)) = tags.like(key) {
-        let message = format_args!("`{key}` repeats `{other}`, and IAM ignores case; keep one");
-        findings.invalid(key_field, message);
-    } else if let Err(why) = Tag::check_value(value) {
-        findings.invalid(value_field, format_args!("{} {why}", shown(value)));
-    } else if value.trim().is_empty() {
-        let message =
-            format_args!("EMR refuses a blank tag, so `{key}` is left out; give it a value");
-        findings.add(Check::IGNORED_FIELD, value_field, message);
-    } else {
-        tags.set(key, value);
-    }
 }
