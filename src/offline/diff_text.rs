@@ -6,8 +6,7 @@ use anstyle::Style;
 use function_emr_preview::diff::{ClaimDiff, Effect, Fate, ObjectChange, SettingChange, Verb};
 use function_emr_preview::{ClaimId, Finding};
 
-use super::plan_text::listed;
-use super::style::{BAD, GOOD, JOB, STRONG, WARNING, paint, plain};
+use super::style::{BAD, GOOD, JOB, STRONG, WARNING, listed, paint, plain};
 
 /// GitHub takes 65,536 characters in a comment, and a workflow may add some of its own.
 const MAX_MARKDOWN: usize = 59_000;

@@ -2,14 +2,12 @@
 //! and its runs after other steps.
 
 use anstyle::Style;
-use function_emr_core::{Cause, spark};
-use function_emr_preview::plan::{
-    Backfill, Change, Prospect, ScheduleState, StepPlan, Stream, Ticks,
-};
-use function_emr_preview::{Object, Plan};
+use function_emr_core::Cause;
+use function_emr_preview::Plan;
+use function_emr_preview::plan::{Backfill, Prospect, ScheduleState, StepPlan, Stream, Ticks};
 
-use super::plan_text;
-use super::style::{BAD, FAINT, heading, paint, plain, wrap};
+use super::change_text;
+use super::style::{BAD, FAINT, heading, listed, paint, plain, wrap};
 
 /// How many failed dates are named. A backfill may have a thousand.
 const MAX_FAILED: usize = 10;
@@ -37,7 +35,7 @@ fn is_stopped(step: &StepPlan) -> bool {
 }
 
 fn following(step: &StepPlan, next: &Prospect) -> String {
-    let leaders = plan_text::listed(&step.after);
+    let leaders = listed(&step.after);
     let when = match step.after.len() {
         1 => format!("after each success of {leaders}"),
         _ => format!("whenever {leaders} have succeeded for the same cause"),
@@ -52,7 +50,8 @@ fn following(step: &StepPlan, next: &Prospect) -> String {
 }
 
 fn prospect(plan: &Plan, Prospect { change, obstacle }: &Prospect) -> String {
-    let change = change.iter().map(|it| plan_text::lines(plan, it, &paint(FAINT, "would run"), 0));
+    let change =
+        change.iter().map(|it| change_text::lines(plan, it, &paint(FAINT, "would run"), 0));
     change.chain(obstacle.iter().map(|why| wrap(FAINT, 2, why))).collect()
 }
 
@@ -97,29 +96,4 @@ fn backfill(step: &StepPlan, backfill: &Backfill) -> String {
         text += &wrap(BAD, 2, &format!("Failed: {}{more}", named.join(", ")));
     }
     text
-}
-
-/// A run's arguments, and those of its parameters that hold its date.
-pub(super) fn dated_lines(change: &Change) -> Vec<String> {
-    let Some((date, _)) = change.time.as_ref().and_then(|time| time.split_once('T')) else {
-        return Vec::new();
-    };
-    let drivers = change.manifest.at(&["spec", "forProvider", "jobDriver"]);
-    let (submit, sql) = (drivers.at(&["sparkSubmitJobDriver"]), drivers.at(&["sparkSqlJobDriver"]));
-    let arguments = submit.list(&["entryPointArguments"]).iter().map(|it| quoted(it.text(&[])));
-    let lines = [submit.text(&["sparkSubmitParameters"]), sql.text(&["sparkSqlParameters"])];
-    let parameters = lines.into_iter().flat_map(|line| spark::words(line).0);
-    let parameters = parameters.filter(|word| word.contains(date)).map(|word| quoted(&word));
-    let all = [
-        ("arguments", Vec::from_iter(arguments)),
-        ("parameters with its date", parameters.collect()),
-    ];
-    let all = all.into_iter().filter(|(_, words)| !words.is_empty());
-    all.map(|(label, words)| format!("{label}: {}", words.join(" "))).collect()
-}
-
-/// In quotes where its ends would not show.
-fn quoted(word: &str) -> String {
-    let is_plain = !word.is_empty() && !word.contains(|c: char| c.is_whitespace() || c == '"');
-    if is_plain { word.to_owned() } else { format!("{word:?}") }
 }

@@ -1,5 +1,6 @@
 //! The commands that need no cluster.
 
+mod change_text;
 pub mod completions;
 mod context;
 pub mod diff;
@@ -17,11 +18,13 @@ mod plan_text;
 mod progress;
 pub mod rbac;
 pub mod render;
+mod revoked;
 pub mod schema;
 mod settings;
 pub mod status_schema;
 mod steps;
 mod style;
+mod tally;
 mod threads;
 pub mod who_can;
 mod whole_cluster;

@@ -28,3 +28,11 @@ pub(super) fn heading(text: &str) -> String {
 pub(super) fn widest<'a>(texts: impl Iterator<Item = &'a String>) -> usize {
     texts.map(|text| text.chars().count()).max().unwrap_or(0)
 }
+
+/// Names as a sentence lists them.
+pub(super) fn listed(names: &[String]) -> String {
+    match names {
+        [many @ .., last] if !many.is_empty() => format!("{} and {last}", many.join(", ")),
+        one => one.concat(),
+    }
+}

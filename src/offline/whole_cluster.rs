@@ -9,7 +9,7 @@ use function_emr_preview::{Function, Object, Plan, Platform, ResolvedClaim};
 use super::inputs::Sources;
 use super::progress::Progress;
 use super::style::{BAD, FAINT, JOB, STRONG, heading, paint, plain, widest, wrap};
-use super::{Error, findings, later, plan_text, report, threads};
+use super::{Error, findings, later, plan_text, report, revoked, tally, threads};
 
 /// A longer name does not push the rest of every line aside.
 const MAX_NAME_COLUMN: usize = 56;
@@ -66,10 +66,10 @@ impl Preview {
             let mut parts = vec![
                 plain(&format!("{name:name_width$}")),
                 paint(FAINT, &format!("{:kind_width$}", kind(plan))),
-                plan_text::tally([plan]),
+                tally::tally([plan]),
             ];
             parts.extend(later::to_backfill(plan));
-            parts.extend(plan_text::to_revoke(plan).map(|count| paint(BAD, &count)));
+            parts.extend(revoked::to_revoke(plan).map(|count| paint(BAD, &count)));
             if plan.stuck {
                 parts.push(paint(JOB, "stuck: its job waits"));
             } else if plan.starts_job {
@@ -122,9 +122,9 @@ impl Preview {
 
     fn revoked(&self) -> String {
         let plans = self.plans.iter().filter(|plan| !plan.revoked.is_empty());
-        match plans.map(|it| name_line(it) + &plan_text::revoked_lines(it, 4)).collect::<String>() {
+        match plans.map(|it| name_line(it) + &revoked::lines(it, 4)).collect::<String>() {
             lines if lines.is_empty() => lines,
-            lines => heading(plan_text::REVOKED) + &lines,
+            lines => heading(revoked::HEADING) + &lines,
         }
     }
 
@@ -151,12 +151,11 @@ impl Preview {
         let rare: String = rare.map(|(count, what)| format!(", {count} {what}")).collect();
         let claims =
             format!("{} {noun}, {stuck} stuck, {blocked} blocked{rare}:", self.plans.len());
-        let mut counts = plan_text::counts(&self.plans);
+        let mut counts = tally::counts(&self.plans);
         for action in [Action::Create, Action::Change, Action::Delete, Action::Submit] {
             counts.entry(action).or_default();
         }
-        let mut text =
-            format!("{} {}.\n", paint(STRONG, &claims), plan_text::counts_in_words(&counts));
+        let mut text = format!("{} {}.\n", paint(STRONG, &claims), tally::counts_in_words(&counts));
         if !details && !self.plans.is_empty() {
             text += &wrap(FAINT, 0, "--details shows each change and finding.");
         }
