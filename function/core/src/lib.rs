@@ -39,6 +39,7 @@ pub mod yaml;
 
 pub use blueprints::{Cause, Origin};
 pub use compose::is_own;
+pub use plan::is_named_by;
 pub use rbac::{ComposingStep, cluster_roles};
 
 use bytes::Bytes;

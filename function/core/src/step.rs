@@ -4,7 +4,6 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::aws::{Invalid, checked_text, valid_if};
-use crate::plan::{CompositeId, Names};
 use crate::text::{MAX_SHOWN, counting_number, made_of, one_line};
 
 checked_text!(
@@ -51,11 +50,6 @@ pub fn split_key(key: &str) -> (Option<&str>, &str) {
 pub(crate) fn split_cluster_step_key(key: &str) -> Option<(u32, &str)> {
     let (launch, name) = key.strip_prefix("step-")?.split_once('-')?;
     Some((counting_number(launch)?, name))
-}
-
-/// Whether `name` has the form of those that a step of the `composite` gives its resources.
-pub fn is_named_by(composite: &str, step: Option<&str>, name: &str) -> bool {
-    Names::of_step(CompositeId { name: composite, ..CompositeId::default() }, step).resembles(name)
 }
 
 /// What is said of a job whose `roleRef` names a `step` that stands after it.

@@ -1,8 +1,9 @@
 //! A step that composes, with its own part of the composite: its spec, status, conditions and keys.
 
 use function_emr_core::api::Compose;
+use function_emr_core::is_named_by;
 use function_emr_core::is_own;
-use function_emr_core::step::{FieldPath, Source, condition_type, is_named_by, split_key};
+use function_emr_core::step::{FieldPath, Source, condition_type, split_key};
 use serde::Deserialize;
 use serde_json::Value;
 

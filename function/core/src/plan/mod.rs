@@ -14,7 +14,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::api::DeletionPolicy;
 pub use composite::{Composite, CompositeId, PublishedCondition, Reference, controller};
 pub use keys::KeySeries;
-pub use names::Names;
+pub use names::{Names, is_named_by};
 pub use node::*;
 pub use observation::*;
 pub use provider::{Api, Capabilities, Provider};

@@ -127,6 +127,11 @@ impl Names {
     }
 }
 
+/// Whether `name` has the form of those that a step of the `composite` gives its resources.
+pub fn is_named_by(composite: &str, step: Option<&str>, name: &str) -> bool {
+    Names::of_step(CompositeId { name: composite, ..CompositeId::default() }, step).resembles(name)
+}
+
 fn is_hash(word: &str) -> bool {
     word.len() == HASH_DIGITS && word.bytes().all(|b| b.is_ascii_hexdigit())
 }

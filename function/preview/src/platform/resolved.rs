@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use function_emr_core::api;
 use function_emr_core::checks::Check;
-use function_emr_core::step::is_named_by;
+use function_emr_core::is_named_by;
 use serde_json::Value;
 
 use crate::clock::Clock;
