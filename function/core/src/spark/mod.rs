@@ -26,10 +26,9 @@ pub use options::overriding_option;
 pub use parameters::{Property, conf_option, on_one_line, properties_in, words};
 pub use places::{Place, Use, places, suggests_writing};
 pub use secrets::{
-    SECRET_PREFIX, Secrets, is_secret, names_a_secret, redact, redact_values, secrets,
-    secrets_in_object,
+    Secrets, is_secret, names_a_secret, redact, redact_values, secrets, secrets_in_object,
 };
-pub use services::Service;
+pub use services::{SECRET_PREFIX, Service};
 pub use spelling::{is_broken_secret_reference, near_miss, option_mistake};
 pub use syntax::{sql_syntax_error, syntax_error};
 pub use variables::{ESCAPED_VARIABLE, shell_script, unescape, unfilled_variable};

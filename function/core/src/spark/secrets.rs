@@ -5,12 +5,10 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::parameters::{properties, properties_in, words};
-use super::{Property, Service, unfilled_variable};
+use super::services::{SECRET_PREFIX, Service};
+use super::{Property, unfilled_variable};
 use crate::aws::{Arn, S3Uri};
 use crate::text::{self, SHORT_SECRET, embedded_secrets, folded, made_of, shown};
-
-/// What begins the name of a property whose value EMR fetches from the secret that it names.
-pub const SECRET_PREFIX: &str = "EMR.secret@";
 
 /// The secrets that one property, option or field holds.
 #[derive(Clone, Debug)]

@@ -1,8 +1,10 @@
 //! The AWS services other than S3 that a property has Spark call.
 
-use super::SECRET_PREFIX;
 use crate::aws::{Account, Arn, RoleArn, SecretArn};
 use crate::text::{folded, made_of};
+
+/// What begins the name of a property whose value EMR fetches from the secret that it names.
+pub const SECRET_PREFIX: &str = "EMR.secret@";
 
 /// Something in AWS that a job needs a grant on.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
