@@ -10,6 +10,7 @@ mod monitoring;
 mod options;
 mod parameters;
 mod places;
+mod property;
 mod secrets;
 mod services;
 mod spelling;
@@ -23,8 +24,9 @@ pub use engine::Engine;
 pub(crate) use log_places::LogPlaces;
 pub(crate) use monitoring::Monitoring;
 pub use options::overriding_option;
-pub use parameters::{Property, conf_option, on_one_line, properties_in, words};
+pub use parameters::{conf_option, on_one_line, properties_in, words};
 pub use places::{Place, Use, places, suggests_writing};
+pub use property::Property;
 pub use secrets::{
     Secrets, is_secret, names_a_secret, redact, redact_values, secrets, secrets_in_object,
 };

@@ -1,15 +1,7 @@
 //! A line of options for `spark-submit`, split as a shell would split it.
 
 use super::options::FLAGS;
-
-/// A Spark property, or an option that is not `--conf` under its own name, such as `--jars`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Property {
-    /// The property's or option's name.
-    pub name: String,
-    /// Empty for a bare option such as `--verbose`.
-    pub value: String,
-}
+use super::property::Property;
 
 /// What a line sets, in order.
 pub fn properties_in(line: &str) -> Vec<Property> {
