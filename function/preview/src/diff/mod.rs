@@ -11,6 +11,7 @@ mod removal;
 mod resources;
 mod surroundings;
 mod tree;
+mod verb;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,9 +20,9 @@ use crate::input;
 use crate::object::Object;
 use crate::platform::ClaimId;
 pub use claim::{ClaimDiff, Fate};
-pub use effects::{Effect, Verb};
 pub use surroundings::{ObjectChange, SettingChange};
 pub use tree::Tree;
+pub use verb::{Effect, Verb};
 
 /// Why two trees cannot be compared.
 #[derive(Debug, thiserror::Error)]
