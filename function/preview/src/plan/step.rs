@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use function_emr_core::api::ExplainedGrant;
 use serde::Serialize;
 
-use super::grants::Roles;
+use super::grants::{self, Roles};
 use super::{
     Action, Backfill, BorrowedRole, Change, Grant, Plan, Prospect, Stream, Ticks, Upcoming,
     backfill, ticks,
@@ -121,7 +121,8 @@ impl StepPlan {
             self.needs = asked.drain(..).map(Grant::from).collect();
             notes.extend(role.note());
         }
-        self.compare_grants(asked, &running.unwrap_or_default(), &roles);
+        (self.grants, self.not_granted) =
+            grants::compare(asked, &running.unwrap_or_default(), &roles, self.blocked);
         let brings = |role| !observed.spec.text(&["roles", role]).is_empty();
         if brings("serviceRoleArn") || brings("instanceProfileArn") {
             let note = "no policy is attached to an existing role; its owner must attach \

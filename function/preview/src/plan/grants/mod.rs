@@ -10,7 +10,6 @@ use function_emr_core::aws::Arn;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::StepPlan;
 use crate::object::Object;
 use crate::world::World;
 use role::{Line, Role};
@@ -128,42 +127,42 @@ fn hands_out(spec: &Value, label: Option<&str>) -> bool {
     }
 }
 
-impl StepPlan {
-    /// Sorts what is `asked` by whether the roles have it in the `end`, and adds whatever else they
-    /// have then, or had while the observed job was `running`.
-    pub(super) fn compare_grants(
-        &mut self,
-        asked: Vec<ExplainedGrant>,
-        running: &Roles,
-        end: &Roles,
-    ) {
-        let mut listed = BTreeSet::new();
-        for grant in asked {
-            let label = LABELS.into_iter().find(|label| Some(*label) == grant.role.as_deref());
-            let line = end.0.get(&label).map(|role| (role, role.line_of(&grant)));
-            let line = line.filter(|(role, line)| role.has(line)).map(|(_, line)| (label, line));
-            let list = if line.is_some() { &mut self.grants } else { &mut self.not_granted };
-            list.push(grant.into());
-            listed.extend(line);
-        }
-        let lasting = match self.blocked {
-            true => "kept while the claim is held",
-            false => "kept, though the claim does not ask for it",
-        };
-        let kept = [(end, lasting, false), (running, "kept until the running job ends", true)];
-        for (roles, reason, until_job_ends) in kept {
-            let others = roles.lines().filter(|(label, it)| listed.insert((*label, (*it).clone())));
-            self.grants.extend(others.map(|(label, (access, resource))| Grant {
-                role: label.map(str::to_owned),
-                access: access.clone(),
-                resource: resource.clone(),
-                is_folder: resource.ends_with('/'),
-                reason: reason.to_owned(),
-                field: None,
-                asked: false,
-                until_job_ends,
-            }));
-        }
-        self.grants.sort_by(|a, b| a.role.cmp(&b.role));
+/// Sorts what is `asked` into what the roles have in the `end` and what they lack. The first also gets
+/// whatever else they have then, or had while the observed job was `running`.
+pub(super) fn compare(
+    asked: Vec<ExplainedGrant>,
+    running: &Roles,
+    end: &Roles,
+    is_blocked: bool,
+) -> (Vec<Grant>, Vec<Grant>) {
+    let (mut granted, mut not_granted) = (Vec::<Grant>::new(), Vec::new());
+    let mut listed = BTreeSet::new();
+    for grant in asked {
+        let label = LABELS.into_iter().find(|label| Some(*label) == grant.role.as_deref());
+        let line = end.0.get(&label).map(|role| (role, role.line_of(&grant)));
+        let line = line.filter(|(role, line)| role.has(line)).map(|(_, line)| (label, line));
+        let list = if line.is_some() { &mut granted } else { &mut not_granted };
+        list.push(grant.into());
+        listed.extend(line);
     }
+    let lasting = match is_blocked {
+        true => "kept while the claim is held",
+        false => "kept, though the claim does not ask for it",
+    };
+    let kept = [(end, lasting, false), (running, "kept until the running job ends", true)];
+    for (roles, reason, until_job_ends) in kept {
+        let others = roles.lines().filter(|(label, it)| listed.insert((*label, (*it).clone())));
+        granted.extend(others.map(|(label, (access, resource))| Grant {
+            role: label.map(str::to_owned),
+            access: access.clone(),
+            resource: resource.clone(),
+            is_folder: resource.ends_with('/'),
+            reason: reason.to_owned(),
+            field: None,
+            asked: false,
+            until_job_ends,
+        }));
+    }
+    granted.sort_by(|a, b| a.role.cmp(&b.role));
+    (granted, not_granted)
 }
