@@ -43,6 +43,10 @@ pub const APPLIED: &str = "emr.fn.crossplane.io/applied";
 /// The annotation of such an object that has the type of the condition that makes it Ready.
 pub const READY_WHEN: &str = "emr.fn.crossplane.io/ready-when";
 
+/// The tag of an EMR cluster that has its composite's namespace. provider-emr reports on a cluster to a
+/// namespaced ClusterWatch only if this tag names the watch's namespace.
+pub const NAMESPACE_TAG: &str = "emr.crossplane.io/namespace";
+
 /// Whether the key of a label or an annotation is Crossplane's or this function's.
 pub(crate) fn is_reserved_key(key: &str) -> bool {
     key.starts_with("crossplane.io/") || key.starts_with(PREFIX)

@@ -8,7 +8,7 @@ use super::roles::Roles;
 use super::screen::Documents;
 use super::template::{Template, at, set, tidy};
 use super::{ClusterClaim, ascii, configurations, instances, programs, security, volumes};
-use crate::api::{EmrClusterSpec, ScaleDownBehavior};
+use crate::api::{EmrClusterSpec, NAMESPACE_TAG, ScaleDownBehavior};
 use crate::aws::{ImageId, OsRelease, Release};
 use crate::blueprints::shared::destination::Destination;
 use crate::checks::{Check, Findings};
@@ -16,9 +16,6 @@ use crate::text::{made_of, present, shown};
 
 /// `AmazonEMRServicePolicy_v2` only reaches what has this tag.
 const MANAGED_POLICY_TAG: &str = "for-use-with-amazon-emr-managed-policies";
-
-/// provider-emr reports on a cluster to a namespaced ClusterWatch only if this tag names its namespace.
-const NAMESPACE_TAG: &str = "emr.crossplane.io/namespace";
 
 /// The template that a new launch would get. A role whose ARN is not known yet is left out.
 pub fn template(

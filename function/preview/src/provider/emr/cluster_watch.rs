@@ -77,3 +77,12 @@ impl Aws {
         active.for_each(|step| step.state = StepState::Cancelled);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    /// Neither crate depends on the other, so each spells the tag out.
+    #[test]
+    fn the_provider_looks_for_the_namespace_tag_that_the_function_writes() {
+        assert_eq!(provider_emr_core::api::NAMESPACE_TAG, function_emr_core::api::NAMESPACE_TAG);
+    }
+}
