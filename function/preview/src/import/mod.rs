@@ -5,6 +5,7 @@
 
 mod access;
 mod allow;
+mod carrier;
 mod claim;
 mod found;
 mod marks;

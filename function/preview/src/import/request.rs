@@ -4,6 +4,7 @@ use function_emr_core::aws::{Arn, Region, Tag};
 use function_emr_core::spark::unfilled_variable;
 use serde_json::Value;
 
+use super::carrier::Carrier;
 use super::found::Found;
 use super::notes::{Notes, path_of};
 use super::reader::Reader;
@@ -29,8 +30,8 @@ impl<'a> Request<'a> {
     pub fn read(found: &'a Found, keep_role: bool) -> Result<Self, Error> {
         let mut reader = Reader::new(found)?;
         let mut fields = reader.read("", &found.value, REQUEST)?;
-        read_role(&mut fields, keep_role, &mut reader);
-        let mut notes = reader.notes;
+        read_role(&mut fields, keep_role, &mut reader.carrier);
+        let mut notes = reader.carrier.notes;
         check_tags(&mut fields, &mut notes);
 
         let drivers = fields.at(&["jobDriver"]);
@@ -52,16 +53,18 @@ impl<'a> Request<'a> {
     }
 }
 
-fn read_role(fields: &mut Value, keep_role: bool, reader: &mut Reader<'_>) {
+fn read_role(fields: &mut Value, keep_role: bool, carrier: &mut Carrier<'_>) {
     const FIELD: &str = "executionRoleArn";
     match (fields.text(&[FIELD]).to_owned(), keep_role) {
         (role, false) if role.is_empty() => {}
         (role, true) if role.is_empty() => {
-            reader.notes.add("", "the request names no role to keep, so the job gets its own");
+            carrier.notes.add("", "the request names no role to keep, so the job gets its own");
         }
-        (role, true) => fields.set(&[FIELD], reader.text(FIELD, &role)),
+        (role, true) => fields.set(&[FIELD], carrier.text(FIELD, &role)),
         (_, false) => {
-            reader.notes.add(FIELD, format!("left out `{FIELD}`, since the job gets its own role"));
+            carrier
+                .notes
+                .add(FIELD, format!("left out `{FIELD}`, since the job gets its own role"));
             fields.unset(&[FIELD]);
         }
     }

@@ -6,15 +6,15 @@ use function_emr_core::spark::{self, Property};
 use function_emr_core::text::key_only;
 use serde_json::{Map, Value, json};
 
-use super::reader::Reader;
+use super::carrier::Carrier;
 
 /// An object with those two fields. A line that Spark would misread stays as it is written.
-pub(super) fn read(field: &str, line: &str, is_sql: bool, reader: &mut Reader<'_>) -> Value {
+pub(super) fn read(field: &str, line: &str, is_sql: bool, carrier: &mut Carrier<'_>) -> Value {
     let mistake = if is_sql { spark::sql_syntax_error(line) } else { spark::syntax_error(line) };
     if let Some(mistake) = mistake {
         let text = format!("kept this line as it is written, but `plan` blocks it: {mistake}");
-        reader.notes.add(field, text);
-        return json!({"submitParameters": reader.text(field, line)});
+        carrier.notes.add(field, text);
+        return json!({"submitParameters": carrier.text(field, line)});
     }
 
     let (mut options, mut settings) = (Vec::new(), BTreeMap::new());
@@ -30,15 +30,15 @@ pub(super) fn read(field: &str, line: &str, is_sql: bool, reader: &mut Reader<'_
         };
         if settings.insert(name.to_owned(), value.to_owned()).is_some_and(|old| old != value) {
             let text = format!("left out an earlier value of `{name}`, since Spark takes the last");
-            reader.notes.add(field, text);
+            carrier.notes.add(field, text);
         }
     }
 
-    let mut lines = one_option_a_line(&reader.arguments(options));
+    let mut lines = one_option_a_line(&carrier.arguments(options));
     let options = spark::properties_in(&lines.join(" "));
     let mut conf = Map::new();
     for (name, value) in settings {
-        let Some((name, value)) = reader.property(field, &name, &value) else { continue };
+        let Some((name, value)) = carrier.property(field, &name, &value) else { continue };
         let property = Property { name, value };
         // `sparkConf` may not hold a property that an option overrides.
         let is_overridden = spark::overriding_option(&property, &options).is_some();
