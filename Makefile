@@ -8,7 +8,7 @@ CARGO := scripts/cargo
 # and /configuration-emr-namespaced.
 REPOSITORY ?= registry.example.com/platform
 
-# Other projects' files, for the tests in tests/conformance/outside. docs/testing.md lists them.
+# Other projects' files, for the tests in tests/conformance/outside. Its conftest.py lists them.
 export FUNCTION_EMR_OUTSIDE_DATA ?= $(wildcard ../shared/data)
 CONFORMANCE := $(if $(FUNCTION_EMR_OUTSIDE_DATA),,@echo "No FUNCTION_EMR_OUTSIDE_DATA: the comparisons with \
 	Upjet's and crossplane-on-eks's own files are left out.";) tests/conformance/run
@@ -112,7 +112,7 @@ xtask: ## Build dist/xtask, which holds the generators
 	install -m 755 "$(CARGO_TARGET_DIR)/debug/xtask" dist/xtask
 
 # The examples' files depend on the XRDs, which both programs embed. So those are built in between.
-generate: xtask ## Write the XRDs, the input's CRD, the playground's types and the examples' files
+generate: xtask ## Write the XRDs, the input's CRD, the playground's types, the examples' files and the manual's reference
 	dist/xtask types
 	$(CARGO) build --locked --workspace --bin xtask --bin function-emr
 	"$(CARGO_TARGET_DIR)/debug/xtask" examples "$(CARGO_TARGET_DIR)/debug/function-emr"

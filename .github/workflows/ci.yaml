@@ -10,6 +10,7 @@ permissions:
   contents: read
 
 env:
+  # To release a tag, this variable must name GitHub's container registry.
   REGISTRY: ${{ vars.REGISTRY }}
 
 jobs:
@@ -17,7 +18,7 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 90
     steps:
-      # This optional variable names a repository whose data/ has the outside data of docs/testing.md.
+      # This optional variable names a repository whose data/ has the files that tests/conformance/outside reads.
       - if: vars.CONFORMANCE_DATA != ''
         uses: actions/checkout@v5
         with:

@@ -112,7 +112,7 @@ spec:
                     - tick
                     type: object
                   backfill:
-                    description: The latest backfill.
+                    description: The latest backfill. At its end, the event `BackfillEnded` names the dates that failed. `Ready` and `Succeeded` tell only of the latest run.
                     properties:
                       cron:
                         description: The schedule's cron line when it began.
@@ -175,16 +175,20 @@ spec:
                   findings:
                     description: Every problem that the function can see, blocking ones first.
                     items:
-                      description: A problem with the claim, the settings or a composed resource.
+                      description: A problem with the claim, the settings or a composed resource. Status has the first 100, and the condition `Valid` the first 20.
                       properties:
                         check:
                           description: The name of the check that found it.
                           type: string
                         field:
-                          description: The path of the field that causes it.
+                          description: The path of the field that causes it. Outside the claim, it begins with `settings.`, `environment.`, `input.`, `context[KEY]` or `resources[KEY]`.
                           type: string
                         level:
-                          description: "Whether it holds the claim. Block: Nothing new is made until it is mended. What exists is kept. Warn: It is reported, and the claim goes on. Ignore: It is not reported."
+                          description: |-
+                            Whether it holds the claim.
+                            - `Block`: Nothing new is made until it is mended. What exists is kept.
+                            - `Warn`: It is reported, and the claim goes on.
+                            - `Ignore`: It is not reported.
                           enum:
                           - Block
                           - Warn
@@ -207,7 +211,7 @@ spec:
                     description: The latest run that was submitted or cancelled.
                     properties:
                       cause:
-                        description: What started it, such as `Number/2`, `Tick/2026-12-24T02:00:00Z` or `Restart/1/Number/2`.
+                        description: "What started it: `Number/2`, `Request/TIME`, `Tick/TIME`, `Backfill/1/TIME` or `Restart/1/CAUSE`."
                         type: string
                       failureReason:
                         description: EMR's reason for a failure, or TimedOut.
@@ -234,7 +238,7 @@ spec:
                             description: The file with the driver's standard output.
                             type: string
                           s3:
-                            description: "The folder with all of them: the submitter's, the driver's and the executors'."
+                            description: The folder with all of the logs. Start here if the driver never started, or if `maxAttempts` or log rotation has moved its files.
                             type: string
                         type: object
                       name:
@@ -261,7 +265,11 @@ spec:
                             minimum: 0
                             type: integer
                           policy:
-                            description: "The `restartPolicy` that it was submitted with. Never: It is not. OnFailure: If it failed or timed out, up to `backoffLimit` times. Always: However it ended. This is for streams."
+                            description: |-
+                              The `restartPolicy` that it was submitted with.
+                              - `Never`: It is not.
+                              - `OnFailure`: If it failed or timed out, up to `backoffLimit` times.
+                              - `Always`: However it ended, even if cancelled in EMR's console. This is for streams, and is refused beside `schedule`.
                             enum:
                             - Never
                             - OnFailure
@@ -296,7 +304,18 @@ spec:
                     description: When the next tick, request or restart is due. It is in the past while a tick waits.
                     type: string
                   phase:
-                    description: "Where the run that the claim asks for has got to. Provisioning: It has not been submitted yet. Blocked: A finding holds the claim, and no run is active. Scheduled: The time of the first run has not come yet. Suspended: `suspend` holds it back, or no run is asked for. Submitted: EMR has accepted it. Running: It is running. Succeeded: It completed. Failed: It failed or timed out, or AWS forgot it before its end was seen. Cancelling: Cancelling it was asked for, and it may still be running. Cancelled: It was cancelled."
+                    description: |-
+                      Where the run that the claim asks for has got to.
+                      - `Provisioning`: It has not been submitted, or AWS refuses it. The condition `Provisioned` says why.
+                      - `Blocked`: A finding holds the claim, and no run is active. The condition `Valid` lists the findings.
+                      - `Scheduled`: The time of the first run has not come yet.
+                      - `Suspended`: `suspend` holds it back, or no run is asked for.
+                      - `Submitted`: EMR has accepted it.
+                      - `Running`: It is running.
+                      - `Succeeded`: It completed. The condition `Succeeded` is True.
+                      - `Failed`: It failed, passed its timeout (`TimedOut`), or was forgotten by AWS (`Lost`). The condition `Succeeded` is False.
+                      - `Cancelling`: Cancelling it was asked for, and it may still be running.
+                      - `Cancelled`: It has stopped on request. The condition `Succeeded` is False.
                     enum:
                     - Provisioning
                     - Blocked
@@ -310,15 +329,18 @@ spec:
                     - Cancelled
                     type: string
                   roleArn:
-                    description: The ARN of the role that the job runs as.
+                    description: The ARN of the role that the job runs as. A job's own role trusts only the service accounts that EMR makes for it in the claim's namespace.
                     type: string
                   runs:
-                    description: The last five such runs, oldest first.
+                    description: |-
+                      The last five such runs, oldest first.
+                      Their JobRuns stay, with `cancel: true` once they have ended. If the latest is deleted, its job is cancelled, and it comes back in a form that can start nothing.
+                      A JobRun that is deleted before the function has seen it start is made again. It finds its job, unless AWS has forgotten that or the claim has moved.
                     items:
                       description: One run of the job.
                       properties:
                         cause:
-                          description: What started it, such as `Number/2`, `Tick/2026-12-24T02:00:00Z` or `Restart/1/Number/2`.
+                          description: "What started it: `Number/2`, `Request/TIME`, `Tick/TIME`, `Backfill/1/TIME` or `Restart/1/CAUSE`."
                           type: string
                         failureReason:
                           description: EMR's reason for a failure, or TimedOut.
@@ -345,7 +367,7 @@ spec:
                               description: The file with the driver's standard output.
                               type: string
                             s3:
-                              description: "The folder with all of them: the submitter's, the driver's and the executors'."
+                              description: The folder with all of the logs. Start here if the driver never started, or if `maxAttempts` or log rotation has moved its files.
                               type: string
                           type: object
                         name:
@@ -372,7 +394,11 @@ spec:
                               minimum: 0
                               type: integer
                             policy:
-                              description: "The `restartPolicy` that it was submitted with. Never: It is not. OnFailure: If it failed or timed out, up to `backoffLimit` times. Always: However it ended. This is for streams."
+                              description: |-
+                                The `restartPolicy` that it was submitted with.
+                                - `Never`: It is not.
+                                - `OnFailure`: If it failed or timed out, up to `backoffLimit` times.
+                                - `Always`: However it ended, even if cancelled in EMR's console. This is for streams, and is refused beside `schedule`.
                               enum:
                               - Never
                               - OnFailure
@@ -402,7 +428,7 @@ spec:
                       type: object
                     type: array
                   spent:
-                    description: The causes that have had their run. None of them starts a job again.
+                    description: The causes that are already used. None of them starts a job again.
                     properties:
                       backfill:
                         description: "Only for a pipeline step with `after`: the highest date of a backfill."
@@ -497,7 +523,7 @@ spec:
                     - tick
                     type: object
                   backfill:
-                    description: The latest backfill.
+                    description: The latest backfill. At its end, the event `BackfillEnded` names the dates that failed. `Ready` and `Succeeded` tell only of the latest run.
                     properties:
                       cron:
                         description: The schedule's cron line when it began.
@@ -560,16 +586,20 @@ spec:
                   findings:
                     description: Every problem that the function can see, blocking ones first.
                     items:
-                      description: A problem with the claim, the settings or a composed resource.
+                      description: A problem with the claim, the settings or a composed resource. Status has the first 100, and the condition `Valid` the first 20.
                       properties:
                         check:
                           description: The name of the check that found it.
                           type: string
                         field:
-                          description: The path of the field that causes it.
+                          description: The path of the field that causes it. Outside the claim, it begins with `settings.`, `environment.`, `input.`, `context[KEY]` or `resources[KEY]`.
                           type: string
                         level:
-                          description: "Whether it holds the claim. Block: Nothing new is made until it is mended. What exists is kept. Warn: It is reported, and the claim goes on. Ignore: It is not reported."
+                          description: |-
+                            Whether it holds the claim.
+                            - `Block`: Nothing new is made until it is mended. What exists is kept.
+                            - `Warn`: It is reported, and the claim goes on.
+                            - `Ignore`: It is not reported.
                           enum:
                           - Block
                           - Warn
@@ -592,7 +622,7 @@ spec:
                     description: The latest run that was submitted or cancelled.
                     properties:
                       cause:
-                        description: What started it, such as `Number/2`, `Tick/2026-12-24T02:00:00Z` or `Restart/1/Number/2`.
+                        description: "What started it: `Number/2`, `Request/TIME`, `Tick/TIME`, `Backfill/1/TIME` or `Restart/1/CAUSE`."
                         type: string
                       failureReason:
                         description: EMR's reason for a failure, or TimedOut.
@@ -619,7 +649,7 @@ spec:
                             description: The file with the driver's standard output.
                             type: string
                           s3:
-                            description: "The folder with all of them: the submitter's, the driver's and the executors'."
+                            description: The folder with all of the logs. Start here if the driver never started, or if `maxAttempts` or log rotation has moved its files.
                             type: string
                         type: object
                       name:
@@ -646,7 +676,11 @@ spec:
                             minimum: 0
                             type: integer
                           policy:
-                            description: "The `restartPolicy` that it was submitted with. Never: It is not. OnFailure: If it failed or timed out, up to `backoffLimit` times. Always: However it ended. This is for streams."
+                            description: |-
+                              The `restartPolicy` that it was submitted with.
+                              - `Never`: It is not.
+                              - `OnFailure`: If it failed or timed out, up to `backoffLimit` times.
+                              - `Always`: However it ended, even if cancelled in EMR's console. This is for streams, and is refused beside `schedule`.
                             enum:
                             - Never
                             - OnFailure
@@ -681,7 +715,18 @@ spec:
                     description: When the next tick, request or restart is due. It is in the past while a tick waits.
                     type: string
                   phase:
-                    description: "Where the run that the claim asks for has got to. Provisioning: It has not been submitted yet. Blocked: A finding holds the claim, and no run is active. Scheduled: The time of the first run has not come yet. Suspended: `suspend` holds it back, or no run is asked for. Submitted: EMR has accepted it. Running: It is running. Succeeded: It completed. Failed: It failed or timed out, or AWS forgot it before its end was seen. Cancelling: Cancelling it was asked for, and it may still be running. Cancelled: It was cancelled."
+                    description: |-
+                      Where the run that the claim asks for has got to.
+                      - `Provisioning`: It has not been submitted, or AWS refuses it. The condition `Provisioned` says why.
+                      - `Blocked`: A finding holds the claim, and no run is active. The condition `Valid` lists the findings.
+                      - `Scheduled`: The time of the first run has not come yet.
+                      - `Suspended`: `suspend` holds it back, or no run is asked for.
+                      - `Submitted`: EMR has accepted it.
+                      - `Running`: It is running.
+                      - `Succeeded`: It completed. The condition `Succeeded` is True.
+                      - `Failed`: It failed, passed its timeout (`TimedOut`), or was forgotten by AWS (`Lost`). The condition `Succeeded` is False.
+                      - `Cancelling`: Cancelling it was asked for, and it may still be running.
+                      - `Cancelled`: It has stopped on request. The condition `Succeeded` is False.
                     enum:
                     - Provisioning
                     - Blocked
@@ -695,15 +740,18 @@ spec:
                     - Cancelled
                     type: string
                   roleArn:
-                    description: The ARN of the role that the job runs as.
+                    description: The ARN of the role that the job runs as. A job's own role trusts only the service accounts that EMR makes for it in the claim's namespace.
                     type: string
                   runs:
-                    description: The last five such runs, oldest first.
+                    description: |-
+                      The last five such runs, oldest first.
+                      Their JobRuns stay, with `cancel: true` once they have ended. If the latest is deleted, its job is cancelled, and it comes back in a form that can start nothing.
+                      A JobRun that is deleted before the function has seen it start is made again. It finds its job, unless AWS has forgotten that or the claim has moved.
                     items:
                       description: One run of the job.
                       properties:
                         cause:
-                          description: What started it, such as `Number/2`, `Tick/2026-12-24T02:00:00Z` or `Restart/1/Number/2`.
+                          description: "What started it: `Number/2`, `Request/TIME`, `Tick/TIME`, `Backfill/1/TIME` or `Restart/1/CAUSE`."
                           type: string
                         failureReason:
                           description: EMR's reason for a failure, or TimedOut.
@@ -730,7 +778,7 @@ spec:
                               description: The file with the driver's standard output.
                               type: string
                             s3:
-                              description: "The folder with all of them: the submitter's, the driver's and the executors'."
+                              description: The folder with all of the logs. Start here if the driver never started, or if `maxAttempts` or log rotation has moved its files.
                               type: string
                           type: object
                         name:
@@ -757,7 +805,11 @@ spec:
                               minimum: 0
                               type: integer
                             policy:
-                              description: "The `restartPolicy` that it was submitted with. Never: It is not. OnFailure: If it failed or timed out, up to `backoffLimit` times. Always: However it ended. This is for streams."
+                              description: |-
+                                The `restartPolicy` that it was submitted with.
+                                - `Never`: It is not.
+                                - `OnFailure`: If it failed or timed out, up to `backoffLimit` times.
+                                - `Always`: However it ended, even if cancelled in EMR's console. This is for streams, and is refused beside `schedule`.
                               enum:
                               - Never
                               - OnFailure
@@ -787,7 +839,7 @@ spec:
                       type: object
                     type: array
                   spent:
-                    description: The causes that have had their run. None of them starts a job again.
+                    description: The causes that are already used. None of them starts a job again.
                     properties:
                       backfill:
                         description: "Only for a pipeline step with `after`: the highest date of a backfill."
@@ -862,16 +914,20 @@ spec:
                   findings:
                     description: Every problem that the function can see, blocking ones first.
                     items:
-                      description: A problem with the claim, the settings or a composed resource.
+                      description: A problem with the claim, the settings or a composed resource. Status has the first 100, and the condition `Valid` the first 20.
                       properties:
                         check:
                           description: The name of the check that found it.
                           type: string
                         field:
-                          description: The path of the field that causes it.
+                          description: The path of the field that causes it. Outside the claim, it begins with `settings.`, `environment.`, `input.`, `context[KEY]` or `resources[KEY]`.
                           type: string
                         level:
-                          description: "Whether it holds the claim. Block: Nothing new is made until it is mended. What exists is kept. Warn: It is reported, and the claim goes on. Ignore: It is not reported."
+                          description: |-
+                            Whether it holds the claim.
+                            - `Block`: Nothing new is made until it is mended. What exists is kept.
+                            - `Warn`: It is reported, and the claim goes on.
+                            - `Ignore`: It is not reported.
                           enum:
                           - Block
                           - Warn
@@ -892,7 +948,9 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   roleArn:
-                    description: "The role's ARN: a request's `executionRoleArn`."
+                    description: |-
+                      The role's ARN: a request's `executionRoleArn`.
+                      Submit jobs once the claim is Ready. Whoever may submit to the namespace's virtual cluster can run as the role, unless their own policy has the condition `emr-containers:ExecutionRoleArn`.
                     type: string
                   roleName:
                     description: The role's name.

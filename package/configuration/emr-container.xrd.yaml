@@ -37,18 +37,24 @@ spec:
             description: A Spark job on EMR on EKS with the role, policies and bucket that it needs, or a virtual cluster to run such jobs in. The Composition decides which.
             properties:
               access:
-                description: The data that the job may use, beyond its own files and output. If absent, it may read its entry point's whole bucket only where the platform is `unrestricted`.
+                description: |-
+                  The data that the job may use, beyond its own files and output, as on a SparkJob. If absent under `unrestricted`, the job may read its entry point's whole bucket. `access: {}` narrows that to the file.
+
+                  A job migrated from crossplane-on-eks can have neither this nor `outputUri`. It reads its entry point's whole bucket, which the allow-list must cover. Any EMR job in the namespace may assume its role.
                 properties:
                   assumeRoleArns:
-                    description: ARNs of the roles to assume. The platform must list each one.
+                    description: ARNs of the roles to assume. That leaves the permissions boundary behind, so the platform must list each one, even under `unrestricted`.
                     items:
                       type: string
                     type: array
                   glue:
-                    description: Databases in a Glue catalog of the claim's region. Their data needs its own S3 entry.
+                    description: "Glue databases in the claim's region: `orders`, or `444455556666:orders` in another account. Their files need an S3 entry too. The database `default` must exist in each catalog."
                     properties:
                       read:
-                        description: Databases whose tables and partitions may be read.
+                        description: |-
+                          Databases whose tables, partitions and functions may be read.
+
+                          Spark's own lookups need no entry: `default`, `global_temp`, and the formats `avro`, `binaryfile`, `csv`, `delta`, `json`, `orc`, `parquet` and `text`. List any other format that a query on a path uses.
                         items:
                           type: string
                         type: array
@@ -59,17 +65,25 @@ spec:
                         type: array
                     type: object
                   kmsKeyArns:
-                    description: ARNs of the KMS keys that the data is encrypted with.
+                    description: |-
+                      ARNs, not aliases, of KMS keys to decrypt with.
+
+                      A key also encrypts if the job writes to S3 outside its own bucket, or a property writes with that key. One that the platform allows as `ReadOnly` never does.
                     items:
                       type: string
                     type: array
                   policyArns:
-                    description: ARNs of existing managed policies to attach.
+                    description: ARNs of existing managed policies to attach, for any other service. One that you remove is detached, even under `Orphan`.
                     items:
                       type: string
                     type: array
                   read:
-                    description: S3 URIs to read and list, each with all that lies below it. `*` is not a wildcard.
+                    description: |-
+                      S3 URIs to read and list, each with all that lies below it.
+
+                      - `s3://`, `s3a://` and `s3n://` mean the same.
+                      - `s3://lake/orders` is a folder, and does not reach `orders-private/`.
+                      - `*` and `?` are plain text. A path with `//`, `.` or `..` as a segment is refused.
                     items:
                       type: string
                     type: array
@@ -79,7 +93,7 @@ spec:
                       type: string
                     type: array
                   write:
-                    description: S3 URIs to read, list, write and delete in.
+                    description: S3 URIs to read, list, write and delete in. Only `s3://lake/orders`, without a last slash, also allows writing an object named `orders`.
                     items:
                       type: string
                     type: array
@@ -100,39 +114,52 @@ spec:
                     description: As in EMR's API, as a structure or as text. The role is granted the places for logs that it names. Under provider-aws only `spark-defaults` can be sent.
                     x-kubernetes-preserve-unknown-fields: true
                   maxAttempts:
-                    description: How often EMR may start the driver within one run. It needs emr-6.9.0 or later.
+                    description: How often EMR may start the driver within one run. If absent, once. It needs emr-6.9.0 or later.
                     maximum: 2147483647
                     minimum: 1
                     type: integer
                   passOutputUri:
-                    description: Whether the output URI is passed before the other arguments. It is required beside `sparkEntryPointArgs`, and true if both are absent.
+                    description: Whether the output URI is passed before the other arguments. Most scripts expect false. It is required beside `sparkEntryPointArgs`, and true if both are absent. A `.sql` file takes no arguments, and so no output URI.
                     type: boolean
                   release:
                     description: The EMR release label, such as `emr-7.14.0-latest`. If absent, the platform's default, or else `emr-6.4.0-latest` with a warning.
                     type: string
                   run:
-                    description: "The run's number, 1 if absent. Raise it to run the job again: nothing else does. A claim that crossplane-on-eks never started waits until it is set."
+                    description: |-
+                      The run's number. If absent, 1. Raise it to run the job again: nothing else does. Numbers may be skipped. A claim that crossplane-on-eks never started waits until it is set.
+
+                      - A higher run waits for the active one to end.
+                      - A run that AWS refuses is tried again with your edits. To change its region, provider config or virtual cluster, raise this too.
+                      - A run whose submission got no answer takes no edit, since it may be running. Suspend it to give it up.
+
+                      A number can still run twice if nothing knows of its run:
+
+                      - The claim is deleted and made again, or restored from a backup that is older than the run.
+                      - Its JobRun is deleted by hand before the function has seen it start, and its virtual cluster is then edited or AWS forgets the job.
                     maximum: 2147483647
                     minimum: 1
                     type: integer
                   sparkConf:
                     additionalProperties:
                       x-kubernetes-preserve-unknown-fields: true
-                    description: Spark properties, as strings, numbers or booleans. They win over a `--conf` in `sparkSubmitParameters`, and may not contradict another option there, such as `--executor-memory`.
+                    description: Spark properties, as strings, numbers or booleans, ranked as on a SparkJob. They win over a `--conf` in `sparkSubmitParameters`, and may not contradict another option there, such as `--executor-memory`.
                     type: object
                   sparkEntryPoint:
-                    description: "The script, jar or `.sql` file to run: an S3 URI, or `local://` for a file in the image."
+                    description: "The script, jar or `.sql` file to run: an S3 URI, or `local://` for a file in the image. Up to 256 characters."
                     type: string
                   sparkEntryPointArgs:
-                    description: The job's arguments, in order.
+                    description: The job's arguments, in order, with the limits of a SparkJob's `args`.
                     items:
                       type: string
                     type: array
                   sparkSubmitParameters:
-                    description: Options for `spark-submit`, passed on as written, but on one line. The files that they name in S3 become readable.
+                    description: Options for `spark-submit`. Line breaks outside quotes become spaces, and `#` starts no comment. The files that they name in S3 become readable.
                     type: string
                   suspend:
-                    description: Prepare everything and start nothing. It cancels an active run.
+                    description: |-
+                      Prepares everything and starts nothing. It cancels an active run, whose number then counts as used. Lifting it starts only a run that never had a JobRun.
+
+                      The phase is `Cancelling` until EMR has ended the job. A job that finishes first shows its real end. Deleting the JobRun instead also shows `Cancelled`, even under `Orphan`, where the job goes on in EMR.
                     type: boolean
                   virtualClusterId:
                     description: The virtual cluster to run in. If absent here and in the spec, the one that Crossplane manages for the claim's namespace, region and provider config.
@@ -141,16 +168,25 @@ spec:
                 - sparkEntryPoint
                 type: object
               outputUri:
-                description: The S3 URI to write the output to. If absent, a private bucket is made for it.
+                description: The S3 URI to write the output to. If absent, `job_output` in a new private bucket.
                 type: string
               permissionsBoundaryArn:
                 description: The role's permissions boundary. Where the platform sets one, this must be absent or the same.
                 type: string
               resourceConfig:
-                description: The region, provider config, tags and deletion policy of the claim's AWS resources.
+                description: |-
+                  The region, provider config, tags and deletion policy of the claim's AWS resources.
+
+                  The role, policies and bucket stay where they were made. Only a new run follows another provider config.
+
+                  `deletionPolicy` can be set at any time, on a held claim too.
                 properties:
                   deletionPolicy:
-                    description: "Whether deleting the claim deletes its AWS resources. Delete if absent. The bucket of a job or cluster always stays. Delete: It is deleted too. Orphan: It stays."
+                    description: |-
+                      Whether deleting the claim deletes its AWS resources. Delete if absent. The bucket of a job or cluster always stays.
+
+                      - `Delete`: It is deleted too.
+                      - `Orphan`: It stays.
                     enum:
                     - Delete
                     - Orphan
@@ -184,7 +220,7 @@ spec:
                 - region
                 type: object
               resources:
-                description: Kubernetes objects that the job needs. They are made in the claim's namespace, and the job waits for them.
+                description: Up to 200 Kubernetes objects that the job waits for, as on a SparkJob.
                 items:
                   description: A Kubernetes object that a job needs. The platform must list its kind.
                   properties:
@@ -201,7 +237,7 @@ spec:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                     name:
-                      description: The entry's name, which `dependsOn` uses. It is the object's too, unless that has its own.
+                      description: The entry's unique name, which `dependsOn` uses. It is the object's too, unless that has its own.
                       type: string
                   required:
                   - name
@@ -250,16 +286,21 @@ spec:
               findings:
                 description: Every problem that the function can see, blocking ones first.
                 items:
-                  description: A problem with the claim, the settings or a composed resource.
+                  description: A problem with the claim, the settings or a composed resource. Status has the first 100, and the condition `Valid` the first 20.
                   properties:
                     check:
                       description: The name of the check that found it.
                       type: string
                     field:
-                      description: The path of the field that causes it.
+                      description: The path of the field that causes it. Outside the claim, it begins with `settings.`, `environment.`, `input.`, `context[KEY]` or `resources[KEY]`.
                       type: string
                     level:
-                      description: "Whether it holds the claim. Block: Nothing new is made until it is mended. What exists is kept. Warn: It is reported, and the claim goes on. Ignore: It is not reported."
+                      description: |-
+                        Whether it holds the claim.
+
+                        - `Block`: Nothing new is made until it is mended. What exists is kept.
+                        - `Warn`: It is reported, and the claim goes on.
+                        - `Ignore`: It is not reported.
                       enum:
                       - Block
                       - Warn
@@ -300,7 +341,7 @@ spec:
                         description: The file with the driver's standard output.
                         type: string
                       s3:
-                        description: "The folder with all of them: the submitter's, the driver's and the executors'."
+                        description: The folder with all of the logs. Start here if the driver never started, or if `maxAttempts` or log rotation has moved its files.
                         type: string
                     type: object
                   run:
@@ -318,7 +359,17 @@ spec:
                 description: Where the latest run that was submitted writes its output. Before the first, where that one will.
                 type: string
               phase:
-                description: "Where the run that the claim asks for has got to. Provisioning: It has not been submitted yet. Suspended: `suspend` holds it back, or crossplane-on-eks never started it and `run` is not set. Submitted: EMR has accepted it. Running: It is running. Succeeded: It completed. Failed: It failed, or AWS forgot it before its end was seen. Cancelling: Cancelling it was asked for, and it may still be running. Cancelled: It was cancelled."
+                description: |-
+                  Where the run that the claim asks for has got to. While a higher run waits, this is the active run's. The claim is Ready only in `Running` and `Succeeded`, and never while it is suspended or held, or a run waits.
+
+                  - `Provisioning`: It has not been submitted yet.
+                  - `Suspended`: `suspend` holds it back, or crossplane-on-eks never started it and `run` is not set.
+                  - `Submitted`: EMR has accepted it.
+                  - `Running`: It is running.
+                  - `Succeeded`: It completed.
+                  - `Failed`: It failed, or AWS forgot it before its end was seen.
+                  - `Cancelling`: Cancelling it was asked for, and it may still be running.
+                  - `Cancelled`: It was cancelled.
                 enum:
                 - Provisioning
                 - Suspended
@@ -365,7 +416,7 @@ spec:
                           description: The file with the driver's standard output.
                           type: string
                         s3:
-                          description: "The folder with all of them: the submitter's, the driver's and the executors'."
+                          description: The folder with all of the logs. Start here if the driver never started, or if `maxAttempts` or log rotation has moved its files.
                           type: string
                       type: object
                     run:
@@ -381,10 +432,10 @@ spec:
                   type: object
                 type: array
               virtualClusterId:
-                description: The virtual cluster's ID.
+                description: The virtual cluster's ID. After a restore without status, it comes back only with a JobRun.
                 type: string
               writePolicyArn:
-                description: The ARN of the policy that writes the output. Only in the old layout is it another one.
+                description: The ARN of the policy that writes the output. It differs from `readPolicyArn` only for a job migrated from crossplane-on-eks.
                 type: string
             type: object
         type: object

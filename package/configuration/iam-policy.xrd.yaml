@@ -20,19 +20,33 @@ spec:
     referenceable: true
     schema:
       openAPIV3Schema:
-        description: A managed policy for one resource, attached to a role. The Composition decides what it allows.
+        description: |-
+          A managed policy for one resource, attached to a role. The Composition decides what it allows.
+
+          It has no claim kind, so it gets only the allow-list's entries for `*`. To give it a team's, label it `crossplane.io/claim-namespace: sales`.
         properties:
           spec:
-            description: A managed policy for one resource, attached to a role. The Composition decides what it allows.
+            description: |-
+              A managed policy for one resource, attached to a role. The Composition decides what it allows.
+
+              It has no claim kind, so it gets only the allow-list's entries for `*`. To give it a team's, label it `crossplane.io/claim-namespace: sales`.
             properties:
               resourceArn:
-                description: The resource. For the S3 Compositions, the ARN of a bucket or of a folder in one.
+                description: |-
+                  The resource. For the S3 Compositions, the ARN of a bucket or of a folder in one, without wildcards.
+
+                  - The read policy lists and gets objects and their versions, and reads the bucket's location and lifecycle rules.
+                  - The write policy puts and deletes objects, and manages multipart uploads. It does not read.
                 type: string
               resourceConfig:
                 description: The region, provider config, tags and deletion policy of the policy.
                 properties:
                   deletionPolicy:
-                    description: "Whether deleting the claim deletes its AWS resources. Delete if absent. The bucket of a job or cluster always stays. Delete: It is deleted too. Orphan: It stays."
+                    description: |-
+                      Whether deleting the claim deletes its AWS resources. Delete if absent. The bucket of a job or cluster always stays.
+
+                      - `Delete`: It is deleted too.
+                      - `Orphan`: It stays.
                     enum:
                     - Delete
                     - Orphan
@@ -103,16 +117,21 @@ spec:
               findings:
                 description: Every problem that the function can see, blocking ones first.
                 items:
-                  description: A problem with the claim, the settings or a composed resource.
+                  description: A problem with the claim, the settings or a composed resource. Status has the first 100, and the condition `Valid` the first 20.
                   properties:
                     check:
                       description: The name of the check that found it.
                       type: string
                     field:
-                      description: The path of the field that causes it.
+                      description: The path of the field that causes it. Outside the claim, it begins with `settings.`, `environment.`, `input.`, `context[KEY]` or `resources[KEY]`.
                       type: string
                     level:
-                      description: "Whether it holds the claim. Block: Nothing new is made until it is mended. What exists is kept. Warn: It is reported, and the claim goes on. Ignore: It is not reported."
+                      description: |-
+                        Whether it holds the claim.
+
+                        - `Block`: Nothing new is made until it is mended. What exists is kept.
+                        - `Warn`: It is reported, and the claim goes on.
+                        - `Ignore`: It is not reported.
                       enum:
                       - Block
                       - Warn

@@ -40,7 +40,7 @@ spec:
                 description: The role's permissions boundary. Where the platform sets one, this must be absent or the same.
                 type: string
               policyArns:
-                description: ARNs of existing managed policies to attach. The role-only Composition attaches none.
+                description: ARNs of existing managed policies to attach. One that you remove is detached, even under `Orphan`. The role-only Composition attaches none, but keeps an attached one while it is listed.
                 items:
                   type: string
                 type: array
@@ -48,7 +48,11 @@ spec:
                 description: The region, provider config, tags and deletion policy of the claim's AWS resources.
                 properties:
                   deletionPolicy:
-                    description: "Whether deleting the claim deletes its AWS resources. Delete if absent. The bucket of a job or cluster always stays. Delete: It is deleted too. Orphan: It stays."
+                    description: |-
+                      Whether deleting the claim deletes its AWS resources. Delete if absent. The bucket of a job or cluster always stays.
+
+                      - `Delete`: It is deleted too.
+                      - `Orphan`: It stays.
                     enum:
                     - Delete
                     - Orphan
@@ -82,7 +86,7 @@ spec:
                 - region
                 type: object
               serviceAccountName:
-                description: The service account. With the role-only Composition it may end in `*`.
+                description: The service account that may assume the role. It is made once every policy is attached. The role-only Composition makes none, and there the name may end in `*`.
                 type: string
             required:
             - resourceConfig
@@ -119,16 +123,21 @@ spec:
               findings:
                 description: Every problem that the function can see, blocking ones first.
                 items:
-                  description: A problem with the claim, the settings or a composed resource.
+                  description: A problem with the claim, the settings or a composed resource. Status has the first 100, and the condition `Valid` the first 20.
                   properties:
                     check:
                       description: The name of the check that found it.
                       type: string
                     field:
-                      description: The path of the field that causes it.
+                      description: The path of the field that causes it. Outside the claim, it begins with `settings.`, `environment.`, `input.`, `context[KEY]` or `resources[KEY]`.
                       type: string
                     level:
-                      description: "Whether it holds the claim. Block: Nothing new is made until it is mended. What exists is kept. Warn: It is reported, and the claim goes on. Ignore: It is not reported."
+                      description: |-
+                        Whether it holds the claim.
+
+                        - `Block`: Nothing new is made until it is mended. What exists is kept.
+                        - `Warn`: It is reported, and the claim goes on.
+                        - `Ignore`: It is not reported.
                       enum:
                       - Block
                       - Warn

@@ -30,16 +30,29 @@ spec:
     referenceable: true
     schema:
       openAPIV3Schema:
-        description: A private, encrypted S3 bucket.
+        description: |-
+          A private S3 bucket. It blocks public access, has ACLs off, and encrypts with SSE-S3. Its connection details are `bucket-name`, `bucketName` and `region`.
+
+          Deleting the claim deletes the bucket, which fails while it holds objects. Empty it first, or set `deletionPolicy: Orphan` to keep it.
         properties:
           spec:
-            description: A private, encrypted S3 bucket.
+            description: |-
+              A private S3 bucket. It blocks public access, has ACLs off, and encrypts with SSE-S3. Its connection details are `bucket-name`, `bucketName` and `region`.
+
+              Deleting the claim deletes the bucket, which fails while it holds objects. Empty it first, or set `deletionPolicy: Orphan` to keep it.
             properties:
               resourceConfig:
-                description: The bucket's name, region, provider config, tags and deletion policy.
+                description: |-
+                  The bucket's name, region, provider config, tags and deletion policy.
+
+                  The name is `name`, else the annotation `crossplane.io/external-name`, else derived. A name that you give must be in the allow-list's `bucketNames`. Name and region are fixed once the bucket exists.
                 properties:
                   deletionPolicy:
-                    description: "Whether deleting the claim deletes its AWS resources. Delete if absent. The bucket of a job or cluster always stays. Delete: It is deleted too. Orphan: It stays."
+                    description: |-
+                      Whether deleting the claim deletes its AWS resources. Delete if absent. The bucket of a job or cluster always stays.
+
+                      - `Delete`: It is deleted too.
+                      - `Orphan`: It stays.
                     enum:
                     - Delete
                     - Orphan
@@ -109,16 +122,21 @@ spec:
               findings:
                 description: Every problem that the function can see, blocking ones first.
                 items:
-                  description: A problem with the claim, the settings or a composed resource.
+                  description: A problem with the claim, the settings or a composed resource. Status has the first 100, and the condition `Valid` the first 20.
                   properties:
                     check:
                       description: The name of the check that found it.
                       type: string
                     field:
-                      description: The path of the field that causes it.
+                      description: The path of the field that causes it. Outside the claim, it begins with `settings.`, `environment.`, `input.`, `context[KEY]` or `resources[KEY]`.
                       type: string
                     level:
-                      description: "Whether it holds the claim. Block: Nothing new is made until it is mended. What exists is kept. Warn: It is reported, and the claim goes on. Ignore: It is not reported."
+                      description: |-
+                        Whether it holds the claim.
+
+                        - `Block`: Nothing new is made until it is mended. What exists is kept.
+                        - `Warn`: It is reported, and the claim goes on.
+                        - `Ignore`: It is not reported.
                       enum:
                       - Block
                       - Warn

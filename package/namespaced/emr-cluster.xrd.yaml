@@ -32,24 +32,47 @@ spec:
     referenceable: true
     schema:
       openAPIV3Schema:
-        description: A long-lived EMR cluster on EC2, with its roles, log bucket and steps. Tags, `access`, `steps` and the fields marked live can be edited. The rest take effect with a higher `launch`.
+        description: |-
+          A long-lived EMR cluster on EC2, with its roles, log bucket and steps.
+
+          Edits to tags, `access`, `steps` and the fields marked live apply in place. Removing a live field applies its default. Other edits wait for a higher `launch`.
+
+          Until the provider first tries to create the cluster, any field but the region can be edited. After that, live edits wait until it is up.
         properties:
           spec:
-            description: A long-lived EMR cluster on EC2, with its roles, log bucket and steps. Tags, `access`, `steps` and the fields marked live can be edited. The rest take effect with a higher `launch`.
+            description: |-
+              A long-lived EMR cluster on EC2, with its roles, log bucket and steps.
+
+              Edits to tags, `access`, `steps` and the fields marked live apply in place. Removing a live field applies its default. Other edits wait for a higher `launch`.
+
+              Until the provider first tries to create the cluster, any field but the region can be edited. After that, live edits wait until it is up.
             properties:
               access:
-                description: The data that the cluster may use, beyond its logs and the files that its steps and bootstrap actions name.
+                description: |-
+                  The data that the instance role may use. It needs no entry for its logs, or to read these:
+
+                  - A step's `jar`, and the script that it gives a runner as its first argument.
+                  - The application of a `spark-submit` step, and the dependencies before it.
+                  - In other steps, files with the extension of code, or under such options as `-f`, `-files`, `-libjars` and `-mapper`.
+                  - A bootstrap action's script, its first argument, and any argument with an extension.
+
+                  A destination, such as what follows `--dest`, always needs an entry. A cluster keeps the grants that it was launched with, unless they are revoked.
+
+                  What Spark always writes, such as its event log, is granted as on a SparkJob. The lists take 200 entries in all.
                 properties:
                   assumeRoleArns:
-                    description: ARNs of the roles to assume. The platform must list each one.
+                    description: ARNs of the roles to assume. That leaves the permissions boundary behind, so the platform must list each one, even under `unrestricted`.
                     items:
                       type: string
                     type: array
                   glue:
-                    description: Databases in a Glue catalog of the claim's region. Their data needs its own S3 entry.
+                    description: "Glue databases in the claim's region: `orders`, or `444455556666:orders` in another account. Their files need an S3 entry too. The database `default` must exist in each catalog."
                     properties:
                       read:
-                        description: Databases whose tables and partitions may be read.
+                        description: |-
+                          Databases whose tables, partitions and functions may be read.
+
+                          Spark's own lookups need no entry: `default`, `global_temp`, and the formats `avro`, `binaryfile`, `csv`, `delta`, `json`, `orc`, `parquet` and `text`. List any other format that a query on a path uses.
                         items:
                           type: string
                         type: array
@@ -60,17 +83,25 @@ spec:
                         type: array
                     type: object
                   kmsKeyArns:
-                    description: ARNs of the KMS keys that the data is encrypted with.
+                    description: |-
+                      ARNs, not aliases, of KMS keys to decrypt with.
+
+                      A key also encrypts if the job writes to S3 outside its own bucket, or a property writes with that key. One that the platform allows as `ReadOnly` never does.
                     items:
                       type: string
                     type: array
                   policyArns:
-                    description: ARNs of existing managed policies to attach.
+                    description: ARNs of existing managed policies to attach, for any other service. One that you remove is detached, even under `Orphan`.
                     items:
                       type: string
                     type: array
                   read:
-                    description: S3 URIs to read and list, each with all that lies below it. `*` is not a wildcard.
+                    description: |-
+                      S3 URIs to read and list, each with all that lies below it.
+
+                      - `s3://`, `s3a://` and `s3n://` mean the same.
+                      - `s3://lake/orders` is a folder, and does not reach `orders-private/`.
+                      - `*` and `?` are plain text. A path with `//`, `.` or `..` as a segment is refused.
                     items:
                       type: string
                     type: array
@@ -80,7 +111,7 @@ spec:
                       type: string
                     type: array
                   write:
-                    description: S3 URIs to read, list, write and delete in.
+                    description: S3 URIs to read, list, write and delete in. Only `s3://lake/orders`, without a last slash, also allows writing an object named `orders`.
                     items:
                       type: string
                     type: array
@@ -114,16 +145,19 @@ spec:
                   type: object
                 type: array
               configurations:
-                description: "EMR's configuration classifications, as a list or as JSON text, nested at will. Give a password as `EMR.secret@PROPERTY: SECRET_ARN`."
+                description: |-
+                  EMR's configuration classifications, as a list or as JSON text, nested at will. Structural keys match in any case. Quote `"022"`, `"1.10"` and `"off"`, or YAML changes them.
+
+                  Give a password as `EMR.secret@PROPERTY: SECRET_ARN`. The service role is granted that secret. If it is under your own KMS key, the key's policy must admit that role.
                 x-kubernetes-preserve-unknown-fields: true
               core:
-                description: The nodes that run tasks and hold HDFS.
+                description: The nodes that run tasks and hold HDFS. Removing `count` keeps the present size.
                 properties:
                   bidPrice:
                     description: The most that a group pays for a Spot Instance, in dollars an hour, such as `"0.30"`. If absent, the On-Demand price.
                     type: string
                   count:
-                    description: A group's size, 1 if absent. Live.
+                    description: A group's size. If absent, 1, so removing it shrinks a task group to 1. Live.
                     type: integer
                   ebsOptimized:
                     description: Whether a group's instances are EBS-optimised.
@@ -132,7 +166,7 @@ spec:
                     description: A group's EC2 instance type.
                     type: string
                   instanceTypes:
-                    description: The instance types that a fleet chooses from, up to 30. Where one fleet has over five, every fleet gets an allocation strategy.
+                    description: The instance types that a fleet chooses from, up to 30. If any fleet has over five, each fleet without a strategy gets `lowest-price` for On-Demand and `price-capacity-optimized` for Spot.
                     items:
                       description: An instance type that a fleet may choose.
                       properties:
@@ -202,7 +236,11 @@ spec:
                         description: EMR's strategy, such as `price-capacity-optimized`.
                         type: string
                       timeoutAction:
-                        description: "What happens then. SWITCH_TO_ON_DEMAND if absent. SWITCH_TO_ON_DEMAND: On-Demand Instances stand in. TERMINATE_CLUSTER: The launch fails."
+                        description: |-
+                          What happens then. SWITCH_TO_ON_DEMAND if absent.
+
+                          - `SWITCH_TO_ON_DEMAND`: On-Demand Instances stand in.
+                          - `TERMINATE_CLUSTER`: The launch fails.
                         enum:
                         - SWITCH_TO_ON_DEMAND
                         - TERMINATE_CLUSTER
@@ -298,15 +336,22 @@ spec:
                 description: The EC2 key pair for SSH.
                 type: string
               launch:
-                description: "The launch's number, 1 if absent. Raise it to replace the cluster, or to retry one that failed: nothing else does. The old cluster goes once the new one is up."
+                description: |-
+                  The launch's number. If absent, 1. Raise it to replace the cluster, or to retry one that failed: nothing else does.
+
+                  The old cluster is deleted, with its HDFS, once the new one has its ID. Until then it keeps serving, and gets no edit or step. Lowering the number again ends neither.
+
+                  To avoid the overlap, suspend, wait for the phase `Suspended`, then raise this and lift `suspend`.
+
+                  A launch that AWS refuses for what it says is mended only by a higher number. EMR alone judges whether a release has a feature, an application or an instance type, so such a mistake costs a launch.
                 maximum: 2147483647
                 minimum: 1
                 type: integer
               logUri:
-                description: The S3 URI to log to. If absent, a private bucket is made for it.
+                description: The S3 URI to log to. If absent, a private bucket is made, which outlives the claim. The instance role may list only below this URI, unless Spark writes to that very folder too.
                 type: string
               managedScaling:
-                description: The limits within which EMR resizes the cluster. Live.
+                description: The limits within which EMR resizes the cluster. They leave out the primary nodes. Live, unless the claim has switched between groups and fleets.
                 properties:
                   max:
                     description: The most capacity.
@@ -321,7 +366,12 @@ spec:
                     description: The least capacity.
                     type: integer
                   unit:
-                    description: "What the limits count. If absent, Instances for groups and InstanceFleetUnits for fleets. Instances: The instances of groups. VCPU: The virtual CPUs of groups. InstanceFleetUnits: The units of fleets."
+                    description: |-
+                      What the limits count. If absent, Instances for groups and InstanceFleetUnits for fleets.
+
+                      - `Instances`: The instances of groups.
+                      - `VCPU`: The virtual CPUs of groups.
+                      - `InstanceFleetUnits`: The units of fleets.
                     enum:
                     - Instances
                     - VCPU
@@ -341,13 +391,13 @@ spec:
                 description: The permissions boundary of both roles. Where the platform sets one, this must be absent or the same.
                 type: string
               primary:
-                description: "The primary nodes: 1 or 3. Their number is not live."
+                description: "The primary nodes: 1 or 3. Their number is not live. A fleet has On-Demand or Spot capacity, never both."
                 properties:
                   bidPrice:
                     description: The most that a group pays for a Spot Instance, in dollars an hour, such as `"0.30"`. If absent, the On-Demand price.
                     type: string
                   count:
-                    description: A group's size, 1 if absent. Live.
+                    description: A group's size. If absent, 1, so removing it shrinks a task group to 1. Live.
                     type: integer
                   ebsOptimized:
                     description: Whether a group's instances are EBS-optimised.
@@ -356,7 +406,7 @@ spec:
                     description: A group's EC2 instance type.
                     type: string
                   instanceTypes:
-                    description: The instance types that a fleet chooses from, up to 30. Where one fleet has over five, every fleet gets an allocation strategy.
+                    description: The instance types that a fleet chooses from, up to 30. If any fleet has over five, each fleet without a strategy gets `lowest-price` for On-Demand and `price-capacity-optimized` for Spot.
                     items:
                       description: An instance type that a fleet may choose.
                       properties:
@@ -426,7 +476,11 @@ spec:
                         description: EMR's strategy, such as `price-capacity-optimized`.
                         type: string
                       timeoutAction:
-                        description: "What happens then. SWITCH_TO_ON_DEMAND if absent. SWITCH_TO_ON_DEMAND: On-Demand Instances stand in. TERMINATE_CLUSTER: The launch fails."
+                        description: |-
+                          What happens then. SWITCH_TO_ON_DEMAND if absent.
+
+                          - `SWITCH_TO_ON_DEMAND`: On-Demand Instances stand in.
+                          - `TERMINATE_CLUSTER`: The launch fails.
                         enum:
                         - SWITCH_TO_ON_DEMAND
                         - TERMINATE_CLUSTER
@@ -464,10 +518,17 @@ spec:
                 description: The EMR release, such as `emr-7.14.0`.
                 type: string
               resourceConfig:
-                description: The region, provider config, tags and deletion policy of the claim's AWS resources.
+                description: |-
+                  The region, provider config, tags and deletion policy of the claim's AWS resources.
+
+                  With the platform's, there may be 46 tags, or 45 for the namespaced kind.
                 properties:
                   deletionPolicy:
-                    description: "Whether deleting the claim deletes its AWS resources. Delete if absent. The bucket of a job or cluster always stays. Delete: It is deleted too. Orphan: It stays."
+                    description: |-
+                      Whether deleting the claim deletes its AWS resources. Delete if absent. The bucket of a job or cluster always stays.
+
+                      - `Delete`: It is deleted too.
+                      - `Orphan`: It stays.
                     enum:
                     - Delete
                     - Orphan
@@ -501,13 +562,18 @@ spec:
                 - region
                 type: object
               roles:
-                description: Existing roles to use. The platform must list each. Their policies are still made, for their owner to attach.
+                description: |-
+                  Existing roles to use. The platform must list each. Their policies are still made, for their owner to attach.
+
+                  Begin with `suspend: true`, so that nothing launches before they are attached. A role that the claim has already made stays until the claim goes.
+
+                  If absent, the claim makes a service role and an instance role. The service role has `AmazonEMRServicePolicy_v2`, may pass the cluster's roles, and may read the `EMR.secret@` secrets. It trusts EMR in every region that the claim has launched in.
                 properties:
                   autoScalingRoleArn:
                     description: The role for automatic scaling policies. Managed scaling needs none.
                     type: string
                   instanceProfileArn:
-                    description: The instance profile of the nodes.
+                    description: The instance profile of the nodes. The service role may pass the role of the same path and name.
                     type: string
                   serviceRoleArn:
                     description: The role that EMR assumes.
@@ -517,27 +583,31 @@ spec:
                 description: The size of each instance's root volume, from 15 to 100.
                 type: integer
               scaleDownBehavior:
-                description: "When an instance that is scaled away ends. TERMINATE_AT_INSTANCE_HOUR: At the end of its hour. Only releases before 5.10 have this. TERMINATE_AT_TASK_COMPLETION: Once its tasks are done."
+                description: |-
+                  When an instance that is scaled away ends.
+
+                  - `TERMINATE_AT_INSTANCE_HOUR`: At the end of its hour. Only releases before 5.10 have this.
+                  - `TERMINATE_AT_TASK_COMPLETION`: Once its tasks are done.
                 enum:
                 - TERMINATE_AT_INSTANCE_HOUR
                 - TERMINATE_AT_TASK_COMPLETION
                 type: string
               securityConfiguration:
-                description: EMR's security configuration, as an object or as JSON text.
+                description: EMR's security configuration, as an object or as JSON text. Both roles may use the KMS keys that it names by ARN.
                 x-kubernetes-preserve-unknown-fields: true
               securityConfigurationName:
-                description: The name of an existing security configuration, in place of `securityConfiguration`. The platform must list it. No role is granted the keys that it names.
+                description: The name of an existing security configuration, in place of `securityConfiguration`. The platform must list it. No role is granted the keys that it names, so their policies must admit both roles.
                 type: string
               securityGroups:
                 description: Existing security groups. They are required unless the platform is `unrestricted`, since EMR's own are open to every cluster in the VPC.
                 properties:
                   additionalCore:
-                    description: More groups for the core and task nodes. EMR adds no rules to these.
+                    description: Up to four more groups for the core and task nodes. EMR adds no rules to these.
                     items:
                       type: string
                     type: array
                   additionalPrimary:
-                    description: More groups for the primary nodes. EMR adds no rules to these.
+                    description: Up to four more groups for the primary nodes. EMR adds no rules to these.
                     items:
                       type: string
                     type: array
@@ -555,18 +625,28 @@ spec:
                 description: How many steps may run at once, from 1 to 256. Live.
                 type: integer
               steps:
-                description: Up to 256 steps. Each is submitted in order, and once for its name unless it has `everyLaunch`. Removing one cancels nothing.
+                description: |-
+                  Up to 256 steps, submitted in order once the cluster has its ID. Add one at any time.
+
+                  - Each name is submitted once for the claim, unless it has `everyLaunch`. Editing a submitted step changes nothing.
+                  - A step that was queued or running when its cluster ended is not submitted again. One that EMR never accepted goes to the next launch.
+                  - Removing a step cancels nothing, but takes away the grants on its files.
+                  - A new launch forgets removed names, so such a step runs again if you put it back. One launch takes 512 names, counting those that it remembers.
                 items:
                   description: Work for the cluster.
                   properties:
                     actionOnFailure:
-                      description: "What its failure does to the steps that are queued behind it. CONTINUE if absent. CONTINUE: They run. CANCEL_AND_WAIT: They are cancelled. It needs a `stepConcurrency` of 1."
+                      description: |-
+                        What its failure does to the steps that are queued behind it. CONTINUE if absent.
+
+                        - `CONTINUE`: They run.
+                        - `CANCEL_AND_WAIT`: They are cancelled. It needs a `stepConcurrency` of 1.
                       enum:
                       - CONTINUE
                       - CANCEL_AND_WAIT
                       type: string
                     args:
-                      description: Its arguments, in order. The files that they name in S3 become readable.
+                      description: Its arguments, one word each. No shell reads them, so write `[bash, -c, "COMMAND"]` for one.
                       items:
                         type: string
                       type: array
@@ -592,10 +672,10 @@ spec:
                   type: string
                 type: array
               suspend:
-                description: Prepare everything and launch nothing. It ends a cluster that is there, and spends its number.
+                description: Prepares the roles and bucket, and launches nothing. It ends an existing cluster, whatever `deletionPolicy` says, and the next then needs a higher `launch`.
                 type: boolean
               task:
-                description: "The nodes that only run tasks: any number of groups, or one fleet."
+                description: "The nodes that only run tasks: any number of groups, or one fleet. Here and in `core`, a new size applies only while the rest of the group or fleet is unchanged."
                 items:
                   description: A group, which has `instanceType`, or a fleet, which has `instanceTypes`. A cluster has only one of the two sorts.
                   properties:
@@ -603,7 +683,7 @@ spec:
                       description: The most that a group pays for a Spot Instance, in dollars an hour, such as `"0.30"`. If absent, the On-Demand price.
                       type: string
                     count:
-                      description: A group's size, 1 if absent. Live.
+                      description: A group's size. If absent, 1, so removing it shrinks a task group to 1. Live.
                       type: integer
                     ebsOptimized:
                       description: Whether a group's instances are EBS-optimised.
@@ -612,7 +692,7 @@ spec:
                       description: A group's EC2 instance type.
                       type: string
                     instanceTypes:
-                      description: The instance types that a fleet chooses from, up to 30. Where one fleet has over five, every fleet gets an allocation strategy.
+                      description: The instance types that a fleet chooses from, up to 30. If any fleet has over five, each fleet without a strategy gets `lowest-price` for On-Demand and `price-capacity-optimized` for Spot.
                       items:
                         description: An instance type that a fleet may choose.
                         properties:
@@ -682,7 +762,11 @@ spec:
                           description: EMR's strategy, such as `price-capacity-optimized`.
                           type: string
                         timeoutAction:
-                          description: "What happens then. SWITCH_TO_ON_DEMAND if absent. SWITCH_TO_ON_DEMAND: On-Demand Instances stand in. TERMINATE_CLUSTER: The launch fails."
+                          description: |-
+                            What happens then. SWITCH_TO_ON_DEMAND if absent.
+
+                            - `SWITCH_TO_ON_DEMAND`: On-Demand Instances stand in.
+                            - `TERMINATE_CLUSTER`: The launch fails.
                           enum:
                           - SWITCH_TO_ON_DEMAND
                           - TERMINATE_CLUSTER
@@ -718,7 +802,15 @@ spec:
                   type: object
                 type: array
               terminationProtection:
-                description: Whether the cluster is protected from ending, which holds `launch` and `suspend` back. While it is, deleting the claim leaves the cluster and its roles in AWS. True if absent. Live.
+                description: |-
+                  Whether the cluster is protected from ending. If absent, true, but a cluster that was launched unprotected by an earlier release stays so. Live.
+
+                  - Protection holds `launch` and `suspend` back, unless the launch has failed or the cluster has ended. You can set false in the same edit.
+                  - Deleting a protected claim leaves the cluster running and billed, with its roles, whatever `deletionPolicy` says.
+                  - EMR always launches three primaries protected, so there false is applied afterwards.
+                  - It does not limit resizing. Its effect on `idleTimeoutSeconds` has not been established.
+
+                  If a protected launch that you gave up does start after all, its Stack stays in `status.deleting` until you lift the protection in AWS. No new claim can adopt a cluster that was left behind.
                 type: boolean
               unhealthyNodeReplacement:
                 description: Whether EMR replaces unhealthy core nodes. Live.
@@ -729,13 +821,29 @@ spec:
             - primary
             type: object
           status:
-            description: What has been launched and submitted, and what EMR says of it. Ready means launched, and not known to have ended.
+            description: |-
+              What has been launched and submitted, and what EMR says of it. Ready means launched, and not known to have ended.
+
+              The condition `Applied` is False while an edit is `Pending`, `Refused` by AWS, or `Frozen` out until the next launch.
             properties:
               cluster:
-                description: "The cluster to use: the latest launch, or the one before until that is replaced. Its `error` is always the latest launch's."
+                description: |-
+                  The cluster to use: the latest launch, or the one before until that is replaced. Its `error` is always the latest launch's.
+
+                  - A cluster that has ended has no `primaryDns`, and gets no more edits or steps.
+                  - If provider-emr stops answering, the last `state` stays. A held claim makes no new watch, so its `state` can be `Unknown`.
+                  - If a stack is deleted in AWS and made anew before its end is seen, the new `id` comes with the event `Relaunched`. That cluster has neither the old HDFS nor the old steps.
+                  - A Stack whose object is deleted in Kubernetes is not made again.
+                  - An `error` is kept after the provider forgets it, but an ID that arrives late still wins.
+                  - `AlreadyExists` means that the provider was restarted while it made a Stack. The cluster or step is there all the same. Set the Stack's `crossplane.io/external-name` as the message says. Deleting a step's stack in AWS would submit it again.
                 properties:
                   ended:
-                    description: "Why its Stack was given up. Suspended: `suspend` was set. Replaced: A higher launch took its place. Deleted: Someone deleted its object."
+                    description: |-
+                      Why its Stack was given up.
+
+                      - `Suspended`: `suspend` was set.
+                      - `Replaced`: A higher launch took its place.
+                      - `Deleted`: Someone deleted its object.
                     enum:
                     - Suspended
                     - Replaced
@@ -752,7 +860,7 @@ spec:
                     minimum: 0
                     type: integer
                   overdue:
-                    description: True while it has no cluster, and the provider has stopped waiting for one. It may still be starting.
+                    description: True once the provider has stopped waiting for the cluster, after 30 minutes. CloudFormation's events say whether it is still starting or was rolled back.
                     type: boolean
                   primaryDns:
                     description: The DNS name of the primary node.
@@ -799,16 +907,21 @@ spec:
               findings:
                 description: Every problem that the function can see, blocking ones first.
                 items:
-                  description: A problem with the claim, the settings or a composed resource.
+                  description: A problem with the claim, the settings or a composed resource. Status has the first 100, and the condition `Valid` the first 20.
                   properties:
                     check:
                       description: The name of the check that found it.
                       type: string
                     field:
-                      description: The path of the field that causes it.
+                      description: The path of the field that causes it. Outside the claim, it begins with `settings.`, `environment.`, `input.`, `context[KEY]` or `resources[KEY]`.
                       type: string
                     level:
-                      description: "Whether it holds the claim. Block: Nothing new is made until it is mended. What exists is kept. Warn: It is reported, and the claim goes on. Ignore: It is not reported."
+                      description: |-
+                        Whether it holds the claim.
+
+                        - `Block`: Nothing new is made until it is mended. What exists is kept.
+                        - `Warn`: It is reported, and the claim goes on.
+                        - `Ignore`: It is not reported.
                       enum:
                       - Block
                       - Warn
@@ -830,7 +943,12 @@ spec:
                   description: One launch of the cluster.
                   properties:
                     ended:
-                      description: "Why its Stack was given up. Suspended: `suspend` was set. Replaced: A higher launch took its place. Deleted: Someone deleted its object."
+                      description: |-
+                        Why its Stack was given up.
+
+                        - `Suspended`: `suspend` was set.
+                        - `Replaced`: A higher launch took its place.
+                        - `Deleted`: Someone deleted its object.
                       enum:
                       - Suspended
                       - Replaced
@@ -847,7 +965,7 @@ spec:
                       minimum: 0
                       type: integer
                     overdue:
-                      description: True while it has no cluster, and the provider has stopped waiting for one. It may still be starting.
+                      description: True once the provider has stopped waiting for the cluster, after 30 minutes. CloudFormation's events say whether it is still starting or was rolled back.
                       type: boolean
                     primaryDns:
                       description: The DNS name of the primary node.
@@ -874,7 +992,18 @@ spec:
                 description: Where the cluster logs.
                 type: string
               phase:
-                description: "Where the launch that the claim asks for has got to. Provisioning: It has no cluster yet. Launched: It has its cluster. Replacing: It has no cluster yet, and an earlier one is still up. Terminating: `suspend` or EMR is ending it, and its cluster may still be up. Terminated: Its cluster has ended unasked. Only a higher `launch` makes another. Suspended: `suspend` holds it back, or has ended it. Failed: AWS refused it or rolled it back, or its Stack was deleted."
+                description: |-
+                  Where the launch that the claim asks for has got to.
+
+                  A pause, throttling, an outage or expired credentials give a warning, and leave the phase as it is.
+
+                  - `Provisioning`: It has no cluster yet.
+                  - `Launched`: It has its cluster.
+                  - `Replacing`: It has no cluster yet, and an earlier one is still up.
+                  - `Terminating`: `suspend` or EMR is ending it, and its cluster may still be up.
+                  - `Terminated`: Its cluster has ended unasked. Only a higher `launch` makes another.
+                  - `Suspended`: `suspend` holds it back, or has ended it.
+                  - `Failed`: AWS refused it or rolled it back, or its Stack was deleted.
                 enum:
                 - Provisioning
                 - Launched
@@ -914,7 +1043,16 @@ spec:
                       description: Why it failed or was cancelled in EMR, or why its outcome will never be known.
                       type: string
                     state:
-                      description: "How far it has got. Waiting: It has no ID yet. Unknown: Its Stack failed, so it may have run. It holds back later steps until it is removed. Submitted: EMR has accepted it. It is queued, or no more is known. With a `reason`, no more ever will be. Running: It runs. Cancelled: It was cancelled. Failed: It failed, or was cut off. Completed: It succeeded."
+                      description: |-
+                        How far it has got.
+
+                        - `Waiting`: It has no ID yet. The claim is not Ready while another step waits behind it.
+                        - `Unknown`: Its Stack failed, so it may have run. Later steps wait until it is removed, on a new launch too.
+                        - `Submitted`: EMR has accepted it. It is queued, or no more is known. With a `reason`, no more ever will be.
+                        - `Running`: It runs.
+                        - `Cancelled`: It was cancelled.
+                        - `Failed`: It failed, or was cut off. The claim stays Ready, and later steps are still submitted.
+                        - `Completed`: It succeeded.
                       enum:
                       - Waiting
                       - Unknown

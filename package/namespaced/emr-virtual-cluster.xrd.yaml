@@ -29,7 +29,12 @@ spec:
             description: An EMR virtual cluster for the claim's namespace, with the RBAC that EMR needs there. The namespace's jobs run in it.
             properties:
               eksClusterName:
-                description: The EKS cluster that has the namespace.
+                description: |-
+                  The name or ARN of the EKS cluster that has the namespace. Its name must be in the allow-list's `eksClusterNames`.
+
+                  A namespace takes one virtual cluster, which cannot move. A later change of this field or the region is ignored, with a warning.
+
+                  The namespaced kind makes its RoleBinding in the cluster that Crossplane runs in. For any other EKS cluster, give EMR access there yourself.
                 type: string
               providerConfigName:
                 description: The ProviderConfig to use. If absent, the platform's default, or else `default`.
@@ -73,16 +78,21 @@ spec:
               findings:
                 description: Every problem that the function can see, blocking ones first.
                 items:
-                  description: A problem with the claim, the settings or a composed resource.
+                  description: A problem with the claim, the settings or a composed resource. Status has the first 100, and the condition `Valid` the first 20.
                   properties:
                     check:
                       description: The name of the check that found it.
                       type: string
                     field:
-                      description: The path of the field that causes it.
+                      description: The path of the field that causes it. Outside the claim, it begins with `settings.`, `environment.`, `input.`, `context[KEY]` or `resources[KEY]`.
                       type: string
                     level:
-                      description: "Whether it holds the claim. Block: Nothing new is made until it is mended. What exists is kept. Warn: It is reported, and the claim goes on. Ignore: It is not reported."
+                      description: |-
+                        Whether it holds the claim.
+
+                        - `Block`: Nothing new is made until it is mended. What exists is kept.
+                        - `Warn`: It is reported, and the claim goes on.
+                        - `Ignore`: It is not reported.
                       enum:
                       - Block
                       - Warn

@@ -23,24 +23,37 @@ spec:
     referenceable: true
     schema:
       openAPIV3Schema:
-        description: An IAM role for the EMR on EKS jobs of the claim's namespace, whoever submits them. In IAM it is called PREFIX_NAMESPACE_NAME.
+        description: |-
+          An IAM role for the EMR on EKS jobs of the claim's namespace, whoever submits them.
+
+          In IAM it is `PREFIX_NAMESPACE_NAME`, with `_m` added for the namespaced kind. That may have 64 characters. An edit or a deletion applies at once, even under a running job.
+
+          Providers adopt an existing role of that name, and delete it with the claim. A SparkRole that is made again waits until the earlier role is gone.
         properties:
           spec:
-            description: An IAM role for the EMR on EKS jobs of the claim's namespace, whoever submits them. In IAM it is called PREFIX_NAMESPACE_NAME.
+            description: |-
+              An IAM role for the EMR on EKS jobs of the claim's namespace, whoever submits them.
+
+              In IAM it is `PREFIX_NAMESPACE_NAME`, with `_m` added for the namespaced kind. That may have 64 characters. An edit or a deletion applies at once, even under a running job.
+
+              Providers adopt an existing role of that name, and delete it with the claim. A SparkRole that is made again waits until the earlier role is gone.
             properties:
               access:
-                description: The data that the role may use. That includes the scripts and jars of its jobs.
+                description: The data that the role may use. List its jobs' scripts and jars too. What the platform's `defaults.sparkConf` uses is granted without an entry.
                 properties:
                   assumeRoleArns:
-                    description: ARNs of the roles to assume. The platform must list each one.
+                    description: ARNs of the roles to assume. That leaves the permissions boundary behind, so the platform must list each one, even under `unrestricted`.
                     items:
                       type: string
                     type: array
                   glue:
-                    description: Databases in a Glue catalog of the claim's region. Their data needs its own S3 entry.
+                    description: "Glue databases in the claim's region: `orders`, or `444455556666:orders` in another account. Their files need an S3 entry too. The database `default` must exist in each catalog."
                     properties:
                       read:
-                        description: Databases whose tables and partitions may be read.
+                        description: |-
+                          Databases whose tables, partitions and functions may be read.
+
+                          Spark's own lookups need no entry: `default`, `global_temp`, and the formats `avro`, `binaryfile`, `csv`, `delta`, `json`, `orc`, `parquet` and `text`. List any other format that a query on a path uses.
                         items:
                           type: string
                         type: array
@@ -51,17 +64,25 @@ spec:
                         type: array
                     type: object
                   kmsKeyArns:
-                    description: ARNs of the KMS keys that the data is encrypted with.
+                    description: |-
+                      ARNs, not aliases, of KMS keys to decrypt with.
+
+                      A key also encrypts if the job writes to S3 outside its own bucket, or a property writes with that key. One that the platform allows as `ReadOnly` never does.
                     items:
                       type: string
                     type: array
                   policyArns:
-                    description: ARNs of existing managed policies to attach.
+                    description: ARNs of existing managed policies to attach, for any other service. One that you remove is detached, even under `Orphan`.
                     items:
                       type: string
                     type: array
                   read:
-                    description: S3 URIs to read and list, each with all that lies below it. `*` is not a wildcard.
+                    description: |-
+                      S3 URIs to read and list, each with all that lies below it.
+
+                      - `s3://`, `s3a://` and `s3n://` mean the same.
+                      - `s3://lake/orders` is a folder, and does not reach `orders-private/`.
+                      - `*` and `?` are plain text. A path with `//`, `.` or `..` as a segment is refused.
                     items:
                       type: string
                     type: array
@@ -71,7 +92,7 @@ spec:
                       type: string
                     type: array
                   write:
-                    description: S3 URIs to read, list, write and delete in.
+                    description: S3 URIs to read, list, write and delete in. Only `s3://lake/orders`, without a last slash, also allows writing an object named `orders`.
                     items:
                       type: string
                     type: array
@@ -83,13 +104,13 @@ spec:
                 description: "The EKS cluster's OIDC issuer: bare, as a URL, or as the IAM provider's ARN. If absent, the platform's default."
                 type: string
               logs:
-                description: Where its jobs may write their logs. If absent, the platform's default.
+                description: Where its jobs may write their logs. If absent, the platform's default. No bucket is made.
                 properties:
                   cloudWatch:
                     description: A log group in CloudWatch Logs.
                     properties:
                       group:
-                        description: The log group's name, such as `/emr/sales`. EMR makes it if it does not exist.
+                        description: The log group's name, such as `/emr/sales`. If it is missing, EMR makes it, with no tags and no expiry.
                         type: string
                       streamPrefix:
                         description: What the names of the streams begin with.
@@ -147,16 +168,21 @@ spec:
               findings:
                 description: Every problem that the function can see, blocking ones first.
                 items:
-                  description: A problem with the claim, the settings or a composed resource.
+                  description: A problem with the claim, the settings or a composed resource. Status has the first 100, and the condition `Valid` the first 20.
                   properties:
                     check:
                       description: The name of the check that found it.
                       type: string
                     field:
-                      description: The path of the field that causes it.
+                      description: The path of the field that causes it. Outside the claim, it begins with `settings.`, `environment.`, `input.`, `context[KEY]` or `resources[KEY]`.
                       type: string
                     level:
-                      description: "Whether it holds the claim. Block: Nothing new is made until it is mended. What exists is kept. Warn: It is reported, and the claim goes on. Ignore: It is not reported."
+                      description: |-
+                        Whether it holds the claim.
+
+                        - `Block`: Nothing new is made until it is mended. What exists is kept.
+                        - `Warn`: It is reported, and the claim goes on.
+                        - `Ignore`: It is not reported.
                       enum:
                       - Block
                       - Warn
@@ -177,7 +203,10 @@ spec:
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               roleArn:
-                description: "The role's ARN: a request's `executionRoleArn`."
+                description: |-
+                  The role's ARN: a request's `executionRoleArn`.
+
+                  Submit jobs once the claim is Ready. Whoever may submit to the namespace's virtual cluster can run as the role, unless their own policy has the condition `emr-containers:ExecutionRoleArn`.
                 type: string
               roleName:
                 description: The role's name.

@@ -84,7 +84,10 @@ spec:
             description: What the provider knows of the cluster.
             properties:
               atProvider:
-                description: What EMR said when it was last asked. It may be out of date while `Synced` is False.
+                description: |-
+                  What EMR said when it was last asked. It may be out of date while `Synced` is False.
+
+                  It is read every 30 seconds by default, until all has ended. That slows beyond 15 clusters in an account and region, or 7 with active steps, and while AWS refuses the call.
                 properties:
                   id:
                     description: Its ID.

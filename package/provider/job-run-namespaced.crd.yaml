@@ -37,15 +37,34 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: One job on EMR on EKS. It is started at most once, whatever fails on the way.
+        description: |-
+          One job on EMR on EKS. It is started at most once, whatever fails on the way.
+
+          The object's name, of up to 64 characters, identifies the run. A JobRun that is made again adopts its first job while EMR lists it, so use another name to run again.
+
+          The annotation `crossplane.io/paused: "true"` stops all work, the timeout included. To watch a job that was started elsewhere, put its ID in `crossplane.io/external-name`. Also set `deletionPolicy: Orphan`, unless deleting the JobRun is to cancel that job.
         properties:
           metadata:
             type: object
           spec:
-            description: One job on EMR on EKS. It is started at most once, whatever fails on the way.
+            description: |-
+              One job on EMR on EKS. It is started at most once, whatever fails on the way.
+
+              The object's name, of up to 64 characters, identifies the run. A JobRun that is made again adopts its first job while EMR lists it, so use another name to run again.
+
+              The annotation `crossplane.io/paused: "true"` stops all work, the timeout included. To watch a job that was started elsewhere, put its ID in `crossplane.io/external-name`. Also set `deletionPolicy: Orphan`, unless deleting the JobRun is to cancel that job.
             properties:
               forProvider:
-                description: What to run, where, and when to stop it. From the first try to start the job, only `timeout` and `cancel` can change, unless AWS has refused every try.
+                description: |-
+                  What to run, where, and when to stop it. StartJobRun's fields are sent as they are, and EMR judges their values.
+
+                  - From the first try to start the job, the request is frozen: only `timeout` and `cancel` can change.
+                  - It thaws if AWS refuses it and no earlier try went unanswered. An edit is then sent at once.
+                  - A refused request is sent again after 2 seconds, doubling to 5 minutes. Throttling or a full queue waits up to a minute.
+                  - After a try that got no answer, the provider only searches for the job for 30 seconds. Then it tries again, or reports a `cancel` as done.
+                  - A JobRun with an ID never starts another job. One that has lost its annotations, and whose job AWS has forgotten, is a new run.
+
+                  Replicas of the provider need clocks that agree to within ten seconds. Beyond that, only EMR's client token prevents a second job.
                 properties:
                   cancel:
                     description: Cancels the job. One that has not started never starts.
@@ -198,7 +217,12 @@ spec:
                     - maxAttempts
                     type: object
                   serialGroup:
-                    description: The job does not start while another JobRun of this group, in this namespace, is active.
+                    description: |-
+                      The job does not start while another JobRun of this group, in this namespace, is active.
+
+                      - The oldest goes first, but one that is refused or throttled is overtaken.
+                      - An orphaned job does not hold the group up.
+                      - A JobRun whose job cannot be searched for does, until it is mended, paused or deleted.
                     maxLength: 253
                     minLength: 1
                     type: string
@@ -208,14 +232,14 @@ spec:
                     description: The job's tags.
                     type: object
                   timeout:
-                    description: How long after EMR has accepted the job it is cancelled, such as `90s`, `45m` or `2h30m`.
+                    description: How long after EMR has accepted the job it is cancelled, such as `90s`, `45m` or `2h30m`. If absent, there is no limit.
                     maxLength: 26
                     type: string
                     x-kubernetes-validations:
                     - message: write whole hours, minutes and seconds, as in 36h or 2h30m; for no timeout, leave it out
                       rule: self.matches('^([0-9]{1,6}h)?([0-9]{1,8}m)?([0-9]{1,9}s)?$') && self.matches('[1-9]')
                   virtualClusterId:
-                    description: The virtual cluster to run in. A namespaced JobRun needs one of its own namespace.
+                    description: The virtual cluster to run in. A namespaced JobRun needs one whose namespace has the name of its own, in any EKS cluster.
                     maxLength: 64
                     pattern: ^[0-9A-Za-z]+$
                     type: string
@@ -226,7 +250,15 @@ spec:
               managementPolicies:
                 description: What the provider may do. Without `Create` it only adopts a job that exists, without `Update` it ignores `cancel` and `timeout` once there is a job, and without `Delete` the job outlives this object. An empty list pauses it. Without the field, `["*"]`.
                 items:
-                  description: "Something that the provider may do with a namespaced JobRun. *: All of the others. Observe: Report on the job. Create: Start it. Update: Cancel it for `cancel` or `timeout`. Delete: Cancel it when the object is deleted. LateInitialize: Nothing, since no field is filled in later."
+                  description: |-
+                    Something that the provider may do with a namespaced JobRun.
+
+                    - `*`: All of the others.
+                    - `Observe`: Report on the job.
+                    - `Create`: Start it.
+                    - `Update`: Cancel it for `cancel` or `timeout`.
+                    - `Delete`: Cancel it when the object is deleted.
+                    - `LateInitialize`: Nothing, since no field is filled in later.
                   enum:
                   - "*"
                   - Observe
@@ -237,7 +269,7 @@ spec:
                   type: string
                 type: array
               providerConfigRef:
-                description: The ProviderConfig with the credentials. Without one, `default`.
+                description: The ProviderConfig with the credentials. If absent, `default`. A namespaced JobRun may name any ProviderConfig and any execution role. Once a start has been tried, the job is never called about under another AWS account.
                 properties:
                   name:
                     description: Its name.
@@ -254,7 +286,10 @@ spec:
             description: What the provider knows of the run.
             properties:
               atProvider:
-                description: What EMR says of the job.
+                description: |-
+                  What EMR says of the job.
+
+                  A job that has ended costs no call, and keeps its state when AWS forgets it or a restore drops status.
                 properties:
                   arn:
                     description: Its ARN.
@@ -285,7 +320,10 @@ spec:
                     type: boolean
                 type: object
               conditions:
-                description: "`Ready` says whether the job runs or has completed, and `Synced` whether the provider can do its work."
+                description: |-
+                  `Ready` says whether the job runs or has completed, and `Synced` whether the provider can do its work.
+
+                  Before there is a job, the reason of `Ready` is `Creating`, `Queued` or `Refused`. An argument or credential that AWS quotes reads `[hidden]`.
                 items:
                   description: One aspect of an object's state.
                   properties:

@@ -25,12 +25,18 @@ spec:
     name: v1alpha1
     schema:
       openAPIV3Schema:
-        description: How to call AWS. Where none is named `default`, that name means the AWS SDK's own credentials.
+        description: |-
+          How to call AWS. Where none is named `default`, that name means the AWS SDK's own credentials.
+
+          An edit applies to the next start at once, and to running jobs within one poll. If you delete one that is in use, its JobRuns wait until it is back. But without `default`, new runs use the SDK's own credentials, which may be another account's.
         properties:
           metadata:
             type: object
           spec:
-            description: How to call AWS. Where none is named `default`, that name means the AWS SDK's own credentials.
+            description: |-
+              How to call AWS. Where none is named `default`, that name means the AWS SDK's own credentials.
+
+              An edit applies to the next start at once, and to running jobs within one poll. If you delete one that is in use, its JobRuns wait until it is back. But without `default`, new runs use the SDK's own credentials, which may be another account's.
             properties:
               assumeRole:
                 description: A role to assume with those credentials.
@@ -48,7 +54,7 @@ spec:
                 description: Where the credentials come from. Without this, from the AWS SDK's own chain.
                 properties:
                   secretRef:
-                    description: For the source `Secret`, the key that holds a credentials file with the profile `default`.
+                    description: For the source `Secret`, the key that holds a credentials file with the profile `default` and no `role_arn`.
                     properties:
                       key:
                         description: The key.
@@ -69,7 +75,11 @@ spec:
                     - key
                     type: object
                   source:
-                    description: "Which source it is. Default: The AWS SDK's own chain, which finds IRSA and EKS Pod Identity. Secret: The Secret in `secretRef`."
+                    description: |-
+                      Which source it is.
+
+                      - `Default`: The AWS SDK's own chain, which finds IRSA and EKS Pod Identity.
+                      - `Secret`: The Secret in `secretRef`.
                     enum:
                     - Default
                     - Secret
@@ -78,7 +88,7 @@ spec:
                 - source
                 type: object
               endpoint:
-                description: The URL to call in place of AWS's own for EMR on EKS and for STS.
+                description: The URL to call in place of AWS's own, for both EMR and STS.
                 type: string
             type: object
           status:

@@ -37,7 +37,8 @@ const MAX_CALLS: usize = 4;
 /// The page runs the function itself, or calls this process for it over gRPC-Web. Only a browser on
 /// this machine can reach it.
 #[derive(Debug, clap::Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(verbatim_doc_comment)]
+#[command(after_help = AFTER_HELP, after_long_help = [AFTER_HELP, DETAILS].join("\n\n"))]
 pub struct Command {
     /// Where to serve; the host must be localhost or a loopback address
     #[arg(long, value_name = "[HOST]:PORT", default_value = "127.0.0.1:9480", value_parser = local::address)]
@@ -47,6 +48,9 @@ pub struct Command {
     #[arg(long, value_name = "DIR")]
     site: Option<PathBuf>,
 }
+
+/// What `--help` adds to `-h`. clap does not wrap it.
+const DETAILS: &str = include_str!("help.txt");
 
 const AFTER_HELP: &str = "\
 Examples:

@@ -22,7 +22,8 @@ pub struct Options {
 
     /// The folder with tls.crt, tls.key and the ca.crt that signs clients
     ///
-    /// The files are read again for each new connection. Open connections are not checked again.
+    /// The files are read again for each new connection. Open connections are not checked again,
+    /// so restart the pods after you withdraw an authority.
     #[arg(long, value_name = "DIR", env = "TLS_SERVER_CERTS_DIR")]
     pub tls_certs_dir: Option<PathBuf>,
 

@@ -32,7 +32,7 @@ fn the_examples_generated_files_are_current() {
 }
 
 #[test]
-fn the_manual_shows_what_the_commands_print() {
+fn the_manuals_generated_pages_are_current() {
     assert_eq!(manual::generate(binary()).unwrap().stale(), [""; 0], "run `make generate`");
 }
 

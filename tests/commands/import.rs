@@ -83,16 +83,12 @@ fn checks_under(output: &Output, guardrails: &str) -> (i32, Vec<String>) {
 }
 
 #[test]
-fn the_manuals_request_gives_its_claim_and_its_notes() {
-    let page = include_str!("../../docs/import.md");
-    let block = |language: &str| {
-        page.split_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0
-    };
-    let output = attempt(block("json"), &[]);
+fn a_request_gives_its_claim_and_its_notes() {
+    let output = attempt(include_str!("import/etl.json"), &[]);
 
     let named = |text: &str| text.replace("<stdin>", "etl.json");
-    assert_eq!(named(&output.stdout), block("yaml"));
-    assert_eq!(named(&output.stderr), block("text"));
+    assert_eq!(named(&output.stdout), include_str!("import/etl.claim.yaml"));
+    assert_eq!(named(&output.stderr), include_str!("import/etl.notes.txt"));
     assert_eq!(checks(&output), (0, vec!["ungranted-service".into()]));
 }
 

@@ -123,8 +123,18 @@ fn pipeline(binary: &Path) -> Result<[(String, String); 2]> {
 }
 
 /// What a command prints. It must have no warning, and nothing on standard error.
-fn printed(binary: &Path, arguments: &[&str], input: &str, expected_status: i32) -> Result<String> {
-    let mut command = command(binary);
+pub(crate) fn printed(
+    binary: &Path,
+    arguments: &[&str],
+    input: &str,
+    expected_status: i32,
+) -> Result<String> {
+    // As the docs run it: from the repository's root, and with no variable that changes its output.
+    let mut command = Command::new(binary);
+    command
+        .current_dir(repository())
+        .env_remove("CLICOLOR_FORCE")
+        .env_remove("TLS_SERVER_CERTS_DIR");
     command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn()?;
     child.stdin.take().context("a piped input is missing")?.write_all(input.as_bytes())?;
@@ -139,11 +149,4 @@ fn printed(binary: &Path, arguments: &[&str], input: &str, expected_status: i32)
         output.status
     );
     Ok(text)
-}
-
-/// The binary as the docs run it: from the repository's root, and without colours.
-pub(crate) fn command(binary: &Path) -> Command {
-    let mut command = Command::new(binary);
-    command.current_dir(repository()).env_remove("CLICOLOR_FORCE");
-    command
 }

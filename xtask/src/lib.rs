@@ -7,6 +7,7 @@ pub mod definitions;
 pub mod examples;
 mod generated;
 pub mod manual;
+mod prose;
 mod provider_crds;
 pub mod stages;
 mod structural;

@@ -13,7 +13,7 @@ use xtask::{definitions, examples, manual, stages, tag_table, ticks, typescript}
 enum Task {
     /// Write the XRDs, the input's CRD and the playground's TypeScript types from the Rust types
     Types,
-    /// Write the examples' generated files, and the output that the manual shows
+    /// Write the examples' generated files, and the manual's reference pages
     Examples {
         /// The function-emr binary whose output is shown
         binary: PathBuf,

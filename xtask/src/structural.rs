@@ -5,6 +5,8 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
+use crate::prose::unwrapped;
+
 /// The structural schema of a type.
 pub fn schema<T: JsonSchema>() -> Value {
     let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
@@ -28,11 +30,13 @@ fn make_structural(schema: &mut Value) {
     }
     // An enum's variants have no place for a description, so theirs go into the field's.
     if let Some(Value::Array(variants)) = object.remove("oneOf") {
-        let meaning =
-            |it: &Value| format!("{}: {}", it.text(&["const"]), it.text(&["description"]));
-        let own = object.get("description").map(|text| text.text(&[]).to_owned());
+        let meaning = |it: &Value| {
+            let text = it.text(&["description"]).replace("\n\n", " ");
+            format!("- `{}`: {text}", it.text(&["const"]))
+        };
+        let own = object.get("description").map(|text| format!("{}\n", text.text(&[])));
         let description: Vec<_> = own.into_iter().chain(variants.iter().map(meaning)).collect();
-        object.insert("description".into(), description.join(" ").into());
+        object.insert("description".into(), description.join("\n").into());
         object.insert("type".into(), "string".into());
         object.insert("enum".into(), variants.iter().map(|it| it.at(&["const"]).clone()).collect());
     }
@@ -41,7 +45,7 @@ fn make_structural(schema: &mut Value) {
         !["$schema", "title", "default", "format"].contains(&key.as_str()) && *value != false
     });
     if let Some(Value::String(description)) = object.get_mut("description") {
-        *description = description.replace('\n', " ");
+        *description = unwrapped(description);
     }
     for (key, value) in object {
         match (key.as_str(), value) {

@@ -16,7 +16,8 @@ use super::{Error, Verdict, emit, findings, report};
 /// with access to what its request shows. Passwords are left out. Standard error names all that is
 /// left out, and shows what the platform team must allow.
 #[derive(Debug, clap::Args)]
-#[command(after_help = AFTER_HELP)]
+#[command(verbatim_doc_comment)]
+#[command(after_help = AFTER_HELP, after_long_help = [AFTER_HELP, DETAILS].join("\n\n"))]
 pub struct Command {
     /// Files of requests, or folders of such files; `-` is standard input
     #[arg(value_name = "FILE", required = true)]
@@ -38,6 +39,9 @@ pub struct Command {
     #[arg(long)]
     start: bool,
 }
+
+/// What `--help` adds to `-h`. clap does not wrap it.
+const DETAILS: &str = include_str!("../help/import.txt");
 
 const AFTER_HELP: &str = "\
 Examples:

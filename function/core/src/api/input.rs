@@ -57,7 +57,7 @@ macro_rules! settings {
             /// old revision keeps its old rules.
             pub settings_from: Option<String>,
             /// Sets the step apart, so that several fit in one pipeline. Up to 20 lower-case
-            /// letters, digits and hyphens. With `name: load`:
+            /// letters, digits and hyphens, which may not begin like `step-1-`. With `name: load`:
             ///
             /// - Resource keys begin with `load/`, and names in AWS have `-load-` in them.
             /// - Status is under `status.load`, and in the context under

@@ -102,15 +102,8 @@ pub struct SparkJobSpec {
     pub tags: BTreeMap<String, String>,
     /// The data that the job's own role may use. It is refused beside `roleRef` or `roleArn`.
     ///
-    /// These are granted without an entry, within the allow-list:
-    ///
-    /// - Reading the entry point, pod templates, and the files of `--jars`, `--files`, `--py-files`
-    ///   and `--archives` or their properties.
-    /// - Writing the logs, and `spark.eventLog.dir`. That folder must already exist.
-    /// - Writing `spark.sql.streaming.checkpointLocation`, `spark.checkpoint.dir`,
-    ///   `spark.kubernetes.file.upload.path`, `spark.yarn.stagingDir` and
-    ///   `spark.driver.log.dfsDir`. Outside the allow-list, these get only a warning.
-    /// - Reading a public `REGION.elasticmapreduce` bucket that the job mentions.
+    /// The files that Spark fetches need no entry, and nor do its logs, event log and checkpoints.
+    /// The allow-list must still cover them.
     ///
     /// An active run keeps those grants until it ends. Removing an entry takes effect at once, even
     /// under a running job, unless the claim is held. A new run waits until AWS has applied the

@@ -82,6 +82,9 @@ pub struct IamPolicyStatus {
 
 /// A private S3 bucket. It blocks public access, has ACLs off, and encrypts with SSE-S3. Its
 /// connection details are `bucket-name`, `bucketName` and `region`.
+///
+/// Deleting the claim deletes the bucket, which fails while it holds objects. Empty it first, or set
+/// `deletionPolicy: Orphan` to keep it.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[cfg_attr(feature = "schema", derive(JsonSchema), schemars(extend("required" = ["resourceConfig"])))]
 #[serde(default, rename_all = "camelCase")]

@@ -259,7 +259,8 @@ checks! {
     // Blocking on these three would hold back the edit that mends them, or all other edits.
     /// AWS, the API server or the provider refused a composed resource. The message is theirs, with
     /// the fix for the usual ones, such as missing RBAC or a missing CRD. The claim recovers by
-    /// itself once the cause is gone.
+    /// itself once the cause is gone. Until then, provider-kubernetes cannot delete such an object
+    /// either.
     ///
     /// On a cluster's watch, provider-emr may lack credentials for that account. Or EMR may have
     /// forgotten a cluster that ended over two months ago.

@@ -14,7 +14,8 @@ use super::Condition;
 /// adopts its first job while EMR lists it, so use another name to run again.
 ///
 /// The annotation `crossplane.io/paused: "true"` stops all work, the timeout included. To watch a
-/// job that was started elsewhere, put its ID in `crossplane.io/external-name`.
+/// job that was started elsewhere, put its ID in `crossplane.io/external-name`. Also set
+/// `deletionPolicy: Orphan`, unless deleting the JobRun is to cancel that job.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct JobRunSpec {

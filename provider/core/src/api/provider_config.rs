@@ -8,7 +8,8 @@ use super::Condition;
 /// How to call AWS. Where none is named `default`, that name means the AWS SDK's own credentials.
 ///
 /// An edit applies to the next start at once, and to running jobs within one poll. If you delete
-/// one that is in use, its JobRuns wait until it is back.
+/// one that is in use, its JobRuns wait until it is back. But without `default`, new runs use the
+/// SDK's own credentials, which may be another account's.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ProviderConfigSpec {

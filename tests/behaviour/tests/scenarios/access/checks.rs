@@ -322,19 +322,3 @@ fn all_problems_come_at_once_with_the_blocking_ones_first() {
     let message = rig.world.composite().condition("Valid").text(&["message"]);
     assert!(rig.explained_findings().iter().all(|it| message.contains(&it.field)), "{message}");
 }
-
-#[test]
-fn the_page_lists_every_check_with_its_level() {
-    let page = include_str!("../../../../../docs/checks.md");
-    let table = page.split("\n## ").find(|part| part.starts_with("The checks")).unwrap();
-    let rows = table.lines().filter(|line| line.starts_with("| `"));
-    let mut listed: Vec<_> =
-        rows.map(|row| row.split(" | ").take(2).collect::<Vec<_>>().join(" | ")).collect();
-    let row = |Check { name, level, fixed }: &Check| {
-        format!("| `{name}` | {level:?}{}", if *fixed { ", fixed" } else { "" })
-    };
-    let mut expected: Vec<_> = Check::ALL.iter().map(row).collect();
-    listed.sort();
-    expected.sort();
-    assert_eq!(listed, expected);
-}

@@ -123,7 +123,7 @@ fn a_damaged_or_newer_ledger_holds_the_claim_and_is_left_as_it_is() {
 
 #[test]
 fn the_ledger_is_written_as_the_page_shows_it() {
-    let page = include_str!("../../../../../docs/stored-state.md");
+    let page = include_str!("../../../../../docs/reference/stored-state.md");
     let example = page.split("```json").nth(1).unwrap().split("```").next().unwrap();
     assert_eq!(Rig::ended(JobState::Failed).ledger(), example.parse::<Value>().unwrap());
 }
