@@ -1,0 +1,1 @@
+SELECT '${greeting}' AS greeting;
