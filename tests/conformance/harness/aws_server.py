@@ -43,6 +43,8 @@ EMR_ACTIONS = {
     ("DELETE", 4): "CancelJobRun",
 }
 
+EMR_TAG_ACTIONS = {"GET": "ListTagsForResource", "POST": "TagResource", "DELETE": "UntagResource"}
+
 
 class StandIn:
     def __init__(self, folder: Path) -> None:
@@ -51,6 +53,8 @@ class StandIn:
         self._emr = emr_jobs.JobRuns()
         # By account and region.
         self._clusters: dict[tuple[str, str], emr_clusters.Clusters] = defaultdict(emr_clusters.Clusters)
+        # What DescribeCluster says of each EKS cluster, by its name. moto's have no authentication mode.
+        self._eks_clusters: dict[str, Any] = {}
         self._rules: dict[str, Rules] = defaultdict(Rules)
         self._buckets: dict[tuple[str, str], Buckets] = defaultdict(Buckets)
         # The caller and the role behind each access key that AssumeRole gave.
@@ -86,6 +90,8 @@ class StandIn:
                 return cluster.id
             case "cluster":
                 self._clusters[self._rules[caller].account, order["region"]].obey(order)
+            case "eks-cluster":
+                self._eks_clusters[order["cluster"]["name"]] = order["cluster"]
             case "job":
                 self._emr.update(order["id"], order["fields"])
             case "jobs":
@@ -118,7 +124,7 @@ class StandIn:
         error = fault.error and _emr_error(*fault.error[1:], status=fault.error[0])
         response = self._answer(request, call, caller, region) if fault.takes_effect else error or Response(status=503)
 
-        call.status, call.answer = response.status_code, response.get_data(as_text=True)
+        call.status, call.answer = response.status_code, response.get_data().decode(errors="replace")
         call.fault, call.time = fault.kind, time.time()
         with (self._folder / f"{caller}.jsonl").open("a") as log:
             log.write(json.dumps(vars(call)) + "\n")
@@ -149,11 +155,19 @@ class StandIn:
         if action == "CreateVirtualCluster" and rules.emr_is_locked_out:
             namespace = call.parameters["containerProvider"]["info"]["eksInfo"]["namespace"]
             return _emr_error("ValidationException", f"Unauthorized to perform read namespace on {namespace}")
+        if call.service == "eks":
+            return _json({"cluster": self._eks_clusters[call.path.removeprefix("/clusters/")]})
         if call.service == emr_clusters.SERVICE:
             try:
                 return _json(self._clusters[call.account, region].answer(action, call.parameters))
             except emr_jobs.EmrError as error:
                 return _emr_error(error.code, error.message)
+        # moto cannot change a virtual cluster's tags.
+        if call.service == "emr-containers" and action in EMR_TAG_ACTIONS.values():
+            cluster = emrcontainers_backends[call.account][region].virtual_clusters[call.path.rpartition("/")[2]]
+            removed = call.parameters.get("tagKeys", [])
+            cluster.tags = {key: value for key, value in (cluster.tags or {}).items() if key not in removed} | call.tags
+            return _json({"tags": cluster.tags})
         if action in emr_jobs.ACTIONS:
             clusters = emrcontainers_backends[call.account][region].virtual_clusters
             who = emr_jobs.Caller(caller, call.account, region, rules, clusters)
@@ -190,9 +204,13 @@ def _describe(service: str, request: Request) -> tuple[str, dict[str, Any]]:
     body = request.get_data(as_text=True)
     if service == "emr-containers":
         action = EMR_ACTIONS.get((request.method, request.path.count("/")), request.method.title())
-        query = {key: values if key == "states" else values[0] for key, values in request.args.lists()}
+        if request.path.startswith("/tags/"):
+            action = EMR_TAG_ACTIONS[request.method]
+        query = {key: values if key in ("states", "tagKeys") else values[0] for key, values in request.args.lists()}
         return action, query | json.loads(body or "{}")
-    if service == emr_clusters.SERVICE:
+    if service == "eks":
+        return "DescribeCluster", {}
+    if "X-Amz-Target" in request.headers:
         return request.headers["X-Amz-Target"].partition(".")[2], json.loads(body)
     if service == "s3":
         # `PUT /name?ownershipControls` becomes PutBucketOwnershipControls, and so on.

@@ -33,7 +33,8 @@ from harness.provider_policies import CONTRIB, EMR, UPJET, Request
 from harness.settings_history import Version
 
 # How each User-Agent begins. Spark, Airflow and the tests themselves are not judged.
-_AGENTS = {"aws-sdk-go": CONTRIB, "aws-sdk-rust": EMR, "upjet-stand-in": UPJET, "Boto3": None, "Hadoop": None}
+_AGENTS: dict[str, str | None] = {"aws-sdk-go": CONTRIB, "aws-sdk-rust": EMR, "upjet-stand-in": UPJET}
+_AGENTS |= dict.fromkeys(["aws-cli", "Boto3", "Hadoop"])
 # A stack without settings has only the JobRuns and ClusterWatches that a test wrote, with roles of its own choice.
 _ANY_ENTRY = {"namespaces": ["*"], "executionRoleArns": ["arn:aws:iam::*:role/*"], "subnetIds": ["subnet-0a1b2c3d"]}
 _ANY_ROLE: Object = {"guardrails": {"allow": [_ANY_ENTRY]}}

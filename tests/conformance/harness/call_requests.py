@@ -62,6 +62,8 @@ class Translator:
                 return [Request(f"s3:{each}", f"arn:aws:s3:::{call.path.strip('/')}") for each in _S3_ACTIONS[action]]
             case "emr-containers", _ if call.path.startswith("/virtualclusters"):
                 return _of_emr(call)
+            case "emr-containers", _ if call.path.startswith("/tags/"):
+                return [Request(f"emr-containers:{call.action}", call.path.removeprefix("/tags/"))]
             case "elasticmapreduce", "DescribeCluster" | "ListSteps":
                 arn = f"arn:aws:elasticmapreduce:{call.region}:{call.account}:cluster/{call.parameters['ClusterId']}"
                 return [Request(f"elasticmapreduce:{call.action}", arn)]

@@ -14,7 +14,7 @@ class Manual:
     """README.md, docs/ and examples/README.md under `source`."""
 
     def __init__(self, source: Path) -> None:
-        pages = [source / "README.md", source / "examples/README.md", *sorted(source.glob("docs/*.md"))]
+        pages = [source / "README.md", source / "examples/README.md", *sorted(source.glob("docs/**/*.md"))]
         self._text = "\n".join(page.read_text() for page in pages)
         self._prose = FENCED.sub("", self._text)
 

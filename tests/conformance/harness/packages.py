@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import tarfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
@@ -98,14 +99,14 @@ def as_pod(root: Path) -> Command:
     return ["unshare", "--mount", "sh", "-c", script, root]
 
 
-def prepare_package_manager(stack: Stack, prefix: str = PREFIX) -> None:
-    """Makes what Crossplane's Helm chart and its package runtime would have."""
+def prepare_package_manager(stack: Stack, prefix: str = PREFIX, others: Iterable[str] = ()) -> None:
+    """Makes what Crossplane's Helm chart and its package runtime would have, for our packages and for `others`."""
     kube, system = stack.kube(), {"namespace": "crossplane-system"}
     certificates = {file.name: file.read_text() for file in stack.server_certificates.iterdir()}
     kube.apply(manifest("pkg.crossplane.io/v1beta1", "Lock", "lock"))
     kube.apply(manifest("v1", "ServiceAccount", "crossplane", metadata=system))
-    for package in ("function-emr", "provider-emr"):
-        kube.apply(manifest("v1", "Secret", f"{prefix}{package}-tls-server", metadata=system, stringData=certificates))
+    for package in (f"{prefix}function-emr", f"{prefix}provider-emr", *others):
+        kube.apply(manifest("v1", "Secret", f"{package}-tls-server", metadata=system, stringData=certificates))
 
 
 def wait_until_healthy(stack: Stack, function_port: int) -> None:

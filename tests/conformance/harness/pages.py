@@ -1,41 +1,41 @@
-"""The manual's pages, so that a test runs what they print."""
+"""The manual's pages, so that a test runs what they print.
 
-import os
+offline/test_manual.py looks for each call of `blocks`, and fails if a page has commands that none asks for. So give
+the page and the heading as literals.
+"""
+
 import re
-import subprocess
-from pathlib import Path
+from textwrap import dedent
 
 from harness.manifests import Object, parse
-from harness.paths import BIN, REPOSITORY
-from harness.stack import Stack
-from harness.waiting import TIMEOUT_SECONDS
+from harness.paths import REPOSITORY
+
+_FENCED = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.DOTALL | re.MULTILINE)
 
 
-def blocks(page: str, heading: str, language: str = "sh") -> list[str]:
-    """Those between a heading, given with its hashes, and the next one below the top level."""
-    _, found, rest = ("\n" + (REPOSITORY / page).read_text()).partition(f"\n{heading}\n")
-    assert found, f"{page} has no heading {heading}"
-    return re.findall(rf"```{language}\n(.*?)```", rest.partition("\n##")[0], re.DOTALL)
+def every() -> list[str]:
+    """Their paths in the repository."""
+    found = [REPOSITORY / "README.md", REPOSITORY / "examples/README.md", *REPOSITORY.glob("docs/**/*.md")]
+    return sorted(str(each.relative_to(REPOSITORY)) for each in found)
 
 
-def first_settings() -> Object:
-    """The EnvironmentConfig that the manual says is enough for a first job."""
-    (block,) = blocks("docs/guardrails.md", "# Settings and guardrails", "yaml")
+def sections(page: str) -> dict[str, str]:
+    """The text under each heading of the first two levels, by that heading with its hashes."""
+    parts = (each.partition("\n") for each in re.split(r"\n(?=## )", (REPOSITORY / page).read_text()))
+    return {heading: text for heading, _, text in parts}
+
+
+def fenced(text: str, language: str) -> list[str]:
+    return [dedent(block) for _, name, block in _FENCED.findall(text) if name == language]
+
+
+def blocks(page: str, heading: str | None = None, language: str = "sh") -> list[str]:
+    """Those of one section, or else of the whole page."""
+    return fenced(sections(page)[heading] if heading else (REPOSITORY / page).read_text(), language)
+
+
+def settings() -> Object:
+    """The EnvironmentConfig that the manual's claims run under."""
+    (block,) = blocks("docs/tasks/guardrails.md", "# Set the guardrails", "yaml")
     (config,) = parse(block)
     return config
-
-
-def start(script: str, stack: Stack, home: Path, *options: str) -> subprocess.Popen[str]:
-    """Runs commands in a data engineer's shell."""
-    environment = {
-        "PATH": f"{BIN}:{os.environ['PATH']}",
-        "HOME": str(home),
-        "KUBECONFIG": str(stack.kube("data-engineer").kubeconfig),
-    }
-    return subprocess.Popen(["sh", *options, "-c", script], env=environment, stdout=subprocess.PIPE, text=True)
-
-
-def finish(process: subprocess.Popen[str], status: int = 0) -> str:
-    output, _ = process.communicate(timeout=TIMEOUT_SECONDS)
-    assert process.returncode == status, output
-    return output

@@ -31,9 +31,9 @@ def own_kubeconfig(kube: Kube) -> Path:
     return _service_account(kube, name)
 
 
-def create_provider_config(kube: Kube, name: str) -> None:
-    """Its ServiceAccount has no rights until `grant` is called."""
-    kubeconfig = _service_account(kube, name).read_text()
+def create_provider_config(kube: Kube, name: str, account: str | None = None) -> None:
+    """It acts as that ServiceAccount, or else as one of its own name, which has no rights until `grant` is called."""
+    kubeconfig = _service_account(kube, account or name).read_text()
     secret = f"{name}-kubeconfig"
     kube.apply(manifest("v1", "Secret", secret, metadata=PLACE, stringData={"config": kubeconfig}))
     credentials = {"source": "Secret", "secretRef": {**PLACE, "name": secret, "key": "config"}}

@@ -9,6 +9,7 @@ from harness import pages, upjet_crds
 from harness.clusters import CASES, cluster_in, password_keys
 from harness.manifests import UNRESTRICTED, is_true, manifest, merged, read_one
 from harness.paths import CONFIGURATION, FUNCTION_EMR
+from harness.shell import Shell, finish
 from harness.upjet import ROLLED_BACK, UNDER_WAY, Outcome
 from harness.waiting import wait_for
 from live.launches import output, play_until_submitted, stack_calls, step_ids, steps, submit, template, wait_for_steps
@@ -203,9 +204,9 @@ def test_the_manual_ends_a_protected_cluster_and_leaves_only_its_bucket(scenario
     assert is_protected(made["cluster-1"])
 
     upjet.calls.clear()
-    on_purpose, _in_aws = pages.blocks("docs/clusters.md", "### Deleting a claim")
+    (on_purpose,) = pages.blocks("docs/tasks/clusters.md", "## End a cluster")
     script = on_purpose.replace("sales", claim.namespace).replace("orders", claim.name)
-    shell = pages.start(script, scenario.stack, tmp_path, "-e")
+    shell = Shell(tmp_path, scenario.stack).start(script)
 
     def has_ended():
         # AWS would refuse to delete a stack whose cluster is still protected.
@@ -220,7 +221,7 @@ def test_the_manual_ends_a_protected_cluster_and_leaves_only_its_bucket(scenario
 
     composite = claim.composite()
     wait_for("every object to go", has_ended)
-    pages.finish(shell)
+    finish(shell)
 
     assert not claim.get()
     assert upjet.calls[0] == "update cluster-1"

@@ -1,4 +1,4 @@
-"""What docs/gitops.md says of a claim that is made again, and its commands."""
+"""What docs/tasks/gitops.md says of a claim that is made again, and its commands."""
 
 import pytest
 
@@ -7,6 +7,7 @@ from harness.clock import daily_at, now
 from harness.manifests import manifest, merged
 from harness.moments import moment_of
 from harness.paths import REPOSITORY
+from harness.shell import Shell
 from harness.team import REQUEST, Team, from_now, wait_for_run
 from harness.waiting import wait_for
 
@@ -63,7 +64,7 @@ def test_the_manual_adds_the_health_checks_and_keeps_the_other_keys(scenario, tm
     kube.apply(manifest("v1", "Namespace", "argocd"))
     config_map = kube.apply(manifest("v1", "ConfigMap", "argocd-cm", metadata={"namespace": "argocd"}, data=own))
 
-    (install,) = pages.blocks("docs/gitops.md", "### Install them")
-    pages.finish(pages.start(f'cd "{REPOSITORY}"\n{install}', scenario.stack, tmp_path, "-e"))
+    (install,) = pages.blocks("docs/tasks/gitops.md", "## Show each claim's health")
+    Shell(tmp_path, scenario.stack).run(f'cd "{REPOSITORY}"', install)
 
     assert kube.get(config_map)["data"] == own | argocd.checks()

@@ -1,32 +1,25 @@
-"""The kubectl commands of docs/jobs.md, run as they are printed."""
+"""The commands for an EMRContainer in docs/reference/crossplane-on-eks.md, run as they are printed."""
 
 from harness import pages
-from harness.pages import finish
-
-
-def blocks(heading):
-    return pages.blocks("docs/jobs.md", f"## {heading}")
+from harness.shell import Shell, finish
 
 
 def test_a_jobs_life_by_the_manual(scenario, tmp_path):
-    def start(block):
-        script = block.replace("analytics", claim.namespace).replace("wordcount", claim.name)
-        return pages.start(script, scenario.stack, tmp_path)
+    shell = Shell(tmp_path, scenario.stack)
 
-    (watch,) = blocks("Watch")
-    wait_for_success, wait_for_the_end = blocks("Wait in CI")
-    (run_again,) = blocks("Run again")
-    suspend, resume_as_run_3 = blocks("Suspend")
-    (delete,) = blocks("Delete")
+    def start(block):
+        return shell.start(block.replace("analytics", claim.namespace).replace("wordcount", claim.name))
+
+    run_again, suspend, resume_as_run_3, wait_for_the_end, delete = pages.blocks("docs/reference/crossplane-on-eks.md")
 
     claim = scenario.submit()
-    waiters = [start(wait_for_success), start(wait_for_the_end)]
+    waiter = start(wait_for_the_end)
     first = claim.wait_until_running()
-    assert first in finish(start(watch.replace(" --watch", "")))
-    assert [waiter.poll() for waiter in waiters] == [None, None]
+    assert first in claim.columns().values() and first in claim.describe()
+    assert waiter.poll() is None
     scenario.aws.complete(first)
-    for waiter in waiters:
-        finish(waiter)
+    finish(waiter)
+    claim.wait_for_condition("Succeeded", "True")
 
     # The script is not fooled by run 1's success.
     finish(start(run_again))

@@ -1,12 +1,10 @@
-"""docs/migration.md, run as it is printed, on claims that Resources-mode Compositions made."""
+"""docs/tasks/migrate.md, run as it is printed, on claims that Resources-mode Compositions made."""
 
-import os
-import re
 import shutil
-import subprocess
 
 import pytest
 
+from harness import pages
 from harness.inputs import own
 from harness.manifests import (
     EXTERNAL_NAME,
@@ -22,56 +20,32 @@ from harness.manifests import (
 )
 from harness.old_layout import descend, recorded_tree, shape
 from harness.packages import prepare_package_manager
-from harness.paths import BIN, FUNCTION_EMR, REPOSITORY
+from harness.paths import FUNCTION_EMR
 from harness.processes import new_port
 from harness.scenario import ISSUER
-from harness.waiting import TIMEOUT_SECONDS, wait_for
-
-PAGE = REPOSITORY / "docs/migration.md"
+from harness.shell import Shell
+from harness.waiting import wait_for
 
 
 class Guide:
     """The page's commands, and a folder to run them in."""
 
     def __init__(self, stack, folder, install):
-        self.folder = folder
-        (folder / "bin").mkdir(parents=True)
-        (folder / "bin/function-emr").symlink_to(FUNCTION_EMR)
+        self._shell = Shell(folder, stack)
         (folder / "dist").mkdir()
         shutil.copy(install, folder / "dist")
-        self._environment = {
-            "PATH": f"{folder / 'bin'}:{BIN}:{os.environ['PATH']}",
-            "HOME": str(folder),
-            "KUBECONFIG": str(stack.kube().kubeconfig),
-        }
-        sections = PAGE.read_text().split("\n## ")
-        self.blocks = {each.partition("\n")[0]: re.findall(r"```sh\n(.*?)```", each, re.DOTALL) for each in sections}
+        self._preamble, self.preview, self.pin, self.install, *rest = pages.blocks("docs/tasks/migrate.md")
+        self.unpin_one_namespace, self.unpin_the_rest, self.start_stuck, self._define_roll_back, self._roll_back = rest
 
     def run(self, *blocks, status=0):
-        script = "".join([*self.blocks["Before you start"], *blocks])
-        done = subprocess.run(
-            ["sh", "-ec", script],
-            cwd=self.folder,
-            env=self._environment,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            timeout=TIMEOUT_SECONDS,
-        )
-        print(done.stdout)
-        assert done.returncode == status, done.stdout
-        return done.stdout
+        return self._shell.run(self._preamble, *blocks, status=status)
 
     def write_settings(self, data):
-        return write(self.folder / "settings.yaml", [settings("function-emr", data)])
-
-    def follow(self, heading):
-        return self.run(*self.blocks[heading])
+        return write(self._shell.folder / "settings.yaml", [settings("function-emr", data)])
 
     def roll_back(self, claim, status=0):
-        function, call = self.blocks["Roll back"]
-        call = call.replace("analytics", claim.namespace).replace("wordcount", claim.name)
-        return self.run(function, call, status=status)
+        call = self._roll_back.replace("analytics", claim.namespace).replace("wordcount", claim.name)
+        return self.run(self._define_roll_back, call, status=status)
 
 
 def serve_the_installed_function(stack):
@@ -175,12 +149,12 @@ def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, input
     }
     guide.write_settings({**allowing, "finishedRuns": "Keep"})
 
-    preview = guide.follow("1. Preview")
+    preview = guide.run(guide.preview)
     assert all(f"{claim.namespace}/{claim.name}" in preview for claim in before)
 
     # Pinned, nothing feels the install.
-    guide.follow("3. Pin")
-    guide.follow("4. Install")
+    guide.run(guide.pin)
+    guide.run(guide.install)
     serve_the_installed_function(stack)
     wait_for(
         "the policy to refuse what the old XRDs did",
@@ -191,11 +165,10 @@ def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, input
     assert {claim: identities(scenario, claim) for claim in before} == before
     assert writes() == []
 
-    one_namespace, the_rest = guide.blocks["5. Unpin in batches"]
-    guide.run(one_namespace)
+    guide.run(guide.unpin_one_namespace)
     assert running.wait_until_running() == jobs[running]
     assert modes(scenario, completed) == {"Resources"}
-    guide.run(the_rest)
+    guide.run(guide.unpin_the_rest)
     assert completed.wait_for_phase("Succeeded")["id"] == jobs[completed]
     for claim in jobs:
         wait_until_healthy(scenario, claim, "Pipeline")
@@ -207,7 +180,7 @@ def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, input
     assert stuck.status["phase"] == "Suspended"
     assert sorted(aws.started_jobs()) == sorted(jobs.values())
 
-    guide.follow("6. Start or delete the stuck claims")
+    guide.run(guide.start_stuck)
     late_job = stuck.wait_until_running()
     wait_until_healthy(scenario, stuck, "Pipeline")
     unstuck = identities(scenario, stuck)
@@ -239,7 +212,7 @@ def test_the_guide_migrates_and_rolls_back_without_a_ripple(bare_scenario, input
     assert_no_ripple()
 
     # And forward again.
-    guide.run(the_rest)
+    guide.run(guide.unpin_the_rest)
     aws.complete(jobs[running])
     assert running.wait_for_phase("Succeeded")["id"] == jobs[running]
     wait_until_healthy(scenario, running, "Pipeline")

@@ -1,4 +1,4 @@
-"""The commands of docs/moving.md, run as they are printed, on a plane that has both packages."""
+"""The commands of docs/tasks/move-claim.md, run as they are printed, on a plane that has both packages."""
 
 import json
 from datetime import timedelta
@@ -11,22 +11,18 @@ from harness.clock import daily_at, now
 from harness.manifests import EXTERNAL_NAME, JOBS_ON_EMR, annotation, manifest, read_one, settings, write
 from harness.namespaced_plane import DEFAULTS, grant_what_rbac_prints, run_upjet
 from harness.namespaced_tenant import CONFIG_MAP, Composite
+from harness.shell import Shell, finish
 from harness.team import EKS_CLUSTER, ENTRY_POINT, GROUP, wait_for_run
 from harness.waiting import wait_for
 
-STEPS = ("1. Write the new file", "2. Stop the claim", "3. Keep its history", "4. Replace it")
 TABLES = manifest("v1", "ConfigMap", "tables", metadata={"namespace": "sales"}, data={"version": "3.4"})
-
-
-def blocks(heading):
-    return pages.blocks("docs/moving.md", heading)
 
 
 class Sales:
     """The page's namespace, and the folder that has its files."""
 
     def __init__(self, scenario, folder):
-        self._scenario, self._folder = scenario, folder
+        self._scenario, self._folder, self._shell = scenario, folder, Shell(folder, scenario.stack)
 
     def allow(self, **more):
         """Returns the settings."""
@@ -43,11 +39,10 @@ class Sales:
         return self._scenario.submit_claim(written)
 
     def start(self, *commands, job="report"):
-        script = "\n".join(['cd "$HOME"', *commands]).replace("report", job)
-        return pages.start(script, self._scenario.stack, self._folder, "-e")
+        return self._shell.start(*(each.replace("report", job) for each in commands))
 
     def run(self, *commands, job="report"):
-        return pages.finish(self.start(*commands, job=job))
+        return finish(self.start(*commands, job=job))
 
     def moved(self, claim: Claim) -> Composite:
         scenario = self._scenario
@@ -85,19 +80,19 @@ def test_the_page_moves_a_namespace_and_runs_no_job_again(bare_scenario, inputs,
     old = {key: annotation(claims[0].children()[key], EXTERNAL_NAME) for key in ("role", "s3-bucket")}
     old_tables, next_tick = kube.get(TABLES), claims[1].status["nextRunAt"]
 
-    (find_cluster,) = blocks("## Before you begin")
+    (find_cluster,) = pages.blocks("docs/tasks/move-claim.md", "## Find the virtual cluster")
     old_cluster = sales.run(find_cluster).strip()
     assert old_cluster == cluster.wait_until_ready()["virtualClusterId"]
     sales.allow(virtualClusterIds=[old_cluster])
 
-    move_role, delete_role = blocks("## A SparkRole")
+    move_role, delete_role = pages.blocks("docs/tasks/move-claim.md", "## Move a SparkRole")
     sales.run(move_role)
     new_role = sales.moved(role).status
     assert (role.wait_until_ready()["roleName"], new_role["roleName"]) == ("test_sales_etl", "test_sales_etl_m")
 
-    steps = [block for heading in STEPS for block in blocks(f"### {heading}")]
+    *steps, start_the_stream = pages.blocks("docs/tasks/move-claim.md", "## Move a SparkJob")
     for shell in [sales.start(find_cluster, *steps, job=claim.name) for claim in claims]:
-        pages.finish(shell)
+        finish(shell)
     sales.run(delete_role)
     report, nightly, clicks = moved = [sales.moved(claim) for claim in claims]
     for each in moved:
@@ -122,14 +117,14 @@ def test_the_page_moves_a_namespace_and_runs_no_job_again(bare_scenario, inputs,
     assert kept["job"]["logs"]["s3"].startswith(f"s3://{old['s3-bucket']}/")
     assert old["s3-bucket"] in [each["Name"] for each in aws.client("s3").list_buckets()["Buckets"]]
 
-    sales.run(*blocks("### 5. Start a stream again"), job="clicks")
+    sales.run(start_the_stream, job="clicks")
     restarted = clicks.wait_until_running()
     start = aws.calls("StartJobRun")[-1]
     assert (start.path.split("/")[2], start.parameters["executionRoleArn"]) == (old_cluster, new_role["roleArn"])
     clicks.edit(suspend=True)
     clicks.wait_for_phase("Cancelled")
 
-    move_cluster, forget_cluster = blocks("## The virtual cluster")
+    move_cluster, forget_cluster = pages.blocks("docs/tasks/move-claim.md", "## Move the virtual cluster")
     sales.run(move_cluster)
     for each in moved:
         sales.run(forget_cluster, job=each.name)

@@ -11,6 +11,7 @@ from harness.kube import Refused
 from harness.manifests import PAUSED, RESOURCE_KEY, Object, is_true, manifest, merged, packaged, write
 from harness.namespaced_tenant import CONFIG_MAP
 from harness.scenario import REGION, RELEASE
+from harness.shell import Shell
 from harness.team import ENTRY_POINT
 from harness.waiting import wait_for
 
@@ -296,9 +297,9 @@ def test_a_team_cannot_keep_a_managed_resource_with_a_usage(tenant, owner):
 def test_the_manuals_commands_exempt_a_team_in_one_namespace(tenant, owner, tmp_path):
     kube = tenant.kube
     rbac.bind(kube, f"{tenant.name}-owner", "cluster-admin", "default")
-    (commands,) = pages.blocks("docs/admission.md", "### Teams that write managed resources")
+    (commands,) = pages.blocks("docs/reference/admission.md", "## Let a team write managed resources")
     ours = commands.replace("--group sales", "--user sales-owner").replace("sales", tenant.name)
-    pages.finish(pages.start(ours, tenant.stack, tmp_path, "-e"))
+    Shell(tmp_path, tenant.stack).run(ours)
 
     role = managed(tenant, ROLE)
     wait_for("the exemption", lambda: not refusal(owner.create, role))

@@ -13,6 +13,7 @@ import certifi
 import pytest
 
 from harness import pages, rbac
+from harness.aws import ACCOUNT
 from harness.crank import Failed, output_of
 from harness.kube import Refused
 from harness.kubernetes import USERS
@@ -139,7 +140,8 @@ def filled_in(config, claim):
     team = team | {"namespaces": [claim["metadata"]["namespace"]]}
     team["virtualClusterIds"] = [spec["jobParams"]["virtualClusterId"]]
     defaults = {"eksOIDC": spec["eksOIDC"], "providerConfigName": spec["resourceConfig"]["providerConfigName"]}
-    return merged(config, {"data": {"defaults": defaults, "guardrails": {"allow": [team, *others]}}})
+    guardrails = {"allow": [team, *others], "permissionsBoundaryArn": f"arn:aws:iam::{ACCOUNT}:policy/spark-boundary"}
+    return merged(config, {"data": {"defaults": defaults | {"awsAccountID": ACCOUNT}, "guardrails": guardrails}})
 
 
 def assert_crossplane_is_exempt_and_a_team_is_not(scenario):
@@ -224,8 +226,8 @@ def test_install_yaml_installs_the_packages_and_the_image_serves_a_claim(bare_sc
     assert kube.get(settings)["data"]["guardrails"]["allow"]
     assert_is_only_not_allowed()
 
-    # The manual's few lines are enough, and outlive the next apply.
-    enough = filled_in(pages.first_settings(), written)
+    # The manual's settings are enough, and outlive the next apply.
+    enough = filled_in(pages.settings(), written)
     kube.kubectl("apply", f"--filename={write(own_copy, [enough])}")
     edited = kube.get(settings)
     assert edited["data"] == enough["data"]

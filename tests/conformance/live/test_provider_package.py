@@ -20,13 +20,13 @@ from harness.processes import new_port
 from harness.provider_emr import GROUP, NAMESPACE, NAMESPACED_GROUP
 from harness.rbac import RBAC
 from harness.scenario import REGION, RELEASE, Scenario
+from harness.shell import Shell
 from harness.stack import Stack
 from harness.tls_relay import tls_relay
 from harness.waiting import wait_for
 
 pytestmark = pytest.mark.full
 
-PAGE, SECTION = "docs/install.md", "## A role for provider-emr"
 SERVICE_ACCOUNT = manifest("v1", "ServiceAccount", "provider-emr", metadata={"namespace": NAMESPACE})
 BUNDLE = "etc/ssl/certs/ca-certificates.crt"
 
@@ -162,8 +162,8 @@ def test_the_installed_provider_keeps_its_role_and_runs_jobs_with_crossplanes_rb
     assert role_of(kube) == ""
 
     # The manual's command gives the service account a role, and replaces the pod.
-    (command,) = pages.blocks(PAGE, SECTION)
-    pages.finish(pages.start(command, stack, tmp_path, "-e"))
+    command, _ = pages.blocks("docs/tutorial.md", "## 4. Give the providers their rights")
+    Shell(tmp_path, stack).run(f"account={ACCOUNT}", command.replace("provider-aws ", ""))
     role = wait_for("the service account's role", lambda: role_of(kube))
     wait_for("a new pod template", lambda: role in str(kube.get(first)["spec"]["template"]))
     flags = ["--leader-election", "--poll=1s"]

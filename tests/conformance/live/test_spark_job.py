@@ -12,6 +12,7 @@ from harness.claim import Claim
 from harness.iam import Role, verdicts
 from harness.manifests import annotation, is_true, manifest, parse, write
 from harness.paths import REPOSITORY
+from harness.shell import Shell, finish
 from harness.team import EKS_CLUSTER, EXISTING_ROLE, GROUP, REQUEST, Team, from_now, wait_for_run
 from harness.waiting import wait_for
 
@@ -91,12 +92,12 @@ def test_a_teams_first_day_under_the_starting_settings(bare_scenario, tmp_path):
 
     reapply_and_expect([job])
     # The manual's script annotates the claim, and must not take the first run's failure for its own.
-    (script,) = pages.blocks("docs/spark-jobs.md", "### Wait in CI")
-    waiter = pages.start(script, scenario.stack, tmp_path)
+    (script,) = pages.blocks("docs/tasks/runs.md", "## Wait in CI")
+    waiter = Shell(tmp_path, scenario.stack).start(script)
     again = claim.wait_until_running()
     assert (claim.status["job"]["cause"], waiter.poll()) == (f"Request/{annotation(claim.get(), REQUEST)}", None)
     aws.complete(again)
-    pages.finish(waiter)
+    finish(waiter)
     reapply_and_expect([job, again])
     assert [run["state"] for run in claim.status["runs"]] == ["FAILED", "COMPLETED"]
     assert is_true(claim.get(), "Ready") and is_true(claim.get(), "Succeeded")

@@ -63,7 +63,7 @@ def mend(scenario, claim, key):
 
 @pytest.mark.full
 def test_the_manuals_remedy_lets_the_job_start_with_nothing_made_twice(scenario):
-    assert f"`kubectl annotate KIND NAME {REMEDY}`" in (REPOSITORY / "docs/operations.md").read_text()
+    assert f"`kubectl annotate KIND NAME {REMEDY}`" in (REPOSITORY / "docs/tasks/monitor.md").read_text()
     lose_records(scenario)
     claim = scenario.submit()
 

@@ -166,5 +166,5 @@ def test_the_summary_names_what_the_team_wrote(scope, tmp_path):
 
 
 def test_the_manual_has_every_alert():
-    manual = (REPOSITORY / "docs/alerts.md").read_text()
+    manual = (REPOSITORY / "docs/tasks/monitor.md").read_text()
     assert [rule["alert"] for rule in RULE_LIST if f"\n| `{rule['alert']}` |" not in manual] == []

@@ -187,4 +187,4 @@ def test_a_clusters_issuer_in_any_spelling_gives_the_trust_that_was_evaluated(st
 def test_the_manual_gives_the_length_of_the_shortest_service_account_name():
     name = service_account("driver", ACCOUNT, role("a").name)
 
-    assert f"even a claim named `a` gets {len(name)} or more" in (REPOSITORY / "docs/access.md").read_text()
+    assert f"even a claim named `a` gets {len(name)} or more" in (REPOSITORY / "docs/reference/access.md").read_text()

@@ -1,4 +1,4 @@
-"""The page on Terraform has every argument of Terraform's `aws_emr_cluster`, and names only fields that exist."""
+"""docs/tasks/terraform.md has every argument of Terraform's `aws_emr_cluster`, and names only fields that exist."""
 
 import re
 from pathlib import Path
@@ -9,7 +9,7 @@ from harness.manifests import fields_of, read_one
 from harness.manual import spans
 from harness.paths import CONFIGURATION, REPOSITORY
 
-PAGE = (REPOSITORY / "docs/terraform.md").read_text()
+PAGE = (REPOSITORY / "docs/tasks/terraform.md").read_text()
 _LISTED = Path(__file__).with_name("terraform_arguments.txt").read_text().splitlines()
 ARGUMENTS = {line for line in _LISTED if not line.startswith("#")}
 (_VERSION,) = read_one(CONFIGURATION / "emr-cluster.xrd.yaml")["spec"]["versions"]

@@ -1,15 +1,16 @@
 """The real `spark-submit`, with the command line that EMR is given."""
 
-import re
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 
+from harness import pages
+from harness.crank import Failed
 from harness.iam import Role
 from harness.manifests import parse
-from harness.paths import REPOSITORY
+from harness.paths import EXAMPLES
 from harness.plans import Plan
 from harness.scenario import RELEASE
 from harness.team import Team
@@ -46,11 +47,21 @@ def test_the_entry_point_and_its_dependencies_are_fetched(spark, hadoop, proxy, 
     assert printed.split() == ["module", "file", "jar", "archive"]
 
 
-def readme_claim():
-    block = re.search(r"```yaml\n(.*?)```", (REPOSITORY / "README.md").read_text(), re.DOTALL)
-    assert block
-    (claim,) = parse(block[1])
-    return claim
+@pytest.mark.full
+@pytest.mark.hadoop("3.3.4")
+def test_the_trials_probe_succeeds_only_under_a_role_that_keeps_it_in_its_folder(spark, hadoop, proxy, lake):
+    denied, *_ = parse((EXAMPLES / "aws-trial/jobs.yaml").read_text().replace("BUCKET", "sales-trial"))
+    lake.put(denied["spec"]["entryPoint"], (EXAMPLES / "aws-trial/probe.py").read_bytes())
+    plan = Plan.of(denied, pages.settings()["data"])
+    command_line = claims.command_line(claims.job_driver(plan))
+
+    proxy.guard(lake.url, Role.of_job(plan))
+    spark.submit(hadoop, command_line)
+    assert "_SUCCESS" in lake.files("s3://sales-trial/trial/denied/")
+
+    proxy.guard(lake.url, claims.ADMINISTRATOR)
+    with pytest.raises(Failed, match="wrote outside its folder"):
+        spark.submit(hadoop, command_line)
 
 
 def role_in_aws(aws, arn):
@@ -68,7 +79,7 @@ def role_in_aws(aws, arn):
 @pytest.mark.hadoop("3.3.4")
 @pytest.mark.crossplane(1)
 def test_the_readmes_claim_reads_its_input_and_writes_its_output(scenario, spark, hadoop, proxy):
-    written = readme_claim()
+    (written,) = parse(*pages.blocks("README.md", language="yaml"))
     lake = Lake(scenario.aws.url)
     lake.put(written["spec"]["entryPoint"], (PROGRAMS / "revenue.py").read_bytes())
     lake.put("s3://sales-orders/2026/january.csv", b"ada,30\ngrace,5\n")
