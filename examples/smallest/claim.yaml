@@ -1,4 +1,4 @@
-# The smallest job. It gets a role that may read its script, and a private bucket for its logs.
+# The smallest job, with a role and a log bucket.
 apiVersion: emr.crossplane.io/v1alpha1
 kind: SparkJob
 metadata:

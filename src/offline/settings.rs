@@ -10,13 +10,8 @@ pub(super) fn check(platform: &Platform) -> Vec<Finding> {
     let mut all = Vec::new();
     for document in platform.settings() {
         all.extend(settings::rules(document).1);
-        let name = document.object.name();
-        if !platform.reads(name) {
-            let note = format!(
-                "no Composition that is given or packaged reads the EnvironmentConfig `{name}`; the \
-                 packaged ones read `function-emr`"
-            );
-            report(&findings::note(&note));
+        if !platform.reads(document.object.name()) {
+            all.push(settings::unread(document));
         }
     }
     all

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use function_emr_core::api::Level;
 use function_emr_core::audit::Auditor;
 use function_emr_core::checks::Check;
 use function_emr_core::text::nearest;
@@ -57,6 +58,14 @@ pub(crate) fn misnamed(
     );
     let finding = Finding::blocking(Check::SETTINGS.name, "metadata.name", message);
     Some(Finding { place: Some(document.place(&finding.field)), ..finding })
+}
+
+/// A warning on settings that no known Composition reads. One of the user's own may.
+pub fn unread(document: &Document) -> Finding {
+    let message = "no Composition that is given or packaged reads settings of this name; write \
+                   `name: function-emr` for the packaged ones";
+    let finding = Finding::blocking(Check::SETTINGS.name, "metadata.name", message.to_owned());
+    Finding { level: Level::Warn, place: Some(document.place(&finding.field)), ..finding }
 }
 
 /// Refuses settings that are written beside `data`, where the API server would drop them silently.

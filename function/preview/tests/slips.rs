@@ -183,6 +183,29 @@ fn a_document_too_large_for_trials_still_has_both_places_named() {
 }
 
 #[test]
+fn a_line_that_has_slipped_out_of_a_block_of_text_may_be_put_back() {
+    let said = refusal("script: |\n  import sys\nprint sys.argv\nrun: 1\n");
+    assert!(
+        said.starts_with("f:3:") && said.contains("indent this line by 2 spaces more"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_tab_inside_a_block_of_text_is_not_blamed() {
+    let said = refusal("sql: |\n  select\n  \ta\nname: @x\n");
+    assert!(said.starts_with("f:4:") && !said.contains("tab"), "{said}");
+}
+
+#[test]
+fn repairs_are_tried_beside_a_few_aliases_and_not_beside_many() {
+    let slip_after =
+        |count| refusal(&format!("a: &a 1\nb: [{}]\nc 1\nd: 1\n", vec!["*a"; count].join(", ")));
+    assert_eq!(slip_after(8), "f:3:2: this key has no colon; put `:` after the key");
+    assert_ne!(slip_after(80), slip_after(8));
+}
+
+#[test]
 fn no_message_repeats_a_value() {
     for slip in [
         "password hunter2",

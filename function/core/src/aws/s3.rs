@@ -116,6 +116,11 @@ impl FromStr for S3Uri {
         if key.len() > 1024 || key.contains(char::is_control) {
             return Err(Invalid("is not an S3 key; use up to 1,024 bytes on one line"));
         }
+        if key.contains("://") {
+            return Err(Invalid(
+                "holds a second URI; give each its own entry, indented like the others",
+            ));
+        }
         // Hadoop drops such segments and IAM does not, so the grant would be on another key.
         let stem = key.strip_suffix('/').unwrap_or(key);
         if !key.is_empty() && stem.split('/').any(|part| matches!(part, "" | "." | "..")) {

@@ -1,5 +1,7 @@
 //! What to write in place of a name from EMR's API or from Terraform, where ours is not alike or we
-//! have none on purpose.
+//! have none on purpose. A field of the settings that is indented wrongly is mended in the same way.
+
+const UNDER_DATA: &str = "it belongs directly under `data`; indent it less";
 
 /// Each row has the foreign names, folded; one of our names that belongs where they would be written;
 /// and the fix.
@@ -70,6 +72,18 @@ const INSTEAD: &[(&str, &str, &str)] = &[
         "a fleet bids in per cent of the On-Demand price; write `bidPercent`",
     ),
     ("ebsoptimized", "bidPercent", "only a group has this; remove it"),
+    (
+        "allow checks permissionsboundaryarn requiredtags rolepath unrestricted",
+        "guardrails",
+        "it belongs under `guardrails`; indent it there",
+    ),
+    (
+        "awsaccountid eksoidc logs region release roleprefix sparkconf timeout",
+        "defaults",
+        "it belongs under `defaults`; indent it there",
+    ),
+    ("finishedruns guardrails providers targets", "rolePrefix", UNDER_DATA),
+    ("defaults finishedruns providers targets", "rolePath", UNDER_DATA),
 ];
 
 /// The fix for the unknown field or value `name`, in a place that takes the `known` ones.

@@ -108,7 +108,11 @@ impl de::Error for Failure {
             Unexpected::Float(_) => ("a fraction", "; put it in quotes"),
             _ => ("a number", "; put it in quotes"),
         };
-        let fix = if expected.ends_with("string") { fix } else { "" };
+        let fix = match (expected, found) {
+            ("a list", "a map") => "; start each entry with `- `",
+            _ if expected.ends_with("string") => fix,
+            _ => "",
+        };
         Self::custom(format_args!("must be {expected}, not {found}{fix}"))
     }
 

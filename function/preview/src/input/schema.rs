@@ -116,7 +116,10 @@ impl Refusals {
         }
         // A field that is right but for its place was most likely indented wrongly.
         let moved = home(key, root, "").filter(|home| home != key).map(|home| (home.clone(), home));
-        let near = meant(key, schema).map(|near| (near.to_owned(), join(path, near)));
+        let is_one_level_down =
+            fields(schema).any(|it| schema.at(&["properties", it, "properties", key]).is_object());
+        let near = meant(key, schema).filter(|_| !is_one_level_down);
+        let near = near.map(|near| (near.to_owned(), join(path, near)));
         // Two plain words, such as `release label`, are more likely a name that is misspelt.
         let run_on = run_on(key, schema).filter(|_| key.contains([':', '{', '[']));
         let fix = match (instead(key, fields(schema)), run_on, near.or(moved)) {
@@ -128,6 +131,9 @@ impl Refusals {
             (None, None, Some((shown, meant))) => {
                 self.refused_fields.insert(meant);
                 format!("did you mean `{shown}`?")
+            }
+            _ if key.starts_with("spark.") && fields(schema).any(|it| it == "sparkConf") => {
+                "it is a Spark property; indent it under `sparkConf`".to_owned()
             }
             (None, None, None) => format!("the fields here are {}", quoted(fields(schema))),
         };

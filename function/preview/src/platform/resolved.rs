@@ -355,8 +355,12 @@ impl ResolvedClaim {
         self.misplaced_roles().into_iter().for_each(|(step, finding)| add(step, finding));
         let is_explained = self.is_refused() || outcome.is_held();
         for (step, explanation) in &outcome.explanations {
+            // What the allow-list refuses for want of a namespace would only hide that cause.
+            let lacks_namespace =
+                explanation.findings.iter().any(|it| it.field == "metadata.namespace");
             for finding in explanation.findings.iter().cloned().map(Finding::from) {
-                if !self.refusals.explain(&finding.field) {
+                let is_an_effect = lacks_namespace && finding.check == Check::NOT_ALLOWED.name;
+                if !is_an_effect && !self.refusals.explain(&finding.field) {
                     add(*step, finding);
                 }
             }

@@ -117,8 +117,8 @@ impl<'a> Claim<'a> {
     /// The namespace, for a blueprint that cannot do without one.
     pub fn namespace(&self, findings: &mut Findings) -> Option<&Namespace> {
         if self.snapshot.composite.namespace.is_none() {
-            let message =
-                "is required; put the claim in a namespace, or give the step `namespaceFrom`";
+            let message = "is required; put the claim in a namespace. A composite that has no claim \
+                           takes one from its step's `namespaceFrom`";
             findings.invalid("metadata.namespace", message);
         }
         self.namespace.as_ref()

@@ -4,9 +4,13 @@ use function_emr_core::yaml;
 
 use super::line::Line;
 
-/// Each trial parses the document again, and there may be about a hundred. None is made on a
-/// document of more bytes than this, so together they cost no more than the largest file does.
+/// Each trial parses the document again, and there may be about two hundred. None is made on a
+/// document of more bytes than this, so together they cost about what the largest file does.
 const MAX_TRIED_BYTES: usize = yaml::MAX_BYTES / 256;
+
+/// Aliases of aliases multiply what is parsed. Two of them can double it, so the limit on bytes is
+/// halved for each two.
+const ALIASES_THAT_DOUBLE: usize = 2;
 
 /// The most lines that are suspected.
 const MAX_SUSPECTS: usize = 12;
@@ -34,7 +38,9 @@ impl<'a> Excerpt<'a> {
                 _ => lines.extend(Some(Line::new(number, text)).filter(Line::has_content)),
             }
         }
-        let is_small = lines.iter().map(|it| it.text.len() + 1).sum::<usize>() <= MAX_TRIED_BYTES;
+        let bytes: usize = lines.iter().map(|it| it.text.len() + 1).sum();
+        let doublings = lines.iter().map(Line::aliases).sum::<usize>() / ALIASES_THAT_DOUBLE;
+        let is_small = bytes <= (0..doublings).fold(MAX_TRIED_BYTES, |limit, _| limit / 2);
         Self { lines, lines_before, stopped_at, is_small }
     }
 
@@ -59,6 +65,16 @@ impl<'a> Excerpt<'a> {
 
     fn split(&self, number: usize) -> (&[Line<'a>], &[Line<'a>]) {
         self.lines.split_at(self.lines.partition_point(|line| line.number < number))
+    }
+
+    /// Whether the line above one is in a `|` or `>` block, or opens one.
+    pub(super) fn follows_block_text(&self, line: Line<'_>) -> bool {
+        let mut depth = usize::MAX;
+        self.before(line).any(|above| {
+            let is_outer = above.indent < depth;
+            depth = depth.min(above.indent);
+            is_outer && above.value().starts_with(['|', '>'])
+        })
     }
 
     /// The lines that may have misled the parser, nearest first: the one at which it stopped, the

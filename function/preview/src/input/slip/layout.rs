@@ -30,7 +30,11 @@ pub(super) fn slip(excerpt: &Excerpt<'_>) -> Option<Slip> {
         working.into_iter().filter(|it| it.0 == fewest).map(|(_, repair)| repair).collect();
     // A line that is wrong by itself clears the others.
     if let Some(wrong) = repairs.iter().find(|it| it.edit.is_punctuation()).map(|it| it.line) {
-        repairs.retain(|it| it.line.number == wrong.number && !matches!(it.edit, Edit::Shift(_)));
+        // Just below a block of text, though, it may be a line of that text which has slipped out.
+        let may_be_text = excerpt.follows_block_text(wrong);
+        repairs.retain(|it| {
+            it.line.number == wrong.number && (may_be_text || !matches!(it.edit, Edit::Shift(_)))
+        });
     }
     repairs.sort_by_key(Repair::rarity);
     suggest(&repairs, excerpt)

@@ -54,6 +54,15 @@ impl<'a> Line<'a> {
         matches!(self.value().chars().next(), None | Some('#' | '|' | '>' | '&'))
     }
 
+    /// How many of its words may be aliases, as `*name` is.
+    pub(super) fn aliases(&self) -> usize {
+        let names =
+            self.text.split([' ', '\t', '[', '{', ',']).filter_map(|it| it.strip_prefix('*'));
+        names
+            .filter(|name| name.starts_with(|c: char| c.is_alphanumeric() || "_-".contains(c)))
+            .count()
+    }
+
     /// The offset of an end of the line, such as [`Self::value`].
     pub(super) fn offset_of(&self, end: &str) -> usize {
         self.text.len().saturating_sub(end.len())

@@ -17,6 +17,7 @@ use function_emr_core::text::key_only;
 use function_emr_core::yaml::{self, Problem};
 
 use excerpt::Excerpt;
+use line::Line;
 
 /// Where a slip is, and what to do about it.
 pub(super) struct Slip {
@@ -52,14 +53,17 @@ impl Slip {
 /// The slips that come of pasting, which are hard to see in an editor.
 fn pasted(excerpt: &Excerpt<'_>, words: &str) -> Option<Slip> {
     let is_odd_space = |c: char| c.is_whitespace() && !c.is_ascii();
-    // JSON may be indented with tabs, so they are blamed only if the parser has balked at one.
-    let minds_tabs = words.contains("tab character") || words.contains("cannot start any token");
+    // JSON and a block of text may hold tabs, so one is blamed only if the parser has balked at it.
+    let minds_tab_in = |line: Line<'_>| {
+        words.contains("tab character")
+            || (words.contains("cannot start any token") && line.number == excerpt.stopped_at)
+    };
     excerpt.suspects().into_iter().find_map(|line| {
         let at = |offset, message| Some(Slip::new(line.number, line.column(offset), message));
         if line.text.starts_with("```") {
             return at(0, "this line is not YAML; remove the Markdown fences");
         }
-        if minds_tabs && line.text.get(line.indent..)?.starts_with('\t') {
+        if minds_tab_in(line) && line.text.get(line.indent..)?.starts_with('\t') {
             return at(
                 line.indent,
                 "this line is indented with a tab; indent with spaces, not tabs",

@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use function_emr_core::api::ExplainedGrant;
 use function_emr_core::aws::Arn;
+use function_emr_core::step::split_key;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -82,7 +83,7 @@ impl Roles {
 }
 
 fn label_of(object: &Value) -> Option<&'static str> {
-    let key = object.key().rsplit('/').next().unwrap_or_default();
+    let (_, key) = split_key(object.key());
     let first = key.trim_start_matches("attachment-").split('-').next();
     LABELS.into_iter().find(|label| Some(*label) == first)
 }
