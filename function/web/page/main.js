@@ -54,7 +54,7 @@ async function update() {
 
 /**
  * Whether an outcome is of the same claim as an earlier view. Text that cannot be read is taken to
- * be, for as long as it has the claim's name.
+ * be, for as long as the name in its metadata is the claim's.
  * @param {View} earlier
  * @param {Outcome} outcome
  * @param {string} text
@@ -63,7 +63,7 @@ function isOfClaim({ claim }, { view, fault }, text) {
   if (!fault) return view?.claim.kind === claim.kind && view.claim.name === claim.name;
   const words = text.split(/[^\w.-]+/);
   const name = claim.name.split("/").at(-1);
-  return words.some((word, index) => word === "name" && words[index + 1] === name);
+  return words[words.indexOf("name", words.indexOf("metadata") + 1) + 1] === name;
 }
 
 /** @param {Outcome} outcome */

@@ -1,5 +1,6 @@
 //! A StartJobRun request that is pasted in place of a claim.
 
+use function_emr_core::yaml;
 use function_emr_preview::import::{Import, Options, Requests, has_marks};
 use serde::Serialize;
 
@@ -30,8 +31,7 @@ impl Conversion {
     pub fn of(draft: &Draft) -> Result<Option<Self>, Fault> {
         let text = &draft.claim;
         check_size(CLAIM, text)?;
-        // A claim has some of a request's fields too.
-        if !has_marks(text.as_bytes()) || text.contains("apiVersion") {
+        if !has_marks(text.as_bytes()) || is_manifest(text) {
             return Ok(None);
         }
         Self::of_text(text).map_err(|mut fault| {
@@ -52,5 +52,14 @@ impl Conversion {
         let notes = [chosen, skipped, notes, needs.notes].concat();
         let allow = needs.entries.lines().map(|line| format!("    {line}\n")).collect();
         Ok(Some(Self { claim: claims, notes, allow }))
+    }
+}
+
+/// A claim has some of a request's fields too, and is told apart by its `apiVersion`. In text that
+/// cannot be read, the word alone has to do.
+fn is_manifest(text: &str) -> bool {
+    match yaml::documents(text) {
+        Ok(documents) => documents.iter().any(|it| it.get("apiVersion").is_some()),
+        Err(_) => text.contains("apiVersion"),
     }
 }

@@ -25,7 +25,7 @@ impl fmt::Display for Notices {
         let texts = BTreeMap::from_iter(all.into_iter().map(|text| (words(text), text)));
         let numbers: BTreeMap<_, usize> = texts.keys().zip(1..).collect();
 
-        writeln!(f, "Third-party notices: {}\n", self.product)?;
+        writeln!(f, "Third-party notices: {} {}\n", self.product, env!("CARGO_PKG_VERSION"))?;
         writeln!(
             f,
             "This software is licensed under Apache-2.0; see LICENSE. It holds the components"

@@ -28,17 +28,23 @@ pub fn gnu() -> Result<[Component; 2]> {
     let version = Command::new("getconf").arg("GNU_LIBC_VERSION").output();
     let version = version.map(|it| String::from_utf8_lossy(&it.stdout).trim().to_owned());
     let built_with = version.map(|it| format!("The machine that built this program has {it}."));
+    let built_with = built_with.unwrap_or_default();
     let licence = "LGPL-2.1-or-later";
-    let glibc = [
+    let other_notices = fs::read_to_string(GLIBC_NOTICES).ok();
+    let mut glibc = vec![
         licence,
         "https://sourceware.org/glibc/",
         "Copyright Free Software Foundation, Inc. and others.",
-        &built_with.unwrap_or_default(),
+        &built_with,
         "It is linked statically and unchanged. To use another version of it, build this program",
         "from its source on a machine that has that version.",
     ];
+    if other_notices.is_none() {
+        eprintln!("warning: {GLIBC_NOTICES} is missing; ship glibc's own file LICENSES as well");
+        glibc.push("Parts of it have other licences, whose notices are in its file LICENSES.");
+    }
     let mut texts = standard::texts(licence)?;
-    texts.extend(fs::read_to_string(GLIBC_NOTICES).ok());
+    texts.extend(other_notices);
     let libgcc = [
         "GPL-3.0-or-later WITH GCC-exception-3.1",
         "https://gcc.gnu.org/",

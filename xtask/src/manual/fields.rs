@@ -20,11 +20,12 @@ pub(super) fn pages() -> Vec<(String, String)> {
     let is_of_a_kind = |path: &str| !path.contains("namespaced") && !path.starts_with("function/");
     for (path, definition) in definitions::manifests().iter().filter(|it| is_of_a_kind(it.0)) {
         let name = path.split(['/', '.']).nth(1).unwrap_or(path);
-        let spec = &definition["spec"];
-        let kind = spec.get("claimNames").unwrap_or(&spec["names"]).text(&["kind"]);
-        let version = &spec["versions"][0];
-        let title = format!("{kind} ({}/{})", spec.text(&["group"]), version.text(&["name"]));
-        pages.push(page(name, &title, &version["schema"]["openAPIV3Schema"]));
+        let spec = definition.at(&["spec"]);
+        let kind = spec.get("claimNames").unwrap_or(spec.at(&["names"])).text(&["kind"]);
+        for version in spec.list(&["versions"]) {
+            let title = format!("{kind} ({}/{})", spec.text(&["group"]), version.text(&["name"]));
+            pages.push(page(name, &title, version.at(&["schema", "openAPIV3Schema"])));
+        }
     }
     pages
 }

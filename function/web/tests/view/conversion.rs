@@ -44,3 +44,9 @@ fn a_claim_with_a_field_of_a_request_is_no_request() {
     let claim = draft("smallest", &[]).claim + "virtualClusterId: p8d2f6h0j4l7n1s5u9w3a6c0e\n";
     assert_eq!(pasted(&claim)["view"]["claim"]["name"], "sales/report");
 }
+
+#[test]
+fn a_request_may_have_a_claims_words_in_its_values() {
+    let request = REQUEST.replace(r#".py""#, r#".py", "entryPointArguments": ["--apiVersion"]"#);
+    assert!(pasted(&request)["conversion"].text(&["claim"]).contains("--apiVersion"));
+}
