@@ -15,7 +15,7 @@ _FENCED = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.DOTALL | re.MULTILINE)
 
 def every() -> list[str]:
     """Their paths in the repository."""
-    found = [REPOSITORY / "README.md", REPOSITORY / "examples/README.md", *REPOSITORY.glob("docs/**/*.md")]
+    found = [*REPOSITORY.glob("*.md"), REPOSITORY / "examples/README.md", *REPOSITORY.glob("docs/**/*.md")]
     return sorted(str(each.relative_to(REPOSITORY)) for each in found)
 
 

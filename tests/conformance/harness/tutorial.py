@@ -46,13 +46,13 @@ class Tutorial:
         self.shell.run(*pages.blocks("docs/tutorial.md", "## 5. Register a namespace with EMR"))
         self.plan = self.shell.run(*pages.blocks("docs/tutorial.md", "## 6. Write a job"))
 
-        reader = self.shell.start(*pages.blocks("docs/tutorial.md", "## 7. Run it, and read its logs"))
         job = Claim(self.scenario.stack, self.emr, read_one(self.shell.folder / "report.yaml"))
         self.scenario.claims.append(job)
-        run = job.wait_until_running()
-        self.deliver_log(run, "stdout", "rows: 100\n")
-        self.emr.complete(run)
-        self.last_output = finish(reader)
+        with self.shell.running(*pages.blocks("docs/tutorial.md", "## 7. Run it, and read its logs")) as reader:
+            run = job.wait_until_running()
+            self.deliver_log(run, "stdout", "rows: 100\n")
+            self.emr.complete(run)
+            self.last_output = finish(reader)
         return job
 
     def deliver_log(self, run: str, stream: str, text: str) -> None:
@@ -99,10 +99,9 @@ class Tutorial:
         scenario.aws.enforce(Rules(boundary=BOUNDARY))
 
         packages.prepare_package_manager(stack, others=COMMUNITY_PROVIDERS)
-        reader = shell.start(*pages.blocks("docs/tutorial.md", "## 3. Install the packages"))
-        self.function = stack.run_function("function-emr")
-        packages.wait_until_healthy(stack, self.function.port)
-        finish(reader)
+        with shell.running(*pages.blocks("docs/tutorial.md", "## 3. Install the packages")) as reader:
+            packages.wait_until_healthy(stack, stack.run_function("function-emr").port)
+            finish(reader)
 
         shell.run(*pages.blocks("docs/tutorial.md", "## 4. Give the providers their rights"))
         scenario.create_provider_config("default")

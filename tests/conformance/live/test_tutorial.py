@@ -69,7 +69,7 @@ def test_the_tutorial_leads_to_a_finished_job_and_its_log_and_can_be_undone(tuto
 @pytest.mark.crossplane(1)
 def test_the_trial_starts_its_jobs_with_no_finding_and_finds_a_lost_one(tutorial):
     job = tutorial.follow()
-    allow, start, lose_the_id = pages.blocks("docs/aws-trial.md", "## Jobs")
+    allow, start, lose_the_id, clean_up = pages.blocks("docs/aws-trial.md", "## Jobs")
 
     tutorial.shell.run(allow, start)
     claims = [Claim(tutorial.scenario.stack, tutorial.emr, each) for each in read(EXAMPLES / "aws-trial/jobs.yaml")]
@@ -81,6 +81,9 @@ def test_the_trial_starts_its_jobs_with_no_finding_and_finds_a_lost_one(tutorial
     printed = tutorial.shell.run(lose_the_id).splitlines()
     assert printed[0] == printed[-1] == job.status["job"]["id"]
     assert len(tutorial.emr.started_jobs()) == 1 + len(claims)
+
+    tutorial.shell.run(clean_up)
+    assert not any(claim.get() for claim in claims)
 
 
 @pytest.mark.full
@@ -99,14 +102,15 @@ def test_a_job_is_rerun_explained_previewed_and_stopped(tutorial):
 
     planned = shell.run(*pages.blocks("docs/tasks/preview.md", "## What will it do to my cluster?"))
     assert "sales/report" in planned and "> submit" not in planned
+    assert "sales/report" in shell.run(*pages.blocks("CHANGELOG.md"))
     (who_can,) = pages.blocks("docs/tasks/preview.md", "## Who can reach this data?")
     assert "SparkJob sales/report" in shell.run(who_can.replace("sales-marts", BUCKET))
 
-    waiter = shell.start(*pages.blocks("docs/tasks/runs.md", "## Wait in CI"))
-    third = job.wait_until_running()
-    assert waiter.poll() is None
-    shell.run(*pages.blocks("docs/tasks/runs.md", "## Stop it"))
-    finish(waiter, status=1)
+    with shell.running(*pages.blocks("docs/tasks/runs.md", "## Wait in CI")) as waiter:
+        third = job.wait_until_running()
+        assert waiter.poll() is None
+        shell.run(*pages.blocks("docs/tasks/runs.md", "## Stop it"))
+        finish(waiter, status=1)
     assert emr.job_states()[third] == "CANCELLED"
 
 

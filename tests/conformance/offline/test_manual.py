@@ -1,5 +1,6 @@
 """Every claim in the manual is planned, every command is run by some test, and every link leads somewhere."""
 
+import ast
 import re
 import shutil
 from urllib.parse import urlsplit
@@ -68,10 +69,20 @@ def test_the_finding_that_the_manual_quotes_is_the_functions():
     assert " ".join(quoted.split()) == f"{found['field']}: {found['message']}"
 
 
+def asked_for(source):
+    """The arguments of each call of `pages.blocks` whose commands are all kept, so none is assigned to `_`."""
+    nodes = list(ast.walk(ast.parse(source)))
+    partly = {
+        it.value for it in nodes if isinstance(it, ast.Assign) and re.search(r"\b_\b", ast.unparse(it.targets[0]))
+    }
+    calls = [it for it in nodes if isinstance(it, ast.Call) and ast.unparse(it.func) == "pages.blocks"]
+    return {tuple(map(ast.literal_eval, it.args)) for it in calls if it not in partly and not it.keywords}
+
+
 def test_some_test_asks_for_the_commands_of_each_section():
-    source = "\n".join(file.read_text() for file in SUITE.glob("*/*.py"))
-    asked = set(re.findall(r'pages\.blocks\(\s*"([^"]+)"(?:,\s*"([^"]+)")?\s*\)', source))
-    assert [(page, heading) for page, heading in having("sh") if not {(page, heading), (page, "")} & asked] == []
+    asked = {each for file in SUITE.glob("*/*.py") for each in asked_for(file.read_text())}
+    assert [(page, heading) for page, heading in having("sh") if not {(page, heading), (page,)} & asked] == []
+    assert asked_for('kept, _ = pages.blocks("a")  # pages.blocks("b")\npages.blocks("c", "d")') == {("c", "d")}
 
 
 @pytest.fixture
@@ -141,7 +152,7 @@ def anchors(file):
     return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in re.findall(r"(?m)^#+ (.*)", prose)}
 
 
-@pytest.mark.parametrize("page", [*pages.every(), "CHANGELOG.md"])
+@pytest.mark.parametrize("page", pages.every())
 def test_every_link_leads_somewhere(page):
     def is_broken(link):
         target = (REPOSITORY / page).parent / link.path if link.path else REPOSITORY / page
