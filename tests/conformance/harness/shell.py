@@ -42,9 +42,9 @@ class Shell:
 
     def start(self, *blocks: str) -> subprocess.Popen[str]:
         """Runs them in the background, until the first command that fails."""
-        script = "\n".join([f". {self._variables}", *blocks])
+        script = "\n".join(["set -aeo pipefail", f". {self._variables}", *blocks])
         return subprocess.Popen(
-            ["bash", "-a", "-e", "-o", "pipefail", "-c", script],
+            ["bash", "-c", script],
             cwd=self.folder,
             env=self._environment,
             stdout=subprocess.PIPE,
