@@ -186,7 +186,8 @@ def test_the_installed_provider_keeps_its_role_and_runs_jobs_with_crossplanes_rb
 
     def wait_for_state(run, state):
         pod.wait_until(f"the state {state}", lambda: dig(kube.get(run), "status", "atProvider", "state") == state)
-        return annotation(kube.get(run), EXTERNAL_NAME)
+        # The provider writes the status first, and the annotation a moment later.
+        return wait_for("the job's ID in its annotation", lambda: annotation(kube.get(run), EXTERNAL_NAME))
 
     port, aws_port = new_port(), urlsplit(aws.url).port
     with tls_relay(port, aws_port, stack.server_certificates):
