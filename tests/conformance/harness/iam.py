@@ -5,6 +5,7 @@ import subprocess
 from dataclasses import dataclass, field
 from threading import Lock
 
+from harness.aws import Aws
 from harness.manifests import EXTERNAL_NAME, Object, annotation
 from harness.paths import BIN
 from harness.plans import Plan
@@ -30,6 +31,11 @@ class Role:
     def of(cls, claim: Object, data: Object) -> "Role":
         """A job's role, on provider-aws."""
         return cls.of_job(Plan.of(claim, data))
+
+    @classmethod
+    def in_aws(cls, aws: Aws, arn: str) -> "Role":
+        """With the current version of each policy that IAM has attached to it."""
+        return cls(arn, None, {}, list(aws.policies_of(arn).values()))
 
     @classmethod
     def of_job(cls, plan: Plan) -> "Role":

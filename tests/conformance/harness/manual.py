@@ -5,8 +5,8 @@ import shlex
 from pathlib import Path
 
 from harness.manifests import Object, parse
+from harness.pages import fenced, prose
 
-FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 COMMAND = re.compile(r"^(?:\$ )?(?:dist/)?function-emr (.*)", re.MULTILINE)
 
 
@@ -16,10 +16,10 @@ class Manual:
     def __init__(self, source: Path) -> None:
         pages = [source / "README.md", source / "examples/README.md", *sorted(source.glob("docs/**/*.md"))]
         self._text = "\n".join(page.read_text() for page in pages)
-        self._prose = FENCED.sub("", self._text)
+        self._prose = prose(self._text)
 
     def blocks(self, *languages: str) -> list[str]:
-        return [text for language, text in FENCED.findall(self._text) if language in languages]
+        return fenced(self._text, *languages)
 
     def manifests(self) -> list[Object]:
         """Whole objects, and parts of them."""

@@ -25,8 +25,13 @@ def sections(page: str) -> dict[str, str]:
     return {heading: text for heading, _, text in parts}
 
 
-def fenced(text: str, language: str) -> list[str]:
-    return [dedent(block) for _, name, block in _FENCED.findall(text) if name == language]
+def fenced(text: str, *languages: str) -> list[str]:
+    return [dedent(block) for _, language, block in _FENCED.findall(text) if language in languages]
+
+
+def prose(text: str) -> str:
+    """All but the fenced blocks."""
+    return _FENCED.sub("", text)
 
 
 def blocks(page: str, heading: str | None = None, language: str = "sh") -> list[str]:

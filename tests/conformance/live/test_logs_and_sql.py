@@ -25,7 +25,7 @@ def submit(scenario, written):
 def judged(scenario, claim, requests):
     """iam-simulate's verdict on each action and resource, under the policies that IAM has attached to the role."""
     arn = claim.status["roleArn"]
-    role = Role(arn, None, {}, list(scenario.aws.policies_of(arn).values()))
+    role = Role.in_aws(scenario.aws, arn)
     simulations = [role.calls(action, it.replace("s3://", "arn:aws:s3:::"), {}) for action, it in requests]
     return dict(zip(requests, verdicts(simulations), strict=True))
 

@@ -24,7 +24,7 @@ FIRST = "Number/1"
 
 def answers(tenant, role_arn, *requests):
     """iam-simulate's verdict on each action and S3 path, under the policies that moto has attached to the role."""
-    role = Role(role_arn, None, {}, list(tenant.aws.policies_of(role_arn).values()))
+    role = Role.in_aws(tenant.aws, role_arn)
     return verdicts([role.calls(action, f"arn:aws:s3:::{path}", {}) for action, path in requests])
 
 

@@ -8,8 +8,8 @@ from harness import pages
 from harness.aws import ACCOUNT
 from harness.claim import Claim
 from harness.iam import Role, verdicts
-from harness.manifests import manifest, merged, parse, read, read_one, write
-from harness.packages import FUNCTION, PACKAGES
+from harness.manifests import manifest, merged, packaged, parse, read, read_one, write
+from harness.packages import FUNCTION, NAMESPACED, PACKAGES
 from harness.paths import EXAMPLES
 from harness.scenario import ISSUER
 from harness.shell import finish
@@ -36,8 +36,7 @@ def test_the_tutorial_leads_to_a_finished_job_and_its_log_and_can_be_undone(tuto
 
     (created,) = aws.calls("CreateRole")
     assert (created.parameters["Path"], created.parameters["PermissionsBoundary"]) == ("/spark/", BOUNDARY)
-    arn = job.status["roleArn"]
-    role = Role(arn, None, {}, list(aws.policies_of(arn).values()))
+    role = Role.in_aws(aws, job.status["roleArn"])
     writes = [role.calls("s3:PutObject", f"arn:aws:s3:::{BUCKET}/{key}", {}) for key in ("report/a", "jobs/a")]
     assert verdicts(writes) == ["Allowed", "ImplicitlyDenied"]
 
@@ -162,7 +161,5 @@ def test_the_platform_grows_by_a_team_a_shared_role_and_the_namespaced_kinds(tut
     assert function["spec"]["runtimeConfigRef"]["name"] == "function-emr"
 
     shell.run(*pages.blocks("docs/tasks/namespaced.md"))
-    wait_for(
-        "the namespaced kinds", lambda: kube.kubectl("api-resources", "--api-group=emr.m.crossplane.io").count("\n") > 4
-    )
+    tutorial.scenario.stack.wait_until_offered(packaged("xrd", NAMESPACED))
     assert may("sales", "create", "sparkjobs.emr.m.crossplane.io")

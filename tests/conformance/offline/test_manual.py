@@ -148,7 +148,7 @@ def test_an_example_is_planned_and_then_rendered_by_crossplanes_cli(shell):
 
 def anchors(file):
     """As GitHub makes them of the headings."""
-    prose = re.sub(r"(?ms)^ *```.*?```$", "", file.read_text())
+    prose = pages.prose(file.read_text())
     return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in re.findall(r"(?m)^#+ (.*)", prose)}
 
 

@@ -64,18 +64,6 @@ def test_the_trials_probe_succeeds_only_under_a_role_that_keeps_it_in_its_folder
         spark.submit(hadoop, command_line)
 
 
-def role_in_aws(aws, arn):
-    """With the current version of each policy that IAM has attached to it."""
-    iam = aws.client("iam")
-    documents = []
-    for each in iam.list_attached_role_policies(RoleName=arn.rpartition("/")[2])["AttachedPolicies"]:
-        version = iam.get_policy(PolicyArn=each["PolicyArn"])["Policy"]["DefaultVersionId"]
-        documents.append(
-            iam.get_policy_version(PolicyArn=each["PolicyArn"], VersionId=version)["PolicyVersion"]["Document"]
-        )
-    return Role(arn, None, {}, documents)
-
-
 @pytest.mark.hadoop("3.3.4")
 @pytest.mark.crossplane(1)
 def test_the_readmes_claim_reads_its_input_and_writes_its_output(scenario, spark, hadoop, proxy):
@@ -95,7 +83,7 @@ def test_the_readmes_claim_reads_its_input_and_writes_its_output(scenario, spark
     (started,) = scenario.aws.calls("StartJobRun")
     assert started.path == f"/virtualclusters/{cluster}/jobruns"
     assert started.parameters["releaseLabel"] == RELEASE
-    proxy.guard(lake.url, role_in_aws(scenario.aws, started.parameters["executionRoleArn"]))
+    proxy.guard(lake.url, Role.in_aws(scenario.aws, started.parameters["executionRoleArn"]))
     spark.submit(hadoop, claims.command_line(started.parameters["jobDriver"]["sparkSubmitJobDriver"]))
 
     output = lake.files(written["spec"]["args"][0])
