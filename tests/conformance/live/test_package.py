@@ -211,6 +211,8 @@ def test_install_yaml_installs_the_packages_and_the_image_serves_a_claim(bare_sc
     claim = scenario.submit_claim(written)
 
     def assert_is_only_not_allowed():
+        # Settling waits for the composite, and the claim gets a copy of its conditions later.
+        claim.wait_for_condition("Valid", "False")
         claim.settle()
         checks = re.findall(r" \[([a-z-]+)\](?: |$)", claim.condition("Valid")["message"])
         assert set(checks) - {"entry-point-region", "fallback-release", "placeholder"} == {"not-allowed"}
